@@ -1,0 +1,1 @@
+"""The window, input, sound and screens: the only importer of pygame."""

@@ -1,0 +1,1 @@
+"""Arm files, and the models built from them."""

@@ -1,0 +1,1 @@
+"""Everything that makes Commands: the player's actions, the assists and macros."""

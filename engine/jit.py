@@ -1,0 +1,97 @@
+"""The two decorators that make numba code, and a cache that notices an edit in any file that a kernel imports."""
+
+import atexit
+import hashlib
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+from . import paths
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+KERNELS: list[Any] = []  # every kernel imported so far, so that a test can see whether one compiled during play
+
+_RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_INSTALLS_KEPT = 8
+
+
+def kernel_with(**options: Any) -> Callable[[Function], Function]:
+    """`kernel`, with more of numba's options. Nothing that feeds the simulation may ask for fastmath."""
+
+    def compile_lazily(function: Function) -> Function:
+        # numba reads the folder as it decorates. Putting it back leaves the host program's own kernels alone.
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(Path(function.__code__.co_filename)))
+        try:
+            compiled = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        finally:
+            numba.config.CACHE_DIR = before
+        KERNELS.append(compiled)
+        return cast(Function, compiled)
+
+    return compile_lazily
+
+
+def helper_with(**options: Any) -> Callable[[Function], Function]:
+    """`helper`, with more of numba's options."""
+    return cast(Callable[[Function], Function], register_jitable(error_model="numpy", **options))
+
+
+def kernel(function: Function) -> Function:
+    """An entry point from Python into compiled code: compiled at its first call, then cached on disk."""
+    return kernel_with()(function)
+
+
+def helper(function: Function) -> Function:
+    """Compiled into each kernel that calls it, and plain Python, with the same bits, for any other caller."""
+    return helper_with()(function)
+
+
+@cache
+def _imports(source: Path) -> list[Path]:
+    """The engine's files that `source` imports at its top level."""
+    found = []
+    for dots, module, names in _RELATIVE_IMPORT.findall(source.read_text(encoding="utf-8")):
+        target = source.parents[len(dots) - 1].joinpath(*module.split("."))
+        found += [target.with_suffix(".py"), *(target / f"{name}.py" for name in re.findall(r"\w+", names))]
+    return [path for path in found if path.is_file()]
+
+
+@cache
+def _cache_folder(source: Path) -> Path:
+    """A folder named by `source` and all that it imports: numba itself misses a changed callee in another file."""
+    sources = [source.resolve()]
+    for known in sources:
+        sources += [path for path in dict.fromkeys(_imports(known)) if path not in sources]
+    content = b"".join(path.read_bytes() for path in sources) + repr(numba.config.BOUNDSCHECK).encode()
+    module = f"{source.parent.name}.{source.stem}"
+    folder = _install_folder() / f"{module}-{_digest(content)}"
+    for stale in set(folder.parent.glob(f"{module}-*")) - {folder}:
+        shutil.rmtree(stale, ignore_errors=True)
+    return folder
+
+
+@cache
+def _install_folder() -> Path:
+    """This copy of the game's own cache, or a temporary one where nothing can be written."""
+    folder = paths.cache() / "kernels" / _digest(f"{__name__} {paths.ENGINE}".encode(errors="replace"))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()  # proves it writable, and marks it as recently used
+        for unused in sorted(folder.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_INSTALLS_KEPT:]:
+            shutil.rmtree(unused, ignore_errors=True)
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="elbow-room-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

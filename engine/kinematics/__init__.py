@@ -1,0 +1,1 @@
+"""Kernels for any chain of twists: poses, Jacobians and inverse kinematics."""

@@ -1,0 +1,1 @@
+"""Vectors, rotations, twists and trigonometry that give the same bits on every machine."""

@@ -1,0 +1,1 @@
+"""Rigid boxes with friction, bounce and sleep."""

@@ -1,0 +1,1 @@
+"""Levels, goals, runs, replays, records and the autopilot."""

@@ -1,0 +1,1 @@
+"""Triangles to pixels. Nothing here knows of arms or blocks."""

@@ -1,0 +1,1 @@
+"""A Snapshot and a camera in, a picture out."""
