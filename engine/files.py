@@ -7,7 +7,7 @@ import re
 import tempfile
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -99,7 +99,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
 
 
-_describe = cache(inspect.type_info)
+_describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 _PLAIN_WORDS = {
     "Object missing required field": "missing the field",
