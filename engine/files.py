@@ -22,7 +22,7 @@ Schema = TypeVar("Schema")
 TOML_LIMIT = 5_000_000  # bytes
 
 
-class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """The base of every table in a file."""
 
 
@@ -37,6 +37,11 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> str:
     close = difflib.get_close_matches(str(name)[:80], valid, n=1)
     hint = f" (did you mean {close[0]!r}?)" if close else ""
     return f"unknown {kind} {name!r:.80}{hint}; the choices are: {', '.join(valid[:60]) or 'none'}"
+
+
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, this is false for a name that the system refuses, such as a very long one."""
+    return os.path.exists(path)  # noqa: PTH110
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -1,0 +1,12 @@
+"""The fixed tick. A score is a count of them."""
+
+TICKS_PER_SECOND = 120
+TICK = 1.0 / TICKS_PER_SECOND  # seconds
+
+
+def ticks(seconds: float) -> int:
+    return round(seconds * TICKS_PER_SECOND)
+
+
+def seconds(ticks: float) -> float:
+    return ticks / TICKS_PER_SECOND
