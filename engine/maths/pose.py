@@ -42,3 +42,9 @@ def store_pose(m: Array, pose: Pose) -> None:
     m[1, 0], m[1, 1], m[1, 2], m[1, 3] = x[1], y[1], z[1], origin[1]
     m[2, 0], m[2, 1], m[2, 2], m[2, 3] = x[2], y[2], z[2], origin[2]
     m[3, 0], m[3, 1], m[3, 2], m[3, 3] = 0.0, 0.0, 0.0, 1.0
+
+
+def pose_of(matrix: Array) -> Pose:
+    """`load_pose` for Python callers, to whom plain floats are several times quicker than numpy's."""
+    x, y, z, origin = zip(*matrix[:3].tolist(), strict=True)
+    return (x, y, z), origin

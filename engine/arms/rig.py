@@ -1,0 +1,146 @@
+"""An arm as a level has it: set in the world on its stand, with a gripper and a pose to start from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import radians
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..maths.pose import Pose, apply, compose, inverse, pose_of, unapply
+from ..maths.rotation import IDENTITY, Rotation, about_z, multiply, rotate, unrotate
+from ..maths.vector import DOWN, Array, Vector, add_scaled, cross, length, scale
+from .arm_file import ArmFile, Band, Triple
+from .model import Arm, frame_pose
+
+GRIPPER_DOWN: Rotation = ((-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, -1.0))
+_POINTING = {"z": IDENTITY, "x": ((0.0, 0.0, -1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
+
+
+class Box(NamedTuple):
+    pose: Pose
+    half: Vector
+
+
+def metres(millimetres: Sequence[float]) -> Vector:
+    return millimetres[0] / 1000, millimetres[1] / 1000, millimetres[2] / 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """The grip's frame has its origin at the grip centre, points along z, and parts its fingers along y."""
+
+    arm: Arm  # with the level's limits
+    base: Pose  # the base frame, in the world
+    heading: float  # the level's yaw
+    stand: tuple[Box, ...]
+    chosen_start: Array | None
+
+    @cached_property
+    def start(self) -> Array:
+        """Where play begins, and where the home key goes."""
+        q = self.chosen_start
+        if q is None:
+            ahead = scale(about_z(self.heading)[0], 0.55 * self.arm.reach)
+            place = self.base[1][0] + ahead[0], self.base[1][1] + ahead[1], 2.5 * self.block
+            q = self.reach_for(place, self.arm.home)
+        return np.clip(self.arm.home if q is None else q, *self.arm.limits.T)
+
+    @property
+    def block(self) -> float:
+        """The side of the cube that this arm is made for. Tolerances derive from it."""
+        return self.arm.file.play.block / 1000
+
+    @property
+    def link_count(self) -> int:
+        return len(self.arm.file.joint) + len(self.arm.file.segment)
+
+    @property
+    def suction(self) -> bool:
+        return self.arm.file.gripper.kind == "suction"
+
+    @cached_property
+    def grip_in_tip(self) -> Pose:
+        gripper = self.arm.file.gripper
+        axes = _POINTING[gripper.points]
+        return axes, scale(axes[2], 0.0 if gripper.swivel else -gripper.centre / 1000)
+
+    @cached_property
+    def hanging(self) -> Rotation:
+        """The grip's axes when it points down and is square to the arm."""
+        return multiply(about_z(self.heading), GRIPPER_DOWN)
+
+    @cached_property
+    def plane(self) -> Vector | None:
+        """The normal of the one plane that the tip moves in, if all the arm's hinges are parallel."""
+        joints = self.arm.file.joint
+        if self.arm.file.segment or any(length(cross(joint.axis, joints[0].axis)) > 1e-9 for joint in joints):
+            return None
+        return rotate(self.base[0], scale(joints[0].axis, 1.0 / length(joints[0].axis)))
+
+    def span(self, opening: float) -> float:
+        """The distance between the fingertips, from closed (0) to open (1)."""
+        gripper = self.arm.file.gripper
+        widest = gripper.opening / 1000 if gripper.opening else 1.3 * self.block
+        return gripper.closed / 1000 + opening * (widest - gripper.closed / 1000)
+
+    def grip_pose(self, q: Array) -> Pose:
+        """The grip's frame in the world."""
+        pose = compose(self.base, compose(pose_of(self.arm.fk(q)), self.grip_in_tip))
+        return (self.hanging, pose[1]) if self.arm.file.gripper.swivel else pose
+
+    def tip_for(self, grip: Pose) -> Pose:
+        """The tip's pose in the base frame that puts the grip's frame at `grip` in the world."""
+        return compose(inverse(self.base), compose(grip, inverse(self.grip_in_tip)))
+
+    def reach_for(self, centre: Vector, start: Array, pointing: Vector = DOWN) -> Array | None:
+        """Joint values near `start` that put the grip centre at a point in the world. None if there are none."""
+        gripper = self.arm.file.gripper
+        if gripper.swivel:
+            found = self.arm.ik(unapply(self.base, centre), start=start)
+        else:
+            tip = unapply(self.base, add_scaled(centre, pointing, gripper.centre / 1000))
+            found = self.arm.ik(tip, start=start, pointing=unrotate(self.base[0], pointing))
+        return None if found.reason else found.q
+
+
+def place_arm(
+    file: ArmFile,
+    at: Triple | None = None,
+    yaw: float = 0.0,
+    limits: Mapping[str, Band] | Sequence[Band] = (),
+    start: Sequence[float] | None = None,
+) -> Rig:
+    """The arguments are a level's, in millimetres and degrees."""
+    arm = _with_limits(Arm(file), limits)
+    mount, turn = frame_pose(file.mount), about_z(radians(yaw))
+    origin = metres(at) if at else mount[1]
+    stand = []
+    for post in file.stand:
+        top, bottom = post.top / 1000, -origin[2] if post.bottom is None else post.bottom / 1000
+        if top > bottom:
+            centre = apply((turn, origin), (post.at[0] / 1000, post.at[1] / 1000, (top + bottom) / 2))
+            stand.append(Box((turn, centre), (post.size[0] / 2000, post.size[1] / 2000, (top - bottom) / 2)))
+    if start is not None and len(start) != len(arm.home):
+        raise InputError(f"start: expected {len(arm.home)} values ({', '.join(arm.names)}), got {len(start)}")
+    pose = start or file.start
+    q = None if pose is None else np.array(pose, float) * arm.units
+    return Rig(arm, (multiply(turn, mount[0]), origin), radians(yaw), tuple(stand), q)
+
+
+def _with_limits(arm: Arm, bands: Mapping[str, Band] | Sequence[Band]) -> Arm:
+    if not bands:
+        return arm
+    if not isinstance(bands, Mapping):
+        if len(bands) != len(arm.names):
+            raise InputError(f"limits: expected {len(arm.names)} bands ({', '.join(arm.names)}), got {len(bands)}")
+        bands = dict(zip(arm.names, bands, strict=True))
+    limits = arm.limits.copy()
+    for name, (low, high) in bands.items():
+        if low > high:
+            raise InputError(f"limits: {name}: the lower limit {low:g} is above the upper limit {high:g}")
+        index = arm.index(name)
+        limits[index] = low * arm.units[index], high * arm.units[index]
+    return Arm(arm.file, limits)

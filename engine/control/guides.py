@@ -1,0 +1,22 @@
+"""What the controls want the player to see: the depth cues, the throw's arc and why the arm stopped."""
+
+from typing import NamedTuple
+
+from ..maths.pose import Pose
+from ..maths.vector import Array, Vector
+from ..sim.snapshot import NO_BLOCK
+
+
+class Fault(NamedTuple):
+    link: int  # 1 is the link that the first joint turns; one past the last link is the gripper
+    reason: str  # "elbow would hit the desk"
+
+
+class Guides(NamedTuple):
+    arm: int  # the one being driven
+    drop: tuple[Vector, Vector] | None = None  # from the tool straight down to the surface below it
+    target: int = NO_BLOCK  # the block that the grip key would pick up
+    footprint: Pose | None = None  # where the held block would come to rest if it were set down
+    arc: Array | None = None  # (points, 3): the thrown block's centre, as far along its flight as the level shows
+    landing: Vector | None = None  # on the surface where the throw first lands, if the level shows the whole arc
+    fault: Fault | None = None

@@ -1,0 +1,115 @@
+"""A level, ready to play: its stage, zones and goals in metres and radians."""
+
+from dataclasses import dataclass
+from math import radians
+from pathlib import Path
+
+from ..arms.rig import Box, Rig, metres, place_arm
+from ..errors import InputError
+from ..files import fold
+from ..maths.pose import Pose, apply
+from ..maths.rotation import about_z, from_vector, multiply
+from ..maths.vector import ZERO, Vector, add, scale
+from ..physics.world import Material
+from ..sim.stage import Block, Shuttle, Solid, Stage
+from .level_file import BlockTable, LevelFile, LevelSource, Size, SolidTable, ZoneTable, read_level
+
+TOSS_WIDTHS = 2.0  # a toss is let go at least this many block widths outside its zone
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    pose: Pose  # of the centre of its floor, at the start
+    half: tuple[float, float]
+    wall: float  # height; 0 for a pad
+    shuttle: Shuttle | None
+
+    def pose_at(self, seconds: float) -> Pose:
+        return (self.pose[0], add(self.pose[1], self.shuttle.offset(seconds))) if self.shuttle else self.pose
+
+
+@dataclass(frozen=True)
+class Goal:
+    kind: str
+    zone: int
+    count: int
+    colour: str | None
+    upright: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    source: LevelSource
+    stage: Stage
+    zones: tuple[Zone, ...]
+    goals: tuple[Goal, ...]
+
+    @property
+    def file(self) -> LevelFile:
+        """The name, brief, medals, camera and so on, as the author wrote them."""
+        return self.source.file
+
+
+def load_level(path: Path) -> Level:
+    return build_level(read_level(path), str(path))
+
+
+def build_level(source: LevelSource, origin: str = "level") -> Level:
+    """Errors begin with `origin`."""
+    file, defaults = source.file, source.arms[0].play
+    rigs: list[Rig] = []
+    for number, (table, arm_file) in enumerate(zip(file.arm, source.arms, strict=True), 1):
+        try:
+            rigs.append(place_arm(arm_file, table.at, table.yaw, table.limits, table.start))
+        except InputError as error:
+            raise InputError(f"{origin}: arm {number}: {error}") from None
+
+    def setting(name: str) -> float:
+        chosen = getattr(file.world, name)
+        return float(getattr(defaults, name) if chosen is None else chosen)
+
+    material = Material(
+        setting("gravity") / 1000, setting("bounce"), setting("friction"), setting("drag"), file.world.sleep
+    )
+    blocks = [Block(_box(b, b.size or defaults.block), b.colour, metres(b.velocity), b.weight) for b in file.block]
+    zones = [_zone(table) for table in file.zone]
+    solids = [_solid(table) for table in file.solid]
+    for index, zone in enumerate(zones):
+        solids += _bin(zone, index, thickness=0.16 * defaults.block / 1000)
+    names = [fold(zone.name) for zone in zones]
+    goals = [Goal(g.kind, names.index(fold(g.zone)), g.count, g.colour, g.upright) for g in file.goal]
+    stage = Stage(tuple(rigs), tuple(blocks), tuple(solids), material, setting("throw_share"))
+    return Level(source, stage, tuple(zones), tuple(goals))
+
+
+def _box(table: BlockTable | SolidTable, size: Size) -> Box:
+    rotation = multiply(about_z(radians(table.yaw)), from_vector((0.0, radians(table.pitch), 0.0)))
+    return Box((rotation, metres(table.at)), scale(metres(size if isinstance(size, tuple) else (size,) * 3), 0.5))
+
+
+def _shuttle(table: SolidTable | ZoneTable) -> Shuttle | None:
+    return Shuttle(metres(table.travel), table.period) if table.travel else None
+
+
+def _solid(table: SolidTable) -> Solid:
+    box = _box(table, table.size)
+    return Solid(box, scale(box.pose[0][0], table.belt / 1000), _shuttle(table))
+
+
+def _zone(table: ZoneTable) -> Zone:
+    pose = about_z(radians(table.yaw)), metres(table.at)
+    return Zone(table.name, pose, (table.size[0] / 2000, table.size[1] / 2000), table.wall / 1000, _shuttle(table))
+
+
+def _bin(zone: Zone, index: int, thickness: float) -> list[Solid]:
+    """Walls just outside the zone's floor. A zone that moves, or a bin off the ground, also brings its floor."""
+    (x, y), z, t = zone.half, zone.wall / 2, thickness / 2
+    parts: list[tuple[Vector, Vector]] = []
+    if zone.wall:
+        for side in (-1.0, 1.0):
+            parts += [((side * (x + t), 0.0, z), (t, y + 2 * t, z)), ((0.0, side * (y + t), z), (x, t, z))]
+    if zone.pose[1][2] > 0.0 and (zone.shuttle or zone.wall):
+        rim = 2 * t if zone.wall else 0.0
+        parts.append(((0.0, 0.0, -t), (x + rim, y + rim, t)))
+    return [Solid(Box((zone.pose[0], apply(zone.pose, at)), half), ZERO, zone.shuttle, index) for at, half in parts]

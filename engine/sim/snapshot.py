@@ -1,0 +1,60 @@
+"""What one tick leaves behind for the picture and the sound."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.vector import Array, Vector
+
+NO_BLOCK = -1
+
+
+class Happening(Enum):
+    GRAB = auto()
+    MISS = auto()  # the gripper closed on nothing
+    RELEASE = auto()
+    IMPACT = auto()  # a block hit something
+    RETURN = auto()  # a block that was out of reach went back to its start
+    SCORE = auto()  # a block began to count towards a goal
+    WIN = auto()
+
+
+class Event(NamedTuple):
+    kind: Happening
+    at: Vector
+    block: int = NO_BLOCK
+    speed: float = 0.0  # m/s: of an impact, or of a block as it is let go
+
+
+class ArmState(NamedTuple):
+    q: Array  # (n,) joint values
+    opening: float  # 0 closed (or sucking) to 1 open
+    holding: int = NO_BLOCK
+
+
+class Snapshot(NamedTuple):
+    tick: float  # whole, but for a blend. Shuttles and belts are functions of it
+    arms: tuple[ArmState, ...]
+    positions: Array  # (blocks, 3)
+    orientations: Array  # (blocks, 4): w, x, y, z
+    events: tuple[Event, ...] = ()  # of this tick alone; a blend has none
+    progress: tuple[int, ...] = ()  # for each goal, how many blocks count towards it
+
+
+def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
+    """The moment between two snapshots, for a frame that falls between ticks."""
+    arms = tuple(
+        ArmState(a.q + (b.q - a.q) * share, a.opening + (b.opening - a.opening) * share, b.holding)
+        for a, b in zip(before.arms, after.arms, strict=True)
+    )
+    # q and -q are the same rotation: blend towards the nearer.
+    side = np.copysign(share, (before.orientations * after.orientations).sum(axis=1, keepdims=True))
+    orientations = before.orientations * (1.0 - share) + after.orientations * side
+    return Snapshot(
+        before.tick + (after.tick - before.tick) * share,
+        arms,
+        before.positions + (after.positions - before.positions) * share,
+        orientations / np.linalg.norm(orientations, axis=1, keepdims=True),
+        progress=after.progress,
+    )
