@@ -1,1 +1,1 @@
-"""Triangles to pixels. Nothing here knows of arms or blocks."""
+"""A rasteriser that knows only triangles: give `Renderer.draw` meshes, a lens and a setting."""

@@ -1,0 +1,90 @@
+"""From instances to the list of faces that may show, in the order they are drawn."""
+
+from ..maths.vector import Array, Vector, cross, dot
+from .lanes import inlined, raster_kernel
+from .mesh import Style
+from .records import Record
+
+# The passes. A ghost takes two: the first finds its nearest layer and the second blends that in.
+OPAQUE, DECAL, GLOW, GHOST_DEPTH, GHOST_COLOUR, ON_TOP = range(6)
+
+SOLID_STYLE, SCENERY_STYLE, GHOST_STYLE = int(Style.SOLID), int(Style.SCENERY), int(Style.GHOST)
+_FIRST_STAGE = (OPAQUE, OPAQUE, DECAL, GLOW, GHOST_DEPTH, ON_TOP)  # by style
+
+
+@inlined
+def vector(point: Record) -> Vector:
+    """In float64, where products of float32 are exact: two faces then agree to the bit on the edge that they share."""
+    return point.x * 1.0, point.y * 1.0, point.z * 1.0
+
+
+@inlined
+def applied(matrix: Record, point: Vector) -> Vector:
+    x, y, z = point
+    return (
+        matrix.x.x * x + matrix.x.y * y + matrix.x.z * z + matrix.x.offset,
+        matrix.y.x * x + matrix.y.y * y + matrix.y.z * z + matrix.y.offset,
+        matrix.z.x * x + matrix.z.y * y + matrix.z.z * z + matrix.z.offset,
+    )
+
+
+@inlined
+def index_within(value: float, last: int) -> int:
+    """`value` rounded down and held between 0 and `last`, even if it is infinite or NaN."""
+    return int(value if value < last else last) if value > 0.0 else 0
+
+
+@inlined
+def _copy(target: Record, source: Record) -> None:
+    target.x, target.y, target.z = source.x, source.y, source.z
+
+
+@raster_kernel
+def find_faces(
+    views: Array, instances: Array, vertices: Array, triangles: Array, points: Array, faces: Array, bounds: Array
+) -> int:
+    """Fills `faces` and `bounds`, and returns how many there are. `points` has room for the largest mesh."""
+    view, count = views[0], 0
+    for stage in range(ON_TOP + 1):
+        for index in range(len(instances)):
+            instance = instances[index]
+            part = instance.part
+            first_stage = _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style > SCENERY_STYLE else GHOST_DEPTH
+            if first_stage != (GHOST_DEPTH if stage == GHOST_COLOUR else stage) or not instance.tint.a > 0:
+                continue
+            for number in range(part.vertex_count):
+                position = vector(vertices[part.first_vertex + number].position)
+                x, y, depth = applied(view.projection, applied(instance.transform, position))
+                seen, pixel, nearness = points[number].seen, points[number].pixel, 1 / depth
+                seen.x, seen.y, seen.z, pixel.x, pixel.y = x, y, depth, x * nearness, y * nearness
+            for number in range(part.first_triangle, part.first_triangle + part.triangle_count):
+                triangle = triangles[number]
+                a, b, c = points[triangle.a], points[triangle.b], points[triangle.c]
+                if _may_show(view, a, b, c, stage in (DECAL, GLOW, ON_TOP), bounds[count]):
+                    face, first = faces[count], part.first_vertex
+                    _copy(face.a, a.seen)
+                    _copy(face.b, b.seen)
+                    _copy(face.c, c.seen)
+                    corners = face.vertices
+                    corners.a, corners.b, corners.c = first + triangle.a, first + triangle.b, first + triangle.c
+                    face.instance, face.stage = index, stage
+                    count += 1
+    return count
+
+
+@inlined
+def _may_show(view: Record, a: Record, b: Record, c: Record, two_sided: bool, box: Record) -> bool:
+    """Whether a triangle faces the lens and touches the picture. If so, `box` is set to the pixels it may cover."""
+    volume = dot(vector(a.seen), cross(vector(b.seen), vector(c.seen)))
+    if not (volume < 0 or (two_sided and volume > 0)) or max(a.seen.z, b.seen.z, c.seen.z) < view.near:
+        return False
+    left, right = min(a.pixel.x, b.pixel.x, c.pixel.x), max(a.pixel.x, b.pixel.x, c.pixel.x)
+    top, bottom = min(a.pixel.y, b.pixel.y, c.pixel.y), max(a.pixel.y, b.pixel.y, c.pixel.y)
+    if min(a.seen.z, b.seen.z, c.seen.z) <= 0:  # it reaches behind the eye, so its corners do not bound it
+        left, right, top, bottom = -view.width, view.width, -view.height, view.height
+    if not (right >= 0 and bottom >= 0 and left < view.width and top < view.height):
+        return False
+    last_column, last_row = int(view.width) - 1, int(view.height) - 1
+    box.left, box.right = index_within(left * 1.0, last_column), index_within(right * 1.0, last_column)
+    box.top, box.bottom = index_within(top * 1.0, last_row), index_within(bottom * 1.0, last_row)
+    return True

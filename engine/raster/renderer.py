@@ -1,0 +1,130 @@
+"""Draws a picture: packs the meshes and instances into arrays, and shares the kernels out among threads."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from .geometry import find_faces
+from .lens import Lens
+from .mesh import Instances, Mesh
+from .records import BOUNDS, FACE, INSTANCE, POINT, TRIANGLE, VERTEX, VIEW
+from .setting import Setting
+from .shadows import CELLS, TEXELS, cast_shadows
+from .tiles import TILE, draw_bands
+
+_MOST_THREADS = 6
+_SPARE_MESHES = 256  # unused meshes are forgotten once there are this many
+_CACHE_LINE = 64
+
+
+class Renderer:
+    """Keeps the meshes it has seen and its working memory from frame to frame. Use each from one thread at a time."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self._threads = threads or min(_cores(), _MOST_THREADS)
+        self._heights = _aligned(TEXELS * TEXELS, np.dtype(np.float32))
+        self._used = np.zeros(CELLS * CELLS, np.bool_)
+        self._tiles = [_aligned(1, TILE) for _ in range(self._threads)]
+        self._setting, self._settings = Setting(), Setting().record()
+        self._parts: dict[Mesh, tuple[int, int, int, int]] = {}
+        self._adopt([])
+        self._make_room(0)
+
+    def draw(self, pixels: np.ndarray, lens: Lens, instances: Sequence[Instances], setting: Setting) -> None:
+        """Fills `pixels`, a C-contiguous uint32 array of shape (height, width), with 0x00RRGGBB."""
+        if pixels.dtype != np.uint32 or pixels.ndim != 2 or not (pixels.flags.c_contiguous and pixels.flags.writeable):
+            raise ValueError("pixels must be a writable, C-contiguous uint32 array of shape (height, width)")
+        if not pixels.size:
+            return
+        if setting != self._setting:
+            self._setting, self._settings = setting, setting.record()
+        table = self._table(instances)
+        size = pixels.shape[1], pixels.shape[0]
+        views = np.concatenate((lens.matrix(size), lens.rays(size), lens.eye, lens.near, size), None, dtype=np.float32)
+        views = views.view(VIEW)
+
+        meshes = table, self._vertices, self._triangles
+        count, _ = self._together(
+            partial(find_faces, views, *meshes, self._points[0], self._faces, self._bounds),
+            partial(self._cast_shadows, meshes),
+        )
+        frame, shadows = (views, self._settings, table, self._vertices), (self._heights, self._used)
+        found, tickets = (self._faces[:count], self._bounds[:count]), np.zeros(1, np.int64)
+        scratches = zip(self._tiles, self._in_band, strict=True)
+        self._together(*(partial(draw_bands, pixels, frame, shadows, found, own, tickets) for own in scratches))
+
+    def _cast_shadows(self, meshes: tuple[np.ndarray, np.ndarray, np.ndarray]) -> None:
+        self._heights.fill(0)
+        self._used.fill(False)
+        cast_shadows(self._settings, *meshes, self._points[1], self._heights, self._used)
+
+    def _together(self, first: Callable[[], Any], *others: Callable[[], Any]) -> list[Any]:
+        """Runs the jobs at once. One that no thread has started in time runs here, so a busy core holds nothing up."""
+        if self._threads == 1:
+            return [job() for job in (first, *others)]
+        futures = [_pool().submit(job) for job in others]
+        return [first(), *(job() if late.cancel() else late.result() for job, late in zip(others, futures, strict=True))]
+
+    def _table(self, instances: Sequence[Instances]) -> np.ndarray:
+        """One INSTANCE for each transform."""
+        if not all(group.mesh in self._parts for group in instances):
+            kept = self._parts if len(self._parts) < len(instances) + _SPARE_MESHES else {}
+            self._adopt(dict.fromkeys([*kept, *(group.mesh for group in instances)]))
+        counts = [group.transforms.size // 16 for group in instances]
+        numbers = np.empty((sum(counts), INSTANCE.itemsize // 4), np.float32)
+        transforms, tints, washes = np.empty((len(numbers), 4, 4), np.float32), numbers[:, 12:16], numbers[:, 16:20]
+        start = 0
+        for group, count in zip(instances, counts, strict=True):
+            rows = slice(start, start + count)
+            transforms[rows], tints[rows], washes[rows] = group.transforms, group.tint, group.wash
+            start += count
+        numbers[:, :12] = transforms.reshape(-1, 16)[:, :12]
+        parts = np.array([(*self._parts[group.mesh], group.style) for group in instances], np.int32).reshape(-1, 5)
+        numbers[:, 20:].view(np.int32)[:] = parts.repeat(counts, axis=0)
+        table = numbers.reshape(-1).view(INSTANCE)
+        most_faces = 2 * int(table["part"]["triangle_count"].sum(dtype=np.int64))  # a ghost's faces are listed twice
+        if most_faces >= len(self._faces):
+            self._make_room(most_faces * 5 // 4)
+        return table
+
+    def _adopt(self, meshes: Iterable[Mesh]) -> None:
+        """Lays `meshes` end to end in the arrays that the kernels read."""
+        parts, vertices, triangles = {}, [np.zeros((0, VERTEX.itemsize // 4))], [np.zeros((0, 3), np.int32)]
+        first_vertex = first_triangle = 0
+        for mesh in meshes:
+            if mesh.triangles.size and not 0 <= mesh.triangles.min() <= mesh.triangles.max() < len(mesh.vertices):
+                raise ValueError("a triangle names a vertex that its mesh does not have")
+            parts[mesh] = first_vertex, len(mesh.vertices), first_triangle, len(mesh.triangles)
+            vertices.append(np.column_stack((mesh.vertices, mesh.normals, mesh.colours, mesh.gloss)))
+            triangles.append(mesh.triangles)
+            first_vertex += len(mesh.vertices)
+            first_triangle += len(mesh.triangles)
+        self._vertices = np.concatenate(vertices, dtype=np.float32).ravel().view(VERTEX)
+        self._triangles = np.concatenate(triangles, dtype=np.int32).ravel().view(TRIANGLE)
+        self._points = [np.empty(max(map(len, vertices)), POINT) for _ in range(2)]
+        self._parts = parts
+
+    def _make_room(self, faces: int) -> None:
+        """The kernels write one item past the last that they keep."""
+        self._faces, self._bounds = np.empty(faces + 1, FACE), np.empty(faces + 1, BOUNDS)
+        self._in_band = [np.empty(faces + 1, np.int32) for _ in range(self._threads)]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(_MOST_THREADS - 1, "raster")
+
+
+def _aligned(count: int, kind: np.dtype) -> np.ndarray:
+    """Zeros that start on a cache line, so that no load of lanes straddles two."""
+    memory = np.zeros(count * kind.itemsize + _CACHE_LINE, np.uint8)
+    skip = -memory.ctypes.data % _CACHE_LINE
+    return memory[skip : skip + count * kind.itemsize].view(kind)

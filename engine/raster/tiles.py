@@ -1,0 +1,235 @@
+"""From faces to pixels, a tile at a time, so that the samples never leave the processor's cache.
+
+A tile is made of squares of four by four pixels, one pixel to a lane. Each pixel has four samples of depth and colour, which
+smooth the edges, but a face is shaded only once a pixel. A square that no face touches keeps one sample: the floor.
+
+Faces are never cut at the near plane. Their edge functions come from homogeneous coordinates, which hold behind the eye too
+(Olano and Greer, 1997), and the near plane is one more comparison of depth. Depth is kept as nearness, 1 / depth.
+"""
+
+import numpy as np
+
+from ..maths.vector import Array, Vector, add, cross, dot, scale
+from .floor import Triple, floor_colour, floor_darkness, floor_nearness
+from .geometry import DECAL, GHOST_COLOUR, GHOST_DEPTH, OPAQUE, vector
+from .lanes import (
+    WIDTH,
+    Lanes,
+    Mask,
+    anywhere,
+    at_least,
+    at_most,
+    inlined,
+    load,
+    mix_packed,
+    pack,
+    raster_kernel,
+    square_columns,
+    square_rows,
+    store,
+    store_square,
+    take_ticket,
+    where,
+)
+from .records import Record
+from .shading import across_square, corner_shares, lit, normal_matrix, paint, surface
+
+TILE_WIDTH, TILE_HEIGHT = 128, 32
+_ACROSS, _DOWN = TILE_WIDTH // 4, TILE_HEIGHT // 4
+_SAMPLES = 4
+_SQUARE = _SAMPLES * WIDTH  # values in one square's samples
+
+# A rotated grid, from the pixel's centre. The odd last digits keep samples off edges, so no rule for ties is needed.
+_SAMPLE_X = (-0.12513, 0.37487, -0.37513, 0.12487)
+_SAMPLE_Y = (-0.37471, -0.12471, 0.12529, 0.37529)
+
+# By pass, a sample shows if its nearness is between these multiples of the nearness already there.
+_FURTHEST = (1.0, 0.9988, 1.0, 1.0, 0.99999, 0.0)
+_DECAL_NEAREST = 1.0012
+
+TILE = np.dtype(
+    [
+        ("nearness", np.float32, _ACROSS * _DOWN * _SQUARE),
+        ("colours", np.uint32, _ACROSS * _DOWN * _SQUARE),
+        ("shadows", np.float32, (_ACROSS + 1) * (_DOWN + 1)),  # on the floor, at the corners of the squares
+        ("touched", np.bool_, _ACROSS * _DOWN),
+        ("left", np.int64),
+        ("top", np.int64),
+    ]
+)
+
+
+@raster_kernel
+def draw_bands(
+    pixels: Array,
+    frame: tuple[Array, Array, Array, Array],
+    shadows: tuple[Array, Array],
+    found: tuple[Array, Array],
+    scratch: tuple[Array, Array],
+    tickets: Array,
+) -> None:
+    """Draws bands of tiles until none is left. Threads share `tickets`, and each has its own `scratch`."""
+    views, settings, instances, vertices = frame
+    faces, bounds = found
+    tile, in_band = scratch[0][0], scratch[1]
+    world = views[0], settings[0], shadows
+    height, width = pixels.shape
+    while (top := take_ticket(tickets, 0) * TILE_HEIGHT) < height:
+        count = 0
+        for index in range(len(faces)):
+            in_band[count] = index
+            count += (bounds[index].top < top + TILE_HEIGHT) & (bounds[index].bottom >= top)
+        for left in range(0, width, TILE_WIDTH):
+            tile.left, tile.top = left, top
+            _lay_floor(tile, world)
+            for entry in range(count):
+                box = bounds[in_band[entry]]
+                if box.left < left + TILE_WIDTH and box.right >= left:
+                    face = faces[in_band[entry]]
+                    corners = vertices[face.vertices.a], vertices[face.vertices.b], vertices[face.vertices.c]
+                    _draw_face(tile, world, face, box, instances[face.instance], corners)
+            _resolve(tile, pixels)
+
+
+@inlined
+def _lay_floor(tile: Record, world: tuple) -> None:
+    view, setting, (heights, used) = world
+    dark = tile.shadows
+    for down in range(_DOWN + 1):
+        for across in range(_ACROSS + 1):
+            column, row = tile.left + 4 * across, tile.top + 4 * down
+            dark[down * (_ACROSS + 1) + across] = floor_darkness(view, setting, heights, used, column, row)
+    for down in range(_DOWN):
+        for across in range(_ACROSS):
+            above, square = down * (_ACROSS + 1) + across, down * _ACROSS + across
+            below = above + _ACROSS + 1
+            shadow = across_square((dark[above], dark[above + 1], dark[below], dark[below + 1]), 0.125, 0.25)
+            colour = floor_colour(view, setting, tile.left + 4 * across, tile.top + 4 * down, shadow)
+            store(tile.colours, square * _SQUARE, colour)
+            tile.touched[square] = False
+
+
+@inlined
+def _touch(tile: Record, view: Record, square: int, column: Lanes, row: Lanes) -> None:
+    """Gives a square of floor all its samples."""
+    tile.touched[square] = True
+    colour = load(tile.colours, square * _SQUARE)
+    for sample in range(_SAMPLES):
+        place = square * _SQUARE + sample * WIDTH
+        store(tile.colours, place, colour)
+        store(tile.nearness, place, floor_nearness(view, column + _SAMPLE_X[sample], row + _SAMPLE_Y[sample]))
+
+
+@inlined
+def _in_tile(plane: Vector, tile: Record) -> Vector:
+    """A function a * column + b * row + c, counted from the centre of the tile's first pixel, so float32 will do."""
+    a, b, c = plane
+    return np.float32(a), np.float32(b), np.float32(c + a * (tile.left + 0.5) + b * (tile.top + 0.5))  # type: ignore[return-value]
+
+
+@inlined
+def _at(plane: Vector, x: Lanes, y: Lanes) -> Lanes:
+    return plane[0] * x + (plane[1] * y + plane[2])
+
+
+@inlined
+def _shift(plane: Vector, sample: int) -> float:
+    """How much greater a function is at a sample than at its pixel's centre."""
+    return plane[0] * np.float32(_SAMPLE_X[sample]) + plane[1] * np.float32(_SAMPLE_Y[sample])  # type: ignore[return-value]
+
+
+@inlined
+def _inside(planes: tuple, edges: Triple, sample: int) -> Mask:
+    return (
+        (edges[0] > -_shift(planes[0], sample))
+        & (edges[1] > -_shift(planes[1], sample))
+        & (edges[2] > -_shift(planes[2], sample))
+    )
+
+
+@inlined
+def _in_front(tile: Record, place: int, nearness: Lanes, stage: int, near_plane: float) -> Mask:
+    there = load(tile.nearness, place)
+    shows = (nearness > there * _FURTHEST[stage]) & (nearness < near_plane)
+    if stage == DECAL:
+        shows &= nearness < there * _DECAL_NEAREST
+    return shows
+
+
+@inlined
+def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: Record, corners: tuple) -> None:
+    view, stage = world[0], face.stage
+    a, b, c = vector(face.a), vector(face.b), vector(face.c)
+    volume = dot(a, cross(b, c))
+    side = 1.0 if volume > 0 else -1.0
+    exact = scale(cross(b, c), side), scale(cross(c, a), side), scale(cross(a, b), side)
+    planes = _in_tile(exact[0], tile), _in_tile(exact[1], tile), _in_tile(exact[2], tile)
+    slope = _in_tile(scale(add(add(exact[0], exact[1]), exact[2]), side / volume), tile)
+    near_plane = 1 / view.near
+    furthest, nearest = 1 / max(a[2], b[2], c[2]), 1 / max(min(a[2], b[2], c[2]), view.near)
+    turn = normal_matrix(instance.transform)
+
+    first, last = max(box.left - tile.left, 0) >> 2, min(box.right - tile.left, TILE_WIDTH - 1) >> 2
+    for down in range(max(box.top - tile.top, 0) >> 2, (min(box.bottom - tile.top, TILE_HEIGHT - 1) >> 2) + 1):
+        y = square_rows() + 4 * down
+        for across in range(first, last + 1):
+            x = square_columns() + 4 * across
+            edges = _at(planes[0], x, y), _at(planes[1], x, y), _at(planes[2], x, y)
+            inside = _inside(planes, edges, 0), _inside(planes, edges, 1), _inside(planes, edges, 2), _inside(planes, edges, 3)
+            if not anywhere(inside[0] | inside[1] | inside[2] | inside[3]):
+                continue
+            square, column, row = down * _ACROSS + across, x + (tile.left + 0.5), y + (tile.top + 0.5)
+            if not tile.touched[square]:
+                _touch(tile, view, square, column, row)
+            start, nearness = square * _SQUARE, _at(slope, x, y)
+            shows = (
+                inside[0] & _in_front(tile, start, nearness + _shift(slope, 0), stage, near_plane),
+                inside[1] & _in_front(tile, start + WIDTH, nearness + _shift(slope, 1), stage, near_plane),
+                inside[2] & _in_front(tile, start + 2 * WIDTH, nearness + _shift(slope, 2), stage, near_plane),
+                inside[3] & _in_front(tile, start + 3 * WIDTH, nearness + _shift(slope, 3), stage, near_plane),
+            )
+            shown = shows[0] | shows[1] | shows[2] | shows[3]
+            if not anywhere(shown):
+                continue
+            if stage in (OPAQUE, GHOST_DEPTH):
+                for sample in range(_SAMPLES):
+                    place = start + sample * WIDTH
+                    here = where(shows[sample], nearness + _shift(slope, sample), load(tile.nearness, place))
+                    store(tile.nearness, place, here)
+                if stage == GHOST_DEPTH:
+                    continue
+
+            shares = corner_shares(edges)
+            colour, opacity = paint(instance, corners, shares)
+            if stage in (OPAQUE, GHOST_COLOUR):
+                finish = surface(corners, shares, turn)
+                depth = 1 / at_most(at_least(nearness, furthest), nearest)
+                colour = lit(world, instance.part.style, colour, finish, (column, row, depth), stage == OPAQUE)
+            packed = pack(colour[0], colour[1], colour[2])
+            for sample in range(_SAMPLES):
+                place = start + sample * WIDTH
+                behind = load(tile.colours, place)
+                blended = packed if stage == OPAQUE else mix_packed(behind, packed, opacity)
+                store(tile.colours, place, where(shows[sample], blended, behind))
+
+
+@inlined
+def _resolve(tile: Record, pixels: Array) -> None:
+    """Averages each pixel's samples into the picture."""
+    height, width = pixels.shape
+    for top in range(tile.top, min(tile.top + TILE_HEIGHT, height), 4):
+        for left in range(tile.left, min(tile.left + TILE_WIDTH, width), 4):
+            square = ((top - tile.top) >> 2) * _ACROSS + ((left - tile.left) >> 2)
+            colours, start = tile.colours, square * _SQUARE
+            colour = load(colours, start)
+            if tile.touched[square]:
+                upper = mix_packed(colour, load(colours, start + WIDTH), 0.5)
+                lower = mix_packed(load(colours, start + 2 * WIDTH), load(colours, start + 3 * WIDTH), 0.5)
+                colour = mix_packed(upper, lower, 0.5)
+            if left + 4 <= width and top + 4 <= height:
+                store_square(pixels, top * width + left, width, colour)
+            else:
+                store(colours, start, colour)
+                for row in range(min(4, height - top)):
+                    for column in range(min(4, width - left)):
+                        pixels[top + row, left + column] = colours[start + 4 * row + column]
