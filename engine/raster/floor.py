@@ -119,7 +119,7 @@ def floor_colour(view: Record, setting: Record, left: int, top: int, shadow: Lan
         if near_edge:  # the grid stops at a ruled border
             border = outside + 0.5 * setting.grid
             rule = saturate((0.045 * setting.grid - magnitude(border)) * sharpness + 0.5)
-            ink = at_least(ink * saturate(-border * sharpness), rule * 0.7)
+            ink = at_least(ink * saturate(0.5 - border * sharpness), rule * 0.7)
         colour = blend(colour, rgb(setting.line_colour), ink)
     if anywhere(on_mat < 1):
         pair = 0.5 / (_TILE * setting.grid)

@@ -49,7 +49,9 @@ def find_faces(
         for index in range(len(instances)):
             instance = instances[index]
             part = instance.part
-            first_stage = _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style > SCENERY_STYLE else GHOST_DEPTH
+            first_stage = (
+                _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style > SCENERY_STYLE else GHOST_DEPTH
+            )
             if first_stage != (GHOST_DEPTH if stage == GHOST_COLOUR else stage) or not instance.tint.a > 0:
                 continue
             for number in range(part.vertex_count):

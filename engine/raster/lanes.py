@@ -190,7 +190,9 @@ def mix_packed(builder: Any, start: Any, end: Any, share: Any) -> Any:
     weight = builder.bitcast(builder.or_(weight, builder.shl(weight, _INTS(16))), words)
     mixed = words(0)
     for shift in (words(0), words(8)):
-        a, b = (builder.and_(builder.lshr(builder.bitcast(colour, words), shift), words(255)) for colour in (start, end))
+        a, b = (
+            builder.and_(builder.lshr(builder.bitcast(colour, words), shift), words(255)) for colour in (start, end)
+        )
         scaled = builder.add(builder.mul(a, builder.sub(words(256), weight)), builder.mul(b, weight))
         mixed = builder.or_(mixed, builder.shl(builder.lshr(builder.add(scaled, words(128)), words(8)), shift))
     return builder.bitcast(mixed, _FLOATS)

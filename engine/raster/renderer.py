@@ -67,7 +67,10 @@ class Renderer:
         if self._threads == 1:
             return [job() for job in (first, *others)]
         futures = [_pool().submit(job) for job in others]
-        return [first(), *(job() if late.cancel() else late.result() for job, late in zip(others, futures, strict=True))]
+        return [
+            first(),
+            *(job() if late.cancel() else late.result() for job, late in zip(others, futures, strict=True)),
+        ]
 
     def _table(self, instances: Sequence[Instances]) -> np.ndarray:
         """One INSTANCE for each transform."""

@@ -52,7 +52,7 @@ TILE = np.dtype(
         ("nearness", np.float32, _ACROSS * _DOWN * _SQUARE),
         ("colours", np.uint32, _ACROSS * _DOWN * _SQUARE),
         ("shadows", np.float32, (_ACROSS + 1) * (_DOWN + 1)),  # on the floor, at the corners of the squares
-        ("touched", np.bool_, _ACROSS * _DOWN),
+        ("touched", np.uint8, _ACROSS * _DOWN),
         ("left", np.int64),
         ("top", np.int64),
     ]
@@ -74,7 +74,10 @@ def draw_bands(
     tile, in_band = scratch[0][0], scratch[1]
     world = views[0], settings[0], shadows
     height, width = pixels.shape
-    while (top := take_ticket(tickets, 0) * TILE_HEIGHT) < height:
+    while True:
+        top = take_ticket(tickets, 0) * TILE_HEIGHT
+        if top >= height:
+            return
         count = 0
         for index in range(len(faces)):
             in_band[count] = index
@@ -175,7 +178,12 @@ def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: 
         for across in range(first, last + 1):
             x = square_columns() + 4 * across
             edges = _at(planes[0], x, y), _at(planes[1], x, y), _at(planes[2], x, y)
-            inside = _inside(planes, edges, 0), _inside(planes, edges, 1), _inside(planes, edges, 2), _inside(planes, edges, 3)
+            inside = (
+                _inside(planes, edges, 0),
+                _inside(planes, edges, 1),
+                _inside(planes, edges, 2),
+                _inside(planes, edges, 3),
+            )
             if not anywhere(inside[0] | inside[1] | inside[2] | inside[3]):
                 continue
             square, column, row = down * _ACROSS + across, x + (tile.left + 0.5), y + (tile.top + 0.5)
