@@ -1,1 +1,1 @@
-"""A Snapshot and a camera in, a picture out."""
+"""From a snapshot to a picture: cameras, the level's meshes, guides and effects. Nothing here changes the simulation."""

@@ -1,0 +1,76 @@
+"""Meshes made from outlines: (n, 2) points that run anticlockwise round the origin."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..raster.mesh import Mesh
+from .theme import WHITE
+
+_UP = (0, 0, 1)
+
+
+def circle(radius: float, sides: int = 32) -> np.ndarray:
+    angles = np.arange(sides) * 2 * np.pi / sides
+    return radius * np.column_stack((np.cos(angles), np.sin(angles)))
+
+
+def rounded(half: Sequence[float], radius: float, grow: float = 0.0, steps: int = 5) -> np.ndarray:
+    """A rectangle with round corners, moved outwards by `grow`. Outlines with equal `steps` match point for point."""
+    angles = (np.arange(4)[:, None] + np.linspace(0, 1, steps)) * np.pi / 2
+    bend = max(radius + grow, 0.0)
+    centres = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (np.asarray(half[:2]) + grow - bend)
+    return (centres[:, None] + bend * np.stack((np.cos(angles), np.sin(angles)), axis=-1)).reshape(-1, 2)
+
+
+def raised(outline: np.ndarray, height: float = 0.0) -> np.ndarray:
+    return np.column_stack((outline, np.full(len(outline), height)))
+
+
+def filled(outline: np.ndarray, colour: ArrayLike = WHITE, height: float = 0.0, gloss: float = 0.15) -> Mesh:
+    """The inside of an outline, all of which can be seen from its mean point."""
+    rim = np.arange(len(outline))
+    fan = np.column_stack((np.full_like(rim, len(rim)), rim, np.roll(rim, -1)))
+    return Mesh.of(raised(np.vstack((outline, outline.mean(axis=0))), height), _UP, fan, colour, gloss)
+
+
+def loft(
+    rings: Sequence[np.ndarray], colours: ArrayLike = WHITE, normals: ArrayLike = _UP, gloss: float = 0.15
+) -> Mesh:
+    """A skin over (n, 3) rings, from the outside inwards or from the bottom up. One colour, or one for each ring."""
+    count = len(rings[0])
+    here = np.arange(count * (len(rings) - 1))
+    beside = here - here % count + (here + 1) % count
+    triangles = np.column_stack((here, beside, beside + count, here, beside + count, here + count))
+    painted = np.repeat(colours, count, axis=0) if np.ndim(colours) == 2 else colours
+    return Mesh.of(np.concatenate(rings), normals, triangles, painted, gloss)
+
+
+def band(outer: np.ndarray, inner: np.ndarray, colour: ArrayLike = WHITE, height: float = 0.0) -> Mesh:
+    return loft((raised(outer, height), raised(inner, height)), colour)
+
+
+def skirt(half: Sequence[float], radius: float, width: float, strength: float = 0.5) -> Mesh:
+    """The darkness round the foot of a thing, to draw as a decal."""
+    fades = ((1.0, 0.0), (0.55, 0.12), (0.2, 0.45), (-0.3, 1.0))
+    rings = [raised(rounded(half, radius, out * width, steps=3)) for out, _ in fades]
+    return loft(rings, [(0.05, 0.05, 0.16, strength * dark) for _, dark in fades])
+
+
+def resampled(points: np.ndarray, spacing: float, multiple: int = 1) -> np.ndarray:
+    """Points evenly spread along a polyline, about `spacing` apart, with a multiple of `multiple` steps."""
+    along = np.concatenate(([0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
+    steps = multiple * int(np.clip(np.nan_to_num(along[-1] / spacing / multiple), 1, 500))
+    stops = np.linspace(0, along[-1], steps + 1)
+    return np.column_stack([np.interp(stops, along, axis) for axis in points.T])
+
+
+def dashes(path: np.ndarray, length: float, width: float, colour: ArrayLike = WHITE) -> Mesh:
+    """A dashed line along (n, 2) points."""
+    stops = resampled(path, length, multiple=2)
+    starts, ends = stops[:-1:2], stops[1::2]
+    side = (ends - starts)[:, ::-1] * (-1, 1)
+    side *= width / 2 / np.maximum(np.linalg.norm(side, axis=1, keepdims=True), 1e-12)
+    corners = np.stack((starts - side, ends - side, ends + side, starts + side), axis=1).reshape(-1, 2)
+    return Mesh.of(raised(corners), _UP, 4 * np.arange(len(starts))[:, None] + (0, 1, 2, 0, 2, 3), colour)
