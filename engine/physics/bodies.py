@@ -1,0 +1,59 @@
+"""The record that describes one rigid box. Callers keep an array of them, which a `World` moves."""
+
+from typing import Any
+
+import numpy as np
+
+from ..jit import helper
+from ..maths.pose import Pose
+from ..maths.rotation import from_quaternion, load_quaternion, store_quaternion, to_quaternion
+from ..maths.vector import Array, load, store
+
+Record = Any  # one element of a structured array
+
+LOOSE = 0  # simulated
+FIXED = 1  # immovable by others; it travels at whatever velocity the caller gives it
+DRIVEN = 2  # placed by the caller every tick; touches only loose bodies, and with limited strength
+ABSENT = 3  # ignored
+
+FLOOR = -1
+NOBODY = -2
+
+BODY = np.dtype(
+    [
+        ("position", "f8", 3),  # of the centre, m
+        ("orientation", "f8", 4),  # w, x, y, z
+        ("velocity", "f8", 3),  # m/s
+        ("spin", "f8", 3),  # rad/s, in world axes
+        ("half", "f8", 3),  # half of each edge, m
+        ("mass", "f8"),
+        ("kind", "i8"),
+        ("group", "i8"),  # a query box passes through the bodies of its own group, unless that is 0
+        ("ignores", "i8"),  # the index of one body that this one does not touch
+        ("belt", "f8", 3),  # the velocity of its surface, m/s in world axes
+        ("impact", "f8"),  # output: the approach speed of its hardest new impact in the last step, m/s
+        ("margin", "f8"),  # how far a query box looks beyond its faces, m
+        ("asleep", "?"),  # output
+    ],
+    align=True,
+)
+
+
+def new_bodies(count: int) -> Array:
+    """Loose, unturned bodies of unit mass at the origin, yet to be given a size."""
+    bodies = np.zeros(count, BODY)
+    bodies["orientation"][:, 0] = 1.0
+    bodies["ignores"] = NOBODY
+    bodies["mass"] = 1.0
+    return bodies
+
+
+@helper
+def body_pose(body: Record) -> Pose:
+    return from_quaternion(load_quaternion(body["orientation"])), load(body["position"])
+
+
+@helper
+def place(body: Record, pose: Pose) -> None:
+    store_quaternion(body["orientation"], to_quaternion(pose[0]))
+    store(body["position"], pose[1])

@@ -1,0 +1,106 @@
+"""The broad phase: a balanced tree of bounding boxes, held in an array with node k's children at 2k and 2k + 1."""
+
+from math import inf
+
+import numpy as np
+
+from ..jit import helper
+from ..maths.vector import Array, Vector, load, store, sub
+from .bodies import Record
+
+NODE = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("body", "i8")], align=True)
+
+ROOT = 1
+FINISHED = 0
+EVERYWHERE = (inf, inf, inf)
+NOWHERE = (-inf, -inf, -inf)
+
+
+def new_tree(count: int) -> Array:
+    """A tree whose leaves, the second half of the array, are bodies 0 to count - 1 and then empty."""
+    leaves = 1 << max(count - 1, 1).bit_length()
+    tree = np.zeros(2 * leaves, NODE)
+    tree["low"], tree["high"] = EVERYWHERE, NOWHERE
+    tree["body"][leaves : leaves + count] = range(count)
+    return tree
+
+
+@helper
+def lowest(a: Vector, b: Vector) -> Vector:
+    return min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2])
+
+
+@helper
+def highest(a: Vector, b: Vector) -> Vector:
+    return max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2])
+
+
+@helper
+def refit(tree: Array) -> None:
+    """Wrap every branch round its children."""
+    for k in range(len(tree) // 2 - 1, 0, -1):
+        left, right = tree[2 * k], tree[2 * k + 1]
+        store(tree[k]["low"], lowest(load(left["low"]), load(right["low"])))
+        store(tree[k]["high"], highest(load(left["high"]), load(right["high"])))
+
+
+@helper
+def regroup(tree: Array, movers: Array) -> None:
+    """Order the leaves so that each branch divides its bodies across the axis on which they are most spread."""
+    first = len(tree) // 2
+    end = first + len(movers) - 1
+    width = first
+    while width > 2:
+        for start in range(first, end - width // 2, width):
+            stop = min(start + width, end)
+            low, high = EVERYWHERE, NOWHERE
+            for k in range(start, stop):
+                centre = load(movers[tree[k]["body"]]["centre"])
+                low, high = lowest(low, centre), highest(high, centre)
+            x, y, z = sub(high, low)
+            _partition(tree, movers, start, start + width // 2, stop - 1, 0 if x >= max(y, z) else 1 if y >= z else 2)
+        width //= 2
+    for k in range(first, end):
+        movers[tree[k]["body"]]["leaf"] = k
+
+
+@helper
+def _partition(tree: Array, movers: Array, left: int, middle: int, right: int, axis: int) -> None:
+    """Quickselect: no leaf before `middle` is further along the axis than any from there on."""
+    while left < right:
+        pivot = movers[tree[middle]["body"]]["centre"][axis]
+        i, j = left, right
+        while i <= j:
+            while movers[tree[i]["body"]]["centre"][axis] < pivot:
+                i += 1
+            while movers[tree[j]["body"]]["centre"][axis] > pivot:
+                j -= 1
+            if i <= j:
+                tree[0] = tree[i]  # node 0 is spare
+                tree[i] = tree[j]
+                tree[j] = tree[0]
+                i, j = i + 1, j - 1
+        if j < middle:
+            left = i
+        if middle < i:
+            right = j
+
+
+@helper
+def next_overlap(tree: Array, leaf: Record, node: int) -> int:
+    """The next leaf after `node` whose bounds overlap those of `leaf`, or FINISHED. Start from ROOT."""
+    low, high = load(leaf["low"]), load(leaf["high"])
+    descend = node == ROOT
+    while True:
+        if descend:
+            node *= 2
+        else:
+            while node & 1:
+                node >>= 1
+            if node == FINISHED:
+                return node
+            node += 1
+        start, stop = highest(low, load(tree[node]["low"])), lowest(high, load(tree[node]["high"]))
+        descend = (start[0] <= stop[0]) & (start[1] <= stop[1]) & (start[2] <= stop[2])
+        if descend and 2 * node >= len(tree):
+            return node
