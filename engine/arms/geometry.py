@@ -1,0 +1,146 @@
+"""From an arm file to the arrays that kernels read, in metres and radians, refusing what no arm could be."""
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from math import inf, pi
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..kinematics.chain import LINK
+from ..maths.pose import Pose, compose, inverse, store_pose
+from ..maths.rotation import IDENTITY
+from ..maths.trig import wrap
+from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
+from .arm_file import ArmFile, Frame, Joint
+
+DEGREE = pi / 180
+MILLIMETRE = 0.001
+SLACK = 1e-9  # in metres or radians: a difference this small is rounding
+
+_STRETCH = 0.3  # of a segment's length, unless its file says otherwise
+
+
+class Coordinate(NamedTuple):
+    name: str
+    label: str
+    link: int
+    unit: float  # SI for one of the file's units
+    scale: float  # the amount that is comparable to a radian
+    limits: tuple[float, float]  # in the file's units
+    rest: float  # its value in the zero pose, in the file's units
+
+
+def point(millimetres: Sequence[float]) -> Vector:
+    return millimetres[0] / 1000, millimetres[1] / 1000, millimetres[2] / 1000
+
+
+def direction(axis: Sequence[float], field: str = "axis") -> Vector:
+    vector = float(axis[0]), float(axis[1]), float(axis[2])
+    if length(vector) < SLACK:
+        raise InputError(f"{field}: is zero, so it has no direction")
+    return unit(vector)
+
+
+def frame_pose(frame: Frame, field: str = "frame") -> Pose:
+    """A file's frame as a pose in metres. Axes typed to three decimals are made exactly perpendicular."""
+    x, z = direction(frame.x_axis, f"{field}: x_axis"), direction(frame.z_axis, f"{field}: z_axis")
+    if abs(dot(x, z)) > 2e-3:
+        raise InputError(f"{field}: x_axis {list(frame.x_axis)} is not perpendicular to z_axis {list(frame.z_axis)}")
+    return _frame(x, z, point(frame.at))
+
+
+def coordinates(file: ArmFile) -> list[Coordinate]:
+    found = []
+    for number, joint in enumerate(file.joint, 1):
+        _check_band(joint.limits, f"joint {number}: limits")
+        found.append(Coordinate(f"J{number}", joint.label, number, DEGREE, 1, joint.limits or (-inf, inf), joint.zero))
+    for number, segment in enumerate(file.segment, 1):
+        stretch = segment.stretch or (-_STRETCH * segment.length, _STRETCH * segment.length)
+        _check_band(stretch, f"segment {number}: stretch")
+        if stretch[0] <= -segment.length:
+            raise InputError(f"segment {number}: stretch: {stretch[0]:g} would leave nothing of its length")
+        if any(abs(wrap(a - b, 360.0)) < 1 for a, b in combinations(segment.tendons, 2)):
+            raise InputError(f"segment {number}: tendons: are not independent; give three angles at least 1° apart")
+        bend = -segment.bend, segment.bend
+        for name, words, size, band in (
+            ("Dx", "x bend", segment.radius, bend),
+            ("Dy", "y bend", segment.radius, bend),
+            ("Dl", "stretch", segment.length, stretch),
+        ):
+            label, link = f"segment {number} {words}", len(file.joint) + number
+            found.append(Coordinate(f"{name}{number}", label, link, MILLIMETRE, size / 1000, band, 0))
+    for field, pose in (("home", file.home), ("start", file.start)):
+        for value, coordinate in zip(pose or (), found, strict=False):
+            low, high = coordinate.limits
+            if not low <= value <= high:
+                raise InputError(f"{field}: {coordinate.name} is {value:g}, outside its limits of {low:g} to {high:g}")
+    return found
+
+
+def build_chain(file: ArmFile) -> tuple[Array, Pose]:
+    """The links, and the tip's pose in the zero pose. Segments rise along z from the last joint, or from the base."""
+    chain = np.zeros(len(file.joint) + len(file.segment), LINK)
+    roots, ends = [], []
+    for index, joint in enumerate(file.joint):
+        axis = direction(joint.axis, f"joint {index + 1}: axis")
+        roots.append(_frame((1.0, 0.0, 0.0) if abs(axis[0]) < 0.7 else UP, axis, point(joint.at)))
+        ends.append(roots[-1])
+        chain[index]["first"], chain[index]["zero"] = index, joint.zero * DEGREE
+    for index, segment in enumerate(file.segment):
+        link = chain[len(file.joint) + index]
+        link["first"] = len(file.joint) + 3 * index
+        link["length"], link["radius"] = segment.length / 1000, segment.radius / 1000
+        roots.append((IDENTITY, ends[-1][1] if ends else ZERO))
+        ends.append((IDENTITY, add_scaled(roots[-1][1], UP, segment.length / 1000)))
+    tip = frame_pose(file.tip, "tip") if file.tip else ends[-1]
+    for link, root, end, following in zip(chain, roots, ends, [*roots[1:], tip], strict=True):
+        store_pose(link["rest"], root)
+        store_pose(link["onward"], compose(inverse(end), following))
+    return chain, tip
+
+
+def shoulder_index(file: ArmFile) -> int:
+    """Which link the reach is measured from: the second, if the first is a turntable under it."""
+    joints = file.joint
+    return int(len(joints) > 1 and not parallel(direction(joints[0].axis), direction(joints[1].axis)))
+
+
+def full_reach(file: ArmFile, tip: Vector, stretches: Sequence[float]) -> float:
+    """The farthest that the tip could be from the shoulder if no hinge had limits."""
+    joints = file.joint[shoulder_index(file) :]
+    corners = [point(joint.at) for joint in joints] or [ZERO]
+    trunk = 0.0
+    if file.segment:
+        end = corners[-1]
+        for segment, stretch in zip(file.segment, stretches, strict=True):
+            end = add_scaled(end, UP, segment.length / 1000)
+            trunk += segment.length / 1000 + stretch
+        trunk += length(sub(tip, end))
+    else:
+        corners.append(tip)
+    for index in reversed(range(1, len(corners) - 1)):
+        if on_axis(joints[index], corners[index + 1]):  # a roll cannot unfold the corner that it sits at
+            del corners[index]
+    for near, far in pairwise(corners):
+        trunk += length(sub(far, near))
+    return trunk
+
+
+def parallel(a: Vector, b: Vector) -> bool:
+    return length(cross(a, b)) < SLACK
+
+
+def on_axis(joint: Joint, place: Vector) -> bool:
+    return parallel(direction(joint.axis), sub(place, point(joint.at)))
+
+
+def _frame(towards_x: Vector, z: Vector, origin: Vector) -> Pose:
+    x = unit(sub(towards_x, scale(z, dot(towards_x, z))))
+    return (x, cross(z, x), z), origin
+
+
+def _check_band(band: tuple[float, float] | None, field: str) -> None:
+    if band and band[0] > band[1]:
+        raise InputError(f"{field}: the lower limit {band[0]:g} is above the upper limit {band[1]:g}")
