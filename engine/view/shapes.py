@@ -24,6 +24,16 @@ def placement(at: ArrayLike = (0, 0, 0), z_axis: ArrayLike = (0, 0, 1), x_axis: 
     return matrix
 
 
+def turns_about_z(angles: np.ndarray) -> np.ndarray:
+    """A 4x4 matrix for each angle."""
+    turns = np.zeros((len(angles), 4, 4))
+    turns[:, 0, 0] = turns[:, 1, 1] = np.cos(angles)
+    turns[:, 1, 0] = np.sin(angles)
+    turns[:, 0, 1] = -turns[:, 1, 0]
+    turns[:, 2, 2] = turns[:, 3, 3] = 1
+    return turns
+
+
 def box(size: ArrayLike, bevel: float = 0.0) -> Mesh:
     """`size` is one number or (x, y, z). The bevel is shaded as a rounded edge. 44 triangles, or 12 with no bevel."""
     half = np.broadcast_to(np.asarray(size, float) / 2, 3)

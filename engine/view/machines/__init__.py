@@ -1,0 +1,5 @@
+"""Arms as meshes."""
+
+from .machine import Machine
+
+__all__ = ["Machine"]
