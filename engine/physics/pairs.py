@@ -1,13 +1,13 @@
 """Keeps the list of touching pairs up to date. Two bodies that have stayed at their anchors cost nothing."""
 
 from ..jit import helper
-from ..maths.vector import ZERO, Array, Vector, add_scaled, length, load, scale, store, sub
+from ..maths.vector import ZERO, Array, Vector, add_scaled, length, load, scale, sub
 from .bodies import ABSENT, FLOOR, LOOSE, Record
 from .boxes import Box, floor_under, sweep
 from .manifold import collide
 from .motion import swing
 from .patch import shape_patch, weigh_patch
-from .state import END, load_matrix
+from .state import END, load_matrix, store_row
 from .tree import FINISHED, ROOT, next_overlap
 
 
@@ -84,8 +84,7 @@ def _find_or_add(pairs: Array, ledger: Record, a: Record, i: int, j: int) -> int
         ledger["free_pair"] = pair["next"]
         pair["a"], pair["b"], pair["next"] = i, j, a["first_pair"]
         a["first_pair"] = slot
-        store(pair["push"], ZERO)
-        store(pair["grip"], ZERO)
+        store_row(pair["frame"], 0, ZERO)  # no normal, so nothing of its last use carries over
     pairs[slot]["renewed"] = True
     return slot
 

@@ -76,6 +76,7 @@ def shape_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: fl
     moment = add(moment, cross(load_row(pair["arms"], 0), impulse))
     if a["replaced"] or b["replaced"] or dot(normal, load_row(pair["frame"], 0)) < 0.9:
         impulse = moment = ZERO
+        pair["blows"], pair["strength"] = 0, tuning["strength"]
 
     # Friction acts at one place, so that place leans towards the points that touch. The first point is the deepest.
     middle, weights = ZERO, 0.0

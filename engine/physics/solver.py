@@ -4,12 +4,13 @@ from math import sqrt
 
 from ..jit import helper
 from ..maths.rotation import rotate
-from ..maths.vector import ZERO, Array, Vector, add, add_scaled, clamp, dot, load, scale, store, sub
+from ..maths.vector import ZERO, Array, Vector, add, add_scaled, clamp, cross, dot, load, scale, store, sub
 from .bodies import Record
 from .patch import apply_impulse, carried, exchange, gripping, inlined, pushing, relative
 from .state import load_matrix, load_row, load_twist, store_twist
 
 _POINT_SWEEPS = 3
+_BLOW_SUBSTEPS = 2  # one to close the gap and one to stop; what goes on longer is a load
 
 
 @inlined
@@ -68,12 +69,25 @@ def _push_needed(pair: Record, speed: Vector) -> Vector:
 def _within_strength(pair: Record, a: Record, push: Vector, tuning: Record) -> Vector:
     """A driven body can always stop a block that flies at it, but can only press so hard."""
     incoming = max(0.0, -dot(load_row(a["last_speed"], 0), load_row(pair["frame"], 0)))
-    most = (tuning["strength"] * tuning["substep"] + incoming) / a["lightness"]
+    most = (pair["strength"] * tuning["substep"] + incoming) / a["lightness"]
     if push[0] <= most:
         return push
     for k in range(pair["count"]):
         pair["load"][k] *= most / push[0]
     return scale(push, most / push[0])
+
+
+@helper
+def tire(pair: Record, a: Record, b: Record, tuning: Record) -> None:
+    """A driven body eases off a block that will not give way. Stacks are slightly springy, and would hop when let go."""
+    normal = load_row(pair["frame"], 0)
+    (velocity, spin), arm = load_twist(b["speed"]), load_row(pair["arms"], 1)
+    drive, yielding = dot(add(velocity, cross(spin, arm)), normal), abs(dot(load_row(a["speed"], 0), normal))
+    straining = pair["push"][0] * a["lightness"] > 0.99 * pair["strength"] * tuning["substep"]
+    if yielding > max(tuning["gentle"], 0.25 * drive):
+        pair["strength"] = min(2.0 * pair["strength"], tuning["strength"])
+    elif straining and drive > 0.0:
+        pair["strength"] = max(0.5 * pair["strength"], tuning["tired_strength"])
 
 
 @inlined
@@ -101,6 +115,7 @@ def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, bounc
             relative(pair, of_a, of_b)[0],
         )
         needed, impact = _set_targets(pair, opening, speed, tuning, bouncing)
+        pair["blows"] = pair["blows"] + 1 if impact > tuning["gentle"] else 0
         if not needed:
             continue
 
@@ -115,17 +130,17 @@ def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, bounc
         store_twist(a["speed"], of_a)
         store_twist(b["speed"], of_b)
 
-        if impact > tuning["gentle"] and not bouncing:
+        if 0 < pair["blows"] <= _BLOW_SUBSTEPS and not bouncing:
             if impact > pair["impact"]:
                 pair["impact"] = impact
                 store(pair["arrival"], speed)
             if not pair["driven"]:  # a blow is no guide to the next substep: leave it out of the warm start
                 apply_impulse(pair, a, b, a["last_speed"], b["last_speed"], carried(pair))
-                unload(pair)
+                _unload(pair)
 
 
 @helper
-def unload(pair: Record) -> None:
+def _unload(pair: Record) -> None:
     store(pair["push"], ZERO)
     store(pair["grip"], ZERO)
     for k in range(4):

@@ -70,6 +70,8 @@ PAIR = np.dtype(
         ("point_mass", "f8", 4),
         ("impact", "f8"),  # the hardest approach since contacts were last found
         ("arrival", "f8", 3),  # the patch's speeds just before it
+        ("blows", "i8"),  # how many substeps running have had an impact
+        ("strength", "f8"),  # of a driven b, m/s²
         ("kept", "f8", (2, 3)),  # push and grip, set aside during a bounce
         ("driven", "?"),
         ("renewed", "?"),

@@ -7,7 +7,7 @@ from .islands import sleep_and_wake
 from .motion import advance, read_bodies, write_body
 from .pairs import drop_parted, renew_pairs
 from .patch import apply_impulse, carried
-from .solver import ease_apart, sweep_pairs
+from .solver import ease_apart, sweep_pairs, tire
 from .state import END, load_twist, store_twist
 from .tree import refit, regroup
 
@@ -51,7 +51,7 @@ def step(bodies: Array, movers: Array, pairs: Array, tree: Array, lists: Array, 
         taken, strayed = 0, False
         while taken < ledger["substeps_left"] and not strayed:
             taken += 1
-            sweep_pairs(movers, pairs, slots, tuning, strayed)
+            sweep_pairs(movers, pairs, slots, tuning, False)
             for index in moving:
                 strayed |= advance(movers[index], tuning, taken * tuning["substep"])
         ledger["substeps_left"] -= taken
@@ -62,7 +62,7 @@ def step(bodies: Array, movers: Array, pairs: Array, tree: Array, lists: Array, 
         struck = _finish_pairs(bodies, movers, pairs, slots, tuning, seconds)
         if struck and tuning["bounce"] > 0.0:
             for _ in range(_BOUNCE_SWEEPS):
-                sweep_pairs(movers, pairs, slots, tuning, struck)
+                sweep_pairs(movers, pairs, slots, tuning, True)
             _forget_bounce(pairs, slots)
         for index in moving:
             write_body(bodies[index], movers[index], tuning, seconds)
@@ -111,7 +111,9 @@ def _finish_pairs(bodies: Array, movers: Array, pairs: Array, slots: Array, tuni
         store_twist(pair["kept"], (load(pair["push"]), load(pair["grip"])))
         if pair["push"][0] > 0.0:
             a["pressed"] = b["pressed"] = True
-        if not pair["driven"]:
+        if pair["driven"]:
+            tire(pair, a, b, tuning)
+        else:
             ease_apart(pair, a, b, tuning, seconds)
         if pair["impact"] > 0.0:
             struck = True

@@ -42,8 +42,9 @@ def tune(material: Material, size: float, seconds_per_tick: float) -> Array:
         # Rates, per second.
         "parting_rate": 30.0,
         "calming": 0.4 / beat,  # damps the sway of a stack
-        # The most that a driven body accelerates a block, m/s².
+        # The most that a driven body accelerates a block, m/s²: one that gives way, and one that is trapped.
         "strength": 240.0,
+        "tired_strength": 4.0 * gravity,
         "sleep_after": max(0.3, 3.0 * beat),  # s
     }
     types = {"substeps": "i8", "sleep": "?"}

@@ -19,7 +19,7 @@ class World:
 
     def __init__(self, bodies: Array, material: Material, seconds_per_tick: float) -> None:
         self.bodies = bodies
-        self.material = material
+        self._material = material
         self.seconds_per_tick = seconds_per_tick
         halves = bodies["half"][bodies["kind"] == LOOSE]
         self._tune(2.0 * float(halves.min()) if len(halves) else USUAL_SIZE)
@@ -33,6 +33,17 @@ class World:
         self._ledger["tree_age"] = REGROUP_AFTER
         self._pairs = np.zeros(0, PAIR)
         self._add_pairs(2 * len(halves) + 8)
+
+    @property
+    def material(self) -> Material:
+        """Setting it wakes every body."""
+        return self._material
+
+    @material.setter
+    def material(self, material: Material) -> None:
+        self._material = material
+        self._tune(self._size)
+        self._movers["kind"][:FLOOR] = UNSEEN
 
     def step(self) -> None:
         """Advance by one tick."""
