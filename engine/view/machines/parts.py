@@ -6,11 +6,11 @@ from typing import assert_never
 
 import numpy as np
 
+from ...arms.geometry import MILLIMETRE
 from ...arms.look_file import Beam, Box, Cylinder, Direction, Hose, Kit, Lathe, LookFile, Part, Plate, Stripes, Stud
 from ...raster.mesh import Mesh
 from .. import shapes
 
-MILLIMETRE = 0.001
 _FACET = np.radians(26)  # the most that a plate's outline turns at one corner of an arc
 
 

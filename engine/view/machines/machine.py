@@ -1,0 +1,59 @@
+"""One arm of a level, ready to draw: its meshes are made once, and only placed for each frame."""
+
+import numpy as np
+from msgspec import structs
+
+from ...arms.look_file import link_names, look_of
+from ...arms.rig import Rig
+from ...kinematics.chain import link_motions
+from ...raster.mesh import Instances
+from ...sim.snapshot import ArmState
+from ..shapes import matrix_of
+from .grippers import make_gripper
+from .parts import Workshop
+from .plain import plain_parts, plain_rams
+from .rams import Rams
+from .stand import stand_mesh
+from .trunk import Trunk
+
+FAULT_COLOUR = (1.0, 0.13, 0.1)
+
+
+class Machine:
+    def __init__(self, rig: Rig) -> None:
+        file, look = rig.arm.file, look_of(rig.arm.file)
+        if not look.parts:
+            look = structs.replace(look, parts=plain_parts(rig), rams=plain_rams(rig))
+        shop, names = Workshop(look), link_names(file)
+        self._rig, self._base = rig, matrix_of(rig.base)
+        self._meshes = [(names.index(name), shop.build(parts)) for name, parts in look.parts.items() if parts]
+        self._gripper = make_gripper(rig, shop)
+        self._rams = Rams(look.rams, names, shop) if look.rams else None
+        self._trunk = Trunk(rig, shop) if file.segment else None
+        # The sections to find in each frame: the end of every link, then the trunk's ribs.
+        self._links, self._alongs = np.arange(rig.link_count + 1), np.ones(rig.link_count + 1)
+        if self._trunk:
+            self._links = np.concatenate((self._links, self._trunk.links))
+            self._alongs = np.concatenate((self._alongs, self._trunk.alongs))
+        self.stand = [Instances(stand_mesh(rig, look.stand_drop, shop), np.eye(4))] if rig.stand else []
+
+    def instances(self, state: ArmState, fault_link: int | None = None, flash: float = 0.0) -> list[Instances]:
+        """All but the stand. `fault_link` counts as a Fault's link does, and turns red as `flash` goes from 0 to 1."""
+        rig, q = self._rig, np.array(state.q, float)
+        gripper_link = rig.link_count + 1
+        grip = matrix_of(rig.grip_pose(q))
+        motions = np.empty((len(self._links), 4, 4))
+        link_motions(rig.arm.chain, q, self._links, self._alongs, motions)
+        motions = self._base @ motions
+        poses = np.concatenate((motions[:gripper_link], grip[None]))
+        washes = np.zeros((len(poses), 4))
+        if fault_link is not None:
+            washes[fault_link] = *FAULT_COLOUR, flash
+
+        drawn = [Instances(mesh, poses[link], wash=washes[link]) for link, mesh in self._meshes]
+        drawn += self._gripper.instances(grip, state.opening, washes[gripper_link])
+        if self._rams:
+            drawn += self._rams.instances(poses)
+        if self._trunk:
+            drawn += self._trunk.instances(q, motions[gripper_link:], washes)
+        return drawn
