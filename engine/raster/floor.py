@@ -56,7 +56,7 @@ def floor_nearness(view: Record, column: Lanes, row: Lanes) -> Lanes:
 def hazed(view: Record, setting: Record, colour: Triple, x: Lanes, y: Lanes, row: Lanes) -> Triple:
     """`colour` faded into the backdrop, by how far (x, y) is from the centre."""
     x, y = x - setting.centre.x, y - setting.centre.y
-    clear = saturate(1.08 - (x * x + y * y) * (0.1 / (setting.radius * setting.radius)))
+    clear = saturate(1 - (x * x + y * y) * (1 / (setting.fade * setting.fade)))
     backdrop = blend(rgb(setting.backdrop_top), rgb(setting.backdrop_bottom), row / view.height)
     return blend(backdrop, colour, clear * clear)
 

@@ -38,7 +38,7 @@ VIEW = _record(("projection", AFFINE), ("across down corner eye", XYZ), ("near w
 
 SETTING = _record(
     ("centre mat", XY),
-    ("radius grid contact", np.float32),
+    ("radius fade grid contact", np.float32),
     ("towards_key towards_fill", XYZ),
     ("key fill sky bounce shade", RGB),
     ("mat_colour line_colour tile_colour other_tile_colour backdrop_top backdrop_bottom", RGB),

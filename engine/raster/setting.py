@@ -14,7 +14,8 @@ class Setting(NamedTuple):
     """The floor is the plane z = 0: a gridded mat, on tiles that fade into the backdrop."""
 
     centre: tuple[float, float] = (0.0, 0.0)
-    radius: float = 0.5  # shadows are cast within this distance of the centre; the fade starts beyond it
+    radius: float = 0.5  # shadows are cast within this distance of the centre
+    fade: float = 1.7  # at this distance only the backdrop is left
     mat: tuple[float, float] = (0.4, 0.4)  # half its size along x and y
     grid: float = 0.025  # between the mat's lines; every fourth is stronger
     contact: float = 0.02  # walls darken over this height, where they meet the floor

@@ -1,7 +1,7 @@
 """Cast shadows.
 
-The key light's rays are parallel, so each is named by the point where it meets the floor. The shadow map holds, for each
-ray, the height of the highest thing on it. A level surface has one height all over, so it never shadows itself.
+The key light's rays are parallel, so each is named by the point where it meets the floor. The shadow map holds,
+for each ray, the height of the highest thing on it. A level surface has one height, so it never shadows itself.
 """
 
 from typing import Any
@@ -53,7 +53,7 @@ def on_map(setting: Record, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
 def cast_shadows(
     settings: Array, instances: Array, vertices: Array, triangles: Array, points: Array, heights: Array, used: Array
 ) -> None:
-    """Draws the solid instances into `heights`, which is all zero, and flags the cells of `used` that they come near."""
+    """Draws the solid instances into `heights`, which is all zero, and flags the cells of `used` near them."""
     setting = settings[0]
     for index in range(len(instances)):
         instance = instances[index]

@@ -1,10 +1,10 @@
 """From faces to pixels, a tile at a time, so that the samples never leave the processor's cache.
 
-A tile is made of squares of four by four pixels, one pixel to a lane. Each pixel has four samples of depth and colour, which
-smooth the edges, but a face is shaded only once a pixel. A square that no face touches keeps one sample: the floor.
+A tile is made of squares of four by four pixels, one pixel to a lane. Each pixel has four samples of depth and colour,
+which smooth the edges, but a face is shaded only once a pixel. A square that no face touches has just the floor.
 
-Faces are never cut at the near plane. Their edge functions come from homogeneous coordinates, which hold behind the eye too
-(Olano and Greer, 1997), and the near plane is one more comparison of depth. Depth is kept as nearness, 1 / depth.
+Faces are never cut at the near plane. Their edge functions come from homogeneous coordinates, which hold behind the
+eye too (Olano and Greer, 1997), and the near plane is one more comparison. Depth is kept as nearness, 1 / depth.
 """
 
 import numpy as np

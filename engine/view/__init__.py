@@ -1,1 +1,1 @@
-"""From a snapshot to a picture: cameras, the level's meshes, guides and effects. Nothing here changes the simulation."""
+"""From a snapshot to a picture: cameras, the level's meshes, guides and effects."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..raster.mesh import Mesh
+from .shapes import skin
 from .theme import WHITE
 
 _UP = (0, 0, 1)
@@ -35,27 +36,21 @@ def filled(outline: np.ndarray, colour: ArrayLike = WHITE, height: float = 0.0, 
     return Mesh.of(raised(np.vstack((outline, outline.mean(axis=0))), height), _UP, fan, colour, gloss)
 
 
-def loft(
-    rings: Sequence[np.ndarray], colours: ArrayLike = WHITE, normals: ArrayLike = _UP, gloss: float = 0.15
-) -> Mesh:
-    """A skin over (n, 3) rings, from the outside inwards or from the bottom up. One colour, or one for each ring."""
-    count = len(rings[0])
-    here = np.arange(count * (len(rings) - 1))
-    beside = here - here % count + (here + 1) % count
-    triangles = np.column_stack((here, beside, beside + count, here, beside + count, here + count))
-    painted = np.repeat(colours, count, axis=0) if np.ndim(colours) == 2 else colours
-    return Mesh.of(np.concatenate(rings), normals, triangles, painted, gloss)
+def gradient(rings: Sequence[np.ndarray], colours: ArrayLike) -> Mesh:
+    """A skin over (n, 3) rings, from the outside inwards or from the bottom up, with a colour for each ring."""
+    points = np.array(rings)
+    return skin(points, np.broadcast_to(_UP, points.shape)).painted(np.repeat(colours, len(rings[0]), axis=0), 0.15)
 
 
 def band(outer: np.ndarray, inner: np.ndarray, colour: ArrayLike = WHITE, height: float = 0.0) -> Mesh:
-    return loft((raised(outer, height), raised(inner, height)), colour)
+    return gradient((raised(outer, height), raised(inner, height)), np.array([colour, colour]))
 
 
 def skirt(half: Sequence[float], radius: float, width: float, strength: float = 0.5) -> Mesh:
     """The darkness round the foot of a thing, to draw as a decal."""
     fades = ((1.0, 0.0), (0.55, 0.12), (0.2, 0.45), (-0.3, 1.0))
     rings = [raised(rounded(half, radius, out * width, steps=3)) for out, _ in fades]
-    return loft(rings, [(0.05, 0.05, 0.16, strength * dark) for _, dark in fades])
+    return gradient(rings, [(0.05, 0.05, 0.16, strength * dark) for _, dark in fades])
 
 
 def resampled(points: np.ndarray, spacing: float, multiple: int = 1) -> np.ndarray:

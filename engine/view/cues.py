@@ -1,0 +1,116 @@
+"""An overlay's guides, lines and shapes as instances."""
+
+import numpy as np
+
+from ..control.guides import Guides
+from ..maths.pose import pose_of
+from ..raster.mesh import Instances, Mesh, Style
+from .blocks import PLAIN_BLOCK
+from .flat import band, circle, filled, resampled, rounded
+from .overlay import Overlay, Polyline, Triad
+from .placing import matrix_of, scattered, stretch, turned
+from .shapes import box, sphere
+from .strokes import Pen
+from .theme import CUES, WHITE
+
+_AXIS_COLOURS = np.array([(0.96, 0.26, 0.24, 1), (0.27, 0.82, 0.32, 1), (0.24, 0.52, 1.0, 1)])
+_INK = (0.1, 0.12, 0.2)  # under pale cues, so that they show on pale things too
+
+_BALL = sphere(1, sides=28).painted(WHITE, 0.8)
+_SPOT = Mesh.join(
+    (
+        band(circle(1.14), circle(0.66), (*_INK, 0.3)),
+        band(circle(1), circle(0.8)),
+        filled(circle(0.36, 12), (*_INK, 0.3)),
+        filled(circle(0.24, 12)),
+    )
+)
+_TICK = filled(np.array([(0.72, 0), (1.3, -0.2), (1.3, 0.2)]))
+_AIM_RING = Mesh.join(
+    (filled(circle(1), (*WHITE, 0.25)), _SPOT, *(_TICK.transformed(turned(90 * quarter)) for quarter in range(4)))
+)
+_FOOTPRINT = Mesh.join(
+    (
+        filled(rounded((1, 1), 0.16, 0.06), (*_INK, 0.22)),
+        band(rounded((1, 1), 0.16), rounded((1, 1), 0.16, -0.12)),
+    )
+)
+
+
+def _brackets() -> Mesh:
+    """The eight corners of a cube."""
+    bars = [box(np.roll((0.56, 0.1, 0.1), axis)).moved(*np.roll((0.77, 1, 1), axis)) for axis in range(3)]
+    corner = Mesh.join(bars)
+    return Mesh.join(corner.transformed(stretch((x, y, z))) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1))
+
+
+_BRACKETS = _brackets()
+
+
+def guide_instances(
+    guides: Guides, pen: Pen, unit: float, target: np.ndarray | None, held_half: np.ndarray | None, pulse: float
+) -> list[Instances]:
+    """`target` is the highlighted block's cube, and `held_half` half the size of the block in the grip."""
+    drawn = []
+    if guides.drop:
+        top, foot = np.array(guides.drop)
+        drawn.append(pen.polyline(Polyline(np.array((foot, top)), CUES.guide, 2.4, 0.9, dashed=True)))
+        drawn.append(Instances(_SPOT, stretch(0.26 * unit, foot), (*CUES.guide, 0.95), style=Style.DECAL))
+    if target is not None:
+        grown = target @ stretch((1.1 + 0.03 * pulse, 1.1 + 0.03 * pulse, 1.06))
+        drawn.append(Instances(_BRACKETS, grown, (*CUES.guide, 1), style=Style.GLOW))
+    if guides.footprint and held_half is not None:
+        cube = matrix_of(guides.footprint) * (*held_half, 1)
+        upright = int(np.abs(cube[2, :3] / held_half).argmax())
+        foot = cube[:, [(upright + 1) % 3, (upright + 2) % 3, upright, 3]]
+        foot[:, 3] -= foot[:, 2] * np.sign(foot[2, 2])
+        drawn.append(Instances(_FOOTPRINT, foot, (*CUES.guide, 0.95), style=Style.DECAL))
+        drawn.append(Instances(PLAIN_BLOCK, cube @ stretch(0.98), (1.2, 1.2, 1.2, 0.16), style=Style.GHOST))
+    if guides.arc is not None and len(guides.arc) > 1:
+        drawn += _arc(np.asarray(guides.arc, float), pen, unit, whole=guides.landing is not None)
+    if guides.landing:
+        size = unit * (0.72 + 0.04 * pulse)
+        drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*CUES.aim, 1), style=Style.DECAL))
+    return drawn
+
+
+def _arc(points: np.ndarray, pen: Pen, unit: float, whole: bool) -> list[Instances]:
+    """Beads along the flight, which dwindle if it is cut short, and the line that they make on the floor."""
+    beads = resampled(points, 0.36 * unit)
+    sizes = np.linspace(1, 1 if whole else 0.35, len(beads))
+    balls = scattered(beads, np.eye(3) * (0.085 * unit * sizes)[:, None, None])
+    marks = scattered(beads * (1, 1, 0), np.eye(3) * 0.06 * unit)
+    return [
+        pen.dots(beads, (*_INK, 0.45), balls[:, 0, 0] / pen.pixel_at(beads) + 1.2),
+        pen.dots(beads, (*CUES.aim, 1), balls[:, 0, 0] / pen.pixel_at(beads)),
+        Instances(_MARK, marks, (*_INK, 0.3), style=Style.DECAL),
+    ]
+
+
+_MARK = filled(circle(1, 8))
+
+
+def overlay_instances(overlay: Overlay, pen: Pen) -> list[Instances]:
+    """All but the guides and the ghosts, which need the level."""
+    drawn = [pen.polyline(line) for line in overlay.lines]
+    for marker in overlay.markers:
+        style = Style.ON_TOP if marker.on_top else Style.GLOW
+        tints, radii = np.array([(*_INK, 0.6), (*marker.colour, 1)]), np.array((marker.radius + 1.5, marker.radius))
+        drawn.append(pen.dots((marker.at, marker.at), tints, radii, style))
+    for centre, axes, colour, opacity in overlay.ellipsoids:
+        matrix = scattered([centre], np.asarray(axes, float))
+        matrix[0, :3, 0] *= -1 if np.linalg.det(matrix[0]) < 0 else 1  # a mirror image would be inside out
+        drawn.append(Instances(_BALL, matrix, (*colour, opacity), style=Style.GHOST))
+    for triad in overlay.triads:
+        drawn += _triad(triad, pen)
+    return drawn
+
+
+def _triad(triad: Triad, pen: Pen) -> list[Instances]:
+    axes, origin = pose_of(triad.pose) if isinstance(triad.pose, np.ndarray) else triad.pose
+    starts = np.tile(np.array(origin, float), (3, 1))
+    ends = starts + np.array(axes) * triad.length
+    return [
+        pen.segments(starts, ends, _AXIS_COLOURS, 3.5, Style.ON_TOP),
+        pen.dots(ends, _AXIS_COLOURS, 4, Style.ON_TOP),
+    ]

@@ -1,0 +1,192 @@
+"""Dust, trails, pulses and confetti. Their clock is the snapshots' tick, so a replay shows the same ones every time."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.vector import Vector
+from ..play.level import Level
+from ..raster.mesh import Instances, Style
+from ..sim.clock import seconds
+from ..sim.snapshot import NO_BLOCK, Event, Happening, Snapshot
+from .flat import band, circle, filled, gradient, raised
+from .placing import scattered, stretch
+from .strokes import Pen
+from .theme import BLOCK_COLOURS, CUES, WHITE, Colour, mixed, star
+
+_MOST_BURSTS = 10  # at once; a heap of blocks lands in hundreds of places
+_TRAIL_TICKS = 36
+_LIVELY = 3.0  # blocks a second: anything slower raises no dust and leaves no trail
+_CONFETTI = 170
+
+_PUFF = gradient([raised(circle(r, 12)) for r in (1, 0.75, 0)], [(*WHITE, 0), (*WHITE, 0.8), (*WHITE, 1)])
+_RING = band(circle(1), circle(0.88))
+_SPARK = filled(star(4, 1, 0.33))
+_PAPER = filled(np.array([(1, 0.55), (-1, 0.55), (-1, -0.55), (1, -0.55)]))
+_CHANCE = np.random.default_rng(7).random((_CONFETTI, 6))
+
+
+class _Burst(NamedTuple):
+    draw: Callable[["_Burst", float, Pen], list[Instances]]  # given how much of its life has passed
+    born: float  # tick
+    life: float  # seconds
+    at: Vector
+    size: float
+    colour: Colour = WHITE
+
+
+class Effects:
+    """Show it every tick's snapshot with `observe`. With `enabled` off it draws nothing."""
+
+    def __init__(self, level: Level, enabled: bool = True) -> None:
+        self.enabled = enabled
+        self._level, self._unit = level, level.stage.rigs[0].block
+        self._bursts: list[_Burst] = []
+        self._trails: dict[int, deque[tuple[float, ...]]] = {}  # by block: tick, x, y, z
+        self._flying: set[int] = set()
+        self._tick = -1.0
+
+    def clear(self) -> None:
+        self._bursts, self._trails, self._flying, self._tick = [], {}, set(), -1.0
+
+    def observe(self, snapshot: Snapshot) -> None:
+        if snapshot.tick == self._tick:
+            return
+        if snapshot.tick < self._tick or not self.enabled:  # a restart or a seek
+            self.clear()
+        self._tick = snapshot.tick
+        if not self.enabled:
+            return
+        self._bursts = [burst for burst in self._bursts if seconds(self._tick - burst.born) < burst.life]
+        for event in snapshot.events:
+            self._answer(event)
+        for block in self._flying:
+            self._trails[block].append((snapshot.tick, *snapshot.positions[block].tolist()))
+        self._trails = {b: path for b, path in self._trails.items() if self._tick - path[-1][0] < _TRAIL_TICKS}
+
+    def celebrate(self) -> None:
+        """Confetti from the zones of the level's goals, unless it is already in the air."""
+        if self.enabled and not any(burst.draw is _confetti for burst in self._bursts):
+            zones = [self._level.zones[index] for index in sorted({goal.zone for goal in self._level.goals})[:3]]
+            places = [zone.pose_at(seconds(self._tick))[1] for zone in zones] or [self._level.stage.rigs[0].base[1]]
+            self._bursts += [_Burst(_confetti, max(self._tick, 0), 2.6, at, self._unit) for at in places]
+
+    def instances(self, snapshot: Snapshot, pen: Pen) -> list[Instances]:
+        if not self.enabled:
+            return []
+        drawn = [self._trail(block, snapshot.tick, pen) for block in self._trails]
+        for burst in self._bursts:
+            age = seconds(snapshot.tick - burst.born) / burst.life
+            if 0 <= age < 1:
+                drawn += burst.draw(burst, age, pen)
+        return drawn
+
+    def _answer(self, event: Event) -> None:
+        unit, lively = self._unit, event.speed / self._unit / _LIVELY
+        if event.kind is Happening.RELEASE and lively > 1 and event.block != NO_BLOCK:
+            self._flying.add(event.block)
+            self._trails[event.block] = deque(maxlen=_TRAIL_TICKS)
+        elif event.kind is not Happening.SCORE:
+            self._flying.discard(event.block)
+        match event.kind:
+            case Happening.WIN:
+                self.celebrate()
+            case Happening.IMPACT if lively > 1 and len(self._bursts) < _MOST_BURSTS:
+                self._bursts.append(
+                    _Burst(_dust, self._tick, 0.5, event.at, unit * min(0.6 + 0.12 * lively, 1.4), CUES.dust)
+                )
+            case Happening.GRAB:
+                self._add(_pulse, 0.3, event, 1.35, WHITE)
+            case Happening.MISS:
+                self._add(_pulse, 0.22, event, 0.6, CUES.steel)
+            case Happening.SCORE:
+                self._add(_sparkle, 0.7, event, 1.0, CUES.done)
+            case Happening.RETURN:
+                self._add(_sparkle, 0.6, event, 0.8, WHITE)
+
+    def _add(
+        self, draw: Callable[..., list[Instances]], life: float, event: Event, size: float, colour: Colour
+    ) -> None:
+        if len(self._bursts) < 2 * _MOST_BURSTS:
+            self._bursts.append(_Burst(draw, self._tick, life, event.at, size * self._unit, colour))
+
+    def _trail(self, block: int, tick: float, pen: Pen) -> Instances:
+        path = np.array(self._trails[block])[::-1][::2]
+        path = path[path[:, 0] <= tick]
+        fresh = np.maximum(1 - (tick - path[1:, 0]) / _TRAIL_TICKS, 0)
+        colour = mixed(BLOCK_COLOURS[self._level.stage.blocks[block].colour], WHITE, 0.45)
+        widths = 0.5 * self._unit * fresh / pen.pixel_at(path[1:, 1:])
+        return pen.segments(path[:-1, 1:], path[1:, 1:], _fading(colour, 0.75 * fresh), widths)
+
+
+def _fading(colour: Colour | np.ndarray, opacities: np.ndarray) -> np.ndarray:
+    tints = np.empty((len(opacities), 4))
+    tints[:, :3], tints[:, 3] = colour, opacities
+    return tints
+
+
+def _eased(age: float) -> float:
+    return 1 - (1 - age) ** 3
+
+
+def _fan(count: int) -> np.ndarray:
+    """(count, 3) level directions, roughly evenly spread."""
+    angles = (np.arange(count) + _CHANCE[:count, 0]) * 2 * np.pi / count
+    return np.column_stack((np.cos(angles), np.sin(angles), np.zeros(count)))
+
+
+_DUST_WAYS = _fan(10) * (0.8 + 0.5 * _CHANCE[:10, 1:2]) + np.outer(0.12 + 0.2 * _CHANCE[:10, 2], (0, 0, 1))
+_SPARK_WAYS = _fan(12) * (0.7 + 0.7 * _CHANCE[:12, 1:2]) + np.outer(0.4 + 1.5 * _CHANCE[:12, 2], (0, 0, 1))
+_PAPER_WAYS = _fan(_CONFETTI) * 4.5 * np.sqrt(_CHANCE[:, 1:2]) + np.outer(4 + 5 * _CHANCE[:, 2], (0, 0, 1))
+_PAPER_COLOURS = np.resize(np.array([*BLOCK_COLOURS.values(), WHITE]), (_CONFETTI, 3))
+
+
+def _dust(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    places = burst.at + _DUST_WAYS * burst.size * (0.45 + 0.6 * _eased(age))
+    sizes = burst.size * (0.12 + 0.16 * _CHANCE[:10, 3]) * (0.6 + _eased(age))
+    tint = (*burst.colour, 0.75 * (1 - age) ** 1.5)
+    return [Instances(_PUFF, scattered(places, pen.facing * sizes[:, None, None]), tint, style=Style.GLOW)]
+
+
+def _pulse(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    ring = scattered([burst.at], pen.facing * burst.size * (0.45 + 0.55 * _eased(age)))
+    return [Instances(_RING, ring, (*burst.colour, 0.9 * (1 - age)), style=Style.ON_TOP)]
+
+
+def _sparkle(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    places = burst.at + _SPARK_WAYS * burst.size * (0.3 + 0.9 * _eased(age))
+    sizes = burst.size * (0.14 + 0.16 * _CHANCE[:12, 3]) * min(8 * age, 1 - age * age)
+    ring = stretch(burst.size * (0.7 + 1.1 * _eased(age)), burst.at)
+    return [
+        Instances(_RING, ring, (*burst.colour, 0.9 * (1 - age) ** 2), style=Style.GLOW),
+        Instances(
+            _SPARK,
+            scattered(places, pen.facing * sizes[:, None, None]),
+            (*mixed(burst.colour, WHITE, 0.6), 1),
+            style=Style.GLOW,
+        ),
+    ]
+
+
+def _confetti(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    """Paper is thrown up, stopped by the air, and flutters down."""
+    time = age * burst.life
+    spin = _CHANCE[:, 3] * 7 + time * (5 + 8 * _CHANCE[:, 4])
+    places = _PAPER_WAYS * (1 - np.exp(-5 * time))
+    places[:, 0] += 0.15 * np.sin(spin / 2)
+    places[:, 2] -= time * (2 + 1.2 * _CHANCE[:, 5])
+    cosine, sine, heading = np.cos(spin), np.sin(spin), _CHANCE[:, 0] * 7 + time * 2
+    axes = np.zeros((_CONFETTI, 3, 3))
+    axes[:, 0, 0], axes[:, 1, 0] = np.cos(heading), np.sin(heading)
+    axes[:, 0, 1], axes[:, 1, 1], axes[:, 2, 1] = -axes[:, 1, 0] * cosine, axes[:, 0, 0] * cosine, sine
+    papers = scattered(burst.at + places * burst.size, axes * 0.12 * burst.size * min(5 * (1 - age), 1))
+    return [
+        Instances(
+            _PAPER,
+            papers,
+            _fading(_PAPER_COLOURS * (0.9 + 0.15 * cosine[:, None]), np.ones(_CONFETTI)),
+            style=Style.GLOW,
+        )
+    ]

@@ -1,0 +1,63 @@
+"""How much room a level takes: the points that the camera must show and that the mat must lie under."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..arms.rig import Rig
+from ..maths.rotation import to_quaternion
+from ..play.level import Level
+from ..sim.snapshot import ArmState, Snapshot
+from .flat import circle, raised
+from .machines import Machine
+from .placing import corners_of, cube_onto, matrix_of, stretch
+
+
+@lru_cache(maxsize=16)
+def machine_for(rig: Rig) -> Machine:
+    return Machine(rig)
+
+
+def at_start(level: Level) -> Snapshot:
+    """The level before its first tick."""
+    poses = [block.box.pose for block in level.stage.blocks]
+    return Snapshot(
+        0,
+        tuple(ArmState(rig.start, 1.0) for rig in level.stage.rigs),
+        np.array([origin for _, origin in poses], float).reshape(-1, 3),
+        np.array([to_quaternion(rotation) for rotation, _ in poses], float).reshape(-1, 4),
+        progress=(0,) * len(level.goals),
+    )
+
+
+@lru_cache(maxsize=16)
+def landmarks(level: Level) -> np.ndarray:
+    """(n, 3): the arms as they start, the blocks, the zones with room above them, and what solids are near those."""
+    stage, unit = level.stage, level.stage.rigs[0].block
+    points = [_arm_points(rig, roomy=not level.goals) for rig in stage.rigs]
+    points += [corners_of(np.array([cube_onto(block.box) for block in stage.blocks]))]
+    for index, zone in enumerate(level.zones):
+        tower = max((goal.count for goal in level.goals if goal.zone == index and goal.kind == "stack"), default=1)
+        height = max(zone.wall, (min(tower, 20) + 0.5) * unit) / 2
+        corners = corners_of(matrix_of(zone.pose) @ stretch((*np.add(zone.half, 0.2 * unit), height), (0, 0, height)))
+        points += [corners, corners + zone.shuttle.travel] if zone.shuttle else [corners]
+    play = np.concatenate(points)
+    solids = corners_of(np.array([cube_onto(solid.box) for solid in stage.solids]))
+    margin = 0.15 * np.ptp(play, axis=0).max()  # a long belt or a huge table may run out of the picture
+    everything = np.concatenate((play, solids.clip(play.min(axis=0) - margin, play.max(axis=0) + margin)))
+    everything[:, 2] = np.maximum(everything[:, 2], 0)
+    return everything
+
+
+def _arm_points(rig: Rig, roomy: bool) -> np.ndarray:
+    """With no goals to say where the arm will go, it is given room all round."""
+    machine = machine_for(rig)
+    points = []
+    for group in (*machine.stand, *machine.instances(ArmState(rig.start, 1.0))):
+        placed = np.reshape(group.transforms, (-1, 4, 4))[:, :3]
+        some = group.mesh.vertices[:: 1 + len(group.mesh.vertices) * len(placed) // 200]
+        points.append((some @ placed[:, :, :3].transpose(0, 2, 1) + placed[:, None, :, 3]).reshape(-1, 3))
+    if roomy:
+        base, reach = np.array(rig.base[1]), rig.arm.reach
+        points += [raised(circle(0.6 * reach, 12) + base[:2]), base[None] + 0.8 * reach * np.array(rig.base[0][2])]
+    return np.concatenate(points)

@@ -1,0 +1,158 @@
+"""A level's picture: from a snapshot, a camera and an overlay to pixels."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import sin, tau
+
+import numpy as np
+
+from ..control.guides import Guides
+from ..maths.vector import Vector
+from ..play.level import Level
+from ..raster.mesh import Instances, Mesh, Style
+from ..raster.renderer import Renderer
+from ..sim.clock import seconds
+from ..sim.snapshot import NO_BLOCK, ArmState, Snapshot
+from .blocks import PLAIN_BLOCK, Blocks
+from .boxes import fading, sight_lines
+from .camera import Camera, direction
+from .cues import guide_instances, overlay_instances
+from .effects import Effects
+from .extent import machine_for
+from .flat import dashes
+from .overlay import Ghost, Overlay
+from .placing import IDENTITY, cube_round, stretch
+from .room import Room
+from .solids import Solids
+from .strokes import Pen
+from .theme import CUES, WHITE, palette
+from .zones import ZoneView
+
+_NOTHING = Overlay()
+_PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that can bring on a seizure
+
+
+class Scene:
+    """Builds a level's meshes once. With `effects` off, nothing moves that the simulation does not move."""
+
+    def __init__(self, level: Level, effects: bool = True) -> None:
+        self.level = level
+        self.effects = Effects(level, effects)
+        self._unit = level.stage.rigs[0].block
+        self._machines = [machine_for(rig) for rig in level.stage.rigs]
+        self._room = Room(level)
+        self._blocks = Blocks(level.stage.blocks)
+        self._solids = Solids(level.stage.solids, palette(level), self._unit)
+        self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
+        self._reach: tuple[list[np.ndarray], Mesh] = [], Mesh.join(())
+        self._renderer = Renderer()
+
+    def draw(self, pixels: np.ndarray, snapshot: Snapshot, camera: Camera, overlay: Overlay | None = None) -> None:
+        """Fills `pixels`, a C-contiguous uint32 array of shape (height, width), with 0x00RRGGBB."""
+        self._renderer.draw(
+            pixels, camera.lens, self._instances(snapshot, camera, overlay or _NOTHING), self._room.setting
+        )
+
+    def _instances(self, snapshot: Snapshot, camera: Camera, overlay: Overlay) -> list[Instances]:
+        time, guides, pen = seconds(snapshot.tick), overlay.guides, Pen(camera.lens)
+        pulse = sin(tau * _PULSES * time) if self.effects.enabled else 0.0
+        watched = self._watched(snapshot, guides)
+        sights = sight_lines(camera.eye, watched, 0.9 * self._unit)
+        cubes, feet = self._blocks.place(snapshot)
+
+        # Near things come first, so that what they hide is never shaded.
+        drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
+        drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
+        for zone in self._zones:
+            drawn += zone.instances(time, snapshot.progress, sights, pulse)
+        drawn += self._solids.instances(time, sights)
+        drawn += self._room.instances(camera.eye)
+        if len(overlay.reach):
+            drawn.append(Instances(self._reach_mesh(overlay.reach), IDENTITY, style=Style.DECAL))
+        if guides:
+            held = snapshot.arms[guides.arm].holding
+            target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
+            held_half = None if held == NO_BLOCK else self._blocks.halves[self._blocks.row[held]]
+            drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse)
+        for ghost in overlay.ghosts:
+            drawn += self._ghost(ghost, cubes)
+        return drawn + overlay_instances(overlay, pen) + self.effects.instances(snapshot, pen)
+
+    def _watched(self, snapshot: Snapshot, guides: Guides | None) -> list[Vector]:
+        """The points that nothing may hide: the tool that is being driven, and its target."""
+        if not guides:
+            return []
+        points = [self.level.stage.rigs[guides.arm].grip_pose(snapshot.arms[guides.arm].q)[1]]
+        if guides.target != NO_BLOCK:
+            points.append(tuple(snapshot.positions[guides.target].tolist()))
+        if guides.footprint:
+            points.append(guides.footprint[1])
+        return [*points, guides.landing] if guides.landing else points
+
+    def _arms(self, snapshot: Snapshot, guides: Guides | None, sights: np.ndarray) -> list[Instances]:
+        drawn = []
+        for index, (machine, state) in enumerate(zip(self._machines, snapshot.arms, strict=True)):
+            if guides and guides.fault and guides.arm == index:
+                beat = sin(tau * _FLASHES * seconds(snapshot.tick)) if self.effects.enabled else 0.5
+                drawn += machine.instances(state, guides.fault.link, 0.7 + 0.3 * beat)
+            else:
+                drawn += machine.instances(state)
+            drawn += machine.stand
+        if not len(sights):
+            return drawn
+        cores = [np.reshape(part.transforms @ _core(part.mesh), (-1, 4, 4)) for part in drawn]
+        tints = fading(np.concatenate(cores), sights, self._unit)
+        if tints[:, 3].min() == 1:
+            return drawn
+        shares = np.split(tints, np.cumsum([len(core) for core in cores]))
+        return [part._replace(tint=share * np.asarray(part.tint)) for part, share in zip(drawn, shares, strict=False)]
+
+    def _loose_blocks(
+        self,
+        snapshot: Snapshot,
+        guides: Guides | None,
+        cubes: np.ndarray,
+        feet: np.ndarray,
+        sights: np.ndarray,
+        pulse: float,
+    ) -> list[Instances]:
+        tints, washes = fading(cubes, sights, self._unit), np.zeros((len(cubes), 4))
+        for arm in snapshot.arms:
+            if arm.holding != NO_BLOCK:
+                tints[self._blocks.row[arm.holding]] = 1
+        if guides and guides.target != NO_BLOCK:
+            row = self._blocks.row[guides.target]
+            tints[row], washes[row] = (1.1, 1.1, 1.1, 1), (*WHITE, 0.12 + 0.06 * pulse)
+        return self._blocks.instances(cubes, feet, tints, washes)
+
+    def _reach_mesh(self, lines: Sequence[np.ndarray]) -> Mesh:
+        """Dashes on the floor, made again only when the lines change."""
+        known, mesh = self._reach
+        if len(known) != len(lines) or not all(map(np.array_equal, known, lines)):
+            paths = [np.array(line, float) for line in lines]
+            unit, colour = self._unit, (*CUES.guide, 0.55)
+            mesh = Mesh.join(dashes(path[:, :2], 0.2 * unit, 0.05 * unit, colour) for path in paths if len(path) > 1)
+            self._reach = paths, mesh
+        return mesh
+
+    def _ghost(self, ghost: Ghost, real_cubes: np.ndarray) -> list[Instances]:
+        tint, wash = (1, 1, 1, ghost.opacity), (*ghost.colour, 0.85)
+        if isinstance(ghost.state, ArmState):
+            parts = self._machines[ghost.arm].instances(ghost.state)
+        else:
+            arms = zip(self._machines, ghost.state.arms, strict=True)
+            parts = [part for machine, state in arms for part in machine.instances(state)]
+            cubes, _ = self._blocks.place(ghost.state)
+            apart = np.abs(cubes[:, :3, 3] - real_cubes[:, :3, 3]).max(axis=1) > 0.1 * self._unit
+            parts.append(Instances(PLAIN_BLOCK, cubes[apart]))
+        return [
+            Instances(part.mesh, part.transforms, tint, wash, Style.GHOST)
+            for part in parts
+            if part.style == Style.SOLID
+        ]
+
+
+@lru_cache(maxsize=512)
+def _core(mesh: Mesh) -> np.ndarray:
+    """The cube that stands for a part of a machine when it might hide something: most of its bounding box."""
+    return cube_round(mesh) @ stretch(0.8)

@@ -1,0 +1,137 @@
+"""The level's fixed boxes, its belts and its moving solids. A bin's walls are drawn with its zone."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..maths.vector import ZERO, Vector, dot, length
+from ..raster.mesh import Instances, Mesh, Style
+from ..sim.stage import Shuttle, Solid
+from .boxes import fading, grouped, proportions
+from .flat import dashes, filled, rounded, skirt
+from .placing import IDENTITY, cube_onto, matrix_of, scattered, stretch
+from .shapes import box, cylinder, placement
+from .theme import BLACK, CUES, WHITE, Colour, Palette, mixed
+
+_CROWD = 100  # more solids than this go without shade at their feet and share fewer meshes
+_PAINT = 0.002  # the thickness of a marking, in blocks
+
+Decoration = Callable[[tuple[float, float]], Mesh]  # from half the size of a face
+
+_CHEVRON = Mesh.of(
+    [(0.5, 0, 0), (0.05, 0, 0), (-0.05, 1, 0), (-0.5, 1, 0), (-0.05, -1, 0), (-0.5, -1, 0)],
+    (0, 0, 1),
+    [(0, 2, 1), (1, 2, 3), (0, 1, 4), (1, 5, 4)],
+)
+
+
+class Solids:
+    def __init__(self, solids: Sequence[Solid], palette: Palette, unit: float) -> None:
+        """`unit` is the side of a block, which sets the size of details."""
+        loose = [solid for solid in solids if solid.zone is None]
+        few = len(loose) <= _CROWD
+        order, runs = grouped((_kind(s), proportions(s.box.half, unit) if few else (1, 1, 1)) for s in loose)
+        loose = [loose[index] for index in order]
+        self._unit = unit
+        self._runs = [(_solid_mesh(kind, half, palette.solid), run) for (kind, half), run in runs.items()]
+        self._cubes = np.array([cube_onto(solid.box) for solid in loose]).reshape(-1, 4, 4)
+        self._moving = [(row, solid.shuttle) for row, solid in enumerate(loose) if solid.shuttle]
+        self._belts = [(row, solid) for row, solid in enumerate(loose) if solid.belt != ZERO]
+        marks = [_foot_shade(solid, unit) for solid in loose if few and not solid.shuttle]
+        marks += [track(solid.box.pose[1], solid.shuttle, unit) for solid in loose if few and solid.shuttle]
+        self._marks = Instances(Mesh.join(marks), IDENTITY, style=Style.DECAL)
+
+    def instances(self, seconds: float, sights: np.ndarray) -> list[Instances]:
+        cubes = self._cubes.copy() if self._moving else self._cubes
+        for row, shuttle in self._moving:
+            cubes[row, :3, 3] += shuttle.offset(seconds)
+        tints = fading(cubes, sights, self._unit)
+        bodies = [Instances(mesh, cubes[run], tints[run]) for mesh, run in self._runs]
+        return [*bodies, self._marks, *(self._arrows(cubes[row], solid, seconds) for row, solid in self._belts)]
+
+    def _arrows(self, cube: np.ndarray, belt: Solid, seconds: float) -> Instances:
+        """Chevrons that travel with a belt's surface, and fade in and out at its ends."""
+        half = belt.box.half[0]
+        speed = dot(belt.belt, belt.box.pose[0][0])
+        count = min(max(round(2 * half / (1.1 * self._unit)), 2), 100)
+        along = (np.arange(count) * 2 / count + speed * seconds / half) % 2 - 1
+        places = np.column_stack((along, np.zeros(count), np.ones(count)))
+        tints = np.tile((*CUES.aim, 0.0), (count, 1))
+        tints[:, 3] = 0.85 * np.clip((1 - np.abs(along)) * count - 0.6, 0, 1)
+        shape = np.diag((np.copysign(1.1 / count, speed), 0.55, 1))
+        return Instances(_CHEVRON, cube @ scattered(places, shape), tints, style=Style.DECAL)
+
+
+def track(start: Vector, shuttle: Shuttle, unit: float) -> Mesh:
+    """A dashed line on the floor, under the way that a thing travels."""
+    if length((*shuttle.travel[:2], 0.0)) < 0.1 * unit:
+        return Mesh.join(())
+    ends = np.array(start[:2]) + np.outer((0, 1), shuttle.travel[:2])
+    return dashes(ends, 0.25 * unit, 0.09 * unit, (*CUES.aim, 0.7))
+
+
+def _kind(solid: Solid) -> str:
+    return "belt" if solid.belt != ZERO else "moving" if solid.shuttle else "fixed"
+
+
+def _foot_shade(solid: Solid, unit: float) -> Mesh:
+    shade = skirt(solid.box.half, 0.1 * unit, min(0.45 * unit, 3 * solid.box.half[2]), 0.4)
+    return shade.moved(z=-solid.box.half[2]).transformed(matrix_of(solid.box.pose))
+
+
+@lru_cache(maxsize=512)
+def _solid_mesh(kind: str, half: Vector, colour: Colour) -> Mesh:
+    """Built with a block's side as 1, then squeezed into the cube from -1 to 1."""
+    size, bevel = 2 * np.array(half), min(0.09, 0.4 * min(half))
+    if kind == "belt":
+        parts = _belt(half, bevel)
+    elif kind == "moving":
+        parts = [box(size, bevel).painted(CUES.aim, 0.4), *_on_sides(half, _hazard_stripes, bevel)]
+    else:
+        parts = [box(size, bevel).painted(colour, 0.25), *_on_sides(half, _panel(colour), bevel)]
+        if min(half[:2]) > 0.45:
+            parts.append(filled(rounded(half, 0.25, grow=-0.17), mixed(colour, WHITE, 0.16), half[2] + _PAINT))
+    return Mesh.join(parts).transformed(stretch(1 / np.array(half)))
+
+
+def _on_sides(half: Vector, decorate: Decoration, margin: float) -> list[Mesh]:
+    parts = []
+    for axis in (0, 1):
+        face = decorate((half[1 - axis] - margin, half[2] - margin))
+        for normal in (np.eye(3)[axis], -np.eye(3)[axis]):
+            parts.append(
+                face.transformed(placement(normal * half + normal * _PAINT, normal, np.cross((0, 0, 1), normal)))
+            )
+    return parts
+
+
+def _panel(colour: Colour) -> Decoration:
+    def decorate(half: tuple[float, float]) -> Mesh:
+        return filled(rounded(half, 0.2, grow=-0.12), mixed(colour, BLACK, 0.07)) if min(half) > 0.25 else Mesh.join(())
+
+    return decorate
+
+
+def _hazard_stripes(half: tuple[float, float]) -> Mesh:
+    height = min(half[1], 0.22)
+    count = min(max(round(half[0] / 0.3), 1), 40)
+    step = 2 * half[0] / (count + 0.5)
+    stripe = np.array([(0, -height), (step / 2, -height), (step, height), (step / 2, height)])
+    return Mesh.join(filled(stripe, CUES.iron).moved(i * step - half[0], half[1] - height) for i in range(count))
+
+
+def _belt(half: Vector, bevel: float) -> list[Mesh]:
+    """Rubber between two steel rails, with the ends of its rollers showing."""
+    x, y, z = half
+    rail = min(0.12, 0.15 * y)
+    parts = [box((2 * x, 2 * y - rail, 2 * z), min(0.3, z, x)).painted(CUES.iron, 0.15)]
+    radius = min(0.55 * z, 0.2, 0.5 * x)
+    roller = cylinder(radius, 0.04, 0.015, sides=10).painted(CUES.iron, 0.7)
+    for side in (-1, 1):
+        parts.append(
+            box((2 * x, rail, 2 * z + _PAINT), bevel / 2).painted(CUES.steel, 0.6).moved(y=side * (y - rail / 2))
+        )
+        for along in np.linspace(1.8 * radius - x, x - 1.8 * radius, min(2 + int(x), 16)):
+            parts.append(roller.transformed(placement((along, side * y, z - 1.8 * radius), (0, 1, 0))))
+    return parts

@@ -1,0 +1,187 @@
+"""Pads and bins. Each shows what it wants, as one symbol for each block, and lights up as it gets them."""
+
+from collections.abc import Sequence
+from math import ceil, sqrt
+
+import numpy as np
+
+from ..play.level import TOSS_WIDTHS, Goal, Level
+from ..raster.mesh import Instances, Mesh, Style
+from .boxes import fading
+from .flat import band, dashes, filled, gradient, raised, rounded, skirt
+from .placing import cube_onto, matrix_of, scattered
+from .shapes import box, placement, skin
+from .solids import track
+from .theme import BLACK, BLOCK_COLOURS, CUES, WHITE, Colour, mixed, symbol_outline
+
+_MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
+_TALLEST_STACK = 40
+
+
+class ZoneView:
+    """Its meshes are in the zone's own frame."""
+
+    def __init__(self, level: Level, index: int, yaw: float) -> None:
+        """`yaw` is the camera's, so that the symbols on the floor are the right way up."""
+        self._zone = zone = level.zones[index]
+        self._unit = unit = level.stage.rigs[0].block
+        self._goals = [(number, goal) for number, goal in enumerate(level.goals) if goal.zone == index]
+        goals = [goal for _, goal in self._goals]
+        colours = {goal.colour for goal in goals}
+        self._colour = _colour_of(colours.pop() if len(colours) == 1 else None) if goals else CUES.steel
+        self._start = matrix_of(zone.pose)
+
+        solids = [solid.box for solid in level.stage.solids if solid.zone == index]
+        self._walls = np.linalg.inv(self._start) @ np.array([cube_onto(part) for part in solids]).reshape(-1, 4, 4)
+        self._rim = 2 * min(solids[0].half[:2]) if zone.wall else 0.0
+        self._corner = 0.04 * unit if zone.wall else min(0.22 * unit, 0.5 * min(zone.half))
+        self._body = self._build_body()
+        self._curtain = self._build_curtain()
+        self._marks = Mesh.join([self._build_shade(), *(self._toss_line(level, g) for g in goals if g.kind == "toss")])
+        self._track = track(zone.pose[1], zone.shuttle, unit) if zone.shuttle else None
+
+        counts = [1 if goal.kind == "stack" else min(goal.count, _MOST_SYMBOLS) for goal in goals]
+        slots = self._slots(sum(counts), yaw)
+        self._symbols = [
+            (filled(symbol_outline(goal.colour)), places)
+            for goal, places in zip(goals, np.split(slots, np.cumsum(counts)), strict=False)
+        ]
+        self._towers = {number: _tower(level, goal) for number, goal in self._goals if goal.kind == "stack"}
+
+    def instances(self, seconds: float, progress: Sequence[int], sights: np.ndarray, pulse: float) -> list[Instances]:
+        """`pulse` swings between -1 and 1."""
+        place = matrix_of(self._zone.pose_at(seconds)) if self._zone.shuttle else self._start
+        got = [min(progress[number], goal.count) if number < len(progress) else 0 for number, goal in self._goals]
+        share = sum(got) / sum(goal.count for _, goal in self._goals) if got else 0.0
+        light = CUES.done if share == 1 else mixed(self._colour, WHITE, 0.35)
+        opacity = fading(place @ self._walls, sights, self._unit)[:, 3].min() if self._zone.wall else 1.0
+        drawn = [
+            Instances(self._body, place, (1, 1, 1, opacity), (*light, 0.55 if share == 1 else 0.35 * share)),
+            Instances(self._marks, place, style=Style.DECAL),
+        ]
+        if got:
+            drawn.append(Instances(self._curtain, place, (*light, 0.4 + 0.08 * pulse + 0.5 * share), style=Style.GLOW))
+        if self._track:
+            drawn.append(Instances(self._track, np.eye(4), style=Style.DECAL))
+        for (number, goal), have, (symbol, slots) in zip(self._goals, got, self._symbols, strict=True):
+            colour = _colour_of(goal.colour)
+            tints = np.empty((*slots.shape[:2], 4))
+            tints[:] = *colour, 1
+            tints[: len(slots) * have // goal.count] = *mixed(CUES.done, WHITE, 0.3), 1
+            drawn.append(Instances(symbol, place @ slots.reshape(-1, 4, 4), tints.reshape(-1, 4)))
+            if number in self._towers:
+                tint = (*mixed(colour, WHITE, 0.3), 0.5 + 0.08 * pulse)
+                drawn.append(Instances(_WANTED, place @ self._towers[number][have:], tint, style=Style.GLOW))
+        return drawn
+
+    def _outline(self, grow: float) -> np.ndarray:
+        return rounded(self._zone.half, self._corner, grow)
+
+    def _build_body(self) -> Mesh:
+        zone, unit, paint = self._zone, self._unit, 0.001 * self._unit
+        border = min(0.1 * unit, 0.2 * min(zone.half))
+        if zone.wall:
+            parts = [filled(self._outline(0), mixed(self._colour, CUES.pad, 0.7), paint), self._build_bin()]
+        else:
+            inside = self._outline(-border)
+            parts = [
+                filled(inside, mixed(self._colour, CUES.pad, 0.85), paint),
+                band(self._outline(0), inside, self._colour, paint),
+            ]
+        for slab in self._walls[self._walls[:, 2, 3] < 0]:
+            parts.append(box(2 * slab.diagonal()[:3], 0.03 * unit).painted(CUES.iron).moved(*slab[:3, 3]))
+        return Mesh.join(parts)
+
+    def _build_bin(self) -> Mesh:
+        """Up the outside, over a rounded rim and down the inside."""
+        rim, top = self._rim, self._zone.wall
+        lip, bevel = min(1.3 * rim, 0.4 * top), min(0.3 * rim, 0.2 * top)
+        side, dark = mixed(self._colour, CUES.pad, 0.88), mixed(self._colour, BLACK, 0.2)
+        section = (  # how far out, how high, the normal's outward and upward parts, and the colour
+            (rim, 0, 1, 0, side),
+            (rim, top - lip, 1, 0, side),
+            (rim, top - lip, 1, 0, self._colour),
+            (rim, top - bevel, 1, 0, self._colour),
+            (rim - bevel, top, 0, 1, self._colour),
+            (bevel, top, 0, 1, self._colour),
+            (0, top - bevel, -1, 0, self._colour),
+            (0, 0, -1, 0, dark),
+        )
+        outward = rounded((1, 1), 1)
+        rings = np.array([raised(self._outline(out), height) for out, height, *_ in section])
+        normals = np.array([raised(outward * out, up) for _, _, out, up, _ in section])
+        return skin(rings, normals).painted(np.repeat([row[4] for row in section], len(outward), axis=0), 0.45)
+
+    def _build_curtain(self) -> Mesh:
+        """Light that rises from the zone's edge."""
+        edge, base = self._outline(self._rim / 2), self._zone.wall
+        fades = ((0.0, 0.9), (0.15, 0.4), (0.55, 0.0))
+        return gradient([raised(edge, base + up * self._unit) for up, _ in fades], [(*WHITE, a) for _, a in fades])
+
+    def _build_shade(self) -> Mesh:
+        if not self._zone.wall:
+            return Mesh.join(())
+        return skirt(np.add(self._zone.half, self._rim).tolist(), self._rim, 0.4 * self._unit, 0.4)
+
+    def _toss_line(self, level: Level, goal: Goal) -> Mesh:
+        """Where a toss must be let go from: on the floor, and on whatever the zone stands on."""
+        loop = rounded(self._zone.half, 0, TOSS_WIDTHS * 2 * max(_wanted_half(level, goal)), steps=9)
+        line = dashes(np.vstack((loop, loop[:1])), 0.3 * self._unit, 0.08 * self._unit, (*CUES.aim, 0.9))
+        return Mesh.join(line.moved(z=-drop) for drop in {0.0, self._zone.pose[1][2]})
+
+    def _slots(self, count: int, yaw: float) -> np.ndarray:
+        """(count, copies, 4, 4): each symbol's place on the floor and, for a bin, on each wall."""
+        (x, y), wall, paint = self._zone.half, self._zone.wall, 0.002 * self._unit
+        heading = np.arctan2(self._start[1, 0], self._start[0, 0])
+        quarters = round((yaw - heading) / (np.pi / 2)) + 1
+        right = (np.cos(quarters * np.pi / 2), np.sin(quarters * np.pi / 2), 0)
+        faces = [(placement((0, 0, paint), x_axis=right), (y, x) if quarters % 2 else (x, y))]
+        if wall:
+            middle = (wall - min(1.3 * self._rim, 0.4 * wall)) / 2
+            for normal in np.array(((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0))):
+                at = normal * (x + self._rim + paint, y + self._rim + paint, 0) + (0, 0, middle)
+                faces.append((placement(at, normal, np.cross((0, 0, 1), normal)), (y if normal[0] else x, middle)))
+        return np.stack([face @ _grid(count, half, 0.45 * self._unit) for face, half in faces], axis=1)
+
+
+def _colour_of(name: str | None) -> Colour:
+    return BLOCK_COLOURS[name] if name else CUES.any_block
+
+
+def _wanted_half(level: Level, goal: Goal) -> tuple[float, float, float]:
+    """Half the size of a block that would count."""
+    halves = (block.box.half for block in level.stage.blocks if goal.colour in (None, block.colour))
+    half = level.stage.rigs[0].block / 2
+    return next(halves, (half, half, half))
+
+
+def _tower(level: Level, goal: Goal) -> np.ndarray:
+    half = _wanted_half(level, goal)
+    heights = (2 * np.arange(min(goal.count, _TALLEST_STACK)) + 1) * half[2]
+    return scattered(np.outer(heights, (0, 0, 1)), np.diag(half) * 0.97)
+
+
+def _grid(count: int, half: tuple[float, float], largest: float) -> np.ndarray:
+    """(count, 4, 4): symbols in centred rows that fill a rectangle."""
+    columns = min(max(round(sqrt(count * half[0] / half[1]) + 0.2), 1), max(count, 1))
+    rows = max(ceil(count / columns), 1)
+    size = min(0.66 * half[0] / columns, 0.7 * half[1] / rows, largest)
+    row, column = np.divmod(np.arange(count), columns)
+    in_row = np.minimum(count - row * columns, columns)
+    places = np.column_stack((column - (in_row - 1) / 2, (rows - 1) / 2 - row, 0 * row)) * 2.45 * size
+    return scattered(places, np.eye(3) * size)
+
+
+def _wanted_block() -> Mesh:
+    """The outline of a block that a stack still lacks."""
+    face = Mesh.join(
+        (
+            band(rounded((1, 1), 0.14), rounded((1, 1), 0.14, -0.07), (*WHITE, 0.9)),
+            filled(rounded((1, 1), 0.14), (*WHITE, 0.13)),
+        )
+    )
+    normals = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, 1))
+    return Mesh.join(face.transformed(placement(normal, normal)) for normal in normals)
+
+
+_WANTED = _wanted_block()
