@@ -4,13 +4,15 @@ import difflib
 import math
 import os
 import re
-import tempfile
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from functools import cache
+from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -20,6 +22,22 @@ from .errors import InputError
 Schema = TypeVar("Schema")
 
 TOML_LIMIT = 5_000_000  # bytes
+
+_NAME_BYTES = 120
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+# tomllib takes time and memory in the square of a dotted key's length.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}""")
+
+
+class Unreadable(InputError):
+    """The system would not hand a file over. Its content may be sound."""
+
+
+class TooNew(InputError):
+    """A later version of the game wrote the file."""
+
+    def __init__(self, source: object, version: float, newest: int) -> None:
+        super().__init__(f"{source}: format: {version} needs a newer Elbow Room; this one reads format {newest}")
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,12 +62,29 @@ def exists(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+def same(one: Path, other: Path) -> bool:
+    return exists(one) and exists(other) and one.samefile(other)
+
+
+def reason(error: Exception) -> str:
+    """The system's words for a failure, without its number."""
+    return getattr(error, "strerror", None) or str(error)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            yield file
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise Unreadable(f"{path}: cannot be read: {reason(error)}") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with reading(path) as file:
+        content = file.read(limit + 1)
     if len(content) > limit:
         raise InputError(f"{path}: is larger than the limit of {limit / 1e6:g} MB")
     return content
@@ -65,6 +100,9 @@ def read_text(path: Path) -> str:
 def read_table(path: Path) -> dict[str, Any]:
     """A TOML file's content, unchecked."""
     text = read_text(path)
+    if key := _ENDLESS_KEY.search(text):
+        line_number = text.count("\n", 0, key.start()) + 1
+        raise InputError(f"{path}: line {line_number}: a key has more than 40 dotted parts")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -82,7 +120,7 @@ def convert(table: dict[str, Any], schema: type[Schema], source: str, newest: in
     """`table` as a `schema`, whose `format` may be at most `newest`. Errors begin with `source`."""
     version = next((value for key, value in table.items() if fold(key) == "format"), newest)
     if isinstance(version, int | float) and version > newest:
-        raise InputError(f"{source}: format: {version} needs a newer Elbow Room; this one reads format {newest}")
+        raise TooNew(source, version, newest)
     try:
         return msgspec.convert(_tidy(table, _describe(schema), "$"), schema)
     except msgspec.ValidationError as error:
@@ -92,16 +130,90 @@ def convert(table: dict[str, Any], schema: type[Schema], source: str, newest: in
         raise InputError(": ".join(filter(None, (source, field, _plain(cause))))) from None
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes) -> Path:
     """Afterwards `path` holds either all of `content` or all that it held before. Raises OSError."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as file:
-            file.write(content)
+    with replacing(path) as file:
+        file.write(content)
+    return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, and is dropped if anything goes wrong."""
+    target = Path(os.path.realpath(path))  # a link stays a link
+    with _draft(target.parent, lambda draft: draft.replace(target)) as file:
+        yield file
+
+
+def write_new(folder: Path, text: str, suffix: str, content: bytes) -> Path:
+    """Saves under a name made from the user's text, and never over another file. Raises OSError."""
+    saved: list[Path] = []
+    with _draft(folder, lambda draft: saved.append(_move_to_free_name(draft, safe_name(text), suffix, folder))) as file:
+        file.write(content)
+    return saved[0]
+
+
+def set_aside(path: Path) -> Path:
+    """Renames a damaged file, so that nothing reads it again or writes over it. Raises OSError."""
+    return _move_to_free_name(path, path.name, ".damaged", path.parent)
+
+
+def free_path(folder: Path, text: str, suffix: str) -> Path:
+    """A path, named after the user's text, where there is no file yet."""
+    return next(path for path in _numbered(folder, safe_name(text), suffix) if not os.path.lexists(path))
+
+
+def safe_name(text: str) -> str:
+    """The user's text as a file name that Linux, macOS and Windows all accept. Accents and scripts are kept."""
+    letters = (c if c.isprintable() and c not in '<>:"/\\|?*' else " " for c in unicodedata.normalize("NFC", text))
+    name = " ".join("".join(letters).split()).lstrip(". -").encode()[:_NAME_BYTES].decode(errors="ignore").rstrip(". ")
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name or "untitled"
+
+
+def listing(folder: Path, pattern: str) -> list[Path]:
+    """What matches in a folder and below it, in any letter case, leaving out what is hidden or cannot be read."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if name[0] != "." and fnmatchcase(name.lower(), pattern)]
+    return found
+
+
+@contextmanager
+def _draft(folder: Path, publish: Callable[[Path], object]) -> Iterator[BinaryIO]:
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".writing-{os.urandom(6).hex()}"
+    try:
+        with draft.open("xb") as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        publish(draft)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _numbered(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    return (folder / (f"{stem} {number}{suffix}" if number > 1 else stem + suffix) for number in count(1))
+
+
+def _move_to_free_name(file: Path, stem: str, suffix: str, folder: Path) -> Path:
+    return next(path for path in _numbered(folder, stem, suffix) if _move_if_free(file, path))
+
+
+def _move_if_free(file: Path, path: Path) -> bool:
+    """Of two copies of the game that want one name, only one gets it."""
+    try:
+        os.link(file, path)
+    except FileExistsError:
+        return False
+    except OSError:  # a drive with no hard links, such as a memory stick
+        if os.path.lexists(path):
+            return False
+        file.rename(path)
+    file.unlink(missing_ok=True)
+    return True
 
 
 _describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
@@ -158,6 +270,8 @@ def _tidy(value: Any, wanted: inspect.Type, place: str) -> Any:
             case inspect.DictType(), dict():
                 return {key: _tidy(item, option.value_type, f"{place}.{key}") for key, item in value.items()}
             case inspect.CollectionType(), list() | tuple():
+                if option.max_length is not None and len(value) > option.max_length:
+                    raise _fault(f"there are {len(value):,}, and the limit is {option.max_length:,}", place)
                 return [_tidy(item, option.item_type, f"{place}[{i}]") for i, item in enumerate(value)]
             case inspect.TupleType(), list() | tuple():
                 if len(value) != len(option.item_types):

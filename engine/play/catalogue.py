@@ -1,0 +1,126 @@
+"""The levels on offer: the shipped sets, and those in the user's folder. A level is read when first asked about."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from .. import files, paths
+from ..errors import InputError
+from ..files import Table
+from .fingerprint import level_key
+from .level_file import LevelSource, read_level
+
+USER_SET = "yours"
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    set_id: str | None = None  # None unless it is shipped
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def source(self) -> LevelSource:
+        """Raises InputError if the file is broken."""
+        if isinstance(self._content, str):
+            raise InputError(self._content)
+        return self._content
+
+    @property
+    def error(self) -> str | None:
+        return self._content if isinstance(self._content, str) else None
+
+    @property
+    def name(self) -> str:
+        return self.id if self.error else self.source.file.name
+
+    @cached_property
+    def key(self) -> str:
+        """See `level_key`. Empty if the file is broken."""
+        return "" if self.error else level_key(self.source)
+
+    @property
+    def proof(self) -> Path | None:
+        proof = self.path.with_suffix(".replay")
+        return proof if files.exists(proof) else None
+
+    @cached_property
+    def _content(self) -> LevelSource | str:
+        try:
+            return read_level(self.path)
+        except InputError as error:
+            return str(error)
+
+
+class LevelSet(NamedTuple):
+    id: str
+    name: str
+    about: str
+    levels: tuple[Entry, ...]
+
+
+class _SetTable(Table):
+    id: str
+    name: str
+    about: str
+    levels: list[str]
+
+
+class _SetsFile(Table):
+    format: Literal[1]
+    set: list[_SetTable]
+
+
+@cache
+def sets() -> list[LevelSet]:
+    """The shipped sets, in order."""
+    return [
+        LevelSet(s.id, s.name, s.about, tuple(Entry(paths.LEVELS / s.id / f"{id}.toml", s.id) for id in s.levels))
+        for s in files.read_toml(paths.LEVELS / "sets.toml", _SetsFile).set
+    ]
+
+
+def shipped_levels() -> list[Entry]:
+    return [entry for level_set in sets() for entry in level_set.levels]
+
+
+def user_set() -> LevelSet:
+    """What is in the user's folder now. Arm files go in its subfolder `arms`, which is not listed."""
+    folder = paths.home() / "levels"
+    found = [path for path in files.listing(folder, "*.toml") if path.parent != folder / "arms"]
+    found.sort(key=lambda path: files.fold(str(path)))
+    return LevelSet(USER_SET, "Your levels", f"Level files in {folder}", tuple(map(Entry, found)))
+
+
+def entry_at(path: Path) -> Entry:
+    """A level file, to be read afresh."""
+    shipped = next((entry for entry in shipped_levels() if entry.id == path.stem), None)
+    return Entry(path, shipped.set_id if shipped and files.same(shipped.path, path) else None)
+
+
+def find_level(name: str | Path) -> Entry:
+    """A shipped level by its id, or else a file by its path, or else one of the user's by its id."""
+    wanted, path = files.fold(str(name)), Path(name)
+    for entry in shipped_levels():
+        if entry.id == wanted:
+            return entry
+    if files.exists(path) and path.name:
+        return entry_at(path)
+    for entry in user_set().levels:
+        if files.fold(entry.id) == wanted:
+            return entry
+    if path.suffix or len(path.parts) > 1:
+        return entry_at(path)
+    choices = (entry.id for entry in shipped_levels())
+    raise InputError(files.unknown("level", str(name), choices) + ", or the path of a level file")
+
+
+def next_level(entry: Entry) -> Entry | None:
+    """The one after it in the campaign, or in the user's folder."""
+    levels = shipped_levels() if entry.set_id else user_set().levels
+    return next((after for before, after in pairwise(levels) if before.id == entry.id), None)

@@ -1,0 +1,48 @@
+"""What a time was set under: the content of a level that affects play, and the version of the rules."""
+
+import hashlib
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from ..arms.arm_file import ArmFile, Play
+from ..files import Table, fold
+from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
+
+RULES = 1  # raise it whenever a release changes what the same commands do: earlier records then show as older
+
+_COSMETIC: dict[type, set[str]] = {
+    LevelFile: {"name", "brief", "medals", "palette", "camera"},
+    ArmTable: {"model"},  # the arm's content counts, not where it came from
+    ZoneTable: {"name"},
+    GoalTable: {"zone"},  # counted by its place in the list
+    ArmFile: {"name", "about", "look"},
+    Play: {"celebration"},
+}
+
+
+def level_key(source: LevelSource) -> str:
+    """Equal for two levels that play alike, however they are named, commented or spelt."""
+    zones = [fold(zone.name) for zone in source.file.zone]
+    content = _essence(source), [zones.index(fold(goal.zone)) for goal in source.file.goal]
+    return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:16]
+
+
+def _essence(value: Any) -> Any:
+    """Defaults are left out, so a release that adds a field keeps every key."""
+    if isinstance(value, Table):
+        names, defaults, cosmetic = value.__struct_fields__, _defaults(type(value)), _COSMETIC.get(type(value), ())
+        kept = (name for name in names if name not in cosmetic and getattr(value, name) != defaults[name])
+        return {name: _essence(getattr(value, name)) for name in kept}
+    if isinstance(value, list | tuple):
+        return [_essence(item) for item in value]
+    if isinstance(value, dict):
+        return {fold(name): _essence(item) for name, item in value.items()}
+    return value + 0.0 if isinstance(value, int | float) else value  # 1 is 1.0, and -0.0 is 0.0
+
+
+@cache
+def _defaults(table: type[Table]) -> dict[str, Any]:
+    fields = msgspec.structs.fields(table)
+    return {f.name: f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory() for f in fields}
