@@ -1,0 +1,108 @@
+"""Which key does what: the defaults, and the player's changes to them."""
+
+from typing import NamedTuple
+
+from ...control.actions import Action
+from ...errors import InputError
+from ...files import unknown
+from .keys import Key
+from .meanings import MACROS, Bindable, Shortcut
+
+
+class Control(NamedTuple):
+    default: str
+    title: str
+
+
+GROUPS: dict[str, dict[Bindable, Control]] = {
+    "Move": {
+        Action.FORWARD: Control("w", "Forward"),
+        Action.BACK: Control("s", "Back"),
+        Action.LEFT: Control("a", "Left"),
+        Action.RIGHT: Control("d", "Right"),
+        Action.UP: Control("up", "Up"),
+        Action.DOWN: Control("down", "Down"),
+        Action.GRIP: Control("space", "Grab or let go"),
+        Action.THROW: Control("return", "Throw"),
+        Action.FINE: Control("lshift", "Fine movement"),
+        Action.HOME: Control("h", "Go home"),
+        Action.MODE: Control("tab", "Next mode"),
+        Action.SWITCH: Control("c", "Next arm"),
+    },
+    "Turn": {
+        Action.TWIST_LEFT: Control("left", "Twist left"),
+        Action.TWIST_RIGHT: Control("right", "Twist right"),
+        Action.TILT_OUT: Control("r", "Tilt out, J4 down"),
+        Action.TILT_IN: Control("f", "Tilt in, J4 up"),
+        Action.LEAN_LEFT: Control("t", "Lean left, J5 down"),
+        Action.LEAN_RIGHT: Control("g", "Lean right, J5 up"),
+        Action.J3_DOWN: Control("q", "J3 down"),
+        Action.J3_UP: Control("e", "J3 up"),
+        Action.J6_DOWN: Control("z", "J6 down"),
+        Action.J6_UP: Control("x", "J6 up"),
+    },
+    "Game": {
+        Shortcut.RESTART: Control("backspace", "Restart"),
+        Shortcut.PAUSE: Control("escape", "Pause"),
+        Shortcut.HELP: Control("f1", "Help"),
+        Shortcut.FULL_SCREEN: Control("f11", "Full screen"),
+        Shortcut.CAMERA: Control("v", "Next camera"),
+        Shortcut.LOCK_VIEW: Control("shift+l", "Lock the view"),
+        Shortcut.GHOST: Control("o", "Ghost on or off"),
+        Shortcut.SHOW_ME: Control("p", "Show me"),
+        Shortcut.SPAWN: Control("b", "New block"),
+    },
+    "Macros": {
+        Shortcut.EDITOR: Control("m", "Macro editor"),
+        Shortcut.MARK: Control("k", "Mark a pose"),
+        **{macro: Control(str(number), f"Run macro {number}") for number, macro in enumerate(MACROS, 1)},
+    },
+}
+CONTROLS = {meaning: control for group in GROUPS.values() for meaning, control in group.items()}
+_NAMES = {meaning: str(meaning.name).lower() for meaning in CONTROLS}
+_DEFAULTS = {meaning: Key.named(control.default) for meaning, control in CONTROLS.items()}
+
+
+class Bindings:
+    """A view of the `keys` table of the settings, which holds only what differs from the defaults."""
+
+    def __init__(self, changes: dict[str, str]) -> None:
+        self._changes = changes
+
+    def check(self) -> None:
+        """Raises InputError if the table names a control or a key that does not exist."""
+        for name, key in self._changes.items():
+            if name not in _NAMES.values():
+                raise InputError(f"keys: {unknown('control', name, _NAMES.values())}")
+            try:
+                Key.named(key)
+            except InputError as error:
+                raise InputError(f"keys: {name}: {error}") from None
+
+    def key(self, meaning: Bindable) -> Key:
+        changed = self._changes.get(_NAMES[meaning])
+        return Key.named(changed) if changed else _DEFAULTS[meaning]
+
+    def meanings(self, key: Key) -> list[Bindable]:
+        """What a press does. Shift is also fine movement, so it counts only where a binding asks for it."""
+        return self._bound_to(key) or self._bound_to(key.plain)
+
+    def clashes(self, meaning: Bindable) -> list[Bindable]:
+        """The others that share its key."""
+        return [other for other in self._bound_to(self.key(meaning)) if other is not meaning]
+
+    def bind(self, meaning: Bindable, key: Key) -> None:
+        """Clashes are allowed, since swapping two keys passes through one. Raises InputError for a nameless key."""
+        key = key.plain if isinstance(meaning, Action) else key
+        if key.name is None:
+            raise InputError("That key cannot be used")
+        if key == _DEFAULTS[meaning]:
+            self._changes.pop(_NAMES[meaning], None)
+        else:
+            self._changes[_NAMES[meaning]] = key.name
+
+    def reset(self) -> None:
+        self._changes.clear()
+
+    def _bound_to(self, key: Key) -> list[Bindable]:
+        return [meaning for meaning in CONTROLS if self.key(meaning) == key]

@@ -1,0 +1,68 @@
+"""The player's settings. There is one live object, which everything reads as it needs to."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from ..paths import home
+from ..play.store import Store
+from .input.bindings import Bindings
+from .input.meanings import MACROS
+
+SMOOTHING = 0.01, 0.30
+PRACTICE_SPEEDS = 0.25, 0.9
+
+Ghost = Literal["best", "proof", "none"]
+Volume = Annotated[float, Meta(ge=0, le=1)]
+Pixels = Annotated[int, Meta(ge=1, le=32768)]
+
+
+class Settings(msgspec.Struct, forbid_unknown_fields=True, dict=True):
+    format: Literal[1] = 1
+    effects_volume: Volume = 0.9
+    music_volume: Volume = 0.6
+    reduced_motion: bool = False
+    larger_text: bool = False
+    practice: bool = False
+    practice_speed: Annotated[float, Meta(ge=PRACTICE_SPEEDS[0], le=PRACTICE_SPEEDS[1])] = 0.5
+    camera: str = ""  # the name of a camera mode; empty for the level's own view
+    camera_smoothing: Annotated[float, Meta(ge=SMOOTHING[0], le=SMOOTHING[1])] = 0.06  # of the way, each 1/30 s
+    ghost: Ghost = "best"
+    full_screen: bool = False
+    window_size: tuple[Pixels, Pixels] = (1280, 720)
+    # Each is a shipped macro's id, a path, or empty.
+    macro_slots: Annotated[list[str], Meta(min_length=len(MACROS), max_length=len(MACROS))] = msgspec.field(
+        default_factory=lambda: [""] * len(MACROS)
+    )
+    keys: dict[str, str] = {}  # read and changed through Bindings
+
+    def __post_init__(self) -> None:
+        Bindings(self.keys).check()
+
+    @property
+    def time_scale(self) -> float:
+        """Seconds of play for each real second."""
+        return self.practice_speed if self.practice else 1.0
+
+    @cached_property
+    def store(self) -> "Store[Settings]":
+        return Store(home() / "settings.toml", Settings)
+
+
+def load_settings() -> tuple[Settings, str | None]:
+    """The saved settings, or else the defaults, and any trouble that the player should hear of."""
+    store = Settings().store
+    store.value.store = store
+    return store.value, _trouble(store)
+
+
+def save_settings(settings: Settings) -> str | None:
+    """Returns any trouble, in words. The settings stay in force whether or not they could be written."""
+    settings.store.save(settings)
+    return _trouble(settings.store)
+
+
+def _trouble(store: Store[Settings]) -> str | None:
+    return " ".join(store.take_problems()) or None
