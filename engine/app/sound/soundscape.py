@@ -1,0 +1,100 @@
+"""What a level sounds like: snapshots and their events, turned into sounds with a place."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ...sim.clock import seconds
+from .effects import HARDNESSES, LADDER, Cue, effects, impact, score
+from .servo import Servo
+from .synth import Wave
+
+# These bring in numba, which the title screen does not wait for.
+if TYPE_CHECKING:
+    from ...maths.vector import Vector
+    from ...play.level import Level
+    from ...sim.snapshot import Event, Snapshot
+
+LOUDEST_IMPACT = 0.3
+_IMPACTS_A_FRAME = 2  # the hardest ones stand for the rest
+_HARD_FALL = 5.0  # blocks: a fall from this height makes the loudest impact
+_THROWN = 0.3  # of that fall's speed
+_WIDTH = 0.75  # the farthest pan: no sound is in one ear alone
+_JAW = 25.0  # degrees that the gripper's motor turns from closed to open
+_JUMP = 0.25  # seconds between snapshots, past which the arm was moved rather than moving
+
+
+class Shot(NamedTuple):
+    wave: Wave
+    gain: float = 1.0
+    pan: float = 0.0
+    is_impact: bool = False
+
+
+class Soundscape:
+    def __init__(self, level: "Level") -> None:
+        self._stage = stage = level.stage
+        self.servos = [Servo(rig.arm.reach, soft=bool(rig.arm.file.segment)) for rig in stage.rigs]
+        self.speeds = [0.0] * len(stage.rigs)  # of each arm's joints together, in the units of its file, a second
+        self._centre = np.mean([rig.base[1] for rig in stage.rigs] + [zone.pose[1] for zone in level.zones], axis=0)
+        self._radius = 0.7 * max(rig.arm.reach for rig in stage.rigs)
+        self._hard = math.sqrt(2.0 * max(abs(stage.material.gravity), 1.0) * _HARD_FALL * stage.rigs[0].block)
+        self._last: Snapshot | None = None
+        self._events: list[Event] = []
+
+    def observe(self, snapshot: "Snapshot") -> None:
+        last, self._last = self._last, snapshot
+        self._events += snapshot.events
+        elapsed = seconds(snapshot.tick - last.tick) if last else 0.0
+        if last is None or not 0.0 < elapsed < _JUMP:
+            return
+        for arm, (rig, before, after) in enumerate(zip(self._stage.rigs, last.arms, snapshot.arms, strict=True)):
+            jaw = 0.0 if rig.suction else _JAW * (after.opening - before.opening)
+            self.speeds[arm] = math.hypot(jaw, *((after.q - before.q) / rig.arm.units)) / elapsed
+
+    def take_events(self) -> "list[Event]":
+        """Those since the last call that are worth hearing: the hardest impacts, and one of each other kind."""
+        events, self._events = self._events, []
+        impacts = sorted((e for e in events if e.kind.name == "IMPACT"), key=lambda event: -event.speed)
+        others = {event.kind: event for event in events if event.kind.name != "IMPACT"}
+        return [*others.values(), *impacts[:_IMPACTS_A_FRAME]]
+
+    def shots(self, event: "Event", yaw: float) -> Iterator[Shot]:
+        pan, force = self.pan(event.at, yaw), min(1.0, event.speed / self._hard)
+        match event.kind.name:
+            case "IMPACT":
+                wave = impact(self._semitone(event), min(HARDNESSES - 1, int(force * HARDNESSES)))
+                yield Shot(wave, LOUDEST_IMPACT * force**0.8, pan, is_impact=True)
+            case "SCORE":
+                count = sum(self._last.progress) if self._last else 1
+                yield Shot(score(min(max(count, 1), len(LADDER)) - 1), pan=pan / 2)
+            case "GRAB" if self._is_sucked(event.block):
+                yield Shot(effects()[Cue.SUCK], pan=pan)
+            case "RELEASE" if force > _THROWN:
+                yield Shot(effects()[Cue.RELEASE], pan=pan)
+                yield Shot(effects()[Cue.THROW], 0.4 + 0.6 * force, pan)
+            case "WIN":
+                yield Shot(effects()[Cue.WIN])
+            case name if name in Cue.__members__:
+                yield Shot(effects()[Cue[name]], pan=pan)
+
+    def pan(self, at: "Vector", yaw: float) -> float:
+        """For a camera whose eye lies in the direction `yaw` from its target."""
+        right = (at[1] - self._centre[1]) * math.cos(yaw) - (at[0] - self._centre[0]) * math.sin(yaw)
+        return _WIDTH * math.tanh(right / self._radius)
+
+    def arm_pan(self, arm: int, yaw: float) -> float:
+        return self.pan(self._stage.rigs[arm].base[1], yaw) / 2
+
+    def _is_sucked(self, block: int) -> bool:
+        arms = zip(self._stage.rigs, self._last.arms if self._last else (), strict=False)
+        return any(rig.suction and state.holding == block for rig, state in arms)
+
+    def _semitone(self, event: "Event") -> int:
+        """Large blocks are deep, the floor is duller than what stands on it, and neighbours differ a little."""
+        blocks = self._stage.blocks
+        side = 2 * max(blocks[event.block].box.half) if 0 <= event.block < len(blocks) else self._stage.rigs[0].block
+        size = round(min(12.0, max(-16.0, -7.0 * math.log2(side / 0.05))))
+        return size + (4 if event.at[2] > 0.75 * side else 0) + event.block % 3 - 1
