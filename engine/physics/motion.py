@@ -16,7 +16,7 @@ from ..maths.rotation import (
 from ..maths.vector import ZERO, Array, Vector, add, add_scaled, cross, dot, length, load, scale, store, sub
 from .bodies import ABSENT, LOOSE, Record
 from .boxes import box_of, world_extents
-from .state import Twist, load_matrix, load_twist, store_matrix, store_twist
+from .state import Twist, inlined, load_matrix, load_twist, store_matrix, store_twist
 from .tree import EVERYWHERE, NOWHERE, highest, lowest
 
 
@@ -136,7 +136,7 @@ def _bound(mover: Record, leaf: Record, tuning: Record, seconds: float) -> None:
     store(leaf["high"], high)
 
 
-@helper
+@inlined
 def advance(mover: Record, tuning: Record, elapsed: float) -> bool:
     """Move by one substep, and say whether the body has now strayed from where its contacts hold good.
 
@@ -187,7 +187,7 @@ def write_body(body: Record, mover: Record, tuning: Record, seconds: float) -> N
         return
     velocity, spin = load_twist(mover["speed"])
     half, damping = load(mover["half"]), tuning["drag"]
-    if mover["pressed"] and _furthest((velocity, spin), mover["radius"]) < tuning["gentle"]:
+    if mover["held"] and _furthest((velocity, spin), mover["radius"]) < tuning["gentle"]:
         damping += tuning["calming"]
     elif half[0] != half[1] or half[0] != half[2]:
         spin = _tumbled(spin, half, load_matrix(mover["axes"]), from_quaternion(orientation))

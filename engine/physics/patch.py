@@ -2,14 +2,22 @@
 
 from math import sqrt
 
-from ..jit import helper, helper_with
+from ..jit import helper
 from ..maths.rotation import IDENTITY, Rotation, rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub, unit
 from .bodies import DRIVEN, Record
 from .manifold import Manifold
-from .state import Twist, invert_symmetric, load_matrix, load_row, load_twist, store_matrix, store_row, store_twist
-
-inlined = helper_with(forceinline=True)  # for the innermost loop, where a call costs more than the arithmetic
+from .state import (
+    Twist,
+    inlined,
+    invert_symmetric,
+    load_matrix,
+    load_row,
+    load_twist,
+    store_matrix,
+    store_row,
+    store_twist,
+)
 
 
 @inlined
@@ -76,7 +84,7 @@ def shape_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: fl
     moment = add(moment, cross(load_row(pair["arms"], 0), impulse))
     if a["replaced"] or b["replaced"] or dot(normal, load_row(pair["frame"], 0)) < 0.9:
         impulse = moment = ZERO
-        pair["blows"], pair["strength"] = 0, tuning["strength"]
+        pair["blows"], pair["vigour"] = 0, 1.0
 
     # Friction acts at one place, so that place leans towards the points that touch. The first point is the deepest.
     middle, weights = ZERO, 0.0
@@ -89,6 +97,7 @@ def shape_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: fl
     arm_a = sub(middle, add_scaled(load(a["centre"]), course_a, lead))
     arm_b = sub(middle, add_scaled(load(b["centre"]), course_b, lead))
     pair["count"], pair["driven"], pair["twist_radius"] = count, b["kind"] == DRIVEN, 0.0
+    pair["drive"] = dot(add(course_b, cross(load_row(b["speed"], 1), arm_b)), normal)
     store_matrix(pair["frame"], frame)
     store_twist(pair["arms"], (arm_a, arm_b))
     store(pair["belt"], unrotate(frame, load(b["belt"])))

@@ -1,23 +1,41 @@
 """Contact impulses. A substep makes one sweep of the pairs, starting from the impulses of the substep before."""
 
-from math import sqrt
+from math import inf, sqrt
 
 from ..jit import helper
-from ..maths.rotation import rotate
-from ..maths.vector import ZERO, Array, Vector, add, add_scaled, clamp, cross, dot, load, scale, store, sub
+from ..maths.rotation import rotate, unrotate
+from ..maths.vector import ZERO, Array, Vector, add, add_scaled, clamp, dot, load, scale, store, sub
 from .bodies import Record
-from .patch import apply_impulse, carried, exchange, gripping, inlined, pushing, relative
-from .state import load_matrix, load_row, load_twist, store_twist
+from .patch import apply_impulse, carried, exchange, gripping, pushing, relative
+from .state import inlined, load_matrix, load_row, load_twist, store_twist
 
 _POINT_SWEEPS = 3
 _BLOW_SUBSTEPS = 2  # one to close the gap and one to stop; what goes on longer is a load
 
 
 @inlined
-def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, bouncing: bool) -> tuple[bool, float]:
-    """Set how fast each point may close. Returns whether any needs a push, and the speed of any new impact."""
-    loaded = pair["push"][0] > 0.0
-    needed, impact = loaded, 0.0
+def _opening(pair: Record, a: Record, b: Record) -> Vector:
+    """How the patch has opened and tilted since its gaps were measured."""
+    return relative(pair, load_twist(a["shift"]), load_twist(b["shift"]))[0]
+
+
+@helper
+def seat(pair: Record, a: Record, b: Record, tuning: Record) -> None:
+    """Most pairs simply rest on each other. Their targets stay zero, so the sweeps need not look at their gaps."""
+    opening, seated = _opening(pair, a, b), not pair["driven"]
+    for k in range(pair["count"]):
+        seated &= pair["gap"][k] + dot(load_row(pair["lever"], k), opening) <= tuning["touch"]
+        pair["target"][k] = 0.0
+    pair["seated"] = seated
+
+
+@inlined
+def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, bouncing: bool) -> tuple[Vector, float]:
+    """Set how fast each point may close.
+
+    Returns the patch's speeds that best fit them, and the approach of the fastest point that is newly meeting, if any.
+    """
+    loaded, wanted, impact = pair["push"][0] > 0.0, ZERO, -inf
     for k in range(pair["count"]):
         lever = load_row(pair["lever"], k)
         gap, target = pair["gap"][k] + dot(lever, opening), 0.0
@@ -30,26 +48,23 @@ def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, b
             if arrival > tuning["gentle"]:
                 target = tuning["bounce"] * arrival
         pair["target"][k] = target
+        wanted = add_scaled(wanted, load_row(pair["share"], k), target)
         if (gap > tuning["touch"] or not loaded) and dot(lever, speed) < target:
-            needed, impact = True, max(impact, -dot(lever, speed))
-    return needed, impact
+            impact = max(impact, -dot(lever, speed))
+    pair["seated"] = False
+    return wanted, impact
 
 
 @inlined
-def _push_needed(pair: Record, speed: Vector) -> Vector:
+def _push_needed(pair: Record, speed: Vector, wanted: Vector) -> Vector:
     """The push that brings every point to its target without pulling on any."""
     count, before = pair["count"], load(pair["push"])
     if count > 2:  # a face: its opening and both tilts at once, which is what keeps a tower stiff
-        wanted = ZERO
-        for k in range(count):
-            wanted = add_scaled(wanted, load_row(pair["share"], k), pair["target"][k])
         push = add(before, rotate(load_matrix(pair["mass"]), sub(wanted, speed)))
-        least = push[0]
-        for k in range(count):
-            least = min(least, dot(load_row(pair["share"], k), push))
-        if least >= 0.0:
-            for k in range(count):
-                pair["load"][k] = dot(load_row(pair["share"], k), push)
+        p, q, r = unrotate(load_matrix(pair["share"]), push)
+        s = dot(load_row(pair["share"], 3), push) if count == 4 else 0.0
+        if p >= 0.0 and q >= 0.0 and r >= 0.0 and s >= 0.0:
+            pair["load"][0], pair["load"][1], pair["load"][2], pair["load"][3] = p, q, r, s
             return push
 
     give, push = load_matrix(pair["give"]), ZERO
@@ -66,10 +81,16 @@ def _push_needed(pair: Record, speed: Vector) -> Vector:
 
 
 @helper
+def _strength(pair: Record, tuning: Record) -> float:
+    fresh = max(tuning["strength"], pair["drive"] * tuning["swat_rate"])
+    return max(pair["vigour"] * fresh, tuning["tired_strength"])
+
+
+@helper
 def _within_strength(pair: Record, a: Record, push: Vector, tuning: Record) -> Vector:
     """A driven body can always stop a block that flies at it, but can only press so hard."""
     incoming = max(0.0, -dot(load_row(a["last_speed"], 0), load_row(pair["frame"], 0)))
-    most = (pair["strength"] * tuning["substep"] + incoming) / a["lightness"]
+    most = (_strength(pair, tuning) * tuning["substep"] + incoming) / a["lightness"]
     if push[0] <= most:
         return push
     for k in range(pair["count"]):
@@ -78,16 +99,14 @@ def _within_strength(pair: Record, a: Record, push: Vector, tuning: Record) -> V
 
 
 @helper
-def tire(pair: Record, a: Record, b: Record, tuning: Record) -> None:
-    """A driven body eases off a block that will not give way. Stacks are slightly springy, and would hop when let go."""
-    normal = load_row(pair["frame"], 0)
-    (velocity, spin), arm = load_twist(b["speed"]), load_row(pair["arms"], 1)
-    drive, yielding = dot(add(velocity, cross(spin, arm)), normal), abs(dot(load_row(a["speed"], 0), normal))
-    straining = pair["push"][0] * a["lightness"] > 0.99 * pair["strength"] * tuning["substep"]
-    if yielding > max(tuning["gentle"], 0.25 * drive):
-        pair["strength"] = min(2.0 * pair["strength"], tuning["strength"])
-    elif straining and drive > 0.0:
-        pair["strength"] = max(0.5 * pair["strength"], tuning["tired_strength"])
+def tire(pair: Record, a: Record, tuning: Record) -> None:
+    """A driven body eases off a block that will not give way: stacks are a little springy, and would hop after."""
+    yielding = abs(dot(load_row(a["speed"], 0), load_row(pair["frame"], 0)))
+    straining = pair["push"][0] * a["lightness"] > 0.99 * _strength(pair, tuning) * tuning["substep"]
+    if yielding > max(tuning["gentle"], 0.25 * pair["drive"]):
+        pair["vigour"] = min(2.0 * pair["vigour"], 1.0)
+    elif straining and pair["drive"] > 0.0:
+        pair["vigour"] = max(0.5 * pair["vigour"], 0.0625)
 
 
 @inlined
@@ -108,18 +127,19 @@ def _grip_needed(pair: Record, slip: Vector, most: float) -> Vector:
 def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, bouncing: bool) -> None:
     for slot in slots:
         pair = pairs[slot]
+        if bouncing and pair["impact"] == 0.0 and pair["kept"][0, 0] == 0.0:
+            continue  # if these two are about to meet, they will have a bounce of their own
         a, b = movers[pair["a"]], movers[pair["b"]]
         of_a, of_b = load_twist(a["speed"]), load_twist(b["speed"])
-        opening, speed = (
-            relative(pair, load_twist(a["shift"]), load_twist(b["shift"]))[0],
-            relative(pair, of_a, of_b)[0],
-        )
-        needed, impact = _set_targets(pair, opening, speed, tuning, bouncing)
-        pair["blows"] = pair["blows"] + 1 if impact > tuning["gentle"] else 0
-        if not needed:
+        speed, wanted, impact = relative(pair, of_a, of_b)[0], ZERO, -inf
+        loaded = pair["push"][0] > 0.0
+        if bouncing or not (loaded and pair["seated"]):
+            wanted, impact = _set_targets(pair, _opening(pair, a, b), speed, tuning, bouncing)
+        pair["blows"] = pair["blows"] + 1 if impact > tuning["gentle"] and not bouncing else 0
+        if not loaded and impact == -inf:
             continue
 
-        push = _push_needed(pair, speed)
+        push = _push_needed(pair, speed, wanted)
         if pair["driven"]:
             push = _within_strength(pair, a, push, tuning)
         of_a, of_b = exchange(pair, a, b, of_a, of_b, pushing(pair, sub(push, load(pair["push"]))))
@@ -130,7 +150,7 @@ def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, bounc
         store_twist(a["speed"], of_a)
         store_twist(b["speed"], of_b)
 
-        if 0 < pair["blows"] <= _BLOW_SUBSTEPS and not bouncing:
+        if 0 < pair["blows"] <= _BLOW_SUBSTEPS:
             if impact > pair["impact"]:
                 pair["impact"] = impact
                 store(pair["arrival"], speed)
@@ -150,7 +170,7 @@ def _unload(pair: Record) -> None:
 @helper
 def ease_apart(pair: Record, a: Record, b: Record, tuning: Record, seconds: float) -> None:
     """Undo some of any overlap beyond the allowance. It moves the bodies without giving them speed."""
-    opening = relative(pair, load_twist(a["shift"]), load_twist(b["shift"]))[0]
+    opening = _opening(pair, a, b)
     lever, squares = ZERO, 0.0
     for k in range(pair["count"]):
         excess = max(0.0, -pair["gap"][k] - dot(load_row(pair["lever"], k), opening) - tuning["allowance"])

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from ..jit import helper
+from ..jit import helper, helper_with
 from ..maths.rotation import Rotation
 from ..maths.vector import Array, Vector, cross, dot, scale
 
 Twist = tuple[Vector, Vector]  # a linear and an angular part: of a velocity, a small displacement or an impulse
+
+inlined = helper_with(forceinline=True)  # for the innermost loop, where a call costs more than the arithmetic
 
 END = -1  # of a list of pairs
 UNSEEN = -1  # the kind of a mover whose body must be read afresh
@@ -39,7 +41,7 @@ MOVER = np.dtype(
         ("moved", "?"),  # anchored anew, so its contacts are out of date
         ("replaced", "?"),  # teleported or changed in kind, so its impulses are out of date too
         ("travelling", "?"),  # fixed or driven, and under way
-        ("pressed", "?"),  # some contact pushes on it
+        ("held", "?"),  # some contact bears on it without slipping
     ],
     align=True,
 )
@@ -71,9 +73,11 @@ PAIR = np.dtype(
         ("impact", "f8"),  # the hardest approach since contacts were last found
         ("arrival", "f8", 3),  # the patch's speeds just before it
         ("blows", "i8"),  # how many substeps running have had an impact
-        ("strength", "f8"),  # of a driven b, m/s²
+        ("drive", "f8"),  # the speed at which b advances along the normal
+        ("vigour", "f8"),  # the share of its strength that a driven b is using
         ("kept", "f8", (2, 3)),  # push and grip, set aside during a bounce
         ("driven", "?"),
+        ("seated", "?"),  # every point was closed when this stretch of substeps began
         ("renewed", "?"),
     ],
     align=True,

@@ -1,13 +1,13 @@
 """One tick, as a list of phases."""
 
 from ..jit import helper, kernel_with
-from ..maths.vector import Array, load, store
+from ..maths.vector import Array, length, load, store
 from .bodies import FLOOR, LOOSE, Record
 from .islands import sleep_and_wake
 from .motion import advance, read_bodies, write_body
 from .pairs import drop_parted, renew_pairs
 from .patch import apply_impulse, carried
-from .solver import ease_apart, sweep_pairs, tire
+from .solver import ease_apart, seat, sweep_pairs, tire
 from .state import END, load_twist, store_twist
 from .tree import refit, regroup
 
@@ -47,7 +47,7 @@ def step(bodies: Array, movers: Array, pairs: Array, tree: Array, lists: Array, 
 
         moving, slots = lists[: len(bodies)], lists[len(bodies) :]
         moving = moving[: _start_movers(bodies, movers, moving, tuning)]
-        slots = slots[: _start_pairs(movers, pairs, moving, slots)]
+        slots = slots[: _start_pairs(movers, pairs, moving, slots, tuning)]
         taken, strayed = 0, False
         while taken < ledger["substeps_left"] and not strayed:
             taken += 1
@@ -77,7 +77,7 @@ def _start_movers(bodies: Array, movers: Array, moving: Array, tuning: Record) -
         mover = movers[index]
         falls = mover["kind"] == LOOSE and not bodies[index]["asleep"]
         if falls or mover["travelling"]:
-            moving[count], mover["pressed"] = index, False
+            moving[count], mover["held"] = index, False
             count += 1
             store_twist(mover["last_speed"], load_twist(mover["speed"]))
         if falls:
@@ -86,7 +86,7 @@ def _start_movers(bodies: Array, movers: Array, moving: Array, tuning: Record) -
 
 
 @helper
-def _start_pairs(movers: Array, pairs: Array, moving: Array, slots: Array) -> int:
+def _start_pairs(movers: Array, pairs: Array, moving: Array, slots: Array, tuning: Record) -> int:
     """List the moving bodies' pairs, always in the same order, and warm start them with their last impulses."""
     count = 0
     for index in moving:
@@ -96,6 +96,7 @@ def _start_pairs(movers: Array, pairs: Array, moving: Array, slots: Array) -> in
             pair = pairs[slot]
             b = movers[pair["b"]]
             apply_impulse(pair, a, b, a["speed"], b["speed"], carried(pair))
+            seat(pair, a, b, tuning)
             slots[count], pair["impact"], slot = slot, 0.0, pair["next"]
             count += 1
     return count
@@ -109,10 +110,10 @@ def _finish_pairs(bodies: Array, movers: Array, pairs: Array, slots: Array, tuni
         pair = pairs[slot]
         a, b = movers[pair["a"]], movers[pair["b"]]
         store_twist(pair["kept"], (load(pair["push"]), load(pair["grip"])))
-        if pair["push"][0] > 0.0:
-            a["pressed"] = b["pressed"] = True
+        if length((0.0, pair["grip"][1], pair["grip"][2])) < 0.99 * tuning["friction"] * pair["push"][0]:
+            a["held"] = b["held"] = True
         if pair["driven"]:
-            tire(pair, a, b, tuning)
+            tire(pair, a, tuning)
         else:
             ease_apart(pair, a, b, tuning, seconds)
         if pair["impact"] > 0.0:

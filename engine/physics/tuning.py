@@ -41,9 +41,10 @@ def tune(material: Material, size: float, seconds_per_tick: float) -> Array:
         "parting_speed": 0.4 * size / beat,  # the fastest that overlap is undone
         # Rates, per second.
         "parting_rate": 30.0,
+        "swat_rate": 1.0 / seconds_per_tick,  # however fast a driven body is, a free block keeps up within a tick
         "calming": 0.4 / beat,  # damps the sway of a stack
-        # The most that a driven body accelerates a block, m/s²: one that gives way, and one that is trapped.
-        "strength": 240.0,
+        # How hard a driven body may accelerate a block, m/s²: one that gives way, and one that is trapped.
+        "strength": max(25.0 * gravity, 100.0),
         "tired_strength": 4.0 * gravity,
         "sleep_after": max(0.3, 3.0 * beat),  # s
     }
