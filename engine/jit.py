@@ -2,6 +2,7 @@
 
 import atexit
 import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -72,15 +73,17 @@ def _cache_folder(source: Path) -> Path:
         sources += [path for path in dict.fromkeys(_imports(known)) if path not in sources]
     content = b"".join(path.read_bytes() for path in sources) + repr(numba.config.BOUNDSCHECK).encode()
     module = f"{source.parent.name}.{source.stem}"
-    folder = _install_folder() / f"{module}-{_digest(content)}"
+    folder = install_folder() / f"{module}-{_digest(content)}"
     for stale in set(folder.parent.glob(f"{module}-*")) - {folder}:
         shutil.rmtree(stale, ignore_errors=True)
     return folder
 
 
 @cache
-def _install_folder() -> Path:
+def install_folder() -> Path:
     """This copy of the game's own cache, or a temporary one where nothing can be written."""
+    if handed_down := os.environ.get("ELBOW_ROOM_KERNELS"):  # to a process that compiles for its parent
+        return Path(handed_down)
     folder = paths.cache() / "kernels" / _digest(f"{__name__} {paths.ENGINE}".encode(errors="replace"))
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -80,6 +80,7 @@ class Play(Table):
     friction: Friction = 0.6
     drag: Drag = 0
     throw_share: Annotated[float, Meta(ge=0.1, le=2)] = 1
+    floor: Name = "floor"  # what messages call it
     celebration: Name | None = None  # the gesture that a medal plays
 
 

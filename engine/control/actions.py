@@ -32,6 +32,7 @@ class Action(IntFlag):
 
 
 NOTHING = Action(0)
+MOVES = Action(Action.GRIP - 1)  # every action above GRIP
 
 
 class Mode(Enum):
@@ -47,3 +48,8 @@ class Input(NamedTuple):
     held: Action = NOTHING
     yaw: float = 0.0  # of the camera: the direction from its target to its eye, anticlockwise from +x
     stick: tuple[float, float, float] = (0.0, 0.0, 0.0)  # analogue right, forward and up, each -1..1
+
+
+def axis(held: Action, positive: Action, negative: Action) -> float:
+    """1, -1 or 0 from a pair of keys."""
+    return float((positive in held) - (negative in held))

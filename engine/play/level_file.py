@@ -12,7 +12,8 @@ from ..files import Table
 
 Colour = Literal["red", "blue", "green", "yellow", "purple", "orange"]
 Palette = Literal["learm", "desk", "six-axis", "long-reach", "helyx", "finals"]
-Size = Positive | tuple[Positive, Positive, Positive]
+# msgspec crashes the interpreter on a union of a bounded number and a tuple of fixed length, hence this spelling.
+Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=3)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Speed = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Period = Annotated[float, Meta(ge=0.5, le=3600)]

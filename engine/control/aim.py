@@ -1,0 +1,63 @@
+"""Aiming a throw by keys: a point that moves over the surfaces, and the swing that would hit it."""
+
+from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, flat, length, scale, sub
+from ..physics.probe import cast_ray
+from ..sim.clock import TICK
+from .guides import Fault
+from .hand import Hand
+from .throttle import Throttle
+from .throw import Swing, Thrower, wind_up
+
+_REPLAN_TICKS = 2  # once a frame
+_FIRST_RANGES = (4.6, 3.0, 1.5, 0.0)  # blocks beyond the hand
+
+
+def surface_under(hand: Hand, point: Vector) -> Vector:
+    """The highest surface at a point's x and y that a block could land on: never an arm or its stand."""
+    start, bodies = (point[0], point[1], 3.0 * hand.rig.arm.reach), hand.arm.world.bodies
+    distance, _ = cast_ray(bodies[: hand.sim.solids.stop], start, DOWN, hand.arm.group)
+    return add_scaled(start, DOWN, distance)
+
+
+class Aim:
+    def __init__(self, hand: Hand, last: Vector | None, height: float) -> None:
+        """It starts at the `last` throw's aim if that is in range, or else straight out from the hand."""
+        self.hand, self._thrower, self._throttle = hand, Thrower(hand), Throttle()
+        self.height = height  # to come back to after the throw
+        firsts = [add_scaled(hand.at, hand.outward(), blocks * hand.block) for blocks in _FIRST_RANGES]
+        plans = (self._plan(point) for point in ([last] if last else []) + firsts)
+        self.swing: Swing | None = next(filter(None, plans), None)
+        self.point = self.swing.aim if self.swing else hand.at
+        self._planned_at, self._fault = hand.sim.tick, None if self.swing else self._refusal("no room for a swing")
+
+    def step(self, direction: Vector, share: float) -> None:
+        """Move the aim for a tick, at a share of its top speed, while the arm winds up."""
+        hand = self.hand
+        velocity = self._throttle.step(flat(direction))
+        self.point = add_scaled(self.point, velocity, share * hand.empty_speed * TICK)
+        if hand.sim.tick >= self._planned_at + _REPLAN_TICKS:
+            self.settle()
+        if self.swing:
+            wind_up(hand, self.swing)
+        hand.fault = self._fault if direction != ZERO or not self.swing else None
+
+    def settle(self) -> None:
+        """Bring the swing up to date with the aim, or the aim back into range."""
+        if not self.swing or flat(self.point) == flat(self.swing.aim):
+            return
+        self._planned_at, self._fault = self.hand.sim.tick, None
+        swing = self._plan(self.point)
+        if not swing:  # slide along the edge of the range, and search less often: a failure is the slowest plan
+            way = length(flat(sub(self.point, self.swing.aim)))
+            swing = self._plan(add(self.point, scale(self.hand.outward(self.point), -way))) or self.swing
+            self._planned_at, self._fault = (
+                self._planned_at + 3 * _REPLAN_TICKS,
+                self._refusal("cannot throw any further"),
+            )
+        self.swing, self.point = swing, swing.aim
+
+    def _plan(self, point: Vector) -> Swing | None:
+        return self._thrower.plan(surface_under(self.hand, point))
+
+    def _refusal(self, reason: str) -> Fault:
+        return Fault(self.hand.rig.link_count + 1, reason)

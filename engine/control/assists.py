@@ -1,0 +1,136 @@
+"""The two assists behind the grip key: come down on a block and take it, and set a held block down."""
+
+from math import pi
+
+from ..maths.pose import Pose, unapply
+from ..maths.rotation import Rotation, from_vector, multiply
+from ..maths.trig import atan2, wrap
+from ..maths.vector import Vector, add, add_scaled, cross, dot, flat, length, scale, sub, unit
+from ..physics.probe import cast_box, cast_ray
+from ..sim.clock import ticks
+from ..sim.gripper import GRAB_RADIUS, find_hold, fits, pose_of_body
+from ..sim.hull import palm_depth
+from ..sim.motion import TWIST_WEIGHT
+from ..sim.reach import grip_at, slide
+from ..sim.sensing import block_ahead
+from ..sim.snapshot import NO_BLOCK
+from .hand import Hand, Script
+
+_SIGHT = 8.0  # blocks: how far along its axis the gripper looks
+_CENTRING = 0.4  # blocks: a block set down this near the middle of another goes on its middle
+
+
+def target_block(hand: Hand) -> int:
+    """The block that the grip key would pick up."""
+    arm, blocks = hand.arm, hand.sim.blocks
+    if arm.hold:
+        return NO_BLOCK
+    block = block_ahead(blocks, arm.grip, GRAB_RADIUS * hand.block, _SIGHT * hand.block)
+    if block == NO_BLOCK:
+        hold = find_hold(hand.rig, arm.grip, blocks)
+        return hold.block if hold else NO_BLOCK
+    way = sub(hand.sim.position(block), hand.at)
+    distance, body = cast_ray(arm.world.bodies, hand.at, unit(way), arm.group)
+    return NO_BLOCK if body in hand.sim.solids and distance < length(way) else block
+
+
+def half_along(hand: Hand, block: int, direction: Vector) -> float:
+    """Half of a block's extent in a direction."""
+    axes, half = pose_of_body(hand.sim.blocks[block])[0], hand.sim.stage.blocks[block].box.half
+    x, y, z = (abs(dot(axis, direction)) * side for axis, side in zip(axes, half, strict=True))
+    return x + y + z
+
+
+def grip_point(hand: Hand, block: int, pointing: Vector) -> Vector:
+    """Where the grip centre goes to take a block."""
+    deep = half_along(hand, block, pointing)
+    short = deep + 0.01 * hand.block if hand.rig.suction else max(0.0, deep - palm_depth(hand.rig) + 0.02 * hand.block)
+    return add_scaled(hand.sim.position(block), pointing, -short)
+
+
+def lined_up(hand: Hand, block: int, axes: Rotation) -> Rotation:
+    """`axes`, rolled as little as puts the fingers square to a pair of the block's faces that they can get at."""
+    if hand.rig.suction or not hand.can_twist:
+        return axes
+    pointing, half = axes[2], hand.sim.stage.blocks[block].box.half
+    rolls = []
+    for normal, side in zip(pose_of_body(hand.sim.blocks[block])[0], half, strict=True):
+        if abs(dot(normal, pointing)) < 0.8 and fits(hand.rig, side):
+            roll = atan2(dot(cross(axes[1], normal), pointing), dot(axes[1], normal))
+            rolls += [roll, wrap(roll + pi)]
+    choices = [multiply(from_vector(scale(pointing, roll)), axes) for roll in sorted(rolls, key=abs)]
+    return min(choices, key=lambda choice: _awkwardness(hand, block, choice), default=axes)
+
+
+def _awkwardness(hand: Hand, block: int, axes: Rotation) -> int:
+    """2 if the roll joint cannot turn that far, 1 if the fingers would land on something else, and 0 otherwise."""
+    q = slide(hand.arm, hand.arm.q, (axes, grip_point(hand, block, axes[2])), 1.0, TWIST_WEIGHT)
+    if dot(grip_at(hand.arm, q)[0][1], axes[1]) < 0.99:
+        return 2
+    return int((hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0])["body"] != block).any())
+
+
+def grab(hand: Hand, block: int, haste: float = 1.0) -> Script:
+    """Come down on a block, line the gripper up with it and close."""
+    hand.set_grip(False)
+    hold = find_hold(hand.rig, hand.arm.grip, hand.sim.blocks)
+    there = hold and hold.block == block and length(sub(hold.taken[1], hold.seated[1])) < 0.45 * hand.block
+    if not there or hand.arm.opening < 1.0:
+        hand.axes = lined_up(hand, block, hand.axes)
+        pointing = hand.axes[2]
+        clear = 0.15 * hand.block + (0.0 if hand.rig.suction else half_along(hand, block, pointing))
+
+        def next_stop() -> Vector:
+            """Just short of the block until the gripper is over it and square to it."""
+            point = grip_point(hand, block, pointing)
+            x, y, ahead = unapply((hand.axes, hand.at), point)
+            askew = length((x, y, 0.0)) > 0.15 * hand.block or abs(hand.twist_error()) > 0.15
+            return add_scaled(point, pointing, -max(0.0, min(clear, ahead))) if askew else point
+
+        yield from hand.glide(next_stop, haste, within=0.08)
+        hand.stop()
+    hand.set_grip(True)
+    yield
+
+
+def footprint(hand: Hand) -> Pose:
+    """Where the held block would come to rest if it were set down."""
+    arm, far = hand.arm, 4.0 * hand.rig.arm.reach + hand.at[2]
+    bodies = arm.world.bodies
+    box = bodies[arm.slot : arm.slot + 1]
+    axes, centre = pose_of_body(box[0])
+    share, support = cast_box(bodies, box, (0.0, 0.0, -far))
+    if 0 <= support < len(hand.sim.blocks):
+        aside = flat(sub(hand.sim.position(support), centre))
+        if length(aside) < _CENTRING * hand.block:
+            centred = box.copy()
+            centred["position"] = add(centre, aside)
+            centred_share, centred_support = cast_box(bodies, centred, (0.0, 0.0, -far))
+            if centred_support == support:
+                centre, share = add(centre, aside), centred_share
+    return axes, (centre[0], centre[1], centre[2] - share * far)
+
+
+def set_down(hand: Hand, haste: float = 1.0) -> Script:
+    """Lower the held block onto its footprint and let go."""
+    start, rest = hand.at, footprint(hand)[1]
+    aside = flat(sub(rest, hand.sim.position(hand.arm.slot)))
+
+    def next_stop() -> Vector:
+        drop = footprint(hand)[1][2] - hand.sim.position(hand.arm.slot)[2]
+        return start[0] + aside[0], start[1] + aside[1], hand.at[2] + drop
+
+    for _ in hand.glide(next_stop, haste, within=0.02):
+        yield
+        # At the edge of reach the way down would slide off the mark, so the block drops the rest of the way.
+        if not hand.arm.hold or length(flat(sub(hand.at, add(start, aside)))) > length(aside) + 0.12 * hand.block:
+            break
+    hand.stop()
+    yield  # a tick at rest, so that the block is let go with no speed
+    hand.set_grip(False)
+    yield
+
+
+def wait(seconds: float) -> Script:
+    for _ in range(ticks(seconds)):
+        yield

@@ -1,0 +1,72 @@
+"""The outline of where an arm can pick blocks up: on the floor, or in its own plane if it has only one."""
+
+from math import radians
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..arms.rig import Rig
+from ..maths.rotation import about_z
+from ..maths.vector import UP, Array, Vector, add_scaled, cross
+from ..sim.arm_body import ArmBody
+from ..sim.reach import arrives, slide
+
+_SPOKE_DEGREES = 4
+_SEEDS = (0.5, 0.35, 0.65, 0.8, 0.2, 0.92)  # reaches along a spoke at which to look for a way in
+_HALVINGS = 8
+
+_outlines: WeakKeyDictionary[Rig, list[Array]] = WeakKeyDictionary()
+
+
+def reach_outline(arm: ArmBody) -> list[Array]:
+    """Polylines, each (points, 3). They are found once for each rig."""
+    if arm.rig not in _outlines:
+        _outlines[arm.rig] = _Spokes(arm).outline()
+    return _outlines[arm.rig]
+
+
+class _Spokes:
+    """Finds the nearest and furthest reachable points along spokes that fan out from the base."""
+
+    def __init__(self, arm: ArmBody) -> None:
+        self.arm, rig = arm, arm.rig
+        self.ahead, self.aside, _ = about_z(rig.heading)
+        self.hub, self.lift = (*rig.base[1][:2], 0.0), rig.block * (1.0 if rig.suction else 0.5)
+        if rig.plane and abs(rig.plane[2]) < 0.5:
+            self.hub, self.ahead, self.aside, self.lift = rig.base[1], cross(UP, rig.plane), UP, 0.0
+
+    def outline(self) -> list[Array]:
+        halves = [self._fan(side) for side in (-1, 1)]
+        spans = halves[0][:0:-1] + halves[1]
+        if not spans:
+            return []
+        inner, outer = np.array(spans).transpose(1, 0, 2)
+        if len(spans) > 360 // _SPOKE_DEGREES:  # all the way round
+            return [outer] + ([inner] if np.ptp(inner) > self.arm.rig.block else [])
+        return [np.concatenate([outer, inner[::-1], outer[:1]])]
+
+    def _fan(self, side: int) -> list[tuple[Vector, Vector]]:
+        spans, q = [], self.arm.rig.start
+        for degrees in range(0, 181, _SPOKE_DEGREES):
+            cosine, sine, _ = about_z(side * radians(degrees))[0]
+            spoke = add_scaled(add_scaled((0.0, 0.0, 0.0), self.ahead, cosine), self.aside, sine)
+            found = next(((r, pose) for r in _SEEDS if (pose := self._pose(q, spoke, r)) is not None), None)
+            if not found:
+                break
+            radius, q = found
+            spans.append((self._edge(q, spoke, radius, 0.0), self._edge(q, spoke, radius, 1.2)))
+        return spans
+
+    def _edge(self, q: Array, spoke: Vector, inside: float, outside: float) -> Vector:
+        for _ in range(_HALVINGS):
+            middle = (inside + outside) / 2
+            pose = self._pose(q, spoke, middle)
+            q, inside, outside = (q, inside, middle) if pose is None else (pose, middle, outside)
+        x, y, z = add_scaled(self.hub, spoke, inside * self.arm.hull.reach)
+        return x, y, max(0.0, z)
+
+    def _pose(self, start: Array, spoke: Vector, radius: float) -> Array | None:
+        arm = self.arm
+        goal = arm.rig.hanging, add_scaled(add_scaled(self.hub, spoke, radius * arm.hull.reach), UP, self.lift)
+        q = slide(arm, start, goal, arm.tilt_weight)
+        return q if arrives(arm, q, goal, arm.tilt_weight) else None

@@ -1,0 +1,171 @@
+"""The hand on one arm's controls: it turns "go there" into that arm's row of the next Command."""
+
+from collections.abc import Callable, Generator
+from math import radians
+
+import numpy as np
+
+from ..maths.pose import Pose
+from ..maths.rotation import Rotation, about_z, from_vector, multiply, swing_between
+from ..maths.trig import atan2
+from ..maths.vector import DOWN, ZERO, Array, Vector, add, capped, clamp, dot, flat, length, scale, sub, unit
+from ..sim.arm_body import ArmBody
+from ..sim.clock import TICK, ticks
+from ..sim.command import CLOSED, GRIP, OPEN, set_targets
+from ..sim.motion import TWIST_WEIGHT, Pull, approach, place_boxes
+from ..sim.simulation import Simulation
+from .faults import describe
+from .guides import Fault
+
+# A script moves arms by setting their commands, and yields to let one tick pass.
+Script = Generator[None, None, None]
+
+_LEASH_TICKS = 3.0  # how far ahead of the grip its goal may run
+_TURN = 0.06  # radians a tick
+_SKIN = 0.004  # blocks: stopping this short of things means that the simulation never has to step in
+_SERVO_SHARE = 0.85
+_POSTURE_SHARE = 0.004  # a drift towards the start pose, which unknots a soft arm and tips any arm off a singularity
+_STALL_TICKS = ticks(0.12)
+
+
+class Hand:
+    def __init__(self, sim: Simulation, arm: ArmBody, row: Array) -> None:
+        self.sim, self.arm, self.row = sim, arm, row
+        self.rig, self.block = arm.rig, arm.rig.block
+        self.goal: Vector = arm.grip[1]  # the point that the grip centre is chasing
+        self.axes: Rotation = arm.grip[0]  # and the way that it should face
+        self.fault: Fault | None = None  # what held the arm back on this tick
+        file = self.rig.arm.file
+        self.can_tilt = bool(arm.tilt_weight)
+        self.free_wrist = self.can_tilt and len(file.joint) >= 6 and not file.segment
+        self.can_twist = self.can_tilt and len(file.joint) >= 5 and not file.segment
+        self.can_lean = self.can_tilt and len(arm.q) >= 6
+        self.empty_speed = file.play.speed / 1000 if file.play.speed else 0.9 * self.rig.arm.reach
+        self._posture = self.rig.start
+        self.point_gripper(DOWN if dot(self.axes[2], DOWN) > 0.5 else self.axes[2])
+
+    @property
+    def at(self) -> Vector:
+        return self.arm.grip[1]
+
+    @property
+    def velocity(self) -> Vector:
+        return scale(sub(self.at, self.arm.grip_before[1]), 1.0 / TICK)
+
+    @property
+    def closed(self) -> bool:
+        return bool(self.arm.hold or self.row[GRIP] > CLOSED // 2)
+
+    @property
+    def speed(self) -> float:
+        """The tip's top speed under keys, in m/s."""
+        return self.empty_speed * (self.rig.arm.file.play.carry * self.arm.speed_share if self.arm.hold else 1.0)
+
+    @property
+    def joint_speed(self) -> float:
+        """A joint's speed under keys, in radians a second."""
+        return min(3.0 * self.speed / self.rig.arm.reach, 0.6 * radians(self.rig.arm.file.speed))
+
+    def outward(self, point: Vector | None = None) -> Vector:
+        """The level direction from the base to a point, or to the grip."""
+        out = flat(sub(point or self.at, self.rig.base[1]))
+        return unit(out) if length(out) > 0.1 * self.block else about_z(self.rig.heading)[0]
+
+    def set_grip(self, closed: bool) -> None:
+        self.row[GRIP] = CLOSED if closed else OPEN
+
+    def set_joints(self, q: Array) -> None:
+        """Command joint values as they are: the simulation still enforces speeds, limits and obstacles."""
+        set_targets(self.row, self.rig, q)
+
+    def stop(self) -> None:
+        self.goal = self.at
+        self.set_joints(self.arm.q)
+
+    def point_gripper(self, pointing: Vector) -> None:
+        """Want the gripper to point this way, rolled as it is now."""
+        axes = self.arm.grip[0]
+        self.axes = multiply(from_vector(swing_between(axes[2], pointing)), axes)
+
+    def twist_error(self) -> float:
+        axes = self.arm.grip[0]
+        return atan2(dot(self.axes[0], axes[1]), dot(self.axes[0], axes[0])) if self.can_twist else 0.0
+
+    def jog_joints(self, rates: Array) -> None:
+        """Move the joints for a tick, in SI units a second."""
+        wish = self.arm.q + rates * TICK
+        if self._approach(wish, Pull(skin=_SKIN * self.block), length(self.velocity) * TICK) and rates.any():
+            return
+        self.fault = None
+
+    def chase_joints(self, q: Array, haste: float = 1.0) -> bool:
+        """Head for joint values for a tick, at `haste` times the keys' speed. True once they are reached."""
+        gap = q - self.arm.q
+        furthest = float(np.abs(gap / self.rig.arm.scales).max())
+        stride = min(haste * self.joint_speed * TICK, max(0.3 * furthest, 0.002))
+        self.set_joints(self.arm.q + gap * min(1.0, stride / max(furthest, 1e-12)))
+        return furthest < 1e-4
+
+    def push(self, velocity: Vector) -> None:
+        """Move the grip for a tick, sliding along whatever is in the way."""
+        leash = max(_LEASH_TICKS * TICK * length(velocity), 0.03 * self.block)
+        lead = sub(add(self.goal, scale(velocity, TICK)), self.at)
+        lead = add(capped(flat(lead), leash), (0.0, 0.0, clamp(lead[2], -leash, leash)))
+        self.goal = add(self.at, lead)
+        self._follow_base()
+        arm, skin = self.arm, _SKIN * self.block
+        weights = 1.0, arm.tilt_weight, TWIST_WEIGHT * self.can_twist
+        speed_share = _SERVO_SHARE * arm.speed_share
+        pull = Pull((self.axes, self.goal), ZERO, *weights, _TURN, _POSTURE_SHARE, speed_share, skin=skin)
+        blocked = self._approach(self._posture, pull, leash)
+        # It is at fault only while it falls well short: brushing past something needs no words.
+        if length(lead) < 0.9 * leash or dot(self.velocity, velocity) > 0.6 * dot(velocity, velocity):
+            self.fault = None
+        elif not blocked:
+            self.fault = describe(self.sim, arm, None, lead)
+
+    def glide(
+        self, target: Callable[[], Vector], haste: float = 1.0, within: float = 0.03
+    ) -> Generator[None, None, bool]:
+        """Go straight to a target, which may move. Returns False if the grip stalls more than `within` blocks away."""
+        self.goal, place = self.at, target()
+        nearest, stalled = float("inf"), 0
+        while stalled < _STALL_TICKS:
+            before, place = place, target()
+            off = length(sub(place, self.at)) / self.block + abs(self.twist_error())
+            if off < within:
+                return True
+            jumped = length(sub(place, before)) > self.speed * TICK
+            nearest, stalled = (off, 0) if off < nearest - 0.002 or jumped else (nearest, stalled + 1)
+            self.push(capped(scale(sub(place, self.goal), 1.0 / TICK), haste * self.speed))
+            yield
+        return False
+
+    def boxes_at(self, q: Array, margin: float) -> tuple[Array, Pose]:
+        """A copy of the arm's boxes as they would be at `q`, and the grip's frame there."""
+        boxes = self.arm.boxes.copy()
+        return boxes, place_boxes(self.arm.hull, q, boxes, margin, False)
+
+    def is_clear(self, q: Array, margin: float = -0.02) -> bool:
+        """Whether the arm at `q` would be `margin` blocks from everything, loose blocks included."""
+        return not len(self.arm.touches(self.boxes_at(q, margin * self.block)[0]))
+
+    def _follow_base(self) -> None:
+        """An arm without a free wrist tilts only in its own upright plane, so a tilt turns with the base."""
+        pointing = self.axes[2]
+        if not self.can_lean and pointing[2] > -0.99999:
+            out = self.outward()
+            wanted = unit(add(scale(out, dot(pointing, out)), (0.0, 0.0, pointing[2])))
+            self.axes = multiply(from_vector(swing_between(pointing, wanted)), self.axes)
+
+    def _approach(self, wish: Array, pull: Pull, travel: float) -> bool:
+        """Command one step. True, with `fault` set, if a limit or an obstacle held it back."""
+        arm, q = self.arm, self.arm.q.copy()
+        boxes = arm.boxes
+        boxes["margin"] = 1.5 * travel + 0.05 * self.block
+        contacts = arm.touches(boxes)
+        cause = approach(arm.hull, q, wish, pull, contacts, arm.world.bodies)
+        self.set_joints(q)
+        if cause >= 0:
+            self.fault = describe(self.sim, arm, cause if cause < len(q) else contacts[cause - len(q)], ZERO)
+        return cause >= 0

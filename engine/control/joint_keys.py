@@ -1,0 +1,60 @@
+"""Joint mode and tendon mode: each pair of keys turns one joint, or one motor."""
+
+from math import ceil
+
+import numpy as np
+
+from ..maths.vector import Array, clamp
+from ..sim.command import CLOSED, GRIP, OPEN
+from .actions import Action, axis
+from .hand import Hand
+from .throttle import Throttle
+
+PAIRS = (  # the keys that raise and lower J1 to J6
+    (Action.LEFT, Action.RIGHT),
+    (Action.BACK, Action.FORWARD),
+    (Action.J3_UP, Action.J3_DOWN),
+    (Action.TILT_IN, Action.TILT_OUT),
+    (Action.LEAN_RIGHT, Action.LEAN_LEFT),
+    (Action.J6_UP, Action.J6_DOWN),
+)
+
+_CLAW_STEP = 2  # per cent a tick
+
+
+class JointKeys:
+    def __init__(self, hand: Hand) -> None:
+        self.hand = hand
+        model = hand.rig.arm
+        hinges, count = len(model.file.joint), len(model.home)
+        # The coordinates that the keys move at once: up to six hinges, or one segment. Up and Down turn the page.
+        self.pages = [range(6 * page, min(hinges, 6 * page + 6)) for page in range(ceil(hinges / 6))]
+        self.pages += [range(first, first + 3) for first in range(hinges, count, 3)]
+        self.page = 0
+        self._throttles = [Throttle() for _ in PAIRS]
+        self._moving = False
+
+    def step(self, held: Action, pressed: Action, share: float, tendons: bool) -> None:
+        hand, model = self.hand, self.hand.rig.arm
+        self.page = (self.page + int(axis(pressed, Action.UP, Action.DOWN))) % len(self.pages)
+        page = self.pages[self.page]
+        keys = [
+            lever.step((axis(held, *pair), 0.0, 0.0))[0] for lever, pair in zip(self._throttles, PAIRS, strict=True)
+        ]
+        if model.file.gripper.servo and len(page) < len(PAIRS) and keys[len(page)]:
+            hand.row[GRIP] = clamp(int(hand.row[GRIP] - _CLAW_STEP * np.sign(keys[len(page)])), OPEN, CLOSED)
+        rates = np.zeros(len(model.home))
+        rates[page] = keys[: len(page)]
+        if rates.any():
+            soft = page.start >= len(model.file.joint)
+            rates = self._pull_tendons(rates, page) if tendons and soft else rates * model.scales
+            hand.jog_joints(rates * share * hand.joint_speed)
+        elif self._moving:
+            hand.stop()
+        self._moving = bool(rates.any())
+
+    def _pull_tendons(self, motors: Array, page: range) -> Array:
+        """The rates of the coordinates when the motors turn these ways, each drawing in a section's radius."""
+        model = self.hand.rig.arm
+        segment = model.file.segment[(page.start - len(model.file.joint)) // 3]
+        return model.from_motor_angles(motors * segment.radius / segment.spool)

@@ -1,0 +1,171 @@
+"""Planning and making a throw: a real swing, inside the servos' speeds, whose release sends the block to a point."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import Refusal
+from ..maths.pose import apply, compose
+from ..maths.rotation import about_z, from_vector, multiply, rotate, turn_between
+from ..maths.vector import UP, Array, Vector, add_scaled, clamp, cross, flat, length, scale, sub, unit
+from ..sim.clock import TICK, ticks
+from ..sim.reach import arrives, grip_at, slide, swing_round
+from .flight import Flight, launch, trace
+from .hand import Hand, Script
+
+LOFTS = (0.3, 0.15, 0.55, 0.04)  # the rise of the arc over its length, in order of preference
+
+_FAR_ENOUGH = 4.3  # blocks from the release to the aim: a toss into a bin three blocks wide, from any side
+_RUN_UPS = (1.5, 0.5)  # blocks
+_MOST_TRACES = 10
+_WIND_UP_HASTE = 2.5
+
+
+class Swing(NamedTuple):
+    aim: Vector
+    path: Array  # (ticks, n): from the wind-up to the release
+    follow_through: Array  # (ticks, n)
+    flight: Flight
+    clear: bool  # nothing is in the way of the aim
+
+
+class Style(NamedTuple):
+    tilt: float  # of the gripper at the release, outwards from straight down
+    level: bool  # it keeps pointing that way through the release, so the block does not tumble
+
+
+class _Recipe(NamedTuple):
+    place: int
+    style: Style
+    loft: float
+
+
+class Thrower:
+    """Plans throws for the block in a hand, from about where the hand is now."""
+
+    def __init__(self, hand: Hand, lofts: tuple[float, ...] = LOFTS) -> None:
+        assert hand.arm.hold
+        self.hand, self.lofts = hand, lofts
+        self.seat = hand.arm.hold.seated
+        self.start, self.here = hand.arm.q, apply(hand.arm.grip, self.seat[1])
+        self.half = min(hand.sim.stage.blocks[hand.arm.holding].box.half)
+        styles = [Style(0.0, True), Style(0.0, False), Style(0.7, False)]
+        self._styles = styles if hand.can_tilt else styles[1:2]
+        self._last: _Recipe | None = None
+
+    def plan(self, aim: Vector) -> Swing | None:
+        """A throw at a point on a surface: a clear one if there is any. None if it is out of range."""
+        end = add_scaled(aim, UP, self.half)
+        places, poses = self._places(aim), dict[tuple[int, float], Array | None]()
+        fallback, traces = None, 0
+        for recipe in self._recipes(places, aim):
+            key = recipe.place, recipe.style.tilt
+            if key not in poses:
+                poses[key] = self._release_pose(places[recipe.place], recipe.style.tilt)
+            release = poses[key]
+            swing = None if release is None else self._swing(release, recipe, aim, end)
+            if swing and swing.clear:
+                self._last = recipe
+                return swing
+            fallback, traces = fallback or swing, traces + bool(swing)
+            if traces == _MOST_TRACES:
+                break
+        return fallback
+
+    def _places(self, aim: Vector) -> list[Vector]:
+        """Where the block might be let go: above where it is, then drawn back, then further and further towards the aim."""
+        hand, (x, y, z) = self.hand, self.here
+        origin, reach = hand.rig.base[1], hand.rig.arm.reach
+        low, back = max(z + 0.4 * hand.block, 2.3 * hand.block), unit(flat(sub(self.here, aim)))
+        high = max(low + hand.block, 0.5 * reach)
+        places = [(x, y, low), add_scaled((aim[0], aim[1], low), back, 1.02 * _FAR_ENOUGH * hand.block), (x, y, high)]
+        sides = (0.0,) if hand.rig.plane else (0.0, 1.0, -1.0)
+        for side, radius, height in product(sides, (0.38, 0.55, 0.72, 0.25), (low, high)):
+            if not side or radius < 0.6:
+                out = rotate(about_z(side), hand.outward(aim))
+                places.append(add_scaled((origin[0], origin[1], height), out, radius * reach))
+        return places
+
+    def _recipes(self, places: list[Vector], aim: Vector) -> Iterator[_Recipe]:
+        """The last plan's way first, so that the arc does not jump about as the aim moves."""
+        near = [length(flat(sub(place, aim))) < _FAR_ENOUGH * self.hand.block for place in places]
+        if self._last and not near[self._last.place]:
+            yield self._last
+        for place in sorted(range(len(places)), key=near.__getitem__):
+            for loft, style in product(self.lofts, self._styles):
+                yield _Recipe(place, style, loft)
+
+    def _release_pose(self, place: Vector, tilt: float) -> Array | None:
+        hand, arm = self.hand, self.hand.arm
+        goal = multiply(from_vector(scale(cross(hand.outward(place), UP), tilt)), hand.rig.hanging), place
+        q = slide(arm, swing_round(arm, self.start, place), goal, arm.tilt_weight, offset=self.seat[1])
+        return q if arrives(arm, q, goal, arm.tilt_weight, self.seat[1]) and hand.is_clear(q) else None
+
+    def _swing(self, release: Array, recipe: _Recipe, aim: Vector, end: Vector) -> Swing | None:
+        hand, arm, stage = self.hand, self.hand.arm, self.hand.sim.stage
+        if not stage.throw_share:
+            return None
+        grip, offset, level = grip_at(arm, release), self.seat[1], float(recipe.style.level)
+        start = compose(grip, self.seat)
+        velocity, due = launch(stage.material, start[1], end, recipe.loft)
+        # The simulation takes the block's velocity from the grip's last tick, so solve for the pose a tick before.
+        stride = scale(velocity, TICK / stage.throw_share)
+        goal = grip[0], sub(start[1], stride)
+        before = slide(arm, release, goal, level, offset=offset)
+        rate = release - before
+        if (np.abs(rate) > 0.99 * TICK * arm.speed_share * hand.rig.arm.speeds).any():
+            return None
+        if not arrives(arm, before, goal, level, offset, within=0.002 * length(stride) / hand.block):
+            return None
+        for run_up in _RUN_UPS:
+            count = int(clamp(ceil(2.0 * run_up * hand.block / length(stride)), 3, ticks(0.3)))
+            path = release - np.outer(np.append(_distances(count)[::-1], 0.0), rate)
+            follow_through = release + np.outer(_distances(count // 2 + 1), rate)
+            if self._is_free(path[0]) and hand.is_clear(path[count // 2]):
+                spin = scale(turn_between(grip_at(arm, before)[0], grip[0]), stage.throw_share / TICK)
+                box = arm.world.bodies[arm.slot : arm.slot + 1].copy()
+                flight = trace(stage.material, arm.world.bodies, box, start, (velocity, spin), due)
+                return Swing(aim, path, follow_through, flight, length(sub(flight.points[-1], end)) < 0.6 * hand.block)
+        return None
+
+    def _is_free(self, wind_up: Array) -> bool:
+        """Whether the arm can get to a wind-up."""
+        low, high = self.hand.rig.arm.limits.T
+        if (wind_up < low).any() or (wind_up > high).any() or not self.hand.is_clear(wind_up, 0.05):
+            return False
+        return all(self.hand.is_clear(self.start + (wind_up - self.start) * share, -0.1) for share in (0.25, 0.5, 0.75))
+
+
+def _distances(count: int) -> Array:
+    """How far something has gone after each of `count` ticks, slowing evenly from one unit a tick."""
+    return np.cumsum(1.0 - np.arange(count) / count)
+
+
+def wind_up(hand: Hand, swing: Swing) -> bool:
+    """Head for the start of a swing for a tick. True once there."""
+    return hand.chase_joints(swing.path[0], _WIND_UP_HASTE)
+
+
+def throw(hand: Hand, swing: Swing) -> Script:
+    """Wind up, swing, let go and follow through."""
+    for _ in range(ticks(6.0)):
+        before = hand.arm.q
+        if wind_up(hand, swing):
+            break
+        yield
+        if np.abs(hand.arm.q - before).max() < 1e-6:
+            break
+    if not hand.arm.hold or not wind_up(hand, swing):
+        hand.stop()
+        raise Refusal("something is in the way of the wind-up")
+    for q in swing.path[1:]:
+        hand.set_joints(q)
+        yield
+    hand.set_grip(False)
+    for q in swing.follow_through:
+        hand.set_joints(q)
+        yield
+    hand.stop()

@@ -1,0 +1,114 @@
+"""Tip mode and tool-frame mode: the keys move the gripper, and the joints follow."""
+
+from math import radians
+
+from ..maths.rotation import about_z, from_vector, multiply, rotate, swing_between
+from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, capped, clamp, cross, dot, flat, length, scale, unit
+from ..sim.clock import TICK, ticks
+from .hand import Hand
+from .throttle import Throttle
+
+_TURN_RATE = radians(170.0)  # a second
+_TURN_LEASH = 0.25  # radians that the wanted axes may lead the gripper's
+_DETENT = 0.993  # the cosine of 7°: a gripper left this near to down or level settles there
+_SETTLE_TICKS = 4  # of steering after the keys, to catch up with the goal
+_RECOVER_TICKS = ticks(0.7)
+
+
+class TipKeys:
+    def __init__(self, hand: Hand) -> None:
+        self.hand = hand
+        self.throttle, self._turning = Throttle(), Throttle()
+        self.height = hand.at[2]  # kept while no key asks for another, so that sliding does not lose it
+        self._lift_ticks = self._active_ticks = 0
+
+    @property
+    def lifting(self) -> bool:
+        return self._lift_ticks > 0
+
+    def take_over(self, moving: bool = True) -> None:
+        """Carry on from whatever moved the arm last, and if `moving`, at its velocity."""
+        hand = self.hand
+        hand.goal, self.height, self._lift_ticks = hand.at, hand.at[2], 0
+        self.throttle.velocity = capped(scale(hand.velocity, moving / hand.speed), 2.0)
+        self._active_ticks = 0
+        hand.point_gripper(hand.axes[2])
+
+    def lift_to(self, height: float) -> None:
+        """Go to a height, and bring the gripper back to its pointing, while the keys are free to move it about."""
+        self.take_over(moving=False)
+        self.height, self._lift_ticks = height, _RECOVER_TICKS
+
+    def step(self, direction: Vector, turn: Vector, share: float, tool_frame: bool) -> None:
+        """`direction` is in the world; `turn` is twist, tilt and lean; `share` is of the top speed."""
+        hand = self.hand
+        velocity = scale(self.throttle.step(direction), share * hand.speed)
+        was_turning, rates = self._turning.velocity != ZERO, self._turning.step(turn)
+        if velocity != ZERO or rates != ZERO or self.lifting:
+            self._active_ticks = _SETTLE_TICKS + 1
+        if not self._active_ticks:
+            return
+        if self.throttle.fresh:
+            hand.goal = hand.at
+        if rates != ZERO:
+            self._turn(scale(rates, share * _TURN_RATE * TICK), tool_frame)
+        elif was_turning and self._settle_pointing():
+            self._lift_ticks = _RECOVER_TICKS
+        self._active_ticks -= 1
+        if self._active_ticks:
+            hand.push(self._keep_height(velocity))
+            excess = hand.twist_error() - clamp(hand.twist_error(), -_TURN_LEASH, _TURN_LEASH)
+            if excess:  # the roll joint is at its limit: give up the heading rather than wind up against it
+                hand.axes = multiply(from_vector(scale(hand.axes[2], -excess)), hand.axes)
+        else:
+            hand.stop()
+            self.height = hand.at[2]
+
+    def _keep_height(self, velocity: Vector) -> Vector:
+        hand = self.hand
+        if velocity[2] or (hand.rig.plane and not self.lifting):
+            self.height, self._lift_ticks = hand.goal[2] + velocity[2] * TICK, 0
+            return velocity
+        if self.lifting:
+            upright = not hand.can_tilt or dot(hand.arm.grip[0][2], hand.axes[2]) > 0.9999
+            done = upright and abs(self.height - hand.at[2]) < 0.02 * hand.block
+            self._lift_ticks = 0 if done or hand.fault else self._lift_ticks - 1
+        top = hand.empty_speed if self.lifting else 0.5 * length(velocity)
+        return velocity[0], velocity[1], clamp((self.height - hand.goal[2]) / (2.0 * TICK), -top, top)
+
+    def _turn(self, angles: Vector, tool_frame: bool) -> None:
+        hand = self.hand
+        twist, tilt, lean = angles[0] * hand.can_twist, angles[1] * hand.can_tilt, angles[2] * hand.can_lean
+        pointing = hand.axes[2]
+        if tool_frame:
+            turn = rotate(hand.axes, (lean, -tilt, -twist))
+        else:
+            out = self._tilt_direction()
+            spindle = UP if hand.free_wrist else scale(pointing, -1.0)
+            turn = add_scaled(add_scaled(scale(spindle, twist), cross(out, UP), tilt), out, lean)
+        axes, actual = multiply(from_vector(turn), hand.axes), hand.arm.grip[0][2]
+        if length(swing_between(actual, axes[2])) < max(_TURN_LEASH, length(swing_between(actual, pointing))):
+            hand.axes = axes
+
+    def _tilt_direction(self) -> Vector:
+        """The level direction that the gripper tilts out towards. A free wrist keeps to the world's axes."""
+        hand, out = self.hand, self.hand.outward()
+        if not hand.free_wrist:
+            return out
+        pointing = flat(hand.axes[2])
+        if length(pointing) > 0.7:
+            return unit(pointing) if dot(pointing, out) > -0.7 else scale(unit(pointing), -1.0)
+        return max(self._compass(), key=lambda way: dot(way, out))
+
+    def _compass(self) -> list[Vector]:
+        x, y, _ = about_z(self.hand.rig.heading)
+        return [x, y, scale(x, -1.0), scale(y, -1.0)]
+
+    def _settle_pointing(self) -> bool:
+        hand = self.hand
+        pointing = hand.axes[2]
+        for detent in [DOWN, *(self._compass() if hand.free_wrist else []), unit(flat(pointing))]:
+            if dot(pointing, detent) > _DETENT:
+                hand.axes = multiply(from_vector(swing_between(pointing, detent)), hand.axes)
+                return True
+        return False

@@ -1,0 +1,105 @@
+"""The rules: which blocks count towards which goal, and which must go back to their start."""
+
+from math import sqrt
+
+import numpy as np
+
+from ..maths.pose import Pose, unapply
+from ..maths.vector import Vector, flat, length, sub
+from ..sim.clock import seconds
+from ..sim.gripper import pose_of_body
+from ..sim.reach import can_grab
+from ..sim.simulation import Simulation
+from ..sim.snapshot import Event, Happening
+from .level import TOSS_WIDTHS, Goal, Level, Zone
+from .stillness import Stillness
+
+
+def outside(zone: Zone, pose: Pose, point: Vector) -> float:
+    """How far a point is from being over the floor of a zone that is at `pose`; 0 if it is."""
+    x, y, _ = unapply(pose, point)
+    x, y = max(0.0, abs(x) - zone.half[0]), max(0.0, abs(y) - zone.half[1])
+    return sqrt(x * x + y * y)
+
+
+class Referee:
+    def __init__(self, level: Level, sim: Simulation) -> None:
+        self.level, self.sim = level, sim
+        self.stillness = Stillness(level, sim)
+        self.counted: list[list[int]] = [[] for _ in level.goals]  # the blocks that count towards each goal
+        self.progress = tuple(0 for _ in level.goals)
+        self._let_go: dict[int, tuple[Vector, int]] = {}  # where and when each block was last released
+
+    @property
+    def won(self) -> bool:
+        return bool(self.progress) and self.progress == tuple(goal.count for goal in self.level.goals)
+
+    def watch(self, events: list[Event]) -> None:
+        """Follow one tick, adding to its events."""
+        for event in events:
+            if event.kind is Happening.RELEASE:
+                self._let_go[event.block] = event.at, self.sim.tick
+        stopped = self.stillness.update()
+        if stopped is None or not self.level.goals:
+            return
+        before = {block for blocks in self.counted for block in blocks}
+        self.counted = [self._counting(goal) for goal in self.level.goals]
+        goals = zip(self.level.goals, self.counted, strict=True)
+        self.progress = tuple(min(goal.count, len(blocks)) for goal, blocks in goals)
+        after = {block for blocks in self.counted for block in blocks}
+        events += [Event(Happening.SCORE, self.sim.position(block), block) for block in sorted(after - before)]
+        for block in stopped:
+            if block not in after and self._stranded(block):
+                events.append(self.sim.send_back(block))
+                self._let_go.pop(block, None)
+
+    def suits(self, goal: Goal, block: int) -> bool:
+        return goal.colour in (None, self.level.stage.blocks[block].colour)
+
+    def _counting(self, goal: Goal) -> list[int]:
+        zone, bodies = self.level.zones[goal.zone], self.sim.blocks
+        pose = zone.pose_at(seconds(self.sim.tick))
+        still = [block for block in np.flatnonzero(self.stillness.still).tolist() if self.suits(goal, block)]
+        if goal.upright:
+            still = [block for block in still if pose_of_body(bodies[block])[0][2][2] > 0.95]
+        inside = [b for b in still if (at := self.sim.position(b))[2] > pose[1][2] and not outside(zone, pose, at)]
+        if goal.kind == "stack":
+            return self._tallest_tower(inside, pose[1][2])
+        inside = [block for block in inside if block in self._let_go]
+        return [block for block in inside if self._tossed(block, zone)] if goal.kind == "toss" else inside
+
+    def _tossed(self, block: int, zone: Zone) -> bool:
+        at, tick = self._let_go[block]
+        width = 2.0 * sorted(self.level.stage.blocks[block].box.half)[1]
+        return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * width
+
+    def _tallest_tower(self, blocks: list[int], floor: float) -> list[int]:
+        """The longest run of blocks in which the first stands on the floor and each other on the one before."""
+        snug, tallest = 0.1 * self.sim.size, list[int]()
+        towers: list[tuple[list[int], float]] = []  # with the height of the top
+        for block in sorted(blocks, key=lambda block: self.sim.position(block)[2]):
+            (axes, centre), half = pose_of_body(self.sim.blocks[block]), self.level.stage.blocks[block].box.half
+            if max(abs(axis[2]) for axis in axes) < 0.98:
+                continue  # leaning
+            rise = abs(axes[0][2]) * half[0] + abs(axes[1][2]) * half[1] + abs(axes[2][2]) * half[2]
+            bottom = centre[2] - rise
+            under = [tower for tower, top in towers if abs(top - bottom) < snug and self._overlap(tower[-1], block)]
+            if under or bottom - floor < snug:
+                towers.append(([*max(under, key=len, default=[]), block], centre[2] + rise))
+                tallest = max(tallest, towers[-1][0], key=len)
+        return tallest
+
+    def _overlap(self, lower: int, upper: int) -> bool:
+        """Whether one block is over the other, by enough to bear on it."""
+        axes, centre = pose_of_body(self.sim.blocks[lower])
+        offset = unapply((axes, centre), (*self.sim.position(upper)[:2], centre[2]))
+        halves = [self.level.stage.blocks[block].box.half for block in (lower, upper)]
+        return all(abs(offset[axis]) < halves[0][axis] + 0.5 * max(halves[1]) for axis in range(3))
+
+    def _stranded(self, block: int) -> bool:
+        """Whether a block that a goal still needs has come to rest where no arm can fetch it."""
+        at, start = self.sim.position(block), self.level.stage.blocks[block].box.pose[1]
+        goals = zip(self.level.goals, self.progress, strict=True)
+        needed = any(done < goal.count and self.suits(goal, block) for goal, done in goals)
+        strayed = length(flat(sub(at, start))) > 0.5 * self.sim.size
+        return needed and strayed and not any(can_grab(arm, at) for arm in self.sim.arms)

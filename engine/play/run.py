@@ -1,0 +1,56 @@
+"""One attempt at a level: the simulation, its referee, and every Command so far."""
+
+import numpy as np
+
+from ..maths.vector import Array
+from ..physics.bodies import LOOSE
+from ..sim.command import Command, new_command
+from ..sim.simulation import Simulation
+from ..sim.snapshot import Event, Happening, Snapshot
+from .level import Level
+from .referee import Referee
+from .stillness import STILL_TICKS
+
+
+class Run:
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.sim = Simulation(level.stage)
+        self.referee = Referee(level, self.sim)
+        self.snapshot = self.sim.snapshot((), self.referee.progress)
+        self.won_at: int | None = None  # the tick at which the winning stillness began
+        self.splits: list[int] = []  # the same, for each block of progress
+        self.programmed = False  # whoever starts a macro sets it
+        self._commands = np.zeros((1024, *new_command(level.stage.rigs).shape), np.int32)
+
+    @property
+    def tick(self) -> int:
+        return self.sim.tick
+
+    @property
+    def commands(self) -> Array:
+        """(ticks, arms, columns)"""
+        return self._commands[: self.tick]
+
+    @property
+    def settled(self) -> bool:
+        """Whether every block that is not held has been still for half a second."""
+        return bool(self.referee.stillness.still[self.sim.blocks["kind"] == LOOSE].all())
+
+    def step(self, command: Command) -> Snapshot:
+        if self.tick == len(self._commands):
+            self._commands = np.concatenate([self._commands, np.zeros_like(self._commands)])
+        self._commands[self.tick] = command
+        events, progress = self.sim.step(command), self.referee.progress
+        self.referee.watch(events)
+        if self.won_at is None and progress != self.referee.progress:
+            self.splits += [self.tick - STILL_TICKS] * (sum(self.referee.progress) - len(self.splits))
+            if self.referee.won:
+                self.won_at = self.tick - STILL_TICKS
+                last = next((event for event in reversed(events) if event.kind is Happening.SCORE), None)
+                events.append(last._replace(kind=Happening.WIN) if last else Event(Happening.WIN, self.sim.position(0)))
+        self.snapshot = self.sim.snapshot(tuple(events), self.referee.progress)
+        return self.snapshot
+
+    def hash(self) -> str:
+        return self.sim.hash()

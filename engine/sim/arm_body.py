@@ -1,0 +1,206 @@
+"""One arm in the simulation: servos that chase a Command, a hull that passes through nothing, and a gripper."""
+
+from math import sqrt
+
+import numpy as np
+
+from ..arms.rig import Rig
+from ..maths.pose import Pose, apply, compose, store_pose
+from ..maths.rotation import turn_between
+from ..maths.vector import ZERO, Array, clamp, length, scale, sub, unit
+from ..physics.bodies import ABSENT, DRIVEN, FIXED, LOOSE, NOBODY, place
+from ..physics.probe import CONTACT, cast_ray, probe
+from ..physics.world import World
+from .clock import TICK, ticks
+from .command import CLOSED, GRIP, targets
+from .gripper import HALF_CLOSED, STROKE_TICKS, Hold, find_hold
+from .hull import HELD_PART, Hull, grip_at_zero, gripper_boxes
+from .motion import TWIST_WEIGHT, Pull, approach, place_boxes
+from .sensing import block_ahead
+from .snapshot import NO_BLOCK, Event, Happening
+from .stage import Stage
+
+_MOST_CONTACTS = 96
+_LOOK_AHEAD = 0.02  # blocks, beyond a box's own travel
+_THROWN = 4.0  # blocks a second: a block let go faster than this passes clear of the arm, which may outrun it
+_THROWN_TICKS = ticks(0.3)
+
+
+class ArmBody:
+    """`world.bodies[first:]` begins with this arm's boxes, the last of which stands in for a held block."""
+
+    def __init__(self, stage: Stage, rig: Rig, hull: Hull, world: World, first: int, posts: range) -> None:
+        self.stage, self.rig, self.hull, self.world = stage, rig, hull, world
+        self.first, self.group = first, first
+        self.slot = first + len(hull.parts) + HELD_PART
+        self.q = rig.start.copy()
+        self.opening = 1.0
+        self.hold: Hold | None = None
+        self.between = NO_BLOCK  # the block between the open fingers, which they do not push
+        self.speed_share = 1.0  # of the servo limit: less under a heavy block
+        # 1 if the arm has the joints to choose which way its gripper points.
+        self.tilt_weight = float(len(self.q) >= (3 if rig.plane else 4) and not rig.arm.file.gripper.swivel)
+        self._asked = 1.0  # the opening last commanded
+        self._drawn_in = 0  # ticks
+        self._thrown, self._thrown_ticks = NO_BLOCK, 0
+        self._moving = False
+        self._free = Pull()
+        self._zero_grip = grip_at_zero(rig)
+        self._contacts = np.zeros(_MOST_CONTACTS, CONTACT)
+        self._gripper = range(self.slot - len(gripper_boxes(rig, 1.0)), self.slot)
+
+        boxes = world.bodies[first : self.slot + 1]
+        boxes["kind"], boxes["group"], boxes["half"] = DRIVEN, self.group, hull.parts["half"][:-1]
+        boxes["kind"][-1], boxes["half"][-1] = ABSENT, rig.block / 2
+        self._shape_gripper()
+        self.grip = self.grip_before = place_boxes(hull, self.q, boxes, 0.0, False)
+        self._free_links = self._root_links(posts)
+
+    @property
+    def holding(self) -> int:
+        return self.hold.block if self.hold else NO_BLOCK
+
+    @property
+    def boxes(self) -> Array:
+        """A view of the bodies that are solid now."""
+        return self.world.bodies[self.first : self.slot + bool(self.hold)]
+
+    def touches(self, boxes: Array) -> Array:
+        """The contacts of `boxes` within their margins. The next call overwrites them."""
+        return self._contacts[: probe(self.world.bodies, boxes, self._contacts)]
+
+    def work_gripper(self, row: Array, others: list["ArmBody"], events: list[Event]) -> None:
+        asked = 1.0 - clamp(int(row[GRIP]), 0, CLOSED) / CLOSED
+        if self.hold and asked > self.hold.opening:
+            events.append(self._let_go())
+        elif not self.hold and asked < self._asked:
+            self._close(asked, others, events)
+        self._asked = asked
+        wanted = self.hold.opening if self.hold and not self.rig.suction else asked
+        if wanted != self.opening:
+            self.opening = clamp(wanted, self.opening - 1.0 / STROKE_TICKS, self.opening + 1.0 / STROKE_TICKS)
+            self._shape_gripper()
+        if self.hold and self._drawn_in < STROKE_TICKS:
+            self._drawn_in += 1
+            self._seat(self.hold.pose(self._drawn_in / STROKE_TICKS))
+
+    def set_off(self, row: Array) -> None:
+        """Step the servos, and give the boxes the velocities with which they will push blocks during this tick."""
+        self.grip_before = self.grip
+        wish = targets(row, self.rig)
+        self._moving = self._moving or np.abs(wish - self.q).max() > 1e-9
+        if self._moving or self._thrown_ticks:
+            self._spare_blocks()
+        if not self._moving:
+            return
+        before, boxes, bodies = self.q, self.boxes, self.world.bodies
+        self.q = before.copy()  # a new array, since snapshots keep the old one
+        approach(self.hull, self.q, wish, self._free, self._contacts[:0], bodies)
+        heading_for = place_boxes(self.hull, self.q, boxes, _LOOK_AHEAD * self.hull.block, True)
+        contacts = self.touches(boxes)
+        if len(contacts) and approach(self.hull, before.copy(), wish, self._free, contacts, bodies) >= len(wish):
+            self.q[:] = before
+            approach(self.hull, self.q, wish, self._as_near_as(heading_for, pushes=True), contacts, bodies)
+            place_boxes(self.hull, self.q, boxes, 0.0, True)
+
+    def arrive(self, crowded: bool) -> None:
+        """Back out of whatever did not give way. In a `crowded` world, things also run into an arm at rest."""
+        if not self._moving and not crowded:
+            return
+        self._moving, boxes = False, self.boxes
+        self.grip = place_boxes(self.hull, self.q, boxes, -0.002 * self.hull.block, False)
+        contacts = self.touches(boxes)
+        if len(contacts):
+            wish, self.q = self.q, self.q.copy()
+            approach(self.hull, self.q, wish, self._as_near_as(self.grip, pushes=False), contacts, self.world.bodies)
+            self.grip = place_boxes(self.hull, self.q, boxes, 0.0, False)
+        if self.hold:
+            block, stand_in = self.world.bodies[self.hold.block], boxes[-1]
+            block["position"], block["orientation"] = stand_in["position"], stand_in["orientation"]
+
+    def _as_near_as(self, grip: Pose, pushes: bool) -> Pull:
+        """Judging nearness by the grip, not the joints, is what makes a blocked tip stop rather than skid."""
+        tilt = self.tilt_weight
+        return Pull(grip, ZERO, 1.0, tilt, tilt * TWIST_WEIGHT, speed_share=self.speed_share, pushes=pushes)
+
+    def _close(self, asked: float, others: list["ArmBody"], events: list[Event]) -> None:
+        hold = find_hold(self.rig, self.grip, self.world.bodies[: len(self.stage.blocks)])
+        if hold and asked <= hold.opening < self._asked and not self._walled_off(hold):
+            for other in others:
+                if other.holding == hold.block:
+                    other._let_go()
+            self._take(hold)
+            events.append(Event(Happening.GRAB, self.grip[1], hold.block))
+        elif asked <= HALF_CLOSED < self._asked:
+            events.append(Event(Happening.MISS, self.grip[1]))
+
+    def _walled_off(self, hold: Hold) -> bool:
+        way = sub(apply(self.grip, hold.taken[1]), self.grip[1])
+        distance, body = cast_ray(self.world.bodies, self.grip[1], unit(way), self.group)
+        return length(way) > 0.0 and distance < length(way) and body >= 0 and self.world.bodies["kind"][body] == FIXED
+
+    def _take(self, hold: Hold) -> None:
+        block, stand_in = self.world.bodies[hold.block], self.world.bodies[self.slot]
+        block["kind"], block["velocity"], block["spin"], block["impact"] = ABSENT, 0.0, 0.0, 0.0
+        stand_in["kind"], stand_in["half"], stand_in["mass"] = DRIVEN, block["half"], block["mass"]
+        place(stand_in, compose(self.grip, hold.taken))
+        self.world.wake(hold.block)
+        self.hold, self._drawn_in = hold, 0
+        self._load(self.stage.blocks[hold.block].weight)
+
+    def _let_go(self) -> Event:
+        assert self.hold
+        index, block, share = self.hold.block, self.world.bodies[self.hold.block], self.stage.throw_share / TICK
+        # Only the grip's own motion counts: drawing the block in gives it no speed.
+        centre = self.hold.pose(self._drawn_in / STROKE_TICKS)[1]
+        at = apply(self.grip, centre)
+        velocity = scale(sub(at, apply(self.grip_before, centre)), share)
+        block["kind"], block["velocity"] = LOOSE, velocity
+        block["spin"] = scale(turn_between(self.grip_before[0], self.grip[0]), share)
+        self.world.bodies["kind"][self.slot] = ABSENT
+        self.world.wake(self.slot)
+        self.world.wake(index)
+        self.hold, self.between, self._moving = None, index, True
+        if length(velocity) > _THROWN * self.hull.block:
+            self._thrown, self._thrown_ticks = index, _THROWN_TICKS
+        self._load(1.0)
+        return Event(Happening.RELEASE, at, index, length(velocity))
+
+    def _load(self, weight: float) -> None:
+        self.speed_share = 1.0 / sqrt(max(1.0, weight))
+        self._free = Pull(speed_share=self.speed_share)
+
+    def _spare_blocks(self) -> None:
+        """Say which blocks the boxes pass through: one just thrown, or the one that open fingers have come down on."""
+        ignores = self.world.bodies["ignores"]
+        if self._thrown_ticks:
+            self._thrown_ticks -= 1
+            ignores[self._free_links] = self._thrown if self._thrown_ticks else NOBODY
+        elif not self.rig.suction:
+            blocks, size = self.world.bodies[: len(self.stage.blocks)], self.hull.block
+            ahead = block_ahead(blocks, self.grip, 0.55 * size, 1.5 * size) if self._asked > HALF_CLOSED else NO_BLOCK
+            if ahead != NO_BLOCK or self.hold:
+                self.between = ahead
+            elif self.between != NO_BLOCK:  # spared until the fingers are clear, or they would fling it aside
+                apart = length(sub(tuple(blocks["position"][self.between].tolist()), self.grip[1]))
+                self.between = self.between if apart < 1.4 * size else NO_BLOCK
+            ignores[self.slot - 2 : self.slot] = NOBODY if self.between == NO_BLOCK else self.between
+
+    def _shape_gripper(self) -> None:
+        for index, box in zip(self._gripper, gripper_boxes(self.rig, self.opening), strict=True):
+            store_pose(self.hull.parts["pose"][index - self.first], compose(self._zero_grip, box.pose))
+            self.world.bodies["half"][index] = box.half
+        self._moving = True
+
+    def _seat(self, pose: Pose) -> None:
+        store_pose(self.hull.parts["pose"][HELD_PART], compose(self._zero_grip, pose))
+        self._moving = True
+
+    def _root_links(self, posts: range) -> Array:
+        """Let the links that grow out of the stand pass through it. Returns the indices of all the other boxes."""
+        boxes = self.boxes
+        boxes["margin"] = 0.03 * self.hull.reach
+        for contact in self.touches(boxes[: self._gripper.start - self.first]):
+            if contact["body"] in posts and self.hull.parts["link"][contact["box"]] <= 2:
+                boxes["ignores"][contact["box"]] = contact["body"]
+        return self.first + np.flatnonzero(boxes["ignores"] == NOBODY)

@@ -1,0 +1,62 @@
+"""A gripper: what it can take hold of, and how a block sits in it."""
+
+from typing import NamedTuple
+
+from ..arms.rig import Rig
+from ..maths.pose import Pose, apply, compose, inverse
+from ..maths.rotation import from_vector, multiply, swing_between, turn_between
+from ..maths.vector import Array, Vector, clamp, lerp, scale
+from ..physics.bodies import body_pose
+from .hull import palm_depth
+from .sensing import nearest_block
+from .snapshot import NO_BLOCK
+
+GRAB_RADIUS = 0.9  # blocks, from the grip centre to the block's
+STROKE_TICKS = 10  # to open or close, and to draw a block in
+HALF_CLOSED = 0.5
+
+
+class Hold(NamedTuple):
+    block: int
+    taken: Pose  # the block in the grip's frame, as it was grabbed
+    seated: Pose  # and once it has been drawn in
+    opening: float  # at which the fingers meet it; it is let go when they are asked for more
+
+    def pose(self, share: float) -> Pose:
+        turn = from_vector(scale(turn_between(self.taken[0], self.seated[0]), share))
+        return multiply(turn, self.taken[0]), lerp(self.taken[1], self.seated[1], share)
+
+
+def fits(rig: Rig, half_width: float) -> bool:
+    return rig.suction or 2.0 * half_width <= rig.span(1.0)
+
+
+def find_hold(rig: Rig, grip: Pose, blocks: Array) -> Hold | None:
+    """How the nearest block would be held if the gripper closed now. None if it is too far, or too wide."""
+    # A cup holds a block by its face, so it looks for one a little ahead.
+    block, distance = nearest_block(blocks, apply(grip, (0.0, 0.0, 0.3 * rig.block if rig.suction else 0.0)))
+    if block == NO_BLOCK:
+        return None
+    half = blocks["half"][block].tolist()
+    if distance > GRAB_RADIUS * rig.block + max(0.0, max(half) - rig.block / 2):
+        return None
+    taken = axes, centre = compose(inverse(grip), pose_of_body(blocks[block]))
+    along = 2 if rig.suction else 1  # the grip's axis that a pair of faces must be square to
+    face = max(range(3), key=lambda axis: abs(axes[axis][along]) * fits(rig, half[axis]))
+    if not fits(rig, half[face]) or abs(axes[face][along]) < 0.55:
+        return None
+    sign = 1.0 if axes[face][along] > 0.0 else -1.0
+    square: Vector = (0.0, 0.0, sign) if rig.suction else (0.0, sign, 0.0)
+    axes = multiply(from_vector(swing_between(axes[face], square)), axes)
+    if rig.suction:
+        return Hold(block, taken, (axes, (0.0, 0.0, half[face])), HALF_CLOSED)
+    tall = abs(axes[0][2]) * half[0] + abs(axes[1][2]) * half[1] + abs(axes[2][2]) * half[2]
+    shallowest = max(tall - palm_depth(rig), -0.2 * rig.block)
+    depth = clamp(centre[2], shallowest, max(shallowest, tall - 0.3 * rig.block))
+    opening = (2.0 * half[face] - rig.span(0.0)) / (rig.span(1.0) - rig.span(0.0))
+    return Hold(block, taken, (axes, (0.0, 0.0, depth)), clamp(opening, 0.01, 0.995))
+
+
+def pose_of_body(body: Array) -> Pose:
+    """`body_pose` in plain floats, which Python handles several times faster than numpy's."""
+    return body_pose({"orientation": body["orientation"].tolist(), "position": body["position"].tolist()})
