@@ -32,7 +32,7 @@ def ray_through(view: Record, column: Lanes, row: Lanes) -> Triple:
     return (
         view.corner.x + view.across.x * column + view.down.x * row,
         view.corner.y + view.across.y * column + view.down.y * row,
-        view.corner.z + view.across.z * column + view.down.z * row,
+        view.corner.z + view.down.z * row,  # a lens is upright
     )
 
 
@@ -47,13 +47,13 @@ def blend(start: Triple, end: Triple, share: Lanes) -> Triple:
 
 
 @inlined
-def floor_nearness(view: Record, column: Lanes, row: Lanes) -> Lanes:
+def floor_nearness(view: Record, row: Lanes) -> Lanes:
     """1 / the floor's depth; 0 above the horizon."""
-    return at_least((view.corner.z + view.across.z * column + view.down.z * row) * (-1 / view.eye.z), 0)
+    return at_least((view.corner.z + view.down.z * row) * (-1 / view.eye.z), 0)
 
 
 @inlined
-def hazed(view: Record, setting: Record, colour: Triple, x: Lanes, y: Lanes, row: Lanes) -> Triple:
+def _hazed(view: Record, setting: Record, colour: Triple, x: Lanes, y: Lanes, row: Lanes) -> Triple:
     """`colour` faded into the backdrop, by how far (x, y) is from the centre."""
     x, y = x - setting.centre.x, y - setting.centre.y
     clear = saturate(1 - (x * x + y * y) * (1 / (setting.fade * setting.fade)))
@@ -75,7 +75,8 @@ def floor_darkness(view: Record, setting: Record, heights: Array, used: Array, c
 def _lines(place: Lanes, pixel: Lanes, width: float) -> Lanes:
     """How much of a pixel `pixel` wide is covered by lines at the whole numbers. They fade before they can shimmer."""
     distance = magnitude(place - floor(place + 0.5))
-    return saturate((width / 2 - distance) / pixel + 0.5 + saturate(0.5 - width / pixel)) * saturate(1.3 - 4 * pixel)
+    sharpness = 1 / pixel
+    return saturate(at_least(width / 2 * sharpness + 0.5, 1) - distance * sharpness) * saturate(1.3 - 4 * pixel)
 
 
 @inlined
@@ -125,7 +126,7 @@ def floor_colour(view: Record, setting: Record, left: int, top: int, shadow: Lan
         pair = 0.5 / (_TILE * setting.grid)
         chequer = 0.5 + 2 * _stripes(x * pair, wide * pair) * _stripes(y * pair, long * pair)
         tiles = blend(rgb(setting.tile_colour), rgb(setting.other_tile_colour), chequer)
-        colour = blend(hazed(view, setting, tiles, x, y, row), colour, on_mat)
+        colour = blend(_hazed(view, setting, tiles, x, y, row), colour, on_mat)
         lip = saturate(1 - outside * (2.2 / setting.grid))
         shadow = at_least(shadow, lip * lip * (1 - on_mat) * 0.8)
 

@@ -6,10 +6,10 @@ from .mesh import Style
 from .records import Record
 
 # The passes. A ghost takes two: the first finds its nearest layer and the second blends that in.
-OPAQUE, DECAL, GLOW, GHOST_DEPTH, GHOST_COLOUR, ON_TOP = range(6)
+SOLID, SCENERY, DECAL, GLOW, GHOST_DEPTH, GHOST_COLOUR, ON_TOP = range(7)
 
-SOLID_STYLE, SCENERY_STYLE, GHOST_STYLE = int(Style.SOLID), int(Style.SCENERY), int(Style.GHOST)
-_FIRST_STAGE = (OPAQUE, OPAQUE, DECAL, GLOW, GHOST_DEPTH, ON_TOP)  # by style
+SOLID_STYLE = int(Style.SOLID)
+_FIRST_STAGE = (SOLID, SCENERY, DECAL, GLOW, GHOST_DEPTH, ON_TOP)  # by style
 
 
 @inlined
@@ -49,9 +49,7 @@ def find_faces(
         for index in range(len(instances)):
             instance = instances[index]
             part = instance.part
-            first_stage = (
-                _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style > SCENERY_STYLE else GHOST_DEPTH
-            )
+            first_stage = _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style != SOLID_STYLE else GHOST_DEPTH
             if first_stage != (GHOST_DEPTH if stage == GHOST_COLOUR else stage) or not instance.tint.a > 0:
                 continue
             for number in range(part.vertex_count):

@@ -256,6 +256,18 @@ def lane(typing: Any, value: Any, index: Any) -> Any:
 
 
 @intrinsic
+def local_copy(typing: Any, record: Any) -> Any:
+    """A record's copy on the stack. No store can change it, so what follows from it is worked out once, outside loops."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        copy = cgutils.alloca_once(builder, context.get_data_type(record))
+        cgutils.raw_memcpy(builder, copy, values[0], context.get_constant(types.intp, record.size), 1)
+        return copy
+
+    return record(record), lower
+
+
+@intrinsic
 def take_ticket(typing: Any, counter: Any, index: Any) -> Any:
     """Adds one to an int64 and returns what it held. No two threads get the same answer."""
 

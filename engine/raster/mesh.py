@@ -74,10 +74,10 @@ class Mesh:
 
 
 class Style(IntEnum):
-    """How a mesh is drawn. The styles are drawn in this order, and within one style in the order given."""
+    """How a mesh is drawn. The styles are drawn in this order; translucent things of one style, in the order given."""
 
     SOLID = 0  # lit, and casts a shadow. With an opacity under 1 it is drawn as a GHOST that keeps its shadow
-    SCENERY = 1  # lit, but neither casts shadows nor takes them
+    SCENERY = 1  # opaque and unlit: its light is painted on. It neither casts shadows nor takes them
     DECAL = 2  # unlit and translucent, and shows only where it lies on a surface
     GLOW = 3  # unlit and translucent, seen from both sides
     GHOST = 4  # lit and translucent; only the nearest layer shows

@@ -10,7 +10,7 @@ import numpy as np
 
 from .geometry import find_faces
 from .lens import Lens
-from .mesh import Instances, Mesh
+from .mesh import Instances, Mesh, Style
 from .records import BOUNDS, FACE, INSTANCE, POINT, TRIANGLE, VERTEX, VIEW
 from .setting import Setting
 from .shadows import CELLS, TEXELS, cast_shadows
@@ -42,7 +42,7 @@ class Renderer:
             return
         if setting != self._setting:
             self._setting, self._settings = setting, setting.record()
-        table = self._table(instances)
+        table = _nearest_first(self._table(instances), lens)
         size = pixels.shape[1], pixels.shape[0]
         views = np.concatenate((lens.matrix(size), lens.rays(size), lens.eye, lens.near, size), None, dtype=np.float32)
         views = views.view(VIEW)
@@ -115,6 +115,14 @@ class Renderer:
         """The kernels write one item past the last that they keep."""
         self._faces, self._bounds = np.empty(faces + 1, FACE), np.empty(faces + 1, BOUNDS)
         self._in_band = [np.empty(faces + 1, np.int32) for _ in range(self._threads)]
+
+
+def _nearest_first(table: np.ndarray, lens: Lens) -> np.ndarray:
+    """What a solid hides is then never shaded. The other styles keep their order."""
+    numbers = table.view(np.float32).reshape(-1, INSTANCE.itemsize // 4)
+    with np.errstate(all="ignore"):
+        depths = np.where(table["part"]["style"] == Style.SOLID, numbers[:, 3:12:4] @ lens.forward, np.inf)
+    return numbers.take(depths.argsort(kind="stable"), axis=0).reshape(-1).view(INSTANCE)
 
 
 def _cores() -> int:

@@ -21,10 +21,10 @@ class Setting(NamedTuple):
     contact: float = 0.02  # walls darken over this height, where they meet the floor
     towards_key: Vector = (0.35, -0.5, 1.0)  # must point upwards
     towards_fill: Vector = (0.2, 1.0, 0.25)
-    key: Colour = (0.50, 0.44, 0.33)
-    fill: Colour = (0.10, 0.14, 0.21)
-    sky: Colour = (0.62, 0.65, 0.74)  # the light on a face that looks up
-    bounce: Colour = (0.46, 0.44, 0.48)  # and on one that looks down
+    key: Colour = (0.43, 0.37, 0.26)
+    fill: Colour = (0.13, 0.16, 0.21)
+    sky: Colour = (0.69, 0.72, 0.81)  # the light on a face that looks up
+    bounce: Colour = (0.60, 0.57, 0.60)  # and on one that looks down
     shade: Colour = (0.60, 0.64, 0.77)  # what a shadow multiplies the floor by
     mat_colour: Colour = (0.36, 0.70, 0.68)
     line_colour: Colour = (0.85, 0.97, 0.94)

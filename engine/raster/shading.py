@@ -1,8 +1,8 @@
 """The colour of a face over a square of four by four pixels."""
 
 from ..maths.vector import Array, cross
-from .floor import Triple, blend, hazed, ray_through, rgb
-from .geometry import SCENERY_STYLE, vector
+from .floor import Triple, blend, ray_through, rgb
+from .geometry import vector
 from .lanes import Lanes, at_least, inlined, lane, magnitude, mix, root, saturate, spread, square_columns, square_rows
 from .records import Record
 from .shadows import darkness, on_map, texel_size
@@ -92,7 +92,7 @@ def _shadow(setting: Record, shadows: tuple[Array, Array], point: Triple, normal
 
 
 @inlined
-def lit(world: tuple, style: int, colour: Triple, finish: tuple[Triple, Lanes], pixel: Triple, shaded: bool) -> Triple:
+def lit(world: tuple, colour: Triple, finish: tuple[Triple, Lanes], pixel: Triple, shaded: bool) -> Triple:
     """`colour` under the lights. `pixel` is column, row and depth; `shaded` is false if no shadow could show."""
     view, setting, shadows = world
     normal, gloss = finish
@@ -102,7 +102,7 @@ def lit(world: tuple, style: int, colour: Triple, finish: tuple[Triple, Lanes], 
 
     facing_key, facing_eye = _dot(normal, light), _dot(normal, sight)
     sun = saturate(facing_key * 6)
-    if shaded and style != SCENERY_STYLE:
+    if shaded:
         sun *= 1 - _shadow(setting, shadows, point, normal)
     key = sun * (0.25 + 0.75 * facing_key)
     fill = saturate(_dot(normal, _spread(setting.towards_fill)))
@@ -120,11 +120,8 @@ def lit(world: tuple, style: int, colour: Triple, finish: tuple[Triple, Lanes], 
     grazing *= grazing
     shine = gloss * (sun * (0.16 * sheen + 0.75 * glint * glint) + 0.3 * grazing * grazing * saturate(normal[2] + 0.7))
 
-    colour = (
+    return (
         colour[0] * open_air * (ambient[0] + key * setting.key.r + fill * setting.fill.r) + shine,
         colour[1] * open_air * (ambient[1] + key * setting.key.g + fill * setting.fill.g) + shine,
         colour[2] * open_air * (ambient[2] + key * setting.key.b + fill * setting.fill.b) + shine,
     )
-    if style == SCENERY_STYLE:
-        colour = hazed(view, setting, colour, point[0], point[1], pixel[1])
-    return colour

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..maths.vector import Array, Vector, add, cross, dot, scale
 from .floor import Triple, floor_colour, floor_darkness, floor_nearness
-from .geometry import DECAL, GHOST_COLOUR, GHOST_DEPTH, OPAQUE, vector
+from .geometry import DECAL, GHOST_COLOUR, GHOST_DEPTH, SCENERY, SOLID, vector
 from .lanes import (
     WIDTH,
     Lanes,
@@ -21,9 +21,11 @@ from .lanes import (
     at_most,
     inlined,
     load,
+    local_copy,
     mix_packed,
     pack,
     raster_kernel,
+    spread,
     square_columns,
     square_rows,
     store,
@@ -38,13 +40,14 @@ TILE_WIDTH, TILE_HEIGHT = 128, 32
 _ACROSS, _DOWN = TILE_WIDTH // 4, TILE_HEIGHT // 4
 _SAMPLES = 4
 _SQUARE = _SAMPLES * WIDTH  # values in one square's samples
+_UNPAINTED = -1.0  # no packed colour, read as a float, is negative
 
 # A rotated grid, from the pixel's centre. The odd last digits keep samples off edges, so no rule for ties is needed.
 _SAMPLE_X = (-0.12513, 0.37487, -0.37513, 0.12487)
 _SAMPLE_Y = (-0.37471, -0.12471, 0.12529, 0.37529)
 
 # By pass, a sample shows if its nearness is between these multiples of the nearness already there.
-_FURTHEST = (1.0, 0.9988, 1.0, 1.0, 0.99999, 0.0)
+_FURTHEST = (1.0, 1.0, 0.9988, 1.0, 1.0, 0.99999, 0.0)
 _DECAL_NEAREST = 1.0012
 
 TILE = np.dtype(
@@ -72,20 +75,25 @@ def draw_bands(
     views, settings, instances, vertices = frame
     faces, bounds = found
     tile, in_band = scratch[0][0], scratch[1]
-    world = views[0], settings[0], shadows
+    world = local_copy(views[0]), local_copy(settings[0]), shadows
     height, width = pixels.shape
     while True:
         top = take_ticket(tickets, 0) * TILE_HEIGHT
         if top >= height:
             return
-        count = 0
+        count = opaque = 0
         for index in range(len(faces)):
-            in_band[count] = index
-            count += (bounds[index].top < top + TILE_HEIGHT) & (bounds[index].bottom >= top)
+            if bounds[index].top < top + TILE_HEIGHT and bounds[index].bottom >= top:
+                in_band[count] = index
+                count += 1
+                opaque += faces[index].stage <= SCENERY
         for left in range(0, width, TILE_WIDTH):
-            tile.left, tile.top = left, top
-            _lay_floor(tile, world)
-            for entry in range(count):
+            _begin(tile, left, top)
+            for entry in range(count + 1):
+                if entry == opaque:  # the floor goes only where it shows, and under all that is translucent
+                    _lay_floor(tile, world)
+                if entry == count:
+                    break
                 box = bounds[in_band[entry]]
                 if box.left < left + TILE_WIDTH and box.right >= left:
                     face = faces[in_band[entry]]
@@ -95,32 +103,47 @@ def draw_bands(
 
 
 @inlined
+def _begin(tile: Record, left: int, top: int) -> None:
+    tile.left, tile.top = left, top
+    for square in range(_ACROSS * _DOWN):
+        tile.touched[square] = False
+        store(tile.colours, square * _SQUARE, spread(_UNPAINTED))
+
+
+@inlined
 def _lay_floor(tile: Record, world: tuple) -> None:
     view, setting, (heights, used) = world
-    dark = tile.shadows
+    dark, colours, left, top = tile.shadows, tile.colours, tile.left, tile.top
     for down in range(_DOWN + 1):
         for across in range(_ACROSS + 1):
-            column, row = tile.left + 4 * across, tile.top + 4 * down
+            column, row = left + 4 * across, top + 4 * down
             dark[down * (_ACROSS + 1) + across] = floor_darkness(view, setting, heights, used, column, row)
     for down in range(_DOWN):
         for across in range(_ACROSS):
             above, square = down * (_ACROSS + 1) + across, down * _ACROSS + across
-            below = above + _ACROSS + 1
+            below, start, touched = above + _ACROSS + 1, square * _SQUARE, tile.touched[square]
+            if touched and not anywhere(
+                (load(colours, start) < 0)
+                | (load(colours, start + WIDTH) < 0)
+                | (load(colours, start + 2 * WIDTH) < 0)
+                | (load(colours, start + 3 * WIDTH) < 0)
+            ):
+                continue
             shadow = across_square((dark[above], dark[above + 1], dark[below], dark[below + 1]), 0.125, 0.25)
-            colour = floor_colour(view, setting, tile.left + 4 * across, tile.top + 4 * down, shadow)
-            store(tile.colours, square * _SQUARE, colour)
-            tile.touched[square] = False
+            colour = floor_colour(view, setting, left + 4 * across, top + 4 * down, shadow)
+            for place in range(start, start + (_SQUARE if touched else WIDTH), WIDTH):
+                store(colours, place, where(load(colours, place) < 0, colour, load(colours, place)))
 
 
 @inlined
-def _touch(tile: Record, view: Record, square: int, column: Lanes, row: Lanes) -> None:
+def _touch(tile: Record, view: Record, square: int, row: Lanes) -> None:
     """Gives a square of floor all its samples."""
     tile.touched[square] = True
     colour = load(tile.colours, square * _SQUARE)
     for sample in range(_SAMPLES):
         place = square * _SQUARE + sample * WIDTH
         store(tile.colours, place, colour)
-        store(tile.nearness, place, floor_nearness(view, column + _SAMPLE_X[sample], row + _SAMPLE_Y[sample]))
+        store(tile.nearness, place, floor_nearness(view, row + _SAMPLE_Y[sample]))
 
 
 @inlined
@@ -188,7 +211,7 @@ def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: 
                 continue
             square, column, row = down * _ACROSS + across, x + (tile.left + 0.5), y + (tile.top + 0.5)
             if not tile.touched[square]:
-                _touch(tile, view, square, column, row)
+                _touch(tile, view, square, row)
             start, nearness = square * _SQUARE, _at(slope, x, y)
             shows = (
                 inside[0] & _in_front(tile, start, nearness + _shift(slope, 0), stage, near_plane),
@@ -199,7 +222,7 @@ def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: 
             shown = shows[0] | shows[1] | shows[2] | shows[3]
             if not anywhere(shown):
                 continue
-            if stage in (OPAQUE, GHOST_DEPTH):
+            if stage <= SCENERY or stage == GHOST_DEPTH:
                 for sample in range(_SAMPLES):
                     place = start + sample * WIDTH
                     here = where(shows[sample], nearness + _shift(slope, sample), load(tile.nearness, place))
@@ -209,15 +232,15 @@ def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: 
 
             shares = corner_shares(edges)
             colour, opacity = paint(instance, corners, shares)
-            if stage in (OPAQUE, GHOST_COLOUR):
+            if stage in (SOLID, GHOST_COLOUR):
                 finish = surface(corners, shares, turn)
                 depth = 1 / at_most(at_least(nearness, furthest), nearest)
-                colour = lit(world, instance.part.style, colour, finish, (column, row, depth), stage == OPAQUE)
+                colour = lit(world, colour, finish, (column, row, depth), stage == SOLID)
             packed = pack(colour[0], colour[1], colour[2])
             for sample in range(_SAMPLES):
                 place = start + sample * WIDTH
                 behind = load(tile.colours, place)
-                blended = packed if stage == OPAQUE else mix_packed(behind, packed, opacity)
+                blended = packed if stage <= SCENERY else mix_packed(behind, packed, opacity)
                 store(tile.colours, place, where(shows[sample], blended, behind))
 
 

@@ -8,8 +8,8 @@ from ..raster.mesh import Instances, Mesh, Style
 from .blocks import PLAIN_BLOCK
 from .flat import band, circle, filled, resampled, rounded
 from .overlay import Overlay, Polyline, Triad
-from .placing import matrix_of, scattered, stretch, turned
-from .shapes import box, sphere
+from .placing import scattered, stretch, turned
+from .shapes import box, matrix_of, sphere
 from .strokes import Pen
 from .theme import CUES, WHITE
 

@@ -10,7 +10,8 @@ from ..play.level import Level
 from ..sim.snapshot import ArmState, Snapshot
 from .flat import circle, raised
 from .machines import Machine
-from .placing import corners_of, cube_onto, matrix_of, stretch
+from .placing import corners_of, cube_onto, stretch
+from .shapes import matrix_of
 
 
 @lru_cache(maxsize=16)

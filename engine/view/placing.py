@@ -4,16 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arms.rig import Box
-from ..maths.pose import Pose, store_pose
 from ..raster.mesh import Mesh
+from .shapes import matrix_of, turns_about_z
 
 IDENTITY = np.eye(4)
-
-
-def matrix_of(pose: Pose) -> np.ndarray:
-    matrix = np.empty((4, 4))
-    store_pose(matrix, pose)
-    return matrix
 
 
 def cube_onto(box: Box) -> np.ndarray:
@@ -45,9 +39,7 @@ def scattered(places: ArrayLike, axes: ArrayLike) -> np.ndarray:
 
 def turned(degrees: float) -> np.ndarray:
     """About z."""
-    matrix, cosine, sine = np.eye(4), np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    matrix[:2, :2] = (cosine, -sine), (sine, cosine)
-    return matrix
+    return turns_about_z(np.radians([degrees]))[0]
 
 
 def corners_of(cubes: np.ndarray) -> np.ndarray:

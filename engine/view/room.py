@@ -11,16 +11,25 @@ from ..raster.mesh import Instances, Mesh, Style
 from ..raster.setting import Setting
 from .camera import direction
 from .extent import landmarks
-from .flat import circle, filled, gradient, raised, rounded
+from .flat import band, circle, filled, gradient, raised, rounded
 from .placing import stretch, turned
 from .props import hanging_tool, prop
 from .shapes import box, placement
-from .theme import BLACK, Palette, mixed, palette
+from .theme import Colour, Palette, mixed, palette
 
 # A wall is modelled along x, facing -y, with the height of a prop as its unit. It is made of bays.
-_BAY = 4.4
+_BAY = 4.8
 _HEIGHT = 14.0
 _SHADE = (0.1, 0.08, 0.2)
+_HAZE = 0.24
+
+_BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.72, 0.4)], [(*_SHADE, alpha) for alpha in (0, 0.14, 0.3)])
+_FOOT_OF_WALL = Mesh.of(
+    [(-1, -0.45, 0), (1, -0.45, 0), (1, 0, 0), (-1, 0, 0)],
+    (0, 0, 1),
+    [(0, 1, 2), (0, 2, 3)],
+    [(*_SHADE, alpha) for alpha in (0, 0, 0.16, 0.16)],
+)
 
 
 class Room:
@@ -29,7 +38,7 @@ class Room:
         low, high = points.min(axis=0), points.max(axis=0)
         grid, span = unit / 2, float(np.linalg.norm(high - low))
         centre = np.round((low + high)[:2] / 2 / grid) * grid
-        mat = (np.ceil(np.maximum((high - low)[:2] / 2 + 0.12 * span, 0.36 * span) / grid) + 0.5) * grid
+        mat = (np.ceil(np.maximum((high - low)[:2] / 2 + 0.12 * span, 0.46 * span) / grid) + 0.5) * grid
         yaw = direction(level)[0]
         self.setting = Setting(
             centre=(centre[0], centre[1]),
@@ -38,7 +47,7 @@ class Room:
             mat=(mat[0], mat[1]),
             grid=grid,
             contact=0.45 * unit,
-            towards_key=_towards(yaw - radians(58), radians(56)),
+            towards_key=_towards(yaw - radians(46), radians(57)),
             towards_fill=_towards(yaw + radians(65), radians(15)),
             mat_colour=colours.mat,
             line_colour=colours.lines,
@@ -47,13 +56,14 @@ class Room:
             backdrop_top=colours.backdrop[0],
             backdrop_bottom=colours.backdrop[1],
         )
-        size = 0.17 * span
-        half = mat + 2.1 * size
+        size = 0.16 * span
+        half = mat + 2.0 * size
         self._walls = []
         for side in range(4):
             distance, length = (half[1], half[0]) if side % 2 == 0 else (half[0], half[1])
             frame = stretch(1, (*centre, 0)) @ turned(90 * side) @ stretch(size, (0, distance, 0))
-            self._walls.append((np.linalg.inv(frame)[1], _wall(colours, frame, length / size, side)))
+            light = self.setting.towards_key @ turned(90 * side)[:3, :3]
+            self._walls.append((np.linalg.inv(frame)[1], _wall(colours, frame, length / size, side, light)))
 
     def instances(self, eye: Vector) -> list[Instances]:
         return [part for depth, parts in self._walls if depth @ (*eye, 1) < -1.5 for part in parts]
@@ -63,55 +73,69 @@ def _towards(yaw: float, pitch: float) -> Vector:
     return cos(yaw) * cos(pitch), sin(yaw) * cos(pitch), sin(pitch)
 
 
-def _wall(colours: Palette, frame: np.ndarray, half: float, side: int) -> list[Instances]:
-    """One wall and what stands along it. `half` is half its length."""
-    panel, shade = _panel(colours)
-    stretched = frame @ stretch((half, 1, 1))
-    drawn = [Instances(panel, stretched, style=Style.SCENERY), Instances(shade, stretched, style=Style.DECAL)]
-    bays = min(max(int(2 * half / _BAY), 1), 4)
-    for bay in range(bays):
-        board = frame @ stretch(1, ((bay + 0.5) * 2 * half / bays - half, 0, 0))
-        drawn.append(Instances(_pegboard(colours, (bay + 2 * side) % 3), board, style=Style.SCENERY))
-    count = min(max(int(2 * half / 1.9), 1), 8)
-    chance = np.random.default_rng(side).uniform(-1, 1, (count, 3))
-    feet = []
-    for number, (along, out, turn) in enumerate(chance):
+def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np.ndarray) -> list[Instances]:
+    """One wall and what stands along it. `half` is half its length, and `light` the way to the key light."""
+    count = min(max(int(2 * half / 2.1), 1), 8)
+    things, shades = [], [_FOOT_OF_WALL.transformed(stretch((half, 1, 1)))]
+    for number, (along, out, turn) in enumerate(np.random.default_rng(side).uniform(-1, 1, (count, 3))):
         index, first = (number + 3 * side) % len(colours.props), (number + side) % len(colours.accents)
-        at = ((number + 0.5 + 0.2 * along) * 2 / count - 1) * (half - 0.8), -0.7 + 0.12 * out, 0
+        place = stretch(1, (((number + 0.5 + 0.2 * along) * 2 / count - 1) * (half - 0.9), -0.7 + 0.12 * out, 0))
         mesh = prop(colours.props[index], colours.accents[first:] + colours.accents[:first])
-        drawn.append(Instances(mesh, frame @ stretch(1, at) @ turned(20 * turn), style=Style.SCENERY))
-        feet.append(
-            frame @ stretch((*(1.5 * np.abs(mesh.vertices[mesh.vertices[:, 2] < 0.3, :2]).max(axis=0) + 0.08), 1), at)
-        )
-    return [*drawn, Instances(_BLOB, np.array(feet), style=Style.DECAL)]
+        things.append(mesh.transformed(place @ turned(20 * turn)))
+        foot = mesh.vertices[mesh.vertices[:, 2] < 0.25, :2]
+        size, middle = 0.72 * np.ptp(foot, axis=0) + 0.1, (foot.min(axis=0) + foot.max(axis=0)) / 2 - 0.12 * light[:2]
+        shades.append(_BLOB.transformed(place @ turned(20 * turn) @ stretch((*size, 1), (*middle, 0))))
+    things.append(box((2 * half, 0.16, 0.5), 0.04).painted(colours.trim))
+
+    bays = min(max(int(2 * half / _BAY), 1), 4)
+    boards = [
+        _pegboard(colours, (bay + 2 * side) % 3).moved((bay + 0.5) * 2 * half / bays - half) for bay in range(bays)
+    ]
+    lit = _sunlit(Mesh.join(things), light, mixed(colours.wall, colours.tiles[0], 0.5))
+    facing = 0.96 + 0.05 * (-light[1]) + 0.02 * (side % 2)  # so that two walls differ where they meet
+    return [
+        Instances(lit, frame, style=Style.SCENERY),
+        Instances(Mesh.join((*boards, _sheet(colours, half))), frame, (facing, facing, facing, 1), style=Style.SCENERY),
+        Instances(Mesh.join(shades), frame, style=Style.DECAL),
+    ]
 
 
-_BLOB = gradient([raised(circle(r, 14)) for r in (1, 0.8, 0.5, 0)], [(*_SHADE, a) for a in (0, 0.1, 0.35, 0.4)])
-_UPRIGHT = placement(z_axis=(0, -1, 0))
+def _sunlit(mesh: Mesh, light: np.ndarray, haze: Colour) -> Mesh:
+    """Scenery never moves, so its light is painted on once: softly, and in a haze that keeps it behind the game."""
+    sun = np.clip(mesh.normals @ light * 0.7 + 0.35, 0, 1)[:, None]
+    lit = mesh.colours[:, :3] * ((0.66, 0.68, 0.78) + sun * (0.42, 0.38, 0.24))
+    return mesh.painted(lit + (np.array(haze) - lit) * _HAZE)
 
 
-@cache
-def _panel(colours: Palette) -> tuple[Mesh, Mesh]:
-    """A wall from x = -1 to 1 with its skirting board, and the shade along its foot."""
-    sheet = np.array([(-1, 0), (1, 0), (1, _HEIGHT), (-1, _HEIGHT)])
-    skirting = box((200, 0.16, 0.5), 0.04).transformed(stretch((0.01, 1, 1))).painted(colours.trim, 0.2)
-    wall = Mesh.join((filled(sheet, colours.wall, gloss=0).transformed(_UPRIGHT), skirting))
-    corners = [(-1, -0.7, 0), (1, -0.7, 0), (1, 0, 0), (-1, 0, 0)]
-    return wall, Mesh.of(corners, (0, 0, 1), [(0, 1, 2), (0, 2, 3)], [(*_SHADE, a) for a in (0, 0, 0.2, 0.2)])
+def _sheet(colours: Palette, half: float) -> Mesh:
+    """The wall itself, which pales into the backdrop as it rises."""
+    rows = (
+        (0, mixed(colours.wall, _SHADE, 0.06)),
+        (1.2, colours.wall),
+        (5, colours.backdrop[0]),
+        (_HEIGHT, colours.backdrop[0]),
+    )
+    corners = [(x, 0, z) for z, _ in rows for x in (-half, half)]
+    triangles = 2 * np.arange(len(rows) - 1)[:, None] + (0, 1, 3, 0, 3, 2)
+    return Mesh.of(corners, (0, -1, 0), triangles, [colour for _, colour in rows for _ in range(2)])
 
 
 @cache
 def _pegboard(colours: Palette, variant: int) -> Mesh:
-    board = mixed(colours.wall, colours.trim, 0.6)
-    hole = filled(circle(0.028, 5), mixed(colours.wall, BLACK, 0.2), 0.045)
-    parts = [
-        filled(np.add(rounded((1.85, 0.85), 0.12), (0.03, -0.05)), mixed(colours.wall, BLACK, 0.14), 0.01, gloss=0),
-        filled(rounded((1.85, 0.85), 0.12), board, 0.04, gloss=0),
-        *(hole.moved(x, y) for x in np.linspace(-1.65, 1.65, 12) for y in np.linspace(-0.6, 0.6, 5)),
-    ]
+    """Its layers are listed from the front, so that little is painted twice."""
+    board = mixed(colours.wall, colours.trim, 0.55 if sum(colours.wall) > 1.5 else 0.1)
+    tools, shadows = [], []
     for number, x in enumerate(np.linspace(-1.3, 1.3, 4)):
         tool = hanging_tool(number + 2 * variant, colours.accents[(number + variant) % len(colours.accents)])
-        parts.append(tool.transformed(stretch(1.15, (x, 0, 0.12))))
-        shadow = tool.transformed(stretch((1.15, 1.15, 0.001), (x + 0.04, -0.06, 0.05)))
-        parts.append(Mesh.of(shadow.vertices, (0, 0, 1), shadow.triangles, mixed(board, _SHADE, 0.16), 0))
-    return Mesh.join(parts).moved(y=1.65).transformed(_UPRIGHT)
+        tools.append(_sunlit(tool.transformed(stretch(1.15, (x, 0, 0.12))), np.array((-0.4, 0.6, 0.7)), board))
+        front = tool.triangles[(tool.normals[tool.triangles, 2] > 0.9).all(axis=1)]
+        shadow = tool.vertices * (1.15, 1.15, 0) + (x + 0.04, -0.07, 0.05)
+        shadows.append(Mesh.of(shadow, (0, 0, 1), front, mixed(board, _SHADE, 0.13)))
+    hole = filled(circle(0.03, 4), mixed(board, _SHADE, 0.2), 0.045)
+    holes = [hole.moved(x, y) for x in np.linspace(-1.65, 1.65, 12) for y in np.linspace(-0.6, 0.6, 5)]
+    outline = rounded((1.85, 0.85), 0.12, steps=3)
+    backing = (
+        filled(outline, board, 0.04),
+        band(outline - (0, 0.06), outline * 0.9, mixed(colours.wall, _SHADE, 0.15), 0.01),
+    )
+    return Mesh.join((*tools, *shadows, *holes, *backing)).moved(y=1.6).transformed(placement(z_axis=(0, -1, 0)))

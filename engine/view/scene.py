@@ -60,7 +60,6 @@ class Scene:
         sights = sight_lines(camera.eye, watched, 0.9 * self._unit)
         cubes, feet = self._blocks.place(snapshot)
 
-        # Near things come first, so that what they hide is never shaded.
         drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
         drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
         for zone in self._zones:

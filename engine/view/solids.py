@@ -10,8 +10,8 @@ from ..raster.mesh import Instances, Mesh, Style
 from ..sim.stage import Shuttle, Solid
 from .boxes import fading, grouped, proportions
 from .flat import dashes, filled, rounded, skirt
-from .placing import IDENTITY, cube_onto, matrix_of, scattered, stretch
-from .shapes import box, cylinder, placement
+from .placing import IDENTITY, cube_onto, scattered, stretch
+from .shapes import box, cylinder, matrix_of, placement
 from .theme import BLACK, CUES, WHITE, Colour, Palette, mixed
 
 _CROWD = 100  # more solids than this go without shade at their feet and share fewer meshes
@@ -125,7 +125,7 @@ def _belt(half: Vector, bevel: float) -> list[Mesh]:
     """Rubber between two steel rails, with the ends of its rollers showing."""
     x, y, z = half
     rail = min(0.12, 0.15 * y)
-    parts = [box((2 * x, 2 * y - rail, 2 * z), min(0.3, z, x)).painted(CUES.iron, 0.15)]
+    parts = [box((2 * x - 0.02, 2 * y - rail, 2 * z), bevel).painted(CUES.iron, 0.15)]
     radius = min(0.55 * z, 0.2, 0.5 * x)
     roller = cylinder(radius, 0.04, 0.015, sides=10).painted(CUES.iron, 0.7)
     for side in (-1, 1):

@@ -9,8 +9,8 @@ from ..play.level import TOSS_WIDTHS, Goal, Level
 from ..raster.mesh import Instances, Mesh, Style
 from .boxes import fading
 from .flat import band, dashes, filled, gradient, raised, rounded, skirt
-from .placing import cube_onto, matrix_of, scattered
-from .shapes import box, placement, skin
+from .placing import cube_onto, scattered
+from .shapes import box, matrix_of, placement, skin
 from .solids import track
 from .theme import BLACK, BLOCK_COLOURS, CUES, WHITE, Colour, mixed, symbol_outline
 
