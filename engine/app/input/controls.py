@@ -127,7 +127,7 @@ class Controls:
     def label(self, meaning: Bindable | Nav) -> str:
         """What to press, on the device last used. What a pad has no button for shows its key."""
         if self._pad and (button := self._button_for(meaning)):
-            return self._pad.label(button)
+            return self._pad.label(button.value)
         if isinstance(meaning, Nav):
             return next(key for key, step in _IN_MENUS.items() if step is meaning).label
         return self.bindings.key(meaning).label
@@ -139,6 +139,11 @@ class Controls:
             if sum(label.startswith(part) for label in labels) > 1:
                 labels = [part if label.startswith(part) else label for label in labels]
         return list(dict.fromkeys(labels))
+
+    def pad_guide(self) -> list[tuple[list[str], str]]:
+        """A pad's buttons and their jobs, in the labels of the one that is plugged in."""
+        pad = self._pad or next(iter(self._pads.values()), Pad())
+        return [([pad.label(button) for button in buttons], job) for job, buttons in pads.GUIDE.items()]
 
     def _button_for(self, meaning: Bindable | Nav) -> Button | None:
         layout = pads.NAVIGATION if isinstance(meaning, Nav) else pads.ANALOGUE | pads.LAYOUTS[self.mode]

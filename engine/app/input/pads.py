@@ -108,6 +108,21 @@ NAVIGATION = {
     Button.LEFTSHOULDER: Nav.PREVIOUS,
     Button.RIGHTSHOULDER: Nav.NEXT,
 }
+# The layout for tip mode, as a player is shown it.
+GUIDE = {
+    "Move": ("Left stick",),
+    "Down and up": ("LT", "RT"),
+    "Grab or let go": ("A",),
+    "Throw": ("X",),
+    "Twist": ("LB", "RB"),
+    "Tilt and lean": ("D-pad",),
+    "Next mode": ("Y",),
+    "Next arm": ("B",),
+    "Go home": ("L3",),
+    "Orbit, next camera": ("Right stick", "R3"),
+    "Restart": ("View",),
+    "Pause": ("Menu",),
+}
 EVENTS = frozenset((
     pygame.CONTROLLERDEVICEADDED, pygame.CONTROLLERDEVICEREMOVED, pygame.CONTROLLERAXISMOTION,
     pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP,
@@ -138,8 +153,9 @@ class Pad:
         self._ignored: set[int] = set()
         self.down: set[Button] = set()
 
-    def label(self, button: Button) -> str:
-        return self._labels.get(button.value, button.value)
+    def label(self, usual: str) -> str:
+        """What this make calls a button."""
+        return self._labels.get(usual, usual)
 
     def read(self, event: pygame.Event) -> list[Change]:
         """Takes in a button's or an axis's event."""
