@@ -46,7 +46,7 @@ class Claw:
             (0, 0, 1.15 * thick),
             (*knee, 0.85 * thick),
             (out + 0.95 * thick, down - 1.5 * thick, 0.45 * thick),
-            (out + 0.45 * thick, down - 0.25 * thick, 0.25 * thick),
+            (out + 0.4 * thick, down - 0.35 * thick, 0.25 * thick),
             (out + 0.2 * thick, down - 1.7 * thick, 0),
             (out - 0.75 * thick, knee[1] + 1.35 * thick, -thick),
         ]
@@ -54,9 +54,9 @@ class Claw:
             [
                 Plate(axis="x", across="y", outline=outline, thickness=0.75 * wide, bevel=thick / 5, paint="finger"),
                 Box(
-                    at=(0, out + 0.25 * thick, down - thick),
-                    size=(wide, thick / 2, 2 * thick),
-                    bevel=thick / 6,
+                    at=(0, out + thick / 6, down - thick),
+                    size=(wide, thick / 3, 2 * thick),
+                    bevel=thick / 10,
                     paint="cup",
                 ),
                 Stud(
@@ -90,35 +90,24 @@ class Jaws:
     def __init__(self, rig: Rig, shop: Workshop) -> None:
         gripper, block = rig.arm.file.gripper, rig.block / MILLIMETRE
         thick, wide = _FINGER_THICKNESS * block, _FINGER_WIDTH * block
-        top = min(gripper.centre - gripper.length, -2 * thick)
+        top = min(gripper.centre - gripper.length, -3 * thick)
         deep = min(max(-top - 0.55 * block, thick), 3 * thick)  # of the palm, which stays clear of a held block
         rail, reach = top + 0.55 * deep, rig.span(1) / MILLIMETRE / 2 + thick
         self._rig = rig
         self._palm = shop.build(
             [
-                Beam(
-                    sections=[(0, 0, top, wide, reach), (0, 0, top + 0.3 * deep, 1.3 * wide, 2.2 * reach)],
-                    roundness=0.3,
-                ),
-                Box(at=(0, 0, rail), size=(0.6 * wide, 2.1 * reach, 0.55 * deep), paint="metal"),
-                Box(
-                    at=(0, 1.08 * reach, rail),
-                    size=(wide, 0.4 * thick, 0.6 * deep),
-                    bevel=thick / 8,
-                    mirror="y",
-                    paint="dark",
-                ),
+                Box(at=(0, 0, top + 0.2 * deep), size=(1.5 * wide, 2.2 * reach, 0.4 * deep), bevel=0.12 * deep),
+                Box(at=(0, 0, rail), size=(0.7 * wide, 2.1 * reach, 0.55 * deep), paint="metal"),
             ]
         )
         # A finger's gripping face is the plane y = 0.
         pad = 0.25 * thick
-        blade = [(top + 0.9 * deep, 1.2, 1.1), (-2.2 * thick, 1.1, 1.0), (0.3 * thick, 1.0, 0.75), (thick, 0.7, 0.4)]
-        blade = [section for section in blade if section[0] >= blade[0][0]]
+        blade = [(top + 0.9 * deep, 1.3, 1.4), (-thick, 1.2, 1.2), (0.4 * thick, 1.05, 0.8), (thick, 0.8, 0.45)]
         self._finger = shop.build(
             [
                 Box(
-                    at=(0, 0.7 * thick, top + 0.66 * deep),
-                    size=(1.25 * wide, 1.4 * thick, 0.68 * deep),
+                    at=(0, 0.9 * thick, top + 0.66 * deep),
+                    size=(1.4 * wide, 1.8 * thick, 0.68 * deep),
                     bevel=thick / 5,
                     paint="dark",
                 ),

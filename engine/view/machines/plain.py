@@ -8,7 +8,7 @@ import numpy as np
 from ...arms.geometry import MILLIMETRE
 from ...arms.look_file import FIXED, GRIPPER, Beam, Cylinder, Lathe, Part, Ram, Stud, link_names
 from ...arms.rig import Rig
-from ...maths.pose import apply, compose
+from ...maths.rotation import rotate, unrotate
 
 
 class Span(NamedTuple):
@@ -20,20 +20,31 @@ class Span(NamedTuple):
 
 
 def plain_parts(rig: Rig) -> dict[str, list[Part]]:
-    """Each hinge is a motor can or a collar, and each link a tapering beam."""
+    """Each hinge is a motor, or a collar where the arm rolls, and each link a tapering beam."""
     file, names = rig.arm.file, link_names(rig.arm.file)
     parts: dict[str, list[Part]] = defaultdict(list)
     spans = _spans(rig)
     for index, (joint, span) in enumerate(zip(file.joint, spans, strict=False)):
         axis = np.array(joint.axis) / np.linalg.norm(joint.axis)
         before = spans[index - 1] if index else span
-        parts[names[index + 1]] += _hinge(span, axis, max(span.width, min(before.width, 1.25 * span.width)))
-        parts[names[index + 1]] += _beam(span, axis, "shell" if index % 2 else "body")
+        onward = spans[min(index + 1, len(spans) - 1)]
+        link = parts[names[index + 1]]
+        if _runs_along(span, axis) and _runs_along(before, axis):
+            # A roll that shares its place with the next hinge is drawn a little way back along the link before.
+            back = 0.0 if np.any(span.end != span.start) else np.sign((before.end - before.start) @ axis)
+            link += _collar(span.start - back * span.width * axis, axis, span.width)
+        else:
+            # Near the gripper a motor shrinks, so that it does not hide the tool.
+            room = max(1.4 * float(np.linalg.norm(_wrist(rig) - joint.at)), 0.75 * span.width)
+            link += _motor(span.start, axis, min(max(span.width, min(before.width, 1.25 * span.width)), room))
+        link += _beam(span, axis, "shell" if index % 2 else "body", min(onward.width / span.width, 0.88))
         if index:  # links that run side by side share an axle
-            parts[names[index]] += _axle(before.end, span.start, 0.6 * min(span.width, before.width))
+            parts[names[index]] += _axle(before.end, span.start, 0.95 * min(span.width, before.width))
     if file.segment and file.tip:
-        parts[names[-2]] += _beam(spans[-1], np.array((0, 1, 0)), "body")
-    if not file.gripper.swivel and spans:
+        parts[names[-2]] += _beam(spans[-1], np.array((0, 1, 0)), "shell")
+    if file.gripper.swivel:
+        parts[GRIPPER] += _axle(_hook(rig), _hook(rig) * (0, 0, 1), 0.2 * file.play.block)
+    elif not file.segment:
         parts[names[-2]] += _axle(spans[-1].end, _wrist(rig), 0.7 * spans[-1].width)
     if file.joint:
         parts[FIXED] = _footing(rig, spans[0])
@@ -46,50 +57,75 @@ def plain_rams(rig: Rig) -> list[Ram]:
     if not file.gripper.swivel:
         return []
     end = _spans(rig)[-1].end if file.joint and not file.segment else _wrist(rig)
-    pins = _triple(end), (0.0, 0.0, file.gripper.centre - file.gripper.length)
+    pins = _triple(end), _triple(_hook(rig))
     return [Ram((link_names(file)[-2], GRIPPER), pins, 0.16 * file.play.block, 0.5 * file.gripper.length)]
 
 
+def _aside(rig: Rig) -> np.ndarray:
+    """How far beside the gripper the last link runs."""
+    file = rig.arm.file
+    return np.array((0, 0, 0) if file.segment else file.joint[-1].shift, float)
+
+
+def _hook(rig: Rig) -> np.ndarray:
+    """Where the strut meets a gripper on a swivel, in the grip's frame: above it, and level with the last link."""
+    gripper = rig.arm.file.gripper
+    x, y, _ = unrotate(rig.hanging, rotate(rig.base[0], _triple(_aside(rig))))
+    return np.array((x, y, gripper.centre - gripper.length))
+
+
 def _wrist(rig: Rig) -> np.ndarray:
-    """Where the gripper begins."""
-    pointing = compose(rig.arm.tip, (rig.grip_in_tip[0], (0.0, 0.0, 0.0)))
-    return np.array(apply(pointing, (0.0, 0.0, -rig.arm.file.gripper.length * MILLIMETRE))) / MILLIMETRE
+    """Where the last link ends. One that passes beside a swivel runs all the way to the tip."""
+    gripper, (axes, tip) = rig.arm.file.gripper, rig.arm.tip
+    short = 0.0 if gripper.swivel and _aside(rig).any() else gripper.length
+    return np.array(tip) / MILLIMETRE - short * np.array(rotate(axes, rig.grip_in_tip[0][2]))
 
 
 def _spans(rig: Rig) -> list[Span]:
     """One for each hinge, and one more if a tip stands off from the end of the last segment."""
     file, chain = rig.arm.file, rig.arm.chain
-    usual = rig.arm.reach / MILLIMETRE / 11
+    usual = rig.arm.reach / MILLIMETRE / 10
     places = [np.array(joint.at, float) for joint in file.joint]
     ends = [*places[1:], places[-1] if file.segment else _wrist(rig)] if places else []
-    spans = [
-        Span(start + joint.shift, end + joint.shift, joint.width or usual)
-        for joint, start, end in zip(file.joint, places, ends, strict=True)
-    ]
+    spans: list[Span] = []
+    for joint, start, end in zip(file.joint, places, ends, strict=True):
+        width = joint.width or (0.9 * spans[-1].width if spans else usual)
+        spans.append(Span(start + joint.shift, end + joint.shift, width))
+    if spans and file.segment:  # the hinge at a trunk's root must not hide its spools
+        spans[-1] = spans[-1]._replace(width=min(spans[-1].width, 1.6 * file.segment[0].radius))
     if file.segment and file.tip:
         end = (chain[-1]["rest"] @ (0, 0, chain[-1]["length"], 1))[:3] / MILLIMETRE
         spans.append(Span(end, _wrist(rig), file.segment[-1].radius))
     return spans
 
 
-def _hinge(span: Span, axis: np.ndarray, size: float) -> list[Part]:
-    at, along, run = _triple(span.start), _triple(axis), span.end - span.start
-    if abs(run @ axis) >= 0.9 * np.linalg.norm(run):  # it rolls
-        return [
-            Cylinder(at=at, axis=along, radius=0.6 * size, length=0.4 * size, bevel=0.06 * size, paint="dark"),
-            Cylinder(at=at, axis=along, radius=0.63 * size, length=0.12 * size, paint="accent"),
-        ]
+def _runs_along(span: Span, axis: np.ndarray) -> bool:
+    run = span.end - span.start
+    return bool(abs(run @ axis) >= 0.9 * np.linalg.norm(run))
+
+
+def _collar(centre: np.ndarray, axis: np.ndarray, size: float) -> list[Part]:
+    at, along = _triple(centre), _triple(axis)
+    return [
+        Cylinder(at=at, axis=along, radius=0.62 * size, length=0.4 * size, bevel=0.06 * size, paint="dark"),
+        Cylinder(at=at, axis=along, radius=0.65 * size, length=0.12 * size, paint="accent"),
+    ]
+
+
+def _motor(centre: np.ndarray, axis: np.ndarray, size: float) -> list[Part]:
+    at, along = _triple(centre), _triple(axis)
     parts: list[Part] = [
         Cylinder(at=at, axis=along, radius=0.62 * size, length=1.14 * size, bevel=0.08 * size, paint="dark")
     ]
     for outward in (axis, -axis):
-        face, facing = _triple(span.start + 0.57 * size * outward), _triple(outward)
+        face, facing = _triple(centre + 0.57 * size * outward), _triple(outward)
         parts.append(Stud(at=face, axis=facing, radius=0.44 * size, height=0.07 * size, sides=16, paint="accent"))
         parts.append(Stud(at=face, axis=facing, radius=0.17 * size, height=0.13 * size, paint="metal"))
     return parts
 
 
-def _beam(span: Span, axis: np.ndarray, paint: str) -> list[Part]:
+def _beam(span: Span, axis: np.ndarray, paint: str, taper: float = 0.88) -> list[Part]:
+    """`taper` is its width at the far end, as a share of that at the near one."""
     run, width = span.end - span.start, span.width
     length = float(np.linalg.norm(run))
     if length < 0.05 * width:
@@ -102,9 +138,12 @@ def _beam(span: Span, axis: np.ndarray, paint: str) -> list[Part]:
         )
 
     if length < 2.5 * width:
-        return [beam([(0, 1), (1, 0.88)], paint)]
+        return [beam([(0, 1), (1, taper)], paint)]
     band = "body" if paint == "shell" else "shell"
-    return [beam([(0, 1), (0.25, 0.98), (0.7, 0.76), (1, 0.8)], paint), beam([(0.34, 0.99), (0.46, 0.93)], band)]
+    return [
+        beam([(0, 1), (0.25, 0.98), (0.7, 0.88 * taper), (1, 0.92 * taper)], paint),
+        beam([(0.34, 0.99), (0.46, 0.93)], band),
+    ]
 
 
 def _axle(start: np.ndarray, end: np.ndarray, width: float) -> list[Part]:

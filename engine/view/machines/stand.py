@@ -4,7 +4,7 @@ from ...arms.geometry import MILLIMETRE
 from ...arms.look_file import Beam, Box, Part, Plate, Stud
 from ...arms.rig import Rig
 from ...raster.mesh import Mesh
-from ..shapes import matrix_of
+from ..placing import matrix_of
 from .parts import Workshop
 
 _ON_FLOOR = 1e-6  # m
@@ -36,6 +36,11 @@ def _post(x: float, y: float, height: float) -> list[Part]:
     for bolt in (-1, 1):
         at = (x / 2 - 0.11 * side, bolt * (y / 2 - 0.11 * side), height)
         parts.append(Stud(at=at, radius=0.04 * side, height=0.025 * side, mirror="x", paint="metal"))
+    bands = min(int(height / (3 * side)), 8)  # a tall post is made of several lengths
+    if bands:
+        step = height / (bands + 1)
+        size = (x - waist / 3, y - waist / 3, 0.3 * side)
+        parts.append(Box(at=(0, 0, step), size=size, bevel=0.08 * side, row=(bands, (0, 0, step))))
     if height > 0.9 * side:
         for axis, depth, width in (("x", x, y), ("y", y, x)):
             parts += _panel(axis, (depth - waist) / 2, width, height - 2 * rim, rim)

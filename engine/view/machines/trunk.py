@@ -10,16 +10,18 @@ from .. import shapes
 from .parts import Workshop
 
 _PITCH = 0.66  # between ribs, in radii
-_FEWEST_RIBS, _MOST_RIBS = 3, 14  # of a segment
-_TIP_GIRTH = 0.72  # the trunk narrows to this share of its radius
-_SLACK, _TAUT = 0.035, 0.1  # a tendon's thickness, in radii
-_FULL_PULL = 0.3  # a tendon that is drawn in by this share of its length is as taut as it can look
-_SEGMENT_PAINTS = ("body", "accent", "cup")
+_FEWEST_RIBS, _MOST_RIBS = 3, 11  # of a segment
+_ALL_RIBS = 40  # a trunk of many segments spreads its ribs out, to keep near this many
+_TIP_GIRTH = 0.66  # the trunk narrows to this share of its radius
+_SLACK, _TAUT = 0.05, 0.14  # a tendon's thickness, in radii
+_AT_REST = 0.15  # how taut a straight segment's tendons look, from 0 to 1
+_FULL_PULL = 0.3  # drawing a tendon in by this share of its length adds 1 to that
+_SEGMENT_PAINTS = ("accent", "second-collar", "shell")
 
 # In radii across and pitches along. A rib's cones run on into its neighbours', so that no bend opens a gap.
-_RIB = [(0.36, -0.85), (0.96, -0.13), (0.96, 0.13), (0.36, 0.85)]
-_COLLAR = [(0, -0.26), (1.0, -0.26), (1.1, -0.14), (1.1, 0.14), (1.0, 0.26), (0, 0.26)]
-_GROOVE = (0.42, 0.42, 0.56)  # what a rib's colour is multiplied by at its root
+_RIB = [(0.4, -0.8), (0.94, -0.2), (0.94, 0.2), (0.4, 0.8)]
+_COLLAR = [(0.4, -0.8), (0.6, -0.3), (1.12, -0.22), (1.12, 0.12), (0.9, 0.3), (0, 0.42)]
+_GROOVE = (0.3, 0.28, 0.45)  # what a rib's colour is multiplied by at its root
 
 
 class Trunk:
@@ -29,7 +31,8 @@ class Trunk:
         file, chain = rig.arm.file, rig.arm.chain
         self._arm, self._first = rig.arm, len(file.joint)
         soft = chain[self._first :]
-        counts = np.clip(np.rint(soft["length"] / (_PITCH * soft["radius"])), _FEWEST_RIBS, _MOST_RIBS).astype(int)
+        counts = np.minimum(soft["length"] / (_PITCH * soft["radius"]), _MOST_RIBS)
+        counts = np.maximum(np.rint(counts * min(1, _ALL_RIBS / counts.sum())), _FEWEST_RIBS).astype(int)
         self._segments = np.repeat(np.arange(len(soft)), counts)  # that of each span between two sections
         self._lengths, self._collars = soft["length"], np.cumsum(counts)
         owners = self._owners = np.append(0, self._segments)
@@ -50,22 +53,24 @@ class Trunk:
         angles = np.radians([segment.tendons for segment in file.segment])
         self._eyes = np.stack(np.broadcast_arrays(np.cos(angles), np.sin(angles), 0, 1), axis=1)[self._segments]
         self._spool_radii = MILLIMETRE * np.array([[segment.spool] for segment in file.segment])
-        self._slack, self._taut = shop.colour("slack"), shop.colour("taut")
+        slack, drawn, taut = ((*shop.colour(paint), 1) for paint in ("slack", "drawn", "taut"))
+        self._ramp = np.concatenate((np.linspace(slack, drawn, 24, endpoint=False), np.linspace(drawn, taut, 40)))
         self._tints = np.array([(*shop.colour(_SEGMENT_PAINTS[k % 3]), 1) for k in range(len(soft))])
 
-        self._rib, self._collar = _rib(shop.colour("shell")), shapes.lathe(_COLLAR, 16).painted((1, 1, 1), 0.6)
+        self._rib, self._collar = _rib(), shapes.lathe(_COLLAR, 14).painted((1, 1, 1), 0.6)
+        self._rib_tints = np.linspace((*shop.colour("body"), 1), (*shop.colour("trunk-tip"), 1), len(owners) - 2)
         self._tendon = shapes.lathe(((1, 0), (1, 1)), sides=4)
         self._root = soft["rest"][0]
         self._make_winch(angles.ravel(), file.segment[0].radius, shop)
 
     def _make_winch(self, angles: np.ndarray, radius: float, shop: Workshop) -> None:
         """A drum round the trunk's root, with the spools spread round its face in the order of their tendons."""
-        drum = [(1.62, 0), (1.62, 0.12), (1.2, 0.85), (1.05, 0.9), (0, 0.8)]
-        self._drum = shop.build([Lathe(profile=[(r * radius, z * radius) for r, z in drum], sides=18, paint="dark")])
+        drum = [(0, 0), (1.62, 0), (1.62, 0.12), (1.2, 0.85), (1.05, 0.9), (0, 0.8)]
+        self._drum = shop.build([Lathe(profile=[(r * radius, z * radius) for r, z in drum], sides=16, paint="dark")])
         size = radius * min(0.36, 3.6 / len(angles))
         wheel: list[Part] = [
-            Lathe(profile=[(size, -0.2 * size), (size, 0.4 * size), (0, 0.5 * size)], sides=10, paint="shell"),
-            Box(at=(0.35 * size, 0, 0.5 * size), size=(1.2 * size, 0.4 * size, 0.3 * size), paint="dark"),
+            Lathe(profile=[(size, -0.2 * size), (size, 0.45 * size), (0, 0.45 * size)], sides=10, paint="shell"),
+            Box(at=(0.35 * size, 0, 0.4 * size), size=(1.1 * size, 0.36 * size, 0.3 * size), paint="dark"),
         ]
         self._spool, self._spool_tints = shop.build(wheel), self._tints.repeat(3, axis=0)
         ranks = np.argsort(np.argsort(angles % (2 * np.pi)))
@@ -80,7 +85,7 @@ class Trunk:
         turns = self._arm.motor_angles(q)
         root = motions[0] @ self._root
         return [
-            Instances(self._rib, ribs[1:-1], wash=wash[1:-1]),
+            Instances(self._rib, ribs[1:-1], self._rib_tints, wash[1:-1]),
             Instances(self._collar, sections[self._collars], self._tints, wash[self._collars]),
             self._tendons(sections, turns.reshape(-1, 3) * self._spool_radii),
             Instances(self._drum, root),
@@ -89,16 +94,15 @@ class Trunk:
 
     def _tendons(self, sections: np.ndarray, drawn_in: np.ndarray) -> Instances:
         """A straight piece from each section to the next. `drawn_in` is (segments, 3), in metres."""
-        pull = np.clip(0.15 + drawn_in / (_FULL_PULL * self._lengths[:, None]), 0, 1)[self._segments]
+        pull = np.clip(_AT_REST + drawn_in / (_FULL_PULL * self._lengths[:, None]), 0, 1)[self._segments]
         starts, ends = sections[:-1] @ self._eyes, sections[1:] @ self._eyes
         pieces = sections[:-1, None] * (_SLACK + (_TAUT - _SLACK) * pull)[..., None, None]
         pieces[..., 2], pieces[..., 3] = (ends - starts).swapaxes(1, 2), starts.swapaxes(1, 2)
-        tints = np.ones((pull.size, 4))
-        tints[:, :3] = self._slack + (self._taut - self._slack) * np.sqrt(pull).reshape(-1, 1)
+        tints = self._ramp[(pull.ravel() * (len(self._ramp) - 1)).astype(int)]
         return Instances(self._tendon, pieces.reshape(-1, 4, 4), tints)
 
 
-def _rib(colour: np.ndarray) -> Mesh:
-    rib = shapes.lathe(_RIB, sides=14)
+def _rib() -> Mesh:
+    rib = shapes.lathe(_RIB, sides=12)
     at_root = np.abs(rib.vertices[:, 2:]) > 0.5
-    return rib.painted(colour * np.where(at_root, _GROOVE, 1), 0.35)
+    return rib.painted(np.where(at_root, _GROOVE, 1), 0.55)
