@@ -12,7 +12,6 @@ from engine.sim.snapshot import ArmState
 from engine.view import shapes
 from engine.view.machines import Machine
 from engine.view.machines.parts import Workshop
-from engine.view.placing import matrix_of
 
 TENDONS = [0, 120, 240]
 HINGES = [
@@ -47,7 +46,7 @@ def surface(drawn):
 
 
 def in_grip_frame(rig, q, points):
-    grip = matrix_of(rig.grip_pose(q))
+    grip = shapes.matrix_of(rig.grip_pose(q))
     return (points - grip[:3, 3]) @ grip[:3, :3]
 
 

@@ -8,7 +8,7 @@ from ...arms.rig import Rig
 from ...kinematics.chain import link_motions
 from ...raster.mesh import Instances
 from ...sim.snapshot import ArmState
-from ..placing import matrix_of
+from ..shapes import matrix_of
 from .grippers import make_gripper
 from .parts import Workshop
 from .plain import plain_parts, plain_rams
