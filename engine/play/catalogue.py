@@ -1,6 +1,6 @@
 """The levels on offer: the shipped sets, and those in the user's folder. A level is read when first asked about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -19,6 +19,7 @@ USER_SET = "yours"
 class Entry:
     path: Path
     set_id: str | None = None  # None unless it is shipped
+    held: LevelSource | None = field(default=None, compare=False)  # a replay's level, which has no file
 
     @property
     def id(self) -> str:
@@ -52,7 +53,7 @@ class Entry:
     @cached_property
     def _content(self) -> LevelSource | str:
         try:
-            return read_level(self.path)
+            return self.held or read_level(self.path)
         except InputError as error:
             return str(error)
 
@@ -101,6 +102,13 @@ def entry_at(path: Path) -> Entry:
     """A level file, to be read afresh."""
     shipped = next((entry for entry in shipped_levels() if entry.id == path.stem), None)
     return Entry(path, shipped.set_id if shipped and files.same(shipped.path, path) else None)
+
+
+def entry_for(source: LevelSource) -> Entry:
+    """The level that a replay holds: a shipped one, if any plays alike."""
+    key = level_key(source)
+    nowhere = paths.home() / "from-replays" / f"{files.safe_name(source.file.name)}.toml"
+    return next((entry for entry in shipped_levels() if entry.key == key), Entry(nowhere, held=source))
 
 
 def find_level(name: str | Path) -> Entry:

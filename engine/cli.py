@@ -1,0 +1,185 @@
+"""The command line's grammar, and how each failure ends. A command's code is imported only when it is chosen."""
+
+import argparse
+import io
+import math
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .commands.output import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, NO, complain
+from .errors import InputError, Refusal
+
+_NEGATIVE = re.compile(r"-(\.?\d[\d.,e+-]*|inf|nan)", re.IGNORECASE)
+_SIDES = 16, 7680  # pixels
+_LEVEL = "a shipped level's id, or the path of a level file"
+_ARM = "a shipped arm's id, or the path of an arm file"
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Runs one command and gives its exit status. Nothing ends in a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if words is None else words)
+        print(end="", flush=True)  # a closed pipe or a full disk shows itself here, not as Python exits
+        return status
+    except InputError as error:
+        return complain(error, BAD_INPUT)
+    except Refusal as refusal:
+        return complain(refusal, NO)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return CLOSED_PIPE
+    except OSError as error:
+        _drop_output()
+        return complain(f"{error.filename or 'the output'}: {error.strerror or error}", BAD_INPUT)
+    except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl-C inside a kernel
+            return INTERRUPTED
+        return complain(_missing_package(error) or _bug_report(error), BUG)
+
+
+def _run(words: Sequence[str]) -> int:
+    # argparse takes -1e3 for an option, but never a word with a space in it.
+    words = [f" {word}" if _NEGATIVE.fullmatch(word) else word for word in words]
+    try:
+        arguments = _grammar().parse_args(words)
+    except SystemExit:  # --help has been printed
+        return 0
+    module, function = arguments.action.split(".")
+    sys.unraisablehook = _stop_on_interrupt
+    return int(getattr(import_module(f".commands.{module}", __package__), function)(arguments) or 0)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def _grammar() -> argparse.ArgumentParser:
+    parser = _Parser(
+        description="Elbow Room: pick, stack and toss with real robot arms. With no command, the game opens.",
+        epilog="Units are millimetres, degrees and seconds. Exit status: 0 done, 1 a negative answer, 2 bad input.",
+    )
+    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
+    parser.set_defaults(action="window.title")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, action: str, about: str, json: bool = True) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+        sub.set_defaults(action=action)
+        if json:
+            sub.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print only JSON")
+        return sub.add_argument
+
+    def output(add: Callable[..., object], metavar: str, about: str, required: bool = False) -> None:
+        add("-o", "--output", type=Path, metavar=metavar, required=required, help=about)
+        add("--force", action="store_true", help="replace the output file if it exists")
+
+    add = command("play", "window.play", "play a level", json=False)
+    add("level", metavar="LEVEL", help=_LEVEL)
+
+    add = command("lab", "window.lab", "open the Lab: a sandbox with instruments", json=False)
+    add("arm", metavar="ARM", nargs="?", help=_ARM)
+
+    add = command("watch", "window.watch", "watch a replay", json=False)
+    add("replay", metavar="REPLAY", type=Path)
+
+    command("levels", "levels.levels", "list the shipped levels")
+
+    add = command("run", "runs.run", "simulate a level with no window, until it is won or its blocks have settled")
+    add("level", metavar="LEVEL", help=_LEVEL)
+    add("--seconds", type=_seconds, metavar="S", help="simulate exactly this long")
+    output(add, "REPLAY", "save the run")
+
+    add = command("verify", "runs.verify", "simulate replays again from their commands, and compare")
+    add("replays", metavar="REPLAY", type=Path, nargs="+")
+
+    add = command("export", "export.export", "make a picture, an animation or a table from a replay")
+    add("replay", metavar="REPLAY", type=Path)
+    output(add, "FILE", "a .png, .gif or .csv", required=True)
+    add("--at", type=_seconds, metavar="S", help="the moment of a PNG (default: the end), or where a GIF or CSV starts")
+    add("--size", type=_size, metavar="WxH", help="in pixels (default: 1280x720 for a PNG, 640x360 for a GIF)")
+
+    add = command("timedemo", "window.timedemo", "play a replay in the window as fast as it will go, timing each frame")
+    add("replay", metavar="REPLAY", type=Path)
+    add("--size", type=_size, metavar="WxH", default=(1280, 720), help="in pixels (default: 1280x720)")
+
+    add = command("check", "check.check", "find the faults in level, macro and arm files")
+    add("files", metavar="FILE", type=Path, nargs="+")
+
+    add = command("fk", "poses.fk", "the pose of an arm's tip at given joint values")
+    add("arm", metavar="ARM", help=_ARM)
+    add("values", metavar="Q", type=_number, nargs="+", help="degrees, or millimetres for a soft segment")
+
+    add = command("ik", "poses.ik", "the joint values that put an arm's tip at a point")
+    add("arm", metavar="ARM", help=_ARM)
+    for axis in "xyz":
+        add(axis, metavar=axis.upper(), type=_number, help="millimetres, in the arm's base frame")
+    return parser
+
+
+def _number(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(value := float(text.replace("\N{MINUS SIGN}", "-"))):
+            return value
+    hint = "; write decimals with a point, and part numbers with spaces" if "," in text else ""
+    raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a finite number{hint}")
+
+
+def _seconds(text: str) -> float:
+    if not 0 <= (value := _number(text)) <= 3600:
+        raise argparse.ArgumentTypeError(f"{value:g} is not from 0 to 3600 seconds, the limit of one hour")
+    return value
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match or not all(_SIDES[0] <= int(side) <= _SIDES[1] for side in match.groups()):
+        raise argparse.ArgumentTypeError(
+            f"{text.strip()!r} is not a size such as 1280x720, with sides of {_SIDES[0]} to {_SIDES[1]} pixels"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _stop_on_interrupt(unraisable: Any) -> None:
+    """Ctrl-C can land in one of the compiler's callbacks, where Python would print it and carry on."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        os._exit(INTERRUPTED)
+    sys.__unraisablehook__(unraisable)
+
+
+def _drop_output() -> None:
+    """What could not be written must not be tried again as Python exits."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _missing_package(error: Exception) -> str | None:
+    if not isinstance(error, ModuleNotFoundError) or (error.name or "").startswith(__package__):
+        return None
+    requirements = Path(__file__).resolve().parent.parent / "requirements.txt"
+    wanted = f'-r "{requirements}"' if requirements.exists() else "elbow-room"
+    return f'the package {error.name} is missing; install it with: "{sys.executable}" -m pip install {wanted}'
+
+
+def _bug_report(error: Exception) -> str:
+    message = f"a fault in the game stopped it ({type(error).__name__}: {error!s:.200})"
+    with suppress(OSError, ImportError):
+        from . import files, paths
+
+        details = "".join(traceback.format_exception(error)).encode(errors="backslashreplace")
+        message += f"; the details are in {files.write_new(paths.home() / 'faults', 'fault', '.txt', details)}"
+    return message

@@ -1,0 +1,91 @@
+"""`check`. A file that cannot be read is bad input; one that reads but cannot work gets a negative answer."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import files
+from ..arms import load_arm
+from ..arms.look_file import look_problems
+from ..arms.rig import place_arm
+from ..errors import InputError
+from ..play.audit import Findings, audit
+from ..play.level import load_level
+from ..play.replay import read_replay
+from ..play.replay_file import is_replay
+from .output import BAD_INPUT, DONE, NO, answer, complain
+
+
+def _check_level(path: Path) -> Findings:
+    return audit(load_level(path))
+
+
+def _check_arm(path: Path) -> Findings:
+    file = load_arm(path.absolute() if not path.suffix else path).file
+    place_arm(file)
+    return Findings(look_problems(file), [])
+
+
+def _check_replay(path: Path) -> Findings:
+    read_replay(path).level  # noqa: B018
+    return Findings([], [])
+
+
+class _Kind(NamedTuple):
+    signs: set[str]  # top-level keys that only this kind of file has
+    check: Callable[[Path], Findings]
+
+
+_KINDS = {
+    "level": _Kind({"arm", "block", "solid", "zone", "goal", "medals", "brief", "world"}, _check_level),
+    "arm": _Kind({"joint", "segment", "gripper", "tip", "play", "mount", "stand"}, _check_arm),
+}
+
+
+class _Report(NamedTuple):
+    file: str
+    kind: str | None
+    findings: Findings
+    status: int
+
+
+def check(arguments: Namespace) -> int:
+    reports = [_report(path) for path in arguments.files]
+    data = [{"file": r.file, "kind": r.kind, "ok": r.status == DONE, **r.findings._asdict()} for r in reports]
+    answer(arguments, data, (line for report in reports for line in _lines(report)))
+    return max(report.status for report in reports)
+
+
+def _report(path: Path) -> _Report:
+    kind = None
+    try:
+        kind = _kind_of(path)
+        findings = _check_replay(path) if kind == "replay" else _KINDS[kind].check(path)
+    except InputError as error:
+        return _Report(str(path), kind, Findings([str(error)], []), complain(error, BAD_INPUT))
+    return _Report(str(path), kind, findings, NO if findings.problems else DONE)
+
+
+def _kind_of(path: Path) -> str:
+    """By content. A plural or a slip in a key still counts, so that the reader can then name it."""
+    if path.suffix.lower() == ".replay" or is_replay(path):
+        return "replay"
+    keys = [files.fold(key) for key in list(files.read_table(path))[:100]]
+    scores = {
+        name: sum(bool(get_close_matches(key, kind.signs, 1, 0.75)) for key in keys) for name, kind in _KINDS.items()
+    }
+    if not any(scores.values()):
+        raise InputError(
+            f"{path}: is not a level (which has [[arm]]), a macro (steps) or an arm ([[joint]] or [[segment]])"
+        )
+    return max(scores, key=lambda name: scores[name])
+
+
+def _lines(report: _Report) -> Iterator[str]:
+    if report.status != BAD_INPUT:  # that has gone to stderr
+        yield from (f"{report.file}: {problem}" for problem in report.findings.problems)
+    yield from (f"{report.file}: warning: {warning}" for warning in report.findings.warnings)
+    if report.status == DONE:
+        yield f"{report.file}: ok ({report.kind})"

@@ -1,0 +1,91 @@
+"""The commands that simulate with no window: `run` and `verify`."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from .. import files
+from ..errors import InputError
+from ..play import recorder
+from ..play.catalogue import find_level
+from ..play.level import Level, build_level
+from ..play.medals import medal
+from ..play.replay import read_replay
+from ..play.run import Run
+from ..sim.clock import seconds, ticks
+from ..sim.command import new_command
+from .output import BAD_INPUT, DONE, NO, answer, check_output, complain, writing
+
+SETTLING_SECONDS = 10
+
+
+def run(arguments: Namespace) -> int:
+    check_output(arguments)
+    level = _level(arguments.level)
+    return _report(arguments, _left_alone(level, arguments.seconds))
+
+
+def verify(arguments: Namespace) -> int:
+    statuses, results, lines = zip(*map(_verified, arguments.replays), strict=True)
+    answer(arguments, results, filter(None, lines))
+    return int(max(statuses))
+
+
+def _level(name: str) -> Level:
+    entry = find_level(name)
+    return build_level(entry.source, str(entry.path))
+
+
+def _left_alone(level: Level, duration: float | None) -> Run:
+    run, still = Run(level), new_command(level.stage.rigs)
+    for _ in range(ticks(SETTLING_SECONDS if duration is None else duration)):
+        run.step(still)
+        if duration is None and (run.won_at is not None or run.settled):
+            break
+    return run
+
+
+def _report(arguments: Namespace, run: Run, refusal: str | None = None, steps: int = 0) -> int:
+    """Saves and prints a finished run. `refusal` says why whatever drove it stopped early."""
+    if arguments.output:
+        replay = recorder.replay_of(run, steps)
+        if replay.ticks < run.tick:
+            raise InputError(f"{arguments.output}: a replay of this run can hold only {seconds(replay.ticks):g} s")
+        with writing(arguments.output):
+            files.write_atomically(arguments.output, replay.to_bytes())
+    poses = zip(run.level.stage.blocks, run.snapshot.positions * 1000, run.snapshot.orientations, strict=True)
+    blocks = [{"colour": block.colour, "at": at.tolist(), "quaternion": turn.tolist()} for block, at, turn in poses]
+    answer(arguments, _result(run) | {"blocks": blocks, "refusal": refusal}, [_in_words(run)])
+    if refusal:
+        return complain(refusal, NO)
+    return DONE if run.won_at is not None or not run.level.goals else NO
+
+
+def _verified(path: Path) -> tuple[int, dict[str, Any], str | None]:
+    try:
+        verdict = recorder.verify(read_replay(path))
+    except InputError as error:
+        result = {"file": str(path), "ok": False, "won": False, "seconds": None, "hash": None, "problem": str(error)}
+        return complain(error, BAD_INPUT), result, None
+    result = {"file": str(path), "ok": verdict.ok, **_result(verdict.run), "problem": verdict.problem}
+    if verdict.ok:
+        return DONE, result, f"{path}: ok. {_in_words(verdict.run)}"
+    return NO, result, f"{path}: differs: {verdict.problem}"
+
+
+def _result(run: Run) -> dict[str, Any]:
+    won = run.won_at is not None
+    return {"won": won, "seconds": seconds(run.tick if run.won_at is None else run.won_at), "hash": run.hash()}
+
+
+def _in_words(run: Run) -> str:
+    file, progress = run.level.file, run.snapshot.progress
+    if run.won_at is not None:
+        earned = medal(file.medals, run.won_at)
+        outcome = f"won in {seconds(run.won_at):.2f} s{f', {earned}' if earned else ''}"
+    elif file.goal:
+        counts = (f"{g.kind} on {g.zone}: {done} of {g.count}" for g, done in zip(file.goal, progress, strict=True))
+        outcome = f"not won after {seconds(run.tick):.2f} s ({'; '.join(counts)})"
+    else:
+        outcome = f"a sandbox, simulated for {seconds(run.tick):.2f} s"
+    return f"{file.name}: {outcome}. Hash {run.hash()}"

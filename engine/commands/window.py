@@ -1,0 +1,48 @@
+"""The commands that open the window. Each first refuses bad input, which needs no display and no kernels."""
+
+import os
+from argparse import Namespace
+from types import ModuleType
+
+from ..arms.arm_file import read_arm
+from ..errors import InputError
+from ..play.catalogue import find_level
+from ..play.replay_file import read_summary
+from .output import answer
+
+
+def title(arguments: Namespace) -> None:
+    _launcher().title()
+
+
+def play(arguments: Namespace) -> None:
+    entry = find_level(arguments.level)
+    if entry.error:
+        raise InputError(entry.error)
+    _launcher().play(entry.path)
+
+
+def lab(arguments: Namespace) -> None:
+    if arguments.arm is not None:
+        read_arm(arguments.arm)
+    _launcher().lab(arguments.arm)
+
+
+def watch(arguments: Namespace) -> None:
+    read_summary(arguments.replay)
+    _launcher().watch(arguments.replay)
+
+
+def timedemo(arguments: Namespace) -> None:
+    read_summary(arguments.replay)
+    result = _launcher().timedemo(arguments.replay, arguments.size)
+    times = [(part, result[f"{part}_ms"]) for part in ("frame", "scene")]
+    lines = [f"{part}: median {ms['median']:.2f} ms, 99th percentile {ms['p99']:.2f} ms" for part, ms in times]
+    answer(arguments, result, [f"{result['frames']} frames", *lines])
+
+
+def _launcher() -> ModuleType:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # pygame greets stdout as it is imported
+    from ..app import launch
+
+    return launch

@@ -1,0 +1,39 @@
+"""Blocks that a level starts inside each other, a solid or the floor."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..maths.vector import ZERO
+from ..physics.boxes import Box, sweep, world_extents
+from .level import Level
+
+_SLACK = 0.02  # of a block's shortest edge: an overlap this shallow is rounding, and settles unseen
+
+
+def clashes(level: Level) -> Iterator[str]:
+    """Lazily, since two thousand blocks in one place make two million of them."""
+    stage = level.stage
+    named = [(block_name(level, index), block.box) for index, block in enumerate(stage.blocks)]
+    for number, solid in enumerate(stage.solids, 1):
+        name = f"solid {number}" if solid.zone is None else f"the bin {level.zones[solid.zone].name!r}"
+        named.append((name, solid.box))
+    named += [(f"the stand of arm {number}", box) for number, rig in enumerate(stage.rigs, 1) for box in rig.stand]
+    boxes: list[Box] = [(*box.pose, box.half) for _, box in named]
+    centres, extents = np.array([box[1] for box in boxes]), np.array([world_extents(box) for box in boxes])
+
+    for index in range(len(stage.blocks)):
+        name, box, later = named[index][0], boxes[index], slice(index + 1, None)
+        slack = _SLACK * 2 * min(box[2])
+        if (depth := extents[index, 2] - centres[index, 2]) > slack:
+            fix = f"`at` is its centre, so its z must be {extents[index, 2] * 1000:.4g} or more"
+            yield f"{name} is {depth * 1000:.4g} mm under the floor; {fix}"
+        near = (np.abs(centres[later] - box[1]) < extents[later] + extents[index] - slack).all(axis=1)
+        for other in (index + 1 + np.flatnonzero(near)).tolist():
+            first, last = sweep(box, boxes[other], ZERO, -slack)
+            if first <= last:
+                yield f"{name} overlaps {named[other][0]}"
+
+
+def block_name(level: Level, index: int) -> str:
+    return f"block {index + 1} ({level.stage.blocks[index].colour})"

@@ -1,0 +1,134 @@
+"""A replay as a picture, an animation or a table."""
+
+import csv
+import io
+from collections.abc import Generator, Iterator
+from itertools import pairwise
+from math import ceil
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from .. import files
+from ..errors import InputError
+from ..maths.pose import apply
+from ..maths.vector import load
+from ..play.level import Level
+from ..play.replay import Replay
+from ..raster.lens import Size
+from ..sim.clock import seconds, ticks
+from ..sim.snapshot import Snapshot
+from .camera import framing
+from .gif import GifWriter
+from .picture import picture, to_image
+from .scene import Scene
+
+PNG_SIZE, GIF_SIZE = (1280, 720), (640, 360)
+
+_FRAME_MS, _LAST_FRAME_MS = 40, 600
+_MOST_FRAMES = 1500  # a minute: a longer run is sped up to fit
+_PALETTE_SAMPLES = 8
+_EFFECT_STEPS = 4  # a frame, so that trails are smooth
+_CONFETTI_SECONDS = 1.4
+_CELLS_A_STEP = 2000
+
+
+def export(
+    replay: Replay, path: Path, at: float | None = None, size: Size | None = None
+) -> Generator[float, None, None]:
+    """Yields its progress, from 0 to 1, after each small piece of work. Closing it early leaves no file.
+
+    `at`, in seconds, is the moment of a PNG, or the start of a GIF or CSV. Raises InputError and OSError.
+    """
+    writers = {".png": _png, ".gif": _gif, ".csv": _csv}
+    if path.suffix.lower() not in writers:
+        raise InputError(f"{path}: {files.unknown('kind of file', path.suffix, writers)}")
+    tick = None if at is None else ticks(at)
+    if tick is not None and not 0 <= tick <= replay.ticks + 1:  # a time rounded for display may be a tick late
+        raise InputError(f"{replay.origin}: has no moment at {at:g} s; it runs from 0 to {seconds(replay.ticks):.2f} s")
+    with files.replacing(path) as file:
+        yield from writers[path.suffix.lower()](file, replay, None if tick is None else min(tick, replay.ticks), size)
+    yield 1.0
+
+
+def _png(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
+    image = picture(replay.level, replay.snapshot(replay.ticks if tick is None else tick), size or PNG_SIZE)
+    yield 0.5
+    image.save(file, "PNG")
+
+
+def _gif(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
+    (width, height), start = size or GIF_SIZE, tick or 0
+    end = replay.ticks + _encore(replay)
+    stride = max(_FRAME_MS / 1000 / seconds(1), (end - start) / _MOST_FRAMES)
+    moments = [min(start + frame * stride, end) for frame in range(ceil((end - start) / stride) + 1)]
+    scene, camera = Scene(replay.level), framing(replay.level, width / height)
+    pixels = np.empty((height, width), np.uint32)
+
+    def frame(snapshot: Snapshot) -> Image.Image:
+        scene.draw(pixels, snapshot, camera)
+        return to_image(pixels)
+
+    samples = []
+    for moment in np.linspace(start, replay.ticks, _PALETTE_SAMPLES).tolist():
+        samples.append(frame(replay.snapshot(moment)))
+        yield 0.0
+    writer = GifWriter(file, samples)
+    for number, moment in enumerate(moments):
+        between = np.linspace(moments[max(number - 1, 0)], moment, _EFFECT_STEPS + 1).tolist()
+        for before, now in pairwise(between):
+            snapshot = replay.snapshot(now)._replace(tick=now, events=replay.events(before, now))
+            scene.effects.observe(snapshot)
+        writer.add(frame(snapshot), _FRAME_MS if number + 1 < len(moments) else _LAST_FRAME_MS)
+        yield number / len(moments)
+    writer.finish()
+
+
+def _encore(replay: Replay) -> int:
+    """Ticks to hold the last pose while confetti falls. Not where a shuttle would drive off without its load."""
+    level, won_at = replay.level, replay.summary.won_at
+    if won_at is None or any(solid.shuttle for solid in level.stage.solids) or any(z.shuttle for z in level.zones):
+        return 0
+    return max(won_at + ticks(_CONFETTI_SECONDS + 0.5) - replay.ticks, 0)
+
+
+def _csv(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
+    """Headings hold only the game's own words, and cells only numbers, so a spreadsheet finds no formula to run."""
+    text = io.TextIOWrapper(file, "utf-8", newline="")
+    table, headings = csv.writer(text), _headings(replay.level)
+    table.writerow(headings)
+    for number, snapshot in enumerate(replay.snapshots()):
+        if snapshot.tick >= (tick or 0):
+            table.writerow(_row(replay.level, snapshot))
+        if number % ceil(_CELLS_A_STEP / len(headings)) == 0:
+            text.flush()
+            yield snapshot.tick / (replay.ticks + 1)
+    text.detach()
+
+
+def _headings(level: Level) -> list[str]:
+    headings, rigs = ["time_s"], level.stage.rigs
+    for number, rig in enumerate(rigs, 1):
+        hinges = len(rig.arm.file.joint)
+        joints = [f"{name}_{'deg' if index < hinges else 'mm'}" for index, name in enumerate(rig.arm.names)]
+        columns = *joints, "tip_x_mm", "tip_y_mm", "tip_z_mm", "opening", "holding"
+        headings += [f"arm{number}_{column}" if len(rigs) > 1 else column for column in columns]
+    for number, block in enumerate(level.stage.blocks, 1):
+        headings += [
+            f"block{number}_{block.colour}_{part}" for part in ("x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz")
+        ]
+    return headings
+
+
+def _row(level: Level, snapshot: Snapshot) -> list[float]:
+    row = [round(seconds(snapshot.tick), 4)]
+    for rig, (q, opening, holding) in zip(level.stage.rigs, snapshot.arms, strict=True):
+        tip = apply(rig.base, load(rig.arm.fk(q)[:3, 3]))
+        row += [*_cells(q / rig.arm.units, 3), *_cells(np.multiply(tip, 1000), 2), round(opening, 2), holding + 1]
+    return row + _cells(np.hstack((np.round(snapshot.positions * 1000, 2), snapshot.orientations)), 4)
+
+
+def _cells(values: np.ndarray, decimals: int) -> list[float]:
+    return list((np.round(values, decimals) + 0.0).ravel().tolist())  # adding zero drops the sign of -0.0
