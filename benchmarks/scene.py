@@ -3,6 +3,7 @@
 Times are by the wall clock, since both renderers use every core. The camera moves in every frame.
 """
 
+import atexit
 import os
 import time
 from collections.abc import Callable
@@ -83,6 +84,7 @@ def mujoco_frames(level: Level, size: Size) -> Callable[[], None] | None:
         </worldbody></mujoco>"""
     )
     data, view, renderer = mujoco.MjData(model), mujoco.MjvCamera(), mujoco.Renderer(model, size[1], size[0])
+    atexit.register(renderer.close)
     mujoco.mj_forward(model, data)
     view.lookat, view.distance, view.elevation = camera.target, camera.distance, -degrees(camera.pitch)
     pixels, frames = np.empty((size[1], size[0], 3), np.uint8), count()

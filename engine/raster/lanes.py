@@ -172,6 +172,18 @@ def anywhere(builder: Any, mask: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.bitcast(mask, ir.IntType(WIDTH)), ir.IntType(WIDTH)(0))
 
 
+@_function(types.int64)
+def as_bits(builder: Any, mask: Any) -> Any:
+    """Bit n is lane n. Every target that numba supports is little-endian."""
+    return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), ir.IntType(64))
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The number of the lowest bit that is set."""
+    return types.int64(types.int64), lambda context, builder, _, values: builder.cttz(values[0], cgutils.true_bit)
+
+
 @_function(_LANES)
 def pack(builder: Any, red: Any, green: Any, blue: Any) -> Any:
     """Channels from 0 to 1, as 0x00RRGGBB."""

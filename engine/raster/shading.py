@@ -3,7 +3,20 @@
 from ..maths.vector import Array, cross
 from .floor import Triple, blend, ray_through, rgb
 from .geometry import vector
-from .lanes import Lanes, at_least, inlined, lane, magnitude, mix, root, saturate, spread, square_columns, square_rows
+from .lanes import (
+    Lanes,
+    anywhere,
+    at_least,
+    inlined,
+    lane,
+    magnitude,
+    mix,
+    root,
+    saturate,
+    spread,
+    square_columns,
+    square_rows,
+)
 from .records import Record
 from .shadows import darkness, on_map, texel_size
 
@@ -102,7 +115,7 @@ def lit(world: tuple, colour: Triple, finish: tuple[Triple, Lanes], pixel: Tripl
 
     facing_key, facing_eye = _dot(normal, light), _dot(normal, sight)
     sun = saturate(facing_key * 6)
-    if shaded:
+    if shaded and anywhere(sun > 0):
         sun *= 1 - _shadow(setting, shadows, point, normal)
     key = sun * (0.25 + 0.75 * facing_key)
     fill = saturate(_dot(normal, _spread(setting.towards_fill)))

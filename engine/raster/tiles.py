@@ -17,11 +17,13 @@ from .lanes import (
     Lanes,
     Mask,
     anywhere,
+    as_bits,
     at_least,
     at_most,
     inlined,
     load,
     local_copy,
+    lowest_bit,
     mix_packed,
     pack,
     raster_kernel,
@@ -183,65 +185,81 @@ def _in_front(tile: Record, place: int, nearness: Lanes, stage: int, near_plane:
 
 
 @inlined
+def _reaches(plane: Vector, x: Lanes, y: Lanes) -> Mask:
+    """Whether a function may be positive anywhere in the squares whose middles are at (x, y)."""
+    return _at(plane, x, y) > (abs(plane[0]) + abs(plane[1])) * np.float32(-1.9)
+
+
+@inlined
 def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: Record, corners: tuple) -> None:
-    view, stage = world[0], face.stage
+    """Finds the squares that a face may cover, sixteen at a time, and draws it on each."""
+    left, top = tile.left, tile.top
     a, b, c = vector(face.a), vector(face.b), vector(face.c)
     volume = dot(a, cross(b, c))
     side = 1.0 if volume > 0 else -1.0
     exact = scale(cross(b, c), side), scale(cross(c, a), side), scale(cross(a, b), side)
     planes = _in_tile(exact[0], tile), _in_tile(exact[1], tile), _in_tile(exact[2], tile)
     slope = _in_tile(scale(add(add(exact[0], exact[1]), exact[2]), side / volume), tile)
-    near_plane = 1 / view.near
-    furthest, nearest = 1 / max(a[2], b[2], c[2]), 1 / max(min(a[2], b[2], c[2]), view.near)
-    turn = normal_matrix(instance.transform)
+    shape = planes, slope, (min(a[2], b[2], c[2]), max(a[2], b[2], c[2]))
+    look = face.stage, instance, corners, normal_matrix(instance.transform)
 
-    first, last = max(box.left - tile.left, 0) >> 2, min(box.right - tile.left, TILE_WIDTH - 1) >> 2
-    for down in range(max(box.top - tile.top, 0) >> 2, (min(box.bottom - tile.top, TILE_HEIGHT - 1) >> 2) + 1):
-        y = square_rows() + 4 * down
-        for across in range(first, last + 1):
-            x = square_columns() + 4 * across
-            edges = _at(planes[0], x, y), _at(planes[1], x, y), _at(planes[2], x, y)
-            inside = (
-                _inside(planes, edges, 0),
-                _inside(planes, edges, 1),
-                _inside(planes, edges, 2),
-                _inside(planes, edges, 3),
+    last_across, last_down = min(box.right - left, TILE_WIDTH - 1) >> 2, min(box.bottom - top, TILE_HEIGHT - 1) >> 2
+    for first_down in range(max(box.top - top, 0) >> 2, last_down + 1, 4):
+        for first_across in range(max(box.left - left, 0) >> 2, last_across + 1, 4):
+            across, down = square_columns() + first_across, square_rows() + first_down
+            x, y = across * 4 + 1.5, down * 4 + 1.5
+            in_box = (across < last_across + 1) & (down < last_down + 1)
+            squares = as_bits(
+                in_box & _reaches(planes[0], x, y) & _reaches(planes[1], x, y) & _reaches(planes[2], x, y)
             )
-            if not anywhere(inside[0] | inside[1] | inside[2] | inside[3]):
-                continue
-            square, column, row = down * _ACROSS + across, x + (tile.left + 0.5), y + (tile.top + 0.5)
-            if not tile.touched[square]:
-                _touch(tile, view, square, row)
-            start, nearness = square * _SQUARE, _at(slope, x, y)
-            shows = (
-                inside[0] & _in_front(tile, start, nearness + _shift(slope, 0), stage, near_plane),
-                inside[1] & _in_front(tile, start + WIDTH, nearness + _shift(slope, 1), stage, near_plane),
-                inside[2] & _in_front(tile, start + 2 * WIDTH, nearness + _shift(slope, 2), stage, near_plane),
-                inside[3] & _in_front(tile, start + 3 * WIDTH, nearness + _shift(slope, 3), stage, near_plane),
-            )
-            shown = shows[0] | shows[1] | shows[2] | shows[3]
-            if not anywhere(shown):
-                continue
-            if stage <= SCENERY or stage == GHOST_DEPTH:
-                for sample in range(_SAMPLES):
-                    place = start + sample * WIDTH
-                    here = where(shows[sample], nearness + _shift(slope, sample), load(tile.nearness, place))
-                    store(tile.nearness, place, here)
-                if stage == GHOST_DEPTH:
-                    continue
+            while squares:
+                which = lowest_bit(squares)
+                squares &= squares - 1
+                _draw_square(
+                    tile, world, shape, look, (left, top), first_across + (which & 3), first_down + (which >> 2)
+                )
 
-            shares = corner_shares(edges)
-            colour, opacity = paint(instance, corners, shares)
-            if stage in (SOLID, GHOST_COLOUR):
-                finish = surface(corners, shares, turn)
-                depth = 1 / at_most(at_least(nearness, furthest), nearest)
-                colour = lit(world, colour, finish, (column, row, depth), stage == SOLID)
-            packed = pack(colour[0], colour[1], colour[2])
-            for sample in range(_SAMPLES):
-                place = start + sample * WIDTH
-                behind = load(tile.colours, place)
-                blended = packed if stage <= SCENERY else mix_packed(behind, packed, opacity)
-                store(tile.colours, place, where(shows[sample], blended, behind))
+
+@inlined
+def _draw_square(tile: Record, world: tuple, shape: tuple, look: tuple, origin: tuple, across: int, down: int) -> None:
+    view, (planes, slope, depths), (stage, instance, corners, turn) = world[0], shape, look
+    x, y = square_columns() + 4 * across, square_rows() + 4 * down
+    edges, nearness = (_at(planes[0], x, y), _at(planes[1], x, y), _at(planes[2], x, y)), _at(slope, x, y)
+    square, column, row = down * _ACROSS + across, x + (origin[0] + 0.5), y + (origin[1] + 0.5)
+    if not tile.touched[square]:
+        _touch(tile, view, square, row)
+    start, limit = square * _SQUARE, 1 / view.near
+    shows = (
+        _inside(planes, edges, 0) & _in_front(tile, start, nearness + _shift(slope, 0), stage, limit),
+        _inside(planes, edges, 1) & _in_front(tile, start + WIDTH, nearness + _shift(slope, 1), stage, limit),
+        _inside(planes, edges, 2) & _in_front(tile, start + 2 * WIDTH, nearness + _shift(slope, 2), stage, limit),
+        _inside(planes, edges, 3) & _in_front(tile, start + 3 * WIDTH, nearness + _shift(slope, 3), stage, limit),
+    )
+    if not anywhere(shows[0] | shows[1] | shows[2] | shows[3]):
+        return
+    if stage <= SCENERY or stage == GHOST_DEPTH:
+        for sample in range(_SAMPLES):
+            place = start + sample * WIDTH
+            here = where(shows[sample], nearness + _shift(slope, sample), load(tile.nearness, place))
+            store(tile.nearness, place, here)
+        if stage == GHOST_DEPTH:
+            return
+
+    shares = corner_shares(edges)
+    colour, opacity = paint(instance, corners, shares)
+    if stage in (SOLID, GHOST_COLOUR):
+        depth = at_most(at_least(1 / nearness, depths[0]), depths[1])  # a pixel's centre may be off the face
+        colour = lit(world, colour, surface(corners, shares, turn), (column, row, depth), stage == SOLID)
+    packed = pack(colour[0], colour[1], colour[2])
+    if stage <= SCENERY:
+        for sample in range(_SAMPLES):
+            place = start + sample * WIDTH
+            store(tile.colours, place, where(shows[sample], packed, load(tile.colours, place)))
+    else:
+        for sample in range(_SAMPLES):
+            place = start + sample * WIDTH
+            behind = load(tile.colours, place)
+            store(tile.colours, place, where(shows[sample], mix_packed(behind, packed, opacity), behind))
 
 
 @inlined

@@ -16,7 +16,7 @@ from .shapes import box, placement
 from .theme import BLACK, BLOCK_LOOKS, CUES, mixed, symbol_outline
 
 HEAVY = 1.5  # the weight from which a block looks it
-_CROWD = 120  # with more blocks than this each is small on the screen, and gets a plainer mesh
+_CROWD = 24  # with more blocks than this each is small on the screen, and gets a plainer mesh
 
 PLAIN_BLOCK = box(2, 0.16)
 FOOT_SHADE = skirt((1, 1), 0.2, 0.5)

@@ -23,7 +23,7 @@ _HEIGHT = 14.0
 _SHADE = (0.1, 0.08, 0.2)
 _HAZE = 0.24
 
-_BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.72, 0.4)], [(*_SHADE, alpha) for alpha in (0, 0.14, 0.3)])
+_BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.68, 0)], [(*_SHADE, alpha) for alpha in (0, 0.17, 0.36)])
 _FOOT_OF_WALL = Mesh.of(
     [(-1, -0.45, 0), (1, -0.45, 0), (1, 0, 0), (-1, 0, 0)],
     (0, 0, 1),
