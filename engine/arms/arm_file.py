@@ -69,6 +69,9 @@ class Post(Table):
     at: tuple[Number, Number] = (0, 0)
     top: Number = 0
     bottom: Number | None = None  # None: the floor
+    drawn: bool = (
+        True  # false for the room that the arm's own base takes up, which only the rest of it must keep out of
+    )
 
 
 class Play(Table):

@@ -35,7 +35,8 @@ class Rig:
     arm: Arm  # with the level's limits
     base: Pose  # the base frame, in the world
     heading: float  # the level's yaw
-    stand: tuple[Box, ...]
+    posts: tuple[Box, ...]  # all that is solid about its base
+    stand: tuple[Box, ...]  # those of the posts that are drawn
     chosen_start: Array | None
 
     @cached_property
@@ -117,17 +118,18 @@ def place_arm(
     arm = _with_limits(Arm(file), limits)
     mount, turn = frame_pose(file.mount), about_z(radians(yaw))
     origin = metres(at) if at else mount[1]
-    stand = []
+    posts = []
     for post in file.stand:
         top, bottom = post.top / 1000, -origin[2] if post.bottom is None else post.bottom / 1000
         if top > bottom:
             centre = apply((turn, origin), (post.at[0] / 1000, post.at[1] / 1000, (top + bottom) / 2))
-            stand.append(Box((turn, centre), (post.size[0] / 2000, post.size[1] / 2000, (top - bottom) / 2)))
+            posts.append((Box((turn, centre), (post.size[0] / 2000, post.size[1] / 2000, (top - bottom) / 2)), post))
     if start is not None and len(start) != len(arm.home):
         raise InputError(f"start: expected {len(arm.home)} values ({', '.join(arm.names)}), got {len(start)}")
     pose = start or file.start
     q = None if pose is None else np.array(pose, float) * arm.units
-    return Rig(arm, (multiply(turn, mount[0]), origin), radians(yaw), tuple(stand), q)
+    stand = tuple(box for box, post in posts if post.drawn)
+    return Rig(arm, (multiply(turn, mount[0]), origin), radians(yaw), tuple(box for box, _ in posts), stand, q)
 
 
 def _with_limits(arm: Arm, bands: Mapping[str, Band] | Sequence[Band]) -> Arm:

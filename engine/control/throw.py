@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import Refusal
-from ..maths.pose import apply, compose
+from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, from_vector, multiply, rotate, turn_between
 from ..maths.vector import UP, Array, Vector, add_scaled, clamp, cross, flat, length, scale, sub, unit
 from ..sim.clock import TICK, ticks
+from ..sim.gripper import SPIN_SHARE
 from ..sim.reach import arrives, grip_at, slide, swing_round
 from .flight import Flight, launch, trace
 from .hand import Hand, Script
@@ -32,14 +33,9 @@ class Swing(NamedTuple):
     clear: bool  # nothing is in the way of the aim
 
 
-class Style(NamedTuple):
-    tilt: float  # of the gripper at the release, outwards from straight down
-    level: bool  # it keeps pointing that way through the release, so the block does not tumble
-
-
 class _Recipe(NamedTuple):
     place: int
-    style: Style
+    tilt: float  # of the gripper at the release, outwards from straight down
     loft: float
 
 
@@ -52,8 +48,7 @@ class Thrower:
         self.seat = hand.arm.hold.seated
         self.start, self.here = hand.arm.q, apply(hand.arm.grip, self.seat[1])
         self.half = min(hand.sim.stage.blocks[hand.arm.holding].box.half)
-        styles = [Style(0.0, True), Style(0.0, False), Style(0.7, False)]
-        self._styles = styles if hand.can_tilt else styles[1:2]
+        self._tilts = (0.0, 0.7) if hand.can_tilt else (0.0,)
         self._last: _Recipe | None = None
 
     def plan(self, aim: Vector) -> Swing | None:
@@ -62,9 +57,9 @@ class Thrower:
         places, poses = self._places(aim), dict[tuple[int, float], Array | None]()
         fallback, traces = None, 0
         for recipe in self._recipes(places, aim):
-            key = recipe.place, recipe.style.tilt
+            key = recipe.place, recipe.tilt
             if key not in poses:
-                poses[key] = self._release_pose(places[recipe.place], recipe.style.tilt)
+                poses[key] = self._release_pose(places[recipe.place], recipe.tilt)
             release = poses[key]
             swing = None if release is None else self._swing(release, recipe, aim, end)
             if swing and swing.clear:
@@ -76,7 +71,7 @@ class Thrower:
         return fallback
 
     def _places(self, aim: Vector) -> list[Vector]:
-        """Where the block might be let go: above where it is, then drawn back, then further and further towards the aim."""
+        """Where the block might be let go: above where it is, then drawn back, then on towards the aim."""
         hand, (x, y, z) = self.hand, self.here
         origin, reach = hand.rig.base[1], hand.rig.arm.reach
         low, back = max(z + 0.4 * hand.block, 2.3 * hand.block), unit(flat(sub(self.here, aim)))
@@ -95,8 +90,8 @@ class Thrower:
         if self._last and not near[self._last.place]:
             yield self._last
         for place in sorted(range(len(places)), key=near.__getitem__):
-            for loft, style in product(self.lofts, self._styles):
-                yield _Recipe(place, style, loft)
+            for loft, tilt in product(self.lofts, self._tilts):
+                yield _Recipe(place, tilt, loft)
 
     def _release_pose(self, place: Vector, tilt: float) -> Array | None:
         hand, arm = self.hand, self.hand.arm
@@ -108,28 +103,39 @@ class Thrower:
         hand, arm, stage = self.hand, self.hand.arm, self.hand.sim.stage
         if not stage.throw_share:
             return None
-        grip, offset, level = grip_at(arm, release), self.seat[1], float(recipe.style.level)
+        grip = grip_at(arm, release)
         start = compose(grip, self.seat)
         velocity, due = launch(stage.material, start[1], end, recipe.loft)
         # The simulation takes the block's velocity from the grip's last tick, so solve for the pose a tick before.
         stride = scale(velocity, TICK / stage.throw_share)
-        goal = grip[0], sub(start[1], stride)
-        before = slide(arm, release, goal, level, offset=offset)
+        before = self._tick_before(release, (grip[0], sub(start[1], stride)), 0.002 * length(stride))
+        if before is None:
+            return None
         rate = release - before
-        if (np.abs(rate) > 0.99 * TICK * arm.speed_share * hand.rig.arm.speeds).any():
-            return None
-        if not arrives(arm, before, goal, level, offset, within=0.002 * length(stride) / hand.block):
-            return None
         for run_up in _RUN_UPS:
             count = int(clamp(ceil(2.0 * run_up * hand.block / length(stride)), 3, ticks(0.3)))
             path = release - np.outer(np.append(_distances(count)[::-1], 0.0), rate)
             follow_through = release + np.outer(_distances(count // 2 + 1), rate)
             if self._is_free(path[0]) and hand.is_clear(path[count // 2]):
-                spin = scale(turn_between(grip_at(arm, before)[0], grip[0]), stage.throw_share / TICK)
+                spin = scale(turn_between(grip_at(arm, before)[0], grip[0]), SPIN_SHARE * stage.throw_share / TICK)
                 box = arm.world.bodies[arm.slot : arm.slot + 1].copy()
                 flight = trace(stage.material, arm.world.bodies, box, start, (velocity, spin), due)
                 return Swing(aim, path, follow_through, flight, length(sub(flight.points[-1], end)) < 0.6 * hand.block)
         return None
+
+    def _tick_before(self, release: Array, goal: Pose, within: float) -> Array | None:
+        """Joint values a tick from `release` with the block at `goal`, as little tilted as the servos' speeds allow."""
+        arm, offset = self.hand.arm, self.seat[1]
+        most = TICK * arm.speed_share * arm.rig.arm.speeds
+        before = slide(arm, release, goal, 0.0, offset=offset)
+        if (np.abs(release - before) > 0.99 * most).any():
+            return None
+        if self.hand.can_tilt:  # a block that leaves without spin lands flat, and stays where it lands
+            extra = slide(arm, release, goal, 1.0, offset=offset) - before
+            room = (0.96 * most - np.sign(extra) * (before - release)) / np.maximum(np.abs(extra), 1e-12)
+            before = slide(arm, before + extra * clamp(float(room.min()), 0.0, 1.0), goal, 0.0, offset=offset)
+        within_speeds = (np.abs(release - before) <= 0.995 * most).all()
+        return before if within_speeds and arrives(arm, before, goal, 0.0, offset, within / arm.rig.block) else None
 
     def _is_free(self, wind_up: Array) -> bool:
         """Whether the arm can get to a wind-up."""

@@ -5,7 +5,8 @@ from math import sqrt
 import numpy as np
 
 from ..maths.pose import Pose, unapply
-from ..maths.vector import Vector, flat, length, sub
+from ..maths.vector import DOWN, Vector, flat, length, sub
+from ..physics.probe import cast_ray
 from ..sim.clock import seconds
 from ..sim.gripper import pose_of_body
 from ..sim.reach import can_grab
@@ -62,11 +63,19 @@ class Referee:
         still = [block for block in np.flatnonzero(self.stillness.still).tolist() if self.suits(goal, block)]
         if goal.upright:
             still = [block for block in still if pose_of_body(bodies[block])[0][2][2] > 0.95]
-        inside = [b for b in still if (at := self.sim.position(b))[2] > pose[1][2] and not outside(zone, pose, at)]
+        inside = [block for block in still if self._over_floor(self.sim.position(block), zone, pose)]
         if goal.kind == "stack":
             return self._tallest_tower(inside, pose[1][2])
         inside = [block for block in inside if block in self._let_go]
         return [block for block in inside if self._tossed(block, zone)] if goal.kind == "toss" else inside
+
+    def _over_floor(self, centre: Vector, zone: Zone, pose: Pose) -> bool:
+        """Whether a point is over a zone's floor, with no shelf in between."""
+        height, solids = centre[2] - pose[1][2], self.sim.solids
+        if height <= 0.0 or outside(zone, pose, centre):
+            return False
+        drop, _ = cast_ray(self.sim.world.bodies[solids.start : solids.stop], centre, DOWN, 0)
+        return drop > height - 0.4 * self.sim.size  # a mat or a belt may lie on the floor
 
     def _tossed(self, block: int, zone: Zone) -> bool:
         at, tick = self._let_go[block]

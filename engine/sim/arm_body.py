@@ -13,7 +13,7 @@ from ..physics.probe import CONTACT, cast_ray, probe
 from ..physics.world import World
 from .clock import TICK, ticks
 from .command import CLOSED, GRIP, targets
-from .gripper import HALF_CLOSED, STROKE_TICKS, Hold, find_hold
+from .gripper import HALF_CLOSED, SPIN_SHARE, STROKE_TICKS, Hold, find_hold
 from .hull import HELD_PART, Hull, grip_at_zero, gripper_boxes
 from .motion import TWIST_WEIGHT, Pull, approach, place_boxes
 from .sensing import block_ahead
@@ -156,7 +156,7 @@ class ArmBody:
         at = apply(self.grip, centre)
         velocity = scale(sub(at, apply(self.grip_before, centre)), share)
         block["kind"], block["velocity"] = LOOSE, velocity
-        block["spin"] = scale(turn_between(self.grip_before[0], self.grip[0]), share)
+        block["spin"] = scale(turn_between(self.grip_before[0], self.grip[0]), SPIN_SHARE * share)
         self.world.bodies["kind"][self.slot] = ABSENT
         self.world.wake(self.slot)
         self.world.wake(index)

@@ -14,6 +14,7 @@ from .snapshot import NO_BLOCK
 GRAB_RADIUS = 0.9  # blocks, from the grip centre to the block's
 STROKE_TICKS = 10  # to open or close, and to draw a block in
 HALF_CLOSED = 0.5
+SPIN_SHARE = 0.2  # of the gripper's spin that a block leaves with: with more, where a throw ends up is mostly luck
 
 
 class Hold(NamedTuple):

@@ -50,7 +50,8 @@ def new_hull(rig: Rig) -> Hull:
     for pose in parts["pose"][len(links) :]:
         store_pose(pose, grip_at_zero(rig))
     joints = np.zeros(len(arm.home), JOINT)
-    joints["low"], joints["high"], joints["scale"], joints["speed"] = *arm.limits.T, arm.scales, arm.speeds
+    joints["low"], joints["high"] = arm.limits.T
+    joints["scale"], joints["speed"] = arm.scales, arm.speeds
     base = np.empty((4, 4))
     store_pose(base, rig.base)
     return Hull(arm.chain, base, joints, parts, arm.reach, rig.block)

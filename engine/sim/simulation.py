@@ -27,7 +27,7 @@ class Simulation:
         self.stage, self.tick = stage, 0
         self.size = stage.rigs[0].block
         hulls = [new_hull(rig) for rig in stage.rigs]
-        posts = [post for rig in stage.rigs for post in rig.stand]
+        posts = [post for rig in stage.rigs for post in rig.posts]
         boxes = [*(block.box for block in stage.blocks), *(solid.box for solid in stage.solids), *posts]
         self.solids = range(len(stage.blocks), len(boxes) - len(posts))
         self.posts = range(self.solids.stop, len(boxes))
