@@ -16,7 +16,12 @@ from .timing import print_table, side_by_side, speed_up
 
 MATERIAL = Material(gravity=9.81, bounce=0.0, friction=0.6, drag=0.0, sleep=False)
 TIMED_SECONDS = 5
-STACKS = {"Tower of 10": partial(tower, 10), "Tower of 20": partial(tower, 20), "Pyramid of 55": pyramid}
+STACKS: dict[str, Callable[[], Array]] = {
+    "Tower of 10": partial(tower, 10),
+    "Tower of 20": partial(tower, 20),
+    "Pyramid of 55": pyramid,
+}
+SCENES: dict[str, Callable[[], Array]] = {**STACKS, "Pile of 200": pile}
 
 
 class Ours:
@@ -112,7 +117,7 @@ def quality(make: Callable[[Array], Engine]) -> dict[str, str]:
 
 def compare(engines: Engines) -> None:
     rows = []
-    for name, scene in {**STACKS, "Pile of 200": pile}.items():
+    for name, scene in SCENES.items():
         runs = {label: partial(from_the_start, make(scene()), TIMED_SECONDS) for label, make in engines.items()}
         ours, *peers = side_by_side(runs, repeats=5, jobs=TIMED_SECONDS, least=0).values()
         rows.append([name, ours, *peers, *(speed_up(ours, peer) for peer in peers)])

@@ -30,7 +30,7 @@ def seat(pair: Record, a: Record, b: Record, tuning: Record) -> None:
 
 
 @inlined
-def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, bouncing: bool) -> tuple[Vector, float]:
+def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, bounce: float) -> tuple[Vector, float]:
     """Set how fast each point may close.
 
     Returns the patch's speeds that best fit them, and the approach of the fastest point that is newly meeting, if any.
@@ -43,10 +43,10 @@ def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, b
             target = -gap / tuning["substep"]
         elif pair["driven"]:
             target = clamp((-gap - tuning["driven_allowance"]) * tuning["parting_rate"], 0.0, tuning["gentle"])
-        if bouncing and pair["impact"] > 0.0 and gap < tuning["margin"] and not pair["driven"]:
+        if bounce > 0.0 and pair["impact"] > 0.0 and gap < tuning["margin"] and not pair["driven"]:
             arrival = -dot(lever, load(pair["arrival"]))
             if arrival > tuning["gentle"]:
-                target = tuning["bounce"] * arrival
+                target = bounce * arrival
         pair["target"][k] = target
         wanted = add_scaled(wanted, load_row(pair["share"], k), target)
         if (gap > tuning["touch"] or not loaded) and dot(lever, speed) < target:
@@ -124,18 +124,21 @@ def _grip_needed(pair: Record, slip: Vector, most: float) -> Vector:
 
 
 @helper
-def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, bouncing: bool) -> None:
+def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, extra: bool, bounce: float) -> bool:
+    """Solve each pair once, and say whether any took a blow. An `extra` sweep only passes on blows already taken."""
+    struck = False
     for slot in slots:
         pair = pairs[slot]
-        if bouncing and pair["impact"] == 0.0 and pair["kept"][0, 0] == 0.0:
-            continue  # if these two are about to meet, they will have a bounce of their own
+        if extra and pair["impact"] == 0.0 and pair["kept"][0, 0] == 0.0:
+            continue  # if these two are about to meet, they will have a blow of their own
         a, b = movers[pair["a"]], movers[pair["b"]]
         of_a, of_b = load_twist(a["speed"]), load_twist(b["speed"])
         speed, wanted, impact = relative(pair, of_a, of_b)[0], ZERO, -inf
         loaded = pair["push"][0] > 0.0
-        if bouncing or not (loaded and pair["seated"]):
-            wanted, impact = _set_targets(pair, _opening(pair, a, b), speed, tuning, bouncing)
-        pair["blows"] = pair["blows"] + 1 if impact > tuning["gentle"] and not bouncing else 0
+        if bounce > 0.0 or not (loaded and pair["seated"]):
+            wanted, impact = _set_targets(pair, _opening(pair, a, b), speed, tuning, bounce)
+        if not extra:
+            pair["blows"] = pair["blows"] + 1 if impact > tuning["gentle"] else 0
         if not loaded and impact == -inf:
             continue
 
@@ -150,13 +153,15 @@ def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, bounc
         store_twist(a["speed"], of_a)
         store_twist(b["speed"], of_b)
 
-        if 0 < pair["blows"] <= _BLOW_SUBSTEPS:
+        if 0 < pair["blows"] <= _BLOW_SUBSTEPS and not extra:
             if impact > pair["impact"]:
                 pair["impact"] = impact
                 store(pair["arrival"], speed)
             if not pair["driven"]:  # a blow is no guide to the next substep: leave it out of the warm start
                 apply_impulse(pair, a, b, a["last_speed"], b["last_speed"], carried(pair))
                 _unload(pair)
+                struck = True
+    return struck
 
 
 @helper

@@ -75,7 +75,7 @@ PAIR = np.dtype(
         ("blows", "i8"),  # how many substeps running have had an impact
         ("drive", "f8"),  # the speed at which b advances along the normal
         ("vigour", "f8"),  # the share of its strength that a driven b is using
-        ("kept", "f8", (2, 3)),  # push and grip, set aside during a bounce
+        ("kept", "f8", (2, 3)),  # push and grip, set aside during extra sweeps
         ("driven", "?"),
         ("seated", "?"),  # every point was closed when this stretch of substeps began
         ("renewed", "?"),

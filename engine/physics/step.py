@@ -1,7 +1,7 @@
 """One tick, as a list of phases."""
 
 from ..jit import helper, kernel_with
-from ..maths.vector import Array, length, load, store
+from ..maths.vector import Array, add_scaled, length, load, store
 from .bodies import FLOOR, LOOSE, Record
 from .islands import sleep_and_wake
 from .motion import advance, read_bodies, write_body
@@ -12,7 +12,10 @@ from .state import END, load_twist, store_twist
 from .tree import refit, regroup
 
 REGROUP_AFTER = 64  # refits of the tree
-_BOUNCE_SWEEPS = 6  # enough for a bounce to feel the floor through the block that it lands on
+# Extra sweeps let a blow feel the floor through the stack that it lands on. A crowd, where no one blow shows, has fewer.
+_MOST_SWEEPS = 32
+_LEAST_SWEEPS = 6
+_PAIR_SOLVES = 320  # the budget for one blow
 
 
 @kernel_with(_nrt=False)
@@ -48,10 +51,12 @@ def step(bodies: Array, movers: Array, pairs: Array, tree: Array, lists: Array, 
         moving, slots = lists[: len(bodies)], lists[len(bodies) :]
         moving = moving[: _start_movers(bodies, movers, moving, tuning)]
         slots = slots[: _start_pairs(movers, pairs, moving, slots, tuning)]
+        sweeps = min(_PAIR_SOLVES // max(len(slots), 1), _MOST_SWEEPS)
         taken, strayed = 0, False
         while taken < ledger["substeps_left"] and not strayed:
             taken += 1
-            sweep_pairs(movers, pairs, slots, tuning, False)
+            if sweep_pairs(movers, pairs, slots, tuning, False, 0.0) and sweeps >= _LEAST_SWEEPS:
+                _spread_blows(movers, pairs, moving, slots, tuning, sweeps, 0.0)
             for index in moving:
                 strayed |= advance(movers[index], tuning, taken * tuning["substep"])
         ledger["substeps_left"] -= taken
@@ -61,9 +66,7 @@ def step(bodies: Array, movers: Array, pairs: Array, tree: Array, lists: Array, 
             store_twist(movers[index]["speed"], load_twist(movers[index]["last_speed"]))
         struck = _finish_pairs(bodies, movers, pairs, slots, tuning, seconds)
         if struck and tuning["bounce"] > 0.0:
-            for _ in range(_BOUNCE_SWEEPS):
-                sweep_pairs(movers, pairs, slots, tuning, True)
-            _forget_bounce(pairs, slots)
+            _spread_blows(movers, pairs, moving, slots, tuning, max(sweeps, _LEAST_SWEEPS), tuning["bounce"])
         for index in moving:
             write_body(bodies[index], movers[index], tuning, seconds)
     return True
@@ -109,7 +112,6 @@ def _finish_pairs(bodies: Array, movers: Array, pairs: Array, slots: Array, tuni
     for slot in slots:
         pair = pairs[slot]
         a, b = movers[pair["a"]], movers[pair["b"]]
-        store_twist(pair["kept"], (load(pair["push"]), load(pair["grip"])))
         if length((0.0, pair["grip"][1], pair["grip"][2])) < 0.99 * tuning["friction"] * pair["push"][0]:
             a["held"] = b["held"] = True
         if pair["driven"]:
@@ -125,9 +127,26 @@ def _finish_pairs(bodies: Array, movers: Array, pairs: Array, slots: Array, tuni
 
 
 @helper
-def _forget_bounce(pairs: Array, slots: Array) -> None:
-    """A bounce happens once, so its impulses must not warm start the next substep."""
+def _spread_blows(
+    movers: Array, pairs: Array, moving: Array, slots: Array, tuning: Record, sweeps: int, bounce: float
+) -> None:
+    """Make extra sweeps. A blow happens once, so what they do is kept out of the next substep's warm start."""
+    for slot in slots:
+        store_twist(pairs[slot]["kept"], (load(pairs[slot]["push"]), load(pairs[slot]["grip"])))
+    _add_speeds_to_last(movers, moving, -1.0)
+    for _ in range(sweeps):
+        sweep_pairs(movers, pairs, slots, tuning, True, bounce)
+    _add_speeds_to_last(movers, moving, 1.0)
     for slot in slots:
         push, grip = load_twist(pairs[slot]["kept"])
         store(pairs[slot]["push"], push)
         store(pairs[slot]["grip"], grip)
+
+
+@helper
+def _add_speeds_to_last(movers: Array, moving: Array, sign: float) -> None:
+    for index in moving:
+        mover = movers[index]
+        if mover["kind"] == LOOSE:
+            (velocity, spin), last = load_twist(mover["speed"]), load_twist(mover["last_speed"])
+            store_twist(mover["last_speed"], (add_scaled(last[0], velocity, sign), add_scaled(last[1], spin, sign)))

@@ -131,6 +131,13 @@ def test_drop_rebounds_to_the_square_of_its_bounce(gravity, size, bounce):
     assert frames["position"][landing + 1 :, 2].max() - size / 2 == pytest.approx(bounce**2 * 0.3, rel=0.02, abs=1e-4)
 
 
+@pytest.mark.parametrize(("count", "bounce", "offset"), [(1, 0.3, 0.01), (1, 0.0, 0.02), (5, 0.0, 0.02)])
+def test_block_dropped_off_centre_on_a_stack_stays_where_it_lands(count, bounce, offset):
+    bodies = join(tower(count), boxes((offset, 0, 0.05 * count + 0.1)))
+    history(bodies, 2, bounce=bounce)
+    assert bodies["position"][-1] == pytest.approx((offset, 0, 0.05 * count + 0.025), abs=0.001)
+
+
 @pytest.mark.parametrize(("speed", "rebound"), [(0.025, 0.0), (0.04, 0.02)])
 def test_nothing_bounces_under_thirty_millimetres_a_second(speed, rebound):
     bodies = join(boxes((-0.001, 0, 0.025), velocity=(speed, 0, 0)), boxes((0.05, 0, 0.025), kind=FIXED))

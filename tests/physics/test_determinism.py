@@ -14,7 +14,7 @@ from engine.physics.bodies import DRIVEN, FIXED
 from engine.physics.world import Material, World
 
 # Changes only when the physics does, and then every recorded replay must be made again.
-GOLDEN = "63dcd93e9883cc07"
+GOLDEN = "25e3a6542d38557c"
 
 
 def settling_scene():
