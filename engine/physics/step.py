@@ -12,7 +12,7 @@ from .state import END, load_twist, store_twist
 from .tree import refit, regroup
 
 REGROUP_AFTER = 64  # refits of the tree
-# Extra sweeps let a blow feel the floor through the stack that it lands on. A crowd, where no one blow shows, has fewer.
+# Extra sweeps let a blow feel the floor through the stack that it lands on. A crowd has fewer: no one blow shows.
 _MOST_SWEEPS = 32
 _LEAST_SWEEPS = 6
 _PAIR_SOLVES = 320  # the budget for one blow
