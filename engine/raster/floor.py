@@ -107,7 +107,7 @@ def floor_colour(view: Record, setting: Record, left: int, top: int, shadow: Lan
         beyond_x, beyond_y = at_least(beyond_x, 1e-7), at_least(beyond_y, 1e-7)
         distance = root(beyond_x * beyond_x + beyond_y * beyond_y)
         outside, sharpness = distance - corner, distance / (beyond_x * wide + beyond_y * long)
-    on_mat = saturate(0.5 - outside * sharpness)
+    on_mat = saturate(0.5 - outside * at_least(sharpness, 1 / setting.grid))
 
     colour = rgb(setting.mat_colour)
     if anywhere(on_mat > 0):

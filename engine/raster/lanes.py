@@ -198,7 +198,7 @@ def pack(builder: Any, red: Any, green: Any, blue: Any) -> Any:
 def mix_packed(builder: Any, start: Any, end: Any, share: Any) -> Any:
     """`mix` for packed colours, on all their bytes at once."""
     words = ir.VectorType(ir.IntType(16), 2 * WIDTH)
-    weight = builder.fptosi(builder.fmul(saturate(builder, share), _FLOATS(256.0)), _INTS)
+    weight = builder.fptosi(builder.fmul(saturate(builder, share), _FLOATS(256.5)), _INTS)
     weight = builder.bitcast(builder.or_(weight, builder.shl(weight, _INTS(16))), words)
     mixed = words(0)
     for shift in (words(0), words(8)):

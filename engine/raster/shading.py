@@ -92,7 +92,8 @@ def across_square(corners: tuple[float, float, float, float], first: float, step
 @inlined
 def _shadow(setting: Record, shadows: tuple[Array, Array], point: Triple, normal: Triple) -> Lanes:
     """Shadows are soft, so they are looked up at the square's corners only."""
-    lift = (2.6 - 2.2 * normal[2] * normal[2]) * texel_size(setting)  # keeps a wall's own top out of the filter
+    # Lifting the point keeps the uphill side of its own surface out of the filter.
+    lift = (0.2 + 2.0 * (magnitude(normal[0]) + magnitude(normal[1]))) * texel_size(setting)
     column, row, height = on_map(
         setting, point[0] + normal[0] * lift, point[1] + normal[1] * lift, point[2] + normal[2] * lift
     )

@@ -42,15 +42,20 @@ TILE_WIDTH, TILE_HEIGHT = 128, 32
 _ACROSS, _DOWN = TILE_WIDTH // 4, TILE_HEIGHT // 4
 _SAMPLES = 4
 _SQUARE = _SAMPLES * WIDTH  # values in one square's samples
+_SLACK = 10  # pixels' worth of depth
 _UNPAINTED = -1.0  # no packed colour, read as a float, is negative
 
 # A rotated grid, from the pixel's centre. The odd last digits keep samples off edges, so no rule for ties is needed.
 _SAMPLE_X = (-0.12513, 0.37487, -0.37513, 0.12487)
 _SAMPLE_Y = (-0.37471, -0.12471, 0.12529, 0.37529)
 
+# A ghost's depth is stored a hair too near. Its colour then goes only where that mark is found, and not on a solid
+# that is in exactly the same place.
+_GHOST_MARK = 1 + 2e-5
+
 # By pass, a sample shows if its nearness is between these multiples of the nearness already there.
-_FURTHEST = (1.0, 1.0, 0.9988, 1.0, 1.0, 0.99999, 0.0)
-_DECAL_NEAREST = 1.0012
+_FURTHEST = (1.0, 1.0, 0.9988, 1.0, 1 + 1e-5, 1 - 2.4e-5, 0.0)
+_DECAL_NEAREST, _GHOST_NEAREST = 1.0012, 1 - 1.6e-5
 
 TILE = np.dtype(
     [
@@ -179,8 +184,8 @@ def _inside(planes: tuple, edges: Triple, sample: int) -> Mask:
 def _in_front(tile: Record, place: int, nearness: Lanes, stage: int, near_plane: float) -> Mask:
     there = load(tile.nearness, place)
     shows = (nearness > there * _FURTHEST[stage]) & (nearness < near_plane)
-    if stage == DECAL:
-        shows &= nearness < there * _DECAL_NEAREST
+    if stage in (DECAL, GHOST_COLOUR):
+        shows &= nearness < there * (_DECAL_NEAREST if stage == DECAL else _GHOST_NEAREST)
     return shows
 
 
@@ -193,14 +198,16 @@ def _reaches(plane: Vector, x: Lanes, y: Lanes) -> Mask:
 @inlined
 def _draw_face(tile: Record, world: tuple, face: Record, box: Record, instance: Record, corners: tuple) -> None:
     """Finds the squares that a face may cover, sixteen at a time, and draws it on each."""
-    left, top = tile.left, tile.top
+    view, left, top = world[0], tile.left, tile.top
     a, b, c = vector(face.a), vector(face.b), vector(face.c)
     volume = dot(a, cross(b, c))
     side = 1.0 if volume > 0 else -1.0
     exact = scale(cross(b, c), side), scale(cross(c, a), side), scale(cross(a, b), side)
     planes = _in_tile(exact[0], tile), _in_tile(exact[1], tile), _in_tile(exact[2], tile)
     slope = _in_tile(scale(add(add(exact[0], exact[1]), exact[2]), side / volume), tile)
-    shape = planes, slope, (min(a[2], b[2], c[2]), max(a[2], b[2], c[2]))
+    # A square's corners may lie off the face, on its plane. Seen edge on, that plane runs far away: rein them in.
+    slack = _SLACK * (abs(view.across.x) + abs(view.across.y))
+    shape = planes, slope, (min(a[2], b[2], c[2]) * (1 - slack), max(a[2], b[2], c[2]) * (1 + slack))
     look = face.stage, instance, corners, normal_matrix(instance.transform)
 
     last_across, last_down = min(box.right - left, TILE_WIDTH - 1) >> 2, min(box.bottom - top, TILE_HEIGHT - 1) >> 2
@@ -238,9 +245,10 @@ def _draw_square(tile: Record, world: tuple, shape: tuple, look: tuple, origin: 
     if not anywhere(shows[0] | shows[1] | shows[2] | shows[3]):
         return
     if stage <= SCENERY or stage == GHOST_DEPTH:
+        stored = nearness * (_GHOST_MARK if stage == GHOST_DEPTH else 1.0)
         for sample in range(_SAMPLES):
             place = start + sample * WIDTH
-            here = where(shows[sample], nearness + _shift(slope, sample), load(tile.nearness, place))
+            here = where(shows[sample], stored + _shift(slope, sample), load(tile.nearness, place))
             store(tile.nearness, place, here)
         if stage == GHOST_DEPTH:
             return
@@ -248,7 +256,7 @@ def _draw_square(tile: Record, world: tuple, shape: tuple, look: tuple, origin: 
     shares = corner_shares(edges)
     colour, opacity = paint(instance, corners, shares)
     if stage in (SOLID, GHOST_COLOUR):
-        depth = at_most(at_least(1 / nearness, depths[0]), depths[1])  # a pixel's centre may be off the face
+        depth = at_most(at_least(1 / nearness, depths[0]), depths[1])
         colour = lit(world, colour, surface(corners, shares, turn), (column, row, depth), stage == SOLID)
     packed = pack(colour[0], colour[1], colour[2])
     if stage <= SCENERY:
