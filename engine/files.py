@@ -40,7 +40,11 @@ class TooNew(InputError):
         super().__init__(f"{source}: format: {version} needs a newer Elbow Room; this one reads format {newest}")
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+# Passed as a dict, since type checkers do not know that msgspec hands `frozen` down to subclasses.
+_TABLE_OPTIONS: dict[str, Any] = {"frozen": True, "forbid_unknown_fields": True, "omit_defaults": True}
+
+
+class Table(msgspec.Struct, **_TABLE_OPTIONS):
     """The base of every table in a file."""
 
 

@@ -16,6 +16,7 @@ from ..arms.rig import Box, Rig, metres
 from ..maths.pose import apply, unapply
 from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, length, scale, sub
 from ..physics.boxes import world_extents
+from ..sim.gripper import fits
 from ..sim.stage import Block, Shuttle, Solid
 from .clashes import block_name, clashes
 from .level import Goal, Level, Zone
@@ -34,6 +35,7 @@ def audit(level: Level) -> Findings:
     findings = Findings(list(islice(clashes(level), MOST_SHOWN + 1)), [])
     _audit_blocks(level, findings)
     for number, goal in enumerate(level.goals, 1):
+        _audit_widths(level, goal, f"goal {number}", findings)
         _audit_zone(level, goal, f"goal {number}", findings)
     return Findings(_some(findings.problems), _some(findings.warnings))
 
@@ -89,6 +91,17 @@ def _apart(one: Zone, other: Zone) -> bool:
         return any(all(side * c[k] >= a.half[k] for c in corners) for k, side in product((0, 1), (-1, 1)))
 
     return not (one.shuttle or other.shuttle) and (beside(one, other) or beside(other, one))
+
+
+def _audit_widths(level: Level, goal: Goal, who: str, findings: Findings) -> None:
+    """A tower may be pushed together, but the other goals count only blocks that were grabbed."""
+    widths = sorted(min(block.box.half) for block in level.stage.blocks if goal.colour in (None, block.colour))
+    if goal.kind != "stack" and goal.count <= len(widths):
+        half = widths[goal.count - 1]
+        if not any(fits(rig, half) for rig in level.stage.rigs):
+            span = max(rig.span(1.0) for rig in level.stage.rigs) * 1000
+            cause = f"it needs a block {half * 2000:.4g} mm wide, and the gripper opens to {span:.4g} mm"
+            findings.problems.append(f"{who} cannot be met: {cause}")
 
 
 def _audit_zone(level: Level, goal: Goal, who: str, findings: Findings) -> None:

@@ -1,0 +1,75 @@
+"""Small levels and runs for the tests of files and commands. They need no planner, so they suit any arm."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from engine.play.level import load_level
+from engine.play.recorder import Recorder
+from engine.play.run import Run
+from engine.sim.clock import seconds
+from engine.sim.command import HELD, new_command, set_targets
+
+FIXTURES = Path(__file__).parent / "fixtures"
+ROOT = Path(__file__).parent.parent
+
+# The red block falls on to the pad, which is a tower of one. The blue one tumbles away.
+DROP = """\
+format = 1
+name = "Drop"
+medals = { gold = 2, silver = 3, bronze = 4 }
+
+[[arm]]
+model = "learm"
+
+[[block]]
+colour = "red"
+at = [0, 400, 120]
+
+[[block]]
+colour = "blue"
+at = [0, -400, 90]
+pitch = 30
+velocity = [200, 0, 0]
+
+[[zone]]
+name = "pad"
+at = [0, 400, 0]
+size = [90, 90]
+
+[[goal]]
+kind = "stack"
+zone = "pad"
+"""
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def level_of(text):
+    with tempfile.TemporaryDirectory() as folder:
+        return load_level(write(Path(folder, "level.toml"), text))
+
+
+def waving(level, ticks, seen=None):
+    """A Recorder of every joint swaying without pause. `seen` collects each tick's snapshot."""
+    recorder, command = Recorder(Run(level)), new_command(level.stage.rigs)
+    for tick in range(ticks):
+        for row, rig in zip(command, level.stage.rigs, strict=True):
+            sway = 0.3 * np.sin(seconds(tick) * np.linspace(1.3, 4.1, len(rig.start))) * rig.arm.scales
+            set_targets(row, rig, rig.start + sway)
+            row[HELD] = 1 << (tick // 50 % 8)
+        snapshot = recorder.step(command)
+        if seen is not None:
+            seen.append(snapshot)
+    return recorder
+
+
+@cache
+def won_replay():
+    return waving(level_of(DROP), 301).replay()
