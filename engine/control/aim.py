@@ -1,6 +1,6 @@
 """Aiming a throw by keys: a point that moves over the surfaces, and the swing that would hit it."""
 
-from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, flat, length, scale, sub
+from ..maths.vector import DOWN, Vector, add, add_scaled, dot, flat, length, scale, sub
 from ..physics.probe import cast_ray
 from ..sim.clock import TICK
 from .guides import Fault
@@ -39,13 +39,15 @@ class Aim:
             self.settle()
         if self.swing:
             wind_up(hand, self.swing)
-        hand.fault = self._fault if direction != ZERO or not self.swing else None
+        if self.swing and dot(direction, hand.outward(self.point)) <= 0.0:
+            self._fault = None
+        hand.fault = self._fault
 
     def settle(self) -> None:
         """Bring the swing up to date with the aim, or the aim back into range."""
         if not self.swing or flat(self.point) == flat(self.swing.aim):
             return
-        self._planned_at, self._fault = self.hand.sim.tick, None
+        self._planned_at = self.hand.sim.tick
         swing = self._plan(self.point)
         if not swing:  # slide along the edge of the range, and search less often: a failure is the slowest plan
             way = length(flat(sub(self.point, self.swing.aim)))

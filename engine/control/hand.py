@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths.pose import Pose
 from ..maths.rotation import Rotation, about_z, from_vector, multiply, swing_between
-from ..maths.trig import atan2
+from ..maths.trig import atan2, sincos
 from ..maths.vector import DOWN, ZERO, Array, Vector, add, capped, clamp, dot, flat, length, scale, sub, unit
 from ..sim.arm_body import ArmBody
 from ..sim.clock import TICK, ticks
@@ -24,7 +24,7 @@ _LEASH_TICKS = 3.0  # how far ahead of the grip its goal may run
 _TURN = 0.06  # radians a tick
 _SKIN = 0.004  # blocks: stopping this short of things means that the simulation never has to step in
 _SERVO_SHARE = 0.85
-_POSTURE_SHARE = 0.004  # a drift towards the start pose, which unknots a soft arm and tips any arm off a singularity
+_POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
 _STALL_TICKS = ticks(0.12)
 
 
@@ -41,7 +41,7 @@ class Hand:
         self.can_twist = self.can_tilt and len(file.joint) >= 5 and not file.segment
         self.can_lean = self.can_tilt and len(arm.q) >= 6
         self.empty_speed = file.play.speed / 1000 if file.play.speed else 0.9 * self.rig.arm.reach
-        self._posture = self.rig.start
+        self._posture = np.array(file.start) * self.rig.arm.units if file.start else self.rig.start
         self.point_gripper(DOWN if dot(self.axes[2], DOWN) > 0.5 else self.axes[2])
 
     @property
@@ -114,7 +114,7 @@ class Hand:
         self.goal = add(self.at, lead)
         self._follow_base()
         arm, skin = self.arm, _SKIN * self.block
-        weights = 1.0, arm.tilt_weight, TWIST_WEIGHT * self.can_twist
+        weights = 1.0, self._tilt_weight(), TWIST_WEIGHT * self.can_twist
         speed_share = _SERVO_SHARE * arm.speed_share
         pull = Pull((self.axes, self.goal), ZERO, *weights, _TURN, _POSTURE_SHARE, speed_share, skin=skin)
         blocked = self._approach(self._posture, pull, leash)
@@ -149,6 +149,13 @@ class Hand:
     def is_clear(self, q: Array, margin: float = -0.02) -> bool:
         """Whether the arm at `q` would be `margin` blocks from everything, loose blocks included."""
         return not len(self.arm.touches(self.boxes_at(q, margin * self.block)[0]))
+
+    def _tilt_weight(self) -> float:
+        """Where a free wrist's two rolls line up, the gripper must be allowed to tilt a little or the tip would stick."""
+        if not self.free_wrist:
+            return self.arm.tilt_weight
+        bend = sincos(self.arm.q[-2] - radians(self.rig.arm.file.joint[-2].zero))[0]
+        return clamp(8.0 * bend * bend, 0.1, 1.0)
 
     def _follow_base(self) -> None:
         """An arm without a free wrist tilts only in its own upright plane, so a tilt turns with the base."""

@@ -48,7 +48,6 @@ class Thrower:
         self.seat = hand.arm.hold.seated
         self.start, self.here = hand.arm.q, apply(hand.arm.grip, self.seat[1])
         self.half = min(hand.sim.stage.blocks[hand.arm.holding].box.half)
-        self._tilts = (0.0, 0.7) if hand.can_tilt else (0.0,)
         self._last: _Recipe | None = None
 
     def plan(self, aim: Vector) -> Swing | None:
@@ -71,17 +70,20 @@ class Thrower:
         return fallback
 
     def _places(self, aim: Vector) -> list[Vector]:
-        """Where the block might be let go: above where it is, then drawn back, then on towards the aim."""
+        """Where the block might be let go: above where it is, drawn back, in line with the aim, or side-arm."""
         hand, (x, y, z) = self.hand, self.here
         origin, reach = hand.rig.base[1], hand.rig.arm.reach
         low, back = max(z + 0.4 * hand.block, 2.3 * hand.block), unit(flat(sub(self.here, aim)))
         high = max(low + hand.block, 0.5 * reach)
+
+        def out(radius: float, height: float, side: float = 0.0) -> Vector:
+            return add_scaled((origin[0], origin[1], height), rotate(about_z(side), hand.outward(aim)), radius * reach)
+
         places = [(x, y, low), add_scaled((aim[0], aim[1], low), back, 1.02 * _FAR_ENOUGH * hand.block), (x, y, high)]
-        sides = (0.0,) if hand.rig.plane else (0.0, 1.0, -1.0)
-        for side, radius, height in product(sides, (0.38, 0.55, 0.72, 0.25), (low, high)):
-            if not side or radius < 0.6:
-                out = rotate(about_z(side), hand.outward(aim))
-                places.append(add_scaled((origin[0], origin[1], height), out, radius * reach))
+        places += [out(0.38, low), out(0.6, low), out(0.45, high), out(0.7, high), out(0.25, low)]
+        if not hand.rig.plane:  # turning the base is a slow arm's fastest swing
+            side = 1.0 if cross(hand.outward(aim), hand.outward(self.here))[2] > 0.0 else -1.0
+            places += [out(0.42, low, side), out(0.6, low, side), out(0.8, low, side), out(0.6, low, -side)]
         return places
 
     def _recipes(self, places: list[Vector], aim: Vector) -> Iterator[_Recipe]:
@@ -90,7 +92,7 @@ class Thrower:
         if self._last and not near[self._last.place]:
             yield self._last
         for place in sorted(range(len(places)), key=near.__getitem__):
-            for loft, tilt in product(self.lofts, self._tilts):
+            for loft, tilt in product(self.lofts, (0.0, 0.7) if self.hand.can_tilt else (0.0,)):
                 yield _Recipe(place, tilt, loft)
 
     def _release_pose(self, place: Vector, tilt: float) -> Array | None:

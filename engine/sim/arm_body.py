@@ -33,7 +33,7 @@ class ArmBody:
         self.stage, self.rig, self.hull, self.world = stage, rig, hull, world
         self.first, self.group = first, first
         self.slot = first + len(hull.parts) + HELD_PART
-        self.q = rig.start.copy()
+        self.q = self._q_before = rig.start.copy()
         self.opening = 1.0
         self.hold: Hold | None = None
         self.between = NO_BLOCK  # the block between the open fingers, which they do not push
@@ -86,7 +86,7 @@ class ArmBody:
 
     def set_off(self, row: Array) -> None:
         """Step the servos, and give the boxes the velocities with which they will push blocks during this tick."""
-        self.grip_before = self.grip
+        self.grip_before, self._q_before = self.grip, self.q
         wish = targets(row, self.rig)
         self._moving = self._moving or np.abs(wish - self.q).max() > 1e-9
         if self._moving or self._thrown_ticks:
@@ -113,6 +113,8 @@ class ArmBody:
         if len(contacts):
             wish, self.q = self.q, self.q.copy()
             approach(self.hull, self.q, wish, self._as_near_as(self.grip, pushes=False), contacts, self.world.bodies)
+            most = self.rig.arm.speeds * TICK  # for the step and the backing out together
+            self.q = np.clip(self.q, self._q_before - most, self._q_before + most)
             self.grip = place_boxes(self.hull, self.q, boxes, 0.0, False)
         if self.hold:
             block, stand_in = self.world.bodies[self.hold.block], boxes[-1]

@@ -68,7 +68,7 @@ class Simulation:
 
     def send_back(self, index: int) -> Event:
         """Put a loose block where it started, or just above whatever is there now."""
-        block, contacts = self.blocks[index : index + 1], np.zeros(1, CONTACT)
+        block, contacts = self.blocks[index : index + 1], np.zeros(8, CONTACT)
         place(block[0], self.stage.blocks[index].box.pose)
         block["velocity"], block["spin"], block["margin"], block["ignores"] = 0.0, 0.0, -0.02 * self.size, index
         for _ in range(200):

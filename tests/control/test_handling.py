@@ -68,13 +68,13 @@ def test_the_arc_clears_a_wall_if_it_can():
 
 
 def test_the_aim_stops_at_the_edge_of_the_range():
-    keys = Keyboard(blocks_for("learm"))
+    keys = Keyboard(blocks_for("six-axis"), "six-axis")
     keys.fetch()
     keys.hold(Action.THROW, 0.1)
     keys.hold(Action.THROW | Action.RIGHT, 4)
     guides = keys.driver.guides()
     assert guides.fault.reason == "cannot throw any further"
-    assert 0.45 < guides.landing[0] < 1.4
+    assert 1.2 < guides.landing[0] < 2.8
 
 
 def test_a_later_level_shows_only_the_first_part_of_the_arc():

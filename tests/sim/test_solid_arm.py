@@ -101,7 +101,7 @@ def test_a_held_block_bumps_into_others_and_stops_at_a_solid():
     keys.hold(Action.FORWARD, 2.5)
     assert keys.block(1)[1] == pytest.approx(120, abs=1.5)
     assert keys.block(1)[2] == pytest.approx(25, abs=1)
-    assert keys.block(0)[1] == pytest.approx(70, abs=2)
+    assert keys.block(0)[1] == pytest.approx(64, abs=2)  # a finger's thickness behind it
 
 
 @pytest.mark.parametrize("ticks", [1, 60])
