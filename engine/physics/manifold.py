@@ -27,10 +27,12 @@ def separation(a: Box, b: Box, margin: float, slop: float) -> tuple[float, int, 
     widest, chosen, normal = -inf, 0, UP
     for number in range(15):
         axis = candidate_axis(a, b, number)
+        if dot(axis, axis) == 0.0:  # parallel edges give no axis
+            continue
         gap = gap_along(a, b, axis)
         if gap > margin:
             return gap, number, axis
-        if gap > widest + slop and dot(axis, axis) > 0.0:
+        if gap > widest + slop:
             widest, chosen, normal = gap, number, axis
     return widest, chosen, normal if dot(normal, sub(a[1], b[1])) >= 0.0 else scale(normal, -1.0)
 
