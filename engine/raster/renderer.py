@@ -30,8 +30,7 @@ class Renderer:
         self._used = np.zeros(CELLS * CELLS, np.bool_)
         self._tiles = [_aligned(1, TILE) for _ in range(self._threads)]
         self._setting, self._settings = Setting(), Setting().record()
-        self._parts: dict[Mesh, tuple[int, int, int, int]] = {}
-        self._adopt([])
+        self._forget_meshes()
         self._make_room(0)
 
     def draw(self, pixels: np.ndarray, lens: Lens, instances: Sequence[Instances], setting: Setting) -> None:
@@ -75,8 +74,9 @@ class Renderer:
     def _table(self, instances: Sequence[Instances]) -> np.ndarray:
         """One INSTANCE for each transform."""
         if not all(group.mesh in self._parts for group in instances):
-            kept = self._parts if len(self._parts) < len(instances) + _SPARE_MESHES else {}
-            self._adopt(dict.fromkeys([*kept, *(group.mesh for group in instances)]))
+            if len(self._parts) >= len(instances) + _SPARE_MESHES:
+                self._forget_meshes()
+            self._adopt(dict.fromkeys(group.mesh for group in instances if group.mesh not in self._parts))
         counts = [group.transforms.size // 16 for group in instances]
         numbers = np.empty((sum(counts), INSTANCE.itemsize // 4), np.float32)
         transforms, tints, washes = np.empty((len(numbers), 4, 4), np.float32), numbers[:, 12:16], numbers[:, 16:20]
@@ -94,22 +94,29 @@ class Renderer:
             self._make_room(most_faces * 5 // 4)
         return table
 
+    def _forget_meshes(self) -> None:
+        self._parts: dict[Mesh, tuple[int, int, int, int]] = {}
+        self._vertices, self._triangles = np.empty(0, VERTEX), np.empty(0, TRIANGLE)
+        self._points = np.empty((2, 0), POINT)
+
     def _adopt(self, meshes: Iterable[Mesh]) -> None:
-        """Lays `meshes` end to end in the arrays that the kernels read."""
-        parts, vertices, triangles = {}, [np.zeros((0, VERTEX.itemsize // 4))], [np.zeros((0, 3), np.int32)]
-        first_vertex = first_triangle = 0
+        """Lays new meshes after the others, in the arrays that the kernels read."""
+        parts, vertices, triangles = {}, [self._vertices.view(np.float32)], [self._triangles.view(np.int32)]
+        first_vertex, first_triangle, largest = len(self._vertices), len(self._triangles), self._points.shape[1]
         for mesh in meshes:
             if mesh.triangles.size and not 0 <= mesh.triangles.min() <= mesh.triangles.max() < len(mesh.vertices):
                 raise ValueError("a triangle names a vertex that its mesh does not have")
             parts[mesh] = first_vertex, len(mesh.vertices), first_triangle, len(mesh.triangles)
-            vertices.append(np.column_stack((mesh.vertices, mesh.normals, mesh.colours, mesh.gloss)))
-            triangles.append(mesh.triangles)
+            columns = np.column_stack((mesh.vertices, mesh.normals, mesh.colours, mesh.gloss))
+            vertices.append(columns.reshape(len(mesh.vertices) * VERTEX.itemsize // 4))
+            triangles.append(mesh.triangles.reshape(3 * len(mesh.triangles)))
             first_vertex += len(mesh.vertices)
             first_triangle += len(mesh.triangles)
-        self._vertices = np.concatenate(vertices, dtype=np.float32).ravel().view(VERTEX)
-        self._triangles = np.concatenate(triangles, dtype=np.int32).ravel().view(TRIANGLE)
-        self._points = [np.empty(max(map(len, vertices)), POINT) for _ in range(2)]
-        self._parts = parts
+            largest = max(largest, len(mesh.vertices))
+        self._vertices = np.concatenate(vertices, dtype=np.float32).view(VERTEX)
+        self._triangles = np.concatenate(triangles, dtype=np.int32).view(TRIANGLE)
+        self._points = np.empty((2, largest), POINT)
+        self._parts.update(parts)
 
     def _make_room(self, faces: int) -> None:
         """The kernels write one item past the last that they keep."""

@@ -1,5 +1,6 @@
 """The blocks: bevelled, with their colour's symbol on every face. Heavy ones are bound in riveted iron."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -16,10 +17,12 @@ from .shapes import box, placement
 from .theme import BLACK, BLOCK_LOOKS, CUES, mixed, symbol_outline
 
 HEAVY = 1.5  # the weight from which a block looks it
-_CROWD = 24  # with more blocks than this each is small on the screen, and gets a plainer mesh
+# The more blocks there are, the smaller each is on the screen. Past these counts their meshes get plainer.
+_CROWDS = (24, 300)
+_FINE, _PLAIN, _BARE = range(3)
 
 PLAIN_BLOCK = box(2, 0.16)
-FOOT_SHADE = skirt((1, 1), 0.2, 0.5)
+_FOOT_SHADE = skirt((1, 1), 0.2, 0.5)
 
 
 class Blocks:
@@ -28,7 +31,8 @@ class Blocks:
     def __init__(self, blocks: Sequence[Block]) -> None:
         keys = [(b.colour, proportions(b.box.half, min(b.box.half)), b.weight >= HEAVY) for b in blocks]
         self._order, runs = grouped(keys)
-        self._runs = [(block_mesh(*key, fine=len(blocks) <= _CROWD), run) for key, run in runs.items()]
+        self._detail = bisect_left(_CROWDS, len(blocks))
+        self._runs = [(_block_mesh(*key, self._detail), run) for key, run in runs.items()]
         self.row = np.argsort(self._order)
         self.halves = np.array([block.box.half for block in blocks], float).reshape(-1, 3)[self._order]
 
@@ -42,19 +46,19 @@ class Blocks:
 
     def instances(self, cubes: np.ndarray, feet: np.ndarray, tints: np.ndarray, washes: np.ndarray) -> list[Instances]:
         bodies = [Instances(mesh, cubes[run], tints[run], washes[run]) for mesh, run in self._runs]
-        return [*bodies, Instances(FOOT_SHADE, feet, style=Style.DECAL)]
+        return bodies if self._detail == _BARE else [*bodies, Instances(_FOOT_SHADE, feet, style=Style.DECAL)]
 
 
 @lru_cache(maxsize=256)
-def block_mesh(colour: str, half: Vector, heavy: bool, fine: bool) -> Mesh:
+def _block_mesh(colour: str, half: Vector, heavy: bool, detail: int) -> Mesh:
     """Squeezed into the cube from -1 to 1. The shortest of `half` is 1."""
     look = BLOCK_LOOKS[colour]
-    parts = [box(2 * np.array(half), 0.16).painted(CUES.iron if heavy else look.colour, 0.55)]
+    parts = [box(2 * np.array(half), 0.16 * (detail != _BARE)).painted(CUES.iron if heavy else look.colour, 0.55)]
     outline = symbol_outline(colour) * (0.46 if heavy else 0.56)
     axes = np.eye(3)
     for axis, across, up in ((0, 1, 2), (1, 0, 2), (2, 1, 0)):
         layers = [filled(outline, look.ink, 0.012, gloss=0.3)]
-        if fine:  # a dark edge makes the symbol look let into the face
+        if detail == _FINE:  # a dark edge makes the symbol look let into the face
             layers.append(filled(outline * 1.1 + (0, 0.03), mixed(look.colour, BLACK, 0.25), 0.008))
         if heavy:
             layers += _iron_face((half[across], half[up]), look.colour)

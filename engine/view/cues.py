@@ -1,17 +1,20 @@
 """An overlay's guides, lines and shapes as instances."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 
 from ..control.guides import Guides
 from ..maths.pose import pose_of
 from ..raster.mesh import Instances, Mesh, Style
 from .blocks import PLAIN_BLOCK
-from .flat import band, circle, filled, resampled, rounded
+from .flat import band, circle, dashes, filled, resampled, rounded
 from .overlay import Overlay, Polyline, Triad
-from .placing import scattered, stretch, turned
+from .placing import IDENTITY, scattered, stretch, turned
 from .shapes import box, matrix_of, sphere
 from .strokes import Pen
-from .theme import CUES, WHITE
+from .theme import CUES, WHITE, Colour
 
 _AXIS_COLOURS = np.array([(0.96, 0.26, 0.24, 1), (0.27, 0.82, 0.32, 1), (0.24, 0.52, 1.0, 1)])
 _INK = (0.1, 0.12, 0.2)  # under pale cues, so that they show on pale things too
@@ -45,6 +48,7 @@ def _brackets() -> Mesh:
 
 
 _BRACKETS = _brackets()
+_MARK = filled(circle(1, 8))
 
 
 def guide_instances(
@@ -54,7 +58,7 @@ def guide_instances(
     drawn = []
     if guides.drop:
         top, foot = np.array(guides.drop)
-        drawn.append(pen.polyline(Polyline(np.array((foot, top)), CUES.guide, 2.4, 0.9, dashed=True)))
+        drawn += _beads(resampled(np.array((foot, top)), 0.2 * unit), pen, CUES.guide, 2.3)
         drawn.append(Instances(_SPOT, stretch(0.26 * unit, foot), (*CUES.guide, 0.95), style=Style.DECAL))
     if target is not None:
         grown = target @ stretch((1.1 + 0.03 * pulse, 1.1 + 0.03 * pulse, 1.06))
@@ -65,7 +69,7 @@ def guide_instances(
         foot = cube[:, [(upright + 1) % 3, (upright + 2) % 3, upright, 3]]
         foot[:, 3] -= foot[:, 2] * np.sign(foot[2, 2])
         drawn.append(Instances(_FOOTPRINT, foot, (*CUES.guide, 0.95), style=Style.DECAL))
-        drawn.append(Instances(PLAIN_BLOCK, cube @ stretch(0.98), (1.2, 1.2, 1.2, 0.16), style=Style.GHOST))
+        drawn.append(Instances(PLAIN_BLOCK, cube @ stretch(0.98), (1.2, 1.2, 1.2, 0.22), style=Style.GHOST))
     if guides.arc is not None and len(guides.arc) > 1:
         drawn += _arc(np.asarray(guides.arc, float), pen, unit, whole=guides.landing is not None)
     if guides.landing:
@@ -77,17 +81,28 @@ def guide_instances(
 def _arc(points: np.ndarray, pen: Pen, unit: float, whole: bool) -> list[Instances]:
     """Beads along the flight, which dwindle if it is cut short, and the line that they make on the floor."""
     beads = resampled(points, 0.36 * unit)
-    sizes = np.linspace(1, 1 if whole else 0.35, len(beads))
-    balls = scattered(beads, np.eye(3) * (0.085 * unit * sizes)[:, None, None])
-    marks = scattered(beads * (1, 1, 0), np.eye(3) * 0.06 * unit)
-    return [
-        pen.dots(beads, (*_INK, 0.45), balls[:, 0, 0] / pen.pixel_at(beads) + 1.2),
-        pen.dots(beads, (*CUES.aim, 1), balls[:, 0, 0] / pen.pixel_at(beads)),
-        Instances(_MARK, marks, (*_INK, 0.3), style=Style.DECAL),
-    ]
+    marks = Instances(_MARK, scattered(beads * (1, 1, 0), np.eye(3) * 0.07 * unit), (*_INK, 0.4), style=Style.DECAL)
+    return [*_beads(beads, pen, CUES.aim, np.linspace(4.6, 4.6 if whole else 1.5, len(beads))), marks]
 
 
-_MARK = filled(circle(1, 8))
+def _beads(points: np.ndarray, pen: Pen, colour: Colour, radius: float | np.ndarray) -> list[Instances]:
+    return [pen.dots(points, (*_INK, 0.55), radius + 1.3), pen.dots(points, (*colour, 1), radius)]
+
+
+def reach_instances(lines: Sequence[np.ndarray], pen: Pen, unit: float) -> list[Instances]:
+    """Dashes on the floor; or in the air, for an arm that works in an upright plane."""
+    drawn = []
+    for line in (np.asarray(line, float) for line in lines if len(line) > 1):
+        if np.ptp(line[:, 2]) > 0.5 * unit:
+            drawn.append(pen.polyline(Polyline(line, CUES.guide, 2.2, 0.7, dashed=True)))
+        else:
+            drawn.append(Instances(_floor_dashes(line[:, :2].tobytes(), unit), IDENTITY, style=Style.DECAL))
+    return drawn
+
+
+@lru_cache(maxsize=32)
+def _floor_dashes(points: bytes, unit: float) -> Mesh:
+    return dashes(np.frombuffer(points).reshape(-1, 2), 0.2 * unit, 0.055 * unit, (*CUES.guide, 0.6))
 
 
 def overlay_instances(overlay: Overlay, pen: Pen) -> list[Instances]:

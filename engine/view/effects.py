@@ -6,22 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.vector import Vector
+from ..maths.vector import DOWN, Vector, add_scaled
 from ..play.level import Level
 from ..raster.mesh import Instances, Style
 from ..sim.clock import seconds
 from ..sim.snapshot import NO_BLOCK, Event, Happening, Snapshot
-from .flat import band, circle, filled, gradient, raised
+from .flat import band, circle, filled, resampled
 from .placing import scattered, stretch
+from .shapes import sphere
 from .strokes import Pen
 from .theme import BLOCK_COLOURS, CUES, WHITE, Colour, mixed, star
 
 _MOST_BURSTS = 10  # at once; a heap of blocks lands in hundreds of places
-_TRAIL_TICKS = 36
+_TRAIL_TICKS, _TRAIL_DISCS = 36, 110
 _LIVELY = 3.0  # blocks a second: anything slower raises no dust and leaves no trail
-_CONFETTI = 170
+_CONFETTI = 140
 
-_PUFF = gradient([raised(circle(r, 12)) for r in (1, 0.75, 0)], [(*WHITE, 0), (*WHITE, 0.8), (*WHITE, 1)])
+_PUFF = sphere(1, 10).painted(WHITE, 0)
 _RING = band(circle(1), circle(0.88))
 _SPARK = filled(star(4, 1, 0.33))
 _PAPER = filled(np.array([(1, 0.55), (-1, 0.55), (-1, -0.55), (1, -0.55)]))
@@ -76,7 +77,7 @@ class Effects:
     def instances(self, snapshot: Snapshot, pen: Pen) -> list[Instances]:
         if not self.enabled:
             return []
-        drawn = [self._trail(block, snapshot.tick, pen) for block in self._trails]
+        drawn = [part for block in self._trails for part in self._trail(block, snapshot.tick, pen)]
         for burst in self._bursts:
             age = seconds(snapshot.tick - burst.born) / burst.life
             if 0 <= age < 1:
@@ -94,9 +95,8 @@ class Effects:
             case Happening.WIN:
                 self.celebrate()
             case Happening.IMPACT if lively > 1 and len(self._bursts) < _MOST_BURSTS:
-                self._bursts.append(
-                    _Burst(_dust, self._tick, 0.5, event.at, unit * min(0.6 + 0.12 * lively, 1.4), CUES.dust)
-                )
+                foot = event._replace(at=add_scaled(event.at, DOWN, 0.5 * unit))
+                self._add(_dust, 0.45, foot, min(0.7 + 0.08 * lively, 1.3), CUES.dust)
             case Happening.GRAB:
                 self._add(_pulse, 0.3, event, 1.35, WHITE)
             case Happening.MISS:
@@ -112,13 +112,17 @@ class Effects:
         if len(self._bursts) < 2 * _MOST_BURSTS:
             self._bursts.append(_Burst(draw, self._tick, life, event.at, size * self._unit, colour))
 
-    def _trail(self, block: int, tick: float, pen: Pen) -> Instances:
-        path = np.array(self._trails[block])[::-1][::2]
-        path = path[path[:, 0] <= tick]
-        fresh = np.maximum(1 - (tick - path[1:, 0]) / _TRAIL_TICKS, 0)
-        colour = mixed(BLOCK_COLOURS[self._level.stage.blocks[block].colour], WHITE, 0.45)
-        widths = 0.5 * self._unit * fresh / pen.pixel_at(path[1:, 1:])
-        return pen.segments(path[:-1, 1:], path[1:, 1:], _fading(colour, 0.75 * fresh), widths)
+    def _trail(self, block: int, tick: float, pen: Pen) -> list[Instances]:
+        """Discs that overlap into a comet's tail. As a ghost they blend in only once."""
+        path = np.array(self._trails[block])
+        path = path[(path[:, 0] <= tick) & (path[:, 0] > tick - _TRAIL_TICKS)]
+        if len(path) < 2:
+            return []
+        places = resampled(path[:, 1:], 0.07 * self._unit)[-_TRAIL_DISCS:]
+        fresh = np.linspace(0, 1 - (tick - path[-1, 0]) / _TRAIL_TICKS, len(places))
+        colour = np.array(mixed(BLOCK_COLOURS[self._level.stage.blocks[block].colour], WHITE, 0.55)) * 1.15
+        radii = self._unit * (0.05 + 0.25 * fresh) / pen.pixel_at(places)
+        return [pen.dots(places, _fading(colour, 0.8 * np.sqrt(fresh)), radii, Style.GHOST)]
 
 
 def _fading(colour: Colour | np.ndarray, opacities: np.ndarray) -> np.ndarray:
@@ -144,10 +148,11 @@ _PAPER_COLOURS = np.resize(np.array([*BLOCK_COLOURS.values(), WHITE]), (_CONFETT
 
 
 def _dust(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
-    places = burst.at + _DUST_WAYS * burst.size * (0.45 + 0.6 * _eased(age))
-    sizes = burst.size * (0.12 + 0.16 * _CHANCE[:10, 3]) * (0.6 + _eased(age))
-    tint = (*burst.colour, 0.75 * (1 - age) ** 1.5)
-    return [Instances(_PUFF, scattered(places, pen.facing * sizes[:, None, None]), tint, style=Style.GLOW)]
+    """Puffs that roll out from under a block, swell and shrink away."""
+    places = burst.at + _DUST_WAYS * burst.size * (0.5 + 0.55 * _eased(age))
+    sizes = burst.size * (0.1 + 0.13 * _CHANCE[:10, 3]) * min(0.5 + 5 * age, 1.2 * (1 - age * age))
+    puffs = scattered(places, np.eye(3) * sizes[:, None, None])
+    return [Instances(_PUFF, puffs, (*np.multiply(burst.colour, 1.2), 0.85 - 0.5 * age), style=Style.GHOST)]
 
 
 def _pulse(burst: _Burst, age: float, pen: Pen) -> list[Instances]:

@@ -13,6 +13,8 @@ from .machines import Machine
 from .placing import corners_of, cube_onto, stretch
 from .shapes import matrix_of
 
+_REACHES = 8  # a stray block further from the arms than this many of their reaches is left out of the picture
+
 
 @lru_cache(maxsize=16)
 def machine_for(rig: Rig) -> Machine:
@@ -35,14 +37,15 @@ def at_start(level: Level) -> Snapshot:
 def landmarks(level: Level) -> np.ndarray:
     """(n, 3): the arms as they start, the blocks, the zones with room above them, and what solids are near those."""
     stage, unit = level.stage, level.stage.rigs[0].block
-    points = [_arm_points(rig, roomy=not level.goals) for rig in stage.rigs]
+    points = [arm_points(rig)[::5] for rig in stage.rigs] + [_elbow_room(rig) for rig in stage.rigs if not level.goals]
     points += [corners_of(np.array([cube_onto(block.box) for block in stage.blocks]))]
     for index, zone in enumerate(level.zones):
         tower = max((goal.count for goal in level.goals if goal.zone == index and goal.kind == "stack"), default=1)
         height = max(zone.wall, (min(tower, 20) + 0.5) * unit) / 2
         corners = corners_of(matrix_of(zone.pose) @ stretch((*np.add(zone.half, 0.2 * unit), height), (0, 0, height)))
         points += [corners, corners + zone.shuttle.travel] if zone.shuttle else [corners]
-    play = np.concatenate(points)
+    bases, furthest = np.array([rig.base[1] for rig in stage.rigs]), _REACHES * max(rig.arm.reach for rig in stage.rigs)
+    play = np.concatenate(points).clip(bases.min(axis=0) - furthest, bases.max(axis=0) + furthest)
     solids = corners_of(np.array([cube_onto(solid.box) for solid in stage.solids]))
     margin = 0.15 * np.ptp(play, axis=0).max()  # a long belt or a huge table may run out of the picture
     everything = np.concatenate((play, solids.clip(play.min(axis=0) - margin, play.max(axis=0) + margin)))
@@ -50,15 +53,20 @@ def landmarks(level: Level) -> np.ndarray:
     return everything
 
 
-def _arm_points(rig: Rig, roomy: bool) -> np.ndarray:
-    """With no goals to say where the arm will go, it is given room all round."""
+@lru_cache(maxsize=16)
+def arm_points(rig: Rig) -> np.ndarray:
+    """(n, 3): the vertices of a machine as it starts."""
     machine = machine_for(rig)
     points = []
     for group in (*machine.stand, *machine.instances(ArmState(rig.start, 1.0))):
         placed = np.reshape(group.transforms, (-1, 4, 4))[:, :3]
-        some = group.mesh.vertices[:: 1 + len(group.mesh.vertices) * len(placed) // 200]
-        points.append((some @ placed[:, :, :3].transpose(0, 2, 1) + placed[:, None, :, 3]).reshape(-1, 3))
-    if roomy:
-        base, reach = np.array(rig.base[1]), rig.arm.reach
-        points += [raised(circle(0.6 * reach, 12) + base[:2]), base[None] + 0.8 * reach * np.array(rig.base[0][2])]
+        points.append(
+            (group.mesh.vertices @ placed[:, :, :3].transpose(0, 2, 1) + placed[:, None, :, 3]).reshape(-1, 3)
+        )
     return np.concatenate(points)
+
+
+def _elbow_room(rig: Rig) -> np.ndarray:
+    """With no goals to say where an arm will go, it is given room all round."""
+    base, reach = np.array(rig.base[1]), rig.arm.reach
+    return np.vstack((raised(circle(0.6 * reach, 12) + base[:2]), base + 0.8 * reach * np.array(rig.base[0][2])))

@@ -46,11 +46,16 @@ def band(outer: np.ndarray, inner: np.ndarray, colour: ArrayLike = WHITE, height
     return gradient((raised(outer, height), raised(inner, height)), np.array([colour, colour]))
 
 
-def skirt(half: Sequence[float], radius: float, width: float, strength: float = 0.5) -> Mesh:
-    """The darkness round the foot of a thing, to draw as a decal."""
-    fades = ((1.0, 0.0), (0.55, 0.12), (0.2, 0.45), (-0.3, 1.0))
-    rings = [raised(rounded(half, radius, out * width, steps=3)) for out, _ in fades]
+def skirt_round(outline: np.ndarray, outward: np.ndarray, width: float, strength: float = 0.5) -> Mesh:
+    """The darkness round the foot of a thing, to draw as a decal. `outward` is the outline's normal at each point."""
+    fades = ((1.0, 0.0), (0.4, 0.22), (-0.25, 1.0))
+    rings = [raised(outline + outward * out * width) for out, _ in fades]
     return gradient(rings, [(0.05, 0.05, 0.16, strength * dark) for _, dark in fades])
+
+
+def skirt(half: Sequence[float], radius: float, width: float, strength: float = 0.5) -> Mesh:
+    """`skirt_round` for a rectangle with round corners."""
+    return skirt_round(rounded(half, radius, steps=3), rounded((1, 1), 1, steps=3), width, strength)
 
 
 def resampled(points: np.ndarray, spacing: float, multiple: int = 1) -> np.ndarray:

@@ -14,8 +14,8 @@ class Ghost(NamedTuple):
     """A whole snapshot of the same level, or one of its arms at a pose."""
 
     state: Snapshot | ArmState
-    colour: Colour = (0.55, 0.9, 1.0)
-    opacity: float = 0.4
+    colour: Colour = (0.62, 0.95, 1.0)
+    opacity: float = 0.5
     arm: int = 0  # which arm an ArmState is of
 
 
@@ -39,7 +39,7 @@ class Ellipsoid(NamedTuple):
     centre: Vector
     axes: Array  # (3, 3): each column is a semi-axis
     colour: Colour = (0.4, 0.8, 1.0)
-    opacity: float = 0.35
+    opacity: float = 0.45
 
 
 class Triad(NamedTuple):

@@ -1,11 +1,11 @@
 """A level's picture: from a snapshot, a camera and an overlay to pixels."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from math import sin, tau
 
 import numpy as np
 
+from ..arms.rig import Rig
 from ..control.guides import Guides
 from ..maths.vector import Vector
 from ..play.level import Level
@@ -16,16 +16,16 @@ from ..sim.snapshot import NO_BLOCK, ArmState, Snapshot
 from .blocks import PLAIN_BLOCK, Blocks
 from .boxes import fading, sight_lines
 from .camera import Camera, direction
-from .cues import guide_instances, overlay_instances
+from .cues import guide_instances, overlay_instances, reach_instances
 from .effects import Effects
-from .extent import machine_for
-from .flat import dashes
+from .extent import arm_points, machine_for
+from .flat import circle, skirt_round
 from .overlay import Ghost, Overlay
 from .placing import IDENTITY, cube_round, stretch
 from .room import Room
 from .solids import Solids
 from .strokes import Pen
-from .theme import CUES, WHITE, palette
+from .theme import WHITE, palette
 from .zones import ZoneView
 
 _NOTHING = Overlay()
@@ -41,10 +41,10 @@ class Scene:
         self._unit = level.stage.rigs[0].block
         self._machines = [machine_for(rig) for rig in level.stage.rigs]
         self._room = Room(level)
+        self._feet = Instances(Mesh.join(map(_foot_shade, level.stage.rigs)), IDENTITY, style=Style.DECAL)
         self._blocks = Blocks(level.stage.blocks)
         self._solids = Solids(level.stage.solids, palette(level), self._unit)
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
-        self._reach: tuple[list[np.ndarray], Mesh] = [], Mesh.join(())
         self._renderer = Renderer()
 
     def draw(self, pixels: np.ndarray, snapshot: Snapshot, camera: Camera, overlay: Overlay | None = None) -> None:
@@ -65,9 +65,8 @@ class Scene:
         for zone in self._zones:
             drawn += zone.instances(time, snapshot.progress, sights, pulse)
         drawn += self._solids.instances(time, sights)
-        drawn += self._room.instances(camera.eye)
-        if len(overlay.reach):
-            drawn.append(Instances(self._reach_mesh(overlay.reach), IDENTITY, style=Style.DECAL))
+        drawn += (*self._room.instances(camera.eye), self._feet)
+        drawn += reach_instances(overlay.reach, pen, self._unit)
         if guides:
             held = snapshot.arms[guides.arm].holding
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
@@ -121,18 +120,8 @@ class Scene:
                 tints[self._blocks.row[arm.holding]] = 1
         if guides and guides.target != NO_BLOCK:
             row = self._blocks.row[guides.target]
-            tints[row], washes[row] = (1.1, 1.1, 1.1, 1), (*WHITE, 0.12 + 0.06 * pulse)
+            tints[row], washes[row] = (1.15, 1.15, 1.15, 1), (*WHITE, 0.05 + 0.04 * pulse)
         return self._blocks.instances(cubes, feet, tints, washes)
-
-    def _reach_mesh(self, lines: Sequence[np.ndarray]) -> Mesh:
-        """Dashes on the floor, made again only when the lines change."""
-        known, mesh = self._reach
-        if len(known) != len(lines) or not all(map(np.array_equal, known, lines)):
-            paths = [np.array(line, float) for line in lines]
-            unit, colour = self._unit, (*CUES.guide, 0.55)
-            mesh = Mesh.join(dashes(path[:, :2], 0.2 * unit, 0.05 * unit, colour) for path in paths if len(path) > 1)
-            self._reach = paths, mesh
-        return mesh
 
     def _ghost(self, ghost: Ghost, real_cubes: np.ndarray) -> list[Instances]:
         tint, wash = (1, 1, 1, ghost.opacity), (*ghost.colour, 0.85)
@@ -149,6 +138,16 @@ class Scene:
             for part in parts
             if part.style == Style.SOLID
         ]
+
+
+def _foot_shade(rig: Rig) -> Mesh:
+    """Round whatever part of a machine stands on the floor."""
+    points = arm_points(rig)
+    foot = points[np.abs(points[:, 2]) < 0.02 * rig.block, :2]
+    if not len(foot):
+        return Mesh.join(())
+    outward = circle(1, 20)
+    return skirt_round(foot[(foot @ outward.T).argmax(axis=0)], outward, 0.45 * rig.block)
 
 
 @lru_cache(maxsize=512)

@@ -1,7 +1,7 @@
 """The level's fixed boxes, its belts and its moving solids. A bin's walls are drawn with its zone."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from ..maths.vector import ZERO, Vector, dot, length
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.stage import Shuttle, Solid
 from .boxes import fading, grouped, proportions
-from .flat import dashes, filled, rounded, skirt
+from .flat import circle, dashes, filled, rounded, skirt
 from .placing import IDENTITY, cube_onto, scattered, stretch
 from .shapes import box, cylinder, matrix_of, placement
-from .theme import BLACK, CUES, WHITE, Colour, Palette, mixed
+from .theme import CUES, WHITE, Colour, Palette, mixed
 
-_CROWD = 100  # more solids than this go without shade at their feet and share fewer meshes
+_CROWD = 100  # more solids than this go without shade at their feet and share one plain mesh
+_PLAIN = (0.25, 0.25, 0.25)  # too small for panels
+_SLATE = (0.3, 0.24, 0.3)
 _PAINT = 0.002  # the thickness of a marking, in blocks
 
 Decoration = Callable[[tuple[float, float]], Mesh]  # from half the size of a face
@@ -31,7 +33,7 @@ class Solids:
         """`unit` is the side of a block, which sets the size of details."""
         loose = [solid for solid in solids if solid.zone is None]
         few = len(loose) <= _CROWD
-        order, runs = grouped((_kind(s), proportions(s.box.half, unit) if few else (1, 1, 1)) for s in loose)
+        order, runs = grouped((_kind(s), proportions(s.box.half, unit) if few else _PLAIN) for s in loose)
         loose = [loose[index] for index in order]
         self._unit = unit
         self._runs = [(_solid_mesh(kind, half, palette.solid), run) for (kind, half), run in runs.items()]
@@ -83,15 +85,17 @@ def _foot_shade(solid: Solid, unit: float) -> Mesh:
 @lru_cache(maxsize=512)
 def _solid_mesh(kind: str, half: Vector, colour: Colour) -> Mesh:
     """Built with a block's side as 1, then squeezed into the cube from -1 to 1."""
-    size, bevel = 2 * np.array(half), min(0.09, 0.4 * min(half))
+    size, bevel = 2 * np.array(half), min(0.09, 0.25 * min(half))
     if kind == "belt":
         parts = _belt(half, bevel)
     elif kind == "moving":
         parts = [box(size, bevel).painted(CUES.aim, 0.4), *_on_sides(half, _hazard_stripes, bevel)]
     else:
-        parts = [box(size, bevel).painted(colour, 0.25), *_on_sides(half, _panel(colour), bevel)]
-        if min(half[:2]) > 0.45:
-            parts.append(filled(rounded(half, 0.25, grow=-0.17), mixed(colour, WHITE, 0.16), half[2] + _PAINT))
+        parts = [
+            box(size, bevel).painted(colour, 0.3),
+            *_on_sides(half, partial(_panel, mixed(colour, _SLATE, 0.2)), bevel),
+        ]
+        parts.append(_panel(mixed(colour, WHITE, 0.22), (half[0] - bevel, half[1] - bevel)).moved(z=half[2] + _PAINT))
     return Mesh.join(parts).transformed(stretch(1 / np.array(half)))
 
 
@@ -106,11 +110,14 @@ def _on_sides(half: Vector, decorate: Decoration, margin: float) -> list[Mesh]:
     return parts
 
 
-def _panel(colour: Colour) -> Decoration:
-    def decorate(half: tuple[float, float]) -> Mesh:
-        return filled(rounded(half, 0.2, grow=-0.12), mixed(colour, BLACK, 0.07)) if min(half) > 0.25 else Mesh.join(())
-
-    return decorate
+def _panel(colour: Colour, half: tuple[float, float]) -> Mesh:
+    """An inlaid board, with a screw at each corner if it is large enough."""
+    if min(half) < 0.22:
+        return Mesh.join(())
+    board = filled(rounded(half, 0.18, grow=-0.09, steps=3), colour)
+    screw = filled(circle(0.055, 8), mixed(colour, _SLATE, 0.45), _PAINT, gloss=0.8)
+    corners = [(x * (half[0] - 0.25), y * (half[1] - 0.25)) for x in (-1, 1) for y in (-1, 1) if min(half) > 0.5]
+    return Mesh.join((*(screw.moved(*corner) for corner in corners), board))
 
 
 def _hazard_stripes(half: tuple[float, float]) -> Mesh:

@@ -78,7 +78,7 @@ def symbol_outline(colour: str | None) -> np.ndarray:
             right = [(0, -0.9), (0.78, -0.08), (0.95, 0.24), (0.93, 0.54), (0.75, 0.77), (0.48, 0.85), (0.2, 0.75)]
             return np.array([*right, (0, 0.52), *((-x, y) for x, y in right[:0:-1])])
         case "circle":
-            return star(9, 0.84, 0.84)
+            return star(8, 0.84, 0.84)
         case "triangle":
             return np.array([(0, 0.9), (-0.95, -0.72), (0.95, -0.72)])
         case "star":

@@ -1,6 +1,7 @@
 """Pads and bins. Each shows what it wants, as one symbol for each block, and lights up as it gets them."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import ceil, sqrt
 
 import numpy as np
@@ -43,7 +44,7 @@ class ZoneView:
         counts = [1 if goal.kind == "stack" else min(goal.count, _MOST_SYMBOLS) for goal in goals]
         slots = self._slots(sum(counts), yaw)
         self._symbols = [
-            (filled(symbol_outline(goal.colour)), places)
+            (_symbol(goal.colour), places)
             for goal, places in zip(goals, np.split(slots, np.cumsum(counts)), strict=False)
         ]
         self._towers = {number: _tower(level, goal) for number, goal in self._goals if goal.kind == "stack"}
@@ -60,17 +61,17 @@ class ZoneView:
             Instances(self._marks, place, style=Style.DECAL),
         ]
         if got:
-            drawn.append(Instances(self._curtain, place, (*light, 0.4 + 0.08 * pulse + 0.5 * share), style=Style.GLOW))
+            drawn.append(Instances(self._curtain, place, (*light, 0.5 + 0.1 * pulse + 0.4 * share), style=Style.GLOW))
         if self._track:
             drawn.append(Instances(self._track, np.eye(4), style=Style.DECAL))
-        for (number, goal), have, (symbol, slots) in zip(self._goals, got, self._symbols, strict=True):
-            colour = _colour_of(goal.colour)
-            tints = np.empty((*slots.shape[:2], 4))
-            tints[:] = *colour, 1
-            tints[: len(slots) * have // goal.count] = *mixed(CUES.done, WHITE, 0.3), 1
-            drawn.append(Instances(symbol, place @ slots.reshape(-1, 4, 4), tints.reshape(-1, 4)))
+        for (number, goal), have, ((hollow, solid), slots) in zip(self._goals, got, self._symbols, strict=True):
+            places, met = place @ slots, len(slots) * have // goal.count
+            drawn += (
+                Instances(solid, places[:met].reshape(-1, 4, 4)),
+                Instances(hollow, places[met:].reshape(-1, 4, 4)),
+            )
             if number in self._towers:
-                tint = (*mixed(colour, WHITE, 0.3), 0.5 + 0.08 * pulse)
+                tint = (*mixed(_colour_of(goal.colour), WHITE, 0.45), 0.8 + 0.12 * pulse)
                 drawn.append(Instances(_WANTED, place @ self._towers[number][have:], tint, style=Style.GLOW))
         return drawn
 
@@ -125,7 +126,7 @@ class ZoneView:
 
     def _toss_line(self, level: Level, goal: Goal) -> Mesh:
         """Where a toss must be let go from: on the floor, and on whatever the zone stands on."""
-        loop = rounded(self._zone.half, 0, TOSS_WIDTHS * 2 * max(_wanted_half(level, goal)), steps=9)
+        loop = rounded(self._zone.half, 0, TOSS_WIDTHS * 2 * sorted(_wanted_half(level, goal))[1], steps=9)
         line = dashes(np.vstack((loop, loop[:1])), 0.3 * self._unit, 0.08 * self._unit, (*CUES.aim, 0.9))
         return Mesh.join(line.moved(z=-drop) for drop in {0.0, self._zone.pose[1][2]})
 
@@ -141,7 +142,16 @@ class ZoneView:
             for normal in np.array(((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0))):
                 at = normal * (x + self._rim + paint, y + self._rim + paint, 0) + (0, 0, middle)
                 faces.append((placement(at, normal, np.cross((0, 0, 1), normal)), (y if normal[0] else x, middle)))
-        return np.stack([face @ _grid(count, half, 0.45 * self._unit) for face, half in faces], axis=1)
+        return np.stack([face @ _grid(count, half, 0.55 * self._unit) for face, half in faces], axis=1)
+
+
+@cache
+def _symbol(colour: str | None) -> tuple[Mesh, Mesh]:
+    """Hollow while its block is wanted, and solid once it has come."""
+    outline, ink = symbol_outline(colour), _colour_of(colour)
+    inside = (outline - outline.mean(axis=0)) * 0.62 + outline.mean(axis=0)
+    hollow = Mesh.join((band(outline, inside, ink), filled(inside, mixed(ink, WHITE, 0.72))))
+    return hollow, filled(outline * 1.1, mixed(CUES.done, BLACK, 0.4))
 
 
 def _colour_of(name: str | None) -> Colour:
@@ -165,7 +175,7 @@ def _grid(count: int, half: tuple[float, float], largest: float) -> np.ndarray:
     """(count, 4, 4): symbols in centred rows that fill a rectangle."""
     columns = min(max(round(sqrt(count * half[0] / half[1]) + 0.2), 1), max(count, 1))
     rows = max(ceil(count / columns), 1)
-    size = min(0.66 * half[0] / columns, 0.7 * half[1] / rows, largest)
+    size = min(0.72 * half[0] / columns, 0.74 * half[1] / rows, largest)
     row, column = np.divmod(np.arange(count), columns)
     in_row = np.minimum(count - row * columns, columns)
     places = np.column_stack((column - (in_row - 1) / 2, (rows - 1) / 2 - row, 0 * row)) * 2.45 * size
@@ -176,8 +186,8 @@ def _wanted_block() -> Mesh:
     """The outline of a block that a stack still lacks."""
     face = Mesh.join(
         (
-            band(rounded((1, 1), 0.14), rounded((1, 1), 0.14, -0.07), (*WHITE, 0.9)),
-            filled(rounded((1, 1), 0.14), (*WHITE, 0.13)),
+            band(rounded((1, 1), 0.14), rounded((1, 1), 0.14, -0.08), (*WHITE, 0.9)),
+            filled(rounded((1, 1), 0.14), (*WHITE, 0.1)),
         )
     )
     normals = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, 1))
