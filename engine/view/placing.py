@@ -24,7 +24,7 @@ def cube_round(mesh: Mesh) -> np.ndarray:
 def stretch(scale: ArrayLike, at: ArrayLike = (0, 0, 0)) -> np.ndarray:
     """Scales by one number or one for each axis, then moves."""
     matrix = np.eye(4)
-    matrix[:3, :3] *= scale
+    matrix[:3, :3] *= np.asarray(scale)
     matrix[:3, 3] = at
     return matrix
 
