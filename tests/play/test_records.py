@@ -175,7 +175,9 @@ def test_the_first_formats_open_whole(home, monkeypatch):
     assert records.best_set_run(LevelSet("sample", "Sample", "", (entry,))) == (123,)
 
 
-@pytest.mark.parametrize("name", ["../../escape", "CON", "a/b\\c:d", "", "..", "é" * 300, "-rf", "日本語", "x\0\n", "\ud800"])
+@pytest.mark.parametrize(
+    "name", ["../../escape", "CON", "a/b\\c:d", "", "..", "é" * 300, "-rf", "日本語", "x\0\n", "\ud800"]
+)
 def test_any_text_names_a_new_file_in_the_replays_folder(name, home):
     first, second = save_replay(run(200), name), save_replay(run(100), name)
     assert first.parent == second.parent == home / "replays"
@@ -210,6 +212,12 @@ def test_a_shipped_level_is_known_by_its_id_its_path_or_its_content():
 
 def test_medals_agree_with_the_clock():
     medals = Medals(2.01, 3, 61)
-    assert [clock_text(ticks) for ticks in (0, 241, 242, 7199.9, 7320)] == ["0.00", "2.01", "2.02", "1:00.00", "1:01.00"]
+    assert [clock_text(ticks) for ticks in (0, 241, 242, 7199.9, 7320)] == [
+        "0.00",
+        "2.01",
+        "2.02",
+        "1:00.00",
+        "1:01.00",
+    ]
     assert [medal(medals, ticks) for ticks in (241, 242, 360, 7320, 7321)] == ["gold", *["silver"] * 2, "bronze", None]
     assert (next_medal(medals, 300), medal(None, 1)) == (("silver", 3), None)

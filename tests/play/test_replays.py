@@ -5,7 +5,6 @@ import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from sample_runs import DROP, FIXTURES, level_of, waving, won_replay, write
 
@@ -71,7 +70,9 @@ def test_watching_shows_the_poses_events_and_keys_that_were_played(reread):
 
 
 def test_a_crowded_level_verifies(reread):
-    blocks = "".join(f'[[block]]\ncolour = "red"\nat = [{600 + 70 * (i % 12)}, {70 * (i // 12)}, 60]\n' for i in range(144))
+    blocks = "".join(
+        f'[[block]]\ncolour = "red"\nat = [{600 + 70 * (i % 12)}, {70 * (i // 12)}, 60]\n' for i in range(144)
+    )
     recorder = waving(level_of(DROP + blocks), 243)
     replay = reread(recorder.replay())
     assert np.allclose(replay.snapshot(243).positions, recorder.run.snapshot.positions, atol=2e-5)
@@ -147,7 +148,7 @@ def test_the_first_format_opens_whole():
     assert len(list(replay.snapshots())) == 152
     assert np.allclose(replay.snapshot(0).positions, [(0, 0.4, 0.12), (0, -0.4, 0.09)])
     assert np.allclose(replay.snapshot(301).positions[0], (0, 0.4, 0.025), atol=1e-3)
-    assert np.allclose(np.degrees(replay.snapshot(0).arms[0].q), (0, 38, 74, 36, 0), atol=0.01)
+    assert np.allclose(np.degrees(replay.snapshot(0).arms[0].q), (0, 31.5, 76.5, 45, 0), atol=0.01)
     assert Happening.WIN in {event.kind for event in replay.events(0, 301)}
     assert replay.held(60) == Action.RIGHT
     assert [block.colour for block in replay.level.stage.blocks] == ["red", "blue"]

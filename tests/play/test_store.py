@@ -94,7 +94,13 @@ def test_nothing_is_overwritten_on_a_drive_without_hard_links(home, monkeypatch)
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [("Zoe\u0308's run", "Zoë's run"), ("nul.txt", "_nul.txt"), ("../a?b. ", "a b"), ("<>", "untitled"), ("日本", "日本")],
+    [
+        ("Zoe\u0308's run", "Zoë's run"),
+        ("nul.txt", "_nul.txt"),
+        ("../a?b. ", "a b"),
+        ("<>", "untitled"),
+        ("日本", "日本"),
+    ],
 )
 def test_file_names_keep_what_every_system_allows(text, name):
     assert files.safe_name(text) == name
