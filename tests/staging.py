@@ -1,12 +1,9 @@
-"""Levels written in place, for tests of the picture."""
+"""Levels written in place as Python tables."""
 
-from engine import files
-from engine.arms.arm_file import read_arm
-from engine.play.level import build_level
-from engine.play.level_file import LevelFile, LevelSource
+import tomli_w
+from keyboard import level_of
 
 
 def level_from(**tables):
-    """A level file's tables, with a LeArm unless `arm` says otherwise."""
-    file = files.convert({"format": 1, "name": "Test", "arm": [{"model": "learm"}], **tables}, LevelFile, "test")
-    return build_level(LevelSource(file, tuple(read_arm(arm.model) for arm in file.arm)))
+    """It has a LeArm, unless `arm` says otherwise."""
+    return level_of(tomli_w.dumps(tables))

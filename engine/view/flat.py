@@ -48,9 +48,11 @@ def band(outer: np.ndarray, inner: np.ndarray, colour: ArrayLike = WHITE, height
 
 def skirt_round(outline: np.ndarray, outward: np.ndarray, width: float, strength: float = 0.5) -> Mesh:
     """The darkness round the foot of a thing, to draw as a decal. `outward` is the outline's normal at each point."""
-    fades = ((1.0, 0.0), (0.4, 0.22), (-0.25, 1.0))
-    rings = [raised(outline + outward * out * width) for out, _ in fades]
-    return gradient(rings, [(0.05, 0.05, 0.16, strength * dark) for _, dark in fades])
+    tucked_under = outline + 0.15 * (outline.mean(axis=0) - outline)
+    rings = outline + outward * width, outline + outward * 0.4 * width, outline, tucked_under
+    return gradient(
+        [raised(ring) for ring in rings], [(0.05, 0.05, 0.16, strength * dark) for dark in (0, 0.2, 0.7, 1)]
+    )
 
 
 def skirt(half: Sequence[float], radius: float, width: float, strength: float = 0.5) -> Mesh:

@@ -17,7 +17,7 @@ Colours = tuple[Colour, ...]  # the first is the prop's own
 
 
 def _turned(profile: list[tuple[float, float]], colour: Colour, gloss: float = 0.4) -> Mesh:
-    return lathe(profile, 14).painted(colour, gloss)
+    return lathe(profile, 16).painted(colour, gloss)
 
 
 def _paint(colours: Colours) -> list[Mesh]:

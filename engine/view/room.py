@@ -14,14 +14,14 @@ from .extent import landmarks
 from .flat import band, circle, filled, gradient, raised, rounded
 from .placing import stretch, turned
 from .props import hanging_tool, prop
-from .shapes import box, placement
+from .shapes import box, placement, tube
 from .theme import Colour, Palette, mixed, palette
 
 # A wall is modelled along x, facing -y, with the height of a prop as its unit. It is made of bays.
 _BAY = 4.8
 _HEIGHT = 14.0
 _SHADE = (0.1, 0.08, 0.2)
-_HAZE = 0.24
+_HAZE = 0.2
 
 _BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.68, 0)], [(*_SHADE, alpha) for alpha in (0, 0.17, 0.36)])
 _FOOT_OF_WALL = Mesh.of(
@@ -83,7 +83,7 @@ def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np
         mesh = prop(colours.props[index], colours.accents[first:] + colours.accents[:first])
         things.append(mesh.transformed(place @ turned(20 * turn)))
         foot = mesh.vertices[mesh.vertices[:, 2] < 0.25, :2]
-        size, middle = 0.72 * np.ptp(foot, axis=0) + 0.1, (foot.min(axis=0) + foot.max(axis=0)) / 2 - 0.12 * light[:2]
+        size, middle = 0.78 * np.ptp(foot, axis=0) + 0.1, (foot.min(axis=0) + foot.max(axis=0)) / 2 - 0.12 * light[:2]
         shades.append(_BLOB.transformed(place @ turned(20 * turn) @ stretch((*size, 1), (*middle, 0))))
     things.append(box((2 * half, 0.16, 0.5), 0.04).painted(colours.trim))
 
@@ -95,15 +95,20 @@ def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np
     facing = 0.96 + 0.05 * (-light[1]) + 0.02 * (side % 2)  # so that two walls differ where they meet
     return [
         Instances(lit, frame, style=Style.SCENERY),
-        Instances(Mesh.join((*boards, _sheet(colours, half))), frame, (facing, facing, facing, 1), style=Style.SCENERY),
+        Instances(
+            Mesh.join((*boards, _bunting(colours, half), _sheet(colours, half))),
+            frame,
+            (facing, facing, facing, 1),
+            style=Style.SCENERY,
+        ),
         Instances(Mesh.join(shades), frame, style=Style.DECAL),
     ]
 
 
 def _sunlit(mesh: Mesh, light: np.ndarray, haze: Colour) -> Mesh:
     """Scenery never moves, so its light is painted on once: softly, and in a haze that keeps it behind the game."""
-    sun = np.clip(mesh.normals @ light * 0.7 + 0.35, 0, 1)[:, None]
-    lit = mesh.colours[:, :3] * ((0.66, 0.68, 0.78) + sun * (0.42, 0.38, 0.24))
+    sun = np.clip(mesh.normals @ light * 0.85 + 0.25, 0, 1)[:, None]
+    lit = mesh.colours[:, :3] * ((0.64, 0.66, 0.77) + sun * (0.48, 0.44, 0.29))
     return mesh.painted(lit + (np.array(haze) - lit) * _HAZE)
 
 
@@ -118,6 +123,22 @@ def _sheet(colours: Palette, half: float) -> Mesh:
     corners = [(x, 0, z) for z, _ in rows for x in (-half, half)]
     triangles = 2 * np.arange(len(rows) - 1)[:, None] + (0, 1, 3, 0, 3, 2)
     return Mesh.of(corners, (0, -1, 0), triangles, [colour for _, colour in rows for _ in range(2)])
+
+
+def _bunting(colours: Palette, half: float) -> Mesh:
+    swags = max(round(half / 1.7), 1)
+    along = np.linspace(0, swags, 7 * swags + 1)
+    string = np.column_stack(
+        ((2 * along / swags - 1) * half, np.full_like(along, -0.03), 3.75 - 1.6 * (along % 1) * (1 - along % 1))
+    )
+    left, right = string[:-1], string[1:]
+    points = (left + right) / 2 + np.cross((0, 1, 0), right - left) * 0.85
+    flags = np.stack((0.9 * left + 0.1 * right, points, 0.1 * left + 0.9 * right), axis=1)
+    cloth = np.resize(
+        [mixed(colour, colours.wall, 0.3) for colour in (*colours.accents, colours.trim)], (len(flags), 3)
+    )
+    cord = tube(string, 0.014, sides=3).painted(colours.trim)
+    return Mesh.join((cord, Mesh.of(flags, (0, -1, 0), np.arange(3 * len(flags)), cloth.repeat(3, axis=0))))
 
 
 @cache

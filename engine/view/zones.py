@@ -71,8 +71,8 @@ class ZoneView:
                 Instances(hollow, places[met:].reshape(-1, 4, 4)),
             )
             if number in self._towers:
-                tint = (*mixed(_colour_of(goal.colour), WHITE, 0.45), 0.8 + 0.12 * pulse)
-                drawn.append(Instances(_WANTED, place @ self._towers[number][have:], tint, style=Style.GLOW))
+                tint = (*np.multiply(mixed(_colour_of(goal.colour), WHITE, 0.5), 1.2), 0.8 + 0.12 * pulse)
+                drawn.append(Instances(_WANTED, place @ self._towers[number][have:], tint, style=Style.GHOST))
         return drawn
 
     def _outline(self, grow: float) -> np.ndarray:
@@ -97,7 +97,7 @@ class ZoneView:
         """Up the outside, over a rounded rim and down the inside."""
         rim, top = self._rim, self._zone.wall
         lip, bevel = min(1.3 * rim, 0.4 * top), min(0.3 * rim, 0.2 * top)
-        side, dark = mixed(self._colour, CUES.pad, 0.88), mixed(self._colour, BLACK, 0.2)
+        side, dark = mixed(self._colour, WHITE, 0.8), mixed(self._colour, BLACK, 0.2)
         section = (  # how far out, how high, the normal's outward and upward parts, and the colour
             (rim, 0, 1, 0, side),
             (rim, top - lip, 1, 0, side),
@@ -184,12 +184,8 @@ def _grid(count: int, half: tuple[float, float], largest: float) -> np.ndarray:
 
 def _wanted_block() -> Mesh:
     """The outline of a block that a stack still lacks."""
-    face = Mesh.join(
-        (
-            band(rounded((1, 1), 0.14), rounded((1, 1), 0.14, -0.08), (*WHITE, 0.9)),
-            filled(rounded((1, 1), 0.14), (*WHITE, 0.1)),
-        )
-    )
+    inside = rounded((1, 1), 0.2, -0.06)
+    face = Mesh.join((band(rounded((1, 1), 0), inside), filled(inside, (*WHITE, 0.24))))
     normals = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, 1))
     return Mesh.join(face.transformed(placement(normal, normal)) for normal in normals)
 
