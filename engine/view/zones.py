@@ -71,7 +71,10 @@ class ZoneView:
                 Instances(hollow, places[met:].reshape(-1, 4, 4)),
             )
             if number in self._towers:
-                tint = (*np.multiply(mixed(_colour_of(goal.colour), WHITE, 0.5), 1.2), 0.8 + 0.12 * pulse)
+                tint = (
+                    *np.multiply(mixed(_colour_of(goal.colour), WHITE, 0.3 if goal.colour else 0.85), 1.2),
+                    0.8 + 0.12 * pulse,
+                )
                 drawn.append(Instances(_WANTED, place @ self._towers[number][have:], tint, style=Style.GHOST))
         return drawn
 
