@@ -97,8 +97,9 @@ def _grammar() -> argparse.ArgumentParser:
 
     command("levels", "levels.levels", "list the shipped levels")
 
-    add = command("run", "runs.run", "simulate a level with no window, until it is won or its blocks have settled")
+    add = command("run", "runs.run", "play a level by macro with no window, until it is won or all has come to rest")
     add("level", metavar="LEVEL", help=_LEVEL)
+    add("macro", metavar="MACRO", nargs="?", help="a gesture's id, or the path of a macro file (default: no macro)")
     add("--seconds", type=_seconds, metavar="S", help="simulate exactly this long")
     output(add, "REPLAY", "save the run")
 

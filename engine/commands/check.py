@@ -3,15 +3,18 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import files
 from ..arms import load_arm
+from ..arms.arm_file import shipped_arms
 from ..arms.look_file import look_problems
 from ..arms.rig import place_arm
+from ..control.macro_file import Angles, read_macro
 from ..errors import InputError
-from ..play.audit import Findings, audit
+from ..play.audit import MOST_SHOWN, Findings, audit
 from ..play.level import load_level
 from ..play.replay import read_replay
 from ..play.replay_file import is_replay
@@ -28,6 +31,21 @@ def _check_arm(path: Path) -> Findings:
     return Findings(look_problems(file), [])
 
 
+def _check_macro(path: Path) -> Findings:
+    """Which joints there are depends on the level, so a strange name is only a warning."""
+    macro, known = read_macro(path), {"claw", "gripper"}
+    for arm in map(load_arm, macro.arms or shipped_arms()):
+        known |= {*map(files.fold, arm.names + arm.labels), f"j{len(arm.file.joint) + bool(arm.file.gripper.servo)}"}
+    warnings = (
+        f"step {number}: no shipped arm that it is for has the joint {name!r:.80}"
+        for number, step in enumerate(macro.steps, 1)
+        if isinstance(step, Angles)
+        for name in (*step.joints, *step.by)
+        if files.fold(name) not in known
+    )
+    return Findings([], list(islice(warnings, MOST_SHOWN)))
+
+
 def _check_replay(path: Path) -> Findings:
     read_replay(path).level  # noqa: B018
     return Findings([], [])
@@ -40,6 +58,7 @@ class _Kind(NamedTuple):
 
 _KINDS = {
     "level": _Kind({"arm", "block", "solid", "zone", "goal", "medals", "brief", "world"}, _check_level),
+    "macro": _Kind({"steps"}, _check_macro),
     "arm": _Kind({"joint", "segment", "gripper", "tip", "play", "mount", "stand"}, _check_arm),
 }
 
@@ -73,6 +92,8 @@ def _kind_of(path: Path) -> str:
     if path.suffix.lower() == ".replay" or is_replay(path):
         return "replay"
     keys = [files.fold(key) for key in list(files.read_table(path))[:100]]
+    if "steps" in keys:  # its `arms` would count towards a level
+        return "macro"
     scores = {
         name: sum(bool(get_close_matches(key, kind.signs, 1, 0.75)) for key in keys) for name, kind in _KINDS.items()
     }

@@ -5,24 +5,32 @@ from pathlib import Path
 from typing import Any
 
 from .. import files
+from ..control.macro_file import read_macro
+from ..control.macro_library import find_macro
 from ..errors import InputError
 from ..play import recorder
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
+from ..play.program import ProgramRun
 from ..play.replay import read_replay
 from ..play.run import Run
 from ..sim.clock import seconds, ticks
-from ..sim.command import new_command
 from .output import BAD_INPUT, DONE, NO, answer, check_output, complain, writing
-
-SETTLING_SECONDS = 10
 
 
 def run(arguments: Namespace) -> int:
     check_output(arguments)
     level = _level(arguments.level)
-    return _report(arguments, _left_alone(level, arguments.seconds))
+    path = None if arguments.macro is None else find_macro(arguments.macro, level.source.arms[0])
+    macro = read_macro(path) if path else None
+    try:
+        program = ProgramRun(level, macro)
+    except InputError as error:
+        raise InputError(f"{arguments.macro}: {error}") from None
+    program.finish(None if arguments.seconds is None else ticks(arguments.seconds))
+    refusal = program.refusal and f"{arguments.macro}: {program.refusal}"
+    return _report(arguments, program.run, refusal, len(macro.steps) if macro else 0)
 
 
 def verify(arguments: Namespace) -> int:
@@ -34,15 +42,6 @@ def verify(arguments: Namespace) -> int:
 def _level(name: str) -> Level:
     entry = find_level(name)
     return build_level(entry.source, str(entry.path))
-
-
-def _left_alone(level: Level, duration: float | None) -> Run:
-    run, still = Run(level), new_command(level.stage.rigs)
-    for _ in range(ticks(SETTLING_SECONDS if duration is None else duration)):
-        run.step(still)
-        if duration is None and (run.won_at is not None or run.settled):
-            break
-    return run
 
 
 def _report(arguments: Namespace, run: Run, refusal: str | None = None, steps: int = 0) -> int:
@@ -57,7 +56,7 @@ def _report(arguments: Namespace, run: Run, refusal: str | None = None, steps: i
     blocks = [{"colour": block.colour, "at": at.tolist(), "quaternion": turn.tolist()} for block, at, turn in poses]
     answer(arguments, _result(run) | {"blocks": blocks, "refusal": refusal}, [_in_words(run)])
     if refusal:
-        return complain(refusal, NO)
+        return complain(refusal, NO if run.won_at is None else DONE)
     return DONE if run.won_at is not None or not run.level.goals else NO
 
 

@@ -1,0 +1,180 @@
+"""The steps that go to a target: `move` and `line`, and the whole errands `grab`, `place` and `throw`."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise, product
+from math import pi, radians
+
+import numpy as np
+
+from ..errors import Refusal
+from ..maths.rotation import about_z, multiply
+from ..maths.vector import DOWN, UP, Array, dot, flat, length, sub, unit
+from ..sim.clock import TICK, seconds
+from ..sim.gripper import GRAB_RADIUS
+from ..sim.reach import grip_at
+from ..sim.sensing import block_ahead
+from ..sim.snapshot import NO_BLOCK
+from . import assists
+from .hand import Hand, Script
+from .macro_file import Grab, Line, Move, Place, Throw
+from .macro_motion import LANDING, direct, duration, follow, work_gripper
+from .macro_poses import Goal, in_mm, pointed, reach, rise_needed, rolled, solve, straight_path
+from .macro_targets import Targets
+from .throw import Thrower, throw, wind_up
+
+_SIGHT = 4.0  # blocks: the gripper lines up with a block this far below it
+_HEIGHTS = (0.3, 0.8, 1.3, 1.8, 2.4, 3.0, 4.0, 5.5)  # blocks: the hops that an errand tries
+_ROOM = 0.12  # blocks: how wide a berth it gives things
+
+
+def move(hand: Hand, targets: Targets, step: Move) -> Script:
+    def plan(ahead: float) -> list[Array]:
+        goal = _goal_of_move(hand, targets, step, ahead)
+        return [straight_path(hand, goal) if isinstance(step, Line) else direct(hand, reach(hand, goal))]
+
+    (path,) = _intercept(hand, plan, step.seconds)
+    yield from follow(hand, path, step.seconds, step.release)
+
+
+def grab(hand: Hand, targets: Targets, step: Grab) -> Script:
+    if hand.arm.hold:
+        raise Refusal("the gripper already holds a block")
+    block = targets.block(hand, step.block)
+    hand.set_grip(False)
+    over = Move(block=block + 1)
+    yield from _errand(hand, lambda ahead: targets.goal(hand, over, DOWN, ahead), step.seconds)
+    hand.axes = hand.arm.grip[0]
+    yield from assists.grab(hand, block)
+    if hand.arm.holding != block:
+        raise Refusal(f"the gripper cannot get hold of block {block + 1}")
+    yield from assists.wait(0.08)
+
+
+def place(hand: Hand, targets: Targets, step: Place) -> Script:
+    if not hand.arm.hold:
+        raise Refusal("the gripper holds no block")
+    yield from _errand(hand, lambda ahead: _landed(hand, targets.goal(hand, step, DOWN, ahead)), step.seconds)
+    yield from work_gripper(hand, False, None)
+
+
+def throw_at(hand: Hand, targets: Targets, step: Throw) -> Script:
+    if not hand.arm.hold:
+        raise Refusal("the gripper holds no block")
+    aim, block = targets.surface(hand, step), hand.arm.holding
+    if assists.footprint(hand)[1][2] > hand.sim.position(block)[2] - 0.3 * hand.block:
+        here = Goal(hand.arm.grip[0], hand.at)
+        lifts = (solve(hand, here.raised(blocks * hand.block)) for blocks in (1.3, 0.8, 0.3))
+        lift = next((q for q in lifts if q is not None and hand.is_clear(q)), hand.arm.q)
+        yield from follow(hand, direct(hand, lift), step.seconds)
+    thrower = Thrower(hand)
+    swing = thrower.plan(aim)
+    # A moving zone is led by the time that the swing and the flight take, until the wind-up has caught up with it.
+    for _ in range(600):
+        if not swing:
+            break
+        lead = targets.surface(hand, step, len(swing.path) * TICK + swing.flight.seconds)
+        if lead == swing.aim or (wind_up(hand, swing) and length(sub(lead, swing.aim)) < 0.3 * hand.block):
+            break
+        swing = thrower.plan(lead) or swing
+        if wind_up(hand, swing) or np.abs(swing.path[0] - hand.arm.q).max() < 0.01:
+            break
+        yield
+    if not swing:
+        raise Refusal(f"the arm cannot throw as far as {in_mm(aim)}")
+    if not swing.clear:
+        raise Refusal(f"every throw at {in_mm(aim)} would hit something on the way")
+    targets.thrown.add(block)
+    yield from throw(hand, swing)
+
+
+def _goal_of_move(hand: Hand, targets: Targets, step: Move, ahead: float) -> Goal:
+    pointing = unit(step.pointing) if isinstance(step.pointing, tuple) else DOWN
+    goal = targets.goal(hand, step, pointing, ahead)
+    if step.pointing == "any":
+        return goal._replace(tilt=False)
+    if not hand.can_tilt and dot(pointing, hand.arm.grip[0][2]) < 0.995 and step.pointing:
+        raise Refusal("this arm cannot choose which way its gripper points")
+    if step.yaw is not None:
+        axes = multiply(about_z(radians(step.yaw) - hand.rig.heading), hand.rig.hanging)
+        axes = pointed(axes, pointing)
+        turned = dot(axes[1], hand.arm.grip[0][1]) < 0.0 and not hand.arm.hold  # empty fingers are the same either way
+        goal = goal._replace(axes=rolled(axes, pi) if turned else axes, roll=True)
+    elif not hand.arm.hold and not hand.rig.suction and step.block is None:
+        block = block_ahead(hand.sim.blocks, (goal.axes, goal.at), GRAB_RADIUS * hand.block, _SIGHT * hand.block)
+        if block != NO_BLOCK:
+            goal = goal._replace(axes=assists.lined_up(hand, block, goal.axes))
+    return _landed(hand, goal) if pointing == DOWN else goal
+
+
+def _landed(hand: Hand, goal: Goal) -> Goal:
+    """A goal a little too low, raised to where the gripper meets the block below it, or the held block its support."""
+    rise = rise_needed(hand, goal, LANDING)
+    if not rise:
+        return goal
+    height, body = rise
+    comes_down = 0 <= body < len(hand.sim.blocks) and hand.at[2] > goal.at[2] + height - 0.1 * hand.block
+    return goal.raised(height) if hand.arm.hold or comes_down else goal
+
+
+def _intercept(hand: Hand, plan: Callable[[float], list[Array]], asked: float | None) -> list[Array]:
+    """Plan paths to where a moving target will be once they have been followed."""
+    paths = plan(0.0)
+    sim = hand.sim
+    if sim.blocks["velocity"].any() or any(solid.shuttle for solid in sim.stage.solids):
+        for _ in range(2):
+            share = asked and asked / len(paths)
+            paths = plan(seconds(sum(duration(hand, path, share) for path in paths)))
+    return paths
+
+
+def _errand(hand: Hand, goal_at: Callable[[float], Goal], asked: float | None) -> Script:
+    """Up, across and down onto a goal."""
+    legs = _intercept(hand, lambda ahead: _hop(hand, goal_at(ahead)), asked)
+    for leg in legs:
+        yield from follow(hand, np.array([hand.arm.q, *leg[1:]]), asked and asked / len(legs))
+
+
+def _hop(hand: Hand, goal: Goal) -> list[Array]:
+    """The legs of the lowest hop to a goal that touches nothing on the way across."""
+    arm = hand.arm
+    end = reach(hand, goal)
+    goal, here = Goal(grip_at(arm, end)[0], goal.at), Goal(arm.grip[0], hand.at, tilt=dot(arm.grip[0][2], UP) < -0.9)
+    if length(flat(sub(goal.at, hand.at))) < 0.1 * hand.block and dot(goal.axes[1], here.axes[1]) > 0.99:
+        return [direct(hand, end)]
+    ups, overs = [arm.q, *_ladder(hand, here, arm.q)], list(_ladder(hand, goal, end))
+    pairs = sorted(product(range(len(ups)), range(len(overs))), key=lambda pair: (pair[0] + pair[1], pair[0]))
+    up, over = len(ups) - 1, len(overs) - 1
+    for room in (_ROOM, -0.02):
+        if found := next((pair for pair in pairs if _is_free(hand, ups[pair[0]], overs[pair[1]], room)), None):
+            up, over = found
+            break
+    down = [*overs[: over + 1][::-1], end]
+    legs = [_evenly(hand, ups[: up + 1]), np.array([ups[up], down[0]]), _evenly(hand, down)]
+    return [leg for leg in legs if len(leg) > 1]
+
+
+def _ladder(hand: Hand, goal: Goal, q: Array) -> Iterator[Array]:
+    """Poses at each of the heights above a goal, as far as the arm can go straight up."""
+    for height in _HEIGHTS:
+        higher = solve(hand, goal.raised(height * hand.block), q)
+        if higher is None or (np.abs(higher - q) / hand.rig.arm.scales).max() > 1.5:
+            return
+        q = higher
+        yield q
+
+
+def _evenly(hand: Hand, rungs: list[Array]) -> Array:
+    """A path through poses that are above each other, with its points evenly spaced in height."""
+    if len(rungs) < 3:
+        return np.array(rungs)
+    points = [rungs[0]]
+    for low, high in pairwise(rungs):
+        count = max(1, round(10.0 * abs(grip_at(hand.arm, high)[1][2] - grip_at(hand.arm, low)[1][2]) / hand.block))
+        points += [low + (high - low) * (index / count) for index in range(1, count + 1)]
+    return np.array(points)
+
+
+def _is_free(hand: Hand, start: Array, end: Array, room: float) -> bool:
+    way = length(sub(grip_at(hand.arm, end)[1], grip_at(hand.arm, start)[1])) / hand.block
+    count = 4 + int(4.0 * way)
+    return all(hand.is_clear(start + (end - start) * (index / count), room) for index in range(count, -1, -1))

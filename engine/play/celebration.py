@@ -1,0 +1,61 @@
+"""The gesture that a medal plays. It is only for the picture: the run, its arm and its blocks stay as they are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..control.hand import Hand
+from ..control.macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
+from ..control.macro_library import gesture_for
+from ..control.macro_motion import blend, duration
+from ..control.macro_poses import Goal, lifted_clear, pose_for, solve
+from ..errors import Refusal
+from ..maths.vector import Array
+from ..sim.gripper import STROKE_TICKS
+from ..sim.snapshot import ArmState
+
+_ROOM = 0.1  # blocks
+_SAMPLES = 24
+
+
+def celebration(hand: Hand) -> Iterator[ArmState]:
+    """The arm's state for each tick. Each motion stops short of whatever is in its way."""
+    path = gesture_for(hand.rig.arm.file.play.celebration or "", hand.rig.arm.file)
+    if not path or hand.arm.hold:
+        return
+    steps, q, opening = read_macro(path).steps, hand.arm.q, hand.arm.opening
+    here = Goal(hand.arm.grip[0], hand.at)
+    for height in (1.5, 1.0, 0.5) if not hand.is_clear(q, _ROOM) else ():
+        if (above := solve(hand, here.raised(height * hand.block))) is not None:
+            for q in _glide(hand, hand.arm.q, above, 0.25):
+                yield ArmState(q, opening)
+            break
+    for index in running_order(steps):
+        step = steps[index]
+        assert isinstance(step, Timed)
+        if isinstance(step, Open | Close):
+            for opening in np.linspace(opening, float(isinstance(step, Open)), STROKE_TICKS).tolist():  # noqa: B020
+                yield ArmState(q, opening)
+        else:
+            for q in _glide(hand, q, _pose(hand, step, q), step.seconds):  # noqa: B020
+                yield ArmState(q, opening)
+
+
+def _pose(hand: Hand, step: Step, q: Array) -> Array:
+    if isinstance(step, Home):
+        return lifted_clear(hand, hand.rig.start, over_blocks=True)
+    try:
+        return lifted_clear(hand, pose_for(hand, step, q, 1.0)[0], over_blocks=True) if isinstance(step, Angles) else q
+    except Refusal:  # the level has narrowed the arm's limits
+        return q
+
+
+def _glide(hand: Hand, start: Array, end: Array, seconds: float | None) -> Iterator[Array]:
+    room = _ROOM if hand.is_clear(start, _ROOM) else 0.0
+    path = np.linspace(start, end, _SAMPLES + 1)
+    blocked = next((index for index in range(1, len(path)) if not hand.is_clear(path[index], room)), len(path))
+    path = path[[0, blocked - 1]]
+    for ahead in blend(path, duration(hand, path, seconds)):
+        if not hand.is_clear(ahead, 0.0):  # something has moved into the way
+            return
+        yield ahead
