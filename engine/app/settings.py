@@ -15,6 +15,7 @@ SMOOTHING = 0.01, 0.30
 PRACTICE_SPEEDS = 0.25, 0.9
 
 Ghost = Literal["best", "proof", "none"]
+GHOSTS: dict[Ghost, str] = {"best": "Your best", "proof": "The proof", "none": "None"}
 Volume = Annotated[float, Meta(ge=0, le=1)]
 Pixels = Annotated[int, Meta(ge=1, le=32768)]
 

@@ -83,6 +83,16 @@ def test_the_mouse_changes_settings(player):
     assert saved().practice
 
 
+def test_a_macro_slot_offers_the_gestures_and_the_players_own_macros(player, home):
+    (home / "macros").mkdir(parents=True)
+    (home / "macros" / "Zoë's fetch.toml").touch()
+    player.app.replace(SettingsScreen(player.app))
+    player.wait()
+    player.keys("TAB DOWN DOWN DOWN RIGHT DOWN LEFT")
+    assert saved().macro_slots == ["wave", str(home / "macros" / "Zoë's fetch.toml"), "", ""]
+    assert "Zoë's fetch" in player.reads
+
+
 def test_looking_at_every_page_changes_nothing(player, home):
     player.keys("TAB TAB TAB DOWN RETURN TAB TAB TAB TAB")
     assert "Left stick" in player.reads

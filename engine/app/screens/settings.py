@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
 
+from ...control.macro_library import GESTURES, user_macros
 from ..input import Nav, Shortcut
+from ..input.meanings import MACROS
 from ..kit import Area, Ui, style
 from ..screen import Screen
-from ..settings import PRACTICE_SPEEDS, SMOOTHING, Ghost
+from ..settings import GHOSTS, PRACTICE_SPEEDS, SMOOTHING
 from .bindings import BindingsScreen
 
 if TYPE_CHECKING:
@@ -17,7 +20,6 @@ if TYPE_CHECKING:
 
 _WIDTH = 900  # points
 _SIZES = (800, 600), (1024, 768), (1280, 720), (1600, 900), (1920, 1080), (2560, 1440), (3840, 2160)
-_GHOSTS: dict[Ghost, str] = {"best": "My best run", "proof": "The level's proof", "none": "None"}
 
 
 class SettingsScreen(Screen):
@@ -26,6 +28,7 @@ class SettingsScreen(Screen):
         self._tabs = {"General": self._general, "Play": self._play, "Access": self._access}
         self._tab = 0
         self._changed = False
+        self._macros = list(dict.fromkeys(("", *GESTURES, *map(str, user_macros()), *app.settings.macro_slots)))
 
     def update(self, seconds: float) -> None:
         # Not while drawing, since a new size replaces the surface; nor in mid-drag, which would write every frame.
@@ -68,11 +71,16 @@ class SettingsScreen(Screen):
         yield "When it is not full screen. You can also drag the window's edges."
 
     def _play(self, ui: Ui, body: Area) -> Iterator[str]:
-        settings, ghosts = self.app.settings, list(_GHOSTS)
-        settings.ghost = ghosts[ui.choice(_row(body), "Ghost", list(_GHOSTS.values()), ghosts.index(settings.ghost))]
+        settings, ghosts = self.app.settings, list(GHOSTS)
+        settings.ghost = ghosts[ui.choice(_row(body), "Ghost", list(GHOSTS.values()), ghosts.index(settings.ghost))]
         yield "The see-through arm that you race. The proof is the winning run that comes with each level."
         settings.camera_smoothing = _share(ui, body, "Camera smoothing", settings.camera_smoothing, SMOOTHING, 0.01)
         yield "How far a following camera closes on its aim at each step. Low is calm; high keeps up."
+        names, slots = [_macro_name(macro) for macro in self._macros], settings.macro_slots
+        for slot, shortcut in enumerate(MACROS):
+            chosen = ui.choice(_row(body), f"Macro {slot + 1}", names, self._macros.index(slots[slot]))
+            slots[slot] = self._macros[chosen]
+            yield f"Key {self.app.controls.label(shortcut)} runs it. A run that uses a macro is ranked as a program."
 
     def _access(self, ui: Ui, body: Area) -> Iterator[str]:
         settings = self.app.settings
@@ -88,6 +96,10 @@ class SettingsScreen(Screen):
     def _apply(self) -> None:
         self._changed = False
         self.app.apply_settings()
+
+
+def _macro_name(macro: str) -> str:
+    return macro.replace("-", " ").capitalize() if macro in GESTURES else Path(macro).stem or "None"
 
 
 def _fits(size: tuple[int, int]) -> bool:
