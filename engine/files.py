@@ -4,6 +4,7 @@ import difflib
 import math
 import os
 import re
+import stat
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -27,6 +28,17 @@ _NAME_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 # tomllib takes time and memory in the square of a dotted key's length.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}""")
+_SLIPS = {
+    r"= *-?\d+,\d": "write decimals with a point, not a comma",
+    r"[“”„‘’«»]": "use straight quotes",
+    r"[\u00a0\u202f\u200b\ufeff]": "the line holds an invisible character: type it again",
+    r"[−–]\d": "use a plain hyphen for a minus sign",
+    r'"[^"]*\\': "write a path with /, not \\",
+    r"\d ?(mm|cm|deg|°|s)(\W|$)": "write numbers without units: they are millimetres, degrees and seconds",
+    r"= *(True|False|TRUE|FALSE)": "write true and false in small letters",
+    r"= *[^\W\d]": "put text in quotes",
+    r"[ \[=-]\.\d": "write a digit before the point",
+}
 
 
 class Unreadable(InputError):
@@ -78,6 +90,8 @@ def reason(error: Exception) -> str:
 @contextmanager
 def reading(path: Path) -> Iterator[BinaryIO]:
     try:
+        if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device might never answer
+            raise ValueError("it is not an ordinary file")
         with path.open("rb") as file:
             yield file
     except InputError:
@@ -112,7 +126,7 @@ def read_table(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
-        hint = "; write decimals with a point, not a comma" if re.search(r"= *-?\d+,\d", line) else ""
+        hint = next((f"; {advice}" for sign, advice in _SLIPS.items() if re.search(sign, line)), "")
         raise InputError(f"{path}: is not valid TOML: {error}{f': {line:.100}' if line else ''}{hint}") from None
 
 
@@ -273,6 +287,8 @@ def _tidy(value: Any, wanted: inspect.Type, place: str) -> Any:
                 return unicodedata.normalize("NFC", value).strip()
             case inspect.DictType(), dict():
                 return {key: _tidy(item, option.value_type, f"{place}.{key}") for key, item in value.items()}
+            case inspect.CollectionType(item_type=inspect.StructType()), dict():
+                raise _fault(f"expected a list of tables: begin each with [[{place.rpartition('.')[2]}]]", place)
             case inspect.CollectionType(), list() | tuple():
                 if option.max_length is not None and len(value) > option.max_length:
                     raise _fault(f"there are {len(value):,}, and the limit is {option.max_length:,}", place)

@@ -117,12 +117,12 @@ def find_level(name: str | Path) -> Entry:
     for entry in shipped_levels():
         if entry.id == wanted:
             return entry
-    if files.exists(path) and path.name:
+    if files.exists(path) and path.suffix:
         return entry_at(path)
     for entry in user_set().levels:
         if files.fold(entry.id) == wanted:
             return entry
-    if path.suffix or len(path.parts) > 1:
+    if path.suffix or len(path.parts) > 1 or files.exists(path):
         return entry_at(path)
     choices = (entry.id for entry in shipped_levels())
     raise InputError(files.unknown("level", str(name), choices) + ", or the path of a level file")

@@ -20,7 +20,8 @@ from ..play.replay import Replay
 from ..raster.lens import Size
 from ..sim.clock import seconds, ticks
 from ..sim.snapshot import Snapshot
-from .camera import framing
+from .camera import Camera, framing
+from .extent import landmarks
 from .gif import GifWriter
 from .picture import picture, to_image
 from .scene import Scene
@@ -32,6 +33,9 @@ _MOST_FRAMES = 1500  # a minute: a longer run is sped up to fit
 _PALETTE_SAMPLES = 8
 _EFFECT_STEPS = 4  # a frame, so that trails are smooth
 _CONFETTI_SECONDS = 1.4
+_FRAMING_SAMPLES = 40
+_STRAY = 0.3  # of the level's size: how far the picture widens to follow a throw
+_CLOSER = 1.15  # than in play, where the clock and the keys need room
 _CELLS_A_STEP = 2000
 
 
@@ -53,6 +57,19 @@ def export(
     yield 1.0
 
 
+def framing_of_run(replay: Replay, aspect: float) -> Camera:
+    """One still view, from the level's own side, that holds the level and the paths of its grippers and blocks."""
+    level, points = replay.level, []
+    for snapshot in map(replay.snapshot, np.linspace(0, replay.ticks, _FRAMING_SAMPLES).tolist()):
+        grips = [rig.grip_pose(arm.q)[1] for rig, arm in zip(level.stage.rigs, snapshot.arms, strict=True)]
+        points += [snapshot.positions, np.array(grips)]
+    fixed = landmarks(level)
+    room = _STRAY * np.ptp(fixed, axis=0).max()
+    moving = np.concatenate(points).clip(fixed.min(axis=0) - room, fixed.max(axis=0) + room)
+    camera = framing(level, aspect).fitted(np.concatenate((fixed, moving)), aspect)
+    return camera.zoomed(_CLOSER * level.file.camera.zoom)
+
+
 def _png(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
     image = picture(replay.level, replay.snapshot(replay.ticks if tick is None else tick), size or PNG_SIZE)
     yield 0.5
@@ -64,7 +81,7 @@ def _gif(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) ->
     end = replay.ticks + _encore(replay)
     stride = max(_FRAME_MS / 1000 / seconds(1), (end - start) / _MOST_FRAMES)
     moments = [min(start + frame * stride, end) for frame in range(ceil((end - start) / stride) + 1)]
-    scene, camera = Scene(replay.level), framing(replay.level, width / height)
+    scene, camera = Scene(replay.level), framing_of_run(replay, width / height)
     pixels = np.empty((height, width), np.uint32)
 
     def frame(snapshot: Snapshot) -> Image.Image:

@@ -1,0 +1,39 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from sample_runs import DROP, won_replay, write
+
+from engine.cli import main
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def refusal(self):
+        """The one line that bad input gets."""
+        assert self.status == 2, self
+        [line] = self.err.splitlines()
+        return line
+
+
+@pytest.fixture
+def game(capsys):
+    """Runs a command line in this process."""
+    return lambda *words: Ran(main([str(word) for word in words]), *capsys.readouterr())
+
+
+@pytest.fixture
+def level(tmp_path):
+    return write(tmp_path / "drop.toml", DROP)
+
+
+@pytest.fixture
+def replay(tmp_path):
+    return write(tmp_path / "drop.replay", won_replay().to_bytes())

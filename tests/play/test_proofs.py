@@ -1,0 +1,77 @@
+"""Every shipped level is sound, and its proof wins it with the same bits on any machine."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from sample_runs import ROOT
+
+from engine import paths
+from engine.arms.arm_file import shipped_arms
+from engine.play.audit import audit
+from engine.play.catalogue import shipped_levels
+from engine.play.fingerprint import RULES
+from engine.play.level import build_level
+from engine.play.medals import medal
+from engine.play.recorder import verify
+from engine.play.replay import read_replay
+from engine.play.replay_file import read_summary
+from engine.play.run import Run
+from engine.sim.clock import ticks
+from engine.sim.command import new_command
+
+every_level = pytest.mark.parametrize("entry", shipped_levels(), ids=lambda entry: entry.id)
+
+OTHER_CPUS = [
+    {"NUMBA_CPU_NAME": "generic"},
+    {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA"},
+    {"OPENBLAS_CORETYPE": "Prescott"},
+]
+
+
+def test_the_catalogue_lists_every_level_file_once():
+    entries = shipped_levels()
+    assert sorted(entry.path for entry in entries) == sorted(paths.LEVELS.glob("*/*.toml"))
+    assert len({entry.id for entry in entries}) == len({entry.key for entry in entries}) == len(entries)
+
+
+@every_level
+def test_a_level_passes_its_check_with_shipped_arms(entry):
+    assert audit(build_level(entry.source)).problems == []
+    assert {arm.model for arm in entry.source.file.arm} <= set(shipped_arms())
+
+
+@every_level
+def test_a_proof_wins_the_level_as_it_is_now_with_silver_or_better(entry):
+    assert entry.proof
+    proof = read_replay(entry.proof)
+    assert (proof.summary.key, proof.summary.rules) == (entry.key, RULES)
+    verdict = verify(proof)
+    assert verdict.problem is None
+    assert verdict.run.won_at is not None
+    assert medal(entry.source.file.medals, verdict.run.won_at) in ("gold", "silver")
+
+
+@every_level
+def test_doing_nothing_does_not_win(entry):
+    run = Run(build_level(entry.source))
+    stage = run.level.stage
+    still, restless = new_command(stage.rigs), any(solid.shuttle or any(solid.belt) for solid in stage.solids)
+    while run.tick < ticks(60) and (restless or not run.settled):
+        run.step(still)
+    assert run.won_at is None
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [{}, *(pytest.param(cpu, marks=pytest.mark.slow) for cpu in OTHER_CPUS)],
+    ids=lambda s: "".join(s) or "same",
+)
+def test_proofs_give_the_same_hash_in_a_fresh_process(setting, tmp_path):
+    proofs = [entry.proof for entry in shipped_levels()]
+    environment = os.environ | setting | ({"ELBOW_ROOM_CACHE": str(tmp_path)} if setting else {})
+    command = [sys.executable, ROOT / "game.py", "verify", "--json", *proofs]
+    results = json.loads(subprocess.run(command, env=environment, capture_output=True).stdout)
+    assert [(result["ok"], result["hash"]) for result in results] == [(True, read_summary(p).hash) for p in proofs]
