@@ -17,14 +17,15 @@ from ..sim.gripper import pose_of_body
 from ..sim.hull import gripper_boxes
 from ..sim.motion import TWIST_WEIGHT, Pull, approach
 from ..sim.reach import arrives, grip_at, slide, swing_round
-from .assists import half_along
 from .faults import describe
 from .hand import Hand
 from .macro_file import Angles
 
 _SKIN = 0.02  # blocks: how far clear a pose is lifted
+_BERTH = 0.3  # blocks: and how far clear of blocks
 _SNUG = 0.005  # blocks: a resting block sinks less than this
 _JUMP = 0.35  # radians between neighbouring points of a line: more is a change of branch
+_SOFT_POINTS = 16
 _CLAW_NAMES = ("claw", "gripper")
 
 
@@ -72,6 +73,20 @@ def reach(hand: Hand, goal: Goal) -> Array:
     if q is None:
         raise Refusal(f"{in_mm(goal.at)} is out of reach{_why_not(hand, goal)}")
     return q
+
+
+def joint_path(hand: Hand, start: Array, end: Array) -> Array:
+    """From one pose to another in joint space. A trunk that straightens on the way is drawn up, lest it sag."""
+    if not hand.rig.arm.file.segment:
+        return np.array([start, end])
+    low, high = grip_at(hand.arm, start)[1][2], grip_at(hand.arm, end)[1][2]
+    path = [start]
+    for share in (index / _SOFT_POINTS for index in range(1, _SOFT_POINTS)):
+        q = start + (end - start) * share
+        axes, (x, y, z) = grip_at(hand.arm, q)
+        height = low + (high - low) * share
+        path.append(slide(hand.arm, q, (axes, (x, y, height)), hand.arm.tilt_weight) if z < height else q)
+    return np.array([*path, end])
 
 
 def straight_path(hand: Hand, goal: Goal) -> Array:
@@ -127,22 +142,20 @@ def pose_for(hand: Hand, step: Angles, start: Array, opening: float) -> tuple[Ar
 
 
 def lifted_clear(hand: Hand, q: Array, over_blocks: bool = False) -> Array:
-    """The nearest pose to `q` that is above the floor, and if asked, whose gripper is above any block it would meet."""
+    """The nearest pose to `q` that is above the floor; and if asked, straight up from there until it meets no block."""
     arm, q, skin = hand.arm, q.copy(), _SKIN * hand.block
-    contacts, nothing, height = np.zeros(96, CONTACT), arm.world.bodies[:0], 0.0
+    contacts, nothing = np.zeros(96, CONTACT), arm.world.bodies[:0]
     for attempt in range(200):
-        boxes = hand.boxes_at(q, 0.0)[0]
-        if over_blocks:
-            boxes["margin"] = 0.3 * hand.block
-            for block in set(arm.touches(boxes)["body"].tolist()) & set(range(len(hand.sim.blocks))):
-                height = max(height, hand.sim.position(block)[2] + half_along(hand, block, UP) + 0.1 * hand.block)
-            boxes["position"][_first_gripper_box(hand) :, 2] -= height
-        boxes["margin"] = skin if attempt else 0.0
-        found, before = contacts[: probe(nothing, boxes, contacts)], q.copy()
+        found, before = contacts[: probe(nothing, hand.boxes_at(q, skin if attempt else 0.0)[0], contacts)], q.copy()
         if len(found):
             approach(arm.hull, q, before, Pull(skin=skin), found, nothing)
         if np.abs(q - before).max() < 1e-5:
             break
+    for _ in range(24 * over_blocks):
+        boxes, (axes, centre) = hand.boxes_at(q, _BERTH * hand.block)
+        if not _is_block(hand, arm.touches(boxes)["body"]).any():
+            break
+        q = slide(arm, q, (axes, add_scaled(centre, UP, 0.25 * hand.block)), 0.1 * arm.tilt_weight)
     return q
 
 
@@ -221,8 +234,11 @@ def _solve_from(hand: Hand, goal: Goal, seed: Array) -> Array | None:
 
 
 def _clear_of_fixtures(hand: Hand, q: Array) -> bool:
-    bodies = hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0])["body"]
-    return bool(((bodies >= 0) & (bodies < len(hand.sim.blocks))).all())
+    return bool(_is_block(hand, hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0])["body"]).all())
+
+
+def _is_block(hand: Hand, bodies: Array) -> Array:
+    return (bodies >= 0) & (bodies < len(hand.sim.blocks))
 
 
 def _why_not(hand: Hand, goal: Goal) -> str:

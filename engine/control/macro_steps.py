@@ -17,8 +17,8 @@ from ..sim.snapshot import NO_BLOCK
 from . import assists
 from .hand import Hand, Script
 from .macro_file import Grab, Line, Move, Place, Throw
-from .macro_motion import LANDING, direct, duration, follow, work_gripper
-from .macro_poses import Goal, in_mm, pointed, reach, rise_needed, rolled, solve, straight_path
+from .macro_motion import LANDING, blend, direct, duration, follow, work_gripper
+from .macro_poses import Goal, in_mm, joint_path, pointed, reach, rise_needed, rolled, solve, straight_path
 from .macro_targets import Targets
 from .throw import Thrower, throw, wind_up
 
@@ -30,7 +30,9 @@ _ROOM = 0.12  # blocks: how wide a berth it gives things
 def move(hand: Hand, targets: Targets, step: Move) -> Script:
     def plan(ahead: float) -> list[Array]:
         goal = _goal_of_move(hand, targets, step, ahead)
-        return [straight_path(hand, goal) if isinstance(step, Line) else direct(hand, reach(hand, goal))]
+        if isinstance(step, Line):
+            return [straight_path(hand, goal)]
+        return [joint_path(hand, hand.arm.q, reach(hand, goal))]
 
     (path,) = _intercept(hand, plan, step.seconds)
     yield from follow(hand, path, step.seconds, step.release)
@@ -149,7 +151,7 @@ def _hop(hand: Hand, goal: Goal) -> list[Array]:
             up, over = found
             break
     down = [*overs[: over + 1][::-1], end]
-    legs = [_evenly(hand, ups[: up + 1]), np.array([ups[up], down[0]]), _evenly(hand, down)]
+    legs = [_evenly(hand, ups[: up + 1]), joint_path(hand, ups[up], down[0]), _evenly(hand, down)]
     return [leg for leg in legs if len(leg) > 1]
 
 
@@ -176,5 +178,6 @@ def _evenly(hand: Hand, rungs: list[Array]) -> Array:
 
 def _is_free(hand: Hand, start: Array, end: Array, room: float) -> bool:
     way = length(sub(grip_at(hand.arm, end)[1], grip_at(hand.arm, start)[1])) / hand.block
-    count = 4 + int(4.0 * way)
-    return all(hand.is_clear(start + (end - start) * (index / count), room) for index in range(count, -1, -1))
+    if not hand.is_clear(end, room) or not hand.is_clear(start, room):
+        return False
+    return all(hand.is_clear(q, room) for q in blend(joint_path(hand, start, end), 4 + int(6.0 * way)))
