@@ -1,6 +1,7 @@
 """Reading users' TOML files against a schema, and writing files so that a failure loses nothing."""
 
 import difflib
+import io
 import math
 import os
 import re
@@ -61,8 +62,8 @@ class Table(msgspec.Struct, **_TABLE_OPTIONS):
 
 
 def fold(name: str) -> str:
-    """A name as it is compared: without letter case, stray spaces or a choice of how accents are encoded."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """A name as it is compared: without letter case, stray spaces or a choice of how letters are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> str:
@@ -110,7 +111,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path) -> str:
     try:
-        return read_bytes(path, TOML_LIMIT).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, TOML_LIMIT)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
 
@@ -118,6 +119,8 @@ def read_text(path: Path) -> str:
 def read_table(path: Path) -> dict[str, Any]:
     """A TOML file's content, unchecked."""
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: is empty")
     if key := _ENDLESS_KEY.search(text):
         line_number = text.count("\n", 0, key.start()) + 1
         raise InputError(f"{path}: line {line_number}: a key has more than 40 dotted parts")

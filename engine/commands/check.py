@@ -1,5 +1,6 @@
 """`check`. A file that cannot be read is bad input; one that reads but cannot work gets a negative answer."""
 
+import re
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
@@ -19,6 +20,9 @@ from ..play.level import load_level
 from ..play.replay import read_replay
 from ..play.replay_file import is_replay
 from .output import BAD_INPUT, DONE, NO, answer, complain
+
+# The key or table that a line begins with. Parsing a large file twice would double the wait.
+_KEY = re.compile(r"""^[ \t\["']*+([^\W\d]\w{0,30}+)[ \t"']*+[=\].]""", re.MULTILINE)
 
 
 def _check_level(path: Path) -> Findings:
@@ -52,7 +56,7 @@ def _check_replay(path: Path) -> Findings:
 
 
 class _Kind(NamedTuple):
-    signs: set[str]  # top-level keys that only this kind of file has
+    signs: set[str]  # keys that mark this kind of file
     check: Callable[[Path], Findings]
 
 
@@ -91,13 +95,14 @@ def _kind_of(path: Path) -> str:
     """By content. A plural or a slip in a key still counts, so that the reader can then name it."""
     if path.suffix.lower() == ".replay" or is_replay(path):
         return "replay"
-    keys = [files.fold(key) for key in list(files.read_table(path))[:100]]
+    keys = [files.fold(key) for key in islice(dict.fromkeys(_KEY.findall(files.read_text(path))), 100)]
     if "steps" in keys:  # its `arms` would count towards a level
         return "macro"
     scores = {
         name: sum(bool(get_close_matches(key, kind.signs, 1, 0.75)) for key in keys) for name, kind in _KINDS.items()
     }
     if not any(scores.values()):
+        files.read_table(path)  # a fault in its TOML is the better answer
         raise InputError(
             f"{path}: is not a level (which has [[arm]]), a macro (steps) or an arm ([[joint]] or [[segment]])"
         )

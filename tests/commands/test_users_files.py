@@ -27,6 +27,8 @@ LEVEL = LEVEL.replace('"bin"', '"café"')
 HABITS = {
     "a byte-order mark": lambda text: "\ufeff" + text,
     "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "full-width letters": lambda text: text.replace('"red"', '"ｒｅｄ"'),
     "no last newline": str.rstrip,
     "tabs and trailing spaces": lambda text: text.replace(" = ", "\t=\t").replace("\n", "  \n"),
     "capital keys": lambda text: re.sub(r"\w+ =|\[\[?[a-z]+\]", lambda key: key[0].upper(), text),
@@ -100,6 +102,7 @@ def test_a_mistake_is_named_with_its_place_and_the_choices(command, old, new, sa
 @pytest.mark.parametrize(
     ("content", "said"),
     [
+        (lambda: "", "is empty"),
         (lambda: DROP.encode("utf-16"), "save it as UTF-8"),
         (lambda: DROP + "#" * 5_000_000, "limit of 5 MB"),
         (
