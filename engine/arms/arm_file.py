@@ -125,7 +125,7 @@ def read_arm(model: str | Path, folder: Path = Path()) -> ArmFile:
     """A shipped model by its id, or an arm file by its path from `folder`."""
     if files.fold(str(model)) in shipped_arms():
         return _read_shipped(files.fold(str(model)))
-    path = folder / model
+    path = folder / (model.replace("\\", "/") if isinstance(model, str) else model)  # as a level from Windows has it
     if not path.suffix and not files.exists(path):
         raise InputError(files.unknown("arm", str(model), shipped_arms()) + ", or the path of an arm file")
     return files.read_toml(path, ArmFile)
