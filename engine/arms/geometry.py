@@ -9,17 +9,18 @@ import numpy as np
 
 from ..errors import InputError
 from ..kinematics.chain import LINK
+from ..kinematics.closed_form import SLACK
 from ..maths.pose import Pose, compose, inverse, store_pose
 from ..maths.rotation import IDENTITY
-from ..maths.trig import wrap
+from ..maths.trig import acos, sincos, wrap
 from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
 from .arm_file import ArmFile, Frame, Joint
 
 DEGREE = pi / 180
 MILLIMETRE = 0.001
-SLACK = 1e-9  # in metres or radians: a difference this small is rounding
 
 _STRETCH = 0.3  # of a segment's length, unless its file says otherwise
+_OPENING = 1.3  # blocks, likewise
 
 
 class Coordinate(NamedTuple):
@@ -85,7 +86,7 @@ def build_chain(file: ArmFile) -> tuple[Array, Pose]:
     roots, ends = [], []
     for index, joint in enumerate(file.joint):
         axis = direction(joint.axis, f"joint {index + 1}: axis")
-        roots.append(_frame((1.0, 0.0, 0.0) if abs(axis[0]) < 0.7 else UP, axis, point(joint.at)))
+        roots.append(frame_along(axis, point(joint.at)))
         ends.append(roots[-1])
         chain[index]["first"], chain[index]["zero"] = index, joint.zero * DEGREE
     for index, segment in enumerate(file.segment):
@@ -126,6 +127,24 @@ def full_reach(file: ArmFile, tip: Vector, stretches: Sequence[float]) -> float:
     for near, far in pairwise(corners):
         trunk += length(sub(far, near))
     return trunk
+
+
+def fingertip(file: ArmFile, opening: float) -> tuple[float, float]:
+    """How far a fingertip is beside the gripper's axis and behind the tip, for an `opening` from 0 to 1."""
+    gripper = file.gripper
+    if gripper.kind == "suction":
+        raise InputError(f"{file.name} has a suction cup, and no fingers")
+    closed, widest = gripper.closed / 2000, (gripper.opening or _OPENING * file.play.block) / 2000
+    if gripper.kind == "jaws":
+        return closed + opening * (widest - closed), 0.0
+    finger = gripper.length / 1000
+    least, most = (pi / 2 - acos(aside / finger) for aside in (closed, widest))
+    sine, cosine = sincos(least + opening * (most - least))
+    return finger * sine, finger * (1.0 - cosine)
+
+
+def frame_along(z: Vector, origin: Vector) -> Pose:
+    return _frame((1.0, 0.0, 0.0) if abs(z[0]) < 0.7 else UP, z, origin)
 
 
 def parallel(a: Vector, b: Vector) -> bool:

@@ -1,0 +1,168 @@
+"""Inverse kinematics as callers meet it: which solution is preferred, and what is said when there is none."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
+from ..kinematics import inverse
+from ..kinematics.closed_form import FREE, MOST_BRANCHES, ORIENTED, branch_distance, has_closed_form
+from ..maths.vector import Array, dot, load
+from . import inputs, reasons
+
+if TYPE_CHECKING:
+    from .model import Arm
+
+ANY_WAY = np.empty((FREE, 3))
+NEARBY, ANYWHERE = 3, 200  # the last guess tried: only the start shaken a little, or all over the joints' ranges
+
+_NEARLY_DOWN = 0.999  # the cosine of 2.6°
+_FLOOR_REFUSALS = 24  # how many solutions under the floor are enough to give up
+
+
+class Branch(NamedTuple):
+    q: Array
+    reason: str | None  # None if the arm can hold this pose
+
+
+class Solution(NamedTuple):
+    q: Array | None  # None if refused
+    reason: str | None  # None if solved
+    refused: tuple[Branch, ...]  # if refused, the poses that would have reached
+    closest: Array  # `q`, or else the nearest miss within the limits
+
+
+def ik(
+    arm: Arm,
+    position: ArrayLike,
+    rotation: ArrayLike | None = None,
+    start: ArrayLike | None = None,
+    pointing: ArrayLike | None = None,
+    floor: float | None = None,
+) -> Solution:
+    """Joint values that put the tip at `position`, near `start` (or home) and within the limits.
+
+    `rotation` (3, 3) fixes the tip's axes; `pointing` fixes only the gripper's direction. With neither, any will do:
+    the gripper points down if it can, unless a `start` that points elsewhere asks for the smallest move instead.
+    `floor` is a height relative to the base, below which no part of the arm may go.
+    """
+    target, aim, q = _request(arm, position, rotation, pointing, start)
+    if floor is not None:
+        floor = inputs.number(floor, "floor")
+    if len(aim) == FREE and _prefers_down(arm, None if start is None else inputs.finite(q, "start")):
+        down = np.array([arm.down])
+        found, _, closest = _search(arm, target, down, q, floor, 0 if start is not None or arm.closed_form else 12)
+        if found:
+            return Solution(closest, None, (), closest)
+        if start is None:
+            q = closest  # so the gripper gives way no more than it must
+    return solve(arm, target, aim, q, floor)
+
+
+def branches(
+    arm: Arm,
+    position: ArrayLike,
+    rotation: ArrayLike | None = None,
+    start: ArrayLike | None = None,
+    pointing: ArrayLike | None = None,
+    floor: float | None = None,
+) -> list[Branch]:
+    """Every closed-form solution, each with the reason that the arm cannot hold it, if there is one.
+
+    The gripper points down unless told otherwise. The list is empty out of reach, and on an arm with no closed form.
+    """
+    target, aim, q = _request(arm, position, rotation, pointing, start)
+    _check(target, aim, q)
+    if not has_closed_form(arm.layout, len(aim)):
+        aim = np.array([arm.down])
+    return list_branches(arm, target, aim, q, None if floor is None else inputs.number(floor, "floor"))
+
+
+def solve(arm: Arm, target: Array, aim: Array, start: Array, floor: float | None, last: int = ANYWHERE) -> Solution:
+    """`ik` for exactly this aim, from arrays of the right shapes, trying the guesses up to `last`."""
+    found, refused, q = _search(arm, target, aim, start, floor, last)
+    if found:
+        return Solution(q, None, (), q)
+    refused = refused or list_branches(arm, target, aim, start, floor)
+    return Solution(None, reasons.why_not(arm, target, aim, q, refused, floor), tuple(refused), q)
+
+
+def list_branches(arm: Arm, target: Array, aim: Array, start: Array, floor: float | None) -> list[Branch]:
+    if not has_closed_form(arm.layout, len(aim)):
+        return []
+    out = np.empty((MOST_BRANCHES, len(start)))
+    found = out[: inverse.fill_branches(arm.chain, arm.travel, arm.layouts, target, aim, start, out)]
+    # The branches are mirror images, so if one misses a goal that is out of the arm's plane, they all do.
+    if len(found) and not reasons.on_goal(arm, target, aim, found[0]):
+        return []
+    return [Branch(q, reasons.why_not_pose(arm, q, floor)) for q in found]
+
+
+def nearest(arm: Arm, choices: list[Branch], start: Array) -> Branch:
+    return min(choices, key=lambda branch: branch_distance(arm.layout, start, branch.q))
+
+
+def aim_of(rotation: ArrayLike | None, pointing: ArrayLike | None) -> Array:
+    """The orientation wanted, as kernels take it: (3, 3), (1, 3) or (0, 3)."""
+    if rotation is None:
+        return ANY_WAY if pointing is None else inputs.shaped(pointing, "pointing", inputs.XYZ)[None]
+    if pointing is not None:
+        raise InputError("give either rotation or pointing, not both")
+    aim = inputs.floats(rotation, "rotation")
+    if aim.shape != (3, 3):
+        raise InputError(f"rotation: expected a 3x3 matrix, got shape {aim.shape}")
+    return aim
+
+
+def check_aim(aim: Array) -> Array:
+    if len(aim) == ORIENTED:
+        if not inverse.is_rotation(tuple(inputs.finite(aim, "rotation").T.tolist())):
+            raise InputError("rotation: its columns must be perpendicular unit vectors, in right-handed order")
+    elif len(aim) and not np.abs(inputs.finite(aim[0], "pointing")).max() > 1e-100:
+        raise InputError("pointing: is zero, so it has no direction")
+    return aim
+
+
+def _request(
+    arm: Arm, position: ArrayLike, rotation: ArrayLike | None, pointing: ArrayLike | None, start: ArrayLike | None
+) -> tuple[Array, Array, Array]:
+    """Checks shapes only. The kernel notices a bad value for next to nothing, and `_check` then names it."""
+    q = arm.home if start is None else inputs.shaped(start, "start", arm.names)
+    return inputs.shaped(position, "position", inputs.XYZ), aim_of(rotation, pointing), q
+
+
+def _check(target: Array, aim: Array, start: Array) -> None:
+    inputs.finite(target, "position")
+    inputs.finite(start, "start")
+    check_aim(aim)
+
+
+def _prefers_down(arm: Arm, start: Array | None) -> bool:
+    if arm.file.gripper.swivel or has_closed_form(arm.layout, FREE):
+        return False
+    return start is None or dot(load(arm.pointing(start)), arm.down) > _NEARLY_DOWN
+
+
+def _search(
+    arm: Arm, target: Array, aim: Array, start: Array, floor: float | None, last: int
+) -> tuple[bool, list[Branch], Array]:
+    """Whether it solved, the solutions that the floor refused, and the solution or the nearest miss."""
+    refused: list[Branch] = []
+    guess = 0
+    while True:
+        q = start.copy()
+        guess = inverse.solve(arm.chain, arm.travel, arm.layouts, target, aim, q, guess, last)
+        if guess == inverse.UNUSABLE:
+            _check(target, aim, start)
+        if guess < 0 or floor is None or not (reason := reasons.why_not_pose(arm, q, floor)):
+            return guess >= 0, refused, q
+        if choices := list_branches(arm, target, aim, start, floor):
+            allowed = [branch for branch in choices if not branch.reason]
+            return (True, [], nearest(arm, allowed, start).q) if allowed else (False, choices, q)
+        refused.append(Branch(q, reason))
+        guess += 1
+        if guess > last or len(refused) == _FLOOR_REFUSALS or reasons.under_floor(arm, target, floor):
+            return False, refused, q

@@ -1,0 +1,105 @@
+"""The transmission of a soft arm: tendons, the motors that wind them, and their encoders.
+
+A tendon at the angle δ round its segment changes length by Dl - Dx cos δ - Dy sin δ, and its motor turns by minus
+that over the spool's radius. Values come three to a segment, in the order of `q`; a hinge is its own motor. Every
+function also takes a batch of rows.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
+from ..kinematics.forward import fill_products
+from ..maths.trig import sincos
+from ..maths.vector import Array, cross, dot, scale
+from . import inputs
+from .arm_file import ArmFile
+from .geometry import DEGREE
+
+if TYPE_CHECKING:
+    from .model import Arm
+
+
+class Transmission(NamedTuple):
+    to_motors: Array  # (n, n) ∂θ/∂q, whose transpose is B
+    from_motors: Array  # its inverse
+    to_torques: Array  # (η B)⁻¹
+    rest: Array  # (n,) each tendon's length in the zero pose
+    paid_out: Array  # (n,) its change of length for a radian of its motor
+    names: list[str]
+
+
+def transmission(file: ArmFile) -> Transmission:
+    if not file.segment:
+        raise InputError(f"{file.name} has no tendons: only an arm with soft segments has")
+    hinges = len(file.joint)
+    n = hinges + 3 * len(file.segment)
+    to_motors, from_motors, rest, paid_out = np.eye(n), np.eye(n), np.zeros(n), np.ones(n)
+    for index, segment in enumerate(file.segment):
+        block, spool = slice(hinges + 3 * index, hinges + 3 * index + 3), segment.spool / 1000
+        turns = [sincos(angle * DEGREE) for angle in segment.tendons]
+        a, b, c = (scale((cosine, sine, -1.0), 1 / spool) for sine, cosine in turns)
+        to_motors[block, block] = a, b, c
+        from_motors[block, block] = np.array([cross(b, c), cross(c, a), cross(a, b)]).T / dot(a, cross(b, c))
+        rest[block], paid_out[block] = segment.length / 1000, -spool
+    to_torques = np.ascontiguousarray(from_motors.T) / file.efficiency
+    return Transmission(to_motors, from_motors, to_torques, rest, paid_out, [f"M{k + 1}" for k in range(n)])
+
+
+def motor_angles(arm: Arm, q: ArrayLike) -> Array:
+    """In radians; a positive angle pulls its tendon."""
+    return _product(arm.transmission.to_motors, q, "q", arm.names)
+
+
+def motor_rates(arm: Arm, rates: ArrayLike) -> Array:
+    """The motors' speeds for these speeds of the coordinates. The map is linear, so the pose does not matter."""
+    return _product(arm.transmission.to_motors, rates, "rates", arm.names)
+
+
+def from_motor_angles(arm: Arm, angles: ArrayLike) -> Array:
+    """The exact inverse of `motor_angles`, and so of `motor_rates` too."""
+    return _product(arm.transmission.from_motors, angles, "angles", arm.transmission.names)
+
+
+def encoder_angles(arm: Arm, q: ArrayLike) -> Array:
+    """What the motors report, which on some arms has the opposite sign."""
+    return arm.file.encoder_sign * motor_angles(arm, q)
+
+
+def from_encoder_angles(arm: Arm, angles: ArrayLike) -> Array:
+    return arm.file.encoder_sign * from_motor_angles(arm, angles)
+
+
+def tendon_lengths(arm: Arm, q: ArrayLike) -> Array:
+    """Each tendon's length within its own segment, in metres."""
+    return arm.transmission.rest + arm.transmission.paid_out * motor_angles(arm, q)
+
+
+def from_tendon_lengths(arm: Arm, lengths: ArrayLike) -> Array:
+    drive = arm.transmission
+    changes = inputs.vector(lengths, "lengths", drive.names, batch=True) - drive.rest
+    return from_motor_angles(arm, changes / drive.paid_out)
+
+
+def motor_torques(arm: Arm, tau: ArrayLike) -> Array:
+    """The torques u to command, in N m, so that the force delivered, B η u, is the generalised force `tau`."""
+    return _product(arm.transmission.to_torques, tau, "tau", arm.names)
+
+
+def torques_for_force(arm: Arm, q: ArrayLike, force: ArrayLike, s: float | None = None) -> Array:
+    """The motor torques with which the tip, or the section at `s`, pushes with `force` newtons: τ = Jᵀ f."""
+    x, y, z = inputs.vector(force, "force")
+    jacobian = arm.jacobian(q, s)
+    return motor_torques(arm, jacobian[..., 0, :] * x + jacobian[..., 1, :] * y + jacobian[..., 2, :] * z)
+
+
+def _product(matrix: Array, values: ArrayLike, name: str, parts: list[str]) -> Array:
+    rows = inputs.shaped(values, name, parts, batch=True)
+    out = np.empty(rows.shape)
+    if not fill_products(matrix, rows.reshape(-1, len(parts)), out.reshape(-1, len(parts))):
+        raise inputs.not_finite(rows, name)
+    return out

@@ -1,0 +1,201 @@
+"""Inverse kinematics for any chain: damped least squares, from the best first guess and then from others.
+
+The first guess is the nearest closed-form branch where the arm has one, and otherwise the start. Either way the
+answer is only called solved after forward kinematics has put the tip on the goal.
+"""
+
+from math import inf, pi
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import helper, kernel
+from ..maths.pose import Pose, load_pose
+from ..maths.rotation import IDENTITY, Rotation, rotate, swing_between, turn_between
+from ..maths.trig import wrap
+from ..maths.twist import Twist, load_twist, store_twist, velocity_at
+from ..maths.vector import ZERO, Array, add_scaled, clamp, cross, dot, load, scale, sub, unit
+from .chain import link_frame
+from .closed_form import (
+    FREE,
+    MOST_BRANCHES,
+    ORIENTED,
+    POINTING,
+    Goal,
+    Record,
+    branch_distance,
+    has_closed_form,
+    solve_branches,
+)
+from .dls import limited_step
+from .forward import usable
+
+POSITION_TOLERANCE = 5e-7  # m
+ANGLE_TOLERANCE = 1e-4  # rad
+
+MISSED, UNUSABLE = -1, -2
+
+_STEPS = 60  # for one guess
+_ALL_STEPS = 1000  # for them all, which bounds the time that a miss takes
+_DAMPING = 0.05  # λ² over the squared error: cautious when far, and Newton's method when near
+_PATIENCE = 4  # steps that may pass without the squared error falling by a tenth
+_LONGEST_STEP = 1.0  # rad
+
+
+class Work(NamedTuple):
+    q: Array  # (n,) the guess being improved
+    step: Array  # (n,)
+    columns: Array  # (n, 6)
+    scratch: Array  # (7, 6)
+
+
+@helper
+def is_rotation(r: Rotation) -> bool:
+    """To about three decimals, and not a mirror."""
+    skew = sub(cross(r[0], r[1]), r[2])
+    return abs(dot(r[0], r[0]) - 1.0) + abs(dot(r[1], r[1]) - 1.0) + abs(dot(r[0], r[1])) + dot(skew, skew) * 1e3 < 1e-2
+
+
+@helper
+def make_goal(layout: Record, position: Array, aim: Array) -> Goal:
+    """`aim` is a rotation matrix (3, 3), the gripper's direction (1, 3), or empty (0, 3)."""
+    rotation: Rotation = IDENTITY
+    pointing = ZERO
+    if len(aim) == ORIENTED:
+        rotation = load(aim[:, 0]), load(aim[:, 1]), load(aim[:, 2])
+        pointing = rotate(rotation, load_pose(layout["hand_frame"])[0][2])
+    elif len(aim) == POINTING:
+        pointing = load(aim[0])
+    return Goal(len(aim), load(position), rotation, unit(pointing))
+
+
+@helper
+def goal_error(layout: Record, goal: Goal, tip: Pose) -> Twist:
+    """The move and the turn that would put the tip on the goal."""
+    turn = ZERO
+    if goal.kind == ORIENTED:
+        turn = turn_between(tip[0], goal.rotation)
+    elif goal.kind == POINTING:
+        turn = swing_between(rotate(tip[0], load_pose(layout["hand_frame"])[0][2]), goal.pointing)
+    return sub(goal.position, tip[1]), turn
+
+
+@helper
+def _goal_columns(travel: Array, layout: Record, kind: int, tip: Pose, per_metre: float, columns: Array) -> None:
+    """Turns the chain's twists into Jᵀ for what a goal fixes, with every coordinate counted in radians."""
+    gripper = rotate(tip[0], load_pose(layout["hand_frame"])[0][2])
+    for k in range(len(columns)):
+        twist, size = load_twist(columns[k]), travel[k]["scale"]
+        spin = scale(twist[1], 0.0 if kind == FREE else size)
+        if kind == POINTING:
+            spin = add_scaled(spin, gripper, -dot(spin, gripper))
+        store_twist(columns[k], (scale(velocity_at(twist, tip[1]), size * per_metre), spin))
+
+
+@helper
+def _descend(chain: Array, travel: Array, layout: Record, goal: Goal, work: Work) -> tuple[float, int]:
+    """Improves `work.q` until it is on the goal or stalls. Gives the squared error (0 if solved) and the steps."""
+    q, step = work.q, work.step
+    per_metre = 2.0 / layout["reach"]  # half the reach counts as a radian, so that size does not matter
+    to_beat, last_gain, count = inf, 0, 0
+    while True:
+        tip = link_frame(chain, q, len(chain) + 1, 1.0, work.columns)
+        move, turn = goal_error(layout, goal, tip)
+        count += 1
+        near = dot(move, move) <= POSITION_TOLERANCE * POSITION_TOLERANCE
+        if near and dot(turn, turn) <= ANGLE_TOLERANCE * ANGLE_TOLERANCE:
+            return 0.0, count
+        move = scale(move, per_metre)
+        miss = dot(move, move) + dot(turn, turn)
+        if miss < to_beat:
+            to_beat, last_gain = 0.9 * miss, count
+        if count == _STEPS or count > last_gain + _PATIENCE:
+            return miss, count
+        _goal_columns(travel, layout, goal.kind, tip, per_metre, work.columns)
+        # A step that gained nothing overshot, as steps do towards a goal out of reach: damp the next ones harder.
+        damping_squared = _DAMPING * miss * (1 << 3 * (count - last_gain))
+        limited_step(travel, q, work.columns, (move, turn), damping_squared, work.scratch, step)
+        longest = _LONGEST_STEP
+        for k in range(len(q)):
+            longest = max(longest, abs(step[k]))
+        for k in range(len(q)):
+            moved = q[k] + step[k] * travel[k]["scale"] * (_LONGEST_STEP / longest)
+            q[k] = clamp(moved, travel[k]["low"], travel[k]["high"])
+
+
+@helper
+def _guess(travel: Array, start: Array, number: int, q: Array) -> None:
+    """Guess 0 is the start. The next few shake it out of a singularity, and from the eighth they lie anywhere."""
+    spread = min(1.0, number * number * number / 512.0)
+    seed = 1 + number * 7919
+    for k in range(len(q)):
+        for _ in range(2):
+            seed = seed * 48271 % 2147483647  # Lehmer's generator
+        low, high = travel[k]["low"], travel[k]["high"]
+        anywhere = max(low, min(high, start[k]) - pi), min(high, max(low, start[k]) + pi)
+        drawn = anywhere[0] + (anywhere[1] - anywhere[0]) * (seed / 2147483647)
+        q[k] = clamp(start[k] + (drawn - start[k]) * spread, low, high)
+
+
+@helper
+def _take_nearest(travel: Array, layout: Record, start: Array, branches: Array, count: int, q: Array) -> None:
+    """Sets `q` to the branch nearest `start` that is within the limits, if any is."""
+    least = inf
+    for row in range(count):
+        distance = branch_distance(layout, start, branches[row])
+        for k in range(len(q)):
+            if not travel[k]["low"] <= branches[row, k] <= travel[k]["high"]:
+                distance = inf
+        if distance < least:
+            least = distance
+            for k in range(len(q)):
+                q[k] = branches[row, k]
+
+
+@helper
+def _well_formed(goal: Goal, position: Array, start: Array) -> bool:
+    aimed = goal.kind == FREE or dot(goal.pointing, goal.pointing) > 0.5
+    return usable(position) and usable(start) and aimed and is_rotation(goal.rotation)
+
+
+@kernel
+def solve(
+    chain: Array, travel: Array, layouts: Array, position: Array, aim: Array, q: Array, first: int, last: int
+) -> int:
+    """Tries the guesses `first` to `last`, and gives the number of the one that solved, or MISSED or UNUSABLE.
+
+    `q` holds the start, and is left holding the solution or the nearest miss.
+    """
+    layout, n = layouts[0], len(q)
+    goal = make_goal(layout, position, aim)
+    if not _well_formed(goal, position, q):
+        return UNUSABLE
+    rows, twists = np.empty((MOST_BRANCHES + 3, n)), np.empty((n + 7, 6))
+    start, work = rows[-1], Work(rows[-2], rows[-3], twists[:n], twists[n:])
+    for k in range(n):
+        start[k] = q[k]
+    least, spent = inf, 0
+    for number in range(first, last + 1):
+        _guess(travel, start, number, work.q)
+        if number == 0 and has_closed_form(layout, goal.kind):
+            _take_nearest(travel, layout, start, rows, solve_branches(chain, travel, layout, goal, start, rows), work.q)
+        miss, steps = _descend(chain, travel, layout, goal, work)
+        if miss < least:
+            least = 0.9 * miss  # a later guess, being farther from the start, must be clearly better
+            for k in range(n):
+                endless = travel[k]["high"] - travel[k]["low"] == inf
+                q[k] = start[k] + wrap(work.q[k] - start[k]) if endless else work.q[k]
+        if miss == 0.0:
+            return number
+        spent += steps
+        if spent > _ALL_STEPS:
+            break
+    return MISSED
+
+
+@kernel
+def fill_branches(
+    chain: Array, travel: Array, layouts: Array, position: Array, aim: Array, start: Array, out: Array
+) -> int:
+    """`solve_branches` for Python callers."""
+    return solve_branches(chain, travel, layouts[0], make_goal(layouts[0], position, aim), start, out)
