@@ -29,7 +29,8 @@ class Trunk:
 
     def __init__(self, rig: Rig, shop: Workshop) -> None:
         file, chain = rig.arm.file, rig.arm.chain
-        self._arm, self._first = rig.arm, len(file.joint)
+        self._first = len(file.joint)
+        self._to_motors = rig.arm.transmission.to_motors[self._first :]
         soft = chain[self._first :]
         counts = np.minimum(soft["length"] / (_PITCH * soft["radius"]), _MOST_RIBS)
         counts = np.maximum(np.rint(counts * min(1, _ALL_RIBS / counts.sum())), _FEWEST_RIBS).astype(int)
@@ -82,7 +83,7 @@ class Trunk:
         sections, wash = motions @ self._rests, washes[self.links]
         ribs = sections.copy()
         ribs[:, :3, 2] *= np.maximum(1 + q[self._first + 2 :: 3] / self._lengths, 0.1)[self._owners, None]
-        turns = self._arm.motor_angles(q)
+        turns = self._to_motors @ q
         root = motions[0] @ self._root
         return [
             Instances(self._rib, ribs[1:-1], self._rib_tints, wash[1:-1]),
