@@ -9,9 +9,9 @@ from ...arms.geometry import MILLIMETRE
 from ...arms.look_file import Beam, Box, Cylinder, Lathe, Plate, Stud
 from ...arms.rig import Rig
 from ...raster.mesh import Instances
+from ...sim.hull import CUP_WIDTH, FINGER_THICKNESS, FINGER_WIDTH
 from .parts import Workshop
 
-_FINGER_THICKNESS, _FINGER_WIDTH, _CUP_RADIUS = 0.12, 0.36, 0.25  # in blocks, as the simulation has them
 _BOTH_SIDES = np.array((np.eye(4), np.diag((-1.0, -1.0, 1.0, 1.0))))
 
 
@@ -40,7 +40,7 @@ class Claw:
         out = min(block, widest) / 2
         down = sqrt(self._length**2 - out**2)
         self._drawn_at = asin(out / self._length)
-        thick, wide = _FINGER_THICKNESS * 2 * out, _FINGER_WIDTH * block
+        thick, wide = FINGER_THICKNESS * 2 * out, FINGER_WIDTH * block
         knee = (out + 0.9 * thick, max(down - 1.2 * out, 0.3 * down))
         outline = [
             (0, 0, 1.15 * thick),
@@ -89,7 +89,7 @@ class Jaws:
 
     def __init__(self, rig: Rig, shop: Workshop) -> None:
         gripper, block = rig.arm.file.gripper, rig.block / MILLIMETRE
-        thick, wide = _FINGER_THICKNESS * block, _FINGER_WIDTH * block
+        thick, wide = FINGER_THICKNESS * block, FINGER_WIDTH * block
         top = min(gripper.centre - gripper.length, -3 * thick)
         deep = min(max(-top - 0.55 * block, thick), 3 * thick)  # of the palm, which stays clear of a held block
         rail, reach = top + 0.55 * deep, rig.span(1) / MILLIMETRE / 2 + thick
@@ -131,7 +131,7 @@ class Suction:
     """A bellows cup, with a ring that lights while it sucks."""
 
     def __init__(self, rig: Rig, shop: Workshop) -> None:
-        gripper, radius = rig.arm.file.gripper, _CUP_RADIUS * rig.block / MILLIMETRE
+        gripper, radius = rig.arm.file.gripper, CUP_WIDTH / 2 * rig.block / MILLIMETRE
         length = max(gripper.length - gripper.centre, radius)
         tall = min(0.62 * length, 1.6 * radius)  # of the bellows
         folds = [(0.4, 1), (0.78, 0.86), (0.5, 0.7), (0.86, 0.54), (0.54, 0.38), (1, 0.06), (1, 0), (0, 0.1)]
