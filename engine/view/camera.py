@@ -1,7 +1,7 @@
 """The orbit camera, and the views that frame a level."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import atan2, cos, pi, radians, remainder, sin, tan, tau
 from typing import TYPE_CHECKING
 
@@ -84,19 +84,21 @@ class Camera:
         return replace(self, target=(x, y, z), distance=float(middle - eye_depth))
 
 
+@lru_cache(maxsize=16)
 def direction(level: "Level") -> tuple[float, float]:
-    """The yaw and pitch of a level's own view: from the front, or from the side if its arm moves in one plane."""
+    """The yaw and pitch of a level's own view. They do not depend on the picture's shape, so nor do the move keys."""
     rig, chosen = level.stage.rigs[0], level.file.camera
-    yaw, pitch = rig.heading - radians(32), radians(29)
-    if rig.plane and abs(rig.plane[2]) < 0.5:
-        posts = sum(dot(sub(post.pose[1], rig.base[1]), rig.plane) for post in rig.stand)
-        yaw, pitch = atan2(rig.plane[1], rig.plane[0]) + (pi if posts > 0 else 0) + radians(16), radians(17)
-    elif abs(rig.base[0][2][2]) < 0.5:  # it is mounted on its side, and would point at the eye
-        yaw = rig.heading - radians(58)
-    return (
-        yaw if chosen.yaw is None else radians(chosen.yaw),
-        pitch if chosen.pitch is None else clamp(radians(chosen.pitch), LOWEST, HIGHEST),
-    )
+    upright_plane = rig.plane if rig.plane and abs(rig.plane[2]) < 0.5 else None
+    degrees = (17 if upright_plane else 29) if chosen.pitch is None else chosen.pitch
+    pitch = clamp(radians(degrees), LOWEST, HIGHEST)
+    if chosen.yaw is not None:
+        return radians(chosen.yaw), pitch
+    if upright_plane:  # from the side, with the stand behind the arm
+        posts = sum(dot(sub(post.pose[1], rig.base[1]), upright_plane) for post in rig.stand)
+        return atan2(upright_plane[1], upright_plane[0]) + (pi if posts > 0 else 0) + radians(16), pitch
+    front, side = (_fitted(level, rig.heading - radians(turn), pitch, 16 / 9) for turn in (32, 62))
+    points_at_the_eye = abs(rig.base[0][2][2]) < 0.5
+    return (side if points_at_the_eye or side.distance < 0.95 * front.distance else front).yaw, pitch
 
 
 def framing(level: "Level", aspect: float = 16 / 9) -> Camera:

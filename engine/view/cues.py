@@ -58,8 +58,11 @@ def guide_instances(
     drawn = []
     if guides.drop:
         top, foot = np.array(guides.drop)
-        drawn += _beads(resampled(np.array((foot, top)), 0.2 * unit), pen, CUES.guide, 2.3)
-        drawn.append(Instances(_SPOT, stretch(0.26 * unit, foot), (*CUES.guide, 0.95), style=Style.DECAL))
+        pixel = float(pen.pixel_at(foot))
+        drawn += _beads(resampled(np.array((foot, top)), 11 * pixel), pen, CUES.guide, 2.3)
+        drawn.append(
+            Instances(_SPOT, stretch(max(0.26 * unit, 11 * pixel), foot), (*CUES.guide, 0.95), style=Style.DECAL)
+        )
     if target is not None:
         grown = target @ stretch((1.1 + 0.03 * pulse, 1.1 + 0.03 * pulse, 1.06))
         drawn.append(Instances(_BRACKETS, grown, (*CUES.guide, 1), style=Style.GLOW))
@@ -80,7 +83,7 @@ def guide_instances(
 
 def _arc(points: np.ndarray, pen: Pen, unit: float, whole: bool) -> list[Instances]:
     """Beads along the flight, which dwindle if it is cut short, and the line that they make on the floor."""
-    beads = resampled(points, 0.36 * unit)
+    beads = resampled(points, 19 * float(pen.pixel_at(points[0])))
     marks = Instances(_MARK, scattered(beads * (1, 1, 0), np.eye(3) * 0.07 * unit), (*_INK, 0.4), style=Style.DECAL)
     return [*_beads(beads, pen, CUES.aim, np.linspace(4.6, 4.6 if whole else 1.5, len(beads))), marks]
 
@@ -102,7 +105,9 @@ def reach_instances(lines: Sequence[np.ndarray], pen: Pen, unit: float) -> list[
 
 @lru_cache(maxsize=32)
 def _floor_dashes(points: bytes, unit: float) -> Mesh:
-    return dashes(np.frombuffer(points).reshape(-1, 2), 0.2 * unit, 0.055 * unit, (*CUES.guide, 0.6))
+    path = np.frombuffer(points).reshape(-1, 2)
+    width = max(0.055 * unit, 0.005 * np.ptp(path, axis=0).max())
+    return dashes(path, 4 * width, width, (*CUES.guide, 0.6))
 
 
 def overlay_instances(overlay: Overlay, pen: Pen) -> list[Instances]:

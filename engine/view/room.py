@@ -21,7 +21,6 @@ from .theme import Colour, Palette, mixed, palette
 _BAY = 4.8
 _HEIGHT = 14.0
 _SHADE = (0.1, 0.08, 0.2)
-_HAZE = 0.2
 
 _BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.68, 0)], [(*_SHADE, alpha) for alpha in (0, 0.17, 0.36)])
 _FOOT_OF_WALL = Mesh.of(
@@ -91,7 +90,7 @@ def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np
     boards = [
         _pegboard(colours, (bay + 2 * side) % 3).moved((bay + 0.5) * 2 * half / bays - half) for bay in range(bays)
     ]
-    lit = _sunlit(Mesh.join(things), light, mixed(colours.wall, colours.tiles[0], 0.5))
+    lit = _sunlit(Mesh.join(things), light, mixed(colours.wall, colours.tiles[0], 0.5), 0.22)
     facing = 0.96 + 0.05 * (-light[1]) + 0.02 * (side % 2)  # so that two walls differ where they meet
     return [
         Instances(lit, frame, style=Style.SCENERY),
@@ -105,11 +104,11 @@ def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np
     ]
 
 
-def _sunlit(mesh: Mesh, light: np.ndarray, haze: Colour) -> Mesh:
+def _sunlit(mesh: Mesh, light: np.ndarray, haze: Colour, thickness: float) -> Mesh:
     """Scenery never moves, so its light is painted on once: softly, and in a haze that keeps it behind the game."""
     sun = np.clip(mesh.normals @ light * 0.85 + 0.25, 0, 1)[:, None]
     lit = mesh.colours[:, :3] * ((0.64, 0.66, 0.77) + sun * (0.48, 0.44, 0.29))
-    return mesh.painted(lit + (np.array(haze) - lit) * _HAZE)
+    return mesh.painted(lit + (np.array(haze) - lit) * thickness)
 
 
 def _sheet(colours: Palette, half: float) -> Mesh:
@@ -148,7 +147,7 @@ def _pegboard(colours: Palette, variant: int) -> Mesh:
     tools, shadows = [], []
     for number, x in enumerate(np.linspace(-1.3, 1.3, 4)):
         tool = hanging_tool(number + 2 * variant, colours.accents[(number + variant) % len(colours.accents)])
-        tools.append(_sunlit(tool.transformed(stretch(1.15, (x, 0, 0.12))), np.array((-0.4, 0.6, 0.7)), board))
+        tools.append(_sunlit(tool.transformed(stretch(1.15, (x, 0, 0.12))), np.array((-0.4, 0.6, 0.7)), board, 0.38))
         front = tool.triangles[(tool.normals[tool.triangles, 2] > 0.9).all(axis=1)]
         shadow = tool.vertices * (1.15, 1.15, 0) + (x + 0.04, -0.07, 0.05)
         shadows.append(Mesh.of(shadow, (0, 0, 1), front, mixed(board, _SHADE, 0.13)))
