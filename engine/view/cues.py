@@ -9,7 +9,7 @@ from ..control.guides import Guides
 from ..maths.pose import pose_of
 from ..raster.mesh import Instances, Mesh, Style
 from .blocks import PLAIN_BLOCK
-from .flat import band, circle, dashes, filled, resampled, rounded
+from .flat import band, circle, dashes, filled, paced, rounded
 from .overlay import Overlay, Polyline, Triad
 from .placing import IDENTITY, scattered, stretch, turned
 from .shapes import box, matrix_of, sphere
@@ -59,7 +59,7 @@ def guide_instances(
     if guides.drop:
         top, foot = np.array(guides.drop)
         pixel = float(pen.pixel_at(foot))
-        drawn += _beads(resampled(np.array((foot, top)), 11 * pixel), pen, CUES.guide, 2.3)
+        drawn += _beads(paced(np.array((foot, top)), 11 * pixel), pen, CUES.guide, 2.3)
         drawn.append(
             Instances(_SPOT, stretch(max(0.26 * unit, 11 * pixel), foot), (*CUES.guide, 0.95), style=Style.DECAL)
         )
@@ -83,7 +83,7 @@ def guide_instances(
 
 def _arc(points: np.ndarray, pen: Pen, unit: float, whole: bool) -> list[Instances]:
     """Beads along the flight, which dwindle if it is cut short, and the line that they make on the floor."""
-    beads = resampled(points, 19 * float(pen.pixel_at(points[0])))
+    beads = paced(points, 19 * float(pen.pixel_at(points[0])))
     marks = Instances(_MARK, scattered(beads * (1, 1, 0), np.eye(3) * 0.07 * unit), (*_INK, 0.4), style=Style.DECAL)
     return [*_beads(beads, pen, CUES.aim, np.linspace(4.6, 4.6 if whole else 1.5, len(beads))), marks]
 

@@ -120,9 +120,9 @@ class Effects:
             return []
         places = resampled(path[:, 1:], 0.07 * self._unit)[-_TRAIL_DISCS:]
         fresh = np.linspace(0, 1 - (tick - path[-1, 0]) / _TRAIL_TICKS, len(places))
-        colour = np.array(mixed(BLOCK_COLOURS[self._level.stage.blocks[block].colour], WHITE, 0.55)) * 1.15
+        colour = np.array(mixed(BLOCK_COLOURS[self._level.stage.blocks[block].colour], WHITE, 0.4)) * 1.45
         radii = self._unit * (0.05 + 0.25 * fresh) / pen.pixel_at(places)
-        return [pen.dots(places, _fading(colour, 0.8 * np.sqrt(fresh)), radii, Style.GHOST)]
+        return [pen.dots(places, _fading(colour, 0.9 * np.sqrt(fresh)), radii, Style.GHOST)]
 
 
 def _fading(colour: Colour | np.ndarray, opacities: np.ndarray) -> np.ndarray:
@@ -152,7 +152,7 @@ def _dust(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
     places = burst.at + _DUST_WAYS * burst.size * (0.5 + 0.55 * _eased(age))
     sizes = burst.size * (0.1 + 0.13 * _CHANCE[:10, 3]) * min(0.5 + 5 * age, 1.2 * (1 - age * age))
     puffs = scattered(places, np.eye(3) * sizes[:, None, None])
-    return [Instances(_PUFF, puffs, (*np.multiply(burst.colour, 1.2), 0.85 - 0.5 * age), style=Style.GHOST)]
+    return [Instances(_PUFF, puffs, (*np.multiply(burst.colour, 1.5), 0.85 - 0.5 * age), style=Style.GHOST)]
 
 
 def _pulse(burst: _Burst, age: float, pen: Pen) -> list[Instances]:

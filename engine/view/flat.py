@@ -10,6 +10,7 @@ from .shapes import skin
 from .theme import WHITE
 
 _UP = (0, 0, 1)
+_MOST_STEPS = 500  # along one line
 
 
 def circle(radius: float, sides: int = 32) -> np.ndarray:
@@ -61,10 +62,23 @@ def skirt(half: Sequence[float], radius: float, width: float, strength: float = 
 
 
 def resampled(points: np.ndarray, spacing: float, multiple: int = 1) -> np.ndarray:
-    """Points evenly spread along a polyline, about `spacing` apart, with a multiple of `multiple` steps."""
-    along = np.concatenate(([0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
-    steps = multiple * int(np.clip(np.nan_to_num(along[-1] / spacing / multiple), 1, 500))
-    stops = np.linspace(0, along[-1], steps + 1)
+    """Points from end to end of a polyline, about `spacing` apart, with a multiple of `multiple` steps."""
+    along = _distances(points)
+    steps = multiple * int(np.clip(np.nan_to_num(along[-1] / spacing / multiple), 1, _MOST_STEPS))
+    return _stopping_at(np.linspace(0, along[-1], steps + 1), along, points)
+
+
+def paced(points: np.ndarray, spacing: float) -> np.ndarray:
+    """Points exactly `spacing` apart from a polyline's start, so that they hold still as its other end moves."""
+    along, stops = _distances(points), np.arange(_MOST_STEPS) * spacing
+    return _stopping_at(stops[stops <= along[-1]], along, points)
+
+
+def _distances(points: np.ndarray) -> np.ndarray:
+    return np.concatenate(([0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
+
+
+def _stopping_at(stops: np.ndarray, along: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.column_stack([np.interp(stops, along, axis) for axis in points.T])
 
 

@@ -85,7 +85,7 @@ class ZoneView:
         zone, unit, paint = self._zone, self._unit, 0.001 * self._unit
         border = min(0.1 * unit, 0.2 * min(zone.half))
         if zone.wall:
-            parts = [filled(self._outline(0), mixed(self._colour, CUES.iron, 0.72), paint), self._build_bin()]
+            parts = [filled(self._outline(0), mixed(CUES.iron, CUES.steel, 0.2), paint), self._build_bin()]
         else:
             inside = self._outline(-border)
             parts = [
