@@ -8,9 +8,11 @@ from pathlib import Path
 import pygame
 
 from ..errors import InputError, Refusal
+from ..play.records import Records
 from .input import Context, Controls, Nav, Shortcut
 from .kit import style
 from .kit.toasts import Toasts
+from .resolution import Resolution
 from .screen import Screen
 from .screens.guide import GuideScreen
 from .screens.trouble import report_error
@@ -37,6 +39,8 @@ class App:
         self.backdrop, self.fade, self.toasts = Backdrop(), Fade(), Toasts()
         self.home: Callable[[], Screen] | None = None  # makes the title screen, once the game has loaded
         self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
+        self.records, self.resolution = Records(), Resolution()
+        self.visitors: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
         self.frames = 0  # drawn so far
         self._events: deque[pygame.Event] = deque()
         self._listening: tuple[Screen, Context] | None = None
@@ -73,6 +77,8 @@ class App:
             screen.close()
         if screens:
             self.screen.enter()
+        for problem in self.records.take_problems():
+            self.toast(problem, bad=True)
         self.redraw()
 
     def redraw(self) -> None:

@@ -1,0 +1,122 @@
+"""Driving a level's arms in a 3D view: keys to Commands, fixed ticks, and the picture and the sound of them."""
+
+from collections.abc import Callable
+from math import isfinite
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ..control.driver import Driver
+from ..maths.vector import UP, Array, Vector, add_scaled
+from ..physics.probe import cast_ray
+from ..play.level import Level
+from ..play.recorder import Recorder
+from ..play.replay import Replay
+from ..play.run import Run
+from ..sim.clock import TICKS_PER_SECOND
+from ..sim.command import Command
+from ..sim.snapshot import Snapshot, blend
+from ..view.overlay import Overlay
+from .input import Shortcut
+from .kit import Ui
+from .viewport import Viewport
+
+if TYPE_CHECKING:
+    from .loop import App
+
+_ROUNDING = 1e-6  # ticks
+
+
+class Cockpit:
+    """A screen passes on `handle`, `shortcut`, `update` and `draw`."""
+
+    def __init__(self, app: "App", level: Level) -> None:
+        self.app, self.level = app, level
+        self.viewport = Viewport(app, level, app.settings.camera)
+        self.click_to_move = False
+        self.after_tick: list[Callable[[Snapshot], None]] = []
+        self._reaches: dict[int, list[Array]] = {}  # by arm
+        self._begin()
+
+    def _begin(self) -> None:
+        self.run = Run(self.level)
+        self.driver = Driver(self.run.sim, arc=self.level.file.arc)
+        self.guides = self.driver.guides()
+        self.started = False  # time stands still until the first input, or until a caller sets this
+        self.practised = False  # some of the run was slowed, or steered by mouse
+        self.steps = 0  # of the macros that have run; whoever starts one adds to it
+        self._recorder = Recorder(self.run)
+        self._before = self.run.snapshot
+        self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
+        self.viewport.scene.effects.clear()
+        self.app.audio.begin(self.level)
+
+    def restart(self) -> None:
+        """Keeps the meshes, the camera and the mode."""
+        modes = [pilot.mode for pilot in self.driver.pilots]
+        self._begin()
+        for pilot, mode in zip(self.driver.pilots, modes, strict=True):
+            pilot.mode = mode
+
+    @property
+    def moment(self) -> float:
+        """The tick that this frame shows."""
+        return self.run.tick + self._owed
+
+    @property
+    def snapshot(self) -> Snapshot:
+        if self._owed > -_ROUNDING:
+            return self.run.snapshot
+        return blend(self._before, self.run.snapshot, 1.0 + self._owed)
+
+    def replay(self) -> Replay:
+        """The run so far."""
+        return self._recorder.replay(self.steps, self.practised)
+
+    def handle(self, event: pygame.Event, ui: Ui) -> None:
+        ray = self.viewport.handle(event, ui)
+        if ray and self.click_to_move and (point := self._point_under(*ray)):
+            self.driver.go_to(point)
+            self.practised = True
+
+    def shortcut(self, which: Shortcut) -> None:
+        """The camera's keys. The view that the player chooses is kept for other levels."""
+        self.viewport.shortcut(which)
+        if which is Shortcut.CAMERA:
+            self.app.settings.camera = self.viewport.orbit.view
+            self.app.apply_settings()
+
+    def update(self, seconds: float, time_scale: float = 1.0) -> None:
+        controls = self.app.controls
+        self.viewport.update(seconds)
+        self.started = self.started or controls.active or self.driver.busy
+        if not self.started:
+            return
+        self.practised |= time_scale != 1.0
+        self._owed += seconds * time_scale * TICKS_PER_SECOND
+        while self._owed > _ROUNDING:
+            self._owed -= 1.0
+            self._before = self.run.snapshot
+            snapshot = self._recorder.step(self.command())
+            self.viewport.scene.effects.observe(snapshot)
+            self.app.audio.observe(snapshot)
+            for listener in self.after_tick:
+                listener(snapshot)
+        self.guides, controls.mode = self.driver.guides(), self.driver.mode
+        self.app.audio.fault(self.guides.fault)
+
+    def command(self) -> Command:
+        return self.driver.command(self.app.controls.tick(self.viewport.orbit.camera.yaw))
+
+    def draw(self, ui: Ui, overlay: Overlay | None = None) -> None:
+        """The picture, with the driver's guides added to `overlay`."""
+        if self.driver.active not in self._reaches:
+            self._reaches[self.driver.active] = self.driver.reach()
+        overlay = (overlay or Overlay())._replace(guides=self.guides, reach=self._reaches[self.driver.active])
+        self.viewport.draw(ui, self.snapshot, overlay)
+
+    def _point_under(self, eye: Vector, way: Vector) -> Vector | None:
+        """A block's height above whatever was clicked, so that the gripper hovers there."""
+        hand = self.driver.hand
+        distance, _ = cast_ray(self.run.sim.world.bodies, eye, way, hand.arm.group)
+        return add_scaled(add_scaled(eye, way, distance), UP, 1.5 * hand.rig.block) if isfinite(distance) else None

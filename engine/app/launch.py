@@ -1,0 +1,56 @@
+"""The ways into the window. Nothing here may import numba: the window opens first, and the game loads behind it."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from .loop import App
+from .screens.loading import LoadingScreen
+
+
+def title() -> None:
+    _run(lambda app: None)
+
+
+def play(path: Path) -> None:
+    def begin(app: App) -> None:
+        from .opening import open_level
+
+        open_level(app, path)
+
+    _run(begin)
+
+
+def watch(path: Path) -> None:
+    def begin(app: App) -> None:
+        from .opening import open_replay
+
+        open_replay(app, path)
+
+    _run(begin)
+
+
+def timedemo(path: Path, size: tuple[int, int]) -> dict[str, Any]:
+    with closing(App(exact_size=size)) as app:
+        loading = LoadingScreen(app, app.quit)
+        app.push(loading)
+        app.run()
+        from .timedemo import time_replay
+
+        return time_replay(app, path)
+
+
+def _run(begin: Callable[[App], None]) -> None:
+    """Loads the game, shows the title, and lets `begin` put another screen over it."""
+
+    def loaded() -> None:
+        from .opening import open_title
+
+        open_title(app)
+        begin(app)
+
+    with closing(App()) as app:
+        app.push(LoadingScreen(app, loaded))
+        app.run()
+        app.save_window_size()

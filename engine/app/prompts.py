@@ -1,0 +1,77 @@
+"""What to tell a driver: only the keys that matter now, the mode, and why the arm has stopped."""
+
+from ..control.actions import Action, Mode
+from ..sim.snapshot import NO_BLOCK
+from .cockpit import Cockpit
+from .kit import Area, Ui, style
+from .kit.canvas import Hint
+
+_MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
+_PAIRS = (
+    (Action.LEFT, Action.RIGHT),
+    (Action.FORWARD, Action.BACK),
+    (Action.J3_DOWN, Action.J3_UP),
+    (Action.TILT_OUT, Action.TILT_IN),
+    (Action.LEAN_LEFT, Action.LEAN_RIGHT),
+    (Action.J6_DOWN, Action.J6_UP),
+)
+
+
+def driving_hints(cockpit: Cockpit) -> list[Hint]:
+    """The most needed first."""
+    driver, labels, level = cockpit.driver, cockpit.app.controls.labels, cockpit.level
+    if driver.aiming:
+        return [(labels(*_MOVE), "Aim"), (labels(Action.THROW), "Release to throw")]
+    holding = cockpit.run.snapshot.arms[driver.active].holding != NO_BLOCK
+    rig, kinds = level.stage.rigs[driver.active], {goal.kind for goal in level.goals}
+    grip = labels(Action.GRIP), "Set down" if holding else "Grab"
+    if driver.mode is Mode.JOINT:
+        pairs = _PAIRS[: len(rig.start)]
+        return [grip, *((labels(*pair), f"J{number}") for number, pair in enumerate(pairs, 1))]
+    if driver.mode is Mode.TENDON:
+        motors = [(labels(*pair), f"Motor {number}") for number, pair in enumerate(_PAIRS[:3], 1)]
+        return [grip, (labels(Action.UP, Action.DOWN), "Segment"), *motors]
+    hints: list[Hint] = [(labels(*_MOVE), "Move"), grip]
+    if holding:
+        hints.append((labels(Action.THROW), "Hold to throw"))
+    if level.stage.solids or kinds != {"pick"}:
+        hints.append((labels(Action.UP, Action.DOWN), "Height"))
+    if any(goal.upright for goal in level.goals) or driver.mode is Mode.TOOL:
+        hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
+    if (holding and "stack" in kinds) or not kinds:
+        hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
+    return hints
+
+
+def status_hints(cockpit: Cockpit) -> list[Hint]:
+    """The mode and the arm being driven, each with the key that changes it."""
+    driver, labels, arms = cockpit.driver, cockpit.app.controls.labels, cockpit.level.source.arms
+    segment = f", segment {driver.segment + 1}" if driver.mode is Mode.TENDON else ""
+    hints: list[Hint] = [(labels(Action.MODE), f"{driver.mode.value.capitalize()} mode{segment}")]
+    if len(arms) > 1:
+        hints.append((labels(Action.SWITCH), f"Arm {driver.active + 1}: {arms[driver.active].name:.24}"))
+    return hints
+
+
+def draw_notice(ui: Ui, area: Area, text: str, bad: bool = False) -> None:
+    """A line or two in the middle of the bottom of `area`: a level's brief, or the reason for a limit."""
+    width = min(ui.width(text, bold=bad) + 2, area.w - 70, 720)
+    height = min(len(ui.lines(text, width, bold=bad)), 4) * style.BODY * style.LEADING
+    card = area.cut_bottom(height + 18).centred(width + 32 + 24 * bad, height + 18)
+    ui.box(card, style.BAD if bad else style.TEXT, 12)
+    inside = card.inset(16, 9)
+    if bad:
+        ui.icon(inside.cut_left(16), "warning", style.INK)
+    ui.paragraph(inside, text, colour=style.INK, bold=bad, align="centre")
+
+
+def draw_stacked(ui: Ui, corner: Area, hints: list[Hint]) -> None:
+    """A card of hints, one above another, in the top right of `corner`."""
+    keys, words = max(ui.keycaps_width(keys) for keys, _ in hints), max(ui.width(words, 15) for _, words in hints)
+    card = corner.copy().cut_right(min(keys + words + 34, corner.w)).cut_top(32 * len(hints) + 16)
+    ui.box(card, style.GLASS, 14)
+    inside = card.inset(13, 8)
+    for labels, text in hints:
+        row = inside.cut_top(32, 0)
+        ui.keycaps(row.cut_right(ui.keycaps_width(labels) - 3), labels, style.MUTED)
+        ui.text(row, text, 15)

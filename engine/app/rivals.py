@@ -1,0 +1,66 @@
+"""What a run is raced against: a ghost, or the splits of a whole set."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import InputError
+from ..play.catalogue import Entry, LevelSet
+from ..play.replay import Replay, read_replay
+from ..play.replay_file import Way
+
+if TYPE_CHECKING:
+    from .loop import App
+
+
+class Rival(NamedTuple):
+    name: str
+    replay: Replay
+
+    def behind(self, splits: list[int]) -> int | None:
+        """By how many ticks the latest of `splits` came after this run's own."""
+        own = self.replay.summary.splits
+        return splits[-1] - own[len(splits) - 1] if 0 < len(splits) <= len(own) else None
+
+
+def chosen_rival(app: "App", entry: Entry) -> Rival | None:
+    """The ghost that the settings ask for, if there is one for this very level."""
+    try:
+        if app.settings.ghost == "proof" and entry.proof:
+            proof = read_replay(entry.proof)
+            return Rival("Proof", proof) if proof.summary.key == entry.key else None
+        records = (app.records.best(entry, "driven", app.settings.practice), app.records.best(entry))
+        best = next(filter(None, records), None)
+        return Rival("Your best", best.replay()) if best and app.settings.ghost == "best" else None
+    except InputError as error:
+        app.toast(str(error), bad=True)
+        return None
+
+
+@dataclass
+class Marathon:
+    """A set in one go. Abandoned attempts count, so each level's time is all the time spent playing it."""
+
+    level_set: LevelSet
+    best: tuple[int, ...] | None  # to compare with
+    times: list[int] = field(default_factory=list)  # of the levels won
+    spent: int = 0  # on earlier attempts at the present level
+    way: Way = "driven"
+    practised: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.times) + self.spent
+
+    @property
+    def remaining(self) -> tuple[Entry, ...]:
+        return self.level_set.levels[len(self.times) :]
+
+    def won(self, replay: Replay) -> None:
+        self.times.append(self.spent + (replay.summary.won_at or 0))
+        self.spent, self.practised = 0, self.practised or replay.summary.practice
+        if replay.summary.way == "program":
+            self.way = "program"
+
+    def behind(self, levels: int) -> int | None:
+        """By how many ticks, after that many levels."""
+        return sum(self.times[:levels]) - sum(self.best[:levels]) if self.best else None

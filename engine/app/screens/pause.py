@@ -1,0 +1,61 @@
+"""The pause menu."""
+
+from typing import TYPE_CHECKING
+
+from ...play.medals import clock_text
+from ..input import Shortcut
+from ..kit import Ui, style
+from ..screen import Screen
+from ..settings import GHOSTS
+from .export import keep_replay
+from .guide import GuideScreen
+from .settings import SettingsScreen
+
+if TYPE_CHECKING:
+    from .play import PlayScreen
+
+
+class PauseScreen(Screen):
+    def __init__(self, play: "PlayScreen") -> None:
+        super().__init__(play.app)
+        self.play = play
+
+    def back(self) -> None:
+        self.play.resume()
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which is Shortcut.PAUSE:
+            self.back()
+        elif which in (Shortcut.RESTART, Shortcut.SHOW_ME, Shortcut.GHOST):
+            self.play.shortcut(which)
+
+    def update(self, seconds: float) -> None:
+        self.play.reload_if_saved(seconds)
+
+    def draw(self, ui: Ui) -> None:
+        app, play, cockpit, labels = self.app, self.play, self.play.cockpit, self.app.controls.labels
+        cockpit.draw(ui)
+        column = ui.panel(ui.area.centred(420, 548), (*style.INK, 240), 24)
+        heading = column.cut_top(40, 0)
+        ui.text(heading, "Paused", style.HEADING, bold=True)
+        ui.text(heading, clock_text(cockpit.run.tick), style.LARGE, style.MUTED, bold=True, align="right")
+        ui.text(column.cut_top(28, 16), play.entry.name, colour=style.MUTED)
+        rows = iter([column.cut_top(45) for _ in range(8)])
+        if ui.button(next(rows), "Resume", keys=labels(Shortcut.PAUSE)):
+            self.back()
+        if ui.button(next(rows), "Restart", keys=labels(Shortcut.RESTART)):
+            play.restart()
+        if ui.button(next(rows), "Show me", keys=labels(Shortcut.SHOW_ME)):
+            play.show_me()
+        ghosts = list(GHOSTS)
+        ghost = ghosts[ui.choice(next(rows), "Ghost", list(GHOSTS.values()), ghosts.index(app.settings.ghost))]
+        if ghost != app.settings.ghost:
+            play.choose_ghost(ghost)
+        if ui.button(next(rows), "Save this run", align="left", enabled=cockpit.run.tick > 0):
+            keep_replay(app, cockpit.replay())
+        if ui.button(next(rows), "Settings", align="left"):
+            app.push(SettingsScreen(app))
+        if ui.button(next(rows), "Guide", keys=labels(Shortcut.HELP)):
+            app.push(GuideScreen(app))
+        if ui.button(next(rows), "Leave the level", align="left"):
+            play.leave_for()

@@ -1,0 +1,231 @@
+"""A level in play."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...errors import InputError
+from ...play.catalogue import Entry, entry_at
+from ...play.level import build_level
+from ...play.library import save_replay
+from ...play.medals import clock_text
+from ...play.replay import Replay, read_replay
+from ...sim.snapshot import Snapshot
+from ...view.overlay import Ghost, Overlay
+from .. import hud, prompts, settings
+from ..cockpit import Cockpit
+from ..input import Context, Shortcut
+from ..kit import Area, Ui, style
+from ..rivals import Marathon, Rival, chosen_rival
+from ..screen import FULL_RATE, Screen
+from ..watching import LevelWatcher
+from .pause import PauseScreen
+from .results import ResultsScreen
+from .watch import WatchScreen
+
+if TYPE_CHECKING:
+    from ..loop import App
+
+_SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
+_BRIEF_TICKS = 1200  # it goes after this long, or with the first block that counts
+_STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
+
+
+def level_screen(app: "App", entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
+    """The level, or else what is wrong with it."""
+    try:
+        return PlayScreen(app, entry, Cockpit(app, build_level(entry.source, str(entry.path))), marathon, rival)
+    except InputError as error:
+        return BrokenLevelScreen(app, entry, str(error))
+
+
+class PlayScreen(Screen):
+    def __init__(
+        self, app: "App", entry: Entry, cockpit: Cockpit, marathon: Marathon | None = None, rival: Rival | None = None
+    ) -> None:
+        super().__init__(app)
+        self.context = Context.PLAY
+        self.entry, self.cockpit, self.marathon = entry, cockpit, marathon
+        self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
+        self.rival = rival
+        self._watcher = LevelWatcher(entry)
+        cockpit.after_tick.append(self._after_tick)
+        self._begin()
+
+    def _begin(self) -> None:
+        self.won: Replay | None = None
+        self._splits = 0
+        self._split_left = self._fault_left = self._waited = 0.0
+        self._fault = ""
+
+    def restart(self) -> None:
+        if self.marathon and not self.won:
+            self.marathon.spent += self.cockpit.run.tick
+        elif self.marathon:
+            self.marathon.spent = self.marathon.times.pop()
+        self.cockpit.restart()
+        self._begin()
+        self.resume()
+
+    def resume(self) -> None:
+        if self.app.screen is not self:
+            self.app.show(self.app.screens[: self.app.screens.index(self) + 1], fade=False)
+
+    def leave_for(self, *screens: Screen) -> None:
+        """Closes this screen and all above it."""
+        self.app.show([*self.app.screens[: self.app.screens.index(self)], *screens])
+
+    def play_instead(self, entry: Entry) -> None:
+        self.leave_for(level_screen(self.app, entry, self.marathon))
+
+    def race(self, rival: Rival) -> None:
+        self.challenger = self.rival = rival
+        self.restart()
+
+    def choose_ghost(self, ghost: settings.Ghost) -> None:
+        self.app.settings.ghost = ghost
+        self.app.apply_settings()
+        self.challenger, self.rival = None, chosen_rival(self.app, self.entry)
+
+    def show_me(self) -> None:
+        proof = read_replay(self.entry.proof) if self.entry.proof else None
+        if proof is None or proof.summary.key != self.entry.key:
+            raise InputError("This level has no proof to show. `elbow-room solve` can make one.")
+        self.app.push(WatchScreen(self.app, proof))
+
+    def reload_if_saved(self, seconds: float) -> None:
+        """The screens that stand over this one call it too: the game pauses when an author turns to the editor."""
+        if self._watcher.saved(seconds):
+            screen = level_screen(self.app, entry_at(self.entry.path))
+            self.leave_for(screen)
+            if isinstance(screen, PlayScreen):
+                self.app.toast(f"Reloaded {self.entry.path.name}")
+
+    def rescue(self) -> Path | None:
+        return save_replay(self.cockpit.replay(), f"{self.entry.name} rescued") if self.cockpit.run.tick else None
+
+    def enter(self) -> None:
+        self.app.audio.begin(self.cockpit.level)
+        self.cockpit.viewport.orbit.covered, self.cockpit.viewport.orbit.override = 0.0, None
+        self.app.controls.mode, self._waited = self.cockpit.driver.mode, 0.0
+        if not self.challenger:
+            self.rival = chosen_rival(self.app, self.entry)
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._waited = 0.0
+        self.cockpit.click_to_move = self.app.settings.practice
+        self.cockpit.handle(event, self.ui)
+        return False
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which is Shortcut.RESTART:
+            self.restart()
+        elif which is Shortcut.PAUSE:
+            self.app.push(PauseScreen(self))
+        elif which is Shortcut.SHOW_ME:
+            self.show_me()
+        elif which is Shortcut.GHOST:
+            order = list(settings.GHOSTS)
+            self.choose_ghost(order[(order.index(self.app.settings.ghost) + 1) % len(order)])
+            self.app.toast(f"Ghost: {settings.GHOSTS[self.app.settings.ghost].lower()}")
+        else:
+            self.cockpit.shortcut(which)
+
+    def update(self, seconds: float) -> None:
+        cockpit = self.cockpit
+        cockpit.update(seconds, self.app.settings.time_scale)
+        self._waited = 0.0 if cockpit.started or any(self.app.controls.look) else self._waited + seconds
+        self.pace = FULL_RATE if self._waited < _STILL_AFTER else 0.0
+        self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
+        if fault := cockpit.guides.fault:
+            self._fault, self._fault_left = fault.reason[:1].upper() + fault.reason[1:], _FAULT_SHOWN
+        if self.won:
+            self.finish(self.won)
+        else:
+            self.reload_if_saved(seconds)
+
+    def finish(self, replay: Replay) -> None:
+        if self.marathon:
+            self.marathon.won(replay)
+        self.app.push(ResultsScreen(self, replay, self.app.records.submit(self.entry, replay)))
+
+    def _after_tick(self, snapshot: Snapshot) -> None:
+        run = self.cockpit.run
+        if len(run.splits) > self._splits:
+            self._splits, self._split_left = len(run.splits), _SPLIT_SHOWN
+        if run.won_at is not None and not self.won:
+            self.won = self.cockpit.replay()  # in this very tick, so that the frame rate has no say in it
+
+    def draw(self, ui: Ui) -> None:
+        cockpit, run = self.cockpit, self.cockpit.run
+        ghosts = [Ghost(self.rival.replay.snapshot(cockpit.moment))] if self.rival and cockpit.started else []
+        cockpit.draw(ui, Overlay(ghosts=ghosts))
+        area = ui.area.inset(16)
+        left, _, right = area.columns(3)
+        hud.draw_goals(ui, left, cockpit.level, run.snapshot.progress)
+        self._draw_times(ui, area.copy())
+        self._draw_status(ui, right)
+        ui.hints(area.cut_bottom(42, 10), prompts.driving_hints(cockpit), "centre", style.GLASS)
+        if self._fault_left > 0:
+            prompts.draw_notice(ui, area, self._fault, bad=True)
+        elif cockpit.level.file.brief and run.tick < _BRIEF_TICKS and not run.splits:
+            prompts.draw_notice(ui, area, cockpit.level.file.brief)
+
+    def _draw_times(self, ui: Ui, top: Area) -> None:
+        cockpit, run = self.cockpit, self.cockpit.run
+        if cockpit.level.goals:
+            hud.draw_clock(ui, top, cockpit.level, run.tick if run.won_at is None else run.won_at, cockpit.started)
+        if marathon := self.marathon:
+            place = f"{len(marathon.times) + 1} of {len(marathon.level_set.levels)}"
+            hud.draw_chip(ui, top, f"{place}  ·  {clock_text(marathon.total + run.tick)}")
+        if self.app.settings.practice or cockpit.practised:
+            hud.draw_chip(ui, top, f"Practice, {self.app.settings.time_scale:.0%} speed", style.COOL)
+        if self.rival and not cockpit.started:
+            won_at = self.rival.replay.summary.won_at
+            hud.draw_chip(ui, top, f"{self.rival.name:.30}  {clock_text(won_at) if won_at else ''}".strip(), style.COOL)
+        if self._split_left > 0:
+            behind = self.rival.behind(run.splits) if self.rival else None
+            if behind is None:
+                hud.draw_chip(ui, top, clock_text(run.splits[-1]), size=22)
+            else:
+                hud.draw_chip(ui, top, hud.signed(behind), hud.pace_colour(behind), 22)
+
+    def _draw_status(self, ui: Ui, corner: Area) -> None:
+        cockpit, labels = self.cockpit, self.app.controls.labels
+        hints = prompts.status_hints(cockpit)
+        if cockpit.viewport.orbit.locked:
+            hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
+        if cockpit.started:
+            hints.append((labels(Shortcut.RESTART), "Restart"))
+        else:
+            hints += [(labels(Shortcut.SHOW_ME), "Show me"), (labels(Shortcut.PAUSE), "Menu")]
+        prompts.draw_stacked(ui, corner, hints)
+
+
+class BrokenLevelScreen(Screen):
+    """What is wrong with a level file. It gives way to the level as soon as that is mended and saved."""
+
+    def __init__(self, app: "App", entry: Entry, error: str) -> None:
+        super().__init__(app)
+        self.entry, self.error, self._watcher = entry, error, LevelWatcher(entry)
+
+    def update(self, seconds: float) -> None:
+        if self._watcher.saved(seconds):
+            self._try_again()
+
+    def draw(self, ui: Ui) -> None:
+        body = self.page("This level has a fault", width=860)
+        again, back = body.cut_bottom(style.ROW, 16).columns(2)
+        ui.text(body.cut_bottom(28), "Mend the file and save it, and the level opens by itself.", colour=style.MUTED)
+        card = body.cut_top(min(ui.height(self.error, body.w - 48) + 50, body.h))
+        ui.box(card, style.RAISED)
+        ui.box(card, style.BAD, line=2)
+        ui.paragraph(card.inset(24), self.error)
+        if ui.button(again, "Try again"):
+            self._try_again()
+        if ui.button(back, "Back"):
+            self.back()
+
+    def _try_again(self) -> None:
+        self.app.replace(level_screen(self.app, entry_at(self.entry.path)))

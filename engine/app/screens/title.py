@@ -1,0 +1,113 @@
+"""The title: the menu, over the levels' proofs playing one after another."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain, cycle, zip_longest
+from math import sin
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...errors import InputError
+from ...play.catalogue import sets
+from ...play.replay import read_replay
+from ...sim.clock import TICKS_PER_SECOND
+from ..input import Nav
+from ..kit import Area, Ui, sprites, style
+from ..playback import Playback
+from ..screen import Screen
+from ..viewport import Viewport
+from .guide import GuideScreen
+from .levels import LevelsScreen, first_unbeaten
+from .play import level_screen
+from .replays import ReplaysScreen
+from .settings import SettingsScreen
+
+if TYPE_CHECKING:
+    from ..loop import App
+
+_WIDTH = 340  # points
+_SETTLED = 10.0  # seconds, in which any glide of the camera is over
+_PACE = 30  # frames a second
+_LINGER = 2 * TICKS_PER_SECOND  # after a proof ends
+_DOZE = 45.0  # seconds without an event, after which the proofs stop until the next
+
+
+class TitleScreen(Screen):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        by_place = zip_longest(*(level_set.levels for level_set in sets()))  # so that each proof shows another arm
+        self._proofs = cycle([entry.proof for entry in chain(*by_place) if entry and entry.proof])
+        self._playback: Playback | None = None
+        self._idle = self._age = 0.0
+
+    def entries(self) -> dict[str, Callable[["App"], Screen]]:
+        """The menu, between Play and Quit."""
+        return {"Levels": LevelsScreen, "Replays": ReplaysScreen, "Settings": SettingsScreen, "Guide": GuideScreen}
+
+    def enter(self) -> None:
+        self._next, self._idle = first_unbeaten(self.app), 0.0
+
+    def back(self) -> None:
+        self.ui.focus.key = "quit"
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._idle = _DOZE if event.type == pygame.WINDOWFOCUSLOST else 0.0
+        return False
+
+    def update(self, seconds: float) -> None:
+        self._idle += seconds
+        playback = self._playback
+        if playback is None or playback.tick > playback.replay.ticks + _LINGER:
+            self._next_proof()
+        elif self._idle < _DOZE and not self.app.settings.reduced_motion and not self.app.window.hidden:
+            self.pace, before, self._age = _PACE, self._age, self._age + seconds
+            playback.advance(seconds)
+            playback.viewport.orbit.turn(0.22 * (sin(0.3 * self._age) - sin(0.3 * before)), 0.0)
+        else:
+            self.pace = 0.0
+
+    def draw(self, ui: Ui) -> None:
+        app, area = self.app, ui.area.inset(16)
+        if self._playback:
+            self._playback.viewport.orbit.covered = (_WIDTH + 16) / ui.area.w
+            self._playback.viewport.update(_SETTLED)
+            self._playback.draw(ui)
+            self._draw_caption(ui, area.copy().cut_bottom(32), self._playback)
+        else:
+            self.backdrop()
+        entries = self.entries()
+        height = 290 + 48 * len(entries) + 34
+        column = ui.panel(area.cut_left(_WIDTH).centred(_WIDTH, height), (*style.INK, 238), 24)
+        self._draw_name(ui, column.cut_top(104, 20))
+        if ui.button(column.cut_top(56), "Play", note=self._next.name if self._next else "", size=22, align="left"):
+            menu = LevelsScreen(app)
+            app.show([self, menu, level_screen(app, self._next)] if self._next else [self, menu])
+        for name, make in entries.items():
+            if ui.button(column.cut_top(42, 6), name, align="left"):
+                app.push(make(app))
+        if ui.button(column.cut_top(42, 14), "Quit", align="left", key="quit"):
+            app.quit()
+        labels = app.controls.labels
+        ui.hints(column, [(labels(Nav.UP, Nav.DOWN), "Move"), (labels(Nav.ACCEPT), "Choose")])
+
+    def _next_proof(self) -> None:
+        if path := next(self._proofs, None):
+            with suppress(InputError):
+                replay = read_replay(path)
+                viewport = Viewport(self.app, replay.level)
+                if self._playback:
+                    self.app.fade.start(self.app.window.surface)
+                self._playback, self.is_page = Playback(viewport, replay, audible=False), False
+
+    def _draw_name(self, ui: Ui, area: Area) -> None:
+        ui.sprite(area.cut_left(96, 16), sprites.emblem(round(96 * ui.scale)))
+        ui.text(area.cut_top(52, 0), "Elbow", style.HUGE, bold=True)
+        ui.text(area, "Room", style.HUGE, style.ACCENT, bold=True)
+
+    def _draw_caption(self, ui: Ui, row: Area, playback: Playback) -> None:
+        source = playback.replay.source
+        words = f"{source.file.name}  ·  {source.arms[0].name}"
+        chip = row.cut_right(ui.width(words, 15) + 28)
+        ui.box(chip, style.GLASS, 16)
+        ui.text(chip, words, 15, align="centre")

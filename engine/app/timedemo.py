@@ -1,0 +1,62 @@
+"""Timing whole frames: a replay's commands go through the real play screen, two ticks a frame."""
+
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pygame
+
+from ..control.actions import Input
+from ..errors import Refusal
+from ..play.catalogue import entry_for
+from ..play.replay import Replay, read_replay
+from ..sim.clock import TICK
+from ..sim.command import Command
+from .cockpit import Cockpit
+from .loop import App
+from .screens.play import PlayScreen
+
+_TICKS_A_FRAME = 2
+
+
+class _ReplayedCockpit(Cockpit):
+    def __init__(self, app: App, replay: Replay) -> None:
+        super().__init__(app, replay.level)
+        self._replay, self._commands, self.started = replay, replay.commands, True
+
+    def command(self) -> Command:
+        """The driver works on the recorded keys, as it would in play, but it is the recorded command that counts."""
+        self.driver.command(Input(self._replay.held(self.run.tick), self.viewport.orbit.camera.yaw))
+        return self._commands[min(self.run.tick, len(self._commands) - 1)] if len(self._commands) else super().command()
+
+
+class _DemoScreen(PlayScreen):
+    """It never pauses, and it keeps no record."""
+
+    def handle(self, event: pygame.Event) -> bool:
+        return True
+
+    def finish(self, replay: Replay) -> None:
+        pass
+
+
+def time_replay(app: App, path: Path) -> dict[str, Any]:
+    replay = read_replay(path)
+    app.settings.practice, app.resolution.fixed = False, True
+    cockpit = _ReplayedCockpit(app, replay)
+    app.show([_DemoScreen(app, entry_for(replay.source), cockpit)], fade=False)
+    frames, scenes = [], []
+    for _ in range(max(-(-replay.ticks // _TICKS_A_FRAME), 1)):
+        app.window.hidden, began = False, perf_counter()
+        app.frame(_TICKS_A_FRAME * TICK)
+        if not app.screens:
+            raise Refusal("the window was closed before the replay ended")
+        frames.append(perf_counter() - began)
+        scenes.append(cockpit.viewport.scene_seconds)
+    return {"frames": len(frames), "frame_ms": _spread(frames), "scene_ms": _spread(scenes)}
+
+
+def _spread(times: list[float]) -> dict[str, float]:
+    median, p99 = np.percentile(times, (50, 99)).tolist()
+    return {"median": round(1000 * median, 3), "p99": round(1000 * p99, 3)}
