@@ -14,7 +14,7 @@ from ..maths.pose import Pose, compose, inverse, store_pose
 from ..maths.rotation import IDENTITY
 from ..maths.trig import acos, sincos, wrap
 from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
-from .arm_file import ArmFile, Frame, Joint
+from .arm_file import ArmFile, Frame, Gripper, Joint
 
 DEGREE = pi / 180
 MILLIMETRE = 0.001
@@ -78,6 +78,13 @@ def coordinates(file: ArmFile) -> list[Coordinate]:
             if not low <= value <= high:
                 raise InputError(f"{field}: {coordinate.name} is {value:g}, outside its limits of {low:g} to {high:g}")
     return found
+
+
+def check_gripper(gripper: Gripper) -> None:
+    if gripper.servo and (gripper.servo[0] == gripper.servo[1] or gripper.kind == "suction"):
+        raise InputError("gripper: servo: needs fingers, and two different readings: closed, then open")
+    if gripper.opening and gripper.closed >= gripper.opening:
+        raise InputError(f"gripper: closed: {gripper.closed:g} is not less than its opening of {gripper.opening:g}")
 
 
 def build_chain(file: ArmFile) -> tuple[Array, Pose]:

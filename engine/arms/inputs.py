@@ -51,7 +51,9 @@ def not_finite(array: Array, name: str) -> InputError:
     place = np.argwhere(~(np.abs(array) <= LARGEST))[0]
     value = array[tuple(place)]
     what = "NaN" if np.isnan(value) else f"{value:g}"
-    return InputError(f"{name}{place.tolist()} is {what}; every value must be a finite number within ±{LARGEST:g}")
+    return InputError(
+        f"{name}{place.tolist() or ''} is {what}; every value must be a finite number within ±{LARGEST:g}"
+    )
 
 
 def number(value: Any, name: str, low: float = -inf, high: float = inf) -> float:

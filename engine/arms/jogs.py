@@ -65,16 +65,20 @@ def jog(
     return found
 
 
-def dls_step(arm: Arm, q: ArrayLike, error: ArrayLike, damping: float) -> Array:
-    """Δq = Jᵀ (J Jᵀ + λ² I)⁻¹ e, for an error of 3 values (a move) or 6 (a move and a turn). It ignores limits."""
+def dls_step(arm: Arm, q: ArrayLike, error: ArrayLike, damping: float, scaled: bool = False) -> Array:
+    """Δq = Jᵀ (J Jᵀ + λ² I)⁻¹ e, for an error of 3 values (a move) or 6 (a move and a turn). It ignores limits.
+
+    With `scaled`, the step is the least in radians rather than in the coordinates' own units; hinges are unaffected.
+    """
     start, wanted = inputs.vector(q, "q", arm.names), inputs.floats(error, "error")
     if wanted.shape not in ((3,), (6,)):
         raise InputError(f"error: expected 3 values (a move) or 6 (a move and a turn), got shape {wanted.shape}")
-    padded, columns = np.zeros(6), arm.jacobian(start).T
+    scales = arm.scales if scaled else np.ones(len(start))
+    padded, columns = np.zeros(6), arm.jacobian(start).T * scales[:, None]
     padded[: len(wanted)], columns[:, len(wanted) :] = inputs.finite(wanted, "error"), 0.0
     travel = arm.travel.copy()
     travel["low"], travel["high"] = -inf, inf
-    return _step(travel, start, columns, padded, damping)
+    return _step(travel, start, columns, padded, damping) * scales
 
 
 def follow(

@@ -31,6 +31,7 @@ class Arm:
 
     def __init__(self, file: ArmFile, limits: ArrayLike | None = None) -> None:
         names, labels, links, units, scales, bands, rests = zip(*geometry.coordinates(file), strict=True)
+        geometry.check_gripper(file.gripper)
         self.file = file
         self.chain, self.tip = geometry.build_chain(file)  # the tip's pose is that in the zero pose
         self.names: list[str] = list(names)

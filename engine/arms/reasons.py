@@ -45,9 +45,9 @@ def under_floor(arm: Arm, point: Array, floor: float, what: str = "the tip") -> 
     if arm.file.clearance:
         return (
             f"{what} at a height of {millimetres(level)} is below the keep-out line at {millimetres(line)}, "
-            "and would go into the desk"
+            f"so it would hit the {arm.file.play.floor}"
         )
-    return f"{what} at a height of {millimetres(level)} is below the floor at {millimetres(line)}"
+    return f"{what} at a height of {millimetres(level)} is below the {arm.file.play.floor} at {millimetres(line)}"
 
 
 def why_not_pose(arm: Arm, q: Array, floor: float | None = None) -> str | None:
