@@ -17,11 +17,11 @@ _MOST_UNDOS = 500
 
 
 class Draft:
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, name: str = UNTITLED) -> None:
         """Raises InputError if the file cannot be read."""
         self.path, self._on_disk = path, files.read_text(path) if path else ""
-        self.listing = self._saved = listing_of(read_macro(path), self._on_disk) if path else Listing(UNTITLED)
-        self.cursor = len(self.rows) - 1  # the chosen row, which new steps follow; -1 if there are none
+        self.listing = self._saved = listing_of(read_macro(path), self._on_disk) if path else Listing(name)
+        self.cursor = len(self.rows) - 1  # the chosen row, which new steps follow; -1 is the start
         self._past: list[tuple[Listing, int]] = []
         self._future: list[tuple[Listing, int]] = []
         self._last_edit: object = None
@@ -32,7 +32,7 @@ class Draft:
 
     @property
     def step(self) -> Step | None:
-        return self.rows[self.cursor].step if self.rows else None
+        return self.rows[self.cursor].step if self.cursor >= 0 else None
 
     @property
     def unsaved(self) -> bool:
@@ -73,6 +73,8 @@ class Draft:
 
     def delete(self) -> None:
         """Either end of a loop takes the other with it. Comments stay, above the next step."""
+        if not self.step:
+            return
         gone, rows, orphans = {self.cursor, self.partner(self.cursor)}, [], list[str]()
         for index, row in enumerate(self.rows):
             if index in gone:
@@ -80,14 +82,13 @@ class Draft:
             else:
                 rows.append(row._replace(above=(*orphans, *row.above)))
                 orphans = []
-        if self.rows:
-            listing = self.listing._replace(rows=tuple(rows), foot=(*orphans, *self.listing.foot))
-            self._commit(listing, min(min(gone), len(rows) - 1))
+        listing = self.listing._replace(rows=tuple(rows), foot=(*orphans, *self.listing.foot))
+        self._commit(listing, min(*gone, len(rows) - 1))
 
     def can_shift(self, by: int) -> bool:
         """A loop's end does not pass another's, or its own start."""
-        other = self.cursor + by
-        return 0 <= other < len(self.rows) and any(isinstance(self.rows[i].step, Timed) for i in (self.cursor, other))
+        pair = self.cursor, self.cursor + by
+        return min(pair) >= 0 and max(pair) < len(self.rows) and any(isinstance(self.rows[i].step, Timed) for i in pair)
 
     def shift(self, by: int) -> None:
         """Swaps the chosen row with the one above (-1) or below (1)."""
@@ -100,7 +101,7 @@ class Draft:
         """Repeats the chosen step and those after it, as far as the end of any loop that it is in."""
         if not self.rows:
             return
-        first, levels = min(self.cursor, self.partner(self.cursor)), depths(self.listing.steps)
+        first, levels = max(0, min(self.cursor, self.partner(self.cursor))), depths(self.listing.steps)
         end = next((index for index in range(first, len(levels)) if levels[index] < levels[first]), len(levels))
         rows = self.rows
         self._set_rows((*rows[:first], Row(LoopStart(count)), *rows[first:end], Row(LoopEnd()), *rows[end:]), first)
@@ -108,17 +109,17 @@ class Draft:
     def partner(self, index: int) -> int:
         """The other end of a loop; any other row is its own."""
         levels = depths(self.listing.steps)
-        if not self.rows or isinstance(self.rows[index].step, Timed):
+        if index < 0 or isinstance(self.rows[index].step, Timed):
             return index
         onwards = range(index + 1, len(levels)) if isinstance(self.rows[index].step, LoopStart) else range(index)[::-1]
         return next(other for other in onwards if levels[other] == levels[index])
 
-    def save(self) -> Path:
+    def save(self, as_new: bool = False) -> Path:
         """Over its own file, unless that is shipped or has since been changed by something else. Raises OSError."""
         text = as_text(self.listing)
         if len(text.encode()) > files.TOML_LIMIT:
             raise InputError("the macro is too long to save: the limit is 5 MB")
-        if not self.path or not self._owns(self.path):
+        if as_new or not self.path or not self._owns(self.path):
             self.path = files.write_new(folder(), self.listing.name, ".toml", text.encode())
         elif self.unsaved:
             files.write_atomically(self.path, text.encode())

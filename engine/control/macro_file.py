@@ -83,7 +83,7 @@ class Aimed(Timed):
 
 
 class Place(Aimed, tag="place"):
-    pass
+    yaw: Number | None = None
 
 
 class Throw(Aimed, tag="throw"):
@@ -92,7 +92,7 @@ class Throw(Aimed, tag="throw"):
 
 class Move(Aimed, tag="move"):
     pointing: Triple | Literal["any"] | None = None  # None: down
-    yaw: Number | None = None  # of the line between the fingers, less 90°. None: square to a block, or as it is
+    yaw: Number | None = None  # 0 parts the fingers along y. None: square to a block below, or as it is
     release: Share | None = None
 
     def __post_init__(self) -> None:

@@ -169,7 +169,8 @@ def rise_needed(hand: Hand, goal: Goal, most: float, whole_gripper: bool = False
     carry = compose(_grip_pose(hand, goal), inverse(arm.grip))
     for box in boxes:
         place(box, compose(carry, pose_of_body(box)))
-    boxes["margin"], heights = -_SNUG * hand.block, boxes["position"][:, 2].copy()
+    boxes["half"] -= _SNUG * hand.block
+    boxes["margin"], heights = 0.0, boxes["position"][:, 2].copy()
 
     def support(rise: float) -> int | None:
         boxes["position"][:, 2] = heights + rise * hand.block

@@ -6,6 +6,7 @@ from math import pi, radians
 
 import numpy as np
 
+from ..arms.rig import GRIPPER_DOWN
 from ..errors import Refusal
 from ..maths.rotation import about_z, multiply
 from ..maths.vector import DOWN, UP, Array, dot, flat, length, sub, unit
@@ -55,7 +56,7 @@ def grab(hand: Hand, targets: Targets, step: Grab) -> Script:
 def place(hand: Hand, targets: Targets, step: Place) -> Script:
     if not hand.arm.hold:
         raise Refusal("the gripper holds no block")
-    yield from _errand(hand, lambda ahead: _landed(hand, targets.goal(hand, step, DOWN, ahead)), step.seconds)
+    yield from _errand(hand, lambda ahead: _goal_of_move(hand, targets, step, ahead), step.seconds)
     yield from work_gripper(hand, False, None)
 
 
@@ -83,24 +84,24 @@ def throw_at(hand: Hand, targets: Targets, step: Throw) -> Script:
         yield
     if not swing:
         raise Refusal(f"the arm cannot throw as far as {in_mm(aim)}")
-    if not swing.clear:
+    if length(flat(sub(swing.flight.points[-1], swing.aim))) > 1.2 * hand.block:
         raise Refusal(f"every throw at {in_mm(aim)} would hit something on the way")
     targets.thrown.add(block)
     yield from throw(hand, swing)
 
 
-def _goal_of_move(hand: Hand, targets: Targets, step: Move, ahead: float) -> Goal:
-    pointing = unit(step.pointing) if isinstance(step.pointing, tuple) else DOWN
+def _goal_of_move(hand: Hand, targets: Targets, step: Move | Place, ahead: float) -> Goal:
+    asked = step.pointing if isinstance(step, Move) else None
+    pointing = unit(asked) if isinstance(asked, tuple) else DOWN
     goal = targets.goal(hand, step, pointing, ahead)
-    if step.pointing == "any":
+    if asked == "any":
         return goal._replace(tilt=False)
-    if not hand.can_tilt and dot(pointing, hand.arm.grip[0][2]) < 0.995 and step.pointing:
+    if asked and not hand.can_tilt and dot(pointing, hand.arm.grip[0][2]) < 0.995:
         raise Refusal("this arm cannot choose which way its gripper points")
     if step.yaw is not None:
-        axes = multiply(about_z(radians(step.yaw) - hand.rig.heading), hand.rig.hanging)
-        axes = pointed(axes, pointing)
-        turned = dot(axes[1], hand.arm.grip[0][1]) < 0.0 and not hand.arm.hold  # empty fingers are the same either way
-        goal = goal._replace(axes=rolled(axes, pi) if turned else axes, roll=True)
+        axes = pointed(multiply(about_z(radians(step.yaw)), GRIPPER_DOWN), pointing)
+        nearer = rolled(axes, pi) if dot(axes[1], hand.arm.grip[0][1]) < 0.0 else axes  # either way parts them alike
+        goal = goal._replace(axes=nearer, roll=True)
     elif not hand.arm.hold and not hand.rig.suction and step.block is None:
         block = block_ahead(hand.sim.blocks, (goal.axes, goal.at), GRAB_RADIUS * hand.block, _SIGHT * hand.block)
         if block != NO_BLOCK:

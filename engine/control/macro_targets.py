@@ -122,7 +122,10 @@ class Targets:
         elif step.block is not None:
             point = surface_under(hand, self.sim.position(self.block(hand, step.block)))
         elif step.to or step.zone:
-            point = self.zones[self._zone_of(hand, step)].pose_at(seconds(self.sim.tick) + ahead)[1]
+            zone = self.zones[self._zone_of(hand, step)]
+            x, y, floor = zone.pose_at(seconds(self.sim.tick) + ahead)[1]
+            above = floor + zone.wall + 2.0 * hand.block
+            point = x, y, max(floor, above - cast_ray(self.sim.blocks, (x, y, above), DOWN, 0)[0])
         else:
             point = surface_under(hand, hand.at)
         return add(point, metres(step.by or ZERO))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..control.driver import Driver
 from ..control.hand import Hand
 from ..control.macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
 from ..control.macro_library import gesture_for
@@ -11,11 +12,34 @@ from ..control.macro_motion import blend, duration
 from ..control.macro_poses import Goal, lifted_clear, pose_for, solve
 from ..errors import Refusal
 from ..maths.vector import Array
+from ..sim.clock import TICKS_PER_SECOND
 from ..sim.gripper import STROKE_TICKS
-from ..sim.snapshot import ArmState
+from ..sim.snapshot import ArmState, Snapshot
 
 _ROOM = 0.1  # blocks
 _SAMPLES = 24
+
+
+class Celebration:
+    """The active arm's gesture, against a clock of its own."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._arm, self._states = driver.active, celebration(driver.hand)
+        self._state: ArmState | None = None
+        self._owed = 0.0  # ticks
+
+    def advance(self, seconds: float) -> bool:
+        """False once it is over."""
+        self._owed += seconds * TICKS_PER_SECOND
+        while self._owed >= 1.0:
+            if (state := next(self._states, None)) is None:
+                return False
+            self._state, self._owed = state, self._owed - 1.0
+        return True
+
+    def posed(self, snapshot: Snapshot) -> Snapshot:
+        arms = [self._state if self._state and index == self._arm else arm for index, arm in enumerate(snapshot.arms)]
+        return snapshot._replace(arms=tuple(arms))
 
 
 def celebration(hand: Hand) -> Iterator[ArmState]:

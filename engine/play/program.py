@@ -1,16 +1,22 @@
 """Program runs: a level played by a macro."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ..control.driver import Driver
 from ..control.macro import Sequencer
 from ..control.macro_file import Macro
+from ..errors import InputError
+from ..maths.vector import Vector
 from ..sim.clock import ticks
+from ..sim.snapshot import Snapshot
 from .level import Level
 from .replay_file import MOST_TICKS
 from .run import Run
 
 SETTLING_TICKS = ticks(10)
+
+_LONGEST_REHEARSAL = ticks(600)
 
 
 def start_macro(run: Run, driver: Driver, macro: Macro, arm: int = 0) -> Sequencer:
@@ -49,3 +55,42 @@ class ProgramRun:
         for _ in self.ticks(count):
             pass
         return self.run
+
+
+class Rehearsal:
+    """A macro tried out of sight, a little at a time: where it takes the grip, and how it ends."""
+
+    def __init__(self, level: Level, macro: Macro) -> None:
+        self.trails: dict[int, list[list[Vector]]] = {}  # by a step's index: the grip's path on each pass
+        self.ends: dict[int, Snapshot] = {}  # and the level as its first pass leaves it
+        self.times: dict[int, int] = {}  # and how many ticks that took
+        self.done, self.problem, self.failed_step = False, "", -1
+        self.won_at: int | None = None
+        self.length = 0  # ticks, to the macro's end
+        self._work = self._rehearse(level, macro)
+
+    def advance(self, count: int) -> None:
+        """Simulates up to `count` more ticks."""
+        self.done = sum(1 for _ in islice(self._work, count)) < count
+
+    def _rehearse(self, level: Level, macro: Macro) -> Iterator[None]:
+        try:
+            program = ProgramRun(level, macro)
+        except InputError as error:
+            self.problem = str(error)
+            return
+        run, driver, sequencer, current = program.run, program.driver, program.sequencer, -1
+        assert sequencer
+        for _ in islice(program.ticks(), _LONGEST_REHEARSAL):
+            if driver.script and (index := sequencer.index) is not None:
+                if sequencer.done != current:
+                    current = sequencer.done
+                    self.trails.setdefault(index, []).append([driver.hand.arm.grip_before[1]])
+                self.trails[index][-1].append(driver.hand.at)
+                self.length = run.tick
+                if len(self.trails[index]) == 1:
+                    self.ends[index], self.times[index] = run.snapshot, self.times.get(index, 0) + 1
+            yield
+        self.won_at = run.won_at
+        if program.refusal and sequencer.index is not None:
+            self.problem, self.failed_step = program.refusal, sequencer.index

@@ -15,6 +15,7 @@ from ...sim.snapshot import Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import hud, prompts, settings
 from ..cockpit import Cockpit
+from ..editor import MacroKeys
 from ..input import Context, Shortcut
 from ..kit import Area, Ui, style
 from ..rivals import Marathon, Rival, chosen_rival
@@ -49,6 +50,7 @@ class PlayScreen(Screen):
         self.entry, self.cockpit, self.marathon = entry, cockpit, marathon
         self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
         self.rival = rival
+        self.macros = MacroKeys(self)
         self._watcher = LevelWatcher(entry)
         cockpit.after_tick.append(self._after_tick)
         self._begin()
@@ -112,6 +114,9 @@ class PlayScreen(Screen):
         if not self.challenger:
             self.rival = chosen_rival(self.app, self.entry)
 
+    def close(self) -> None:
+        self.macros.close()
+
     def handle(self, event: pygame.Event) -> bool:
         self._waited = 0.0
         self.cockpit.click_to_move = self.app.settings.practice
@@ -129,12 +134,13 @@ class PlayScreen(Screen):
             order = list(settings.GHOSTS)
             self.choose_ghost(order[(order.index(self.app.settings.ghost) + 1) % len(order)])
             self.app.toast(f"Ghost: {settings.GHOSTS[self.app.settings.ghost].lower()}")
-        else:
+        elif not self.macros.shortcut(which):
             self.cockpit.shortcut(which)
 
     def update(self, seconds: float) -> None:
         cockpit = self.cockpit
         cockpit.update(seconds, self.app.settings.time_scale)
+        self.macros.update()
         self._waited = 0.0 if cockpit.started or any(self.app.controls.look) else self._waited + seconds
         self.pace = FULL_RATE if self._waited < _STILL_AFTER else 0.0
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
@@ -181,6 +187,7 @@ class PlayScreen(Screen):
             hud.draw_chip(ui, top, f"{place}  ·  {clock_text(marathon.total + run.tick)}")
         if self.app.settings.practice or cockpit.practised:
             hud.draw_chip(ui, top, f"Practice, {self.app.settings.time_scale:.0%} speed", style.COOL)
+        self.macros.draw(ui, top)
         if self.rival and not cockpit.started:
             won_at = self.rival.replay.summary.won_at
             hud.draw_chip(ui, top, f"{self.rival.name:.30}  {clock_text(won_at) if won_at else ''}".strip(), style.COOL)
@@ -199,7 +206,8 @@ class PlayScreen(Screen):
         if cockpit.started:
             hints.append((labels(Shortcut.RESTART), "Restart"))
         else:
-            hints += [(labels(Shortcut.SHOW_ME), "Show me"), (labels(Shortcut.PAUSE), "Menu")]
+            others = {Shortcut.SHOW_ME: "Show me", Shortcut.EDITOR: "Macros", Shortcut.PAUSE: "Menu"}
+            hints += [(labels(which), words) for which, words in others.items()]
         prompts.draw_stacked(ui, corner, hints)
 
 

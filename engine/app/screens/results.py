@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from ...play.catalogue import next_level
+from ...play.celebration import Celebration
 from ...play.medals import MEDALS, clock_text, medal
 from ...play.records import Outcome
 from ...play.replay import Replay
@@ -41,6 +42,7 @@ class ResultsScreen(Screen):
         self.following = next(iter(play.marathon.remaining), None) if play.marathon else next_level(play.entry)
         self._age = self._celebrated = 0.0
         self._moment: Playback | None = None
+        self._gesture: Celebration | None = None
         if self.app.settings.reduced_motion:
             self.celebrate()
         else:
@@ -53,6 +55,8 @@ class ResultsScreen(Screen):
         viewport.scene.effects.clear()
         viewport.scene.effects.observe(self.play.cockpit.run.snapshot._replace(events=()))
         viewport.scene.effects.celebrate()
+        self.play.cockpit.driver.stop()
+        self._gesture = Celebration(self.play.cockpit.driver) if self.medal else None
 
     def back(self) -> None:
         self.play.leave_for()
@@ -64,6 +68,8 @@ class ResultsScreen(Screen):
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.RESTART:
             self.play.restart()
+        elif which is Shortcut.EDITOR:
+            self.play.macros.edit()
 
     def update(self, seconds: float) -> None:
         cockpit, before, self._age = self.play.cockpit, self._age, self._age + seconds
@@ -71,7 +77,8 @@ class ResultsScreen(Screen):
             self.app.audio.play(Cue[self.medal.upper()] if self.medal else Cue.FINISH)
         if before < _RECORD_SOUNDS <= self._age and self.outcome.improved and self.outcome.previous:
             self.app.audio.play(Cue.RECORD)
-        lively = self._moment or self._age < self._celebrated + _LIVELY or cockpit.driver.busy
+        gesturing = self._gesture and self._gesture.advance(seconds)
+        lively = self._moment or self._age < self._celebrated + _LIVELY or gesturing
         self.pace = FULL_RATE if lively or any(self.app.controls.look) else 0.0
         if self._moment:
             cockpit.viewport.update(seconds)
@@ -93,7 +100,7 @@ class ResultsScreen(Screen):
             self._moment.draw(ui)
             hud.draw_chip(ui, area, "Slow motion", style.ACCENT)
         else:
-            cockpit.viewport.draw(ui, cockpit.snapshot)
+            cockpit.viewport.draw(ui, self._gesture.posed(cockpit.snapshot) if self._gesture else cockpit.snapshot)
         panel.x += (_WIDTH + 16) * (1 - style.ease(self._seen / _SLIDE))
         if self._age < _DEAF and ui.focus.gesture.nav is Nav.ACCEPT:
             ui.focus.gesture.nav = None
