@@ -269,7 +269,7 @@ def lane(typing: Any, value: Any, index: Any) -> Any:
 
 @intrinsic
 def local_copy(typing: Any, record: Any) -> Any:
-    """A record's copy on the stack. No store can change it, so what follows from it is worked out once, outside loops."""
+    """A record's copy on the stack. No store can change it, so what follows from it is worked out only once."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         copy = cgutils.alloca_once(builder, context.get_data_type(record))

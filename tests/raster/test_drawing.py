@@ -13,7 +13,7 @@ from engine.view.shapes import box, sphere
 SIZE = (200, 120)
 SAMPLES = np.array([(3, 1), (7, 3), (1, 5), (5, 7)]) / 8
 LENS = Lens.looking((0.3, -1.0, 0.7), (0.0, 0.0, 0.1), 0.6)
-FLOOR_COLOURS = "mat_colour line_colour tile_colour other_tile_colour backdrop_top backdrop_bottom".split()
+FLOOR_COLOURS = ["mat_colour", "line_colour", "tile_colour", "other_tile_colour", "backdrop_top", "backdrop_bottom"]
 DARK = Setting(**dict.fromkeys(FLOOR_COLOURS, (0, 0, 0)))
 PLAIN = Setting(mat=(5, 5), **dict.fromkeys(FLOOR_COLOURS, (0.8, 0.8, 0.8)))
 
