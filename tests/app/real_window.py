@@ -56,7 +56,7 @@ class Game:
     def __init__(self, process, environment):
         self.process, self._environment = process, environment
         self.wait_for("app.frames > 0")
-        self.window = self.xdotool("search", "--sync", "--name", "^Elbow Room$").split()[0]
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[0]
         self.xdotool("windowfocus", "--sync", self.window)  # there is no window manager to do it
         self.wait_for("app.window.native.focused")
 
