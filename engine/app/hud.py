@@ -22,43 +22,56 @@ def pace_colour(difference: float) -> style.Colour:
     return style.BAD if difference > 0 else style.GOOD
 
 
-def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = True) -> None:
-    """Cuts its place off `top`. The bar under the time is what is left of the best medal still in reach."""
-    medals = level.file.medals
-    card = top.cut_top(92 if medals else 60, 6).centred(184, 92 if medals else 60)
+def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = True) -> Area:
+    """Cut off the top of `top`, with what is left of the best medal still in reach. Returns its card."""
+    medals, text = level.file.medals, clock_text(tick)
+    ahead, digits = next_medal(medals, tick), max(len(text), 5) * 20 + 4
+    card = top.cut_top(52, 6).centred(digits + (132 if ahead else 32), 52)
     ui.box(card, style.GLASS, 14)
-    _digits(ui, card.cut_top(60, 0), clock_text(tick), 40, style.TEXT if running else style.MUTED)
-    if not medals:
-        return
-    line = card.inset(16, 0).move(0, -8)
-    if not (ahead := next_medal(medals, tick)):
-        ui.text(line, "Finish the job", 15, style.MUTED, align="centre")
-        return
-    name, limit = ahead
-    since = max((time for time in (medals.gold, medals.silver) if time < limit), default=0.0)
-    ui.progress(Area(line.x, line.bottom - 3, line.w, 3), (limit - seconds(tick)) / (limit - since), style.MEDALS[name])
-    line.move_ip(0, -3)
-    ui.medal(line.cut_left(20, 6), name, 20)
-    ui.text(line, name.capitalize(), 15, style.MEDALS[name], bold=True)
-    ui.text(line, clock_text(ticks(limit)), 15, bold=True, align="right")
+    inside = card.inset(16, 0)
+    _digits(ui, inside.cut_left(digits, 12), text, 36, style.TEXT if running else style.MUTED)
+    if medals and ahead:
+        name, limit = ahead
+        since = max((time for time in (medals.gold, medals.silver) if time < limit), default=0.0)
+        left = (limit - seconds(tick)) / (limit - since)
+        ui.progress(inside.cut_bottom(14, 0).cut_top(4), left, style.MEDALS[name])
+        inside.cut_top(6, 0)
+        ui.medal(inside.cut_left(22, 2), name, 22)
+        ui.text(inside, clock_text(ticks(limit)), colour=style.MEDALS[name], bold=True, align="right")
+    return card
 
 
-def draw_chip(ui: Ui, top: Area, text: str, colour: style.Colour = style.TEXT, size: float = 15) -> None:
-    """A short label in the middle of the top of `top`, which loses that strip."""
-    chip = top.cut_top(size + 15, 6).centred(min(ui.width(text, size, bold=True) + 26, top.w), size + 15)
-    ui.box(chip, style.GLASS, chip.h)
-    ui.text(chip.inset(11, 0), text, size, colour, bold=True, align="centre")
+def draw_split(ui: Ui, clock: Area, text: str, colour: style.Colour) -> None:
+    """Beside the clock, where the eye already is."""
+    card = Area(clock.right + 6, clock.y + 5, ui.width(text, 22, bold=True) + 24, clock.h - 10)
+    ui.box(card, colour, 12)
+    ui.text(card, text, 22, style.INK, bold=True, align="centre")
+
+
+def draw_chip(ui: Ui, top: Area, text: str, colour: style.Colour = style.TEXT, left: bool = False) -> None:
+    """A short label, cut off the top of `top`."""
+    strip, width = top.cut_top(30, 6), min(ui.width(text, 15, bold=True) + 32, top.w)
+    chip = strip.cut_left(width) if left else strip.centred(width, strip.h)
+    ui.box(chip, style.GLASS, 12)
+    ui.text(chip.inset(14, 0), text, 15, colour, bold=True, align="centre")
+
+
+def draw_brief(ui: Ui, corner: Area, text: str) -> None:
+    width = min(corner.w, 290) - 32
+    card = corner.cut_top(min(ui.height(text, width), 8 * style.BODY * style.LEADING) + 22, 6).cut_left(width + 32)
+    ui.box(card, style.TEXT, 14)
+    ui.paragraph(card.inset(16, 11), text, colour=style.INK)
 
 
 def draw_goals(ui: Ui, corner: Area, level: Level, progress: tuple[int, ...]) -> None:
-    """The level's name over a line for each goal; of many goals, those still to be met."""
+    """The level's name over a line for each goal, cut off the top of `corner`. Of many, the unmet ones show."""
     goals = list(zip(level.goals, progress, strict=False))
     if len(goals) > _MOST_GOALS:
         goals = sorted(goals, key=lambda pair: pair[1] >= pair[0].count)[:_MOST_GOALS]
     lines = [(_goal_words(level, goal), goal, done) for goal, done in goals]
     widths = [ui.width(words, 15) + _tally_width(goal) + 12 for words, goal, _ in lines]
     width = min(max([ui.width(level.file.name, 19, bold=True), *widths]) + 34, corner.w)
-    card = Area(corner.x, corner.y, width, 48 + 28 * len(lines))
+    card = corner.cut_top(48 + 28 * len(lines), 6).cut_left(width)
     ui.box(card, style.GLASS, 14)
     inside = card.inset(16, 10)
     ui.text(inside.cut_top(28, 0), level.file.name, 19, bold=True)

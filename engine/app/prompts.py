@@ -53,16 +53,16 @@ def status_hints(cockpit: Cockpit) -> list[Hint]:
     return hints
 
 
-def draw_notice(ui: Ui, area: Area, text: str, bad: bool = False) -> None:
-    """A line or two in the middle of the bottom of `area`: a level's brief, or the reason for a limit."""
-    width = min(ui.width(text, bold=bad) + 2, area.w - 70, 720)
-    height = min(len(ui.lines(text, width, bold=bad)), 4) * style.BODY * style.LEADING
-    card = area.cut_bottom(height + 18).centred(width + 32 + 24 * bad, height + 18)
-    ui.box(card, style.BAD if bad else style.TEXT, 12)
-    inside = card.inset(16, 9)
-    if bad:
-        ui.icon(inside.cut_left(16), "warning", style.INK)
-    ui.paragraph(inside, text, colour=style.INK, bold=bad, align="centre")
+def draw_fault(ui: Ui, area: Area, reason: str) -> None:
+    """Why the arm has stopped, in the middle of the bottom of `area`."""
+    text = reason[:1].upper() + reason[1:]
+    width = min(ui.width(text, bold=True) + 2, area.w - 70, 720)
+    height = min(len(ui.lines(text, width, bold=True)), 4) * style.BODY * style.LEADING
+    card = area.cut_bottom(height + 12).centred(width + 52, height + 12)
+    ui.box(card, style.BAD, 12)
+    inside = card.inset(14, 6)
+    ui.icon(inside.cut_left(16), "warning", style.INK)
+    ui.paragraph(inside, text, colour=style.INK, bold=True)
 
 
 def draw_stacked(ui: Ui, corner: Area, hints: list[Hint]) -> None:

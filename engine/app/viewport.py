@@ -1,5 +1,6 @@
 """A level's 3D picture in the window, with the mouse and the right stick on its camera."""
 
+import ctypes
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -96,5 +97,6 @@ def blank_picture(size: tuple[int, int]) -> pygame.Surface:
 
 
 def pixels_of(surface: pygame.Surface) -> np.ndarray:
-    """(height, width). The surface is locked for as long as the array lives."""
-    return pygame.surfarray.pixels2d(surface).T
+    """(height, width). Unlike `surfarray`, it holds no lock that a renderer's idle thread could keep alive."""
+    memory = (ctypes.c_uint32 * (surface.width * surface.height)).from_address(surface._pixels_address)
+    return np.ctypeslib.as_array(memory).reshape(surface.height, surface.width)

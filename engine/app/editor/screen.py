@@ -278,7 +278,7 @@ class EditorScreen(Screen):
         hud.draw_chip(ui, area, "That wins" if won else "● Recording", style.GOOD if won else style.BAD)
         ui.hints(area.cut_bottom(42), prompts.driving_hints(cockpit), "centre", style.GLASS)
         if fault := cockpit.guides.fault:
-            prompts.draw_notice(ui, area, fault.reason[:1].upper() + fault.reason[1:], bad=True)
+            prompts.draw_fault(ui, area, fault.reason)
 
     def _offer_steps(self) -> None:
         def add(step: Step) -> None:

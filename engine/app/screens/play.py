@@ -145,7 +145,7 @@ class PlayScreen(Screen):
         self.pace = FULL_RATE if self._waited < _STILL_AFTER else 0.0
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
         if fault := cockpit.guides.fault:
-            self._fault, self._fault_left = fault.reason[:1].upper() + fault.reason[1:], _FAULT_SHOWN
+            self._fault, self._fault_left = fault.reason, _FAULT_SHOWN
         if self.won:
             self.finish(self.won)
         else:
@@ -170,33 +170,39 @@ class PlayScreen(Screen):
         area = ui.area.inset(16)
         left, _, right = area.columns(3)
         hud.draw_goals(ui, left, cockpit.level, run.snapshot.progress)
-        self._draw_times(ui, area.copy())
+        self._draw_labels(ui, left)
+        if cockpit.level.goals:
+            self._draw_times(ui, area)
+        self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_status(ui, right)
         ui.hints(area.cut_bottom(42, 10), prompts.driving_hints(cockpit), "centre", style.GLASS)
         if self._fault_left > 0:
-            prompts.draw_notice(ui, area, self._fault, bad=True)
-        elif cockpit.level.file.brief and run.tick < _BRIEF_TICKS and not run.splits:
-            prompts.draw_notice(ui, area, cockpit.level.file.brief)
+            prompts.draw_fault(ui, area, self._fault)
 
     def _draw_times(self, ui: Ui, top: Area) -> None:
         cockpit, run = self.cockpit, self.cockpit.run
-        if cockpit.level.goals:
-            hud.draw_clock(ui, top, cockpit.level, run.tick if run.won_at is None else run.won_at, cockpit.started)
-        if marathon := self.marathon:
-            place = f"{len(marathon.times) + 1} of {len(marathon.level_set.levels)}"
-            hud.draw_chip(ui, top, f"{place}  ·  {clock_text(marathon.total + run.tick)}")
-        if self.app.settings.practice or cockpit.practised:
-            hud.draw_chip(ui, top, f"Practice, {self.app.settings.time_scale:.0%} speed", style.COOL)
-        self.macros.draw(ui, top)
-        if self.rival and not cockpit.started:
-            won_at = self.rival.replay.summary.won_at
-            hud.draw_chip(ui, top, f"{self.rival.name:.30}  {clock_text(won_at) if won_at else ''}".strip(), style.COOL)
+        clock = hud.draw_clock(ui, top, cockpit.level, run.tick if run.won_at is None else run.won_at, cockpit.started)
         if self._split_left > 0:
             behind = self.rival.behind(run.splits) if self.rival else None
             if behind is None:
-                hud.draw_chip(ui, top, clock_text(run.splits[-1]), size=22)
+                hud.draw_split(ui, clock, clock_text(run.splits[-1]), style.TEXT)
             else:
-                hud.draw_chip(ui, top, hud.signed(behind), hud.pace_colour(behind), 22)
+                hud.draw_split(ui, clock, hud.signed(behind), hud.pace_colour(behind))
+
+    def _draw_labels(self, ui: Ui, corner: Area) -> None:
+        cockpit, run, chosen = self.cockpit, self.cockpit.run, self.app.settings
+        if marathon := self.marathon:
+            place = f"{len(marathon.times) + 1} of {len(marathon.level_set.levels)}"
+            hud.draw_chip(ui, corner, f"{place}  ·  {clock_text(marathon.total + run.tick)}", left=True)
+        if chosen.practice or cockpit.practised:
+            hud.draw_chip(ui, corner, f"Practice  ·  {chosen.time_scale:.0%} speed", style.COOL, left=True)
+        if self.rival:
+            won_at = self.rival.replay.summary.won_at
+            hud.draw_chip(
+                ui, corner, f"{self.rival.name:.20}  {clock_text(won_at) if won_at else ''}", style.COOL, left=True
+            )
+        if cockpit.level.file.brief and run.tick < _BRIEF_TICKS and not run.splits:
+            hud.draw_brief(ui, corner, cockpit.level.file.brief)
 
     def _draw_status(self, ui: Ui, corner: Area) -> None:
         cockpit, labels = self.cockpit, self.app.controls.labels

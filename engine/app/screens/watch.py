@@ -73,10 +73,12 @@ class WatchScreen(Screen):
         self.playback.draw(ui)
         left, _, right = area.columns(3)
         hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
-        top = area.copy()
-        hud.draw_clock(ui, top, replay.level, min(tick, summary.won_at or tick))
+        hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or tick))
         hud.draw_chip(
-            ui, top, "Replay" + "  ·  Program" * (summary.way == "program") + "  ·  Practice" * summary.practice
+            ui,
+            left,
+            "Replay" + "  ·  Program" * (summary.way == "program") + "  ·  Practice" * summary.practice,
+            left=True,
         )
         hints = [(labels(Nav.ACCEPT), "Play or pause"), (labels(Shortcut.CAMERA), "Camera"), (labels(Nav.BACK), "Back")]
         prompts.draw_stacked(ui, right, list(hints))
