@@ -11,10 +11,12 @@ from itertools import combinations, islice, product
 from math import dist, hypot, radians, sqrt
 from typing import NamedTuple
 
+import numpy as np
+
 from ..arms.geometry import shoulder_index
 from ..arms.rig import Box, Rig, metres
 from ..maths.pose import apply, unapply
-from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, length, scale, sub
+from ..maths.vector import UP, ZERO, Array, Vector, add, add_scaled, clamp, dot, length, scale, sub
 from ..physics.boxes import world_extents
 from ..sim.gripper import fits
 from ..sim.stage import Block, Shuttle, Solid
@@ -179,19 +181,17 @@ def _might_come(level: Level, block: Block, by_throw: bool) -> bool:
 
 def _solids_under(level: Level, block: Block) -> list[Solid]:
     """Those that lie, or pass, below the block or against it."""
-    (x, y, z), (wide, deep, high) = block.box.pose[1], _extents(block.box)
-    found = []
-    for solid in level.stage.solids:
-        travel = solid.shuttle.travel if solid.shuttle else ZERO
-        centre = add_scaled(solid.box.pose[1], travel, 0.5)
-        half = [extent + abs(way) / 2 for extent, way in zip(_extents(solid.box), travel, strict=True)]
-        if (
-            abs(x - centre[0]) < half[0] + wide
-            and abs(y - centre[1]) < half[1] + deep
-            and centre[2] - half[2] < z + high
-        ):
-            found.append(solid)
-    return found
+    (low, high), centre, half = _sweeps(level), np.array(block.box.pose[1]), _extents(block.box)
+    under = (low < centre + half).all(axis=1) & (high > centre - half)[:, :2].all(axis=1)
+    return [level.stage.solids[index] for index in np.flatnonzero(under)]
+
+
+@lru_cache(maxsize=1)
+def _sweeps(level: Level) -> tuple[Array, Array]:
+    """The lowest and highest corners, (solids, 3), of the space that each solid passes through."""
+    rows = [(s.box.pose[1], _extents(s.box), s.shuttle.travel if s.shuttle else ZERO) for s in level.stage.solids]
+    centres, halves, travels = np.reshape(rows, (-1, 3, 3)).swapaxes(0, 1)
+    return centres - halves + np.minimum(travels, 0), centres + halves + np.maximum(travels, 0)
 
 
 def _reaches(rig: Rig, point: Vector, slack: float, exactly: bool) -> bool:
@@ -218,7 +218,6 @@ def _moves(solid: Solid) -> bool:
     return any(solid.belt) or solid.shuttle is not None
 
 
-@lru_cache(maxsize=4096)
 def _extents(box: Box) -> Vector:
     return world_extents((*box.pose, box.half))
 

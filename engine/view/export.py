@@ -34,7 +34,7 @@ _PALETTE_SAMPLES = 8
 _EFFECT_STEPS = 4  # a frame, so that trails are smooth
 _CONFETTI_SECONDS = 1.4
 _FRAMING_SAMPLES = 40
-_STRAY = 0.3  # of the level's size: how far the picture widens to follow a throw
+_STRAY = np.array((0.3, 0.3, 0.6))  # of the level's size, along x, y and z: how far the picture follows a throw
 _CLOSER = 1.15  # than in play, where the clock and the keys need room
 _CELLS_A_STEP = 2000
 

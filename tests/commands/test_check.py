@@ -122,6 +122,8 @@ def test_large_sandboxes_pass_and_a_heap_fails_quickly(check):
     start = time.process_time()
     assert check(block=tower, goal=[])[0] == check(block=field, goal=[])[0] == ""
     assert check(block=[block(NEAR)] * 2000)[0].endswith("and there are more")
+    posts = [{"at": [-200 - 72 * (i % 45), 72 * (i // 45), 25], "size": 50} for i in range(2000)]
+    assert check(block=[block(NEAR), *field[1:]], solid=posts)[0] == ""
     assert time.process_time() - start < 5
 
 
