@@ -26,7 +26,7 @@ from .steps import LIST, TOOL
 if TYPE_CHECKING:
     from .keys import MacroKeys
 
-_WIDTH, _TOOLS_WIDTH = 330, 620  # points
+_WIDTH, _TOOLS_WIDTH = 356, 520  # points
 _PANEL = (*style.INK, 235)
 _STILL_AFTER = 1.0  # seconds, by which the camera has stopped gliding
 _CHOICES = "choices"
@@ -185,7 +185,10 @@ class EditorScreen(Screen):
             ui.text(heading, draft.listing.name, bold=True)
         else:
             draft.rename(ui.entry(heading, draft.listing.name, key="name"))
-            self._draw_files(ui, panel.cut_bottom(TOOL))
+            self._draw_files(ui, panel.cut_bottom(TOOL, 14))
+            steps.draw_fields(ui, panel.cut_bottom(steps.FIELDS, 4), self.bench)
+            if steps.draw_tools(ui, panel.cut_bottom(TOOL), draft):
+                self._offer_steps()
         self._draw_outcome(ui, panel)
         self._follow_focus(ui)
         place = draft.cursor, len(draft.rows)
@@ -196,6 +199,8 @@ class EditorScreen(Screen):
             advice = advice if self.recording else f"Press {key} and drive to record steps, or add them one by one."
             ui.paragraph(panel.inset(8, 0).move(0, 48), advice, 15, style.MUTED)
         if (clicked := steps.draw_list(ui, panel, self.bench, show)) is not None:
+            if clicked == draft.cursor and not ui.focus.gesture.released:  # by a key or a pad: on to its tools
+                ui.focus.key = "add"
             self._choose(clicked)
 
     def _follow_focus(self, ui: Ui) -> None:
@@ -239,9 +244,9 @@ class EditorScreen(Screen):
             if ui.button(cell, str(slot + 1), size=14, selected=bound, key=f"slot {slot}"):
                 self.bind(slot)
 
-    def _draw_tools(self, ui: Ui, area: Area) -> None:
+    def _draw_tools(self, ui: Ui, whole: Area) -> None:
         bench, labels, some = self.bench, self.app.controls.labels, bool(self.draft.rows)
-        area = area.centred(min(area.w, _TOOLS_WIDTH), area.h)
+        area = whole.centred(min(whole.w, _TOOLS_WIDTH), whole.h)
         record, run, step, race = ui.panel(area.cut_top(TOOL + 18), _PANEL, 8).columns(4, 4)
         if ui.button(record, "Record", keys=labels(Shortcut.MARK), size=14, key="record"):
             self.record()
@@ -256,14 +261,10 @@ class EditorScreen(Screen):
             run_so_far = bench.cockpit.run
             won = run_so_far.won_at is not None
             hud.draw_chip(ui, area, clock_text(run_so_far.won_at or run_so_far.tick), style.GOOD if won else style.TEXT)
-        if bench.state is State.RUNNING and bench.sequencer and bench.sequencer.pause_at is None:
-            return  # the picture is all that matters now
-        tools = ui.panel(area.cut_bottom(3 * TOOL + 66), _PANEL, 10)
-        hints = [(["1–4"], "Put on a key"), (["−", "+"], "Time"), (["Shift", "Up", "Down"], "Reorder"), (["I"], "Add")]
-        ui.hints(tools.cut_bottom(26, 6), hints, "centre")
-        if steps.draw_tools(ui, tools.cut_top(TOOL, 6), self.draft):
-            self._offer_steps()
-        steps.draw_fields(ui, tools, bench)
+        hints = [(["1–4"], "Put on a key"), (["−", "+"], "Time"), (["Shift", "Up", "Down"], "Reorder")]
+        ui.hints(
+            whole.cut_bottom(42), [*hints, (["I"], "Add"), (["L"], "Loop"), (["Del"], "Delete")], "centre", style.GLASS
+        )
 
     def _draw_recording(self, ui: Ui, area: Area) -> None:
         cockpit, labels = self.bench.cockpit, self.app.controls.labels

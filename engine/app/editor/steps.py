@@ -11,10 +11,11 @@ from . import words
 from .bench import Bench
 
 LIST = "steps"  # its first row is the start, so a step's row is its index plus one
-TOOL = 36  # points: the height of a tool
+TOOL = 32  # points: the height of a tool
+FIELDS = 3 * TOOL + 8  # and of the chosen step's fields
 TIME_STEP = 0.05  # seconds
 
-_ROW, _INDENT, _SIZE = 32, 12, 15
+_ROW, _INDENT, _SIZE = 30, 12, 15
 
 
 def draw_list(ui: Ui, area: Area, bench: Bench, show: int | None) -> int | None:
@@ -50,18 +51,19 @@ def draw_list(ui: Ui, area: Area, bench: Bench, show: int | None) -> int | None:
 
 def draw_tools(ui: Ui, row: Area, draft: Draft) -> bool:
     """True if Add was pressed."""
-    up, down = row.cut_right(TOOL, 4), row.cut_right(TOOL, 4)
-    add, delete, loop, undo, redo = row.columns(5, 4)
-    adding = ui.button(add, "Add", size=14, key="add")
-    if ui.button(delete, "Delete", size=14, enabled=draft.step is not None, key="delete"):
+    down, up = row.cut_right(28, 3), row.cut_right(28, 3)
+    delete = row.cut_right(60, 3)
+    add, loop, undo, redo = row.columns(4, 3)
+    adding = ui.button(add, "Add", size=13, key="add")
+    if ui.button(delete, "Delete", size=13, enabled=draft.step is not None, key="delete"):
         draft.delete()
-    if ui.button(loop, "Loop", size=14, enabled=bool(draft.rows), key="loop"):
+    if ui.button(loop, "Loop", size=13, enabled=bool(draft.rows), key="loop"):
         draft.loop()
-    if ui.button(undo, "Undo", size=14, enabled=draft.can_undo, key="undo"):
+    if ui.button(undo, "Undo", size=13, enabled=draft.can_undo, key="undo"):
         draft.undo()
-    if ui.button(redo, "Redo", size=14, enabled=draft.can_redo, key="redo"):
+    if ui.button(redo, "Redo", size=13, enabled=draft.can_redo, key="redo"):
         draft.redo()
-    for cell, icon, by in ((down, "up", -1), (up, "down", 1)):
+    for cell, icon, by in ((up, "up", -1), (down, "down", 1)):
         if ui.button(cell, icon=icon, enabled=draft.can_shift(by), key=icon):
             draft.shift(by)
     return adding
@@ -70,13 +72,13 @@ def draw_tools(ui: Ui, row: Area, draft: Draft) -> bool:
 def draw_fields(ui: Ui, area: Area, bench: Bench) -> None:
     """The chosen step's target and time, over all its fields as a line to type in."""
     draft, step = bench.draft, bench.draft.step
-    first = area.cut_top(TOOL, 6)
     if step is None or isinstance(step, LoopEnd):
         about = "Move it up or down to change what is repeated." if step else "New steps go after the chosen one."
-        ui.text(first.inset(6, 0), about, _SIZE, style.MUTED)
+        ui.paragraph(area.inset(6), about, 14, style.MUTED)
         return
     if isinstance(step, Aimed | Grab):
-        _draw_target(ui, first.cut_left(first.w * 0.44, 6), bench, step)
+        _draw_target(ui, area.cut_top(TOOL, 4), bench, step)
+    first = area.cut_top(TOOL, 4)
     if isinstance(step, LoopStart):
         top = max(20, step.count)
         count = ui.slider(first, "Times", step.count, 1, top, step=1, shown=str(step.count), size=_SIZE, key="count")
@@ -106,7 +108,7 @@ def _draw_target(ui: Ui, area: Area, bench: Bench, step: Aimed | Grab) -> None:
     options = words.retargeted(step, bench.cockpit.level)
     options = options if step in options else [step, *options]
     names = [words.target(option) or "from here" for option in options]
-    chosen = options[ui.choice(area, "", names, options.index(step), size=14, key="target")]
+    chosen = options[ui.choice(area, "Target", names, options.index(step), size=14, key="target")]
     assert isinstance(chosen, Step)
     bench.draft.change(chosen, "target")
 
@@ -116,7 +118,7 @@ def _draw_time(ui: Ui, area: Area, draft: Draft, step: Timed) -> None:
     value = -TIME_STEP if step.seconds is None else step.seconds
     shown = "auto" if step.seconds is None else f"{value:.2f} s" if value else "fastest"
     wanted = ui.slider(
-        area, "", value, -TIME_STEP, max(2.5, value), step=TIME_STEP, shown=shown, size=_SIZE, key="time"
+        area, "Time", value, -TIME_STEP, max(2.5, value), step=TIME_STEP, shown=shown, size=_SIZE, key="time"
     )
     if wanted != value:
         draft.retime(None if wanted < 0 else abs(round(wanted, 2)))
