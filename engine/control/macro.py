@@ -26,7 +26,7 @@ from .macro_file import (
 )
 from .macro_library import gestures_for, is_for
 from .macro_motion import direct, follow, work_gripper
-from .macro_poses import joint_index, joint_path, pose_for
+from .macro_poses import joint_index, pose_for
 from .macro_targets import Need, Targets, Zone
 
 _WAIT_SECONDS = 0.5
@@ -85,7 +85,7 @@ class Sequencer:
             case Wait():
                 yield from assists.wait(_WAIT_SECONDS if step.seconds is None else step.seconds)
             case Home():
-                yield from follow(hand, joint_path(hand, hand.arm.q, hand.rig.start), step.seconds)
+                yield from macro_steps.home(hand, step)
             case Angles():
                 q, opening = pose_for(hand, step, hand.arm.q, hand.arm.opening)
                 yield from follow(hand, direct(hand, q), step.seconds, step.release, opening)

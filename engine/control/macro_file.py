@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from .. import files
 from ..arms.arm_file import Name, Number, Share, Triple, shipped_arms
@@ -14,7 +15,16 @@ MOST_STEPS = 100_000  # with the loops unrolled
 
 Seconds = Annotated[float, Meta(ge=0, le=3600)]
 Ordinal = Annotated[int, Meta(ge=1)]
-BlockChoice = Ordinal | Literal["nearest", "next", "red", "blue", "green", "yellow", "purple", "orange"]
+BlockChoice = Ordinal | str
+
+_BLOCK_WORDS = "nearest", "next", "red", "blue", "green", "yellow", "purple", "orange"
+
+
+def _check_block(step: "Grab | Aimed") -> None:
+    if isinstance(step.block, str):
+        if files.fold(step.block) not in _BLOCK_WORDS:
+            raise ValueError(f"block: {files.unknown('value', step.block, _BLOCK_WORDS)}, or a block's number")
+        force_setattr(step, "block", files.fold(step.block))
 
 
 class Tagged(Table, tag_field="do"):
@@ -66,6 +76,9 @@ class Angles(Timed, tag="angles"):
 class Grab(Timed, tag="grab"):
     block: BlockChoice = "nearest"
 
+    def __post_init__(self) -> None:
+        _check_block(self)
+
 
 class Aimed(Timed):
     to: Triple | Literal["goal", "back", "afar"] | None = None
@@ -75,6 +88,7 @@ class Aimed(Timed):
     stack: bool | None = None  # in a zone: on top of what is there, or beside it. None: as its goal needs
 
     def __post_init__(self) -> None:
+        _check_block(self)
         given = [name for name in ("to", "block", "zone") if getattr(self, name) is not None]
         if len(given) > 1:
             raise ValueError(f"give only one of `{'` and `'.join(given)}`")

@@ -59,7 +59,7 @@ def solve(hand: Hand, goal: Goal, start: Array | None = None) -> Array | None:
     fallback = None
     for seed in _seeds(hand, goal, hand.arm.q if start is None else start):
         q = _solve_from(hand, goal, seed)
-        if q is not None and _clear_of_fixtures(hand, q):
+        if q is not None and not len(_fixtures_met(hand, q)):
             return q
         fallback = q if fallback is None else fallback
     return fallback
@@ -99,11 +99,13 @@ def straight_path(hand: Hand, goal: Goal) -> Array:
         pose = multiply(from_vector(scale(turn, index / count)), axes), lerp(start, goal.at, index / count)
         tilt = arm.tilt_weight * goal.tilt
         q = slide(arm, path[-1], pose, tilt, tilt * TWIST_WEIGHT * hand.can_twist)
-        if not arrives(arm, q, pose, tilt * (index == count)):
+        if not arrives(arm, q, pose, tilt):
             raise Refusal(f"the line leaves the arm's reach at {in_mm(pose[1])}")
         jumps = np.abs(q - path[-1]) / hand.rig.arm.scales
         if jumps.max() > _JUMP:
             raise Refusal(f"{hand.rig.arm.labels[jumps.argmax()]} would have to jump at {in_mm(pose[1])}")
+        if len(contacts := _fixtures_met(hand, q)):
+            raise Refusal(f"{describe(hand.sim, arm, contacts[0], ZERO).reason} at {in_mm(pose[1])}")
         path.append(q)
     return np.array(path)
 
@@ -234,8 +236,10 @@ def _solve_from(hand: Hand, goal: Goal, seed: Array) -> Array | None:
     return q - 2.0 * pi * np.rint((q - arm.q) / (2.0 * pi)) * endless
 
 
-def _clear_of_fixtures(hand: Hand, q: Array) -> bool:
-    return bool(_is_block(hand, hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0])["body"]).all())
+def _fixtures_met(hand: Hand, q: Array) -> Array:
+    """The arm's contacts at `q` with all that it cannot push aside."""
+    contacts = hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0])
+    return contacts[~_is_block(hand, contacts["body"])]
 
 
 def _is_block(hand: Hand, bodies: Array) -> Array:

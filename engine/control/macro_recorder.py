@@ -9,6 +9,7 @@ from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, dot, flat, length
 from ..sim.gripper import pose_of_body
 from ..sim.snapshot import Event, Happening, Snapshot
 from .actions import Mode
+from .assists import grip_point
 from .driver import Driver
 from .flight import trace
 from .macro_file import Angles, Close, Grab, Move, Open, Place, Step, Throw
@@ -66,7 +67,7 @@ class MacroRecorder:
             return [Throw(to=_mm(add_scaled(end, UP, -min(box["half"][0].tolist()))), arm=self._arm)]
         if not self._upright:
             return [*self.mark(), Open(arm=self._arm)]
-        return [Place(to=_mm(hand.at), yaw=self._new_yaw(), arm=self._arm)]
+        return [Place(to=_mm(grip_point(hand, event.block, DOWN)), yaw=self._new_yaw(), arm=self._arm)]
 
     def _new_yaw(self) -> float | None:
         """The gripper's yaw, if the player has twisted it since the last step."""

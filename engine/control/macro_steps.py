@@ -1,7 +1,7 @@
-"""The steps that go to a target: `move` and `line`, and the whole errands `grab`, `place` and `throw`."""
+"""The steps that go to a target: `move` and `line`, and the errands `home`, `grab`, `place` and `throw`."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from math import pi, radians
 
 import numpy as np
@@ -9,22 +9,23 @@ import numpy as np
 from ..arms.rig import GRIPPER_DOWN
 from ..errors import Refusal
 from ..maths.rotation import about_z, multiply
-from ..maths.vector import DOWN, UP, Array, dot, flat, length, sub, unit
-from ..sim.clock import TICK, seconds
+from ..maths.vector import DOWN, Array, Vector, dot, flat, length, sub, unit
+from ..sim.clock import TICK, seconds, ticks
 from ..sim.gripper import GRAB_RADIUS
 from ..sim.reach import grip_at
 from ..sim.sensing import block_ahead
 from ..sim.snapshot import NO_BLOCK
 from . import assists
 from .hand import Hand, Script
-from .macro_file import Grab, Line, Move, Place, Throw
+from .macro_file import Grab, Home, Line, Move, Place, Throw
 from .macro_motion import LANDING, blend, direct, duration, follow, work_gripper
 from .macro_poses import Goal, in_mm, joint_path, pointed, reach, rise_needed, rolled, solve, straight_path
 from .macro_targets import Targets
-from .throw import Thrower, throw, wind_up
+from .throw import LOFTS, Swing, Thrower, throw, wind_up
 
 _SIGHT = 4.0  # blocks: the gripper lines up with a block this far below it
 _HEIGHTS = (0.3, 0.8, 1.3, 1.8, 2.4, 3.0, 4.0, 5.5)  # blocks: the hops that an errand tries
+_LOFTS = LOFTS, (0.55,), (0.4,), (0.9,)  # the planner gives up early, so higher arcs get tries of their own
 _ROOM = 0.12  # blocks: how wide a berth it gives things
 
 
@@ -37,6 +38,18 @@ def move(hand: Hand, targets: Targets, step: Move) -> Script:
 
     (path,) = _intercept(hand, plan, step.seconds)
     yield from follow(hand, path, step.seconds, step.release)
+
+
+def home(hand: Hand, step: Home) -> Script:
+    """To the start pose, rising first if the way there would knock something."""
+    start, here = hand.rig.start, Goal(hand.arm.grip[0], hand.at, tilt=hand.arm.grip[0][2][2] < -0.9)
+    rungs = chain([hand.arm.q], _ladder(hand, here, hand.arm.q))
+    over = next((q for q in rungs if _is_free(hand, q, start, 0.0 if q is hand.arm.q else _ROOM)), hand.arm.q)
+    left = step.seconds
+    if over is not hand.arm.q:
+        yield from follow(hand, direct(hand, over), left and 0.35 * left)
+        left = left and 0.65 * left
+    yield from follow(hand, joint_path(hand, hand.arm.q, start), left)
 
 
 def grab(hand: Hand, targets: Targets, step: Grab) -> Script:
@@ -69,25 +82,35 @@ def throw_at(hand: Hand, targets: Targets, step: Throw) -> Script:
         lifts = (solve(hand, here.raised(blocks * hand.block)) for blocks in (1.3, 0.8, 0.3))
         lift = next((q for q in lifts if q is not None and hand.is_clear(q)), hand.arm.q)
         yield from follow(hand, direct(hand, lift), step.seconds)
-    thrower = Thrower(hand)
-    swing = thrower.plan(aim)
-    # A moving zone is led by the time that the swing and the flight take, until the wind-up has caught up with it.
-    for _ in range(600):
-        if not swing:
-            break
+    thrower, swing = _plan_throw(hand, aim)
+    # A moving zone is led by the time that the swing and its flight take, until the wind-up has caught up.
+    for _ in range(ticks(5.0)):
         lead = targets.surface(hand, step, len(swing.path) * TICK + swing.flight.seconds)
-        if lead == swing.aim or (wind_up(hand, swing) and length(sub(lead, swing.aim)) < 0.3 * hand.block):
+        if lead == swing.aim:
             break
         swing = thrower.plan(lead) or swing
-        if wind_up(hand, swing) or np.abs(swing.path[0] - hand.arm.q).max() < 0.01:
+        if wind_up(hand, swing) or np.abs((swing.path[0] - hand.arm.q) / hand.rig.arm.scales).max() < 0.01:
             break
         yield
-    if not swing:
-        raise Refusal(f"the arm cannot throw as far as {in_mm(aim)}")
-    if length(flat(sub(swing.flight.points[-1], swing.aim))) > 1.2 * hand.block:
-        raise Refusal(f"every throw at {in_mm(aim)} would hit something on the way")
     targets.thrown.add(block)
     yield from throw(hand, swing)
+
+
+def _plan_throw(hand: Hand, aim: Vector) -> tuple[Thrower, Swing]:
+    """The first clear throw, or else one that is stopped only just short, as by a block that is there already."""
+    plans = []
+    for lofts in _LOFTS:
+        thrower = Thrower(hand, lofts)
+        if swing := thrower.plan(aim):
+            if swing.clear:
+                return thrower, swing
+            plans.append((length(flat(sub(swing.flight.points[-1], aim))), thrower, swing))
+    if not plans:
+        raise Refusal(f"{in_mm(aim)} is out of the arm's throwing range")
+    short, thrower, swing = min(plans, key=lambda plan: plan[0])
+    if short > 1.2 * hand.block:
+        raise Refusal(f"every throw at {in_mm(aim)} would hit something on the way")
+    return thrower, swing
 
 
 def _goal_of_move(hand: Hand, targets: Targets, step: Move | Place, ahead: float) -> Goal:
@@ -141,7 +164,7 @@ def _hop(hand: Hand, goal: Goal) -> list[Array]:
     """The legs of the lowest hop to a goal that touches nothing on the way across."""
     arm = hand.arm
     end = reach(hand, goal)
-    goal, here = Goal(grip_at(arm, end)[0], goal.at), Goal(arm.grip[0], hand.at, tilt=dot(arm.grip[0][2], UP) < -0.9)
+    goal, here = Goal(grip_at(arm, end)[0], goal.at), Goal(arm.grip[0], hand.at, tilt=arm.grip[0][2][2] < -0.9)
     if length(flat(sub(goal.at, hand.at))) < 0.1 * hand.block and dot(goal.axes[1], here.axes[1]) > 0.99:
         return [direct(hand, end)]
     ups, overs = [arm.q, *_ladder(hand, here, arm.q)], list(_ladder(hand, goal, end))
@@ -181,4 +204,4 @@ def _is_free(hand: Hand, start: Array, end: Array, room: float) -> bool:
     way = length(sub(grip_at(hand.arm, end)[1], grip_at(hand.arm, start)[1])) / hand.block
     if not hand.is_clear(end, room) or not hand.is_clear(start, room):
         return False
-    return all(hand.is_clear(q, room) for q in blend(joint_path(hand, start, end), 4 + int(6.0 * way)))
+    return all(hand.is_clear(q, room) for q in blend(joint_path(hand, start, end), 6 + int(10.0 * way)))

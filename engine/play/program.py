@@ -43,10 +43,12 @@ class ProgramRun:
         while run.tick < (MOST_TICKS if count is None else count):
             if command is None or driver.script:
                 command, self.refusal = driver.command(), driver.refusal
+            if count is None and not driver.script and (run.settled or waited == SETTLING_TICKS):
+                return
             run.step(command)
             waited += not driver.script
             yield
-            if count is None and (run.won_at is not None or (waited and run.settled) or waited == SETTLING_TICKS):
+            if count is None and run.won_at is not None:
                 return
         if count is None and self.sequencer and self.sequencer.index is not None and not self.refusal:
             self.refusal = f"step {self.sequencer.index + 1}: the run has reached the limit of one hour"

@@ -49,7 +49,7 @@ class EditorScreen(Screen):
         self._shown: tuple[int, int] | None = None  # the cursor and the number of rows, as last scrolled to
         self._idle = 0.0  # seconds
         self._in_list = False  # the focus was, in the last frame
-        self.ui.focus.key = (LIST, self.draft.cursor + 1, 0) if self.draft.rows else "record"
+        self._refocus, self.ui.focus.key = bool(self.draft.rows), "record"
         if record:
             self.record()
 
@@ -73,22 +73,23 @@ class EditorScreen(Screen):
             self.keys.host.restart()
             self.keys.run(self.draft.listing.macro)
 
-    def save(self) -> Path:
+    def save(self) -> None:
+        self.app.toast(f"Saved {self._write()}")
+
+    def _write(self) -> Path:
         try:
-            path = self.draft.save()
+            return self.draft.save()
         except OSError as error:
             raise InputError(f"The macro could not be saved: {files.reason(error)}") from None
-        self.app.toast(f"Saved {path}")
-        return path
 
     def bind(self, slot: int) -> None:
         draft = self.draft
         if not draft.rows:
             raise InputError("Record or add some steps first")
-        path = draft.path if draft.path and not draft.unsaved else self.save()
+        path = draft.path if draft.path and not draft.unsaved else self._write()
         self.app.settings.macro_slots[slot] = str(path)
         self.app.apply_settings()
-        self.app.toast(f"{self.app.controls.label(MACROS[slot])} now runs {draft.listing.name}")
+        self.app.toast(f"Key {self.app.controls.label(MACROS[slot])} now runs {draft.listing.name}")
 
     def back(self) -> None:
         if self._choices:
@@ -174,7 +175,7 @@ class EditorScreen(Screen):
             self.draft.cursor = index
 
     def _focus_on_cursor(self) -> None:
-        self.ui.focus.key, self._shown = (LIST, self.draft.cursor + 1, 0), None
+        self._refocus, self._shown = True, None
 
     def _draw_macro(self, ui: Ui, panel: Area) -> None:
         draft, heading = self.draft, panel.cut_top(38, 6)
@@ -211,6 +212,8 @@ class EditorScreen(Screen):
             self._choose(row - 1)
         elif row is not None and (ui.focus.stepped or self._shown != (self.draft.cursor, len(self.draft.rows))):
             self._focus_on_cursor()
+        if self._refocus:
+            ui.focus.key, self._refocus = (LIST, self.draft.cursor + 1, 0), False
         self._in_list = row is not None
 
     def _draw_outcome(self, ui: Ui, panel: Area) -> None:

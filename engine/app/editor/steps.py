@@ -51,8 +51,8 @@ def draw_list(ui: Ui, area: Area, bench: Bench, show: int | None) -> int | None:
 
 def draw_tools(ui: Ui, row: Area, draft: Draft) -> bool:
     """True if Add was pressed."""
-    down, up = row.cut_right(28, 3), row.cut_right(28, 3)
-    delete = row.cut_right(60, 3)
+    down, up = row.cut_right(26, 3), row.cut_right(26, 3)
+    delete = row.cut_right(66, 3)
     add, loop, undo, redo = row.columns(4, 3)
     adding = ui.button(add, "Add", size=13, key="add")
     if ui.button(delete, "Delete", size=13, enabled=draft.step is not None, key="delete"):
