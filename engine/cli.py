@@ -182,5 +182,5 @@ def _bug_report(error: Exception) -> str:
         from . import files, paths
 
         details = "".join(traceback.format_exception(error)).encode(errors="backslashreplace")
-        message += f"; the details are in {files.write_new(paths.home() / 'faults', 'fault', '.txt', details)}"
+        message += f"; the details are in {files.write_new(paths.home() / 'errors', 'error', '.txt', details)}"
     return message

@@ -162,7 +162,13 @@ def write_atomically(path: Path, content: bytes) -> Path:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole, and is dropped if anything goes wrong."""
     target = Path(os.path.realpath(path))  # a link stays a link
-    with _draft(target.parent, lambda draft: draft.replace(target)) as file:
+
+    def publish(draft: Path) -> None:
+        with suppress(OSError):  # and a private file stays private
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+
+    with _draft(target.parent, publish) as file:
         yield file
 
 

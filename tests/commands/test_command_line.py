@@ -174,6 +174,6 @@ def test_a_missing_package_is_named_with_the_command_that_installs_it():
 def test_a_fault_in_the_game_is_one_line_and_a_saved_report(game, home, monkeypatch):
     monkeypatch.setattr(levels, "shipped_levels", lambda: 1 / 0)
     ran = game("levels")
-    [report] = home.glob("faults/*")
+    [report] = home.glob("errors/*")
     assert (ran.status, ran.err.count("\n"), str(report) in ran.err) == (3, 1, True)
     assert "ZeroDivisionError" in report.read_text()

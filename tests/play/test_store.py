@@ -83,6 +83,14 @@ def test_a_kill_in_mid_write_leaves_the_old_file_whole(path):
     assert (path.read_text(), files.listing(path.parent, "*")) == ("old", [path])
 
 
+@pytest.mark.skipif(os.name != "posix", reason="uses links and modes")
+def test_replacing_a_file_keeps_its_link_and_its_permissions(path, tmp_path):
+    write(path, "old").chmod(0o600)
+    (tmp_path / "link").symlink_to(path)
+    files.write_atomically(tmp_path / "link", b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
 def test_nothing_is_overwritten_on_a_drive_without_hard_links(home, monkeypatch):
     def refuse(*arguments):
         raise PermissionError
