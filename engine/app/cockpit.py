@@ -58,6 +58,13 @@ class Cockpit:
         for pilot, mode in zip(self.driver.pilots, modes, strict=True):
             pilot.mode = mode
 
+    def resume(self) -> None:
+        """After another screen. That let go of the throw key, which must not count as a throw."""
+        if self.driver.aiming:
+            self.driver.stop()
+        self.guides, self.app.controls.mode = self.driver.guides(), self.driver.mode
+        self.app.audio.begin(self.level)
+
     @property
     def moment(self) -> float:
         """The tick that this frame shows."""

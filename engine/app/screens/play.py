@@ -108,9 +108,9 @@ class PlayScreen(Screen):
         return save_replay(self.cockpit.replay(), f"{self.entry.name} rescued") if self.cockpit.run.tick else None
 
     def enter(self) -> None:
-        self.app.audio.begin(self.cockpit.level)
+        self.cockpit.resume()
         self.cockpit.viewport.orbit.covered, self.cockpit.viewport.orbit.override = 0.0, None
-        self.app.controls.mode, self._waited = self.cockpit.driver.mode, 0.0
+        self._waited = 0.0
         if not self.challenger:
             self.rival = chosen_rival(self.app, self.entry)
 
