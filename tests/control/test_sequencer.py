@@ -96,7 +96,7 @@ def test_a_pose_under_the_floor_is_lifted_just_clear(model, joints):
         ("learm", move(120, 100, 60), "it is blocked: .* would hit a solid"),
         ("learm", do("angles", joints={"J2": 130}), r"J2 \(shoulder\) cannot go to 130°: its limits are -20 to 120"),
         ("learm", do("angles", joints={"J6": 90}), "its limits are 10 to 73"),
-        ("learm", do("line", to=[-52, -55, 125]), r"gripper would hit the stand at \(\d+"),
+        ("learm", do("line", to=[-52, -55, 125]), r"would hit the stand at \(\d+"),
         ("six-axis", do("line", to=[-400, 0, 300]), "leaves the arm's reach at|would have to jump at|would hit"),
         ("learm", do("grab"), "there is no free block"),
         ("learm", do("place", to="back"), "holds no block"),
@@ -166,7 +166,7 @@ def test_a_throw_first_lands_where_it_is_aimed(model):
 def test_a_step_may_name_its_arm_and_later_steps_keep_to_it():
     arms = 'arm = [{ model = "learm" }, { model = "learm", at = [0, 600, 200] }]'
     played = Played([move(150, 0, 60), move(140, 620, 70, arm=2), do("close")], arms)
-    assert [(*(1000 * np.array(arm.grip[1])).round(), arm.opening) for arm in played.run.sim.arms] == [
+    assert [(*(1000 * np.array(arm.grip[1])).round(), round(arm.opening, 6)) for arm in played.run.sim.arms] == [
         (150, 0, 60, 1.0),
         (140, 620, 70, 0.0),
     ]

@@ -40,13 +40,15 @@ class PauseScreen(Screen):
         ui.text(heading, "Paused", style.HEADING, bold=True)
         ui.text(heading, clock_text(cockpit.run.tick), style.LARGE, style.MUTED, bold=True, align="right")
         ui.text(column.cut_top(28, 16), play.entry.name, colour=style.MUTED)
-        rows = iter([column.cut_top(45) for _ in range(8)])
+        rows = iter([column.cut_top(40, 7) for _ in range(9)])
         if ui.button(next(rows), "Resume", keys=labels(Shortcut.PAUSE)):
             self.back()
         if ui.button(next(rows), "Restart", keys=labels(Shortcut.RESTART)):
             play.restart()
         if ui.button(next(rows), "Show me", keys=labels(Shortcut.SHOW_ME)):
             play.show_me()
+        if ui.button(next(rows), "Macros", keys=labels(Shortcut.EDITOR)):
+            play.macros.edit()
         ghosts = list(GHOSTS)
         ghost = ghosts[ui.choice(next(rows), "Ghost", list(GHOSTS.values()), ghosts.index(app.settings.ghost))]
         if ghost != app.settings.ghost:
