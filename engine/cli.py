@@ -103,6 +103,18 @@ def _grammar() -> argparse.ArgumentParser:
     add("--seconds", type=_seconds, metavar="S", help="simulate exactly this long")
     output(add, "REPLAY", "save the run")
 
+    add = command("solve", "runs.solve", "let the autopilot play a level with no window")
+    add("level", metavar="LEVEL", help=_LEVEL)
+    output(add, "REPLAY", "save the run")
+
+    add = command(
+        "prove", "prove.prove", "set levels' medals from a modelled player's runs, and save the best as proof"
+    )
+    add("levels", metavar="LEVEL", nargs="*", help=f"{_LEVEL} (default: every shipped level)")
+    add("--tries", type=_tries, metavar="N", default=6, help="runs in each style of play (default: 6)")
+    add("--dry-run", action="store_true", help="print the times, and change no file")
+    add("--force", action="store_true", help="replace the medals and the proof of a level of your own")
+
     add = command("verify", "runs.verify", "simulate replays again from their commands, and compare")
     add("replays", metavar="REPLAY", type=Path, nargs="+")
 
@@ -142,6 +154,12 @@ def _seconds(text: str) -> float:
     if not 0 <= (value := _number(text)) <= 3600:
         raise argparse.ArgumentTypeError(f"{value:g} is not from 0 to 3600 seconds, the limit of one hour")
     return value
+
+
+def _tries(text: str) -> int:
+    if not re.fullmatch(r"\s*[1-9]\d?\s*", text):
+        raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a whole number from 1 to 99")
+    return int(text)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""The commands that simulate with no window: `run` and `verify`."""
+"""The commands that simulate with no window: `run`, `solve` and `verify`."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -8,7 +8,7 @@ from .. import files
 from ..control.macro_file import read_macro
 from ..control.macro_library import find_macro
 from ..errors import InputError
-from ..play import recorder
+from ..play import autopilot, recorder
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
@@ -31,6 +31,11 @@ def run(arguments: Namespace) -> int:
     program.finish(None if arguments.seconds is None else ticks(arguments.seconds))
     refusal = program.refusal and f"{arguments.macro}: {program.refusal}"
     return _report(arguments, program.run, refusal, len(macro.steps) if macro else 0)
+
+
+def solve(arguments: Namespace) -> int:
+    check_output(arguments)
+    return _report(arguments, *autopilot.solve(_level(arguments.level)))
 
 
 def verify(arguments: Namespace) -> int:

@@ -148,13 +148,19 @@ class Driver:
             return ZERO
         if self.mode is Mode.TOOL and not self.aiming:
             return capped(rotate(hand.arm.grip[0], (up, -right, forward)), 1.0)
-        towards_eye, screen_right, _ = about_z(self._yaw)
-        if hand.rig.plane and abs(hand.rig.plane[2]) < 0.5:
-            # An arm that lives in one upright plane is driven as a side view: forward is up.
-            along = cross(UP, hand.rig.plane)
-            along = along if dot(along, screen_right) >= 0.0 else scale(along, -1.0)
-            return capped(add_scaled(scale(along, right), UP, forward + up), 1.0)
-        return add_scaled(capped(add_scaled(scale(screen_right, right), towards_eye, -forward), 1.0), UP, up)
+        rightward, away = key_directions(hand, self._yaw)
+        if away == UP:
+            return capped(add_scaled(scale(rightward, right), UP, forward + up), 1.0)
+        return add_scaled(capped(add_scaled(scale(rightward, right), away, forward), 1.0), UP, up)
+
+
+def key_directions(hand: Hand, yaw: float) -> tuple[Vector, Vector]:
+    """Where the right and forward keys go. An arm that lives in one upright plane is a side view: forward is up."""
+    towards_eye, screen_right, _ = about_z(yaw)
+    if hand.rig.plane and abs(hand.rig.plane[2]) < 0.5:
+        along = cross(UP, hand.rig.plane)
+        return along if dot(along, screen_right) >= 0.0 else scale(along, -1.0), UP
+    return screen_right, scale(towards_eye, -1.0)
 
 
 def _as_keys(now: Input) -> Input:

@@ -40,13 +40,15 @@ class _Recipe(NamedTuple):
 
 
 class Thrower:
-    """Plans throws for the block in a hand, from about where the hand is now."""
+    """Plans throws for the block in a hand, from about where the hand is now, or would be at `start`."""
 
-    def __init__(self, hand: Hand, lofts: tuple[float, ...] = LOFTS) -> None:
+    def __init__(self, hand: Hand, lofts: tuple[float, ...] = LOFTS, start: Array | None = None) -> None:
         assert hand.arm.hold
         self.hand, self.lofts = hand, lofts
         self.seat = hand.arm.hold.seated
-        self.start, self.here = hand.arm.q, apply(hand.arm.grip, self.seat[1])
+        self.start = hand.arm.q if start is None else start
+        self.here = apply(grip_at(hand.arm, self.start), self.seat[1])
+        self.bodies = hand.arm.world.bodies  # what the block may hit
         self.half = min(hand.sim.stage.blocks[hand.arm.holding].box.half)
         self._last: _Recipe | None = None
 
@@ -121,7 +123,7 @@ class Thrower:
             if self._is_free(path[0]) and hand.is_clear(path[count // 2]):
                 spin = scale(turn_between(grip_at(arm, before)[0], grip[0]), SPIN_SHARE * stage.throw_share / TICK)
                 box = arm.world.bodies[arm.slot : arm.slot + 1].copy()
-                flight = trace(stage.material, arm.world.bodies, box, start, (velocity, spin), due)
+                flight = trace(stage.material, self.bodies, box, start, (velocity, spin), due)
                 return Swing(aim, path, follow_through, flight, length(sub(flight.points[-1], end)) < 0.6 * hand.block)
         return None
 

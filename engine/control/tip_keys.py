@@ -64,6 +64,11 @@ class TipKeys:
             hand.stop()
             self.height = hand.at[2]
 
+    def turn_axes(self) -> tuple[Vector, Vector, Vector]:
+        """What the twist, tilt and lean keys turn the gripper about, in tip mode."""
+        out = self._tilt_direction()
+        return UP if self.hand.free_wrist else scale(self.hand.axes[2], -1.0), cross(out, UP), out
+
     def _keep_height(self, velocity: Vector) -> Vector:
         hand = self.hand
         if velocity[2] or (hand.rig.plane and not self.lifting):
@@ -83,9 +88,7 @@ class TipKeys:
         if tool_frame:
             turn = rotate(hand.axes, (lean, -tilt, -twist))
         else:
-            out = self._tilt_direction()
-            spindle = UP if hand.free_wrist else scale(pointing, -1.0)
-            turn = add_scaled(add_scaled(scale(spindle, twist), cross(out, UP), tilt), out, lean)
+            turn = rotate(self.turn_axes(), (twist, tilt, lean))
         axes, actual = multiply(from_vector(turn), hand.axes), hand.arm.grip[0][2]
         if length(swing_between(actual, axes[2])) < max(_TURN_LEASH, length(swing_between(actual, pointing))):
             hand.axes = axes

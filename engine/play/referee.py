@@ -44,7 +44,8 @@ class Referee:
         if stopped is None or not self.level.goals:
             return
         before = {block for blocks in self.counted for block in blocks}
-        self.counted = [self._counting(goal) for goal in self.level.goals]
+        still = np.flatnonzero(self.stillness.still).tolist()
+        self.counted = [self.counting(goal, still) for goal in self.level.goals]
         goals = zip(self.level.goals, self.counted, strict=True)
         self.progress = tuple(min(goal.count, len(blocks)) for goal, blocks in goals)
         after = {block for blocks in self.counted for block in blocks}
@@ -57,10 +58,11 @@ class Referee:
     def suits(self, goal: Goal, block: int) -> bool:
         return goal.colour in (None, self.level.stage.blocks[block].colour)
 
-    def _counting(self, goal: Goal) -> list[int]:
+    def counting(self, goal: Goal, still: list[int]) -> list[int]:
+        """Those of the `still` blocks that count towards a goal; a tower's are in order from the floor."""
         zone, bodies = self.level.zones[goal.zone], self.sim.blocks
         pose = zone.pose_at(seconds(self.sim.tick))
-        still = [block for block in np.flatnonzero(self.stillness.still).tolist() if self.suits(goal, block)]
+        still = [block for block in still if self.suits(goal, block)]
         if goal.upright:
             still = [block for block in still if pose_of_body(bodies[block])[0][2][2] > 0.95]
         inside = [block for block in still if self._over_floor(self.sim.position(block), zone, pose)]

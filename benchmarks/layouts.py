@@ -1,0 +1,109 @@
+"""Seeded random levels of each goal kind, for any shipped arm."""
+
+from math import cos, dist, pi, sin
+from random import Random
+from typing import Any
+
+from engine import files
+from engine.arms.arm_file import read_arm
+from engine.play.level import Level, build_level
+from engine.play.level_file import LevelFile, LevelSource
+from engine.sim.arm_body import ArmBody
+from engine.sim.motion import place_boxes
+from engine.sim.reach import arrives, slide, swing_round
+from engine.sim.simulation import Simulation
+
+KINDS = "pick", "stack", "toss"
+
+_COLOURS = "red", "blue", "green"
+_FURTHEST_BIN = {  # mm from the base
+    "learm": 350,
+    "desk": 300,
+    "six-axis": 1100,
+    "long-reach": 3200,
+    "helyx-side": 700,
+    "helyx-hanging": 750,
+    "helyx-twin": 750,
+}
+
+Point = tuple[float, float, float]  # mm
+
+
+def layout(model: str, kind: str, seed: int) -> Level:
+    """Blocks at any yaw, anywhere in reach; pads 1.4 to 3 blocks wide; towers of three; bins three blocks wide."""
+    dice = Random(f"{model} {kind} {seed}")
+    arm = Simulation(_level(model, {}).stage).arms[0]
+    while not (tables := _attempt(arm, _FURTHEST_BIN[model], kind, dice)):
+        pass
+    return _level(model, tables)
+
+
+def _level(model: str, tables: dict[str, Any]) -> Level:
+    file = files.convert({"format": 1, "name": "Layout", "arm": [{"model": model}], **tables}, LevelFile, "layout")
+    return build_level(LevelSource(file, (read_arm(model),)))
+
+
+def _attempt(arm: ArmBody, furthest: float, kind: str, dice: Random) -> dict[str, Any] | None:
+    size, shelved = 1000 * arm.rig.block, bool(arm.rig.plane)
+    count = 3 if kind == "stack" else dice.randint(1, 2)
+    zone: dict[str, Any] = {"name": "zone", "yaw": 0 if shelved else dice.uniform(0, 90)}
+    if kind == "toss":
+        width = 3 * size
+        radius, azimuth = dice.uniform(0.6, 1) * furthest, 0 if shelved else dice.uniform(-1.3, 1.3)
+        zone |= {"at": (radius * cos(azimuth), radius * sin(azimuth), 0), "wall": dice.uniform(1, 1.6) * size}
+    else:
+        width = dice.uniform(1.4, 1.8 if shelved else 3) * size
+        zone["at"] = _place(arm, dice, count if kind == "stack" else 1 + shelved * (count - 1))
+    places = [_place(arm, dice, 1) for _ in range(count)]
+    # A shelf needs headroom for its load and the gripper, unless the next one is off to the side.
+    claims = [
+        (zone["at"], 0.5 * width if shelved else 0.75 * width, count + 2),
+        *((at, 0.8 * size, 3) for at in places),
+    ]
+    for index, (one, radius, headroom) in enumerate(claims):
+        for other, other_radius, other_headroom in claims[:index]:
+            beside = dist(one[:2], other[:2]) > radius + other_radius + 0.2 * size
+            if not (beside or one[2] - other[2] > other_headroom * size or other[2] - one[2] > headroom * size):
+                return None
+    shelves = [(at, 1.4 * size) for at in places] + [(zone["at"], width)] * (kind != "toss")
+    yaws = [0 if shelved else dice.uniform(-180, 180) for _ in places]
+    return {
+        "block": [
+            {"colour": colour, "at": [x, y, z + size / 2], "yaw": yaw}
+            for colour, (x, y, z), yaw in zip(_COLOURS, places, yaws, strict=False)
+        ],
+        "solid": [{"at": [x, y, z - 2], "size": [side, 1.2 * size, 4]} for (x, y, z), side in shelves if shelved],
+        "zone": [zone | {"at": list(zone["at"]), "size": [width, 1.2 * size if shelved and kind != "toss" else width]}],
+        "goal": [{"kind": kind, "zone": "zone", "count": count}],
+    }
+
+
+def _place(arm: ArmBody, dice: Random, height: int) -> Point:
+    """A point on the floor, or on a shelf, where the gripper can come down on each block of a tower."""
+    rig, reach = arm.rig, 1000 * arm.rig.arm.reach
+    while True:
+        radius, azimuth = dice.uniform(0, reach), dice.uniform(-pi, pi)
+        point = (
+            (radius, 0.0, dice.uniform(10, 1.4 * reach))
+            if rig.plane
+            else (radius * cos(azimuth), radius * sin(azimuth), 0.0)
+        )
+        if _clear_of_stand(arm, point) and all(_reaches(arm, point, level) for level in range(height)):
+            return point
+
+
+def _clear_of_stand(arm: ArmBody, point: Point) -> bool:
+    for (_, centre), half in arm.rig.posts:
+        gaps = [abs(point[axis] / 1000 - centre[axis]) - half[axis] for axis in (0, 1)]
+        if max(gaps) < 0.9 * arm.rig.block and centre[2] - half[2] < 4 * arm.rig.block:
+            return False
+    return True
+
+
+def _reaches(arm: ArmBody, point: Point, level: int) -> bool:
+    rig = arm.rig
+    grip = point[0] / 1000, point[1] / 1000, point[2] / 1000 + (level + (1.0 if rig.suction else 0.5)) * rig.block
+    q = slide(arm, swing_round(arm, rig.start, grip), (rig.hanging, grip), arm.tilt_weight)
+    boxes = arm.boxes.copy()
+    place_boxes(arm.hull, q, boxes, 0.0, False)
+    return arrives(arm, q, (rig.hanging, grip), arm.tilt_weight) and not len(arm.touches(boxes))

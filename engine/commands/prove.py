@@ -1,0 +1,127 @@
+"""`prove`: the modelled player plays levels, and their medals and proofs are made again from its runs."""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from .. import files, paths
+from ..control.macro_file import read_macro
+from ..errors import InputError, Refusal
+from ..play.autopilot.trials import Trial, Trials, medals_from, trials_for, typical, won
+from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
+from ..play.level import build_level, load_level
+from ..play.level_file import Medals
+from ..play.medals import MEDALS
+from ..play.recorder import Recorder
+from ..play.run import Run
+from ..play.warm_up import warm_up
+from ..view.camera import direction
+from .output import DONE, NO, answer, writing
+
+_MEDALS_LINE = re.compile(r"^medals[ \t]*=[ \t]*\{[^}\n]*\}", re.MULTILINE)
+_FORMAT_LINE = re.compile(r"^format[ \t]*=[^\r\n]*(\r?\n)", re.MULTILINE)
+_COLUMNS = "{:<20}{:>12}{:>12}{:>15}{:>14}   {}"
+
+Row = dict[str, Any]
+
+
+def prove(arguments: Namespace) -> int:
+    entries = list(dict.fromkeys(map(find_level, arguments.levels))) or shipped_levels()
+    for entry in entries:
+        _check(entry, replaces=not (arguments.dry_run or arguments.force))
+    rows = []
+    if not arguments.json:
+        print(_COLUMNS.format("level", "careful", "clean", "best, carried", "best, thrown", "gold silver bronze"))
+    for row in _rows([entry.path for entry in entries], arguments.tries, not arguments.dry_run):
+        rows.append(row)
+        if not arguments.json:
+            print(_line(row), flush=True)
+    answer(arguments, rows, [])
+    return DONE if all(row["medals"] for row in rows) else NO
+
+
+def _check(entry: Entry, replaces: bool) -> None:
+    file = entry.source.file
+    if not file.goal:
+        raise InputError(f"{entry.path}: it has no goal, so there is nothing to prove")
+    if replaces and (file.medals or entry.proof) and paths.LEVELS.resolve() not in entry.path.resolve().parents:
+        raise InputError(f"{entry.path}: it has medals or a proof already; add --force to replace them, or --dry-run")
+    _with_medals(entry.path, Medals(gold=1, silver=1, bronze=1))
+
+
+def _rows(levels: list[Path], tries: int, write: bool) -> Iterator[Row]:
+    work, workers = partial(_prove_level, tries=tries, write=write), min(len(levels), os.cpu_count() or 1)
+    if workers == 1:
+        yield from map(work, levels)
+        return
+    warm_up()  # once, rather than in every process
+    pool = ProcessPoolExecutor(workers, get_context("spawn"))
+    try:
+        yield from pool.map(work, levels)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prove_level(path: Path, tries: int, write: bool) -> Row:
+    entry = entry_at(path)
+    level, macro = build_level(entry.source, str(path)), path.with_suffix(".macro")
+    try:
+        trials = trials_for(level, direction(level)[0], tries, read_macro(macro) if files.exists(macro) else None)
+    except Refusal as refusal:
+        raise Refusal(f"{macro}: {refusal}") from None
+    medals = medals_from(trials)
+    if write and medals and trials.best:
+        _write(path, medals, trials.best)
+    row: Row = {"id": entry.id, "medals": msgspec.to_builtins(medals)}
+    row |= {way: _summary(runs) for way, runs in zip(Trials._fields, trials, strict=True)}
+    return row | {"refusal": next((trial.refusal for runs in trials for trial in runs if trial.refusal), None)}
+
+
+def _summary(runs: list[Trial]) -> Row:
+    best = min((trial.seconds for trial in won(runs)), default=None)
+    return {"runs": len(runs), "won": len(won(runs)), "median": typical(runs), "best": best}
+
+
+def _write(path: Path, medals: Medals, best: Trial) -> None:
+    """A replay holds its level, so the proof is played again once the level has its new medals."""
+    with writing(path):
+        files.write_atomically(path, _with_medals(path, medals))
+        recorder = Recorder(Run(load_level(path)))
+        for command in best.run.commands:
+            recorder.step(command)
+        files.write_atomically(path.with_suffix(".replay"), recorder.replay().to_bytes())
+
+
+def _with_medals(path: Path, medals: Medals) -> bytes:
+    """The level's file with that one line changed or added."""
+    line = "medals = { " + ", ".join(f"{name} = {getattr(medals, name):g}" for name in MEDALS) + " }"
+    text = path.read_bytes().decode(errors="surrogateescape")
+    if entry_at(path).source.file.medals:
+        text, count = _MEDALS_LINE.subn(line, text)
+    else:
+        mark = "\ufeff" * text.startswith("\ufeff")
+        text, count = _FORMAT_LINE.subn(rf"\g<0>{line}\g<1>", text.removeprefix(mark))
+        text = mark + text
+    if count != 1:
+        raise InputError(f"{path}: medals: to have them rewritten, save it as UTF-8 with them on one line: {line}")
+    return text.encode(errors="surrogateescape")
+
+
+def _line(row: Row) -> str:
+    def cell(way: str, time: str) -> str:
+        runs = row[way]
+        return (
+            f"{f'{runs[time]:.1f}' if runs['won'] else '-'} {runs['won']:>2}/{runs['runs']:<2}" if runs["runs"] else ""
+        )
+
+    cells = cell("careful", "median"), cell("clean", "median"), cell("carrying", "best"), cell("throwing", "best")
+    medals = "{gold:4g} {silver:6g} {bronze:6g}".format(**row["medals"]) if row["medals"] else "no run won"
+    return _COLUMNS.format(row["id"], *cells, medals) + (f"\n    one run {row['refusal']}" if row["refusal"] else "")

@@ -1,0 +1,216 @@
+"""The modelled player: it carries the planner's routes out with a keyboard's actions and nothing else."""
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+
+from ...control.actions import NOTHING, Action, Mode
+from ...control.assists import target_block
+from ...control.driver import Driver, key_directions
+from ...control.hand import Script
+from ...control.joint_keys import PAIRS
+from ...control.throw import LOFTS
+from ...maths.pose import Pose
+from ...maths.rotation import Rotation, swing_between, turn_between
+from ...maths.vector import UP, ZERO, Array, Vector, add, clamp, dot, length, lerp, scale, sub
+from ...sim.clock import ticks
+from ...sim.reach import grip_at, slide
+from ...sim.stage import Shuttle
+from .fingers import Fingers, Gap, Style
+from .operator import Attempt, Operator
+from .outlook import next_time
+from .routes import Route
+from .throws import Range, Toss
+
+_MOVE_KEYS = (Action.RIGHT, Action.LEFT), (Action.FORWARD, Action.BACK), (Action.UP, Action.DOWN)
+_TURN_KEYS = (
+    (Action.TWIST_LEFT, Action.TWIST_RIGHT),
+    (Action.TILT_OUT, Action.TILT_IN),
+    (Action.LEAN_LEFT, Action.LEAN_RIGHT),
+)
+_TURN_RATE, _TURN_SLACK = 3.0, 0.11  # radians a second, and radians
+# In blocks:
+_LOOK_AHEAD = 1.3
+_CORNER = 0.25  # this near to a corner, it makes for the next
+OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.25
+
+
+class Player(Operator):
+    room = 0.3
+    lofts = [LOFTS]
+
+    def __init__(self, driver: Driver, style: Style, yaw: float, dice: Random) -> None:
+        """`yaw` is the camera's, which it leaves alone."""
+        super().__init__(driver)
+        self.style, self.fingers = style, Fingers(self, style, yaw, dice)
+
+    def use(self, arm: int) -> Script:
+        while self.driver.active != arm:
+            yield from self.fingers.tap(Action.SWITCH)
+            yield from self.fingers.pause(self.style.reaction)
+
+    def travel(self, route: Route) -> Attempt:
+        return self.follow(route.path, OVER_A_BLOCK)
+
+    def take(self, route: Route, block: int, due: int) -> Script:
+        path = route.path[: route.hover + 1]
+        yield from self.follow(path, OVER_A_BLOCK, roll=False)
+        yield from self.wait_until(due - ticks(0.25))
+        if target_block(self.hand) != block:
+            yield from self.follow([self.hand.arm.q, *route.path[route.hover :][:2]], OVER_A_SPOT, roll=False)
+        yield from self.grab(block, due)
+
+    def grab(self, block: int, due: int = 0) -> Script:
+        """Press the grip key once a block is highlighted, if it is by tick `due`."""
+        while target_block(self.hand) != block and self.sim.tick < due + ticks(0.5) * bool(due):
+            yield
+        if target_block(self.hand) == block:
+            yield from self.let_go()
+
+    def put(self, route: Route, shuttle: Shuttle | None, due: int) -> Script:
+        if not (yield from self.follow(route.path[: route.hover + 1], OVER_A_SPOT)):
+            return
+        drop = self.hand.at[2] - grip_at(self.hand.arm, route.path[-1])[1][2]
+        yield from self.on_time(shuttle, due - ticks(drop / self.hand.speed))
+        yield from self.let_go()
+
+    def throw(self, toss: Toss, target: Range) -> Script:
+        yield from self.follow(toss.route.path, OVER_A_BLOCK)
+        if not (yield from self.take_aim(toss.swing.aim)):
+            return
+        aim = self.driver.pilot.aim
+        if not (aim and aim.swing and target.counts(aim.swing, toss.due)):
+            yield from self.fingers.tap(Action.GRIP, Action.THROW)  # which calls the throw off
+        else:
+            lead = ticks(aim.swing.flight.seconds) + len(aim.swing.path)
+            yield from self.on_time(target.zone.shuttle, toss.due - lead)
+        yield from self.watch()
+
+    def take_aim(self, point: Vector) -> Attempt:
+        """Hold the throw key and bring the arc to a point. Where the arc is cut short, the rest is a guess."""
+        pilot, size = self.driver.pilot, self.hand.block
+        yield from self.fingers.pause(self.style.reaction + self.style.thought, Action.THROW)
+        mark = self._seen(point, 1.0 + 4.0 * (1.0 - self.driver.arc))
+
+        def gaps() -> list[Gap]:
+            way = sub(mark, pilot.aim.point) if pilot.aim else ZERO
+            return self._moves(way, self.hand.empty_speed, _ON_TARGET * size)[:-1]
+
+        yield from self.fingers.close(gaps, Action.THROW)
+        return True
+
+    def let_go(self) -> Script:
+        """The grip key, which is the same for taking hold."""
+        yield from self.fingers.pause(0.3 * self.style.thought)
+        yield from self.fingers.tap(Action.GRIP)
+        yield from self.watch()
+
+    def watch(self) -> Script:
+        """Hands off until the arm has done what it was asked, and the player has noticed."""
+        yield from self.fingers.hold(NOTHING, 1)
+        while self.driver.busy:
+            yield
+        yield from self.fingers.pause(self.style.reaction)
+        while self.driver.pilot.tip.lifting:
+            yield
+
+    def follow(self, path: list[Array], slack: float, roll: bool = True) -> Attempt:
+        """Steer along a path, to within `slack` blocks of its end. The gripper's `roll` may be left to the assist."""
+        if len(path) < 2:
+            return True
+        if self.sim.tick:  # the clock starts with the first key
+            yield from self.fingers.pause(self.style.thought)
+        if self._changes_branch(path):
+            yield from self._by_joints(path)
+            path = [self.hand.arm.q, path[-1]]
+        poses = [grip_at(self.hand.arm, q) for q in path]
+        poses[-1] = poses[-1][0], self._seen(poses[-1][1], 0.6)
+        tilted = any(axes[2][2] > -0.99 for axes in (self.hand.axes, poses[-1][0]))
+        corners = _corners(poses, 0.15 * self.hand.block, tilted)
+        return (yield from self.fingers.close(self._pursuit(corners, slack * self.hand.block, tilted, roll)))
+
+    def _pursuit(self, corners: list[Pose], slack: float, tilted: bool, roll: bool) -> Callable[[], list[Gap]]:
+        """The gaps to a point a little way ahead on a polyline, which waits at each corner for the gripper."""
+        hand, leg = self.hand, 1
+
+        def gaps() -> list[Gap]:
+            nonlocal leg
+            (_, a), (axes, b), last = corners[leg - 1], corners[leg], leg == len(corners) - 1
+            turns = self._turns(axes if tilted else corners[-1][0], tilted, roll)
+            span = length(sub(b, a)) + 1e-9
+            along = dot(sub(hand.at, a), sub(b, a)) / span
+            there = length(sub(b, hand.at)) < _CORNER * hand.block or along > span - 0.1 * hand.block
+            if not last and there and (not tilted or all(abs(turn.size) < 2.0 * turn.slack for turn in turns)):
+                leg += 1
+                return gaps()
+            share = clamp((along + _LOOK_AHEAD * hand.block) / span, 0.0, 1.0)
+            way = sub(lerp(a, b, share), hand.at)
+            return self._moves(way, hand.speed, slack if last else 0.08 * hand.block) + turns
+
+        return gaps
+
+    def _moves(self, way: Vector, speed: float, slack: float) -> list[Gap]:
+        directions = *key_directions(self.hand, self.fingers.yaw), UP
+        pairs = [pair for pair in zip(_MOVE_KEYS, directions, strict=True) if pair != (_MOVE_KEYS[1], UP)]
+        return [Gap(keys, dot(way, direction), speed, slack) for keys, direction in pairs]
+
+    def _turns(self, axes: Rotation, tilted: bool, roll: bool) -> list[Gap]:
+        hand = self.hand
+        rolls = hand.can_twist and (roll or (tilted and not hand.rig.suction))
+        turn = turn_between(hand.axes, axes) if rolls else swing_between(hand.axes[2], axes[2])
+        able = hand.can_twist and (rolls or tilted), hand.can_tilt and tilted, hand.can_lean and tilted
+        levers = zip(_TURN_KEYS, self.driver.pilot.tip.turn_axes(), able, strict=True)
+        return [Gap(keys, dot(turn, axis), _TURN_RATE, _TURN_SLACK) for keys, axis, works in levers if works]
+
+    def _changes_branch(self, path: list[Array]) -> bool:
+        """Whether the arm has to pass through full stretch, which tip mode never does."""
+        arm, q = self.hand.arm, path[0]
+        if not arm.rig.plane or len(q) > len(PAIRS):
+            return False
+        for pose in path[1:]:
+            q = slide(arm, q, grip_at(arm, pose), arm.tilt_weight)
+        return bool(np.abs(q - path[-1]).max() > 0.3)
+
+    def _by_joints(self, path: list[Array]) -> Script:
+        hand, index = self.hand, 1
+
+        def gaps() -> list[Gap]:
+            nonlocal index
+            while index < len(path) - 1 and np.abs(path[index] - hand.arm.q).max() < 0.15:
+                index += 1
+            ways = zip(PAIRS, (path[index] - hand.arm.q).tolist(), strict=False)
+            return [Gap(keys, way, hand.joint_speed, 0.06) for keys, way in ways]
+
+        yield from self._enter(Mode.JOINT)
+        yield from self.fingers.close(gaps)
+        yield from self._enter(Mode.TIP)
+
+    def _enter(self, mode: Mode) -> Script:
+        while self.driver.mode is not mode:
+            yield from self.fingers.tap(Action.MODE)
+        yield from self.fingers.pause(self.style.reaction)
+
+    def on_time(self, shuttle: Shuttle | None, tick: int) -> Script:
+        if shuttle:
+            late = ticks(self.fingers.scatter(2.0 * self.style.timing))
+            yield from self.wait_until(next_time(shuttle, tick + ticks(0.1), self.sim.tick) - ticks(0.1) + late)
+
+    def _seen(self, point: Vector, share: float) -> Vector:
+        """Where the player takes a point to be."""
+        right, forward = key_directions(self.hand, self.fingers.yaw)
+        x, y = (self.fingers.scatter(share * self.style.eye * self.hand.block) for _ in range(2))
+        return add(point, add(scale(right, x), scale(forward, y * (forward != UP))))
+
+
+def _corners(poses: list[Pose], tolerance: float, tilted: bool) -> list[Pose]:
+    """The fewest of the poses that keep within `tolerance` of them all (Douglas and Peucker's way)."""
+    a, way = poses[0][1], sub(poses[-1][1], poses[0][1])
+    shares = [clamp(dot(sub(at, a), way) / max(dot(way, way), 1e-12), 0.0, 1.0) for _, at in poses]
+    strays = [length(sub(sub(at, a), scale(way, share))) for (_, at), share in zip(poses, shares, strict=True)]
+    furthest = strays.index(max(strays))
+    if strays[furthest] <= tolerance:
+        if not tilted or len(poses) < 3 or length(turn_between(poses[0][0], poses[-1][0])) < 0.7:
+            return [poses[0], poses[-1]]
+        furthest = len(poses) // 2
+    return _corners(poses[: furthest + 1], tolerance, tilted)[:-1] + _corners(poses[furthest:], tolerance, tilted)

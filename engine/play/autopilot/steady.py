@@ -1,0 +1,110 @@
+"""The autopilot's own hand: it follows a route exactly, no faster than the keys could move the arm."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ...control import assists
+from ...control.hand import Script
+from ...control.throw import LOFTS, throw, wind_up
+from ...errors import Refusal
+from ...maths.vector import Array, length, sub
+from ...sim.clock import TICK, ticks
+from ...sim.gripper import STROKE_TICKS
+from ...sim.reach import grip_at
+from ...sim.stage import Shuttle
+from .operator import Attempt, Operator
+from .outlook import Outlook, next_time
+from .routes import Route
+from .throws import Range, Toss
+
+_EASE = 0.12  # seconds to speed up or slow down
+_LAG = 0.01  # radians behind its command at which the arm is being held up
+
+
+class SteadyHand(Operator):
+    room = 0.15
+    lofts = [LOFTS, (0.55, 0.9), (0.15, 0.04)]
+
+    def use(self, arm: int) -> Script:
+        self.driver.active = arm
+        yield from ()
+
+    def travel(self, route: Route) -> Attempt:
+        return self._follow(route.path)
+
+    def take(self, route: Route, block: int, due: int) -> Script:
+        if not (yield from self._follow(route.path[: route.hover + 1] if due else route.path)):
+            return
+        if due:
+            yield from self.wait_until(due - ticks(self._times(route.path[route.hover :])[-1]))
+            yield from assists.grab(self.hand, block)
+        self.hand.set_grip(True)
+        yield from self.wait_until(self.sim.tick + STROKE_TICKS + 1)
+        self.hand.stop()
+        self.hand.set_grip(bool(self.hand.arm.hold))
+
+    def put(self, route: Route, shuttle: Shuttle | None, due: int) -> Script:
+        path = route.path
+        if shuttle:
+            if not (yield from self._follow(path[: route.hover + 1])):
+                return
+            path = path[route.hover :]
+            lead = ticks(self._times(path)[-1] + _EASE)
+            yield from self.wait_until(next_time(shuttle, due - lead, self.sim.tick))
+        arrived = yield from self._follow(path)
+        if arrived or length(sub(self.hand.at, grip_at(self.hand.arm, path[-1])[1])) < 0.2 * self.hand.block:
+            yield from self.let_go()
+
+    def throw(self, toss: Toss, target: Range) -> Script:
+        if not (yield from self._follow(toss.route.path)):
+            return
+        swing = toss.swing
+        if shuttle := target.zone.shuttle:
+            ready = self.sim.tick + ticks(0.6)
+            start = next_time(shuttle, toss.due - ticks(swing.flight.seconds) - len(swing.path), ready)
+            while self.sim.tick < start:
+                wind_up(self.hand, swing)
+                yield
+        try:
+            yield from throw(self.hand, swing)
+        except Refusal:
+            return
+        yield from self.wait_until(self.sim.tick + STROKE_TICKS)
+
+    def let_go(self) -> Script:
+        self.hand.stop()
+        yield  # a tick at rest, so that the block is let go with no speed
+        self.hand.set_grip(False)
+        yield from self.wait_until(self.sim.tick + STROKE_TICKS)
+
+    def _times(self, path: list[Array]) -> list[float]:
+        """The seconds to each pose at full speed."""
+        hand, model = self.hand, self.hand.rig.arm
+        fastest = np.minimum(1.5 * hand.joint_speed * model.scales, 0.85 * hand.arm.speed_share * model.speeds)
+        times = [0.0]
+        for (q, here), (onward, there) in pairwise((q, grip_at(hand.arm, q)[1]) for q in path):
+            times.append(times[-1] + max(length(sub(there, here)) / hand.speed, (np.abs(onward - q) / fastest).max()))
+        return times
+
+    def _follow(self, path: list[Array]) -> Attempt:
+        """False if something held the arm up for longer than a moving obstacle would."""
+        hand, times, scales = self.hand, self._times(path), self.hand.rig.arm.scales
+        patience = ticks(3.0 if Outlook(self.sim).restless else 0.4)
+        clock, leg, held_up, wanted = 0.0, 0, 0, hand.arm.q
+        while held_up < patience:
+            if np.abs((hand.arm.q - wanted) / scales).max() > _LAG:
+                held_up += 1
+            elif clock >= times[-1]:
+                break
+            else:
+                clock += TICK * min(1.0, 0.3 + min(clock, times[-1] - clock) / _EASE)
+                while leg < len(path) - 2 and times[leg + 1] <= clock:
+                    leg += 1
+                share = min(1.0, (clock - times[leg]) / max(times[leg + 1] - times[leg], 1e-9))
+                wanted = path[leg] + (path[leg + 1] - path[leg]) * share
+                hand.set_joints(wanted)
+            yield
+        hand.stop()
+        hand.axes = hand.arm.grip[0]
+        return held_up < patience

@@ -1,0 +1,151 @@
+"""Playing a level: look, plan one job, do it, look again. A miss or a toppled tower is only a new state to plan."""
+
+from random import Random
+
+import numpy as np
+
+from ...control.hand import Script
+from ...errors import Refusal
+from ...maths.vector import add_scaled
+from ...sim.clock import ticks
+from ..run import Run
+from .errands import Errand
+from .operator import Attempt, Operator
+from .planner import Job, Planner
+from .routes import find_route
+from .throws import Range
+
+_WAITS = (0.25, 0.5, 1.0, 2.0, 3.0, 4.0)  # seconds, one after another while there is nothing to be done
+_MOST_TRIES = 3  # to be rid of a held block
+
+
+class Strategy:
+    def __init__(self, run: Run, operator: Operator, dice: Random, boldness: float = 0.0) -> None:
+        """`boldness` is the chance that it throws a block which it could have carried."""
+        self.run, self.operator, self.dice, self.boldness = run, operator, dice, boldness
+        self.planner = Planner(run, operator.driver.hands, operator.room, dice)
+        self.needs = self.planner.needs
+        self.chosen_throws = 0  # of blocks that could have been carried
+
+    def play(self) -> Script:
+        """Raises a Refusal that says what could not be done."""
+        driver, waits = self.operator.driver, iter(_WAITS)
+        if not self.run.level.goals:
+            return
+        for arm, hand in enumerate(driver.hands):
+            if hand.arm.hold:  # it has taken over from a player
+                yield from self.operator.use(arm)
+                yield from self._put_aside(arm)
+        while self.run.won_at is None:
+            self.needs.look()
+            job = self.planner.direct_job(driver.active)
+            wanting = any(self.needs.short(goal) > 0 for goal in self.needs.placed)
+            if not job and wanting and not self.needs.on_the_way:
+                if len(driver.hands) > 1 and (yield from self._make_way()):
+                    self.needs.look()
+                    job = self.planner.direct_job(driver.active)
+                job = job or self.planner.roundabout_job(driver.active)
+            if job:
+                waits = iter(_WAITS)
+                yield from self._do(job)
+                continue
+            wait = next(waits, None)
+            if wait is None or (wanting and self.run.settled and not self.planner.outlook.restless):
+                raise Refusal(self._excuse())
+            if not wanting and wait == _WAITS[2]:
+                yield from self._stand_back()
+            yield from self._watch(wait)
+
+    def _watch(self, wait: float) -> Script:
+        """Wait for the blocks on their way to come to rest, or if there are none, for something to change."""
+        moving = list(self.needs.on_the_way)
+        for _ in range(ticks(max(wait, 1.0) if moving else wait)):
+            yield
+            if self.run.won_at is not None or any(map(self.planner.outlook.at_rest, moving)):
+                return
+
+    def _do(self, job: Job) -> Script:
+        operator, block = self.operator, job.errand.block
+        self.planner.moves[block] += 1
+        yield from operator.use(job.arm)
+        yield from operator.take(job.route, block, job.due)
+        if operator.hand.arm.holding == block:
+            for _ in range(_MOST_TRIES):
+                if operator.hand.arm.hold and not (yield from self._deliver(job.arm, job.errand)):
+                    break
+            if not operator.hand.arm.hold:
+                self.needs.on_the_way[block] = job.errand.goal
+                return
+        self.planner.failures[job.arm, block] += 1
+        if operator.hand.arm.hold:
+            yield from self._put_aside(job.arm)
+
+    def _deliver(self, arm: int, errand: Errand) -> Attempt:
+        """False if there is no way to."""
+        operator, planner, goal, zone = self.operator, self.planner, errand.goal, errand.zone
+        could_throw = bool(zone) and (not goal or (goal.kind != "stack" and not goal.upright))
+        bold = could_throw and bool(errand.spots) and self.dice.random() < self.boldness
+        if bold and planner.moves[errand.block] == 1 and (yield from self._throw(arm, errand)):
+            self.chosen_throws += not operator.hand.arm.hold
+            return True
+        if errand.spots and (delivery := planner.delivery(operator.hand, errand)):
+            yield from operator.put(delivery[0], zone.shuttle if zone else None, delivery[1])
+            return True
+        return could_throw and (yield from self._throw(arm, errand))
+
+    def _throw(self, arm: int, errand: Errand) -> Attempt:
+        operator, planner, zone = self.operator, self.planner, errand.zone
+        assert zone
+        if (arm, zone) in planner.out_of_range:
+            return False
+        target = Range(operator.hand, planner.outlook, zone, bool(errand.goal and errand.goal.kind == "toss"))
+        afresh = planner.moves[errand.block] > 2 or planner.failures[arm, errand.block] > 0
+        toss = target.choose(operator.lofts, operator.room, self.dice, afresh)
+        if not toss and not afresh:
+            toss = target.choose(operator.lofts, operator.room, self.dice, True)
+        if not toss:
+            planner.out_of_range.add((arm, zone))
+            return False
+        yield from operator.throw(toss, target)
+        planner.failures[arm, errand.block] += bool(operator.hand.arm.hold)
+        return True
+
+    def _put_aside(self, arm: int) -> Script:
+        hand = self.operator.hand
+        block = hand.arm.holding
+        if delivery := self.planner.delivery(hand, self.planner.aside(arm, block)):
+            yield from self.operator.put(delivery[0], None, 0)
+        if hand.arm.hold:
+            yield from self.operator.let_go()
+        self.needs.on_the_way[block] = None
+
+    def _make_way(self) -> Attempt:
+        """Send every arm home, in case one is in another's way. False if none moved."""
+        moved = False
+        for arm, hand in enumerate(self.operator.driver.hands):
+            sketch = self.planner.empty_handed(hand)
+            away = np.abs(np.subtract(hand.at, sketch.grip(hand.rig.start)[1])).max() > hand.block
+            if away and (route := find_route(sketch, hand.arm.q, hand.rig.start, self.operator.room, self.dice)):
+                yield from self.operator.use(arm)
+                moved |= yield from self.operator.travel(route)
+        return moved
+
+    def _stand_back(self) -> Script:
+        """The gripper may be what is keeping the last block from lying still."""
+        hand = self.operator.hand
+        sketch, (axes, at) = self.planner.empty_handed(hand), hand.arm.grip
+        back = sketch.slide(hand.arm.q, (axes, add_scaled(at, axes[2], -hand.block)), 0.01)
+        if route := find_route(sketch, hand.arm.q, back, 0.0, None):
+            yield from self.operator.travel(route)
+
+    def _excuse(self) -> str:
+        level, planner = self.run.level, self.planner
+        goal = next((goal for goal in level.goals if self.needs.short(goal) > 0), None)
+        if not goal:
+            return "put the blocks in place, but they would not lie still"
+        zone, done = level.zones[goal.zone].name, len(self.needs.placed[goal])
+        task = f"could not finish the {goal.kind} goal on {zone!r} ({done} of {goal.count})"
+        for wished, block in self.needs.wishes(self.operator.hand.at):
+            if wished == goal and (why := planner.trouble.get((goal, block))):
+                return f"{task}: block {block + 1} ({level.stage.blocks[block].colour}): {why}"
+        return f"{task}: there is no {f'{goal.colour} ' if goal.colour else ''}block left to use"

@@ -1,0 +1,133 @@
+"""Choosing a throw: where to stand and where to aim, so that the block comes to rest in a zone."""
+
+from collections.abc import Iterator
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+from ...control.hand import Hand
+from ...control.throw import Swing, Thrower
+from ...maths.pose import Pose, apply, compose
+from ...maths.rotation import about_z, rotate, turn_between
+from ...maths.vector import UP, Array, Vector, add, add_scaled, capped, flat, length, load, scale, sub
+from ...physics.bodies import ABSENT, DRIVEN, LOOSE, place
+from ...physics.world import World
+from ...sim.clock import TICK, seconds, ticks
+from ...sim.gripper import SPIN_SHARE
+from ...sim.reach import grip_at
+from ..level import TOSS_WIDTHS, Zone
+from ..referee import outside
+from .outlook import Outlook, moments
+from .routes import Route, find_route
+from .sketch import TIGHT, Sketch
+
+_ROLL_SECONDS = 1.2  # that a block is watched for after it lands
+_CORRECTIONS = 3
+_MOST_TRIALS = 60  # throws imagined in all
+
+
+class Toss(NamedTuple):
+    route: Route  # to where the arm stands before it winds up
+    swing: Swing
+    due: int  # the tick at which the block should land, if the zone moves
+
+
+class Range:
+    """Throws of the held block into one zone. With `strict`, only those that the referee counts as a toss."""
+
+    def __init__(self, hand: Hand, outlook: Outlook, zone: Zone, strict: bool) -> None:
+        assert hand.arm.hold
+        self.hand, self.outlook, self.zone, self.strict, self.hold = hand, outlook, zone, strict, hand.arm.hold
+        self.width = 2.0 * sorted(hand.sim.stage.blocks[self.hold.block].box.half)[1]
+        self._trials = 0
+
+    def choose(self, lofts: list[tuple[float, ...]], room: float, dice: Random, afresh: bool) -> Toss | None:
+        """`lofts` are the arcs on offer. Starting `afresh`, it does not begin with the handiest place."""
+        hand = self.hand
+        for due in moments(self.zone.shuttle, hand.sim.tick + ticks(2.0)):
+            sketch, pose = Sketch(hand, self.outlook.bodies(due), self.hold), self.zone.pose_at(seconds(due))
+            self._trials = 0
+            for stance, arcs in product(self._stances(sketch, pose[1], dice, afresh), lofts):
+                swing = self._aimed(sketch, Thrower(hand, arcs, stance), pose, due, dice if afresh else None)
+                if swing and sketch.join(stance, swing.path[0], TIGHT):
+                    here = stance is hand.arm.q
+                    route = Route([stance], 0) if here else find_route(sketch, hand.arm.q, stance, room, dice)
+                    if route:
+                        return Toss(route, swing, due)
+                if self._trials > _MOST_TRIALS:
+                    break
+        return None
+
+    def counts(self, swing: Swing, due: int) -> bool:
+        """Whether a swing is clear of everything, and lets go far enough away."""
+        pose = self.zone.pose_at(seconds(due) - swing.flight.seconds)
+        far = outside(self.zone, pose, swing.flight.points[0]) > 1.02 * TOSS_WIDTHS * self.width
+        return (swing.clear or bool(self.zone.shuttle)) and (far or not self.strict)
+
+    def _stances(self, sketch: Sketch, target: Vector, dice: Random, afresh: bool) -> list[Array]:
+        hand, (axes, at) = self.hand, self.hand.arm.grip
+        hub, reach, size = flat(hand.rig.base[1]), sketch.hull.reach, hand.block
+        points = [add_scaled(at, UP, lift * size) for lift in (1.0, 2.5)]
+        for side, height, radius in product((0.0, 0.8, -0.8, 1.6, -1.6), (2.2, 4.0, 6.5), (0.45, 0.3, 0.65, 0.85)):
+            if not (side and hand.rig.plane):
+                spoke = rotate(about_z(side), hand.outward(target))
+                points.append(add_scaled(add_scaled(hub, spoke, radius * reach), UP, height * size))
+        stances = [hand.arm.q] if sketch.is_free(hand.arm.q, 0.1) else []
+        for point in points:
+            goal = axes if axes[2][2] < -0.9 else hand.rig.hanging, point
+            q = next(sketch.poses(hand.arm.q, goal, twist=False))
+            if sketch.is_at(q, goal, 0.3, twist=False) and sketch.is_free(q, 0.1):
+                stances.append(q)
+        return sorted(stances, key=lambda _: dice.random()) if afresh else stances
+
+    def _aimed(self, sketch: Sketch, thrower: Thrower, pose: Pose, due: int, dice: Random | None) -> Swing | None:
+        """Throw in the imagination, see where the block stops, and correct the aim."""
+        aim, thrower.bodies = self._gap(sketch, pose, dice), sketch.bodies
+        for _ in range(_CORRECTIONS):
+            self._trials += 1
+            swing = thrower.plan(aim)
+            if not swing or not self.counts(swing, due):
+                return None
+            before = len(list(self._inside(sketch.bodies, pose, 0.0)))
+            after = self._outcome(sketch.bodies, swing)
+            if (
+                self.hold.block in self._inside(after, pose, 0.15)
+                and len(list(self._inside(after, pose, 0.0))) > before
+            ):
+                return swing
+            miss = flat(sub(load(after["position"][self.hold.block]), pose[1]))
+            aim = sub(aim, capped(miss, (0.3 if self.zone.wall else 4.0) * self.width))
+        return None
+
+    def _gap(self, sketch: Sketch, pose: Pose, dice: Random | None) -> Vector:
+        """The middle of the zone if it is empty, and else the place with most room."""
+        x, y = (max(0.0, half - 0.95 * self.width) for half in self.zone.half)
+        rows = (0.0,) if self.hand.rig.plane else (0.0, 1.0, -1.0)
+        aims = [apply(pose, (i * x, j * y, 0.0)) for i, j in product((0.0, 1.0, -1.0), rows)]
+        others = [load(sketch.bodies["position"][block]) for block in self._inside(sketch.bodies, pose, 0.0)]
+        aim = max(aims, key=lambda aim: min([1.5 * self.width, *(length(flat(sub(aim, at))) for at in others)]))
+        return add(aim, scale(sub(aims[int(dice.random() * len(aims))], aim), 0.5)) if dice else aim
+
+    def _inside(self, bodies: Array, pose: Pose, inset: float) -> Iterator[int]:
+        zone, count = self.zone, len(self.hand.sim.blocks)
+        half = tuple(max(0.5 * side, side - inset * self.width) for side in zone.half)
+        inner = Zone(zone.name, zone.pose, (half[0], half[1]), zone.wall, None)
+        for block, (x, y, z) in enumerate(bodies["position"][:count].tolist()):
+            if bodies["kind"][block] == LOOSE and z > pose[1][2] and not outside(inner, pose, (x, y, z)):
+                yield block
+
+    def _outcome(self, bodies: Array, swing: Swing) -> Array:
+        """The bodies once the throw is over."""
+        arm, stage, bodies = self.hand.arm, self.hand.sim.stage, bodies.copy()
+        bodies["kind"][bodies["kind"] == DRIVEN] = ABSENT
+        bodies["velocity"][self.hand.sim.solids.start :] = 0.0
+        before, grip = grip_at(arm, swing.path[-2]), grip_at(arm, swing.path[-1])
+        block, pose, share = bodies[self.hold.block], compose(grip, self.hold.seated), stage.throw_share / TICK
+        place(block, pose)
+        block["kind"], block["asleep"] = LOOSE, False
+        block["velocity"] = scale(sub(pose[1], apply(before, self.hold.seated[1])), share)
+        block["spin"] = scale(turn_between(before[0], grip[0]), SPIN_SHARE * share)
+        world = World(bodies, stage.material, TICK)
+        for _ in range(ticks(swing.flight.seconds + _ROLL_SECONDS)):
+            world.step()
+        return bodies
