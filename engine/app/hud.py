@@ -15,7 +15,7 @@ _MOST_PIPS = 6
 
 def signed(difference: float) -> str:
     """A difference in ticks, as seconds."""
-    return f"{'+' if difference > 0 else '−'}{abs(seconds(difference)):.2f}"
+    return f"{'+' if difference > 0 else '–' if difference else '±'}{abs(seconds(difference)):.2f}"
 
 
 def pace_colour(difference: float) -> style.Colour:

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from ..errors import Refusal
 from .loop import App
 from .screens.loading import LoadingScreen
 
@@ -33,9 +34,10 @@ def watch(path: Path) -> None:
 
 def timedemo(path: Path, size: tuple[int, int]) -> dict[str, Any]:
     with closing(App(exact_size=size)) as app:
-        loading = LoadingScreen(app, app.quit)
-        app.push(loading)
+        app.push(loading := LoadingScreen(app, app.quit))
         app.run()
+        if not loading.loaded:
+            raise Refusal("the window was closed before the replay began")
         from .timedemo import time_replay
 
         return time_replay(app, path)

@@ -10,7 +10,8 @@ import pygame
 from ..errors import InputError, Refusal
 from ..play.records import Records
 from .input import Context, Controls, Nav, Shortcut
-from .kit import style
+from .kit import sprites, style
+from .kit.fade import Fade
 from .kit.toasts import Toasts
 from .resolution import Resolution
 from .screen import Screen
@@ -18,7 +19,6 @@ from .screens.guide import GuideScreen
 from .screens.trouble import report_error
 from .settings import load_settings, save_settings
 from .sound import Audio, Cue
-from .transitions import Backdrop, Fade
 from .window import Window
 
 LONGEST_FRAME = 0.1  # seconds. After a longer stall the game falls behind the wall clock rather than leaping
@@ -36,7 +36,7 @@ class App:
         self.controls = Controls(self.settings)
         self.audio = Audio(self.settings)
         self.screens: list[Screen] = []
-        self.backdrop, self.fade, self.toasts = Backdrop(), Fade(), Toasts()
+        self.fade, self.toasts = Fade(), Toasts()
         self.home: Callable[[], Screen] | None = None  # makes the title screen, once the game has loaded
         self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
         self.records, self.resolution = Records(), Resolution()
@@ -67,8 +67,6 @@ class App:
 
     def show(self, screens: list[Screen], fade: bool = True) -> None:
         """Makes `screens` the stack. An empty one ends the loop."""
-        if self.screens and not self.screen.is_page:
-            self.backdrop.take(self.window.surface)
         self.fade.stop()
         if self.screens and fade and not self.settings.reduced_motion:
             self.fade.start(self.window.surface)
@@ -169,8 +167,10 @@ class App:
         self.redraw()
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
-        elif event.type == pygame.WINDOWSIZECHANGED and not self.window.full_screen:
-            self.settings.window_size = self._size = self.window.native.size
+        elif event.type == pygame.WINDOWSIZECHANGED:
+            sprites.box.cache_clear()  # dragging a large window's corner would fill it with large boxes
+            if not self.window.full_screen:
+                self.settings.window_size = self._size = self.window.native.size
         elif self.screen.handle(event):
             pass
         elif event.type == pygame.DROPFILE and self.open_file:

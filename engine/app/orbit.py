@@ -16,9 +16,7 @@ class Orbit:
         self.level = level
         self.view = view
         self.locked = False
-        self.covered = (
-            0.0  # the share of the picture's width behind a panel: positive on its left, negative on its right
-        )
+        self.covered = 0.0  # the share of the width that a panel hides: positive at the left, negative at the right
         self.override: Camera | None = None  # a view of the caller's own, instead of the level's
         self._views: dict[str, Camera] = {}
         self._shape = 16 / 9, -1.0  # the aspect and the cover that the views were fitted for
@@ -30,6 +28,10 @@ class Orbit:
         names = list(self._views)
         self.view = names[(names.index(self.view) + 1) % len(names)]
         self._yaw, self._pitch, self._zoom = 0.0, 0.0, 1.0
+
+    def steer_like(self, other: "Orbit") -> None:
+        self._yaw, self._pitch, self._zoom = other._yaw, other._pitch, other._zoom
+        self.camera = self._wanted()
 
     def turn(self, yaw: float, pitch: float) -> None:
         if not self.locked:

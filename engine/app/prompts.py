@@ -43,6 +43,12 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
     return hints
 
 
+def draw_driving_hints(ui: Ui, area: Area, cockpit: Cockpit) -> None:
+    """Cut off the bottom of `area`. The grip key lights up with the block that it would take."""
+    lit = "Grab" if cockpit.guides.target != NO_BLOCK else ""
+    ui.hints(area.cut_bottom(42, 8), driving_hints(cockpit), "centre", style.GLASS, lit)
+
+
 def status_hints(cockpit: Cockpit) -> list[Hint]:
     """The mode and the arm being driven, each with the key that changes it."""
     driver, labels, arms = cockpit.driver, cockpit.app.controls.labels, cockpit.level.source.arms

@@ -24,7 +24,6 @@ class Screen:
         self.ui = Ui()
         self.context = Context.MENU  # whether keys move the focus or an arm
         self.pace = 0.0  # frames a second; with 0 it is drawn only when something happens
-        self.is_page = False
 
     def enter(self) -> None:
         """It has come to the top, for the first time or again."""
@@ -59,8 +58,8 @@ class Screen:
 
     def page(self, title: str, hints: Sequence[Hint] = (), note: str = "", width: float = _WIDEST_PAGE) -> Area:
         """Draws a menu's backdrop, title, way back and keys, and returns the area between them."""
-        ui, labels = self.ui, self.app.controls.labels
-        self.backdrop()
+        ui = self.ui
+        ui.backdrop()
         body = ui.area.centred(min(ui.area.w - 2 * style.MARGIN, width), ui.area.h - 32)
         header = body.cut_top(56, 12)
         if ui.click(arrow := header.cut_left(36, 10).centred(36, 36)):
@@ -68,10 +67,8 @@ class Screen:
         ui.icon(arrow, "previous", style.MUTED)
         header.cut_left(ui.text(header, title, style.HEADING, bold=True), 20)
         ui.text(header, note, colour=style.MUTED, align="right")
-        ui.hints(body.cut_bottom(32, 12), [(labels(Nav.ACCEPT), "Choose"), (labels(Nav.BACK), "Back"), *hints])
+        ui.hints(body.cut_bottom(32, 12), [*self.page_hints(), *hints])
         return body
 
-    def backdrop(self) -> None:
-        """Fills the window with a dim blur of the last 3D picture."""
-        self.is_page = True
-        self.app.backdrop.draw(self.ui.surface)
+    def page_hints(self) -> list[Hint]:
+        return [(self.app.controls.labels(Nav.ACCEPT), "Choose"), (self.app.controls.labels(Nav.BACK), "Back")]

@@ -1,6 +1,7 @@
 """The operating system's window: opening it, full screen, and its pixels."""
 
 import os
+import sys
 
 import pygame
 
@@ -63,6 +64,8 @@ class Window:
 
 def _open_display() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs the window
+    if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"} & os.environ.keys():
+        os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")  # trying Wayland would only print a complaint
     try:
         pygame.display.init()
     except pygame.error:

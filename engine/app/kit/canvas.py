@@ -42,6 +42,10 @@ class Canvas:
         finally:
             self.surface.set_clip(before)
 
+    def backdrop(self) -> None:
+        """Fills the window, behind a menu."""
+        self.surface.blit(sprites.wall(self.surface.size, max(round(36 * self.scale), 8)))
+
     def box(self, area: Area, colour: Colour, radius: float = style.RADIUS, line: float = 0) -> None:
         """A rounded box, or with `line` only a border that thick."""
         rect = self.pixels(area)
@@ -147,8 +151,10 @@ class Canvas:
                 self.text(top, label, 13, style.INK, bold=True, align="centre")
         return row.x - area.x
 
-    def hints(self, area: Area, hints: Sequence[Hint], align: Align = "left", backing: Colour | None = None) -> None:
-        """Keys and what they do, on one line. Those at the end are left out if there is no room."""
+    def hints(
+        self, area: Area, hints: Sequence[Hint], align: Align = "left", backing: Colour | None = None, lit: str = ""
+    ) -> None:
+        """Keys and what they do, on one line. Those at the end are left out if there is no room. `lit` names one."""
         spacing, shown, total = 18, [], 0.0
         for labels, words in hints:
             width = self.keycaps_width(labels) + 5 + self.width(words, 15)
@@ -160,8 +166,9 @@ class Canvas:
             self.box(row.inset(-GAP - 4, 0), backing, 12)
         for labels, words, width in shown:
             cell = row.cut_left(width, spacing)
-            cell.cut_left(self.keycaps(cell, labels), 5)
-            self.text(cell.inflate(2, 0).move(1, 0), words, 15)
+            colour = style.ACCENT if words == lit else TEXT
+            cell.cut_left(self.keycaps(cell, labels, colour), 5)
+            self.text(cell.inflate(2, 0).move(1, 0), words, 15, colour)
 
     def _cap_width(self, label: str) -> float:
         return CAP if label in _ARROW_KEYS else max(self.width(label, 13, bold=True) + 14, CAP)

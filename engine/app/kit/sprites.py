@@ -120,6 +120,19 @@ def emblem(side: int) -> pygame.Surface:
     return pygame.transform.smoothscale(large, (side, side))
 
 
+@lru_cache(maxsize=1)
+def wall(size: tuple[int, int], pitch: int) -> pygame.Surface:
+    """A pegboard, with holes `pitch` apart."""
+    ends = pygame.Surface((1, 2), depth=32)
+    for row, colour in enumerate(style.WALL):
+        ends.set_at((0, row), colour)
+    sprite = pygame.transform.scale(pygame.transform.smoothscale(ends, (1, size[1])), size)
+    hole = box((pitch // 9 + 1,) * 2, (0, 0, 12, 48), pitch)
+    across, down = (range(length // 2 % pitch, length, pitch) for length in size)
+    sprite.fblits([(hole, (x, y)) for x in across for y in down])
+    return sprite
+
+
 def rounded(picture: pygame.Surface, size: tuple[int, int], radius: int) -> pygame.Surface:
     """`picture`, scaled to `size` and with its corners cut."""
     sprite = pygame.Surface(size, pygame.SRCALPHA)

@@ -3,8 +3,10 @@
 Colour = tuple[int, ...]  # red, green, blue and perhaps alpha, each 0..255
 
 INK = (17, 21, 36)
-PANEL = (27, 33, 54)
+PANEL = (38, 48, 82)
 GLASS = (*INK, 218)  # a panel over the 3D picture
+SHEET = (20, 25, 43)  # a menu over it
+WALL = (30, 40, 72), (19, 24, 44)  # behind a page, from its top to its bottom
 RAISED = (255, 255, 255, 24)
 LIT = (255, 255, 255, 52)
 TEXT = (245, 247, 253)

@@ -1,10 +1,9 @@
 """Short notices that show over any screen for a few seconds."""
 
 from . import style
-from .area import Area
 from .canvas import Canvas
 
-_MOST = 3
+_MOST = 2
 _WIDEST = 620  # points
 
 
@@ -13,7 +12,7 @@ class Toasts:
         self.showing: dict[str, tuple[float, bool]] = {}  # by text: the seconds left, and whether it is bad news
 
     def add(self, text: str, bad: bool) -> None:
-        reading_time = min(1.5 + len(text) / 18, 12.0)
+        reading_time = min(1.5 + len(text) / (16 if bad else 30), 14.0)
         self.showing = dict([*self.showing.items(), (text, (reading_time, bad))][-_MOST:])
 
     def update(self, seconds: float) -> bool:
@@ -23,11 +22,11 @@ class Toasts:
         return len(self.showing) != before
 
     def draw(self, canvas: Canvas) -> None:
-        room = canvas.area.inset(style.MARGIN, 74)
+        room = canvas.area.inset(style.MARGIN, 14)
         for text, (_, bad) in reversed(self.showing.items()):
             width = min(canvas.width(text, 15) + 2, _WIDEST)
             height = min(canvas.height(text, width, 15), 130)
-            card: Area = room.cut_bottom(height + 22).centred(width + 56, height + 22)
+            card = room.cut_bottom(height + 22).centred(width + 56, height + 22)
             canvas.box(card, style.TEXT)
             inside = card.inset(14, 11)
             badge = inside.cut_left(20).centred(20, 20)

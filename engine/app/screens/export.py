@@ -56,8 +56,8 @@ class ExportScreen(Screen):
             raise InputError(words) from None
 
     def draw(self, ui: Ui) -> None:
-        self.backdrop()
-        card = ui.panel(ui.area.centred(520, 216), style.PANEL, 24)
+        ui.backdrop()
+        card = ui.panel(ui.area.centred(520, 216), style.SHEET, 24)
         ui.text(card.cut_top(32, 2), f"Making the {self.path.suffix[1:].upper()}", 24, bold=True)
         line = card.cut_top(28, 16)
         ui.text(line.cut_right(50), f"{self._share:.0%}", align="right")

@@ -6,6 +6,7 @@ from ... import paths
 from ...files import read_text
 from ..input import Nav, Shortcut
 from ..kit import Ui
+from ..kit.canvas import Hint
 from ..kit.markdown import Sheet
 from ..screen import Screen
 
@@ -26,10 +27,12 @@ class GuideScreen(Screen):
         if which is Shortcut.HELP:
             self.back()
 
-    def draw(self, ui: Ui) -> None:
+    def page_hints(self) -> list[Hint]:
         labels = self.app.controls.labels
-        hints = [(labels(Nav.UP, Nav.DOWN), "Scroll"), (labels(Nav.LEFT, Nav.RIGHT), "Page")]
-        body = self.page("Guide", hints, width=900)
+        return [(labels(Nav.UP, Nav.DOWN), "Scroll"), (labels(Nav.LEFT, Nav.RIGHT), "Page"), (labels(Nav.BACK), "Back")]
+
+    def draw(self, ui: Ui) -> None:
+        body = self.page("Guide", width=900)
         if not self._names:
             ui.paragraph(body, f"The manual is missing from {paths.DOCS}.")
             return

@@ -102,7 +102,8 @@ class LevelsScreen(Screen):
         else:
             ui.box(picture, style.PANEL, 8)
         if entry.error:
-            ui.icon(picture, "warning", style.BAD, 36)
+            ui.box(picture.centred(48, 48), style.BAD, 24)
+            ui.icon(picture, "warning", style.INK, 26)
         elif not records.is_open(entry):
             ui.box(picture, (*style.INK, 190), 8)
             ui.icon(picture, "lock", style.TEXT, 30)

@@ -17,7 +17,7 @@ _WHY = "The physics and the renderer are being compiled for this computer. It ha
 class LoadingScreen(Screen):
     def __init__(self, app: "App", then: Callable[[], None]) -> None:
         super().__init__(app)
-        self.is_page = True
+        self.loaded = False
         self._then = then
         self._warming: Warming | None = None
         self._shown = 0.0
@@ -27,6 +27,7 @@ class LoadingScreen(Screen):
             if self.app.frames or self.app.window.hidden:  # the first picture goes up before numba is imported
                 self._warming = Warming(lambda: import_module("..opening", __package__))
         elif self._warming.finished():
+            self.loaded = True
             self._then()
         elif self._warming.compiling:
             self.pace = 20
@@ -40,7 +41,7 @@ class LoadingScreen(Screen):
             self._warming.stop()
 
     def draw(self, ui: Ui) -> None:
-        ui.surface.fill(style.INK)
+        ui.backdrop()
         column = ui.area.centred(700, 380)
         ui.sprite(column.cut_top(128, 18), sprites.emblem(round(128 * ui.scale)))
         ui.text(column.cut_top(64, 34), "Elbow Room", style.HUGE, bold=True, align="centre")

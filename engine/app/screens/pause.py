@@ -35,7 +35,8 @@ class PauseScreen(Screen):
     def draw(self, ui: Ui) -> None:
         app, play, cockpit, labels = self.app, self.play, self.play.cockpit, self.app.controls.labels
         cockpit.draw(ui)
-        column = ui.panel(ui.area.centred(420, 548), (*style.INK, 240), 24)
+        ui.box(ui.area, (*style.INK, 110), 0)
+        column = ui.panel(ui.area.inset(16).cut_left(360).centred(360, 548), style.SHEET, 24)
         heading = column.cut_top(40, 0)
         ui.text(heading, "Paused", style.HEADING, bold=True)
         ui.text(heading, clock_text(cockpit.run.tick), style.LARGE, style.MUTED, bold=True, align="right")

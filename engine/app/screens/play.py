@@ -102,6 +102,7 @@ class PlayScreen(Screen):
             screen = level_screen(self.app, entry_at(self.entry.path))
             self.leave_for(screen)
             if isinstance(screen, PlayScreen):
+                screen.cockpit.viewport.orbit.steer_like(self.cockpit.viewport.orbit)
                 self.app.toast(f"Reloaded {self.entry.path.name}")
 
     def rescue(self) -> Path | None:
@@ -175,7 +176,7 @@ class PlayScreen(Screen):
             self._draw_times(ui, area)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_status(ui, right)
-        ui.hints(area.cut_bottom(42, 10), prompts.driving_hints(cockpit), "centre", style.GLASS)
+        prompts.draw_driving_hints(ui, area, cockpit)
         if self._fault_left > 0:
             prompts.draw_fault(ui, area, self._fault)
 
@@ -198,9 +199,8 @@ class PlayScreen(Screen):
             hud.draw_chip(ui, corner, f"Practice  ·  {chosen.time_scale:.0%} speed", style.COOL, left=True)
         if self.rival:
             won_at = self.rival.replay.summary.won_at
-            hud.draw_chip(
-                ui, corner, f"{self.rival.name:.20}  {clock_text(won_at) if won_at else ''}", style.COOL, left=True
-            )
+            words = f"{self.rival.name:.20}  {clock_text(won_at)}" if won_at else self.rival.name
+            hud.draw_chip(ui, corner, words, style.COOL, left=True)
         if cockpit.level.file.brief and run.tick < _BRIEF_TICKS and not run.splits:
             hud.draw_brief(ui, corner, cockpit.level.file.brief)
 
@@ -230,12 +230,12 @@ class BrokenLevelScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         body = self.page("This level has a fault", width=860)
-        again, back = body.cut_bottom(style.ROW, 16).columns(2)
-        ui.text(body.cut_bottom(28), "Mend the file and save it, and the level opens by itself.", colour=style.MUTED)
-        card = body.cut_top(min(ui.height(self.error, body.w - 48) + 50, body.h))
+        card = body.cut_top(min(ui.height(self.error, body.w - 48) + 50, body.h - 100))
         ui.box(card, style.RAISED)
         ui.box(card, style.BAD, line=2)
         ui.paragraph(card.inset(24), self.error)
+        ui.text(body.cut_top(36), "Mend the file and save it, and the level opens by itself.", colour=style.MUTED)
+        again, back = body.cut_top(style.ROW).cut_left(400).columns(2)
         if ui.button(again, "Try again"):
             self._try_again()
         if ui.button(back, "Back"):

@@ -104,7 +104,7 @@ class ResultsScreen(Screen):
         panel.x += (_WIDTH + 16) * (1 - style.ease(self._seen / _SLIDE))
         if self._age < _DEAF and ui.focus.gesture.nav is Nav.ACCEPT:
             ui.focus.gesture.nav = None
-        column = ui.panel(panel, (*style.INK, 238), 22)
+        column = ui.panel(panel, style.SHEET, 22)
         self._draw_time(ui, column)
         self._draw_buttons(ui, column.cut_bottom(148, 10))
         self._draw_table(ui, column)
@@ -115,7 +115,7 @@ class ResultsScreen(Screen):
         return 10.0 if self.app.settings.reduced_motion else self._age
 
     def _show_the_moment(self) -> None:
-        """Round the winning block's last release or hardest recent knock, from closer by."""
+        """Up to the winning block's hardest recent knock, or else its release, from closer by."""
         viewport = self.play.cockpit.viewport
         win = self.replay.events(self.time, self.replay.ticks)[-1]
         looks = range(self.time, max(self.time - ticks(2.0), 0), -6)
@@ -140,6 +140,8 @@ class ResultsScreen(Screen):
         ui.text(column.cut_top(58, 0), clock_text(self.time), style.HUGE, bold=True, align="centre")
         if previous is None:
             words, colour = f"{self.medal.capitalize()} medal" if self.medal else "Finished", style.TEXT
+        elif self.time == previous.ticks and not self.outcome.improved:
+            words, colour = "Level with the record", style.TEXT
         elif self.outcome.improved:
             words, colour = f"New record  {hud.signed(self.time - previous.ticks)}", style.GOOD
         else:
@@ -160,8 +162,8 @@ class ResultsScreen(Screen):
             ui.medal(area, None, 100)
         elif since < 0.45:
             colour, radius = (
-                style.mix(style.MEDALS[self.medal], style.INK, since / 0.45),
-                52 + 30 * style.ease(since / 0.45),
+                style.mix(style.MEDALS[self.medal], style.SHEET, since / 0.45),
+                50 + 12 * style.ease(since / 0.45),
             )
             pygame.draw.aacircle(ui.surface, colour, ui.pixels(area).center, radius * ui.scale, round(3 * ui.scale))
         if since > 0.6:
@@ -195,6 +197,8 @@ class ResultsScreen(Screen):
             name = MEDALS[MEDALS.index(held) - 1 if held else -1]
             words = f"{clock_text(self.time - ticks(getattr(medals, name)))} s faster for {name}"
             ui.text(note, words, 15, style.MEDALS[name], bold=True, align="centre")
+        else:
+            ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")
 
     def _draw_buttons(self, ui: Ui, area: Area) -> None:
         app, play, labels = self.app, self.play, self.app.controls.labels

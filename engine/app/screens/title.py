@@ -1,7 +1,6 @@
 """The title: the menu, over the levels' proofs playing one after another."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import chain, cycle, zip_longest
 from math import sin
 from typing import TYPE_CHECKING
@@ -10,7 +9,10 @@ import pygame
 
 from ...errors import InputError
 from ...play.catalogue import sets
+from ...play.level import build_level
+from ...play.recorder import Recorder
 from ...play.replay import read_replay
+from ...play.run import Run
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Nav
 from ..kit import Area, Ui, sprites, style
@@ -37,8 +39,8 @@ class TitleScreen(Screen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         by_place = zip_longest(*(level_set.levels for level_set in sets()))  # so that each proof shows another arm
-        self._proofs = cycle([entry.proof for entry in chain(*by_place) if entry and entry.proof])
-        self._playback: Playback | None = None
+        self._levels = cycle(filter(None, chain(*by_place)))
+        self._playback = self._next_proof()
         self._idle = self._age = 0.0
 
     def entries(self) -> dict[str, Callable[["App"], Screen]]:
@@ -58,8 +60,9 @@ class TitleScreen(Screen):
     def update(self, seconds: float) -> None:
         self._idle += seconds
         playback = self._playback
-        if playback is None or playback.tick > playback.replay.ticks + _LINGER:
-            self._next_proof()
+        if playback.tick > playback.replay.ticks + _LINGER:
+            self._playback = self._next_proof()
+            self.app.fade.start(self.app.window.surface)
         elif self._idle < _DOZE and not self.app.settings.reduced_motion and not self.app.window.hidden:
             self.pace, before, self._age = _PACE, self._age, self._age + seconds
             playback.advance(seconds)
@@ -69,16 +72,13 @@ class TitleScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         app, area = self.app, ui.area.inset(16)
-        if self._playback:
-            self._playback.viewport.orbit.covered = (_WIDTH + 16) / ui.area.w
-            self._playback.viewport.update(_SETTLED)
-            self._playback.draw(ui)
-            self._draw_caption(ui, area.copy().cut_bottom(32), self._playback)
-        else:
-            self.backdrop()
+        self._playback.viewport.orbit.covered = (_WIDTH + 16) / ui.area.w
+        self._playback.viewport.update(_SETTLED)
+        self._playback.draw(ui)
+        self._draw_caption(ui, area.copy().cut_bottom(32))
         entries = self.entries()
         height = 290 + 48 * len(entries) + 34
-        column = ui.panel(area.cut_left(_WIDTH).centred(_WIDTH, height), (*style.INK, 238), 24)
+        column = ui.panel(area.cut_left(_WIDTH).centred(_WIDTH, height), style.SHEET, 24)
         self._draw_name(ui, column.cut_top(104, 20))
         if ui.button(column.cut_top(56), "Play", note=self._next.name if self._next else "", size=22, align="left"):
             menu = LevelsScreen(app)
@@ -91,22 +91,22 @@ class TitleScreen(Screen):
         labels = app.controls.labels
         ui.hints(column, [(labels(Nav.UP, Nav.DOWN), "Move"), (labels(Nav.ACCEPT), "Choose")])
 
-    def _next_proof(self) -> None:
-        if path := next(self._proofs, None):
-            with suppress(InputError):
-                replay = read_replay(path)
-                viewport = Viewport(self.app, replay.level)
-                if self._playback:
-                    self.app.fade.start(self.app.window.surface)
-                self._playback, self.is_page = Playback(viewport, replay, audible=False), False
+    def _next_proof(self) -> Playback:
+        """A level whose proof cannot be read is shown standing still."""
+        entry = next(self._levels)
+        try:
+            replay = read_replay(entry.path.with_suffix(".replay"))
+        except InputError:
+            replay = Recorder(Run(build_level(entry.source))).replay()
+        return Playback(Viewport(self.app, replay.level), replay, audible=False)
 
     def _draw_name(self, ui: Ui, area: Area) -> None:
         ui.sprite(area.cut_left(96, 16), sprites.emblem(round(96 * ui.scale)))
         ui.text(area.cut_top(52, 0), "Elbow", style.HUGE, bold=True)
         ui.text(area, "Room", style.HUGE, style.ACCENT, bold=True)
 
-    def _draw_caption(self, ui: Ui, row: Area, playback: Playback) -> None:
-        source = playback.replay.source
+    def _draw_caption(self, ui: Ui, row: Area) -> None:
+        source = self._playback.replay.source
         words = f"{source.file.name}  ·  {source.arms[0].name}"
         chip = row.cut_right(ui.width(words, 15) + 28)
         ui.box(chip, style.GLASS, 16)

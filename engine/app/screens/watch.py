@@ -9,9 +9,10 @@ from ...play.catalogue import entry_for
 from ...play.medals import clock_text
 from ...play.replay import Replay
 from ...sim.clock import TICKS_PER_SECOND
-from .. import hud, prompts
+from .. import hud
 from ..input import Nav, Shortcut
 from ..kit import Area, Ui, style
+from ..kit.canvas import CAP
 from ..playback import Playback
 from ..rivals import Rival
 from ..screen import FULL_RATE, Screen
@@ -25,16 +26,16 @@ SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 
 _AFTERGLOW = 3 * TICKS_PER_SECOND  # that the picture keeps moving after the end
 _SCRUB = "scrub"
-_ALWAYS_SHOWN = (
-    Action.FORWARD,
-    Action.LEFT,
-    Action.BACK,
-    Action.RIGHT,
-    Action.UP,
-    Action.DOWN,
-    Action.GRIP,
-    Action.THROW,
-)
+_KEYBOARD = {  # columns and rows
+    Action.FORWARD: (1, 0),
+    Action.LEFT: (0, 1),
+    Action.BACK: (1, 1),
+    Action.RIGHT: (2, 1),
+    Action.UP: (4, 0),
+    Action.DOWN: (4, 1),
+    Action.GRIP: (0.55, 2),
+    Action.THROW: (3.15, 2),
+}
 
 
 class WatchScreen(Screen):
@@ -59,6 +60,11 @@ class WatchScreen(Screen):
         else:
             self.viewport.shortcut(which)
 
+    def navigate(self, nav: Nav) -> None:
+        if nav in (Nav.NEXT, Nav.PREVIOUS):
+            self.speed = SPEEDS[(SPEEDS.index(self.speed) + (-1 if nav is Nav.NEXT else 1)) % len(SPEEDS)]
+        super().navigate(nav)
+
     def update(self, seconds: float) -> None:
         self._stirred = 0.0 if any(self.app.controls.look) else self._stirred + seconds
         self.viewport.update(seconds)
@@ -68,29 +74,25 @@ class WatchScreen(Screen):
         self.pace = FULL_RATE if running or self._stirred < 0.8 else 0.0
 
     def draw(self, ui: Ui) -> None:
-        replay, area, labels = self.replay, ui.area.inset(16), self.app.controls.labels
+        replay, area = self.replay, ui.area.inset(16)
         summary, tick = replay.summary, min(self.playback.tick, replay.ticks)
         self.playback.draw(ui)
         left, _, right = area.columns(3)
         hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
         hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or tick))
-        hud.draw_chip(
-            ui,
-            left,
-            "Replay" + "  ·  Program" * (summary.way == "program") + "  ·  Practice" * summary.practice,
-            left=True,
-        )
-        hints = [(labels(Nav.ACCEPT), "Play or pause"), (labels(Shortcut.CAMERA), "Camera"), (labels(Nav.BACK), "Back")]
-        prompts.draw_stacked(ui, right, list(hints))
-        bar = ui.panel(area.cut_bottom(100).centred(min(area.w, 900), 100), padding=10)
-        self._draw_transport(ui, bar.cut_top(36), tick)
-        self._draw_choices(ui, bar)
-        self._draw_keys(ui, area.cut_bottom(42), replay.held(tick))
+        kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
+        hud.draw_chip(ui, left, "  ·  ".join(kind), style.ACCENT, left=True)
+        bar = ui.panel(area.cut_bottom(52), padding=8)
+        self._draw_transport(ui, bar, tick)
+        self._draw_choices(ui, right)
+        self._draw_keys(ui, area, replay.held(tick))
 
     def _draw_transport(self, ui: Ui, row: Area, tick: float) -> None:
         stopped, end = self.paused or self.playback.ended, self.replay.ticks
         toggled = ui.click(button := row.cut_left(52)) or ui.focus.take(_SCRUB, Nav.ACCEPT)
         ui.icon(button, "play" if stopped else "pause")
+        names = [f"{speed:g}× speed" for speed in SPEEDS]
+        self.speed = SPEEDS[ui.choice(row.cut_right(160), "", names, SPEEDS.index(self.speed), size=15)]
         step = None if ui.focus.dragging else max(TICKS_PER_SECOND // 4, end // 100)
         wanted = ui.slider(row, "", tick, 0, end, step=step, shown=clock_text(tick), key=_SCRUB)
         if wanted != tick:
@@ -100,31 +102,38 @@ class WatchScreen(Screen):
             if self.playback.ended:
                 self.playback.seek(0)
 
-    def _draw_choices(self, ui: Ui, row: Area) -> None:
-        names = [f"{speed:g}×" for speed in SPEEDS]
-        self.speed = SPEEDS[ui.choice(row.cut_left(220), "Speed", names, SPEEDS.index(self.speed), size=15)]
-        race, gif, csv, back = row.columns(4)
-        if ui.button(race, "Race it", size=15):
+    def _draw_choices(self, ui: Ui, corner: Area) -> None:
+        column, labels = ui.panel(corner.cut_right(176).cut_top(212), padding=8), self.app.controls.labels
+        rows = iter([column.cut_top(36, 4) for _ in range(5)])
+        if ui.button(next(rows), "Race it", size=15, align="left"):
             self._race()
-        for cell, suffix in ((gif, ".gif"), (csv, ".csv")):
-            if ui.button(cell, f"Export {suffix[1:].upper()}", size=15):
+        if ui.button(next(rows), "Camera", size=15, keys=labels(Shortcut.CAMERA)):
+            self.viewport.shortcut(Shortcut.CAMERA)
+        for suffix in (".gif", ".csv"):
+            if ui.button(next(rows), f"Export {suffix[1:].upper()}", size=15, align="left"):
                 self.app.push(ExportScreen(self.app, self.replay, suffix))
-        if ui.button(back, "Back", size=15):
+        if ui.button(next(rows), "Back", size=15, keys=labels(Nav.BACK)):
             self.back()
 
-    def _draw_keys(self, ui: Ui, row: Area, held: Action) -> None:
-        """The usual keys stand still and light up; any other appears while it is held."""
+    def _draw_keys(self, ui: Ui, area: Area, held: Action) -> None:
+        """The usual keys lie as on a keyboard and light up; any other appears above them while it is held."""
         if self.replay.summary.way == "program" and not held:
             return
-        label = self.app.controls.bindings.key
-        actions = [*_ALWAYS_SHOWN, *(action for action in held if action not in _ALWAYS_SHOWN)]
-        labels = [label(action).label for action in actions]
-        usual = ui.keycaps_width(labels[: len(_ALWAYS_SHOWN)])
-        strip = Area(row.centerx - usual / 2 - 10, row.y, ui.keycaps_width(labels) + 17, row.h)
-        ui.box(strip, style.GLASS, 12)
-        strip.cut_left(10, 0)
-        for action, text in zip(actions, labels, strict=True):
-            strip.cut_left(ui.keycaps(strip, [text], style.ACCENT if action in held else style.FAINT), 0)
+        others = [action for action in held if action not in _KEYBOARD]
+        card = area.cut_bottom(104 + 29 * bool(others)).cut_left(168)
+        inside = ui.panel(card, padding=10)
+
+        def cap(action: Action, x: float, y: float) -> float:
+            label = self.app.controls.bindings.key(action).label
+            place = Area(inside.x + x, inside.bottom - 84 + y, inside.w, CAP)
+            return ui.keycaps(place, [label], style.ACCENT if action in held else style.FAINT)
+
+        with ui.clipped(inside):
+            for action, (column, row) in _KEYBOARD.items():
+                cap(action, 29 * column, 29 * row)
+            x = 0.0
+            for action in others:
+                x += cap(action, x, -29)
 
     def _race(self) -> None:
         from .play import PlayScreen, level_screen  # which imports this screen
