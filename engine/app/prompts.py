@@ -36,7 +36,8 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
         hints.append((labels(Action.THROW), "Hold to throw"))
     if level.stage.solids or kinds != {"pick"}:
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
-    if any(goal.upright for goal in level.goals) or driver.mode is Mode.TOOL:
+    reaches_in = driver.hand.free_wrist and level.stage.solids and not holding
+    if reaches_in or any(goal.upright for goal in level.goals) or driver.mode is Mode.TOOL:
         hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
     if (holding and "stack" in kinds) or not kinds:
         hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))

@@ -11,8 +11,16 @@ from .throttle import Throttle
 _TURN_RATE = radians(170.0)  # a second
 _TURN_LEASH = 0.25  # radians that the wanted axes may lead the gripper's
 _DETENT = 0.993  # the cosine of 7°: a gripper left this near to down or level settles there
+_NOTCH = 0.9994  # the cosine of 2°: a free wrist that turns this near to down or level pauses there
+_NOTCH_TICKS = ticks(0.35)  # long enough to see it and let go of the key
+_TURN_SHARE = 0.57  # of the servos' speed, leaving them enough to keep the grip where it is
 _SETTLE_TICKS = 4  # of steering after the keys, to catch up with the goal
 _RECOVER_TICKS = ticks(0.7)
+
+
+def _is_square(pointing: Vector) -> bool:
+    """Whether a direction is down or level."""
+    return max(dot(pointing, DOWN), length(flat(pointing))) > _NOTCH
 
 
 class TipKeys:
@@ -20,7 +28,8 @@ class TipKeys:
         self.hand = hand
         self.throttle, self._turning = Throttle(), Throttle()
         self.height = hand.at[2]  # kept while no key asks for another, so that sliding does not lose it
-        self._lift_ticks = self._active_ticks = 0
+        self._lift_ticks = self._active_ticks = self._notch_ticks = 0
+        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * radians(hand.rig.arm.file.speed))
 
     @property
     def lifting(self) -> bool:
@@ -50,8 +59,9 @@ class TipKeys:
             return
         if self.throttle.fresh:
             hand.goal = hand.at
+        self._notch_ticks = 0 if rates == ZERO else max(0, self._notch_ticks - 1)
         if rates != ZERO:
-            self._turn(scale(rates, share * _TURN_RATE * TICK), tool_frame)
+            self._turn_to_notch(scale(rates, share * self.turn_rate * TICK), tool_frame)
         elif was_turning and self._settle_pointing():
             self._lift_ticks = _RECOVER_TICKS
         self._active_ticks -= 1
@@ -68,6 +78,15 @@ class TipKeys:
         """What the twist, tilt and lean keys turn the gripper about, in tip mode."""
         out = self._tilt_direction()
         return UP if self.hand.free_wrist else scale(self.hand.axes[2], -1.0), cross(out, UP), out
+
+    def _turn_to_notch(self, angles: Vector, tool_frame: bool) -> None:
+        if self._notch_ticks:
+            return
+        was_square = _is_square(self.hand.axes[2])
+        self._turn(angles, tool_frame)
+        if self.hand.free_wrist and not was_square and _is_square(self.hand.axes[2]):
+            self._settle_pointing()
+            self._notch_ticks = _NOTCH_TICKS
 
     def _keep_height(self, velocity: Vector) -> Vector:
         hand = self.hand

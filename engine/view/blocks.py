@@ -1,7 +1,7 @@
 """The blocks: bevelled, with their colour's symbol on every face. Heavy ones are bound in riveted iron."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +14,7 @@ from .boxes import grouped, place_boxes, proportions
 from .flat import circle, filled, rounded, skirt
 from .placing import stretch
 from .shapes import box, placement
-from .theme import BLACK, BLOCK_LOOKS, CUES, mixed, symbol_outline
+from .theme import BLACK, BLOCK_LOOKS, CUES, WHITE, mixed, symbol_outline
 
 HEAVY = 1.5  # the weight from which a block looks it
 # The more blocks there are, the smaller each is on the screen. Past these counts their meshes get plainer.
@@ -28,8 +28,11 @@ _FOOT_SHADE = skirt((1, 1), 0.2, 0.5)
 class Blocks:
     """All of a level's blocks. Its arrays are in an order of its own, in which `row` finds a block."""
 
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        keys = [(b.colour, proportions(b.box.half, min(b.box.half)), b.weight >= HEAVY) for b in blocks]
+    def __init__(self, blocks: Sequence[Block], lidded: Container[str | None] = ()) -> None:
+        """Blocks of the `lidded` colours show which way up they are."""
+        keys = [
+            (b.colour, proportions(b.box.half, min(b.box.half)), b.weight >= HEAVY, b.colour in lidded) for b in blocks
+        ]
         self._order, runs = grouped(keys)
         self._detail = bisect_left(_CROWDS, len(blocks))
         self._runs = [(_block_mesh(*key, self._detail), run) for key, run in runs.items()]
@@ -50,11 +53,14 @@ class Blocks:
 
 
 @lru_cache(maxsize=256)
-def _block_mesh(colour: str, half: Vector, heavy: bool, detail: int) -> Mesh:
+def _block_mesh(colour: str, half: Vector, heavy: bool, lidded: bool, detail: int) -> Mesh:
     """Squeezed into the cube from -1 to 1. The shortest of `half` is 1."""
     look = BLOCK_LOOKS[colour]
     parts = [box(2 * np.array(half), 0.16 * (detail != _BARE)).painted(CUES.iron if heavy else look.colour, 0.55)]
-    outline = symbol_outline(colour) * (0.46 if heavy else 0.56)
+    if lidded:
+        lid = box((2 * half[0] + 0.06, 2 * half[1] + 0.06, 0.42), 0.16).painted(WHITE, 0.55)
+        parts.append(lid.moved(z=half[2] - 0.208))
+    outline = symbol_outline(colour) * (0.46 if heavy or lidded else 0.56)
     axes = np.eye(3)
     for axis, across, up in ((0, 1, 2), (1, 0, 2), (2, 1, 0)):
         layers = [filled(outline, look.ink, 0.012, gloss=0.3)]

@@ -25,7 +25,7 @@ from .placing import IDENTITY, cube_round, stretch
 from .room import Room
 from .solids import Solids
 from .strokes import Pen
-from .theme import WHITE, palette
+from .theme import BLOCK_COLOURS, WHITE, palette
 from .zones import ZoneView
 
 _NOTHING = Overlay()
@@ -42,7 +42,8 @@ class Scene:
         self._machines = [machine_for(rig) for rig in level.stage.rigs]
         self._room = Room(level)
         self._feet = Instances(Mesh.join(map(_foot_shade, level.stage.rigs)), IDENTITY, style=Style.DECAL)
-        self._blocks = Blocks(level.stage.blocks)
+        upright = [goal.colour for goal in level.goals if goal.upright]
+        self._blocks = Blocks(level.stage.blocks, BLOCK_COLOURS if None in upright else upright)
         self._solids = Solids(level.stage.solids, palette(level), self._unit)
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
         self._renderer = Renderer()

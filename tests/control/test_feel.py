@@ -181,6 +181,19 @@ def test_in_tendon_mode_a_key_turns_one_motor_of_the_chosen_segment():
     assert np.abs(np.delete(change, 4)).max() < 0.01
 
 
+@pytest.mark.parametrize("model", ["six-axis", "long-reach"])
+def test_a_held_tilt_waits_at_level_for_a_late_release_and_then_goes_on(model):
+    keys = Keyboard(model=model)
+    start = keys.tip
+    while keys.arm.grip[0][2][2] < -0.02:
+        keys.hold(Action.TILT_OUT, 0)
+    keys.hold(Action.TILT_OUT, 0.22)
+    assert keys.arm.grip[0][2] == pytest.approx((1, 0, 0), abs=0.01)
+    assert np.linalg.norm(keys.tip - start) < 0.3 * keys.size
+    keys.hold(Action.TILT_OUT, 0.35)
+    assert keys.arm.grip[0][2][2] > 0.15
+
+
 def test_a_tilt_left_near_level_settles_there():
     keys = Keyboard(model="six-axis")
     while keys.arm.grip[0][2][2] < -0.15:

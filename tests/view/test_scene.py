@@ -69,6 +69,13 @@ def test_a_block_is_drawn_where_the_snapshot_puts_it_whatever_its_place_in_the_f
         assert near(image, at + np.array((0.018, 0.018, 0.025)), 0, camera).argmax() == np.argmax(BLOCK_COLOURS[colour])
 
 
+def test_a_block_that_must_stand_upright_has_a_white_lid():
+    goal, above = {"kind": "pick", "zone": "pad", "upright": True}, Camera(SPOT, 0, 1.57, 0.25)
+    levels = (level_from(block=[{**BLOCK, "pitch": pitch}], zone=[PAD], goal=[goal]) for pitch in (0, 180))
+    top, bottom = (np.median(near(draw(Scene(level), camera=above), SPOT, 40, above)[..., 2]) for level in levels)
+    assert top > 180 > bottom
+
+
 def test_a_heavy_block_looks_darker():
     light, heavy = (near(draw(Scene(level_from(block=[{**BLOCK, "weight": w}]))), SPOT, 12) for w in (1, 3))
     assert heavy.mean() < 0.9 * light.mean()
