@@ -2,7 +2,8 @@
 
 from ..jit import kernel
 from ..maths.pose import Pose, unapply
-from ..maths.vector import Array, Vector, flat, length, load, sub
+from ..maths.vector import Array, Vector, flat, length, load
+from ..physics.bodies import body_pose
 from .snapshot import NO_BLOCK
 
 
@@ -20,12 +21,14 @@ def block_ahead(blocks: Array, grip: Pose, radius: float, depth: float) -> int:
 
 @kernel
 def nearest_block(blocks: Array, point: Vector) -> tuple[int, float]:
-    best, least = NO_BLOCK, 0.0
+    """The block whose surface is nearest, so that a long one can be taken by its end, and how far its centre is."""
+    best, least, distance = NO_BLOCK, 0.0, 0.0
     for index in range(len(blocks)):
-        distance = length(sub(load(blocks[index]["position"]), point))
-        if best == NO_BLOCK or distance < least:
-            best, least = index, distance
-    return best, least
+        (x, y, z), half = unapply(body_pose(blocks[index]), point), load(blocks[index]["half"])
+        gap = length((max(0.0, abs(x) - half[0]), max(0.0, abs(y) - half[1]), max(0.0, abs(z) - half[2])))
+        if best == NO_BLOCK or gap < least:
+            best, least, distance = index, gap, length((x, y, z))
+    return best, distance
 
 
 @kernel

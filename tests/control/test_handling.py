@@ -171,6 +171,14 @@ def test_keys_carry_more_slowly_and_a_heavy_block_more_slowly_still():
     assert [speed(weight) for weight in (0, 1, 4)] == pytest.approx([300, 180, 90], rel=0.05)
 
 
+def test_a_cup_takes_the_tall_that_it_touches_rather_than_a_small_block_beside_it():
+    tall = '{ colour = "red", at = [420, 0, 100], size = [60, 60, 200] }'
+    post = "solid = [{ at = [420, 62, 72.5], size = [40, 40, 145] }]"
+    keys = Keyboard(f'block = [{tall}, {{ colour = "blue", at = [420, 62, 170], size = 50 }}]\n' + post, "six-axis")
+    keys.fetch(0)
+    assert keys.arm.holding == 0
+
+
 def test_one_arm_hands_a_block_to_another():
     arms = 'arm = [{ model = "six-axis" }, { model = "six-axis", at = [960, 0, 0], yaw = 180, start = [0, -20, 40, 0, 70, 0] }]\n'
     keys = Keyboard(arms + 'block = [{ colour = "red", at = [420, 0, 30] }]')
