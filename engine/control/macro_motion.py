@@ -72,7 +72,7 @@ def work_gripper(hand: Hand, closed: bool, seconds: float | None) -> Script:
         yield  # a tick at rest, so that the block is let go with no speed
     before = int(hand.row[GRIP])
     hand.set_grip(closed)
-    changed = hand.row[GRIP] != before
+    changed = int(hand.row[GRIP]) != before
     for _ in range(STROKE_TICKS * changed if seconds is None else max(changed, ticks(seconds))):
         yield
 

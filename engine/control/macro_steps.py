@@ -101,10 +101,11 @@ def _plan_throw(hand: Hand, aim: Vector) -> tuple[Thrower, Swing]:
     plans = []
     for lofts in _LOFTS:
         thrower = Thrower(hand, lofts)
-        if swing := thrower.plan(aim):
-            if swing.clear:
-                return thrower, swing
-            plans.append((length(flat(sub(swing.flight.points[-1], aim))), thrower, swing))
+        if not (swing := thrower.plan(aim)):
+            break
+        if swing.clear:
+            return thrower, swing
+        plans.append((length(flat(sub(swing.flight.points[-1], aim))), thrower, swing))
     if not plans:
         raise Refusal(f"{in_mm(aim)} is out of the arm's throwing range")
     short, thrower, swing = min(plans, key=lambda plan: plan[0])

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-
 from app.real_window import real_game
+
 from engine.app import opening
 from engine.app.editor.bench import State
 from engine.app.loop import App

@@ -173,7 +173,8 @@ def test_a_step_may_name_its_arm_and_later_steps_keep_to_it():
 
 
 def sorting(kind, wall=0):
-    blocks = [f'{{ colour = "{("red", "blue")[n % 2]}", at = [{330 + 90 * (n % 3)}, {90 * (n // 3) - 45}, 30], yaw = {17 * n} }}' for n in range(6)]  # fmt: skip
+    places = [[330 + 90 * (n % 3), 90 * (n // 3) - 45, 30] for n in range(6)]
+    blocks = [f'{{ colour = "{("red", "blue")[n % 2]}", at = {at}, yaw = {17 * n} }}' for n, at in enumerate(places)]
     far = 850 if kind == "toss" else 300
     return f"""block = [{", ".join(blocks)}]
 zone = [{{ name = "a", at = [{far}, -330, 0], size = [200, 200], wall = {wall} }},
@@ -218,7 +219,7 @@ def test_a_move_key_takes_over_at_once_without_a_jerk(gesture):
 
 
 def test_opening_after_a_quick_move_adds_no_speed():
-    played = Played([*fetch("learm")[:5], move(120, 80, 60, seconds=0), do("open")], blocks_for("learm"))
+    played = Played([*fetch("learm")[:5], move(120, 80, 60, seconds=0), do("open", seconds=0)], blocks_for("learm"))
     assert played.blocks[0] == pytest.approx((120, 80, 25), abs=0.5)
 
 

@@ -31,7 +31,9 @@ def test_a_gesture_keeps_its_time_and_its_poses(gesture, seconds, joint, low, hi
 
 
 def test_a_gesture_says_which_arm_its_poses_are_for():
-    with pytest.raises(InputError, match="for learm, and this level's arm is the Desk arm; .* toss, stack, desk-cheer"):
+    with pytest.raises(
+        InputError, match=r"for learm, and this level's arm is the Desk arm; .* toss, stack, desk-cheer"
+    ):
         Played("wave", model="desk")
 
 
