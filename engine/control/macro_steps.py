@@ -175,6 +175,9 @@ def _hop(hand: Hand, goal: Goal) -> list[Array]:
         if found := next((pair for pair in pairs if _is_free(hand, ups[pair[0]], overs[pair[1]], room)), None):
             up, over = found
             break
+    else:
+        if _is_free(hand, arm.q, end, -0.02):  # under a shelf there is no room for a hop
+            return [joint_path(hand, arm.q, end)]
     down = [*overs[: over + 1][::-1], end]
     legs = [_evenly(hand, ups[: up + 1]), joint_path(hand, ups[up], down[0]), _evenly(hand, down)]
     return [leg for leg in legs if len(leg) > 1]

@@ -46,7 +46,9 @@ class EditorScreen(Screen):
         self.bench = Bench(self.app, self.level, keys.draft)
         self.bench.cockpit.viewport.orbit.camera = keys.host.cockpit.viewport.orbit.camera
         self._choices: tuple[str, list[Choice]] | None = None  # a heading and a list, in place of the steps
-        self._shown: tuple[int, int] | None = None  # the cursor and the number of rows, as last scrolled to
+        self._shown: tuple[int, int, float] | None = (
+            None  # the cursor, the rows and the list's height, as last scrolled to
+        )
         self._idle = 0.0  # seconds
         self._in_list = False  # the focus was, in the last frame
         self._refocus, self.ui.focus.key = bool(self.draft.rows), "record"
@@ -191,8 +193,8 @@ class EditorScreen(Screen):
             if steps.draw_tools(ui, panel.cut_bottom(TOOL), draft):
                 self._offer_steps()
         self._draw_outcome(ui, panel)
-        self._follow_focus(ui)
-        place = draft.cursor, len(draft.rows)
+        self._follow_focus(ui, panel.h)
+        place = draft.cursor, len(draft.rows), panel.h
         show, self._shown = draft.cursor if place != self._shown else None, place
         if not draft.rows:
             key = self.app.controls.label(Shortcut.MARK)
@@ -204,13 +206,13 @@ class EditorScreen(Screen):
                 ui.focus.key = "add"
             self._choose(clicked)
 
-    def _follow_focus(self, ui: Ui) -> None:
+    def _follow_focus(self, ui: Ui, height: float) -> None:
         """In the list the keys' focus and the chosen step are one, and the focus comes back to where it left."""
         key = ui.focus.key
         row = key[1] if isinstance(key, tuple) and key[0] == LIST else None
         if row is not None and ui.focus.stepped and self._in_list:
             self._choose(row - 1)
-        elif row is not None and (ui.focus.stepped or self._shown != (self.draft.cursor, len(self.draft.rows))):
+        elif row is not None and (ui.focus.stepped or self._shown != (self.draft.cursor, len(self.draft.rows), height)):
             self._focus_on_cursor()
         if self._refocus:
             ui.focus.key, self._refocus = (LIST, self.draft.cursor + 1, 0), False
@@ -250,7 +252,8 @@ class EditorScreen(Screen):
     def _draw_tools(self, ui: Ui, whole: Area) -> None:
         bench, labels, some = self.bench, self.app.controls.labels, bool(self.draft.rows)
         area = whole.centred(min(whole.w, _TOOLS_WIDTH), whole.h)
-        record, run, step, race = ui.panel(area.cut_top(TOOL + 18), _PANEL, 8).columns(4, 4)
+        bar = ui.panel(area.cut_top(TOOL + 18), _PANEL, 8)
+        record, (run, step, race) = bar.cut_left(0.28 * bar.w, 4), bar.columns(3, 4)
         if ui.button(record, "Record", keys=labels(Shortcut.MARK), size=14, key="record"):
             self.record()
         running = "Stop" if bench.state is State.RUNNING else "Run"

@@ -41,13 +41,15 @@ def detail(step: Step) -> str:
     if isinstance(step, LoopStart):
         return "once" if step.count == 1 else f"{step.count:,} times"
     parts = [target(step)] if isinstance(step, Aimed | Grab) else []
+    if isinstance(step, Aimed) and parts[0] and step.to not in ("back", "afar"):
+        parts.insert(0, "to" if isinstance(step, Move) else "on" if isinstance(step, Place) and step.block else "at")
     if isinstance(step, Aimed) and step.by:
         parts.append(f"{'+' if parts[0] else 'by'} {_numbers(step.by)}")
     if isinstance(step, Angles):
         turns = [f"{name} {value:.0f}" for name, value in step.joints.items()]
         parts.append(", ".join(turns + [f"{name} {value:+.0f}" for name, value in step.by.items()]))
     if arm := getattr(step, "arm", None):
-        parts.insert(0, f"arm {arm}:")
+        parts.append(f"(arm {arm})")
     return " ".join(filter(None, parts))
 
 
