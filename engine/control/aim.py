@@ -10,6 +10,7 @@ from .throw import Swing, Thrower, wind_up
 
 _REPLAN_TICKS = 2  # once a frame
 _FIRST_RANGES = (4.6, 3.0, 1.5, 0.0)  # blocks beyond the hand
+_HEAD_START = 0.6  # of the way to a bin's nearest wall: the rest is the player's to steer
 
 
 def surface_under(hand: Hand, point: Vector) -> Vector:
@@ -19,12 +20,19 @@ def surface_under(hand: Hand, point: Vector) -> Vector:
     return add_scaled(start, DOWN, distance)
 
 
+def _towards_a_bin(hand: Hand) -> list[Vector]:
+    """A point on the way to the nearest bin, if the level has one."""
+    ways = [flat(sub(solid.box.pose[1], hand.at)) for solid in hand.sim.stage.solids if solid.zone is not None]
+    return [add_scaled(hand.at, min(ways, key=length), _HEAD_START)] if ways else []
+
+
 class Aim:
     def __init__(self, hand: Hand, last: Vector | None, height: float) -> None:
-        """It starts at the `last` throw's aim if that is in range, or else straight out from the hand."""
+        """It starts at the `last` throw's aim if that is in range, or else towards a bin, or straight out."""
         self.hand, self._thrower, self._throttle = hand, Thrower(hand), Throttle()
         self.height = height  # to come back to after the throw
-        firsts = [add_scaled(hand.at, hand.outward(), blocks * hand.block) for blocks in _FIRST_RANGES]
+        firsts = _towards_a_bin(hand)
+        firsts += [add_scaled(hand.at, hand.outward(), blocks * hand.block) for blocks in _FIRST_RANGES]
         plans = (self._plan(point) for point in ([last] if last else []) + firsts)
         self.swing: Swing | None = next(filter(None, plans), None)
         self.point = self.swing.aim if self.swing else hand.at
