@@ -16,6 +16,7 @@ from . import inputs
 from .model import Arm
 
 _RANK_LOST = 1e-12  # a singular value this far below the largest is zero
+_DAMPINGS = np.geomspace(0.0005, 0.2, 25)  # as shares of the reach
 
 
 class Ellipsoid(NamedTuple):
@@ -78,17 +79,18 @@ def filter_factors(sigma: ArrayLike, damping: ArrayLike) -> Array:
 
 
 def nearly_stretched(arm: Arm) -> Array:
-    """A pose that leans by 1 rad with the elbow 0.05 and the wrist 0.02 from straight, whatever the limits are."""
+    """The shoulder turned by 1 rad, with the elbow 0.05 and the wrist 0.02 from straight, whatever their limits."""
     hinges, layout = len(arm.file.joint), arm.layout
     if not arm.closed_form:
         q = arm.ik(arm.shoulder(arm.home) + 2 * arm.reach * np.array([0.8, 0.0, 0.6])).closest if hinges else arm.home
         return q + 0.05 * (np.arange(len(q)) < hinges)
     turns = np.zeros(hinges)
-    turns[layout["shoulder"]] = 1.0 - layout["upper_arm_angle"]
     turns[layout["shoulder"] + 1] = 0.05 + layout["upper_arm_angle"] - layout["forearm_angle"]
     if layout["tilt"] != ABSENT:
         turns[layout["tilt"]] = 0.02 + layout["forearm_angle"] - layout["hand_angle"]
-    return arm.chain["zero"] + turns * arm.travel["sense"]
+    q = arm.chain["zero"] + turns * arm.travel["sense"]
+    q[layout["shoulder"]] = np.clip(q[layout["shoulder"]] + 1.0, *arm.limits[layout["shoulder"]])
+    return q
 
 
 def experiment(
@@ -99,7 +101,7 @@ def experiment(
     They agree because that error lies almost along the weakest direction. In another pose they need not.
     """
     pose = nearly_stretched(arm) if q is None else inputs.vector(q, "q", arm.names)
-    lambdas = np.geomspace(0.001, 0.5, 25) if dampings is None else inputs.floats(dampings, "dampings").ravel()
+    lambdas = inputs.floats(arm.reach * _DAMPINGS if dampings is None else dampings, "dampings").flatten()
     outward = arm.fk(pose)[:3, 3] - arm.shoulder(pose)
     size = inputs.number(error, "error")
     wanted = outward * size / (np.linalg.norm(outward) or 1.0)

@@ -105,7 +105,9 @@ def build_chain(file: ArmFile) -> tuple[Array, Pose]:
     tip = frame_pose(file.tip, "tip") if file.tip else ends[-1]
     for link, root, end, following in zip(chain, roots, ends, [*roots[1:], tip], strict=True):
         store_pose(link["rest"], root)
-        store_pose(link["onward"], compose(inverse(end), following))
+        onward = compose(inverse(end), following)
+        store_pose(link["onward"], onward)
+        link["cycle"] = next((places for places in range(3) if onward[0] == IDENTITY[places:] + IDENTITY[:places]), -1)
     return chain, tip
 
 
@@ -151,7 +153,8 @@ def fingertip(file: ArmFile, opening: float) -> tuple[float, float]:
 
 
 def frame_along(z: Vector, origin: Vector) -> Pose:
-    return _frame((1.0, 0.0, 0.0) if abs(z[0]) < 0.7 else UP, z, origin)
+    nearest = max(range(3), key=lambda axis: abs(z[axis]))
+    return _frame(IDENTITY[(nearest + 1) % 3], z, origin)
 
 
 def parallel(a: Vector, b: Vector) -> bool:

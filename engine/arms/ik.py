@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import fsum
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..kinematics import inverse
-from ..kinematics.closed_form import FREE, MOST_BRANCHES, ORIENTED, branch_distance, has_closed_form
+from ..kinematics.closed_form import FREE, ORIENTED, TURNTABLE_WEIGHT, has_closed_form
 from ..maths.vector import Array, dot, load
 from . import inputs, reasons
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 ANY_WAY = np.empty((FREE, 3))
 NEARBY, ANYWHERE = 3, 200  # the last guess tried: only the start shaken a little, or all over the joints' ranges
 
+_DOWN_GUESSES = 12
 _NEARLY_DOWN = 0.999  # the cosine of 2.6°
 _FLOOR_REFUSALS = 24  # how many solutions under the floor are enough to give up
 
@@ -49,16 +51,18 @@ def ik(
     the gripper points down if it can, unless a `start` that points elsewhere asks for the smallest move instead.
     `floor` is a height relative to the base, below which no part of the arm may go.
     """
-    target, aim, q = _request(arm, position, rotation, pointing, start)
+    # Only shapes are checked here. The kernel notices a bad value for next to nothing, and `_check` then names it.
+    target, aim = inputs.shaped(position, "position", inputs.XYZ), aim_of(rotation, pointing)
+    q = arm.home if start is None else inputs.shaped(start, "start", arm.names)
     if floor is not None:
         floor = inputs.number(floor, "floor")
-    if len(aim) == FREE and _prefers_down(arm, None if start is None else inputs.finite(q, "start")):
-        down = np.array([arm.down])
-        found, _, closest = _search(arm, target, down, q, floor, 0 if start is not None or arm.closed_form else 12)
-        if found:
-            return Solution(closest, None, (), closest)
+    if aim is ANY_WAY and _prefers_down(arm, None if start is None else inputs.finite(q, "start")):
+        last = 0 if start is not None or arm.closed_form else _DOWN_GUESSES
+        down = solve(arm, target, np.array([arm.down]), q, floor, last, explain=False)
+        if not down.reason:
+            return down
         if start is None:
-            q = closest  # so the gripper gives way no more than it must
+            q = down.closest  # so the gripper gives way no more than it must
     return solve(arm, target, aim, q, floor)
 
 
@@ -74,27 +78,52 @@ def branches(
 
     The gripper points down unless told otherwise. The list is empty out of reach, and on an arm with no closed form.
     """
-    target, aim, q = _request(arm, position, rotation, pointing, start)
-    _check(target, aim, q)
+    target, aim = inputs.vector(position, "position"), check_aim(aim_of(rotation, pointing))
+    q = arm.home if start is None else inputs.vector(start, "start", arm.names)
     if not has_closed_form(arm.layout, len(aim)):
         aim = np.array([arm.down])
     return list_branches(arm, target, aim, q, None if floor is None else inputs.number(floor, "floor"))
 
 
-def solve(arm: Arm, target: Array, aim: Array, start: Array, floor: float | None, last: int = ANYWHERE) -> Solution:
-    """`ik` for exactly this aim, from arrays of the right shapes, trying the guesses up to `last`."""
-    found, refused, q = _search(arm, target, aim, start, floor, last)
-    if found:
-        return Solution(q, None, (), q)
-    refused = refused or list_branches(arm, target, aim, start, floor)
-    return Solution(None, reasons.why_not(arm, target, aim, q, refused, floor), tuple(refused), q)
+def solve(
+    arm: Arm, target: Array, aim: Array, start: Array, floor: float | None, last: int = ANYWHERE, explain: bool = True
+) -> Solution:
+    """`ik` for exactly this aim, from arrays of the right shapes, trying the guesses up to `last`.
+
+    Wording a miss takes far longer than finding it, so a caller that will try something else need not `explain`.
+    """
+    refused: tuple[Branch, ...] = ()
+    guess = 0
+    while True:
+        q = start.copy()
+        guess = arm.solver(target, aim, q, guess, last)
+        if guess < 0:
+            break
+        if floor is None or not (reason := reasons.why_not_pose(arm, q, floor)):
+            return tuple.__new__(Solution, (q, None, (), q))  # the class's own constructor is a Python function
+        if choices := list_branches(arm, target, aim, start, floor):
+            if allowed := [branch for branch in choices if not branch.reason]:
+                q = nearest(arm, allowed, start).q
+                return Solution(q, None, (), q)
+            break
+        refused += (Branch(q, reason),)
+        guess += 1
+        if guess > last or len(refused) == _FLOOR_REFUSALS or reasons.under_floor(arm, target, floor):
+            break
+    if guess == inverse.UNUSABLE:
+        _check(target, aim, start)
+    if not explain:
+        return Solution(None, "out of reach", refused, q)
+    refused = tuple(list_branches(arm, target, aim, start, floor)) or refused
+    return Solution(None, reasons.why_not(arm, target, aim, q, refused, floor), refused, q)
 
 
 def list_branches(arm: Arm, target: Array, aim: Array, start: Array, floor: float | None) -> list[Branch]:
     if not has_closed_form(arm.layout, len(aim)):
         return []
-    out = np.empty((MOST_BRANCHES, len(start)))
-    found = out[: inverse.fill_branches(arm.chain, arm.travel, arm.layouts, target, aim, start, out)]
+    room = inverse.new_room(len(start))  # not the arm's, which another thread could overwrite before it is read
+    count = inverse.solve(arm.chain, arm.travel, arm.layouts, room, target, aim, start, inverse.EVERY_BRANCH, 0)
+    found = room[:count, : len(start)]
     # The branches are mirror images, so if one misses a goal that is out of the arm's plane, they all do.
     if len(found) and not reasons.on_goal(arm, target, aim, found[0]):
         return []
@@ -102,7 +131,8 @@ def list_branches(arm: Arm, target: Array, aim: Array, start: Array, floor: floa
 
 
 def nearest(arm: Arm, choices: list[Branch], start: Array) -> Branch:
-    return min(choices, key=lambda branch: branch_distance(arm.layout, start, branch.q))
+    weights = np.where(np.arange(len(start)) == arm.layout["turntable"], TURNTABLE_WEIGHT, 1.0)
+    return min(choices, key=lambda branch: fsum(weights * (branch.q - start) * (branch.q - start)))
 
 
 def aim_of(rotation: ArrayLike | None, pointing: ArrayLike | None) -> Array:
@@ -126,14 +156,6 @@ def check_aim(aim: Array) -> Array:
     return aim
 
 
-def _request(
-    arm: Arm, position: ArrayLike, rotation: ArrayLike | None, pointing: ArrayLike | None, start: ArrayLike | None
-) -> tuple[Array, Array, Array]:
-    """Checks shapes only. The kernel notices a bad value for next to nothing, and `_check` then names it."""
-    q = arm.home if start is None else inputs.shaped(start, "start", arm.names)
-    return inputs.shaped(position, "position", inputs.XYZ), aim_of(rotation, pointing), q
-
-
 def _check(target: Array, aim: Array, start: Array) -> None:
     inputs.finite(target, "position")
     inputs.finite(start, "start")
@@ -144,25 +166,3 @@ def _prefers_down(arm: Arm, start: Array | None) -> bool:
     if arm.file.gripper.swivel or has_closed_form(arm.layout, FREE):
         return False
     return start is None or dot(load(arm.pointing(start)), arm.down) > _NEARLY_DOWN
-
-
-def _search(
-    arm: Arm, target: Array, aim: Array, start: Array, floor: float | None, last: int
-) -> tuple[bool, list[Branch], Array]:
-    """Whether it solved, the solutions that the floor refused, and the solution or the nearest miss."""
-    refused: list[Branch] = []
-    guess = 0
-    while True:
-        q = start.copy()
-        guess = inverse.solve(arm.chain, arm.travel, arm.layouts, target, aim, q, guess, last)
-        if guess == inverse.UNUSABLE:
-            _check(target, aim, start)
-        if guess < 0 or floor is None or not (reason := reasons.why_not_pose(arm, q, floor)):
-            return guess >= 0, refused, q
-        if choices := list_branches(arm, target, aim, start, floor):
-            allowed = [branch for branch in choices if not branch.reason]
-            return (True, [], nearest(arm, allowed, start).q) if allowed else (False, choices, q)
-        refused.append(Branch(q, reason))
-        guess += 1
-        if guess > last or len(refused) == _FLOOR_REFUSALS or reasons.under_floor(arm, target, floor):
-            return False, refused, q

@@ -1,10 +1,12 @@
 """What callers pass to the Python API, as arrays that kernels can take, or an error that says what is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
+import numba
 import numpy as np
+from numpy import asarray  # by name: a look-up in numpy's module costs as much as the call
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
@@ -14,12 +16,21 @@ from ..maths.vector import Array
 XYZ = ("x", "y", "z")
 
 
+def entry_point(kernel: Any, *examples: object) -> Callable[..., Any]:
+    """A kernel's code for arguments like these, without the type look-up that is a fifth of a short call's time.
+
+    Nothing then checks the arguments' types, so every array must be the arm's own or have come through `floats`.
+    """
+    return kernel.compile(tuple(map(numba.typeof, examples))) if hasattr(kernel, "compile") else kernel
+
+
 def floats(values: ArrayLike, name: str) -> Array:
-    """A new contiguous array: whatever the caller's was like, a kernel sees one type and never compiles again."""
+    """A plain contiguous array, so that a kernel sees one type and never compiles again. It may be the caller's own."""
     try:
-        return np.array(values, float, order="C")
+        array = asarray(values, float)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{name}: expected numbers, got {values!r:.80}") from None
+    return array if array.flags.carray else array.copy()
 
 
 def shaped(values: ArrayLike, name: str, parts: Sequence[str], batch: bool = False) -> Array:
@@ -37,7 +48,8 @@ def check_shape(array: Array, name: str, parts: Sequence[str], batch: bool) -> N
 
 
 def vector(values: ArrayLike, name: str, parts: Sequence[str] = XYZ, batch: bool = False) -> Array:
-    return finite(shaped(values, name, parts, batch), name)
+    """`shaped`, finite, and a copy."""
+    return finite(shaped(values, name, parts, batch), name).copy()
 
 
 def finite(array: Array, name: str) -> Array:

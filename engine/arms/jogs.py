@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 # Leaving a straight wrist sideways turns the forearm by a right angle. Much more than that is another branch.
 _FLIP = 1.9  # rad
+_STALLED = 0.98  # a step that leaves this share of the squared error has got nowhere
 
 
 def jog(
@@ -96,7 +97,7 @@ def follow(
     stretches and comes to rest.
     """
     start, target = inputs.vector(q, "q", arm.names), inputs.vector(position, "position")
-    aim = ik.check_aim(ik.aim_of(rotation, pointing))
+    start, aim = np.clip(start, *arm.limits.T), ik.check_aim(ik.aim_of(rotation, pointing))
     damping, allowed = inputs.number(damping, "damping", 0.0), arm.speeds * inputs.number(seconds, "seconds", 0.0)
     goal = inverse.make_goal(arm.layout, target, aim)
     lever = 0.25 * arm.reach  # a radian of turn counts as this much of a move
@@ -112,14 +113,23 @@ def follow(
         gripper = arm.pointing(start)
         columns[:, 3:] -= np.outer(dot(load(columns[:, 3:].T), load(gripper)), gripper)
     error, miss = error_at(start)
-    step = _step(arm.travel, start, columns, error, damping) * arm.scales
-    step *= (allowed / np.maximum(np.abs(step), allowed + 1e-300)).min()
-    for _ in range(8):  # halve a step that overshoots, or the arm would shake at full stretch
-        moved = np.clip(start + step, *arm.limits.T)
-        if error_at(moved)[1] < miss:
-            return moved
-        step /= 2
-    return np.clip(start, *arm.limits.T)
+
+    def along(step: Array) -> tuple[float, Array]:
+        step = step * (allowed / np.maximum(np.abs(step), allowed + 1e-300)).min()
+        for _ in range(8):  # halve a step that overshoots, or the arm would shake at full stretch
+            moved = np.clip(start + step, *arm.limits.T)
+            if (left := error_at(moved)[1]) < miss:
+                return left, moved
+            step /= 2
+        return miss, start
+
+    left, moved = along(_step(arm.travel, start, columns, error, damping) * arm.scales)
+    if left > _STALLED * miss and miss > 1e-6 * lever * lever:
+        # To first order no joint shortens a straight arm, so the damped step is nil: set off towards a solution.
+        solution = ik.solve(arm, target, aim, start, None, ik.NEARBY, explain=False).q
+        if solution is not None and (escape := along(solution - start))[0] < left:
+            return escape[1]
+    return moved
 
 
 def _step(travel: Array, q: Array, columns: Array, error: Array, damping: float) -> Array:

@@ -1,10 +1,12 @@
 """An arm's kinematic model, in metres and radians and in its own base frame."""
 
 from bisect import bisect_left
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import accumulate
 
 import numpy as np
+from numpy import empty
 from numpy.typing import ArrayLike
 
 from .. import files
@@ -12,6 +14,7 @@ from ..errors import InputError
 from ..kinematics.closed_form import ABSENT
 from ..kinematics.dls import TRAVEL
 from ..kinematics.forward import fill_jacobians, fill_points, fill_poses, fill_tip
+from ..kinematics.inverse import new_room, solve
 from ..maths.pose import pose_of
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import DOWN, Array, scale
@@ -60,6 +63,9 @@ class Arm:
     def __repr__(self) -> str:
         return f"<Arm {self.file.name!r}: {', '.join(self.names)}>"
 
+    def __reduce__(self) -> tuple[type, tuple[ArmFile, Array]]:
+        return Arm, (self.file, self.limits)
+
     def index(self, name: str) -> int:
         """Which coordinate has this name or label."""
         for choices in (self.names, self.labels):
@@ -72,11 +78,11 @@ class Arm:
         """The pose (4, 4) of the tip, or of the section at `s` along a soft arm. Rows of `q` give (m, 4, 4)."""
         values = inputs.floats(q, "q")
         if s is None and values.shape == self._shape:
-            out = np.empty((4, 4))
-            good = fill_tip(self.chain, values, out)
+            out = empty((4, 4))
+            good = self._fill_tip(self.chain, values, out)
         else:
             rows = self._rows(values)
-            out = np.empty((*values.shape[:-1], 4, 4))
+            out = empty((*values.shape[:-1], 4, 4))
             good = fill_poses(self.chain, rows, *self._section(s), out.reshape(-1, 4, 4))
         if not good:
             raise inputs.not_finite(values, "q")
@@ -87,7 +93,7 @@ class Arm:
         values = inputs.floats(q, "q")
         single = values.shape == self._shape
         rows = values[None] if single else self._rows(values)
-        out = np.empty((*rows.shape, 6))
+        out = empty((*rows.shape, 6))
         if not fill_jacobians(self.chain, rows, *self._section(s), out):
             raise inputs.not_finite(values, "q")
         return out[0].T if single else out.reshape(*values.shape, 6).swapaxes(-1, -2)
@@ -114,7 +120,7 @@ class Arm:
         """(k, 3) points through the arm: the base, each hinge, four along each segment, and the tip."""
         values = inputs.floats(q, "q")
         rows, (links, alongs) = self._rows(values), self._bones
-        out = np.empty((len(rows), len(links), 3))
+        out = empty((len(rows), len(links), 3))
         if not fill_points(self.chain, rows, links, alongs, out):
             raise inputs.not_finite(values, "q")
         return out.reshape(*values.shape[:-1], len(links), 3)
@@ -159,6 +165,16 @@ class Arm:
     torques_for_force = tendons.torques_for_force
 
     @cached_property
+    def solver(self) -> Callable[[Array, Array, Array, int, int], int]:
+        """The kernel `solve`, with this arm's arrays already given."""
+        own = self.chain, self.travel, self.layouts, new_room(len(self.names))
+        return partial(inputs.entry_point(solve, *own, empty(3), empty((3, 3)), empty(self._shape), 0, 0), *own)
+
+    @cached_property
+    def _fill_tip(self) -> Callable[[Array, Array, Array], bool]:
+        return inputs.entry_point(fill_tip, self.chain, empty(self._shape), empty((4, 4)))
+
+    @cached_property
     def _bones(self) -> tuple[Array, Array]:
         hinges, tip = len(self.file.joint), len(self.chain) + 1
         sections = [(link, 1.0) for link in range(hinges + 1)]
@@ -184,7 +200,7 @@ class Arm:
         return len(self.file.joint) + index + 1, 1.0 - (ends[index] - distance) / self.file.segment[index].length
 
     def _checked(self, limits: ArrayLike) -> Array:
-        bands = inputs.floats(limits, "limits")
+        bands = inputs.floats(limits, "limits").copy()
         if bands.shape != (len(self.names), 2) or not (bands[:, 0] <= bands[:, 1]).all():
             raise InputError(f"limits: expected a lower and then an upper limit for each of {', '.join(self.names)}")
         return bands

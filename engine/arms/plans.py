@@ -179,7 +179,7 @@ class _Line:
         while pending:
             time, share, halvings = pending.pop()
             target, aim = self._goal(share)
-            found = ik.solve(self.arm, target, aim, joints[-1], None, ik.NEARBY)
+            found = ik.solve(self.arm, target, aim, joints[-1], None, ik.NEARBY, halvings == _HALVINGS)
             step = jump(self.arm, joints[-1], found.closest)[0]
             if (found.reason or step > _FINE_STEP) and halvings < _HALVINGS:
                 middle = 0.5 * (times[-1] + time)

@@ -8,17 +8,21 @@ Links count from 1. Link 0 is the base, and link `len(chain) + 1` is the tip.
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import helper, kernel_with
 from ..maths.pose import AT_REST, Pose, apply, compose, inverse, load_pose, store_pose
 from ..maths.rotation import rotate
 from ..maths.trig import sincos
 from ..maths.twist import arc_factors, store_twist
 from ..maths.vector import ZERO, Array, Vector, add_scaled, cross, scale
 
+# These kernels are so short that calls between helpers, and counting references to arrays, would double their time.
+flat_kernel = kernel_with(forceinline=True, _nrt=False)
+
 LINK = np.dtype(
     [
         ("rest", float, (4, 4)),  # its frame in the zero pose, in the base frame
         ("onward", float, (4, 4)),  # the next link's frame, or the tip's, in the frame of this link's moving end
+        ("cycle", np.int64),  # by how many places `onward` cycles the axes, if it does no more than that; or -1
         ("first", np.int64),  # the index of its first coordinate
         ("zero", float),  # a hinge's reading in the zero pose
         ("length", float),  # a segment's rest length; 0 marks a hinge
@@ -32,6 +36,15 @@ def _turned(frame: Pose, angle: float) -> Pose:
     (x, y, z), origin = frame
     sine, cosine = sincos(angle)
     return (add_scaled(scale(x, cosine), y, sine), add_scaled(scale(y, cosine), x, -sine), z), origin
+
+
+@helper
+def _onward(frame: Pose, onward: Pose, cycle: int) -> Pose:
+    """`compose`, without the matrix product where one hinge is square to the next, as most are."""
+    if cycle < 0:
+        return compose(frame, onward)
+    x, y, z = frame[0]
+    return (x, y, z) if cycle == 0 else (y, z, x) if cycle == 1 else (z, x, y), apply(frame, onward[1])
 
 
 @helper
@@ -91,7 +104,7 @@ def link_frame(chain: Array, q: Array, link: int, along: float, twists: Array | 
                     slide = add_scaled(cross(frame[1], spin), rotate(root, linear[k]), bending if k < 2 else share)
                     store_twist(twists[first + k], (slide, spin))
         if not last:
-            frame = compose(frame, load_pose(part["onward"]))
+            frame = _onward(frame, load_pose(part["onward"]), part["cycle"])
     return frame
 
 
@@ -121,7 +134,7 @@ def link_twists(chain: Array, q: Array, link: int, along: float, twists: Array) 
     return _from_rest(chain, link, along, link_frame(chain, q, link, along, twists))
 
 
-@kernel
+@flat_kernel
 def link_motions(chain: Array, q: Array, links: Array, alongs: Array, out: Array) -> None:
     """Fills `out` (k, 4, 4) with the `link_motion` of each of `links` (k,) and `alongs` (k,)."""
     for k in range(len(links)):

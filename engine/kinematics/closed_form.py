@@ -5,7 +5,7 @@ a roll after it. In the layout's frame the turntable turns about z, and the shou
 the arm lies in the x-z plane and its angles are measured from z towards x.
 """
 
-from math import pi, sqrt
+from math import inf, pi, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ Record = Any  # one element of a structured array
 SLACK = 1e-9  # in metres or radians: a difference this small is rounding
 MOST_BRANCHES = 8  # facing or over backwards, either elbow, either wrist
 ABSENT = -1
+TURNTABLE_WEIGHT = 0.25  # in the distance to a branch: turning round is better than reaching over backwards
 
 LAYOUT = np.dtype(
     [
@@ -56,6 +57,13 @@ class Goal(NamedTuple):
     pointing: Vector  # of the gripper, unless FREE
 
 
+class Search(NamedTuple):
+    chain: Array
+    travel: Array
+    start: Array
+    q: Array  # the pose being built or improved
+
+
 @helper
 def two_link(x: float, z: float, upper_arm: float, forearm: float) -> tuple[float, float, float]:
     """The triangle that reaches (x, z): the target's bearing, the upper arm's angle off it, and the elbow's bend.
@@ -85,21 +93,29 @@ def wrist_target(layout: Record, goal: Goal) -> Vector:
 
 
 @helper
-def _turn_of(chain: Array, travel: Array, q: Array, joint: int) -> float:
-    return (q[joint] - chain[joint]["zero"]) * travel[joint]["sense"]
+def _turn_of(search: Search, joint: int) -> float:
+    """How far a joint has turned at the start, in the layout's sense."""
+    if joint == ABSENT:
+        return 0.0
+    return (search.start[joint] - search.chain[joint]["zero"]) * search.travel[joint]["sense"]
 
 
 @helper
-def _reading(zero: float, travel: Record, start: float, turn: float) -> float:
-    """What a joint reads after a turn: the reading nearest `start` that its limits allow, if they allow one."""
+def _set_turn(search: Search, joint: int, turn: float) -> float:
+    """Gives a joint the reading nearest its start that its limits allow. Returns the squared change: inf if none."""
+    if joint == ABSENT:
+        return 0.0
+    travel, start = search.travel[joint], search.start[joint]
     low, high = travel["low"], travel["high"]
-    plain = zero + wrap(turn * travel["sense"])
+    plain = search.chain[joint]["zero"] + wrap(turn * travel["sense"])
     near = start + wrap(plain - start)
     if near < low - SLACK:
         near += 2.0 * pi
     elif near > high + SLACK:
         near -= 2.0 * pi
-    return clamp(near, low, high) if low - SLACK <= near <= high + SLACK else plain
+    allowed = low - SLACK <= near <= high + SLACK
+    search.q[joint] = clamp(near, low, high) if allowed else plain
+    return (near - start) * (near - start) if allowed else inf
 
 
 @helper
@@ -117,49 +133,55 @@ def _wrist_turns(hand: Rotation, swings: bool, resting_swing: float) -> Vector:
 
 
 @helper
-def solve_branches(chain: Array, travel: Array, layout: Record, goal: Goal, start: Array, out: Array) -> int:
-    """Fills rows of `out` (8, n) and counts them. They may break limits, or miss a goal that is out of the plane."""
-    turntable, shoulder, swing, tilt = layout["turntable"], layout["shoulder"], layout["swing"], layout["tilt"]
-    roll = layout["roll"] if goal.kind == ORIENTED else ABSENT
-    x, y, z = wrist_target(layout, goal)
+def _hand_axes(layout: Record, goal: Goal) -> Rotation:
+    """In the layout's frame. Only the third axis means anything unless the goal is ORIENTED."""
     axes = transpose(load_pose(layout["frame"])[0])
     hand = multiply(axes, multiply(goal.rotation, load_pose(layout["hand_frame"])[0]))
-    hand = hand[0], hand[1], rotate(axes, goal.pointing)
-    yaw = 0.0
-    if turntable != ABSENT:
-        yaw = atan2(y, x) if x * x + y * y > SLACK * SLACK else _turn_of(chain, travel, start, turntable)
-    resting_swing = _turn_of(chain, travel, start, swing) if swing != ABSENT else 0.0
-    count = 0
-    for _ in range(1 if turntable == ABSENT else 2):
-        plane = about_z(yaw)
-        out_x, out_z = unrotate(plane, (x, y, z))[0] - layout["shoulder_x"], z - layout["shoulder_z"]
-        bearing, off, bend = two_link(out_x, out_z, layout["upper_arm"], layout["forearm"])
-        for side in range(2 if bend >= 0.0 else 0):
-            upper_arm = bearing + off if side else bearing - off
-            forearm = upper_arm - bend if side else upper_arm + bend
-            raised, carried = upper_arm - layout["upper_arm_angle"], forearm - layout["forearm_angle"]
-            sine, cosine = sincos(carried + layout["hand_angle"])
-            root = multiply(plane, ((cosine, 0.0, -sine), (0.0, 1.0, 0.0), (sine, 0.0, cosine)))
-            wrist = _wrist_turns(multiply(transpose(root), hand), swing != ABSENT, resting_swing)
-            for _ in range(1 if swing == ABSENT else 2):
-                for k in range(len(start)):
-                    out[count, k] = start[k]
-                joints = turntable, shoulder, shoulder + 1, swing, tilt, roll
-                turns = yaw, raised, carried - raised, wrist[0], wrist[1], wrist[2]
-                for part in range(6):
-                    k = joints[part]
-                    if k != ABSENT:
-                        out[count, k] = _reading(chain[k]["zero"], travel[k], start[k], turns[part])
-                count += 1
-                wrist = wrist[0] + pi, -wrist[1], wrist[2] + pi
-        yaw += pi
-    return count
+    return hand[0], hand[1], rotate(axes, goal.pointing)
 
 
 @helper
-def branch_distance(layout: Record, start: Array, q: Array) -> float:
-    """The turntable counts for little: turning round is better than reaching over backwards."""
-    total = 0.0
-    for k in range(len(q)):
-        total += (q[k] - start[k]) * (q[k] - start[k]) * (0.25 if k == layout["turntable"] else 1.0)
-    return total
+def solve_branches(layout: Record, goal: Goal, search: Search, out: Array, every: bool) -> int:
+    """Fills rows of `out` (8, n) and counts them. All of them miss a goal that is out of the arm's plane.
+
+    Unless `every` branch is wanted, a row is only added if it is within the limits and nearer the start than the rows
+    before it. The start's own branch is tried first, so that the others are mostly dropped half-solved.
+    """
+    turntable, shoulder, swing, tilt = layout["turntable"], layout["shoulder"], layout["swing"], layout["tilt"]
+    roll = layout["roll"] if goal.kind == ORIENTED else ABSENT
+    (x, y, z), hand = wrist_target(layout, goal), _hand_axes(layout, goal)
+    yaw = _turn_of(search, turntable)
+    if turntable != ABSENT and x * x + y * y > SLACK * SLACK:
+        yaw += wrap(atan2(y, x) - yaw, pi)
+    bent = wrap(_turn_of(search, shoulder + 1) + layout["forearm_angle"] - layout["upper_arm_angle"])
+    side = 1.0 if bent >= 0.0 else -1.0
+    for k in range(len(search.q)):
+        search.q[k] = search.start[k]
+    count, least = 0, inf
+    for half_turns in range(1 if turntable == ABSENT else 2):
+        facing_cost = TURNTABLE_WEIGHT * _set_turn(search, turntable, yaw + pi * half_turns)
+        if facing_cost >= least and not every:
+            continue
+        plane = about_z(yaw + pi * half_turns)
+        ahead, above = unrotate(plane, (x, y, z))[0] - layout["shoulder_x"], z - layout["shoulder_z"]
+        bearing, off, bend = two_link(ahead, above, layout["upper_arm"], layout["forearm"])
+        for mirrored in range(2 if bend >= 0.0 else 0):
+            sign = -side if mirrored else side
+            raised = bearing - sign * off - layout["upper_arm_angle"]
+            carried = bearing - sign * (off - bend) - layout["forearm_angle"]
+            arm_cost = facing_cost + _set_turn(search, shoulder, raised)
+            arm_cost += _set_turn(search, shoulder + 1, carried - raised)
+            if arm_cost >= least and not every:
+                continue
+            sine, cosine = sincos(carried + layout["hand_angle"])
+            root = multiply(plane, ((cosine, 0.0, -sine), (0.0, 1.0, 0.0), (sine, 0.0, cosine)))
+            turns = _wrist_turns(multiply(transpose(root), hand), swing != ABSENT, _turn_of(search, swing))
+            for _ in range(1 if swing == ABSENT else 2):
+                cost = arm_cost + _set_turn(search, swing, turns[0]) + _set_turn(search, tilt, turns[1])
+                cost += _set_turn(search, roll, turns[2])
+                if cost < least or every:
+                    for k in range(len(search.q)):
+                        out[count, k] = search.q[k]
+                    count, least = count + 1, cost
+                turns = turns[0] + pi, -turns[1], turns[2] + pi
+    return count

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.solve import cholesky, solve_cholesky
 from ..maths.twist import Twist, load_twist, store_twist
 from ..maths.vector import ZERO, Array
+from .chain import flat_kernel
 
 TRAVEL = np.dtype(
     [
@@ -61,7 +62,7 @@ def limited_step(
                 dropped = True
 
 
-@kernel
+@flat_kernel
 def fill_step(
     travel: Array, q: Array, columns: Array, error: Array, damping: float, scratch: Array, step: Array
 ) -> None:

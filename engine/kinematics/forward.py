@@ -1,10 +1,10 @@
 """Poses, Jacobians and linear maps for Python callers. A kernel returns False if it was given an unusable number."""
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.pose import store_pose
 from ..maths.twist import load_twist, store_twist, velocity_at
 from ..maths.vector import ZERO, Array, store
-from .chain import link_frame
+from .chain import flat_kernel, link_frame
 
 LARGEST = 1e9  # beyond this an angle has too few digits left
 
@@ -17,14 +17,14 @@ def usable(values: Array) -> bool:
     return good
 
 
-@kernel
+@flat_kernel
 def fill_tip(chain: Array, q: Array, out: Array) -> bool:
     """The commonest call, with the fewest arguments to unpack: `q` is (n,) and `out` (4, 4)."""
     store_pose(out, link_frame(chain, q, len(chain) + 1, 1.0, None))
     return usable(q)
 
 
-@kernel
+@flat_kernel
 def fill_poses(chain: Array, q: Array, link: int, along: float, out: Array) -> bool:
     """`q` is (m, n) and `out` (m, 4, 4)."""
     good = True
@@ -34,7 +34,7 @@ def fill_poses(chain: Array, q: Array, link: int, along: float, out: Array) -> b
     return good
 
 
-@kernel
+@flat_kernel
 def fill_jacobians(chain: Array, q: Array, link: int, along: float, out: Array) -> bool:
     """`q` is (m, n) and `out` (m, n, 6): each Jacobian transposed."""
     good = True
@@ -50,7 +50,7 @@ def fill_jacobians(chain: Array, q: Array, link: int, along: float, out: Array) 
     return good
 
 
-@kernel
+@flat_kernel
 def fill_points(chain: Array, q: Array, links: Array, alongs: Array, out: Array) -> bool:
     """`q` is (m, n), and `out` (m, k, 3) takes the origin of each of k sections."""
     good = True
@@ -61,7 +61,7 @@ def fill_points(chain: Array, q: Array, links: Array, alongs: Array, out: Array)
     return good
 
 
-@kernel
+@flat_kernel
 def fill_products(matrix: Array, values: Array, out: Array) -> bool:
     """`out` = `values` (m, n) times the transpose of `matrix`, which has nothing beyond two places off its diagonal."""
     good, n = True, len(matrix)

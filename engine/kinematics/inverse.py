@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.pose import Pose, load_pose
 from ..maths.rotation import IDENTITY, Rotation, rotate, swing_between, turn_between
 from ..maths.trig import wrap
 from ..maths.twist import Twist, load_twist, store_twist, velocity_at
 from ..maths.vector import ZERO, Array, add_scaled, clamp, cross, dot, load, scale, sub, unit
-from .chain import link_frame
+from .chain import flat_kernel, link_frame
 from .closed_form import (
     FREE,
     MOST_BRANCHES,
@@ -23,7 +23,7 @@ from .closed_form import (
     POINTING,
     Goal,
     Record,
-    branch_distance,
+    Search,
     has_closed_form,
     solve_branches,
 )
@@ -34,6 +34,7 @@ POSITION_TOLERANCE = 5e-7  # m
 ANGLE_TOLERANCE = 1e-4  # rad
 
 MISSED, UNUSABLE = -1, -2
+EVERY_BRANCH = -1
 
 _STEPS = 60  # for one guess
 _ALL_STEPS = 1000  # for them all, which bounds the time that a miss takes
@@ -43,10 +44,9 @@ _LONGEST_STEP = 1.0  # rad
 
 
 class Work(NamedTuple):
-    q: Array  # (n,) the guess being improved
     step: Array  # (n,)
-    columns: Array  # (n, 6)
     scratch: Array  # (7, 6)
+    columns: Array  # (n, 6)
 
 
 @helper
@@ -93,9 +93,9 @@ def _goal_columns(travel: Array, layout: Record, kind: int, tip: Pose, per_metre
 
 
 @helper
-def _descend(chain: Array, travel: Array, layout: Record, goal: Goal, work: Work) -> tuple[float, int]:
-    """Improves `work.q` until it is on the goal or stalls. Gives the squared error (0 if solved) and the steps."""
-    q, step = work.q, work.step
+def _descend(layout: Record, goal: Goal, search: Search, work: Work) -> tuple[float, int]:
+    """Improves `search.q` until it is on the goal or stalls. Gives the squared error (0 if solved) and the steps."""
+    chain, travel, q, step = search.chain, search.travel, search.q, work.step
     per_metre = 2.0 / layout["reach"]  # half the reach counts as a radian, so that size does not matter
     to_beat, last_gain, count = inf, 0, 0
     while True:
@@ -124,8 +124,9 @@ def _descend(chain: Array, travel: Array, layout: Record, goal: Goal, work: Work
 
 
 @helper
-def _guess(travel: Array, start: Array, number: int, q: Array) -> None:
+def _guess(search: Search, number: int) -> None:
     """Guess 0 is the start. The next few shake it out of a singularity, and from the eighth they lie anywhere."""
+    travel, start, q = search.travel, search.start, search.q
     spread = min(1.0, number * number * number / 512.0)
     seed = 1 + number * 7919
     for k in range(len(q)):
@@ -138,64 +139,62 @@ def _guess(travel: Array, start: Array, number: int, q: Array) -> None:
 
 
 @helper
-def _take_nearest(travel: Array, layout: Record, start: Array, branches: Array, count: int, q: Array) -> None:
-    """Sets `q` to the branch nearest `start` that is within the limits, if any is."""
-    least = inf
-    for row in range(count):
-        distance = branch_distance(layout, start, branches[row])
-        for k in range(len(q)):
-            if not travel[k]["low"] <= branches[row, k] <= travel[k]["high"]:
-                distance = inf
-        if distance < least:
-            least = distance
-            for k in range(len(q)):
-                q[k] = branches[row, k]
-
-
-@helper
 def _well_formed(goal: Goal, position: Array, start: Array) -> bool:
     aimed = goal.kind == FREE or dot(goal.pointing, goal.pointing) > 0.5
     return usable(position) and usable(start) and aimed and is_rotation(goal.rotation)
 
 
-@kernel
+def new_room(n: int) -> Array:
+    """The rows that `solve` works in, so that it allocates nothing: the branches, three poses, the scratch and Jᵀ."""
+    return np.empty((MOST_BRANCHES + 3 + 7 + n, max(n, 6)))
+
+
+@flat_kernel
 def solve(
-    chain: Array, travel: Array, layouts: Array, position: Array, aim: Array, q: Array, first: int, last: int
+    chain: Array,
+    travel: Array,
+    layouts: Array,
+    room: Array,
+    position: Array,
+    aim: Array,
+    q: Array,
+    first: int,
+    last: int,
 ) -> int:
     """Tries the guesses `first` to `last`, and gives the number of the one that solved, or MISSED or UNUSABLE.
 
-    `q` holds the start, and is left holding the solution or the nearest miss.
+    `q` holds the start, and is left holding the solution or the nearest miss. With `first` as EVERY_BRANCH, it instead
+    counts the closed form's branches, and leaves them in the first rows of `room`.
     """
     layout, n = layouts[0], len(q)
     goal = make_goal(layout, position, aim)
     if not _well_formed(goal, position, q):
         return UNUSABLE
-    rows, twists = np.empty((MOST_BRANCHES + 3, n)), np.empty((n + 7, 6))
-    start, work = rows[-1], Work(rows[-2], rows[-3], twists[:n], twists[n:])
+    search = Search(chain, travel, room[MOST_BRANCHES, :n], room[MOST_BRANCHES + 1, :n])
+    work = Work(room[MOST_BRANCHES + 2, :n], room[MOST_BRANCHES + 3 : MOST_BRANCHES + 10], room[MOST_BRANCHES + 10 :])
     for k in range(n):
-        start[k] = q[k]
+        search.start[k] = q[k]
+    count = 0
+    if first <= 0 and has_closed_form(layout, goal.kind):
+        count = solve_branches(layout, goal, search, room, first == EVERY_BRANCH)
+    if first == EVERY_BRANCH:
+        return count
     least, spent = inf, 0
     for number in range(first, last + 1):
-        _guess(travel, start, number, work.q)
-        if number == 0 and has_closed_form(layout, goal.kind):
-            _take_nearest(travel, layout, start, rows, solve_branches(chain, travel, layout, goal, start, rows), work.q)
-        miss, steps = _descend(chain, travel, layout, goal, work)
+        if number == 0 and count:
+            for k in range(n):
+                search.q[k] = room[count - 1, k]
+        else:
+            _guess(search, number)
+        miss, steps = _descend(layout, goal, search, work)
         if miss < least:
             least = 0.9 * miss  # a later guess, being farther from the start, must be clearly better
             for k in range(n):
                 endless = travel[k]["high"] - travel[k]["low"] == inf
-                q[k] = start[k] + wrap(work.q[k] - start[k]) if endless else work.q[k]
+                q[k] = search.start[k] + wrap(search.q[k] - search.start[k]) if endless else search.q[k]
         if miss == 0.0:
             return number
         spent += steps
         if spent > _ALL_STEPS:
             break
     return MISSED
-
-
-@kernel
-def fill_branches(
-    chain: Array, travel: Array, layouts: Array, position: Array, aim: Array, start: Array, out: Array
-) -> int:
-    """`solve_branches` for Python callers."""
-    return solve_branches(chain, travel, layouts[0], make_goal(layouts[0], position, aim), start, out)
