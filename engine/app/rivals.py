@@ -1,5 +1,6 @@
 """What a run is raced against: a ghost, or the splits of a whole set."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,18 +23,22 @@ class Rival(NamedTuple):
         return splits[-1] - own[len(splits) - 1] if 0 < len(splits) <= len(own) else None
 
 
+def proof_of(entry: Entry) -> Replay | None:
+    """None if there is none, or if the level has been edited since."""
+    with suppress(InputError):
+        if entry.proof and (proof := read_replay(entry.proof)).summary.key == entry.key:
+            return proof
+    return None
+
+
 def chosen_rival(app: "App", entry: Entry) -> Rival | None:
-    """The ghost that the settings ask for, if there is one for this very level."""
-    try:
-        if app.settings.ghost == "proof" and entry.proof:
-            proof = read_replay(entry.proof)
-            return Rival("Proof", proof) if proof.summary.key == entry.key else None
-        records = (app.records.best(entry, "driven", app.settings.practice), app.records.best(entry))
-        best = next(filter(None, records), None)
+    """The ghost that the settings ask for, if there is one."""
+    if app.settings.ghost == "proof" and (proof := proof_of(entry)):
+        return Rival("The proof", proof)
+    best = app.records.best(entry, "driven", app.settings.practice) or app.records.best(entry)
+    with suppress(InputError):  # another copy of the game may have beaten it and removed it
         return Rival("Your best", best.replay()) if best and app.settings.ghost == "best" else None
-    except InputError as error:
-        app.toast(str(error), bad=True)
-        return None
+    return None
 
 
 @dataclass

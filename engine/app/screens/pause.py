@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from ...play.medals import clock_text
 from ..input import Shortcut
+from ..keeping import keep_replay
 from ..kit import Ui, style
 from ..screen import Screen
 from ..settings import GHOSTS
-from .export import keep_replay
 from .guide import GuideScreen
 from .settings import SettingsScreen
 

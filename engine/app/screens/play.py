@@ -10,7 +10,7 @@ from ...play.catalogue import Entry, entry_at
 from ...play.level import build_level
 from ...play.library import save_replay
 from ...play.medals import clock_text
-from ...play.replay import Replay, read_replay
+from ...play.replay import Replay
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import hud, prompts, settings
@@ -20,10 +20,10 @@ from ..input import Context, Shortcut
 from ..kit import Area, Ui, style
 from ..rivals import Marathon, Rival, chosen_rival
 from ..screen import FULL_RATE, Screen
+from ..showing import show_how
 from ..watching import LevelWatcher
 from .pause import PauseScreen
 from .results import ResultsScreen
-from .watch import WatchScreen
 
 if TYPE_CHECKING:
     from ..loop import App
@@ -91,10 +91,7 @@ class PlayScreen(Screen):
         self.challenger, self.rival = None, chosen_rival(self.app, self.entry)
 
     def show_me(self) -> None:
-        proof = read_replay(self.entry.proof) if self.entry.proof else None
-        if proof is None or proof.summary.key != self.entry.key:
-            raise InputError("This level has no proof to show. `elbow-room solve` can make one.")
-        self.app.push(WatchScreen(self.app, proof))
+        show_how(self.app, self.entry, self.cockpit.level)
 
     def reload_if_saved(self, seconds: float) -> None:
         """The screens that stand over this one call it too: the game pauses when an author turns to the editor."""

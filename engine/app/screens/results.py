@@ -15,11 +15,11 @@ from ...sim.clock import ticks
 from ...sim.snapshot import Happening
 from .. import hud
 from ..input import Nav, Shortcut
+from ..keeping import export_replay, keep_replay
 from ..kit import Area, Ui, sprites, style
 from ..playback import Playback
 from ..screen import FULL_RATE, Screen
 from ..sound import Cue
-from .export import ExportScreen, keep_replay
 from .set_results import SetResultsScreen
 from .watch import WatchScreen
 
@@ -219,4 +219,4 @@ class ResultsScreen(Screen):
             keep_replay(app, self.replay)
         for cell, suffix in ((gif, ".gif"), (csv, ".csv")):
             if ui.button(cell, suffix[1:].upper(), size=15):
-                app.push(ExportScreen(app, self.replay, suffix))
+                export_replay(app, self.replay, suffix)

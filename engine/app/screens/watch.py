@@ -11,13 +11,13 @@ from ...play.replay import Replay
 from ...sim.clock import TICKS_PER_SECOND
 from .. import hud
 from ..input import Nav, Shortcut
+from ..keeping import export_replay
 from ..kit import Area, Ui, style
 from ..kit.canvas import CAP
 from ..playback import Playback
 from ..rivals import Rival
 from ..screen import FULL_RATE, Screen
 from ..viewport import Viewport
-from .export import ExportScreen
 
 if TYPE_CHECKING:
     from ..loop import App
@@ -111,7 +111,7 @@ class WatchScreen(Screen):
             self.viewport.shortcut(Shortcut.CAMERA)
         for suffix in (".gif", ".csv"):
             if ui.button(next(rows), f"Export {suffix[1:].upper()}", size=15, align="left"):
-                self.app.push(ExportScreen(self.app, self.replay, suffix))
+                export_replay(self.app, self.replay, suffix)
         if ui.button(next(rows), "Back", size=15, keys=labels(Nav.BACK)):
             self.back()
 
