@@ -30,6 +30,8 @@ _ROUNDING = 1e-6  # ticks
 class Cockpit:
     """A screen passes on `handle`, `shortcut`, `update` and `draw`."""
 
+    run_type = Run
+
     def __init__(self, app: "App", level: Level) -> None:
         self.app, self.level = app, level
         self.viewport = Viewport(app, level, app.settings.camera)
@@ -39,7 +41,7 @@ class Cockpit:
         self._begin()
 
     def _begin(self) -> None:
-        self.run = Run(self.level)
+        self.run = self.run_type(self.level)
         self.driver = Driver(self.run.sim, arc=self.level.file.arc)
         self.guides = self.driver.guides()
         self.started = False  # time stands still until the first input, or until a caller sets this
@@ -104,7 +106,7 @@ class Cockpit:
         while self._owed > _ROUNDING:
             self._owed -= 1.0
             self._before = self.run.snapshot
-            snapshot = self._recorder.step(self.command())
+            snapshot = self.step(self.command())
             self.viewport.scene.effects.observe(snapshot)
             self.app.audio.observe(snapshot)
             for listener in self.after_tick:
@@ -114,6 +116,9 @@ class Cockpit:
 
     def command(self) -> Command:
         return self.driver.command(self.app.controls.tick(self.viewport.orbit.camera.yaw))
+
+    def step(self, command: Command) -> Snapshot:
+        return self._recorder.step(command)
 
     def draw(self, ui: Ui, overlay: Overlay | None = None) -> None:
         """The picture, with the driver's guides added to `overlay`."""

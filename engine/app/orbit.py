@@ -1,11 +1,13 @@
-"""The camera as the player steers it: a choice of views, each of which can be turned and zoomed."""
+"""The camera as the player steers it: by hand, or by one of the automatic cameras."""
 
 from dataclasses import replace
 from math import exp, tan
 
-from ..maths.vector import add_scaled, clamp
+from ..maths.vector import Array, add_scaled, clamp
 from ..play.level import Level
-from ..view.camera import HIGHEST, LOWEST, Camera, views
+from ..view.auto_camera import CAMERAS, MANUAL, Follower
+from ..view.camera import HIGHEST, LOWEST, Camera, framing
+from ..view.extent import landmarks
 
 _GLIDE = 9.0  # how quickly it moves to another view, a second
 _ZOOMS = 0.3, 6.0
@@ -14,27 +16,54 @@ _ZOOMS = 0.3, 6.0
 class Orbit:
     def __init__(self, level: Level, view: str = "") -> None:
         self.level = level
-        self.view = view
         self.locked = False
         self.covered = 0.0  # the share of the width that a panel hides: positive at the left, negative at the right
         self.override: Camera | None = None  # a view of the caller's own, instead of the level's
-        self._views: dict[str, Camera] = {}
-        self._shape = 16 / 9, -1.0  # the aspect and the cover that the views were fitted for
+        self._follower: Follower | None = None
+        self._direction: tuple[float, float] | None = None  # a yaw and a pitch in place of the level's own
+        self._shape = 16 / 9, -1.0  # the aspect and the cover that the view was fitted for
         self._yaw, self._pitch, self._zoom = 0.0, 0.0, 1.0
         self._fit(16 / 9)
         self.camera = self._wanted()
+        self.choose(view if view in CAMERAS else MANUAL)
+
+    @property
+    def view(self) -> str:
+        """One of CAMERAS."""
+        return self._follower.camera if self._follower else MANUAL
+
+    @property
+    def following(self) -> bool:
+        return bool(self._follower) and not self.locked
+
+    def choose(self, view: str, direction: tuple[float, float] | None = None) -> None:
+        """An automatic camera sets out from the present view. MANUAL looks from `direction`, or as the level does."""
+        self._yaw, self._pitch, self._follower = 0.0, 0.0, None
+        if view == MANUAL:
+            self._zoom = 1.0
+        else:
+            direction = self.camera.yaw, self.camera.pitch
+            self._follower = Follower(view, *direction)
+        self._look(direction)
 
     def next_view(self) -> None:
-        names = list(self._views)
-        self.view = names[(names.index(self.view) + 1) % len(names)]
-        self._yaw, self._pitch, self._zoom = 0.0, 0.0, 1.0
+        names = list(CAMERAS)
+        self.choose(names[(names.index(self.view) + 1) % len(names)])
+
+    def follow(self, points: Array, seconds: float, smoothing: float) -> None:
+        """Lets an automatic camera turn towards an arm's joints."""
+        if self._follower:
+            self._follower.update(points, seconds, smoothing)
+            self._look((self._follower.yaw, self._follower.pitch))
 
     def steer_like(self, other: "Orbit") -> None:
         self._yaw, self._pitch, self._zoom = other._yaw, other._pitch, other._zoom
         self.camera = self._wanted()
 
     def turn(self, yaw: float, pitch: float) -> None:
+        """This takes the view over from an automatic camera."""
         if not self.locked:
+            self._follower = None
             level = self._base().pitch
             self._yaw, self._pitch = self._yaw + yaw, clamp(level + self._pitch + pitch, LOWEST, HIGHEST) - level
             self.camera = self.camera.orbited(yaw, pitch)  # at once: a drag must not lag
@@ -48,15 +77,25 @@ class Orbit:
         self._fit(aspect)
         wanted = self._wanted()
         self.camera = self.camera.towards(wanted, 1.0 - exp(-_GLIDE * seconds)) if glide and not resized else wanted
+        if self._follower and not self.override:  # it has a smoothing of its own
+            self.camera = replace(self.camera, yaw=wanted.yaw, pitch=wanted.pitch)
 
     def _fit(self, aspect: float) -> None:
         if (aspect, self.covered) != self._shape:
-            self._shape, self._views = (aspect, self.covered), views(self.level, aspect * (1 - abs(self.covered)))
-        if self.view not in self._views:
-            self.view = next(iter(self._views))
+            self._shape = aspect, self.covered
+            self._look(self._direction)
+
+    def _look(self, direction: tuple[float, float] | None) -> None:
+        self._direction, aspect = direction, self._shape[0] * (1 - abs(self._shape[1]))
+        if direction is None:
+            self._framed = framing(self.level, aspect)
+        else:
+            self._framed = replace(self._framed, yaw=direction[0], pitch=direction[1]).fitted(
+                landmarks(self.level), aspect
+            )
 
     def _base(self) -> Camera:
-        return self.override or self._views[self.view]
+        return self.override or self._framed
 
     def _wanted(self) -> Camera:
         camera = self._base().orbited(self._yaw, self._pitch).zoomed(self._zoom)

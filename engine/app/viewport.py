@@ -10,6 +10,7 @@ import pygame
 from ..maths.vector import Vector
 from ..play.level import Level
 from ..sim.snapshot import Snapshot
+from ..view.auto_camera import joint_points
 from ..view.overlay import Overlay
 from ..view.scene import Scene
 from .input import Shortcut
@@ -33,6 +34,7 @@ class Viewport:
         self.scene = Scene(level, effects=not app.settings.reduced_motion)
         self.orbit = Orbit(level, view)
         self.scene_seconds = 0.0  # of the last picture
+        self._watched = level.stage.rigs[0], level.stage.rigs[0].start  # the arm being driven, as last drawn
         self._dragged: float | None = None  # pixels, since the button went down
         self._spare = pygame.Surface((1, 1), 0, 32, _MASKS)
 
@@ -43,7 +45,8 @@ class Viewport:
         elif event.type == pygame.MOUSEMOTION and self._dragged is not None and any(event.buttons):
             self._dragged += abs(event.rel[0]) + abs(event.rel[1])
             turn = _DRAG / self.app.window.native.size[1]
-            self.orbit.turn(-event.rel[0] * turn, event.rel[1] * turn)
+            if self._dragged > _CLICK:
+                self.orbit.turn(-event.rel[0] * turn, event.rel[1] * turn)
         elif event.type == pygame.MOUSEBUTTONUP and self._dragged is not None:
             dragged, self._dragged = self._dragged, None
             if dragged <= _CLICK and event.button == pygame.BUTTON_LEFT:
@@ -65,6 +68,8 @@ class Viewport:
         app, (width, height) = self.app, self.app.window.surface.size
         if any(look := app.controls.look):
             self.orbit.turn(-look[0] * _STICK * seconds, -look[1] * _STICK * seconds)
+        if seconds and self.orbit.following:
+            self.orbit.follow(joint_points(*self._watched), seconds, app.settings.camera_smoothing)
         self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
         self.scene.effects.enabled = not app.settings.reduced_motion
         app.audio.look_from(self.orbit.camera.yaw)
@@ -72,6 +77,8 @@ class Viewport:
     def draw(self, ui: Ui, snapshot: Snapshot, overlay: Overlay | None = None) -> None:
         """Fills the window. Where it can, the renderer writes straight into the window's own pixels."""
         self.update(0.0)  # the window may have been resized while this screen stood still
+        arm = overlay.guides.arm if overlay and overlay.guides else 0
+        self._watched = self.scene.level.stage.rigs[arm], snapshot.arms[arm].q
         window, began = ui.surface, perf_counter()
         size = self.app.resolution.size(window.size)
         alike = window.get_masks() == _MASKS and window.get_pitch() == 4 * window.width

@@ -24,6 +24,7 @@ CAMERAS = {
 
 _LENGTH_POWERS = {"NORM": 0, "LINEAR": 1, "UNNORM": 2}
 _GEOMETRY_SHARE = 0.7  # of the elevation; the eigenvector gives the rest
+_LEAST_REACH = 0.001  # m
 _BLENDS_A_SECOND = 30  # the smoothing is the share of the way that is gone in each
 
 # Below the first of each pair a direction means nothing and the camera holds still; above the second it is trusted.
@@ -65,7 +66,7 @@ def aim(camera: str, points: Array) -> Aim:
     if camera == "BASIC":
         x, y, _ = out[-1].tolist()
         offset = hypot(x, y)
-        steepness = height / (height + offset or 1.0)
+        steepness = height / (height + max(offset, _LEAST_REACH))
         return Aim(atan2(y, x) - pi / 2, _trust(offset / size, _TIP_OFFSET), radians(15 + 35 * steepness))
     values, vectors = np.linalg.eigh(scatter(camera, points))
     x, y, z = vectors[:, 0].tolist()

@@ -107,7 +107,7 @@ def framing(level: "Level", aspect: float = 16 / 9) -> Camera:
 
 
 def views(level: "Level", aspect: float = 16 / 9) -> dict[str, Camera]:
-    """The cameras that a player steps through, the level's own first."""
+    """Some fixed views, the level's own first."""
     heading, yaw = level.stage.rigs[0].heading, direction(level)[0]
     square = heading + round((yaw - heading) / (pi / 2)) * pi / 2
     return {

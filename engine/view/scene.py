@@ -48,6 +48,11 @@ class Scene:
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
         self._renderer = Renderer()
 
+    def restock(self, level: Level) -> None:
+        """Takes the same level with other blocks. The room stays as it is."""
+        self.level, self._blocks = level, Blocks(level.stage.blocks)
+        self.effects = Effects(level, self.effects.enabled)
+
     def draw(self, pixels: np.ndarray, snapshot: Snapshot, camera: Camera, overlay: Overlay | None = None) -> None:
         """Fills `pixels`, a C-contiguous uint32 array of shape (height, width), with 0x00RRGGBB."""
         self._renderer.draw(

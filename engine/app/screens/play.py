@@ -204,6 +204,8 @@ class PlayScreen(Screen):
     def _draw_status(self, ui: Ui, corner: Area) -> None:
         cockpit, labels = self.cockpit, self.app.controls.labels
         hints = prompts.status_hints(cockpit)
+        if cockpit.viewport.orbit.following:
+            hints.append((labels(Shortcut.CAMERA), f"{cockpit.viewport.orbit.view} camera"))
         if cockpit.viewport.orbit.locked:
             hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
         if cockpit.started:
