@@ -3,14 +3,15 @@
 Run as a module with a layer's name, this is one of those processes. It prints each function as it is compiled.
 """
 
+import gc
 import os
 import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -59,14 +60,17 @@ class Warming:
 
     def _work(self, then: Callable[[], object]) -> None:
         try:
-            if missing := [layer for layer in LAYERS if not _load(layer)]:
+            with _uncollected():
+                missing = [layer for layer in LAYERS if not _load(layer)]
+            if missing:
                 self._compile(missing)
             # Whatever a process could not compile or store is compiled here.
             for layer in missing:
                 if not self._stopped:
                     _warm_up(layer)
             if not self._stopped:
-                then()
+                with _uncollected():
+                    then()
         except Exception as error:
             self._error = error
 
@@ -113,6 +117,17 @@ class Warming:
             for line in child.stdout or ():
                 self.latest = line.strip()
                 self._compiled.add(self.latest)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """What is loaded lasts for good. Searching it for garbage would slow the start, and later cost whole frames."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _warm_up(layer: str) -> None:
