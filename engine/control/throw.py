@@ -19,7 +19,7 @@ from .hand import Hand, Script
 
 LOFTS = (0.3, 0.15, 0.55, 0.04)  # the rise of the arc over its length, in order of preference
 
-_FAR_ENOUGH = 4.3  # blocks from the release to the aim: a toss into a bin three blocks wide, from any side
+_FAR_ENOUGH = 4.7  # blocks from the release to the aim: a toss into a bin three blocks wide, from any side
 _RUN_UPS = (1.5, 0.5)  # blocks
 _MOST_TRACES = 10
 _WIND_UP_HASTE = 2.5

@@ -4,8 +4,11 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from ...control.actions import NOTHING, Action, Input
 from ...control.hand import Script
+from ...maths.vector import Array, scale
 from ...sim.clock import seconds, ticks
 from .operator import Attempt, Operator
 
@@ -14,7 +17,8 @@ MOST_KEYS = 2
 _TAP = ticks(0.05)  # the shortest press
 _BRAKING = 0.03  # seconds of travel that a released key still brings
 _SIDE_SHARE = 0.35  # of the largest gap: a smaller one is not yet worth a second key
-_STUCK = ticks(0.5)
+_SMALL = 0.1  # seconds at full tilt
+_STUCK, _LONGEST_STROKE = ticks(0.5), ticks(12)
 _MOST_CORRECTIONS = 8
 
 
@@ -39,6 +43,13 @@ class Gap(NamedTuple):
     size: float
     speed: float  # at full tilt
     slack: float  # this near is near enough
+    last: bool = True  # it is to the end of the way, not to a point in passing
+
+
+class _Press(NamedTuple):
+    key: Action
+    since: int  # tick
+    early: float  # seconds before its gap closes that it will be let go
 
 
 class Fingers:
@@ -73,35 +84,43 @@ class Fingers:
         return all(abs(gap.size) <= 1.5 * gap.slack for gap in gaps())
 
     def _stroke(self, gaps: Callable[[], Sequence[Gap]], also: Action) -> Attempt:
-        """One burst of keys, until the last is let go. False if they stopped having any effect."""
-        down: dict[int, tuple[Action, int, float]] = {}  # for a gap: its key, since when, and how early it goes up
-        marks, glance = [gap.size for gap in gaps()], ticks(self.style.glance)
-        for tick in range(ticks(20)):
-            now = gaps()
-            for index, (key, since, early) in list(down.items()):
-                gap, ramp = now[index], min(1.0, 0.25 + 3.0 * seconds(tick - since))
-                ahead = gap.size if key == gap.keys[0] else -gap.size
-                if tick - since >= _TAP and ahead < ramp * gap.speed * early:
+        """One burst of keys, up to the first stop at the end of the way. False if they ceased to have any effect."""
+        down: dict[int, _Press] = {}  # by the index of its gap
+        mark, glance, moving_for = self._whereabouts(), ticks(self.style.glance), 0
+        for tick in range(_LONGEST_STROKE):
+            now, ramp = gaps(), min(1.0, 0.25 + 3.0 * seconds(moving_for))
+            for index, press in list(down.items()):
+                ahead = now[index].size if press.key == now[index].keys[0] else -now[index].size
+                if tick - press.since >= _TAP and ahead < ramp * now[index].speed * press.early:
                     del down[index]
             if tick % glance == 0:
                 self._choose(now, down, tick, MOST_KEYS - also.bit_count())
-            stuck = tick % _STUCK == _STUCK - 1 and all(
-                abs(gap.size - mark) < 0.02 * gap.slack for gap, mark in zip(now, marks, strict=True)
-            )
-            if stuck or not down:
+            if not down and all(gap.last for gap in now):
                 yield from self.hold(also, ticks(2 * _BRAKING))
-                return not stuck
-            marks = [gap.size for gap in now] if tick % _STUCK == _STUCK // 2 else marks
-            yield from self.hold(Action(sum(key for key, _, _ in down.values())) | also, 1)
-        yield from self.hold(also, 1)
+                return True
+            if tick % _STUCK == _STUCK - 1:
+                before, mark = mark, self._whereabouts()
+                if np.abs(mark - before).max() < 0.06:
+                    break
+            moving_for = moving_for + 1 if down else 0
+            yield from self.hold(Action(sum(press.key for press in down.values())) | also, 1)
+        yield from self.hold(also, ticks(2 * _BRAKING))
         return False
 
-    def _choose(self, gaps: Sequence[Gap], down: dict[int, tuple[Action, int, float]], tick: int, most: int) -> None:
+    def _choose(self, gaps: Sequence[Gap], down: dict[int, _Press], tick: int, most: int) -> None:
         needs = [abs(gap.size) / gap.speed if abs(gap.size) > 0.7 * gap.slack else 0.0 for gap in gaps]
         wanted = sorted(range(len(gaps)), key=lambda index: -needs[index])[:most]
         for index in wanted:
-            if index not in down and needs[index] > _SIDE_SHARE * max(needs):
+            # A small last correction waits for a stop: made at speed, it would overshoot and circle the mark.
+            small = tick and gaps[index].last and needs[index] < _SMALL
+            if index not in down and not small and needs[index] > _SIDE_SHARE * max(needs):
                 if len(down) == most:
                     del down[next(other for other in down if other not in wanted)]
                 early = _BRAKING + self.scatter(self.style.timing)
-                down[index] = gaps[index].keys[int(gaps[index].size < 0.0)], tick, early
+                down[index] = _Press(gaps[index].keys[int(gaps[index].size < 0.0)], tick, early)
+
+    def _whereabouts(self) -> Array:
+        """In blocks and radians: all that the keys move."""
+        hand, aim = self.operator.hand, self.operator.driver.pilot.aim
+        axes = hand.arm.grip[0]
+        return np.array([scale(aim.point if aim else hand.at, 1.0 / hand.block), axes[0], axes[2]])

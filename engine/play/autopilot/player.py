@@ -13,9 +13,9 @@ from ...control.joint_keys import PAIRS
 from ...control.throw import LOFTS
 from ...maths.pose import Pose
 from ...maths.rotation import Rotation, swing_between, turn_between
-from ...maths.vector import UP, ZERO, Array, Vector, add, clamp, dot, length, lerp, scale, sub
+from ...maths.vector import UP, ZERO, Array, Vector, add, clamp, cross, dot, length, lerp, load, scale, sub
 from ...sim.clock import ticks
-from ...sim.reach import grip_at, slide
+from ...sim.reach import grip_at
 from ...sim.stage import Shuttle
 from .fingers import Fingers, Gap, Style
 from .operator import Attempt, Operator
@@ -29,7 +29,7 @@ _TURN_KEYS = (
     (Action.TILT_OUT, Action.TILT_IN),
     (Action.LEAN_LEFT, Action.LEAN_RIGHT),
 )
-_TURN_RATE, _TURN_SLACK = 3.0, 0.11  # radians a second, and radians
+_TURN_SLACK = 0.11  # radians
 # In blocks:
 _LOOK_AHEAD = 1.3
 _CORNER = 0.25  # this near to a corner, it makes for the next
@@ -126,7 +126,7 @@ class Player(Operator):
             path = [self.hand.arm.q, path[-1]]
         poses = [grip_at(self.hand.arm, q) for q in path]
         poses[-1] = poses[-1][0], self._seen(poses[-1][1], 0.6)
-        tilted = any(axes[2][2] > -0.99 for axes in (self.hand.axes, poses[-1][0]))
+        tilted = any(axes[2][2] > -0.99 for axes in (self.hand.axes, *(axes for axes, _ in poses[1:])))
         corners = _corners(poses, 0.15 * self.hand.block, tilted)
         return (yield from self.fingers.close(self._pursuit(corners, slack * self.hand.block, tilted, roll)))
 
@@ -146,7 +146,8 @@ class Player(Operator):
                 return gaps()
             share = clamp((along + _LOOK_AHEAD * hand.block) / span, 0.0, 1.0)
             way = sub(lerp(a, b, share), hand.at)
-            return self._moves(way, hand.speed, slack if last else 0.08 * hand.block) + turns
+            moves = self._moves(way, hand.speed, slack if last else 0.08 * hand.block)
+            return [move._replace(last=last and share == 1.0) for move in moves] + turns
 
         return gaps
 
@@ -156,21 +157,20 @@ class Player(Operator):
         return [Gap(keys, dot(way, direction), speed, slack) for keys, direction in pairs]
 
     def _turns(self, axes: Rotation, tilted: bool, roll: bool) -> list[Gap]:
-        hand = self.hand
+        hand, tip = self.hand, self.driver.pilot.tip
         rolls = hand.can_twist and (roll or (tilted and not hand.rig.suction))
         turn = turn_between(hand.axes, axes) if rolls else swing_between(hand.axes[2], axes[2])
         able = hand.can_twist and (rolls or tilted), hand.can_tilt and tilted, hand.can_lean and tilted
-        levers = zip(_TURN_KEYS, self.driver.pilot.tip.turn_axes(), able, strict=True)
-        return [Gap(keys, dot(turn, axis), _TURN_RATE, _TURN_SLACK) for keys, axis, works in levers if works]
+        levers = zip(_TURN_KEYS, tip.turn_axes(), able, strict=True)
+        return [Gap(keys, dot(turn, axis), tip.turn_rate, _TURN_SLACK) for keys, axis, works in levers if works]
 
     def _changes_branch(self, path: list[Array]) -> bool:
         """Whether the arm has to pass through full stretch, which tip mode never does."""
-        arm, q = self.hand.arm, path[0]
-        if not arm.rig.plane or len(q) > len(PAIRS):
+        model = self.hand.rig.arm
+        if not self.hand.rig.plane or len(path[0]) != 2:
             return False
-        for pose in path[1:]:
-            q = slide(arm, q, grip_at(arm, pose), arm.tilt_weight)
-        return bool(np.abs(q - path[-1]).max() > 0.3)
+        first, last = (cross(*map(load, model.jacobian(q)[:3].T)) for q in (self.hand.arm.q, path[-1]))
+        return dot(first, last) < 0.0
 
     def _by_joints(self, path: list[Array]) -> Script:
         hand, index = self.hand, 1

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from ...maths.pose import Pose
 from ...maths.rotation import about_z, from_vector, multiply, turn_between
 from ...maths.trig import atan2, wrap
-from ...maths.vector import DOWN, UP, Array, Vector, add_scaled, cross, flat, length, lerp, scale, sub, unit
+from ...maths.vector import DOWN, UP, Array, Vector, add_scaled, cross, dot, flat, length, lerp, scale, sub, unit
 from .search import search
 from .sketch import STRIDE, TIGHT, Sketch
 
 _LIFTS = (0.0, 0.4, 0.8, 1.3, 2.0, 3.0, 4.5)  # blocks above the higher end
 _LEAST_ROOM = 0.03  # blocks
 _BACK_OUT = 1.7  # blocks: how far a gripper that is not pointing down backs away before it goes anywhere
+_HIGHEST_HOVER = 4.0  # blocks
 _GIVING_WRIST = 0.01  # the weight of the pointing on a second try, when height matters more
 
 
@@ -28,8 +29,9 @@ def find_route(sketch: Sketch, start: Array, end: Array, room: float, dice: Rand
     """A route that keeps `room` blocks clear of things if it can. With `dice`, it searches if no plain one does."""
     ends = _way_out(sketch, sketch.grip(start)), _way_out(sketch, sketch.grip(end))[::-1]
     plans = list(_corners(sketch, *ends))
-    tilts = (1.0, _GIVING_WRIST) if sketch.hand.can_tilt else (1.0,)
-    for margin, tilt, (corners, across) in product((room, _LEAST_ROOM), tilts, plans):
+    tries = [(room, 1.0), (room / 3, 1.0), (room, _GIVING_WRIST), (_LEAST_ROOM, 1.0), (_LEAST_ROOM, _GIVING_WRIST)]
+    tries = [(margin, tilt) for margin, tilt in tries if tilt == 1.0 or sketch.hand.can_tilt]
+    for (margin, tilt), (corners, across) in product(tries, plans):
         if route := _walk(sketch, start, end, corners, across, margin, tilt):
             return route
     return _searched(sketch, start, end, room, dice) if dice else None
@@ -38,7 +40,7 @@ def find_route(sketch: Sketch, start: Array, end: Array, room: float, dice: Rand
 def _way_out(sketch: Sketch, grip: Pose) -> list[Vector]:
     """The grip's place, and the corners by which a gripper that is not pointing down leaves it."""
     pointing, corners = grip[0][2], [grip[1]]
-    if pointing[2] > -0.6:
+    if pointing[2] > (-0.6 if sketch.hold else -0.97):
         corners += [add_scaled(grip[1], UP, 0.12 * sketch.block)] if sketch.hold else []
         corners += [add_scaled(corners[-1], pointing, -_BACK_OUT * sketch.block)]
     return corners
@@ -92,24 +94,37 @@ def _walk(
     shares = [0.0] * across.start + [way / along[-1] if along[-1] else 0.0 for way in along[:-1]]
     shares += [1.0] * (len(corners) - len(shares))
     # Most polylines fail for being too low over their end, which is quick to see.
-    if not sketch.is_free(sketch.slide(end, (goal[0], corners[across.stop]), tilt), margin):
+    if not sketch.is_free(_stride(sketch, end, (goal[0], corners[across.stop]), tilt), margin):
         return None
     path, hover = [start], 0
     for leg, ((a, b), (first, last)) in enumerate(zip(pairwise(corners), pairwise(shares), strict=True)):
         count = ceil(max(length(sub(b, a)) / (STRIDE * sketch.block), (last - first) * length(turn) / 0.15) - 1e-6)
-        hover = len(path) - 1 if count else hover
         for step in range(1, count + 1):
             facing = multiply(from_vector(scale(turn, first + (last - first) * step / count)), axes)
             weight = 1.0 if leg == len(corners) - 2 and step == count else tilt
-            q = sketch.slide(path[-1], (facing, lerp(a, b, step / count)), weight)
+            q = _stride(sketch, path[-1], (facing, lerp(a, b, step / count)), weight)
             leap = sketch.apart(path[-1], q) > 0.5 * sketch.hull.reach / sketch.block
             onward = None if leap else sketch.join(path[-1], q, margin if leg in across else TIGHT)
             if not onward:
                 return None
             path += onward
-        if count and leg in across:
-            hover = len(path) - 1
-    return Route(path, hover) if sketch.is_at(path[-1], goal, 0.03) else None
+        hover = len(path) - 1 if leg < len(corners) - 2 else hover
+    if not sketch.is_at(path[-1], goal, 0.03):
+        return None
+    while length(sub(sketch.grip(path[hover])[1], goal[1])) > _HIGHEST_HOVER * sketch.block:
+        hover += 1
+    return Route(path, hover)
+
+
+def _stride(sketch: Sketch, start: Array, goal: Pose, tilt: float) -> Array:
+    """With a firm wrist, a goal beyond reach leaves the gripper at the edge and still facing its way, as keys do."""
+    q = sketch.slide(start, goal, tilt)
+    for _ in range(5 if tilt == 1.0 and sketch.hand.can_tilt else 0):
+        axes, at = sketch.grip(q)
+        if dot(axes[2], goal[0][2]) > 0.9998:
+            break
+        q = sketch.slide(q, (goal[0], at))
+    return q
 
 
 def _searched(sketch: Sketch, start: Array, end: Array, room: float, dice: Random) -> Route | None:

@@ -59,10 +59,11 @@ class Range:
         return None
 
     def counts(self, swing: Swing, due: int) -> bool:
-        """Whether a swing is clear of everything, and lets go far enough away."""
-        pose = self.zone.pose_at(seconds(due) - swing.flight.seconds)
-        far = outside(self.zone, pose, swing.flight.points[0]) > 1.02 * TOSS_WIDTHS * self.width
-        return (swing.clear or bool(self.zone.shuttle)) and (far or not self.strict)
+        """Whether a swing gets to its aim or to the zone, and lets go far enough away."""
+        zone, (points, flying) = self.zone, swing.flight
+        far = outside(zone, zone.pose_at(seconds(due) - flying), points[0]) > 1.02 * TOSS_WIDTHS * self.width
+        arrives = swing.clear or bool(zone.shuttle) or not outside(zone, zone.pose, points[-1])
+        return arrives and (far or not self.strict)
 
     def _stances(self, sketch: Sketch, target: Vector, dice: Random, afresh: bool) -> list[Array]:
         hand, (axes, at) = self.hand, self.hand.arm.grip
@@ -82,17 +83,17 @@ class Range:
 
     def _aimed(self, sketch: Sketch, thrower: Thrower, pose: Pose, due: int, dice: Random | None) -> Swing | None:
         """Throw in the imagination, see where the block stops, and correct the aim."""
-        aim, thrower.bodies = self._gap(sketch, pose, dice), sketch.bodies
+        aim, there = self._gap(sketch, pose, dice), list(self._inside(sketch.bodies, pose, 0.0))
+        thrower.bodies = sketch.bodies.copy()
+        thrower.bodies["kind"][there] = ABSENT  # landing on them is no miss
         for _ in range(_CORRECTIONS):
             self._trials += 1
             swing = thrower.plan(aim)
             if not swing or not self.counts(swing, due):
                 return None
-            before = len(list(self._inside(sketch.bodies, pose, 0.0)))
             after = self._outcome(sketch.bodies, swing)
-            if (
-                self.hold.block in self._inside(after, pose, 0.15)
-                and len(list(self._inside(after, pose, 0.0))) > before
+            if self.hold.block in self._inside(after, pose, 0.15) and len(list(self._inside(after, pose, 0.0))) > len(
+                there
             ):
                 return swing
             miss = flat(sub(load(after["position"][self.hold.block]), pose[1]))
