@@ -92,7 +92,7 @@ def _digits(ui: Ui, area: Area, text: str, size: float, colour: style.Colour) ->
 
 def _goal_words(level: Level, goal: Goal) -> str:
     zone = level.zones[goal.zone]
-    verb = {"pick": "Put", "stack": "Stack", "toss": "Toss"}[goal.kind]
+    verb = {"pick": "Put", "stack": "Stack", "toss": "Knock" if goal.knocked else "Toss"}[goal.kind]
     place = ("into" if goal.kind == "toss" else "in") if zone.wall else "on"
     return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, zone.name)))
 

@@ -98,7 +98,7 @@ def _apart(one: Zone, other: Zone) -> bool:
 def _audit_widths(level: Level, goal: Goal, who: str, findings: Findings) -> None:
     """A tower may be pushed together, but the other goals count only blocks that were grabbed."""
     widths = sorted(min(block.box.half) for block in level.stage.blocks if goal.colour in (None, block.colour))
-    if goal.kind != "stack" and goal.count <= len(widths):
+    if goal.kind != "stack" and not goal.knocked and goal.count <= len(widths):
         half = widths[goal.count - 1]
         if not any(fits(rig, half) for rig in level.stage.rigs):
             span = max(rig.span(1.0) for rig in level.stage.rigs) * 1000

@@ -36,6 +36,7 @@ class Goal:
     count: int
     colour: str | None
     upright: bool
+    knocked: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
     for index, zone in enumerate(zones):
         solids += _bin(zone, index, thickness=0.16 * defaults.block / 1000)
     names = [fold(zone.name) for zone in zones]
-    goals = [Goal(g.kind, names.index(fold(g.zone)), g.count, g.colour, g.upright) for g in file.goal]
+    goals = [Goal(g.kind, names.index(fold(g.zone)), g.count, g.colour, g.upright, g.knocked) for g in file.goal]
     stage = Stage(tuple(rigs), tuple(blocks), tuple(solids), material, setting("throw_share"))
     return Level(source, stage, tuple(zones), tuple(goals))
 

@@ -92,6 +92,11 @@ class GoalTable(Table):
     count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] = 1
     colour: Colour | None = None
     upright: bool = False  # only blocks whose own z axis points up count
+    knocked: bool = False  # a toss that also counts blocks which no arm has held
+
+    def __post_init__(self) -> None:
+        if self.knocked and self.kind != "toss":
+            raise ValueError('knocked: goes only with kind = "toss"')
 
 
 class LevelFile(Table, kw_only=True):

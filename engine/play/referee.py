@@ -68,7 +68,7 @@ class Referee:
         inside = [block for block in still if self._over_floor(self.sim.position(block), zone, pose)]
         if goal.kind == "stack":
             return self._tallest_tower(inside, pose[1][2])
-        inside = [block for block in inside if block in self._let_go]
+        inside = [block for block in inside if block in self._let_go or goal.knocked]
         return [block for block in inside if self._tossed(block, zone)] if goal.kind == "toss" else inside
 
     def _over_floor(self, centre: Vector, zone: Zone, pose: Pose) -> bool:
@@ -80,6 +80,8 @@ class Referee:
         return drop > height - 0.4 * self.sim.size  # a mat or a belt may lie on the floor
 
     def _tossed(self, block: int, zone: Zone) -> bool:
+        if block not in self._let_go:
+            return True  # knocked in
         at, tick = self._let_go[block]
         width = 2.0 * sorted(self.level.stage.blocks[block].box.half)[1]
         return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * width
@@ -111,6 +113,7 @@ class Referee:
         """Whether a block that a goal still needs has come to rest where no arm can fetch it."""
         at, start = self.sim.position(block), self.level.stage.blocks[block].box.pose[1]
         goals = zip(self.level.goals, self.progress, strict=True)
-        needed = any(done < goal.count and self.suits(goal, block) for goal, done in goals)
+        # Any block will do to knock another with.
+        needed = any(done < goal.count and (goal.knocked or self.suits(goal, block)) for goal, done in goals)
         strayed = length(flat(sub(at, start))) > 0.5 * self.sim.size
         return needed and strayed and not any(can_grab(arm, at) for arm in self.sim.arms)

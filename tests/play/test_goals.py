@@ -158,3 +158,18 @@ def test_a_returning_block_goes_on_top_of_one_in_its_place():
     keys.throw_at(380, 0)
     keys.wait(3)
     assert keys.block(0) == pytest.approx((120, -80, 75), abs=4)
+
+
+@pytest.mark.parametrize(("knocked", "won"), [("true", True), ("false", False)])
+def test_a_block_that_no_arm_held_counts_only_where_it_may_be_knocked_in(knocked, won):
+    keys = Keyboard(blocks("at = [340, -60, 120]") + BIN + goal("toss", f"knocked = {knocked}"))
+    keys.wait(2)
+    assert (keys.run.won_at is not None) == won
+
+
+def test_a_block_of_any_colour_comes_back_while_there_is_something_to_knock():
+    keys = Keyboard(blocks_for("learm") + BIN + goal("toss", 'knocked = true, colour = "blue"'))
+    keys.fetch()
+    keys.throw_at(340, -60)
+    keys.wait(3)
+    assert keys.block() == pytest.approx((120, -80, 25), abs=1)
