@@ -14,6 +14,7 @@ Manifold = tuple[int, Vector, Points, tuple[float, float, float, float]]
 
 _APART = (0, UP, (ZERO, ZERO, ZERO, ZERO), (0.0, 0.0, 0.0, 0.0))
 _NOWHERE = (0.0, 0.0, inf)
+_ROUNDING = 1e-9  # m
 _SAME_POINT = 1e-5  # m
 _NEARLY_FLAT = 0.999  # the cosine within which crossed edges count as a face, whose several points hold steadier
 
@@ -65,7 +66,9 @@ def collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
         return _APART
     frame, origin = (axes[first], axes[second], outward), add_scaled(centre, outward, half[number % 3])
     middle, side, end = _facing_face(incident, frame, origin)
-    count, (p, q, r, s) = _widest_four(_clip(middle, side, end, half[first], half[second]), margin)
+    # Between equal faces that are all but square, rounding can put every corner of each outside the other.
+    corners = _clip(middle, side, end, half[first] + _ROUNDING, half[second] + _ROUNDING)
+    count, (p, q, r, s) = _widest_four(corners, margin)
     points = _midway(frame, origin, p), _midway(frame, origin, q), _midway(frame, origin, r), _midway(frame, origin, s)
     return count, normal, points, (p[2], q[2], r[2], s[2])
 

@@ -14,7 +14,7 @@ from engine.physics.bodies import DRIVEN, FIXED
 from engine.physics.world import Material, World
 
 # Changes only when the physics does, and then every recorded replay must be made again.
-GOLDEN = "25e3a6542d38557c"
+GOLDEN = "49111066836b2d1d"
 
 
 def settling_scene():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.block_scenes import boxes, join, random_turns
+from engine.maths.rotation import about_z
 from engine.maths.vector import DOWN, UP
 from engine.physics.bodies import ABSENT, DRIVEN, FIXED, FLOOR, NOBODY, body_pose, new_bodies, place
 from engine.physics.probe import CONTACT, cast_box, cast_ray, probe
@@ -131,3 +132,14 @@ def test_placed_body_has_that_pose():
     place(copy, body_pose(source))
     copy["half"] = source["half"]
     assert corners(copy) == pytest.approx(corners(source))
+
+
+def test_equal_cubes_stacked_all_but_square_always_touch():
+    random, contacts = np.random.default_rng(0), np.zeros(8, CONTACT)
+    for _ in range(400):
+        cubes, yaw = new_bodies(2), random.uniform(-3, 3)
+        cubes["half"], cubes["margin"] = 0.025, 0.001
+        askew = np.pi / 2 * random.integers(4) + random.normal() * 10.0 ** random.integers(-18, -8)
+        place(cubes[0], (about_z(yaw), (0.14, 0.07, 0.125)))
+        place(cubes[1], (about_z(yaw + askew), (0.14, 0.07, 0.1745)))
+        assert probe(cubes[:1], cubes[1:], contacts) == 4
