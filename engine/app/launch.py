@@ -23,6 +23,15 @@ def play(path: Path) -> None:
     _run(begin)
 
 
+def lab(model: str | None) -> None:
+    def begin(app: App) -> None:
+        from .lab import LabScreen
+
+        app.push(LabScreen(app, model))
+
+    _run(begin)
+
+
 def watch(path: Path) -> None:
     def begin(app: App) -> None:
         from .opening import open_replay

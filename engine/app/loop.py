@@ -190,7 +190,7 @@ class App:
             self.settings.full_screen = not self.settings.full_screen
             self.apply_settings()
         elif signal is Shortcut.HELP and not isinstance(self.screen, GuideScreen):
-            self.push(GuideScreen(self))
+            self.push(GuideScreen(self, self.screen.guide_page))
         else:
             self.screen.shortcut(signal)
 

@@ -19,6 +19,8 @@ _WIDEST_PAGE = 1160  # points
 
 
 class Screen:
+    guide_page = "Playing"  # where the help key opens the guide
+
     def __init__(self, app: "App") -> None:
         self.app = app
         self.ui = Ui()

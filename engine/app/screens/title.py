@@ -16,6 +16,7 @@ from ...play.run import Run
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Nav
 from ..kit import Area, Ui, sprites, style
+from ..lab import LabScreen
 from ..playback import Playback
 from ..screen import Screen
 from ..viewport import Viewport
@@ -45,7 +46,13 @@ class TitleScreen(Screen):
 
     def entries(self) -> dict[str, Callable[["App"], Screen]]:
         """The menu, between Play and Quit."""
-        return {"Levels": LevelsScreen, "Replays": ReplaysScreen, "Settings": SettingsScreen, "Guide": GuideScreen}
+        return {
+            "Levels": LevelsScreen,
+            "Lab": LabScreen,
+            "Replays": ReplaysScreen,
+            "Settings": SettingsScreen,
+            "Guide": GuideScreen,
+        }
 
     def enter(self) -> None:
         self._next, self._idle = first_unbeaten(self.app), 0.0

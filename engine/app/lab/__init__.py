@@ -1,0 +1,5 @@
+"""The Lab: any arm with no clock, and instruments that show its mathematics."""
+
+from .screen import LabScreen
+
+__all__ = ["LabScreen"]

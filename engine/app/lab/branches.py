@@ -1,0 +1,157 @@
+"""Every closed-form solution for the target, and why the arm cannot hold some of them."""
+
+from typing import Any
+
+import numpy as np
+import pygame
+
+from ...arms import reasons
+from ...arms.ik import Branch, nearest
+from ...arms.plans import jump
+from ...errors import Refusal
+from ...kinematics import inverse
+from ...kinematics.closed_form import MOST_BRANCHES, SLACK
+from ...view.overlay import Overlay, Polyline
+from ..kit import Area, style
+from . import moves
+from .lab import Lab
+from .maps import Map
+from .panel import Panel
+from .widgets import FINE, SIZE, WELL, LabUi, figure, rgb, sentence
+
+_CELL = 3  # points between the samples of the region
+_HELD, _REFUSED = (38, 92, 78), (78, 42, 58)
+
+
+class BranchesPanel(Panel):
+    title = "Branches"
+    about = "A triangle closes two ways, so a target has more than one pose. Red ones break a limit or hit the floor."
+    keeps_target = True
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.map = Map(lab, side=True)
+        self.branches: list[Branch] = []
+        self.refusal = ""  # why there are none
+        self._region: tuple[object, pygame.Surface] | None = None
+
+    @staticmethod
+    def suits(lab: Lab) -> bool:
+        return lab.arm.closed_form
+
+    def open(self) -> None:
+        self.lab.aim_at(self.lab.tool()[1])
+        self.refresh()
+
+    def retarget(self) -> None:
+        self.refresh()
+        if allowed := [branch for branch in self.branches if not branch.reason]:
+            q = nearest(self.lab.arm, allowed, self.lab.hand.arm.q).q
+            self.lab.set_joints(self.lab.arm.move_j(self.lab.hand.arm.q, q).end)
+
+    def overlay(self) -> Overlay:
+        lab, ghosts, lines = self.lab, [], []
+        for q, reason in self.branches:
+            colour = style.BAD if reason else style.GOOD
+            if jump(lab.arm, q, lab.q)[0] > 0.01:
+                ghosts.append(self.ghost(q, colour, 0.5))
+        if lab.upright:
+            ends = [(side * lab.arm.reach, lab.rig.base[1][1], lab.arm.file.clearance / 1000) for side in (-0.4, 1.1)]
+            lines.append(Polyline(np.array(ends), rgb(style.BAD), 2, dashed=True))
+        return Overlay(ghosts=ghosts[:3], lines=lines)
+
+    def draw(self, ui: LabUi, area: Area) -> None:
+        lab = self.lab
+        self.draw_target(ui, area, lab.rig.base[1])
+        if self.map.lay_out(ui, area.cut_top(300, 4)):
+            self.retarget()
+        self._draw_region(ui)
+        self.map.draw(ui, lab.overlay._replace(lines=[]))
+        self._draw_keep_out(ui)
+        row = area.cut_top(18, 6)
+        ui.text(row, "From the base" + ", tool down" * lab.hand.can_tilt, FINE, style.MUTED)
+        ui.legend(row, {"reachable": style.mix(_HELD, style.GOOD, 0.4), "refused": style.mix(_REFUSED, style.BAD, 0.4)})
+        if self.refusal:
+            ui.note(area, self.refusal, style.BAD)
+        for number, branch in enumerate(self.branches):
+            self._draw_branch(ui, area, number, branch)
+
+    def refresh(self) -> None:
+        """Branches that differ only in the turn of a wrist or of the base look alike: one stands for them all."""
+        lab, arm, start = self.lab, self.lab.arm, self.lab.hand.arm.q
+        alike: dict[bytes, list[Branch]] = {}
+        for branch in arm.branches(lab.base_target, start=start, floor=arm.floor):
+            alike.setdefault((np.round(arm.skeleton(branch.q), 5) + 0.0).tobytes(), []).append(branch)
+        self.branches = [nearest(arm, [b for b in group if not b.reason] or group, start) for group in alike.values()]
+        self.refusal = ""
+        if not self.branches:
+            found = arm.ik(lab.base_target, pointing=arm.down if lab.hand.can_tilt else None)
+            self.refusal = f"No triangle closes: {found.reason}."
+
+    def _draw_branch(self, ui: LabUi, area: Area, number: int, branch: Branch) -> None:
+        lab, arm, (q, reason) = self.lab, self.lab.arm, branch
+        words = sentence(reason) if reason else ""
+        card = area.cut_top(30 + (ui.height(words, area.w - 40, FINE) if reason else 0), 4)
+        ui.box(card, WELL, 8)
+        inside = card.inset(8, 3)
+        colour, row = style.BAD if reason else style.GOOD, inside.cut_top(24, 0)
+        ui.icon(row.cut_left(16, 6), "cross" if reason else "tick", colour, 13)
+        if not reason and jump(arm, q, lab.q)[0] < 0.01:
+            ui.text(row.cut_right(60), "in use", FINE, colour, align="right")
+        elif not reason and ui.button(row.cut_right(60), "Use", size=FINE, key=("branch", number)):
+            self._use(q)
+        shoulder = int(arm.layout["shoulder"])
+        angles = (f"{arm.labels[k]} {figure(q[k] / arm.units[k], '.2f')}°" for k in (shoulder, shoulder + 1))
+        ui.text(row, sentence(",  ".join(angles)), SIZE)
+        inside.cut_left(22, 0)
+        ui.paragraph(inside, words, FINE, colour)
+
+    def _use(self, q: np.ndarray) -> None:
+        lab = self.lab
+        try:
+            plan = moves.unobstructed(lab.hand, lab.arm.move_j(lab.hand.arm.q, q, 1.5, "minimum-jerk"))
+        except Refusal as refusal:
+            lab.say(f"The arm can hold that pose, but not swing straight to it: {refusal}", bad=True)
+        else:
+            lab.play(plan)
+
+    def _draw_keep_out(self, ui: LabUi) -> None:
+        area = self.map.area.inset(4)
+        height = float(self.map.places((0.0, 0.0, self.lab.arm.file.clearance / 1000))[1])
+        ui.dashes([(x, height) for x in np.arange(area.left, area.right, 6).tolist()], style.BAD)
+        ui.text(Area(area.x + 4, height - 18, 100, 16), "keep-out line", 12, style.BAD)
+
+    def _draw_region(self, ui: LabUi) -> None:
+        """It is the same for every heading that the base can turn to, so it is sampled straight ahead."""
+        rect = ui.pixels(self.map.area.inset(2))
+        if not self._region or self._region[0] != rect.size:
+            heading, self.lab.heading = self.lab.heading, 0.0
+            area = self.map.area.inset(2)
+            counts = int(area.w / _CELL), int(area.h / _CELL)
+            places = (np.indices(counts).transpose(1, 2, 0) + 0.5) * np.divide(area.size, counts) + area.topleft
+            closes, held = self._reachable(self.map.points(places.reshape(-1, 2)))
+            self.lab.heading = heading
+            picture = pygame.Surface(counts, pygame.SRCALPHA)
+            pygame.surfarray.pixels3d(picture)[:] = np.where(held.reshape(*counts, 1), _HELD, _REFUSED)
+            pygame.surfarray.pixels_alpha(picture)[:] = 255 * closes.reshape(counts)
+            self._region = (
+                rect.size,
+                pygame.transform.smoothscale(pygame.transform.gaussian_blur(picture, 1), rect.size),
+            )
+        ui.surface.blit(self._region[1], rect)
+
+    def _reachable(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each of (m, 3) points: whether it has a branch at all, and whether it has one that the arm can hold."""
+        lab, arm = self.lab, self.lab.arm
+        poses = np.full((len(points), MOST_BRANCHES, len(arm.home)), np.nan)
+        aim = np.array([arm.down])[: int(lab.hand.can_tilt)]
+        room = inverse.new_room(len(arm.home))
+        for target, out in zip((points - lab.rig.base[1]) @ lab.axes.T, poses, strict=True):
+            count = inverse.solve(
+                arm.chain, arm.travel, arm.layouts, room, target, aim, arm.home, inverse.EVERY_BRANCH, 0
+            )
+            out[:count] = room[:count, : len(arm.home)]
+        held: Any = ((poses >= arm.limits[:, 0] - SLACK) & (poses <= arm.limits[:, 1] + SLACK)).all(axis=2)
+        heights = reasons.height(arm, arm.skeleton(poses[held])[:, 2:])
+        held[held] = heights.min(axis=1) >= reasons.keep_out(arm, arm.floor)
+        return ~np.isnan(poses[:, 0, 0]), held.any(axis=1)

@@ -1,0 +1,121 @@
+"""Sliders, jog buttons and gestures."""
+
+from functools import partial
+from math import isfinite, radians, remainder
+from typing import Literal
+
+import numpy as np
+
+from ...control.macro_file import read_macro
+from ...control.macro_library import gestures_for
+from ...errors import Refusal
+from ...sim.command import CLOSED, GRIP
+from ..kit import Area, style
+from . import moves
+from .lab import Lab
+from .panel import Panel
+from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure, sentence
+
+JOG_MOVE, JOG_TURN = 0.01, radians(5)
+
+_FRAMES: tuple[Literal["world"], Literal["tool"]] = "world", "tool"
+_JOG_SECONDS = 0.12
+_SLIDER = 25
+
+
+class DrivePanel(Panel):
+    title = "Drive"
+    about = "Set each joint, nudge the tool along an axis, or play a gesture."
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.frame = 0
+        self._gestures = [read_macro(path) for path in gestures_for(lab.arm.file).values()]
+
+    def jog(self, axis: int, sign: int, turning: bool) -> None:
+        """Presses add up, however quickly they come."""
+        lab, step = self.lab, np.eye(3)[axis] * sign
+        start = lab.wish if lab.moving else lab.hand.arm.q
+        move, turn = step * JOG_MOVE * (not turning), step * JOG_TURN * turning
+        found = lab.arm.jog(start, move, turn, _FRAMES[self.frame], lab.arm.floor)
+        try:
+            if found.q is None:
+                raise Refusal(found.reason)
+            plan = moves.unobstructed(lab.hand, lab.arm.move_j(lab.hand.arm.q, found.q, _JOG_SECONDS, "minimum-jerk"))
+        except Refusal as refusal:
+            lab.say(f"No jog: {lab.explain(refusal)}", bad=True)
+        else:
+            lab.play(plan)
+
+    def draw(self, ui: LabUi, area: Area) -> None:
+        self._draw_joints(ui, area)
+        self._draw_gripper(ui, area)
+        self._draw_jogs(ui, area)
+        self._draw_gestures(ui, area)
+
+    def _draw_joints(self, ui: LabUi, area: Area) -> None:
+        lab, arm = self.lab, self.lab.arm
+        ui.heading(area, "Joints", "in mm" if arm.file.segment and not arm.file.joint else "in degrees")
+        wish = lab.wish.copy()
+        for index, (name, label) in enumerate(zip(arm.names, arm.labels, strict=True)):
+            low, high = (arm.limits[index] / arm.units[index]).tolist()
+            value, endless = float(wish[index] / arm.units[index]), not isfinite(high - low)
+            shown = remainder(value, 360) if endless else value
+            words = f"{name}  {label}" if index < len(arm.file.joint) else sentence(label)
+            edited = self._slider(ui, area, words, shown, low, high)
+            if edited != shown:
+                wish[index] += (remainder(edited - shown, 360) if endless else edited - shown) * arm.units[index]
+                lab.set_joints(wish)
+
+    def _draw_gripper(self, ui: LabUi, area: Area) -> None:
+        lab, servo = self.lab, self.lab.arm.file.gripper.servo
+        hand, grip = lab.hand, int(lab.hand.row[GRIP])
+        if lab.rig.suction:
+            wanted = CLOSED * ui.toggle(area.cut_top(_SLIDER, 3), "Suction", hand.closed, size=SIZE)
+        else:
+            low, high = servo or (0, 100)
+            name = f"J{len(lab.q) + 1}  {lab.arm.file.gripper.kind}" if servo else "Gripper, % open"
+            edited = self._slider(ui, area, name, high + (low - high) * grip / CLOSED, low, high)
+            wanted = min(max(round(CLOSED * (edited - high) / (low - high)), 0), CLOSED)
+        if wanted != grip:
+            lab.perform(moves.set_grip(hand, wanted))
+
+    def _slider(self, ui: LabUi, area: Area, label: str, value: float, low: float, high: float) -> float:
+        row = area.cut_top(_SLIDER, 3)
+        ui.text(row.cut_left(108, 0), label, SIZE)
+        typed = ui.number(row.cut_right(58, 2), value, label)
+        ui.text(row.cut_left(34, 3), figure(low, ".0f"), 12, style.MUTED, align="right")
+        ui.text(row.cut_right(26, 3), figure(high, ".0f"), 12, style.MUTED)
+        slid = ui.slider(row, "", value, *((low, high) if isfinite(high - low) else (-180, 180)), step=1)
+        return typed if slid == value else slid
+
+    def _draw_jogs(self, ui: LabUi, area: Area) -> None:
+        area.cut_top(2)
+        row = area.cut_top(ROW, 4)
+        self.frame = ui.tabs(row.cut_right(230), ("World's axes", "Tool's axes"), self.frame, size=SIZE)
+        ui.text(row, "Jog the tool", SIZE, bold=True)
+        for turning, label in enumerate(("Move 10 mm", "Turn 5°")):
+            row = area.cut_top(ROW, 4)
+            ui.text(row.cut_left(88, 4), label, SIZE)
+            for axis, pair in enumerate(row.columns(3)):
+                for sign, cell in zip((-1, 1), pair.columns(2, 2), strict=True):
+                    if ui.button(cell, "−+"[sign > 0] + "XYZ"[axis], size=SIZE):
+                        self.jog(axis, sign, bool(turning))
+                    ui.box(cell.inset(12, 0).cut_bottom(2), AXES[axis], 1)
+
+    def _draw_gestures(self, ui: LabUi, area: Area) -> None:
+        lab = self.lab
+        area.cut_top(0, 4)
+        ui.heading(area, "Gestures")
+        actions = [(macro.name, partial(lab.play_macro, macro)) for macro in self._gestures]
+        across = 4 if len(actions) % 3 else 3
+        for first in range(0, len(actions), across):
+            for cell, (name, act) in zip(area.cut_top(ROW, 4).columns(across, 4), actions[first:], strict=False):
+                if ui.button(cell, name, size=FINE):
+                    act()
+        area.cut_top(0, 2)
+        ui.heading(area, "The workshop")
+        chores = {"Go home": lab.go_home, "New block": lab.spawn, "Clear all": lab.clear}
+        for cell, (name, chore) in zip(area.cut_top(ROW, 0).columns(3, 4), chores.items(), strict=True):
+            if ui.button(cell, name, size=FINE):
+                chore()

@@ -1,0 +1,129 @@
+"""The scripts by which the Lab moves an arm, and the planning of a typed move."""
+
+from collections.abc import Callable
+from math import asin, ceil, degrees, radians
+
+import numpy as np
+
+from ...arms.plans import Plan, jump
+from ...control.faults import describe
+from ...control.hand import Hand, Script
+from ...control.macro_motion import direct, follow
+from ...control.move_line import MoveLine
+from ...errors import Refusal
+from ...maths.pose import Pose, compose, inverse
+from ...maths.rotation import from_vector, multiply, swing_between
+from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, unit
+from ...physics.bodies import FLOOR, LOOSE
+from ...sim.clock import TICK, ticks
+from ...sim.command import GRIP
+
+_HASTE = 2.5  # a slider or a live follow moves the joints this many times as fast as keys do
+_LAG = 0.05  # rad: this far behind its plan, the arm has met something
+_STILL_TICKS = ticks(0.25)
+_OUT_OF_PLANE = radians(1)  # as much as rounding a typed orientation may account for
+_PROBES = 60
+
+
+def play(hand: Hand, plan: Plan, report: Callable[[float], None] = lambda seconds: None) -> Script:
+    """Raises Refusal if something stops the arm."""
+    q = plan.end
+    for tick in range(1, ceil(plan.duration / TICK) + 1):
+        q = plan.at(tick * TICK)
+        hand.set_joints(q)
+        report(tick * TICK)
+        yield
+        if jump(hand.rig.arm, hand.arm.q, q)[0] > _LAG:
+            yield from follow(hand, direct(hand, q), 0.0)
+    yield from follow(hand, direct(hand, q), 0.0)
+
+
+def glide(hand: Hand, target: Callable[[], Vector]) -> Script:
+    yield from hand.glide(target, 1.5, within=0.01)
+
+
+def set_grip(hand: Hand, grip: int) -> Script:
+    hand.row[GRIP] = grip
+    yield
+
+
+def chase(hand: Hand, q: Array) -> Script:
+    """Heads for joint values until it is there, or held up."""
+
+    def step() -> None:
+        gap = jump(hand.rig.arm, hand.arm.q, q)[0]
+        share = min(1.0, max(0.3, 0.002 / (gap or 1.0)), _HASTE * hand.joint_speed * TICK / (gap or 1.0))
+        hand.jog_joints((q - hand.arm.q) * share / TICK)
+
+    return _until_still(hand, step)
+
+
+def track(hand: Hand, next_pose: Callable[[Array, float], Array]) -> Script:
+    """One solver step a tick. `next_pose` takes the joint values, and the seconds of servo travel that it may use."""
+    seconds = TICK * min(1.0, _HASTE * hand.joint_speed / radians(hand.rig.arm.file.speed))
+    return _until_still(hand, lambda: hand.jog_joints((next_pose(hand.arm.q, seconds) - hand.arm.q) / TICK))
+
+
+def _until_still(hand: Hand, step: Callable[[], None]) -> Script:
+    while True:
+        before = hand.arm.q
+        for _ in range(_STILL_TICKS):
+            step()
+            yield
+        if jump(hand.rig.arm, before, hand.arm.q)[0] < (3e-3 if hand.fault else 1e-4):
+            hand.stop()
+            return
+
+
+def unobstructed(hand: Hand, plan: Plan) -> Plan:
+    """Raises Refusal if the arm would run into anything that it cannot push aside."""
+    kinds = hand.sim.world.bodies["kind"]
+    for time, q in zip(*plan.sample(_PROBES), strict=True):
+        for contact in hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0]):
+            if contact["body"] == FLOOR or kinds[contact["body"]] != LOOSE:
+                share = plan.law.share(time / plan.duration) if plan.duration else 0.0
+                raise Refusal(f"{share:.0%} of the way, the {describe(hand.sim, hand.arm, contact, ZERO).reason}")
+    return plan
+
+
+def plan_line(hand: Hand, line: MoveLine) -> tuple[Plan, str]:
+    """The plan, and a note if the arm lacks the joints for the orientation. A Refusal names the values at fault."""
+    arm, start = hand.rig.arm, hand.arm.q
+    goal = compose(inverse(hand.rig.base), line.pose)
+    if reason := arm.ik(goal[1], start=start, floor=arm.floor).reason:
+        raise Refusal(f"x, y, z: {reason}")
+    refusals = []
+    for aim, note in _aims(hand, goal):
+        found = arm.ik(goal[1], aim.get("rotation"), start, aim.get("pointing"), arm.floor)
+        try:
+            if found.q is None:
+                raise Refusal(f"rx, ry, rz: {found.reason}")
+            if line.straight:
+                rotation, pointing = aim.get("rotation"), aim.get("pointing")
+                plan = arm.move_l(start, goal[1], rotation, line.speed, line.acceleration, pointing=pointing)
+            else:
+                plan = arm.move_j(start, found.q, line.seconds)
+            return unobstructed(hand, plan), note
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[-1]
+
+
+def _aims(hand: Hand, goal: Pose) -> list[tuple[dict[str, Array], str]]:
+    """As much of an orientation as the arm has the joints for, best first."""
+    arm, axes = hand.rig.arm, goal[0]
+    along = "xyz".index(arm.file.gripper.points)
+    if not hand.can_tilt:
+        return [({}, "This arm cannot choose its orientation, so rx, ry and rz play no part.")]
+    if arm.closed_form and not hand.can_lean and length(normal := hand.rig.plane or cross(UP, goal[1])) > 1e-9:
+        aside = dot(axes[along], unit(normal))
+        if (angle := asin(min(abs(aside), 1.0))) > _OUT_OF_PLANE:
+            raise Refusal(
+                f"rx, ry, rz: this arm tilts only in its own plane, and that points {degrees(angle):.0f}° out"
+            )
+        axes = multiply(
+            from_vector(swing_between(axes[along], unit(add_scaled(axes[along], unit(normal), -aside)))), axes
+        )
+    whole = {"rotation": np.array(axes).T}, ""
+    pointing = {"pointing": np.array(axes[along])}, "The tool points that way, but this arm cannot roll it so."
+    return [whole] if hand.free_wrist else [whole, pointing]

@@ -1,0 +1,58 @@
+"""Placing the target with the mouse, in the 3D picture."""
+
+import numpy as np
+import pygame
+
+from ...maths.vector import UP, Vector, add_scaled
+from ...view.overlay import Marker, Overlay, Polyline
+from ..kit import Ui, style
+from .lab import Lab
+from .widgets import rgb
+
+_GRASP = 18  # points
+_RING = np.array([(np.cos(turn), np.sin(turn), 0.02) for turn in np.linspace(0, 2 * np.pi, 25)])
+
+
+class Pointer:
+    """A click puts the target's foot on the surface under it. A drag of the target moves it, and any other orbits."""
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self._grasp: np.ndarray | None = None  # pixels from the pointer to the foot
+        self._height = 0.0  # of the target over its foot
+
+    @property
+    def dragging(self) -> bool:
+        return self._grasp is not None
+
+    def handle(self, event: pygame.Event, ui: Ui, shown: bool) -> bool:
+        """True if the target moved."""
+        lab, size = self.lab, self.lab.app.window.surface.size
+        camera = lab.cockpit.viewport.orbit.camera
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and shown and not ui.has_pointer:
+            foot = lab.target if lab.upright else lab.foot()
+            offsets = camera.project((lab.target, foot), size)[:, :2] - event.pos
+            if np.linalg.norm(offsets, axis=1).min() < _GRASP * ui.scale:
+                self._grasp, self._height = offsets[1], lab.target[2] - foot[2]
+                return False
+        if self._grasp is None:
+            ray = lab.cockpit.viewport.handle(event, ui)
+            return bool(ray and self._place(*ray, lab.hover))
+        if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self._grasp = None
+        elif event.type == pygame.MOUSEMOTION:
+            return self._place(*camera.ray(self._grasp + event.pos, size), self._height)
+        return False
+
+    def overlay(self) -> Overlay:
+        lab, colour = self.lab, rgb(style.ACCENT)
+        foot = lab.foot()
+        stem = Polyline(np.array((foot, lab.target)), colour, 2, 0.8)
+        ring = Polyline(_RING * 0.3 * lab.rig.block + foot, colour, 3)
+        return Overlay(lines=[stem, ring], markers=[Marker(lab.target, colour, 8, on_top=True)])
+
+    def _place(self, eye: Vector, way: Vector, height: float) -> bool:
+        if surface := self.lab.surface(eye, way):
+            self.lab.aim_at(add_scaled(surface, UP, height))
+            self.lab.target_placed = True
+        return bool(surface)

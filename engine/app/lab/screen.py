@@ -1,0 +1,253 @@
+"""The Lab's screen: the arm, a bar of panels over it, and the command box under it."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...arms.arm_file import read_arm, shipped_arms
+from ...arms.plans import Plan
+from ...files import fold
+from ...maths.rotation import IDENTITY
+from ...maths.vector import ZERO
+from ...view.overlay import Overlay, Triad
+from .. import prompts
+from ..cockpit import Cockpit
+from ..editor import MacroKeys
+from ..input import Context, Nav, Shortcut
+from ..input.keys import Key
+from ..kit import Area, Ui, style
+from ..screen import FULL_RATE, Screen
+from ..screens.guide import GuideScreen
+from ..screens.settings import SettingsScreen
+from .branches import BranchesPanel
+from .cameras import CamerasPanel
+from .checks import ChecksPanel
+from .command_box import CommandBox
+from .drive import DrivePanel
+from .follow import FollowPanel
+from .lab import Lab
+from .panel import Panel
+from .planning import PlanPanel
+from .pointer import Pointer
+from .readout import draw_readout
+from .tendons import TendonsPanel
+from .widgets import FINE, SIZE, LabUi, sentence
+
+if TYPE_CHECKING:
+    from ..loop import App
+
+PANELS = DrivePanel, FollowPanel, PlanPanel, ChecksPanel, BranchesPanel, TendonsPanel, CamerasPanel
+
+_FIRST_ARM = "learm"
+_MARGIN, _BAR, _WIDTH = 12, 44, 424  # points
+_BACKING = (*style.INK, 242)
+_STILL_AFTER = 0.6  # seconds in which nothing has moved, after which time stops and only events cause a picture
+_FAULT_SHOWN = 0.7
+
+
+class LabScreen(Screen):
+    ui: LabUi
+    guide_page = "Lab"
+
+    def __init__(self, app: "App", model: str | None = None) -> None:
+        super().__init__(app)
+        self.ui, self.context = LabUi(), Context.PLAY
+        model = fold(model) if model and fold(model) in shipped_arms() else model or _FIRST_ARM
+        rigid_first = sorted(shipped_arms(), key=lambda id: (bool(read_arm(id).segment), id != _FIRST_ARM))
+        self.models = {id: read_arm(id).name for id in (*rigid_first, model)}
+        self.box = CommandBox(self._start)
+        self._unfocused = False
+        self._begin(model)
+        self.lab.say("Click the floor to send the tool there, or open a panel above.")
+
+    def _begin(self, model: str) -> None:
+        self.lab = Lab(self.app, model)
+        self.cockpit: Cockpit = self.lab.cockpit
+        self.macros, self.pointer = MacroKeys(self), Pointer(self.lab)
+        self.lab.play_macro = self.macros.run
+        self.kinds = {kind.title: kind for kind in PANELS if kind.suits(self.lab)}
+        self.panel = Panel(self.lab)
+        self._panels: dict[str, Panel] = {}
+        self._height = self._still = 0.0  # of the panel's contents; and seconds
+
+    def choose_arm(self, model: str) -> None:
+        title = self.panel.title
+        self.macros.close()
+        self._begin(model)
+        self.open_panel(title if title in self.kinds or not title else DrivePanel.title)
+        self.lab.say(self.lab.arm.file.about)
+        self._cover()
+        self.cockpit.viewport.orbit.update(0.0, self.ui.area.w / self.ui.area.h, glide=False)
+
+    def open_panel(self, title: str) -> None:
+        """With no title, closes the one that is open."""
+        if self.lab.following:
+            self.cockpit.driver.stop()
+        if title not in self._panels:
+            self._panels[title] = self.kinds.get(title, Panel)(self.lab)
+        self.panel, self._still, self.ui.scrolls["panel"] = self._panels[title], 0.0, 0.0
+        self.lab.notice_left = 0.0
+        self.panel.open()
+
+    def restart(self) -> None:
+        self.lab.restart()
+        self.panel.open()
+
+    def enter(self) -> None:
+        self.cockpit.resume()
+        self._still = 0.0
+
+    def close(self) -> None:
+        self.macros.close()
+
+    def back(self) -> None:
+        self.context = Context.PLAY
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._unfocused = event.type == pygame.WINDOWFOCUSLOST
+        slash = event.type == pygame.KEYDOWN and getattr(event, "unicode", "") == "/"
+        if slash and not self.ui.editing and not self.app.controls.bindings.meanings(Key.of(event)):
+            self.box.begin(self.ui)
+            return True
+        if self.pointer.handle(event, self.ui, self._target_shown):
+            self.panel.retarget()
+        return False
+
+    def shortcut(self, which: Shortcut) -> None:
+        self._still = 0.0
+        if which is Shortcut.PAUSE:
+            self._pause()
+        elif which is Shortcut.RESTART:
+            self.restart()
+        elif which is Shortcut.SPAWN:
+            self.lab.spawn()
+        elif not self.macros.shortcut(which):
+            self.cockpit.shortcut(which)
+
+    def update(self, seconds: float) -> None:
+        cockpit, lab, orbit = self.cockpit, self.lab, self.cockpit.viewport.orbit
+        before = cockpit.run.snapshot.arms[0], orbit.camera.eye
+        cockpit.update(seconds)
+        lab.update(seconds)
+        self.macros.update()
+        if fault := cockpit.guides.fault:
+            lab.say(sentence(fault.reason), bad=True, sound=False, seconds=_FAULT_SHOWN)
+        arm = cockpit.run.snapshot.arms[0]
+        moved = arm.opening != before[0].opening or bool((arm.q != before[0].q).any())
+        driven = moved or self.app.controls.active or cockpit.driver.busy or not cockpit.run.settled
+        turned = (
+            max(abs(a - b) for a, b in zip(orbit.camera.eye, before[1], strict=True)) > 0.01 * lab.arm.reach * seconds
+        )
+        self._still = 0.0 if self.panel.update(seconds) or driven or turned else self._still + seconds
+        cockpit.started = self._still < _STILL_AFTER
+        self.pace = FULL_RATE if cockpit.started else 0.0
+
+    def draw(self, _: Ui) -> None:
+        ui, lab = self.ui, self.lab
+        if ui.editing and ui.focus.gesture.nav in (Nav.NEXT, Nav.PREVIOUS):
+            ui.focus.gesture.nav = None
+        self._cover()
+        lab.overlay = self.panel.overlay()
+        self.cockpit.draw(ui, self._overlay())
+        area = ui.area.inset(_MARGIN)
+        chosen = self._draw_bar(ui, area.cut_top(_BAR))
+        if self.panel.title:
+            self._draw_panel(ui, area.cut_right(_WIDTH))
+        self._draw_surround(ui, area)
+        if ui.mistyped:
+            lab.say(f"{ui.mistyped!r} is not a number", bad=True)
+            ui.mistyped = ""
+        if chosen in self.models:
+            self.choose_arm(chosen)
+        elif chosen:
+            self.open_panel("" if chosen == self.panel.title else chosen)
+
+    @property
+    def _target_shown(self) -> bool:
+        return self.panel.keeps_target or self.lab.target_placed or self.pointer.dragging
+
+    def _pause(self) -> None:
+        """Nothing is at stake here, so turning to another window does not bring up the menu."""
+        self.cockpit.resume()
+        if not self._unfocused:
+            self.context = Context.MENU if self.context is Context.PLAY else Context.PLAY
+            self.ui.focus.key = "resume"
+
+    def _start(self, plan: Plan) -> None:
+        """Makes a typed move, which the Plan panel shows if it is open."""
+        if isinstance(self.panel, PlanPanel):
+            self.panel.show(plan)
+        else:
+            self.lab.play(plan)
+            self.lab.aim_at(self.lab.tool(plan.end)[1])
+            self.panel.refresh()
+
+    def _cover(self) -> None:
+        self.cockpit.viewport.orbit.covered = -(_WIDTH + _MARGIN) / self.ui.area.w if self.panel.title else 0.0
+
+    def _overlay(self) -> Overlay:
+        lab, reach = self.lab, self.lab.arm.reach
+        panel, target = lab.overlay, self.pointer.overlay() if self._target_shown else Overlay()
+        return panel._replace(
+            lines=[*panel.lines, *target.lines],
+            markers=[*panel.markers, *target.markers],
+            triads=[*panel.triads, Triad((IDENTITY, ZERO), 0.25 * reach), Triad(lab.tool(), 0.1 * reach)],
+        )
+
+    def _draw_bar(self, ui: LabUi, bar: Area) -> str:
+        """Returns the id of an arm or the title of a panel, if one was chosen."""
+        left = ui.panel(bar.cut_left(min(296, bar.w - 520)), _BACKING, 6)
+        if ui.click(arrow := left.cut_left(32, 6)):
+            self.app.pop()
+        ui.icon(arrow, "previous", style.MUTED)
+        models, chosen = list(self.models), ""
+        index = ui.choice(left, "", list(self.models.values()), models.index(self.lab.model), size=SIZE + 1, key="arm")
+        tabs = ui.panel(bar.cut_right(min(bar.w, 560)), _BACKING, 6)
+        for title, cell in zip(self.kinds, tabs.columns(len(self.kinds), 4), strict=True):
+            if ui.button(cell, title, size=SIZE, selected=title == self.panel.title, key=title):
+                chosen = title
+        return models[index] if models[index] != self.lab.model else chosen
+
+    def _draw_panel(self, ui: LabUi, column: Area) -> None:
+        """It is as tall as its contents were in the last frame, and scrolls if the window is not."""
+        inside = ui.panel(column.cut_top(min(self._height + 24, column.h)), _BACKING, 12)
+        with ui.scrolling(inside, "panel", self._height) as sheet:
+            top, sheet.h = sheet.y, 1e5
+            ui.paragraph(sheet.cut_top(ui.height(self.panel.about, sheet.w, FINE + 1)), self.panel.about, FINE + 1)
+            self.panel.draw(ui, sheet)
+        if abs(sheet.y - top - self._height) > 0.5:
+            self._height = sheet.y - top
+            self.app.redraw()
+
+    def _draw_surround(self, ui: LabUi, area: Area) -> None:
+        lab, labels, orbit = self.lab, self.app.controls.labels, self.cockpit.viewport.orbit
+        draw_readout(ui, area, lab)
+        view = (labels(Shortcut.LOCK_VIEW), "Locked") if orbit.locked else (labels(Shortcut.CAMERA), orbit.view)
+        ui.hints(area.cut_top(36).inset(12, 0), [*prompts.status_hints(self.cockpit), view], "left", style.GLASS)
+        self.macros.draw(ui, area)
+        bottom = area.centred(min(area.w, 760), area.h)
+        self.box.draw(ui, lab, bottom)
+        if self.context is Context.MENU:
+            self._draw_menu(ui, bottom)
+        elif not ui.editing:
+            driving = prompts.driving_hints(self.cockpit)
+            own = [(labels(Shortcut.SPAWN), "Block"), (labels(Shortcut.HELP), "Guide")]
+            ui.hints(bottom.cut_bottom(38, 6).inset(12, 0), [*driving[:3], *own, *driving[3:]], "centre", style.GLASS)
+        if lab.notice_left and lab.notice:
+            ui.notice(bottom, lab.notice, lab.notice_is_bad)
+
+    def _draw_menu(self, ui: LabUi, area: Area) -> None:
+        """While it is up, the arrows and a pad move through the panel's widgets too."""
+        app = self.app
+        entries = {
+            "Drive again": self.back,
+            "Start again": self.restart,
+            "Settings": lambda: app.push(SettingsScreen(app)),
+            "Guide": lambda: app.push(GuideScreen(app, self.guide_page)),
+            "Leave the Lab": app.pop,
+        }
+        card = ui.panel(area.cut_bottom(len(entries) * 38 + 46).centred(300, len(entries) * 38 + 46), _BACKING, 12)
+        for name, act in entries.items():
+            if ui.button(card.cut_top(34, 4), name, size=SIZE + 1, key="resume" if act == self.back else name):
+                act()
+        ui.text(card.move(0, 2), "The arrows reach the panels too.", FINE, style.MUTED, align="centre")
