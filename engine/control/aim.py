@@ -1,6 +1,8 @@
 """Aiming a throw by keys: a point that moves over the surfaces, and the swing that would hit it."""
 
-from ..maths.vector import DOWN, Vector, add, add_scaled, dot, flat, length, scale, sub
+from functools import reduce
+
+from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
 from ..physics.probe import cast_ray
 from ..sim.clock import TICK
 from .guides import Fault
@@ -10,7 +12,6 @@ from .throw import Swing, Thrower, wind_up
 
 _REPLAN_TICKS = 2  # once a frame
 _FIRST_RANGES = (4.6, 3.0, 1.5, 0.0)  # blocks beyond the hand
-_HEAD_START = 0.6  # of the way to a bin's nearest wall: the rest is the player's to steer
 
 
 def surface_under(hand: Hand, point: Vector) -> Vector:
@@ -20,10 +21,14 @@ def surface_under(hand: Hand, point: Vector) -> Vector:
     return add_scaled(start, DOWN, distance)
 
 
-def _towards_a_bin(hand: Hand) -> list[Vector]:
-    """A point on the way to the nearest bin, if the level has one."""
-    ways = [flat(sub(solid.box.pose[1], hand.at)) for solid in hand.sim.stage.solids if solid.zone is not None]
-    return [add_scaled(hand.at, min(ways, key=length), _HEAD_START)] if ways else []
+def _first_heading(hand: Hand) -> Vector:
+    """Towards the middle of the nearest bin, or else straight out from the hand."""
+    parts: dict[int, list[Vector]] = {}
+    for solid in hand.sim.stage.solids:
+        if solid.zone is not None:
+            parts.setdefault(solid.zone, []).append(flat(sub(solid.box.pose[1], hand.at)))
+    way = min((scale(reduce(add, ways), 1.0 / len(ways)) for ways in parts.values()), key=length, default=ZERO)
+    return unit(way) if length(way) > hand.block else hand.outward()
 
 
 class Aim:
@@ -31,7 +36,7 @@ class Aim:
         """It starts at the `last` throw's aim if that is in range, or else towards a bin, or straight out."""
         self.hand, self._thrower, self._throttle = hand, Thrower(hand), Throttle()
         self.height = height  # to come back to after the throw
-        firsts = _towards_a_bin(hand)
+        firsts = [add_scaled(hand.at, _first_heading(hand), _FIRST_RANGES[0] * hand.block)]
         firsts += [add_scaled(hand.at, hand.outward(), blocks * hand.block) for blocks in _FIRST_RANGES]
         plans = (self._plan(point) for point in ([last] if last else []) + firsts)
         self.swing: Swing | None = next(filter(None, plans), None)
@@ -45,8 +50,10 @@ class Aim:
         self.point = add_scaled(self.point, velocity, share * hand.empty_speed * TICK)
         if hand.sim.tick >= self._planned_at + _REPLAN_TICKS:
             self.settle()
-        if self.swing:
+        if self.swing and (self.swing.on_the_spot or velocity == ZERO):
             wind_up(hand, self.swing)
+        else:  # an aim that only passes behind a wall must not send the arm lunging for another place to throw from
+            hand.stop()
         if self.swing and dot(direction, hand.outward(self.point)) <= 0.0:
             self._fault = None
         hand.fault = self._fault

@@ -23,6 +23,7 @@ _FAR_ENOUGH = 4.7  # blocks from the release to the aim: a toss into a bin three
 _RUN_UPS = (1.5, 0.5)  # blocks
 _MOST_TRACES = 10
 _WIND_UP_HASTE = 2.5
+_LOOK_EVERY = 0.15  # radians, on the way to a wind-up
 
 
 class Swing(NamedTuple):
@@ -31,6 +32,7 @@ class Swing(NamedTuple):
     follow_through: Array  # (ticks, n)
     flight: Flight
     clear: bool  # nothing is in the way of the aim
+    on_the_spot: bool  # it is let go just above where the block was
 
 
 class _Recipe(NamedTuple):
@@ -89,9 +91,12 @@ class Thrower:
         return places
 
     def _recipes(self, places: list[Vector], aim: Vector) -> Iterator[_Recipe]:
-        """The last plan's way first, so that the arc does not jump about as the aim moves."""
+        """The plainest way, and then the last plan's, so that the arc does not jump about as the aim moves."""
         near = [length(flat(sub(place, aim))) < _FAR_ENOUGH * self.hand.block for place in places]
+        plain = _Recipe(0, 0.0, self.lofts[0])
         if self._last and not near[self._last.place]:
+            if self._last != plain and not near[0]:
+                yield plain
             yield self._last
         for place in sorted(range(len(places)), key=near.__getitem__):
             for loft, tilt in product(self.lofts, (0.0, 0.7) if self.hand.can_tilt else (0.0,)):
@@ -124,7 +129,8 @@ class Thrower:
                 spin = scale(turn_between(grip_at(arm, before)[0], grip[0]), SPIN_SHARE * stage.throw_share / TICK)
                 box = arm.world.bodies[arm.slot : arm.slot + 1].copy()
                 flight = trace(stage.material, self.bodies, box, start, (velocity, spin), due)
-                return Swing(aim, path, follow_through, flight, length(sub(flight.points[-1], end)) < 0.6 * hand.block)
+                clear = length(sub(flight.points[-1], end)) < 0.6 * hand.block
+                return Swing(aim, path, follow_through, flight, clear, recipe.place == 0)
         return None
 
     def _tick_before(self, release: Array, goal: Pose, within: float) -> Array | None:
@@ -146,7 +152,9 @@ class Thrower:
         low, high = self.hand.rig.arm.limits.T
         if (wind_up < low).any() or (wind_up > high).any() or not self.hand.is_clear(wind_up, 0.05):
             return False
-        return all(self.hand.is_clear(self.start + (wind_up - self.start) * share, -0.1) for share in (0.25, 0.5, 0.75))
+        way = wind_up - self.start
+        looks = max(4, ceil(float(np.abs(way / self.hand.rig.arm.scales).max()) / _LOOK_EVERY))
+        return all(self.hand.is_clear(self.start + way * (look / looks), -0.1) for look in range(1, looks))
 
 
 def _distances(count: int) -> Array:

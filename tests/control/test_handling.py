@@ -67,6 +67,23 @@ def test_the_arc_clears_a_wall_if_it_can():
     assert happened(keys, Happening.IMPACT)[0].at[0] > 0.32
 
 
+def test_the_first_aim_heads_for_a_bin():
+    keys = Keyboard(blocks_for("learm") + 'zone = [{ name = "bin", at = [120, 400, 0], size = [150, 150], wall = 50 }]')
+    keys.fetch()
+    keys.hold(Action.THROW, 0.1)
+    assert keys.driver.guides().landing[:2] == pytest.approx((0.12, 0.15), abs=0.01)
+
+
+def test_steering_the_aim_over_a_wall_disturbs_no_block():
+    row = ", ".join(f'{{ colour = "red", at = [120, {y}, 25] }}' for y in (0, -85, 85))
+    keys = Keyboard(f'block = [{row}]\nzone = [{{ name = "bin", at = [490, 0, 0], size = [220, 240], wall = 90 }}]')
+    keys.fetch()
+    keys.hold(Action.THROW, 0.3)
+    path = keys.hold(Action.THROW | Action.RIGHT, 0.6)
+    assert np.abs(path[:, 1]).max() < 5
+    assert [*keys.block(1), *keys.block(2)] == pytest.approx([120, -85, 25, 120, 85, 25], abs=0.5)
+
+
 def test_the_aim_stops_at_the_edge_of_the_range():
     keys = Keyboard(blocks_for("six-axis"), "six-axis")
     keys.fetch()
