@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import sqrt
 from typing import NamedTuple
 
 from ...maths.vector import UP, Vector, flat, length, scale, sub
@@ -61,7 +62,9 @@ class Needs:
             wanted_here = any(other.colour == blocks[block].colour for other in shared)
             base = blocks[block].box.half[0] * blocks[block].box.half[1] if goal.kind == "stack" else 0.0
             larger = goal.kind == "stack" and base < largest - 1e-9
-            way = length(sub(self.sim.position(block), near)) - self._urgency(block)
+            at, drag = self.sim.position(block), sqrt(max(1.0, blocks[block].weight)) - 1.0
+            haul = length(sub(at, self.level.zones[goal.zone].pose[1])) * (0.3 + 2.0 * drag)
+            way = length(sub(at, near)) + haul - self._urgency(block)
             waits = _FIRST[goal.kind] > min(_FIRST[other.kind] for other in shared)
             return self.is_placed(block), wanted_elsewhere and not wanted_here, waits, larger, -base * larger, way
 

@@ -17,7 +17,7 @@ MOST_KEYS = 2
 _TAP = ticks(0.05)  # the shortest press
 _BRAKING = 0.03  # seconds of travel that a released key still brings
 _SIDE_SHARE = 0.35  # of the largest gap: a smaller one is not yet worth a second key
-_SMALL = 0.1  # seconds at full tilt
+_SMALL, _FAR = 0.1, 0.22  # seconds at full tilt
 _STUCK, _LONGEST_STROKE = ticks(0.5), ticks(12)
 _MOST_CORRECTIONS = 8
 
@@ -109,6 +109,7 @@ class Fingers:
 
     def _choose(self, gaps: Sequence[Gap], down: dict[int, _Press], tick: int, most: int) -> None:
         needs = [abs(gap.size) / gap.speed if abs(gap.size) > 0.7 * gap.slack else 0.0 for gap in gaps]
+        needs = [min(need, _FAR) for need in needs]
         wanted = sorted(range(len(gaps)), key=lambda index: -needs[index])[:most]
         for index in wanted:
             # A small last correction waits for a stop: made at speed, it would overshoot and circle the mark.

@@ -17,6 +17,7 @@ class Operator(ABC):
     """Each script yields once a tick, having set either the arm's command or `input`."""
 
     room: float  # blocks: how far from things it wants its routes to keep
+    delay: float  # seconds that it needs in hand to meet a moving block
     lofts: list[tuple[float, ...]]  # the choices of arc that it has
 
     def __init__(self, driver: Driver) -> None:

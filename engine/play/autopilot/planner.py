@@ -16,6 +16,7 @@ from ..level import Goal, Zone
 from ..run import Run
 from .errands import Errand, Needs
 from .grasps import Grasp, grasps, placings, within_reach
+from .operator import Operator
 from .outlook import Outlook, moments, shuttled
 from .routes import Route, find_route
 from .sketch import Sketch
@@ -37,9 +38,9 @@ class Job(NamedTuple):
 
 
 class Planner:
-    def __init__(self, run: Run, hands: list[Hand], room: float, dice: Random) -> None:
-        """Routes keep `room` blocks clear of things where they can."""
-        self.sim, self.hands, self.room, self.dice = run.sim, hands, room, dice
+    def __init__(self, run: Run, operator: Operator, dice: Random) -> None:
+        self.sim, self.hands, self.dice = run.sim, operator.driver.hands, dice
+        self.room, self.delay = operator.room, operator.delay
         self.outlook = Outlook(run.sim)
         self.needs = Needs(run, self.outlook)
         self.moves = Counter[int]()  # how often each block has been gone for
@@ -141,7 +142,7 @@ class Planner:
             for giver, taker in sorted(pairs, key=lambda pair: away[pair[1]]):
                 hand = self.hands[taker]
                 near = add_scaled(hubs[taker], hand.outward(hubs[giver]), 0.45 * hand.rig.arm.reach)
-                near = near if thrown else lerp(near, lerp(hubs[giver], hubs[taker], 0.5), 0.5)
+                near = near if thrown else lerp(at, target, 0.5)
                 places = self.needs.spots(block, hand.arm).aside(near, hubs[taker], hand.rig.arm.reach)
                 spots = (spot for spot in places if self._can_fetch(taker, spot))
                 if not thrown:
@@ -170,7 +171,8 @@ class Planner:
                 break
             sketch = self.empty_handed(hand, due)
             for grasp in islice(self._fitting(sketch, errand), _MOST_ROUTES):
-                sketch.spare(block)
+                if due and sketch.grip(grasp.q)[0][2][2] > -0.95:  # it would run into a gripper that waits beside it
+                    break
                 route = find_route(sketch, hand.arm.q, grasp.q, self.room, self.dice)
                 if route and (not due or self._in_time(sketch, route, due)):
                     return Job(arm, errand, route, due)
@@ -182,7 +184,7 @@ class Planner:
 
     def _in_time(self, sketch: Sketch, route: Route, due: int) -> bool:
         way = length(sub(sketch.grip(route.path[-1])[1], sketch.hand.at)) + 2.0 * sketch.block
-        return 1.3 * way / sketch.hand.speed + 0.2 < seconds(due - self.sim.tick)
+        return 1.3 * way / sketch.hand.speed + self.delay < seconds(due - self.sim.tick)
 
     def _fitting(self, sketch: Sketch, errand: Errand) -> Iterator[Grasp]:
         """The grasps from which the block could then be set down. After a failure, the first are passed over."""

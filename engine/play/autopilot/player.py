@@ -13,9 +13,10 @@ from ...control.joint_keys import PAIRS
 from ...control.throw import LOFTS
 from ...maths.pose import Pose
 from ...maths.rotation import Rotation, swing_between, turn_between
-from ...maths.vector import UP, ZERO, Array, Vector, add, clamp, cross, dot, length, lerp, load, scale, sub
+from ...maths.vector import DOWN, UP, ZERO, Array, Vector, add, clamp, cross, dot, length, lerp, load, scale, sub
 from ...sim.clock import ticks
-from ...sim.reach import grip_at
+from ...sim.motion import TWIST_WEIGHT
+from ...sim.reach import grip_at, slide
 from ...sim.stage import Shuttle
 from .fingers import Fingers, Gap, Style
 from .operator import Attempt, Operator
@@ -43,6 +44,7 @@ class Player(Operator):
     def __init__(self, driver: Driver, style: Style, yaw: float, dice: Random) -> None:
         """`yaw` is the camera's, which it leaves alone."""
         super().__init__(driver)
+        self.delay = 0.4 + style.reaction + style.thought
         self.style, self.fingers = style, Fingers(self, style, yaw, dice)
 
     def use(self, arm: int) -> Script:
@@ -69,7 +71,7 @@ class Player(Operator):
             yield from self.let_go()
 
     def put(self, route: Route, shuttle: Shuttle | None, due: int) -> Script:
-        if not (yield from self.follow(route.path[: route.hover + 1], OVER_A_SPOT)):
+        if not (yield from self.follow(route.path[: route.hover + 1], OVER_A_SPOT, self._must_twist(route))):
             return
         drop = self.hand.at[2] - grip_at(self.hand.arm, route.path[-1])[1][2]
         yield from self.on_time(shuttle, due - ticks(drop / self.hand.speed))
@@ -77,8 +79,7 @@ class Player(Operator):
 
     def throw(self, toss: Toss, target: Range) -> Script:
         yield from self.follow(toss.route.path, OVER_A_BLOCK)
-        if not (yield from self.take_aim(toss.swing.aim)):
-            return
+        yield from self.take_aim(toss.swing.aim)
         aim = self.driver.pilot.aim
         if not (aim and aim.swing and target.counts(aim.swing, toss.due)):
             yield from self.fingers.tap(Action.GRIP, Action.THROW)  # which calls the throw off
@@ -87,7 +88,7 @@ class Player(Operator):
             yield from self.on_time(target.zone.shuttle, toss.due - lead)
         yield from self.watch()
 
-    def take_aim(self, point: Vector) -> Attempt:
+    def take_aim(self, point: Vector) -> Script:
         """Hold the throw key and bring the arc to a point. Where the arc is cut short, the rest is a guess."""
         pilot, size = self.driver.pilot, self.hand.block
         yield from self.fingers.pause(self.style.reaction + self.style.thought, Action.THROW)
@@ -98,7 +99,6 @@ class Player(Operator):
             return self._moves(way, self.hand.empty_speed, _ON_TARGET * size)[:-1]
 
         yield from self.fingers.close(gaps, Action.THROW)
-        return True
 
     def let_go(self) -> Script:
         """The grip key, which is the same for taking hold."""
@@ -147,7 +147,7 @@ class Player(Operator):
             share = clamp((along + _LOOK_AHEAD * hand.block) / span, 0.0, 1.0)
             way = sub(lerp(a, b, share), hand.at)
             moves = self._moves(way, hand.speed, slack if last else 0.08 * hand.block)
-            return [move._replace(last=last and share == 1.0) for move in moves] + turns
+            return [gap._replace(last=last and share == 1.0) for gap in moves + turns]
 
         return gaps
 
@@ -163,6 +163,17 @@ class Player(Operator):
         able = hand.can_twist and (rolls or tilted), hand.can_tilt and tilted, hand.can_lean and tilted
         levers = zip(_TURN_KEYS, tip.turn_axes(), able, strict=True)
         return [Gap(keys, dot(turn, axis), tip.turn_rate, _TURN_SLACK) for keys, axis, works in levers if works]
+
+    def _must_twist(self, route: Route) -> bool:
+        """Nobody lines a cube up with a place where it fits as it is."""
+        hand = self.hand
+        half, (axes, at) = self.sim.stage.blocks[hand.arm.holding].box.half, grip_at(hand.arm, route.path[-1])
+        if max(half) > 1.05 * min(half) or min(dot(axes[2], DOWN), dot(hand.axes[2], DOWN)) < 0.99:
+            return True
+        q = route.path[0]
+        for pose in route.path[1:]:
+            q = slide(hand.arm, q, (grip_at(hand.arm, q)[0], grip_at(hand.arm, pose)[1]), 1.0, TWIST_WEIGHT)
+        return not hand.is_clear(q) or length(sub(grip_at(hand.arm, q)[1], at)) > 0.1 * hand.block
 
     def _changes_branch(self, path: list[Array]) -> bool:
         """Whether the arm has to pass through full stretch, which tip mode never does."""

@@ -1,6 +1,7 @@
 """Ways from one pose to another. The plain ones come first: up, across or round the base, and down."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise, product
 from math import ceil, copysign, pi
 from random import Random
@@ -31,8 +32,16 @@ def find_route(sketch: Sketch, start: Array, end: Array, room: float, dice: Rand
     plans = list(_corners(sketch, *ends))
     tries = [(room, 1.0), (room / 3, 1.0), (room, _GIVING_WRIST), (_LEAST_ROOM, 1.0), (_LEAST_ROOM, _GIVING_WRIST)]
     tries = [(margin, tilt) for margin, tilt in tries if tilt == 1.0 or sketch.hand.can_tilt]
+    axes = sketch.grip(end)[0]
+
+    @cache
+    def room_at(point: Vector, margin: float, tilt: float) -> bool:
+        """Most polylines fail for being too low over their end, which is quick to see."""
+        return sketch.is_free(_stride(sketch, end, (axes, point), tilt), margin)
+
     for (margin, tilt), (corners, across) in product(tries, plans):
-        if route := _walk(sketch, start, end, corners, across, margin, tilt):
+        hopeful = room_at(corners[across.stop], margin, tilt)
+        if hopeful and (route := _walk(sketch, start, end, corners, across, margin, tilt)):
             return route
     return _searched(sketch, start, end, room, dice) if dice else None
 
@@ -93,9 +102,6 @@ def _walk(
     turn, along = turn_between(axes, goal[0]), _lengths(corners[across.start : across.stop + 1])
     shares = [0.0] * across.start + [way / along[-1] if along[-1] else 0.0 for way in along[:-1]]
     shares += [1.0] * (len(corners) - len(shares))
-    # Most polylines fail for being too low over their end, which is quick to see.
-    if not sketch.is_free(_stride(sketch, end, (goal[0], corners[across.stop]), tilt), margin):
-        return None
     path, hover = [start], 0
     for leg, ((a, b), (first, last)) in enumerate(zip(pairwise(corners), pairwise(shares), strict=True)):
         count = ceil(max(length(sub(b, a)) / (STRIDE * sketch.block), (last - first) * length(turn) / 0.15) - 1e-6)

@@ -23,7 +23,7 @@ _LAG = 0.01  # radians behind its command at which the arm is being held up
 
 
 class SteadyHand(Operator):
-    room = 0.15
+    room, delay = 0.15, 0.2
     lofts = [LOFTS, (0.55, 0.9), (0.15, 0.04)]
 
     def use(self, arm: int) -> Script:
@@ -87,13 +87,21 @@ class SteadyHand(Operator):
             times.append(times[-1] + max(length(sub(there, here)) / hand.speed, (np.abs(onward - q) / fastest).max()))
         return times
 
+    def _lags(self, wanted: Array) -> bool:
+        """Near full stretch a graze holds the joints well back, though the grip is as good as there."""
+        hand = self.hand
+        lag = np.abs((hand.arm.q - wanted) / hand.rig.arm.scales).max()
+        if lag <= _LAG:
+            return False
+        return bool(lag > 15 * _LAG) or length(sub(hand.at, grip_at(hand.arm, wanted)[1])) > 0.06 * hand.block
+
     def _follow(self, path: list[Array]) -> Attempt:
         """False if something held the arm up for longer than a moving obstacle would."""
-        hand, times, scales = self.hand, self._times(path), self.hand.rig.arm.scales
+        hand, times = self.hand, self._times(path)
         patience = ticks(3.0 if Outlook(self.sim).restless else 0.4)
         clock, leg, held_up, wanted = 0.0, 0, 0, hand.arm.q
         while held_up < patience:
-            if np.abs((hand.arm.q - wanted) / scales).max() > _LAG:
+            if self._lags(wanted):
                 held_up += 1
             elif clock >= times[-1]:
                 break

@@ -1,12 +1,11 @@
 """Playing a level: look, plan one job, do it, look again. A miss or a toppled tower is only a new state to plan."""
 
+from collections.abc import Iterable
 from random import Random
-
-import numpy as np
 
 from ...control.hand import Script
 from ...errors import Refusal
-from ...maths.vector import add_scaled
+from ...maths.vector import add_scaled, length, sub
 from ...sim.clock import ticks
 from ..run import Run
 from .errands import Errand
@@ -23,7 +22,7 @@ class Strategy:
     def __init__(self, run: Run, operator: Operator, dice: Random, boldness: float = 0.0) -> None:
         """`boldness` is the chance that it throws a block which it could have carried."""
         self.run, self.operator, self.dice, self.boldness = run, operator, dice, boldness
-        self.planner = Planner(run, operator.driver.hands, operator.room, dice)
+        self.planner = Planner(run, operator, dice)
         self.needs = self.planner.needs
         self.chosen_throws = 0  # of blocks that could have been carried
 
@@ -32,22 +31,19 @@ class Strategy:
         driver, waits = self.operator.driver, iter(_WAITS)
         if not self.run.level.goals:
             return
-        for arm, hand in enumerate(driver.hands):
-            if hand.arm.hold:  # it has taken over from a player
-                yield from self.operator.use(arm)
-                yield from self._put_aside(arm)
         while self.run.won_at is None:
             self.needs.look()
             job = self.planner.direct_job(driver.active)
             wanting = any(self.needs.short(goal) > 0 for goal in self.needs.placed)
             if not job and wanting and not self.needs.on_the_way:
-                if len(driver.hands) > 1 and (yield from self._make_way()):
-                    self.needs.look()
-                    job = self.planner.direct_job(driver.active)
-                job = job or self.planner.roundabout_job(driver.active)
+                job = self.planner.roundabout_job(driver.active)
+                if not job and (yield from self._make_way(range(len(driver.hands)))):
+                    continue
             if job:
                 waits = iter(_WAITS)
                 yield from self._do(job)
+                if not job.errand.goal and job.errand.spots:
+                    yield from self._make_way([job.arm])
                 continue
             wait = next(waits, None)
             if wait is None or (wanting and self.run.settled and not self.planner.outlook.restless):
@@ -119,12 +115,13 @@ class Strategy:
             yield from self.operator.let_go()
         self.needs.on_the_way[block] = None
 
-    def _make_way(self) -> Attempt:
-        """Send every arm home, in case one is in another's way. False if none moved."""
-        moved = False
-        for arm, hand in enumerate(self.operator.driver.hands):
+    def _make_way(self, arms: Iterable[int]) -> Attempt:
+        """Send arms home, in case they are in another's way. False if none moved."""
+        moved, hands = False, self.operator.driver.hands
+        for arm in arms if len(hands) > 1 else ():
+            hand = hands[arm]
             sketch = self.planner.empty_handed(hand)
-            away = np.abs(np.subtract(hand.at, sketch.grip(hand.rig.start)[1])).max() > hand.block
+            away = length(sub(hand.at, sketch.grip(hand.rig.start)[1])) > hand.block
             if away and (route := find_route(sketch, hand.arm.q, hand.rig.start, self.operator.room, self.dice)):
                 yield from self.operator.use(arm)
                 moved |= yield from self.operator.travel(route)

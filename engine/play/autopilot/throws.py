@@ -49,7 +49,8 @@ class Range:
             self._trials = 0
             for stance, arcs in product(self._stances(sketch, pose[1], dice, afresh), lofts):
                 swing = self._aimed(sketch, Thrower(hand, arcs, stance), pose, due, dice if afresh else None)
-                if swing and sketch.join(stance, swing.path[0], TIGHT):
+                if swing:
+                    stance = stance if sketch.join(stance, swing.path[0], TIGHT) else swing.path[0]
                     here = stance is hand.arm.q
                     route = Route([stance], 0) if here else find_route(sketch, hand.arm.q, stance, room, dice)
                     if route:
@@ -79,6 +80,8 @@ class Range:
             q = next(sketch.poses(hand.arm.q, goal, twist=False))
             if sketch.is_at(q, goal, 0.3, twist=False) and sketch.is_free(q, 0.1):
                 stances.append(q)
+        if hand.rig.plane:  # among shelves, any gap may be the only one
+            stances += [q for q in (sketch.anywhere(dice) for _ in range(30)) if sketch.is_free(q, 0.1)]
         return sorted(stances, key=lambda _: dice.random()) if afresh else stances
 
     def _aimed(self, sketch: Sketch, thrower: Thrower, pose: Pose, due: int, dice: Random | None) -> Swing | None:

@@ -11,7 +11,7 @@ from ...sim.clock import seconds
 from ..level import Level
 from ..level_file import Medals
 from ..run import Run
-from . import carry_out
+from . import carry_out, finish
 from .fingers import CAREFUL, CLEAN, EXPERT, Style
 from .mimic import Move, demonstration, mimic
 from .player import Player
@@ -37,13 +37,14 @@ def play_by_keys(level: Level, yaw: float, style: Style, seed: int, boldness: fl
     """`yaw` is the camera's. `boldness` is the chance of throwing a block that could be carried."""
     run, player = _seated(level, yaw, style, seed)
     strategy = Strategy(run, player, player.fingers.dice, boldness)
-    refusal = carry_out(run, player, strategy.play())
+    refusal = finish(carry_out(run, player, strategy.play()))
     return Trial(run, refusal, strategy.chosen_throws)
 
 
 def copy_by_keys(level: Level, yaw: float, style: Style, seed: int, moves: list[Move]) -> Trial:
     run, player = _seated(level, yaw, style, seed)
-    return Trial(run, carry_out(run, player, mimic(player, moves)), sum(move.lands is not None for move in moves))
+    refusal = finish(carry_out(run, player, mimic(player, moves)))
+    return Trial(run, refusal, sum(move.lands is not None for move in moves))
 
 
 def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, Player]:
