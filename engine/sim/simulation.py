@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from ..arms.rig import Box
-from ..maths.vector import Array, Vector, add, scale, sub
+from ..maths.vector import Array, Vector, add, add_scaled, scale, sub
 from ..physics.bodies import ABSENT, FIXED, NOBODY, new_bodies, place
 from ..physics.probe import CONTACT, probe
 from ..physics.world import World
@@ -18,6 +18,7 @@ from .snapshot import ArmState, Event, Happening, Snapshot
 from .stage import Stage
 
 _LOUDEST = 8  # impacts reported in one tick
+_ASIDE = (0.0, 0.0, 0.0), (2.5, 0.0, 0.0), (0.0, 2.5, 0.0), (-2.5, 0.0, 0.0), (0.0, -2.5, 0.0)  # blocks
 
 
 class Simulation:
@@ -67,14 +68,13 @@ class Simulation:
         return x, y, z
 
     def send_back(self, index: int) -> Event:
-        """Put a loose block where it started, or just above whatever is there now."""
-        block, contacts = self.blocks[index : index + 1], np.zeros(8, CONTACT)
-        place(block[0], self.stage.blocks[index].box.pose)
+        """Put a loose block where it started, or just above whatever is there now, or else beside it."""
+        block, (axes, start) = self.blocks[index : index + 1], self.stage.blocks[index].box.pose
         block["velocity"], block["spin"], block["margin"], block["ignores"] = 0.0, 0.0, -0.02 * self.size, index
-        for _ in range(200):
-            if not probe(self.world.bodies, block, contacts):
+        for aside in _ASIDE:
+            place(block[0], (axes, add_scaled(start, aside, self.size)))
+            if self._raise_clear(block):
                 break
-            block["position"][0, 2] += 0.25 * self.size
         block["ignores"] = NOBODY
         self.world.wake(index)
         return Event(Happening.RETURN, self.position(index), index)
@@ -88,6 +88,16 @@ class Simulation:
         state = [self.blocks[field] for field in ("position", "orientation", "velocity", "spin")]
         state += [np.array([*arm.q, arm.opening, arm.holding, self.tick]) for arm in self.arms]
         return hashlib.sha256(b"".join(values.astype("<f8").tobytes() for values in state)).hexdigest()[:16]
+
+    def _raise_clear(self, block: Array) -> bool:
+        """False if that puts it on a stand: a hanging arm could never fetch it from its own gantry."""
+        contacts, on_a_stand = np.zeros(8, CONTACT), False
+        for _ in range(200):
+            if not (count := probe(self.world.bodies, block, contacts)):
+                break
+            on_a_stand |= any(body in self.posts for body in contacts["body"][:count].tolist())
+            block["position"][0, 2] += 0.25 * self.size
+        return not on_a_stand
 
     def _lay_out(self, bodies: Array, boxes: list[Box]) -> None:
         bodies["kind"][self.solids.start :], bodies["kind"][len(boxes) :] = FIXED, ABSENT

@@ -173,3 +173,12 @@ def test_a_block_of_any_colour_comes_back_while_there_is_something_to_knock():
     keys.throw_at(340, -60)
     keys.wait(3)
     assert keys.block() == pytest.approx((120, -80, 25), abs=1)
+
+
+def test_a_block_never_comes_back_on_top_of_a_gantry():
+    keys = Keyboard(blocks("at = [0, 0, 20]") + PAD + goal("pick"), "helyx-hanging")
+    keys.fetch()
+    keys.throw_at(900, 0)
+    keys.wait(4)
+    assert any(event.kind is Happening.RETURN for event in keys.events)
+    assert keys.block()[2] == pytest.approx(20, abs=1)
