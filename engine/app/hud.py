@@ -11,15 +11,15 @@ from .kit.sprites import Outline
 
 _MOST_GOALS = 4
 _MOST_PIPS = 6
+_BRIEF_LINES = 10
 
 
-def signed(difference: float) -> str:
-    """A difference in ticks, as seconds."""
-    return f"{'+' if difference > 0 else '–' if difference else '±'}{abs(seconds(difference)):.2f}"
+def signed(behind: float) -> str:
+    return f"{'+' if behind > 0 else '–' if behind else '±'}{abs(behind):.2f}"
 
 
-def pace_colour(difference: float) -> style.Colour:
-    return style.BAD if difference > 0 else style.GOOD
+def pace_colour(behind: float) -> style.Colour:
+    return style.BAD if behind > 0 else style.GOOD
 
 
 def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = True) -> Area:
@@ -56,11 +56,14 @@ def draw_chip(ui: Ui, top: Area, text: str, colour: style.Colour = style.TEXT, l
     ui.text(chip.inset(14, 0), text, 15, colour, bold=True, align="centre")
 
 
-def draw_brief(ui: Ui, corner: Area, text: str) -> None:
-    width = min(corner.w, 290) - 32
-    card = corner.cut_top(min(ui.height(text, width), 8 * style.BODY * style.LEADING) + 22, 6).cut_left(width + 32)
-    ui.box(card, style.TEXT, 14)
-    ui.paragraph(card.inset(16, 11), text, colour=style.INK)
+def draw_brief(ui: Ui, corner: Area, text: str, quiet: bool) -> None:
+    """Bright until the clock starts, and then `quiet`."""
+    size = 15 if quiet else style.BODY
+    lines = ui.lines(text, min(corner.w, 260 if quiet else 310) - 32, size)[:_BRIEF_LINES]
+    width = max((ui.width(line, size) for line in lines), default=0) + 1
+    card = corner.cut_top(len(lines) * size * style.LEADING + 22, 6).cut_left(width + 32)
+    ui.box(card, style.GLASS if quiet else style.TEXT, 14)
+    ui.paragraph(card.inset(16, 11), text, size, style.TEXT if quiet else style.INK)
 
 
 def draw_goals(ui: Ui, corner: Area, level: Level, progress: tuple[int, ...]) -> None:
@@ -94,7 +97,8 @@ def _goal_words(level: Level, goal: Goal) -> str:
     zone = level.zones[goal.zone]
     verb = {"pick": "Put", "stack": "Stack", "toss": "Knock" if goal.knocked else "Toss"}[goal.kind]
     place = ("into" if goal.kind == "toss" else "in") if zone.wall else "on"
-    return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, zone.name)))
+    article = "the" if zone.name[:1].islower() and not zone.name.startswith("the ") else ""
+    return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, article, zone.name)))
 
 
 def _tally_width(goal: Goal) -> float:

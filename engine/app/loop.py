@@ -41,6 +41,7 @@ class App:
         self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
         self.records, self.resolution = Records(), Resolution()
         self.visitors: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
+        self.last_played: Path | None = None
         self.frames = 0  # drawn so far
         self._events: deque[pygame.Event] = deque()
         self._listening: tuple[Screen, Context] | None = None

@@ -8,19 +8,25 @@ from ..errors import InputError
 from ..play.catalogue import Entry, LevelSet
 from ..play.replay import Replay, read_replay
 from ..play.replay_file import Way
+from ..sim.clock import seconds
 
 if TYPE_CHECKING:
     from .loop import App
+
+
+def lag(time: int, other: int) -> float:
+    """Seconds between two tick counts as their clocks read, so that the three numbers add up for the player."""
+    return round(round(seconds(time), 2) - round(seconds(other), 2), 2)
 
 
 class Rival(NamedTuple):
     name: str
     replay: Replay
 
-    def behind(self, splits: list[int]) -> int | None:
-        """By how many ticks the latest of `splits` came after this run's own."""
+    def behind(self, splits: list[int]) -> float | None:
+        """By how many seconds the latest of `splits` came after this run's own."""
         own = self.replay.summary.splits
-        return splits[-1] - own[len(splits) - 1] if 0 < len(splits) <= len(own) else None
+        return lag(splits[-1], own[len(splits) - 1]) if 0 < len(splits) <= len(own) else None
 
 
 def proof_of(entry: Entry) -> Replay | None:
@@ -66,6 +72,6 @@ class Marathon:
         if replay.summary.way == "program":
             self.way = "program"
 
-    def behind(self, levels: int) -> int | None:
-        """By how many ticks, after that many levels."""
-        return sum(self.times[:levels]) - sum(self.best[:levels]) if self.best else None
+    def behind(self, levels: int) -> float | None:
+        """By how many seconds, after that many levels."""
+        return lag(sum(self.times[:levels]), sum(self.best[:levels])) if self.best else None

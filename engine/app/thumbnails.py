@@ -15,7 +15,7 @@ from .viewport import blank_picture, pixels_of
 
 _KEPT = 48
 
-Wanted = tuple[str, tuple[int, int]]  # a level's key, and a size in pixels
+Wanted = tuple[str, tuple[int, int], int]  # a level's key, then a size and the corners' radius in pixels
 
 
 class Thumbnails:
@@ -24,9 +24,9 @@ class Thumbnails:
         self._worker = ThreadPoolExecutor(1, "thumbnails")
         self._job: tuple[Wanted, Future[pygame.Surface | None]] | None = None
 
-    def get(self, entry: Entry, size: tuple[int, int]) -> pygame.Surface | None:
+    def get(self, entry: Entry, size: tuple[int, int], radius: int) -> pygame.Surface | None:
         """None until it is ready. Nothing is queued, so what has scrolled past is never drawn."""
-        wanted = entry.key, size
+        wanted = entry.key, size, radius
         if wanted in self._pictures:
             self._pictures[wanted] = self._pictures.pop(wanted)
         elif self._job is None:
@@ -39,7 +39,7 @@ class Thumbnails:
             return False
         (wanted, job), self._job = self._job, None
         picture = job.result()
-        self._pictures[wanted] = picture and sprites.rounded(picture, wanted[1], wanted[1][0] // 40)
+        self._pictures[wanted] = picture and sprites.rounded(picture, *wanted[1:])
         if len(self._pictures) > _KEPT:
             del self._pictures[next(iter(self._pictures))]
         return True

@@ -78,9 +78,9 @@ def test_the_best_run_becomes_the_ghost_and_a_slower_run_is_shown_its_loss(drive
     assert f"Your best  {clock_text(best)}" in driver.reads
     play = driver.screen
     driver.win(dawdle=120)
-    lost = driver.screen.time - best
-    assert lost > 60 and play.rival.behind(play.cockpit.run.splits) == lost
-    assert f"+{lost / 120:.2f}" in driver.reads and "New record" not in driver.reads
+    lost = float(clock_text(driver.screen.time)) - float(clock_text(best))
+    assert lost > 0.5 and play.rival.behind(play.cockpit.run.splits) == pytest.approx(lost)
+    assert f"+{lost:.2f}" in driver.reads and "New record" not in driver.reads
 
 
 def test_a_late_grip_key_does_not_skip_the_results(driver):

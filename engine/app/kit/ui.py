@@ -173,17 +173,19 @@ class Ui(Canvas):
     def tabs(self, area: Area, names: Sequence[str], index: int, *, size: float = BODY) -> int:
         """Changed by a click, by Left and Right, or from anywhere by Tab and the pad's shoulders."""
         key, touch = self.touch(area)
-        gesture, cells = self.focus.gesture, area.inset(3).columns(len(names), 2)
+        gesture, strip, widths = self.focus.gesture, area.inset(3), [self.width(name, size, True) for name in names]
+        spare, squeeze = max(strip.w - sum(widths), 0) / len(names), min(strip.w / sum(widths), 1)
+        cells = [strip.cut_left(width * squeeze + spare, 0) for width in widths]
         index += self._sideways(key)
         if gesture.nav in (Nav.NEXT, Nav.PREVIOUS):
             index, gesture.nav, self.accepted = index + (1 if gesture.nav is Nav.NEXT else -1), None, True
         if touch.held and gesture.pressed:
-            index = min(range(len(names)), key=lambda tab: abs(cells[tab].centerx - self.focus.pointer[0]))
+            index = sum(cell.right < self.focus.pointer[0] for cell in cells[:-1])
         index %= len(names)
         self.box(area, RAISED)
         self.box(cells[index], ACCENT if touch.focused else TEXT, style.RADIUS - 2)
         for tab, (cell, name) in enumerate(zip(cells, names, strict=True)):
-            self.text(cell.inset(3, 0), name, size, INK if tab == index else MUTED, bold=True, align="centre")
+            self.text(cell, name, size, INK if tab == index else MUTED, bold=True, align="centre")
         return index
 
     def entry(

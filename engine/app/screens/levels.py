@@ -1,8 +1,8 @@
 """The level menu: a page of cards for each set, and one for the user's own levels."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...errors import Refusal
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_set
 from ...play.medals import MEDALS, clock_text
 from ...sim.clock import ticks
@@ -10,6 +10,7 @@ from ..input import Nav
 from ..kit import Area, Ui, style
 from ..rivals import Marathon
 from ..screen import Screen
+from ..sound import Cue
 from ..thumbnails import THUMBNAILS
 from .play import level_screen
 
@@ -29,15 +30,23 @@ class LevelsScreen(Screen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         self.sets = [*sets(), user_set()]
-        entry = first_unbeaten(app) or shipped_levels()[0]
-        self.tab = [level_set.id for level_set in self.sets].index(entry.set_id or USER_SET)
-        self.ui.focus.key = entry.set_id, *divmod(self.sets[self.tab].levels.index(entry), _ACROSS)
+        self._show((first_unbeaten(app) or shipped_levels()[0]).path)
+        app.last_played = None
 
     def enter(self) -> None:
         own = user_set()
         known = {entry.path.resolve() for entry in own.levels} if self.app.visitors else set()
         visitors = [entry_at(path) for path in self.app.visitors if path not in known]
         self.sets[-1] = own._replace(levels=(*visitors, *own.levels))
+        if self.app.last_played:
+            self._show(self.app.last_played)
+
+    def _show(self, path: Path) -> None:
+        for tab, level_set in enumerate(self.sets):
+            for index, entry in enumerate(level_set.levels):
+                if entry.path == path:
+                    self.tab, self.ui.focus.key = tab, (level_set.id, *divmod(index, _ACROSS))
+                    self.ui.focus.stepped = True
 
     def update(self, seconds: float) -> None:
         if THUMBNAILS.collect():
@@ -70,8 +79,13 @@ class LevelsScreen(Screen):
 
     def _play(self, entry: Entry) -> None:
         if not self.app.records.is_open(entry):
-            raise Refusal("Finish one of this set's open levels first.")
-        self.app.push(level_screen(self.app, entry if entry.set_id else entry_at(entry.path)))
+            self._refuse("Win one of this set's open levels to open the next.")
+        else:
+            self.app.push(level_screen(self.app, entry if entry.set_id else entry_at(entry.path)))
+
+    def _refuse(self, words: str) -> None:
+        self.app.audio.play(Cue.DENY)
+        self.app.toast(words, bad=True)
 
     def _draw_haul(self, ui: Ui, header: Area) -> None:
         won = [self.app.records.medal(entry) for entry in shipped_levels() if self.app.records.is_finished(entry)]
@@ -85,8 +99,12 @@ class LevelsScreen(Screen):
         if level_set.id != USER_SET:
             best, ready = records.best_set_run(level_set), all(map(records.is_open, level_set.levels))
             note = clock_text(sum(best)) if best else ""
-            if ui.button(row.cut_right(210 if best else 150, 16), "Run the set", note=note, size=15, enabled=ready):
-                self.app.push(level_screen(self.app, level_set.levels[0], Marathon(level_set, best)))
+            place = row.cut_right(210 if best else 150, 16)
+            if ui.button(place, "Run the set", icon="play" if ready else "lock", note=note, size=15):
+                if ready:
+                    self.app.push(level_screen(self.app, level_set.levels[0], Marathon(level_set, best)))
+                else:
+                    self._refuse("Open every level of this set to run it in one go.")
             if total := records.set_total(level_set):
                 ui.text(row.cut_right(120), f"Total {clock_text(total)}", 15, bold=True, align="right")
         ui.text(row, level_set.about, 15, style.MUTED)
@@ -96,7 +114,7 @@ class LevelsScreen(Screen):
         ui.box(card, style.ACCENT if focused else style.RAISED, 12)
         picture = card.inset(4)
         caption, ink = picture.cut_bottom(34, 0).inset(8, 0).move(0, 2), style.INK if focused else style.TEXT
-        thumbnail = None if entry.error else THUMBNAILS.get(entry, ui.pixels(picture).size)
+        thumbnail = None if entry.error else THUMBNAILS.get(entry, ui.pixels(picture).size, round(8 * ui.scale))
         if thumbnail:
             ui.sprite(picture, thumbnail)
         else:
@@ -105,7 +123,7 @@ class LevelsScreen(Screen):
             ui.box(picture.centred(48, 48), style.BAD, 24)
             ui.icon(picture, "warning", style.INK, 26)
         elif not records.is_open(entry):
-            ui.box(picture, (*style.INK, 190), 8)
+            ui.box(picture, (*style.INK, 165), 8)
             ui.icon(picture, "lock", style.TEXT, 30)
         elif best := records.best(entry):
             ui.text(caption.cut_right(62), clock_text(best.ticks), 15, ink, bold=True, align="right")

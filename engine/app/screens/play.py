@@ -107,6 +107,7 @@ class PlayScreen(Screen):
 
     def enter(self) -> None:
         self.cockpit.resume()
+        self.app.last_played = self.entry.path
         self.cockpit.viewport.orbit.covered, self.cockpit.viewport.orbit.override = 0.0, None
         self._waited = 0.0
         if not self.challenger:
@@ -199,7 +200,7 @@ class PlayScreen(Screen):
             words = f"{self.rival.name:.20}  {clock_text(won_at)}" if won_at else self.rival.name
             hud.draw_chip(ui, corner, words, style.COOL, left=True)
         if cockpit.level.file.brief and run.tick < _BRIEF_TICKS and not run.splits:
-            hud.draw_brief(ui, corner, cockpit.level.file.brief)
+            hud.draw_brief(ui, corner, cockpit.level.file.brief, quiet=cockpit.started)
 
     def _draw_status(self, ui: Ui, corner: Area) -> None:
         cockpit, labels = self.cockpit, self.app.controls.labels

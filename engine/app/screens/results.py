@@ -18,6 +18,7 @@ from ..input import Nav, Shortcut
 from ..keeping import export_replay, keep_replay
 from ..kit import Area, Ui, sprites, style
 from ..playback import Playback
+from ..rivals import lag
 from ..screen import FULL_RATE, Screen
 from ..sound import Cue
 from .set_results import SetResultsScreen
@@ -143,10 +144,10 @@ class ResultsScreen(Screen):
         elif self.time == previous.ticks and not self.outcome.improved:
             words, colour = "Level with the record", style.TEXT
         elif self.outcome.improved:
-            words, colour = f"New record  {hud.signed(self.time - previous.ticks)}", style.GOOD
+            words, colour = f"New record  {hud.signed(lag(self.time, previous.ticks))}", style.GOOD
         else:
             words, colour = (
-                f"Record {clock_text(previous.ticks)}  ·  {hud.signed(self.time - previous.ticks)}",
+                f"Record {clock_text(previous.ticks)}  ·  {hud.signed(lag(self.time, previous.ticks))}",
                 style.MUTED,
             )
         ui.text(column.cut_top(26, 10), words, colour=colour, bold=True, align="centre")
@@ -195,7 +196,7 @@ class ResultsScreen(Screen):
             ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
         elif medals and held != MEDALS[0]:
             name = MEDALS[MEDALS.index(held) - 1 if held else -1]
-            words = f"{clock_text(self.time - ticks(getattr(medals, name)))} s faster for {name}"
+            words = f"{lag(self.time, ticks(getattr(medals, name))):.2f} s faster for {name}"
             ui.text(note, words, 15, style.MEDALS[name], bold=True, align="centre")
         else:
             ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")

@@ -47,7 +47,7 @@ class WorkScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         ui.backdrop()
-        card = ui.panel(ui.area.centred(520, 216), style.SHEET, 24)
+        card = ui.panel(ui.area.centred(520, 216), style.PANEL, 24)
         ui.text(card.cut_top(32, 2), self.title, 24, bold=True)
         line = card.cut_top(28, 16)
         ui.text(line.cut_right(50), f"{self._share:.0%}", align="right")
