@@ -1,6 +1,7 @@
 """A long job behind a progress bar. It runs in slices between pictures, and can be cancelled at any of them."""
 
 from collections.abc import Callable, Generator
+from math import sin
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -17,13 +18,13 @@ _SLICE = 0.03  # seconds
 
 class WorkScreen(Screen):
     def __init__(
-        self, app: "App", title: str, note: str, work: Generator[float, None, Any], then: Callable[[Any], None]
+        self, app: "App", title: str, note: str, work: Generator[float | None, None, Any], then: Callable[[Any], None]
     ) -> None:
-        """`work` yields its progress from 0 to 1, and `then` is given what it returns."""
+        """`work` yields its progress from 0 to 1, or None if it cannot tell, and `then` is given what it returns."""
         super().__init__(app)
         self.pace = FULL_RATE
         self.title, self.note, self._work, self._then = title, note, work, then
-        self._share = 0.0
+        self._share: float | None = None
 
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.RESTART:
@@ -50,8 +51,10 @@ class WorkScreen(Screen):
         card = ui.panel(ui.area.centred(520, 216), style.PANEL, 24)
         ui.text(card.cut_top(32, 2), self.title, 24, bold=True)
         line = card.cut_top(28, 16)
-        ui.text(line.cut_right(50), f"{self._share:.0%}", align="right")
+        ui.text(line.cut_right(50), "" if self._share is None else f"{self._share:.0%}", align="right")
         ui.text(line, self.note, colour=style.MUTED)
-        ui.progress(card.cut_top(10), self._share)
+        ui.progress(bar := card.cut_top(10), self._share or 0.0)
+        if self._share is None:
+            ui.box(bar.centred(80, bar.h).move((bar.w - 80) / 2 * sin(3 * perf_counter()), 0), style.ACCENT, bar.h)
         if ui.button(card.cut_bottom(style.ROW), "Cancel"):
             self.back()
