@@ -179,6 +179,7 @@ def test_a_block_never_comes_back_on_top_of_a_gantry():
     keys = Keyboard(blocks("at = [0, 0, 20]") + PAD + goal("pick"), "helyx-hanging")
     keys.fetch()
     keys.throw_at(900, 0)
-    keys.wait(4)
+    keys.go(0, 0, 30)
+    keys.wait(3)
     assert any(event.kind is Happening.RETURN for event in keys.events)
     assert keys.block()[2] == pytest.approx(20, abs=1)
