@@ -51,9 +51,10 @@ class Referee:
         after = {block for blocks in self.counted for block in blocks}
         events += [Event(Happening.SCORE, self.sim.position(block), block) for block in sorted(after - before)]
         for block in stopped:
-            if block not in after and self._stranded(block):
+            if not self._wanted_there(block) and self._stranded(block):
                 events.append(self.sim.send_back(block))
                 self._let_go.pop(block, None)
+                self.counted = [[other for other in blocks if other != block] for blocks in self.counted]
 
     def suits(self, goal: Goal, block: int) -> bool:
         return goal.colour in (None, self.level.stage.blocks[block].colour)
@@ -108,6 +109,11 @@ class Referee:
         offset = unapply((axes, centre), (*self.sim.position(upper)[:2], centre[2]))
         halves = [self.level.stage.blocks[block].box.half for block in (lower, upper)]
         return all(abs(offset[axis]) < halves[0][axis] + 0.5 * max(halves[1]) for axis in range(3))
+
+    def _wanted_there(self, block: int) -> bool:
+        """Whether a block counts towards a goal that has none to spare. A tower is never robbed."""
+        goals = zip(self.level.goals, self.counted, strict=True)
+        return any(block in blocks and (len(blocks) <= goal.count or goal.kind == "stack") for goal, blocks in goals)
 
     def _stranded(self, block: int) -> bool:
         """Whether a block that a goal still needs has come to rest where no arm can fetch it."""

@@ -135,6 +135,19 @@ def test_a_block_lost_out_of_reach_returns_only_if_it_is_needed(goals, returns):
     assert (keys.block() == pytest.approx((120, -80, 25), abs=1)) == returns
 
 
+def test_a_spare_block_in_a_far_bin_returns_for_another_goal():
+    zones = 'zone = [{ name = "bin", at = [340, 0, 0], size = [160, 160], wall = 50 }, ' + PAD.removeprefix("zone = [")
+    goals = 'goal = [{ kind = "toss", zone = "bin" }, { kind = "pick", zone = "pad" }]'
+    keys = Keyboard(blocks_for("learm", 2) + zones + goals)
+    for block, y in enumerate((-40, 40)):
+        keys.fetch(block)
+        keys.throw_at(340, y)
+        keys.wait(2)
+    assert len([event for event in keys.events if event.kind is Happening.SCORE]) >= 2
+    assert keys.block(0)[0] > 260
+    assert keys.block(1) == pytest.approx((120, 80, 25), abs=1)
+
+
 def test_a_block_left_within_reach_stays_where_it_is():
     keys = Keyboard(blocks_for("learm") + PAD + goal("pick"))
     keys.fetch()
