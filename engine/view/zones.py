@@ -17,6 +17,7 @@ from .theme import BLACK, BLOCK_COLOURS, CUES, WHITE, Colour, mixed, symbol_outl
 
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
 _TALLEST_STACK = 40
+_PAINT = 0.005  # blocks: thick enough to cover the panel on a solid's top
 
 
 class ZoneView:
@@ -82,7 +83,7 @@ class ZoneView:
         return rounded(self._zone.half, self._corner, grow)
 
     def _build_body(self) -> Mesh:
-        zone, unit, paint = self._zone, self._unit, 0.001 * self._unit
+        zone, unit, paint = self._zone, self._unit, _PAINT * self._unit
         border = min(0.1 * unit, 0.2 * min(zone.half))
         if zone.wall:
             parts = [filled(self._outline(0), mixed(CUES.iron, CUES.steel, 0.2), paint), self._build_bin()]
@@ -135,7 +136,7 @@ class ZoneView:
 
     def _slots(self, count: int, yaw: float) -> np.ndarray:
         """(count, copies, 4, 4): each symbol's place on the floor and, for a bin, on each wall."""
-        (x, y), wall, paint = self._zone.half, self._zone.wall, 0.002 * self._unit
+        (x, y), wall, paint = self._zone.half, self._zone.wall, 1.4 * _PAINT * self._unit
         heading = np.arctan2(self._start[1, 0], self._start[0, 0])
         quarters = round((yaw - heading) / (np.pi / 2)) + 1
         right = (np.cos(quarters * np.pi / 2), np.sin(quarters * np.pi / 2), 0)
