@@ -11,16 +11,17 @@ from ...arms.plans import jump
 from ...errors import Refusal
 from ...kinematics import inverse
 from ...kinematics.closed_form import MOST_BRANCHES, SLACK
+from ...maths.vector import DOWN
 from ...view.overlay import Overlay, Polyline
 from ..kit import Area, style
 from . import moves
-from .lab import Lab
+from .lab import ORIENTATIONS, Lab
 from .maps import Map
 from .panel import Panel
 from .widgets import FINE, SIZE, WELL, LabUi, figure, rgb, sentence
 
-_CELL = 3  # points between the samples of the region
-_HELD, _REFUSED = (38, 92, 78), (78, 42, 58)
+_CELL = 2.5  # points between the samples of the region
+_HELD, _REFUSED = (36, 110, 88), (104, 48, 62)
 
 
 class BranchesPanel(Panel):
@@ -31,6 +32,7 @@ class BranchesPanel(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.map = Map(lab, side=True)
+        self.level = 0  # 1 if the tool is to point outwards, not down
         self.branches: list[Branch] = []
         self.refusal = ""  # why there are none
         self._region: tuple[object, pygame.Surface] | None = None
@@ -40,8 +42,12 @@ class BranchesPanel(Panel):
         return lab.arm.closed_form
 
     def open(self) -> None:
-        self.lab.aim_at(self.lab.tool()[1])
-        self.refresh()
+        lab = self.lab
+        for q in (lab.q, lab.rig.start):
+            lab.aim_at(lab.tool(q)[1])
+            self.refresh()
+            if self.branches:
+                break
 
     def retarget(self) -> None:
         self.refresh()
@@ -62,14 +68,19 @@ class BranchesPanel(Panel):
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
+        if lab.hand.can_tilt:
+            chosen = ui.tabs(self.labelled(ui, area, "Tool points"), ORIENTATIONS[1:], self.level, size=SIZE)
+            if chosen != self.level:
+                self.level = chosen
+                self.retarget()
         self.draw_target(ui, area, lab.rig.base[1])
-        if self.map.lay_out(ui, area.cut_top(300, 4)):
+        if self.map.lay_out(ui, area.cut_top(240 if lab.hand.free_wrist else 300, 4)):
             self.retarget()
         self._draw_region(ui)
-        self.map.draw(ui, lab.overlay._replace(lines=[]))
+        self.map.draw(ui, lab.overlay)
         self._draw_keep_out(ui)
         row = area.cut_top(18, 6)
-        ui.text(row, "From the base" + ", tool down" * lab.hand.can_tilt, FINE, style.MUTED)
+        ui.text(row, "Measured from the base", FINE, style.MUTED)
         ui.legend(row, {"reachable": style.mix(_HELD, style.GOOD, 0.4), "refused": style.mix(_REFUSED, style.BAD, 0.4)})
         if self.refusal:
             ui.note(area, self.refusal, style.BAD)
@@ -79,13 +90,14 @@ class BranchesPanel(Panel):
     def refresh(self) -> None:
         """Branches that differ only in the turn of a wrist or of the base look alike: one stands for them all."""
         lab, arm, start = self.lab, self.lab.arm, self.lab.hand.arm.q
+        pointing = lab.pointing(1 + self.level)
         alike: dict[bytes, list[Branch]] = {}
-        for branch in arm.branches(lab.base_target, start=start, floor=arm.floor):
+        for branch in arm.branches(lab.base_target, start=start, pointing=pointing, floor=arm.floor):
             alike.setdefault((np.round(arm.skeleton(branch.q), 5) + 0.0).tobytes(), []).append(branch)
         self.branches = [nearest(arm, [b for b in group if not b.reason] or group, start) for group in alike.values()]
         self.refusal = ""
         if not self.branches:
-            found = arm.ik(lab.base_target, pointing=arm.down if lab.hand.can_tilt else None)
+            found = arm.ik(lab.base_target, pointing=pointing)
             self.refusal = f"No triangle closes: {found.reason}."
 
     def _draw_branch(self, ui: LabUi, area: Area, number: int, branch: Branch) -> None:
@@ -124,29 +136,29 @@ class BranchesPanel(Panel):
     def _draw_region(self, ui: LabUi) -> None:
         """It is the same for every heading that the base can turn to, so it is sampled straight ahead."""
         rect = ui.pixels(self.map.area.inset(2))
-        if not self._region or self._region[0] != rect.size:
+        if not self._region or self._region[0] != (rect.size, self.level):
             heading, self.lab.heading = self.lab.heading, 0.0
             area = self.map.area.inset(2)
             counts = int(area.w / _CELL), int(area.h / _CELL)
             places = (np.indices(counts).transpose(1, 2, 0) + 0.5) * np.divide(area.size, counts) + area.topleft
-            closes, held = self._reachable(self.map.points(places.reshape(-1, 2)))
+            closes, held = self.reachable(self.map.points(places.reshape(-1, 2)))
             self.lab.heading = heading
             picture = pygame.Surface(counts, pygame.SRCALPHA)
             pygame.surfarray.pixels3d(picture)[:] = np.where(held.reshape(*counts, 1), _HELD, _REFUSED)
             pygame.surfarray.pixels_alpha(picture)[:] = 255 * closes.reshape(counts)
-            self._region = (
-                rect.size,
-                pygame.transform.smoothscale(pygame.transform.gaussian_blur(picture, 1), rect.size),
-            )
+            smooth = pygame.transform.smoothscale(picture, rect.size)
+            self._region = (rect.size, self.level), smooth
         ui.surface.blit(self._region[1], rect)
 
-    def _reachable(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def reachable(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each of (m, 3) points: whether it has a branch at all, and whether it has one that the arm can hold."""
         lab, arm = self.lab, self.lab.arm
         poses = np.full((len(points), MOST_BRANCHES, len(arm.home)), np.nan)
-        aim = np.array([arm.down])[: int(lab.hand.can_tilt)]
+        # Down, or outwards on whichever side of the base the point is.
+        aims = [np.array([lab.axes @ way])[: lab.hand.can_tilt] for way in (DOWN, (1, 0, 0), (-1, 0, 0))]
         room = inverse.new_room(len(arm.home))
         for target, out in zip((points - lab.rig.base[1]) @ lab.axes.T, poses, strict=True):
+            aim = aims[self.level * (1 + (target[0] < 0))]
             count = inverse.solve(
                 arm.chain, arm.travel, arm.layouts, room, target, aim, arm.home, inverse.EVERY_BRANCH, 0
             )

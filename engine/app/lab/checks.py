@@ -4,11 +4,11 @@ import numpy as np
 
 from ...arms import analysis
 from ...arms.checks import run_checks
-from ...maths.vector import load
-from ...view.overlay import Marker, Overlay, Polyline
+from ...maths.vector import Vector, load
+from ...view.overlay import Marker, Overlay
 from ..kit import Area, style
 from .lab import DAMPINGS, Lab
-from .panel import Panel
+from .panel import Panel, outlined
 from .plots import Axis, Plot
 from .widgets import FINE, LabUi, figure, rgb
 
@@ -21,7 +21,7 @@ class ChecksPanel(Panel):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self.sweep = analysis.experiment(lab.arm)
+        self.sweep = analysis.experiment(lab.arm, np.geomspace(*DAMPINGS, 25))
         self.trial = analysis.experiment(lab.arm, [lab.damping])
         self.open()
 
@@ -40,10 +40,13 @@ class ChecksPanel(Panel):
         lab, sweep = self.lab, self.sweep
         ends = lab.in_world(lab.arm.fk(sweep.q)[:3, 3] + np.outer((0, 1), sweep.error))
         return Overlay(
-            ghosts=[self.ghost(sweep.q, style.COOL, 0.4)],
-            lines=[Polyline(ends, rgb(style.ACCENT), on_top=True)],
+            ghosts=[self.ghost(sweep.q, (70, 150, 255), 0.5)],
+            lines=outlined(ends, style.ACCENT),
             markers=[Marker(load(ends[1]), rgb(style.ACCENT), 4, on_top=True)],
         )
+
+    def labels(self) -> list[tuple[Vector, str]]:
+        return [(self.lab.tool(self.sweep.q)[1], "1 cm further")]
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab, sweep = self.lab, self.sweep

@@ -14,7 +14,7 @@ from ..kit import Area, style
 from . import moves
 from .lab import Lab
 from .panel import Panel
-from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure, sentence
+from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure
 
 JOG_MOVE, JOG_TURN = 0.01, radians(5)
 
@@ -25,7 +25,7 @@ _SLIDER = 25
 
 class DrivePanel(Panel):
     title = "Drive"
-    about = "Set each joint, nudge the tool along an axis, or play a gesture."
+    about = "Set each joint, nudge the tool, or play a gesture."
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
@@ -61,7 +61,8 @@ class DrivePanel(Panel):
             low, high = (arm.limits[index] / arm.units[index]).tolist()
             value, endless = float(wish[index] / arm.units[index]), not isfinite(high - low)
             shown = remainder(value, 360) if endless else value
-            words = f"{name}  {label}" if index < len(arm.file.joint) else sentence(label)
+            soft = index - len(arm.file.joint)
+            words = f"{name}  {label if soft < 0 else ('bend', 'bend', 'stretch')[soft % 3]}"
             edited = self._slider(ui, area, words, shown, low, high)
             if edited != shown:
                 wish[index] += (remainder(edited - shown, 360) if endless else edited - shown) * arm.units[index]
@@ -74,7 +75,7 @@ class DrivePanel(Panel):
             wanted = CLOSED * ui.toggle(area.cut_top(_SLIDER, 3), "Suction", hand.closed, size=SIZE)
         else:
             low, high = servo or (0, 100)
-            name = f"J{len(lab.q) + 1}  {lab.arm.file.gripper.kind}" if servo else "Gripper, % open"
+            name = f"J{len(lab.q) + 1}  {lab.arm.file.gripper.kind}" if servo else "Jaws, % open"
             edited = self._slider(ui, area, name, high + (low - high) * grip / CLOSED, low, high)
             wanted = min(max(round(CLOSED * (edited - high) / (low - high)), 0), CLOSED)
         if wanted != grip:
@@ -108,9 +109,8 @@ class DrivePanel(Panel):
         area.cut_top(0, 4)
         ui.heading(area, "Gestures")
         actions = [(macro.name, partial(lab.play_macro, macro)) for macro in self._gestures]
-        across = 4 if len(actions) % 3 else 3
-        for first in range(0, len(actions), across):
-            for cell, (name, act) in zip(area.cut_top(ROW, 4).columns(across, 4), actions[first:], strict=False):
+        for first in range(0, len(actions), 3):
+            for cell, (name, act) in zip(area.cut_top(ROW, 4).columns(3, 4), actions[first:], strict=False):
                 if ui.button(cell, name, size=FINE):
                     act()
         area.cut_top(0, 2)

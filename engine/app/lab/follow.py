@@ -5,7 +5,7 @@ import numpy as np
 from ...arms import analysis
 from ...maths.vector import Array
 from ...sim.clock import seconds
-from ...view.overlay import Ellipsoid, Overlay
+from ...view.overlay import Ellipsoid, Overlay, Polyline
 from ..kit import Area, style
 from . import moves
 from .lab import ERROR_SAMPLES, ERROR_TICKS, Lab
@@ -18,18 +18,22 @@ _ELLIPSOID_SECONDS = 0.3  # it is drawn as far as the tip would go in this time
 _THINNEST = 0.002  # of the reach, so that a flat ellipsoid can still be seen
 _SIGMA, _GAIN = Axis(0.001, 10, True, "σ"), Axis(0.05, 1000, True)
 _SIGMAS = np.geomspace(_SIGMA.low, _SIGMA.high, 48)
+_RING_COLOUR = 0.8, 0.25, 0.0
+_CIRCLE = np.array([(np.cos(turn), np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 41)])
 _SPAN = seconds(ERROR_TICKS * ERROR_SAMPLES)
 
 
 class FollowPanel(Panel):
     title = "Follow"
-    about = "Drag the target, and damped least squares chases it. The orange shape goes flat at a singularity."
+    about = (
+        "Drag the target, and damped least squares chases it. The orange velocity ellipsoid goes flat at a singularity."
+    )
     keeps_target = True
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.live = True
-        self._maps = Maps(lab)
+        self.maps = Maps(lab)
 
     def open(self) -> None:
         self.lab.aim_at(self.lab.tool()[1])
@@ -43,7 +47,9 @@ class FollowPanel(Panel):
         lab = self.lab
         _, axes, radii = analysis.velocity_ellipsoid(lab.arm, lab.q)
         lengths = np.maximum(radii * _ELLIPSOID_SECONDS, _THINNEST * lab.arm.reach)
-        return Overlay(ellipsoids=[Ellipsoid(lab.tool()[1], lab.axes.T @ axes * lengths, rgb(ORANGE), 0.4)])
+        tip, semi = lab.tool()[1], lab.axes.T @ axes * lengths
+        rings = [Polyline(_CIRCLE @ semi.T[pair] + tip, _RING_COLOUR, 2) for pair in ([0, 1], [0, 2], [1, 2])]
+        return Overlay(ellipsoids=[Ellipsoid(tip, semi, rgb(ORANGE), 0.35)], lines=rings)
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
@@ -55,7 +61,7 @@ class FollowPanel(Panel):
             self.retarget()
         self.draw_orientation(ui, area)
         self.draw_target(ui, area)
-        if self._maps.draw(ui, area.cut_top(180, 6), lab.overlay):
+        if self.maps.draw(ui, area.cut_top(180, 6), lab.overlay):
             self.retarget()
         sigma = analysis.singular_values(lab.arm, lab.q)
         condition = float(analysis.condition_number(lab.arm, lab.q))

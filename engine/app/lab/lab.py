@@ -93,9 +93,10 @@ class Lab:
     def in_world(self, points: ArrayLike) -> Array:
         return np.asarray(points) @ self.axes + self.rig.base[1]
 
-    def pointing(self) -> Vector | None:
+    def pointing(self, orientation: int | None = None) -> Vector | None:
         """The way that the tool should point at the target, in the base's axes."""
-        way = (None, DOWN, self.hand.outward(self.target))[self.orientation * self.hand.can_tilt]
+        chosen = self.orientation if orientation is None else orientation
+        way = (None, DOWN, self.hand.outward(self.target))[chosen * self.hand.can_tilt]
         return way and unrotate(self.rig.base[0], way)
 
     def aim_at(self, point: ArrayLike, keep_heading: bool = False) -> None:

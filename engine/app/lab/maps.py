@@ -67,16 +67,16 @@ class Map:
             ui.box(area, style.ACCENT, 8, line=1)
         return touch.held
 
-    def draw(self, ui: LabUi, overlay: Overlay) -> None:
+    def draw(self, ui: LabUi, overlay: Overlay, path: np.ndarray | None = None) -> None:
         lab, area = self.lab, self.area
         with ui.clipped(area.inset(2)):
             step = self._draw_ground(ui)
             for ghost in overlay.ghosts:
                 assert isinstance(ghost.state, ArmState)
-                self._draw_arm(ui, ghost.state.q, style.mix(style.INK, _bytes(ghost.colour), 1.5 * ghost.opacity), 3)
+                self._draw_arm(ui, ghost.state.q, style.mix(style.INK, _bytes(ghost.colour), 1.7 * ghost.opacity), 3)
             self._draw_arm(ui, lab.q, style.TEXT, 4)
-            for line in overlay.lines:
-                ui.polyline(self.places(line.points).tolist(), _bytes(line.colour))
+            if path is not None:
+                ui.polyline(self.places(path).tolist(), style.ACCENT)
             for centre, axes, colour, _ in overlay.ellipsoids:
                 outline = analysis.Ellipsoid(np.array(centre), axes, np.ones(3)).outline(self.plane, 33)
                 ui.polyline((self.places(centre) + outline * (self.zoom, -self.zoom)).tolist(), _bytes(colour))
@@ -119,13 +119,13 @@ class Maps:
     def __init__(self, lab: Lab) -> None:
         self.maps = [Map(lab, True)] if lab.upright else [Map(lab, True), Map(lab, False)]
 
-    def draw(self, ui: LabUi, area: Area, overlay: Overlay) -> bool:
+    def draw(self, ui: LabUi, area: Area, overlay: Overlay, path: np.ndarray | None = None) -> bool:
         """True if the target was dragged."""
         dragged = [
             each.lay_out(ui, cell) for each, cell in zip(self.maps, area.columns(len(self.maps), 6), strict=True)
         ]
         for each in self.maps:
-            each.draw(ui, overlay)
+            each.draw(ui, overlay, path)
         return any(dragged)
 
 

@@ -3,17 +3,24 @@
 from math import log10
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...maths.vector import ZERO, Array, Vector
 from ...sim.snapshot import ArmState
-from ...view.overlay import Ghost, Overlay
-from ..kit import Area
+from ...view.overlay import Ghost, Overlay, Polyline
+from ..kit import Area, style
 from ..kit.style import Colour
 from . import moves
 from .lab import DAMPINGS, ORIENTATIONS, Lab
 from .widgets import AXES, ROW, SIZE, LabUi, rgb
 
-LABEL = 76  # the width of a row's label
+LABEL = 84  # the width of a row's label
+
+
+def outlined(points: ArrayLike, colour: Colour, width: float = 3.0) -> list[Polyline]:
+    """A line that shows against any room."""
+    line = Polyline(np.asarray(points), rgb(colour), width, on_top=True)
+    return [line._replace(colour=rgb(style.INK), width=width + 2.5, opacity=0.55), line]
 
 
 class Panel:
@@ -47,6 +54,10 @@ class Panel:
 
     def overlay(self) -> Overlay:
         return Overlay()
+
+    def labels(self) -> list[tuple[Vector, str]]:
+        """Words to stand beside points of the 3D picture."""
+        return []
 
     def draw(self, ui: LabUi, area: Area) -> None:
         """Cuts what it needs off the top of `area`."""

@@ -8,19 +8,20 @@ from ...arms import analysis
 from ...arms.plans import Plan, Profile, jump
 from ...errors import Refusal
 from ...maths.rotation import about_z, rotate
-from ...maths.vector import Array, sub
-from ...view.overlay import Overlay, Polyline
+from ...maths.vector import Array, Vector, sub
+from ...view.overlay import Overlay
 from ..kit import Area, style
 from . import moves
 from .lab import Lab
 from .maps import Maps
-from .panel import Panel
+from .panel import Panel, outlined
 from .plots import Axis, Plot
-from .widgets import ORANGE, ROW, SERIES, SIZE, LabUi, rgb, sentence
+from .widgets import ORANGE, ROW, SERIES, SIZE, LabUi, sentence
 
 GHOST_TIMES = 0.0, 0.33, 0.66
 
 _PROFILES: dict[str, Profile] = {"Minimum jerk": "minimum-jerk", "Trapezoid": "trapezoid"}
+_GHOSTS = 70, 150, 255
 _SAMPLES = 61
 _PAUSE = 0.08  # seconds for which all must have been still before a line is planned again
 
@@ -53,7 +54,7 @@ class PlanPanel(Panel):
         self.straight, self.profile, self.seconds = 0, 0, 2.0
         self.preview: Preview | None = None
         self.refusal = ""
-        self._maps = Maps(lab)
+        self.maps = Maps(lab)
         self._elapsed: float | None = None  # of the move on show, once it has begun
         self._due: float | None = None  # seconds until it plans again
         self._pose = lab.q
@@ -117,10 +118,14 @@ class PlanPanel(Panel):
     def overlay(self) -> Overlay:
         if not self.preview:
             return Overlay()
-        colour = style.BAD if self.refusal else style.COOL
+        colour, path = (style.BAD, style.BAD) if self.refusal else (_GHOSTS, style.ACCENT)
         away = [q for q in self.preview.ghosts if jump(self.lab.arm, q, self.lab.q)[0] > 0.01]
-        path = Polyline(self.preview.path, rgb(style.BAD if self.refusal else style.ACCENT), 3.5)
-        return Overlay(ghosts=[self.ghost(q, colour, 0.3) for q in away], lines=[path])
+        return Overlay(ghosts=[self.ghost(q, colour, 0.42) for q in away], lines=outlined(self.preview.path, path))
+
+    def labels(self) -> list[tuple[Vector, str]]:
+        if not self.preview or jump(self.lab.arm, self.preview.ghosts[0], self.preview.plan.end)[0] < 0.15:
+            return []
+        return [(self.lab.tool(q)[1], f"{time:.0%}") for q, time in zip(self.preview.ghosts, GHOST_TIMES, strict=True)]
 
     def draw(self, ui: LabUi, area: Area) -> None:
         before = self.straight, self.profile, self.seconds
@@ -131,13 +136,10 @@ class PlanPanel(Panel):
         self.draw_target(ui, area)
         row = self.labelled(ui, area, "Time")
         done = self._elapsed is not None and self.lab.error < 1e-3
-        go = ui.button(row.cut_right(116, 6), "Go back" if done else "Plan and go", size=SIZE, selected=True, key="go")
+        go = ui.button(row.cut_right(126, 6), "Go back" if done else "Plan and go", size=SIZE, selected=True, key="go")
         self.seconds = ui.slider(row, "", self.seconds, 0.5, 8, step=0.5, shown=f"{self.seconds:g} s", size=SIZE)
-        if self._maps.draw(ui, area.cut_top(146, 6), self.lab.overlay) or before != (
-            self.straight,
-            self.profile,
-            self.seconds,
-        ):
+        dragged = self.maps.draw(ui, area.cut_top(146, 6), self.lab.overlay, self.preview and self.preview.path)
+        if dragged or before != (self.straight, self.profile, self.seconds):
             self.retarget()
         if go:
             self.go()

@@ -7,6 +7,7 @@ from ...maths.vector import UP, Vector, add_scaled
 from ...view.overlay import Marker, Overlay, Polyline
 from ..kit import Ui, style
 from .lab import Lab
+from .panel import outlined
 from .widgets import rgb
 
 _GRASP = 18  # points
@@ -47,9 +48,9 @@ class Pointer:
     def overlay(self) -> Overlay:
         lab, colour = self.lab, rgb(style.ACCENT)
         foot = lab.foot()
-        stem = Polyline(np.array((foot, lab.target)), colour, 2, 0.8)
+        stem = outlined((foot, lab.target), style.ACCENT, 1.5)
         ring = Polyline(_RING * 0.3 * lab.rig.block + foot, colour, 3)
-        return Overlay(lines=[stem, ring], markers=[Marker(lab.target, colour, 8, on_top=True)])
+        return Overlay(lines=[*stem, ring], markers=[Marker(lab.target, colour, 8, on_top=True)])
 
     def _place(self, eye: Vector, way: Vector, height: float) -> bool:
         if surface := self.lab.surface(eye, way):

@@ -28,10 +28,10 @@ def draw_readout(ui: LabUi, corner: Area, lab: Lab) -> None:
     ]
     for row in range(min(ceil(len(joints) / 3), _MOST_ROWS)):
         rows.append(("deg" if lab.unit(3 * row) == "°" else "mm", joints[3 * row : 3 * row + 3]))
-    card = ui.panel(corner.cut_top(len(rows) * _LINE + 22, 6).cut_left(WIDTH), style.GLASS, 0).inset(12, 8)
+    card = ui.panel(corner.cut_top(len(rows) * _LINE + 22, 6).cut_left(WIDTH), style.GLASS, 0).inset(10, 8)
     for number, (unit, cells) in enumerate(rows):
         line = card.cut_top(_LINE, 6 * (number == 1))
         ui.text(line.cut_right(26, 4), unit, 12, style.MUTED, align="right")
-        for cell, (name, value, colour) in zip(line.columns(3, 14), cells, strict=False):
-            ui.text(cell, name, FINE, colour, bold=True)
-            ui.text(cell, value, FINE + 1, align="right")
+        for cell, (name, value, colour) in zip(line.columns(3, 2), cells, strict=False):
+            ui.text(cell.cut_left(27, 5), name, FINE, colour, bold=True, align="right")
+            ui.text(cell, value, FINE + 1)

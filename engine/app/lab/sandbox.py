@@ -16,7 +16,7 @@ from ...maths.rotation import IDENTITY, about_z
 from ...maths.vector import UP, Vector, add_scaled, scale
 from ...physics.bodies import ABSENT, LOOSE, new_bodies, place
 from ...play.level import Level, build_level
-from ...play.level_file import ArmTable, BlockTable, Colour, LevelFile, LevelSource, SolidTable
+from ...play.level_file import ArmTable, BlockTable, CameraTable, Colour, LevelFile, LevelSource, SolidTable
 from ...play.run import Run
 from ...sim.command import Command
 from ...sim.reach import can_grab
@@ -35,6 +35,7 @@ _RADII = 0.275, 0.52  # of the reach: where new blocks go, within a radian of st
 _ANY_RADIUS = 0.1, 0.85  # and where, if the arm cannot pick them up there
 _SHELF = 0.36, 0.8  # of the reach: its near and far ends
 _TRIES = 80
+_ZOOM = 1.1
 
 
 def is_upright(rig: Rig) -> bool:
@@ -49,7 +50,8 @@ def empty_level(model: str) -> Level:
         (x, y, z), (near, far) = scale(rig.base[1], 1000), (share * rig.arm.reach * 1000 for share in _SHELF)
         top = z + 250 * rig.block
         solids.append(SolidTable((x + (near + far) / 2, y, top / 2), (far - near, 1200 * rig.block, top)))
-    file = LevelFile(format=1, name="Lab", arm=[ArmTable(model)], solid=solids)
+    camera = CameraTable(zoom=_ZOOM) if solids else CameraTable(-58, 22, _ZOOM)  # from the side, where links show best
+    file = LevelFile(format=1, name="Lab", camera=camera, arm=[ArmTable(model)], solid=solids)
     return build_level(LevelSource(file, (rig.arm.file,)), model)
 
 

@@ -8,7 +8,7 @@ from ...arms.arm_file import read_arm, shipped_arms
 from ...arms.plans import Plan
 from ...files import fold
 from ...maths.rotation import IDENTITY
-from ...maths.vector import ZERO
+from ...maths.vector import ZERO, scale
 from ...view.overlay import Overlay, Triad
 from .. import prompts
 from ..cockpit import Cockpit
@@ -29,9 +29,9 @@ from .lab import Lab
 from .panel import Panel
 from .planning import PlanPanel
 from .pointer import Pointer
-from .readout import draw_readout
+from .readout import WIDTH, draw_readout
 from .tendons import TendonsPanel
-from .widgets import FINE, SIZE, LabUi, sentence
+from .widgets import AXES, FINE, SIZE, LabUi, sentence
 
 if TYPE_CHECKING:
     from ..loop import App
@@ -43,6 +43,7 @@ _MARGIN, _BAR, _WIDTH = 12, 44, 424  # points
 _BACKING = (*style.INK, 242)
 _STILL_AFTER = 0.6  # seconds in which nothing has moved, after which time stops and only events cause a picture
 _FAULT_SHOWN = 0.7
+_WORLD_AXES = 0.3  # of the reach
 
 
 class LabScreen(Screen):
@@ -105,6 +106,8 @@ class LabScreen(Screen):
 
     def handle(self, event: pygame.Event) -> bool:
         self._unfocused = event.type == pygame.WINDOWFOCUSLOST
+        if event.type == pygame.MOUSEBUTTONDOWN:  # a touch comes with no motion before it
+            self.ui.focus.pointer = event.pos[0] / self.ui.scale, event.pos[1] / self.ui.scale
         slash = event.type == pygame.KEYDOWN and getattr(event, "unicode", "") == "/"
         if slash and not self.ui.editing and not self.app.controls.bindings.meanings(Key.of(event)):
             self.box.begin(self.ui)
@@ -149,6 +152,7 @@ class LabScreen(Screen):
         self._cover()
         lab.overlay = self.panel.overlay()
         self.cockpit.draw(ui, self._overlay())
+        self._draw_labels(ui)
         area = ui.area.inset(_MARGIN)
         chosen = self._draw_bar(ui, area.cut_top(_BAR))
         if self.panel.title:
@@ -191,19 +195,32 @@ class LabScreen(Screen):
         return panel._replace(
             lines=[*panel.lines, *target.lines],
             markers=[*panel.markers, *target.markers],
-            triads=[*panel.triads, Triad((IDENTITY, ZERO), 0.25 * reach), Triad(lab.tool(), 0.1 * reach)],
+            triads=[*panel.triads, Triad((IDENTITY, ZERO), _WORLD_AXES * reach), Triad(lab.tool(), 0.1 * reach)],
         )
+
+    def _draw_labels(self, ui: LabUi) -> None:
+        camera, length = self.cockpit.viewport.orbit.camera, _WORLD_AXES * self.lab.arm.reach
+        ends = [(scale(axis, length), name) for axis, name in zip(IDENTITY, "xyz", strict=True)]
+        for index, (point, text) in enumerate(ends + self.panel.labels()):
+            x, y, depth = camera.project(point, ui.surface.size).tolist()
+            chip = Area(x / ui.scale + 7, y / ui.scale - 24, ui.width(text, FINE, bold=True) + 12, 20)
+            if depth > 0 and ui.area.contains(chip):
+                ui.box(chip, (*style.INK, 190), 10)
+                ui.text(chip, text, FINE, AXES[index] if index < 3 else style.TEXT, bold=True, align="centre")
 
     def _draw_bar(self, ui: LabUi, bar: Area) -> str:
         """Returns the id of an arm or the title of a panel, if one was chosen."""
-        left = ui.panel(bar.cut_left(min(296, bar.w - 520)), _BACKING, 6)
+        left = ui.panel(bar.cut_left(min(WIDTH, bar.w - 540)), _BACKING, 6)
         if ui.click(arrow := left.cut_left(32, 6)):
             self.app.pop()
-        ui.icon(arrow, "previous", style.MUTED)
+        ui.icon(arrow, "left")
         models, chosen = list(self.models), ""
         index = ui.choice(left, "", list(self.models.values()), models.index(self.lab.model), size=SIZE + 1, key="arm")
-        tabs = ui.panel(bar.cut_right(min(bar.w, 560)), _BACKING, 6)
-        for title, cell in zip(self.kinds, tabs.columns(len(self.kinds), 4), strict=True):
+        tabs = ui.panel(bar.cut_right(min(bar.w, 580)), _BACKING, 6)
+        widths = {title: ui.width(title, SIZE, bold=True) for title in self.kinds}
+        padding = (tabs.w + 4 - sum(widths.values())) / len(widths) - 4
+        for title, width in widths.items():
+            cell = tabs.cut_left(width + padding, 4)
             if ui.button(cell, title, size=SIZE, selected=title == self.panel.title, key=title):
                 chosen = title
         return models[index] if models[index] != self.lab.model else chosen

@@ -5,17 +5,17 @@ from math import cos, radians, sin
 
 import numpy as np
 
-from ...maths.vector import Array, load
-from ...view.overlay import Marker, Overlay, Polyline, Triad
+from ...maths.vector import Array, Vector, load
+from ...view.overlay import Overlay, Triad
 from ..kit import Area, style
 from .lab import Lab
-from .panel import Panel
-from .widgets import FINE, GRID, SIZE, VIOLET, LabUi, figure, rgb
+from .panel import Panel, outlined
+from .widgets import FINE, GRID, SIZE, VIOLET, LabUi, figure
 
 _HEADS = ("", ""), ("Shape", "mm"), ("", ""), ("Tendon", "mm"), ("Motor", "°"), ("Encoder", "°"), ("Torque", "N·mm")
 _WIDTHS = 0.06, 0.155, 0.13, 0.16, 0.18, 0.17, 0.145
 _DEGREE = radians(1)
-_ARROW = 0.12  # of the reach: the length of a newton, while the force is small
+_ARROW = 0.18  # of the reach: the length of a newton, while the force is small
 
 
 class TendonsPanel(Panel):
@@ -25,7 +25,7 @@ class TendonsPanel(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.s = 0.5
-        self.force = np.array((0.0, 0.0, 1.0))  # N, in the world
+        self.force = np.array((1.0, 0.0, 0.0))  # N, in the world
 
     @staticmethod
     def suits(lab: Lab) -> bool:
@@ -36,18 +36,23 @@ class TendonsPanel(Panel):
         return self.lab.arm.torques_for_force(self.lab.q, self.lab.axes @ self.force)
 
     def overlay(self) -> Overlay:
-        lab, size = self.lab, float(np.linalg.norm(self.force))
-        tip = np.array(lab.tool()[1])
-        end = tip + self.force * _ARROW * lab.arm.reach / max(1.0, size / 2)
-        return Overlay(
-            triads=[Triad(lab.tool(s=self.s), 0.12 * lab.arm.reach)],
-            lines=[Polyline(np.array((tip, end)), rgb(VIOLET), 5, on_top=True)] * (size > 0),
-            markers=[Marker(load(end), rgb(VIOLET), 7, on_top=True)] * (size > 0),
-        )
+        lab, (tip, end) = self.lab, self._arrow()
+        back = 0.25 * (tip - end)
+        aside = np.cross(back, lab.cockpit.viewport.orbit.camera.lens.forward) / 2
+        arrow = outlined((tip, end, end + back + aside, end, end + back - aside), VIOLET, 4) if self.force.any() else []
+        return Overlay(triads=[Triad(lab.tool(s=self.s), 0.12 * lab.arm.reach)], lines=arrow)
+
+    def labels(self) -> list[tuple[Vector, str]]:
+        force = load(self._arrow()[1]), f"{np.linalg.norm(self.force):.1f} N"
+        return [(self.lab.tool(s=self.s)[1], f"s = {self.s:.2f}"), force][: 1 + self.force.any()]
+
+    def _arrow(self) -> tuple[Array, Array]:
+        tip = np.array(self.lab.tool()[1])
+        return tip, tip + self.force * _ARROW * self.lab.arm.reach / max(1.0, float(np.linalg.norm(self.force)) / 2)
 
     def draw(self, ui: LabUi, area: Area) -> None:
         self._draw_table(ui, area)
-        ui.heading(area, "A frame along the arm", "s runs from 0 at the base to 1 at the tip")
+        ui.heading(area, "A frame along the arm", "0 is the base, 1 the tip")
         self.s = ui.slider(self.labelled(ui, area, "s"), "", self.s, 0, 1, step=0.01, shown=f"{self.s:.2f}", size=SIZE)
         origin = self.lab.tool(s=self.s)[1]
         ui.readouts(area, {axis: f"{figure(value * 1000)} mm" for axis, value in zip("xyz", origin, strict=True)})

@@ -1,0 +1,402 @@
+"""The Lab, through the real loop with no display."""
+
+import gc
+import tracemalloc
+from itertools import combinations
+from math import radians
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+from engine.app.kit import lettering
+from engine.app.lab.sandbox import MOST_BLOCKS
+from engine.arms.arm_file import shipped_arms
+from engine.maths.rotation import turn_between
+from engine.sim.snapshot import NO_BLOCK
+
+
+class Student:
+    def __init__(self, player):
+        player.choose("Lab")
+        self.player, self.screen, self.app = player, player.screen, player.app
+
+    def __getattr__(self, name):
+        return getattr(self.player, name)
+
+    @property
+    def lab(self):
+        return self.screen.lab
+
+    @property
+    def tip(self):
+        """In mm."""
+        return np.array(self.lab.tool()[1]) * 1000
+
+    def opens(self, model, panel=""):
+        if model != self.lab.model:
+            self.screen.choose_arm(model)
+        self.screen.open_panel(panel)
+        self.app.redraw()
+        self.wait(2)
+        return self.screen.panel
+
+    def rest(self):
+        self.wait(1)
+        self.until(lambda: not self.screen.cockpit.driver.busy and not self.screen.panel.update(0.0))
+        self.until(lambda: self.screen.pace == 0)
+
+    def place(self, key, across=0.5, down=0.5):
+        area = self.screen.ui.pixels(self.screen.ui.focus.places[key])
+        return area.x + across * area.w, area.y + down * area.h
+
+    def pixel(self, point):
+        return tuple(self.screen.cockpit.viewport.orbit.camera.project(point, self.app.window.surface.size)[:2])
+
+    def drag(self, start, end):
+        self.send(pygame.MOUSEMOTION, pos=start, rel=(0, 0), buttons=(0, 0, 0))
+        self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=1)
+        self.send(pygame.MOUSEMOTION, pos=end, rel=tuple(np.subtract(end, start)), buttons=(1, 0, 0))
+        self.send(pygame.MOUSEBUTTONUP, pos=end, button=1)
+
+    def types(self, text, into="command"):
+        if not self.screen.ui.editing:
+            self.click(self.place(into))
+        self.screen.ui.editing.selected = True
+        self.post(pygame.TEXTINPUT, text=text)
+        self.press("RETURN")
+
+
+@pytest.fixture
+def student(newcomer):
+    return Student(newcomer)
+
+
+def test_it_opens_from_the_title_with_no_panel_and_can_be_left(student):
+    assert (student.at, student.screen.panel.title) == ("Lab", "")
+    student.press("ESCAPE")
+    student.choose("Leave the Lab")
+    assert student.at == "Title"
+
+
+def test_the_help_key_opens_the_labs_own_page(student):
+    student.press("F1")
+    assert student.at == "Guide" and "The Lab" in student.reads
+
+
+@pytest.mark.parametrize("model", shipped_arms())
+def test_nothing_is_cut_off_or_overlaps_in_the_smallest_window(student, model, monkeypatch):
+    ui, written = student.screen.ui, []
+    plain = ui.text
+
+    def text(area, words, size=17, *more, **named):
+        face = ui.face(size, named.get("bold", False), named.get("mono", False))
+        assert lettering.fit(words, face, ui.pixels(area).w) == words and not words.endswith("…")
+        width = plain(area, words, size, *more, **named)
+        left = area.x + (area.w - width) * {"left": 0, "centre": 0.5, "right": 1}[named.get("align", "left")]
+        written.append((words, pygame.FRect(left + 0.5, area.centery - size / 2, width - 1, size)))
+        return width
+
+    student.opens(model)
+    monkeypatch.setattr(student.screen, "_draw_labels", lambda ui: None)  # those belong to the 3D picture
+    for title in student.screen.kinds:
+        student.opens(model, title)
+        with monkeypatch.context() as patch:
+            patch.setattr(ui, "text", text)
+            student.app.redraw()
+            written.clear()
+            student.wait(1)
+        assert student.screen.panel.about in student.reads
+        for things in ([item for item in written if item[0]], ui.focus.places.items()):
+            assert all(ui.area.contains(area) for _, area in things)
+            assert not [(a, b) for (a, one), (b, other) in combinations(things, 2) if one.colliderect(other)], title
+        assert student.screen._height < ui.area.h - 130, f"{title} would scroll in a window 720 high"
+
+
+def test_an_arm_of_the_users_own_has_every_panel_that_suits_it(student):
+    path = str(Path(__file__).parents[1] / "fixtures" / "arm-1.toml")
+    student.app.replace(screen := type(student.screen)(student.app, path))
+    student.screen = screen
+    for title in screen.kinds:
+        assert student.opens(path, title).about in student.reads
+
+
+def test_a_joint_goes_to_the_typed_value_and_stops_at_its_limit(student):
+    student.opens("learm", "Drive")
+    student.types("-40", "J1  base")
+    student.rest()
+    assert student.lab.q == pytest.approx(student.lab.rig.start + np.radians([-40, 0, 0, 0, 0]), abs=1e-4)
+    student.types("500", "J5  wrist roll")
+    assert "limit of 135°" in student.reads
+    student.types("far", "J1  base")
+    assert "'far' is not a number" in student.reads
+    student.rest()
+    assert np.degrees(student.lab.q[[0, 4]]) == pytest.approx([-40, 135], abs=0.05)
+
+
+def test_jogs_are_ten_millimetres_and_five_degrees_in_either_frame(student):
+    panel = student.opens("six-axis", "Drive")
+    start, axes = student.tip, student.lab.tool()[0]
+    for _ in range(3):  # quicker than the arm moves
+        panel.jog(1, 1, turning=False)
+    student.rest()
+    assert student.tip - start == pytest.approx([0, 30, 0], abs=0.05)
+    student.choose("Tool's axes")
+    panel.jog(0, -1, turning=False)
+    student.choose("+Z")  # the lower row, which turns
+    student.rest()
+    assert student.tip - start == pytest.approx([0, 30, 10], abs=0.05)
+    assert turn_between(axes, student.lab.tool()[0]) == pytest.approx(np.multiply(axes[2], radians(5)), abs=1e-3)
+
+
+def test_a_click_lands_exactly_on_the_surface_under_it_and_the_target_can_be_dragged(student):
+    student.opens("six-axis")
+    student.rest()
+    top = np.add(student.run.snapshot.positions[0], (0.01, 0.0, 0.03))
+    student.click(student.pixel(top))
+    assert student.lab.foot() == pytest.approx(top, abs=1e-4)
+    student.drag(student.pixel(top), student.pixel((0.5, 0.2, 0.0)))
+    assert student.lab.foot() == pytest.approx((0.5, 0.2, 0.0), abs=1e-4)
+    student.rest()
+    assert student.tip == pytest.approx([500, 200, 90], abs=1.5)
+
+
+def test_typed_moves_take_their_time_and_a_straight_one_is_straight(student):
+    student.opens("six-axis")
+    path = []
+    student.screen.cockpit.after_tick.append(lambda now: path.append(student.lab.tool(now.arms[0].q)[1]))
+    student.types("j 400, -150, 300, 0, 1.571, 0, 1.5,")
+    assert "1.50 s" in student.reads
+    student.rest()
+    assert student.tip == pytest.approx([400, -150, 300], abs=0.05)
+    path.clear()
+    student.types("L, 400, 150, 300, 0, 1.571, 0, 200, 400")
+    student.rest()
+    points = np.array(path) * 1000
+    speeds = np.diff(points[:, 1]) * 120
+    assert np.abs(points[:, [0, 2]] - (400, 300)).max() < 0.1
+    assert speeds.max() == pytest.approx(200, abs=3)
+    assert (speeds > 0.5).sum() / 120 == pytest.approx(2.0, abs=0.03)
+    student.press("UP UP")
+    assert student.screen.ui.editing.text.startswith("j 400")
+    student.press("DOWN")
+    assert student.screen.ui.editing.text.startswith("L, 400")
+
+
+@pytest.mark.parametrize("model", shipped_arms())
+def test_the_line_that_here_writes_brings_any_arm_back(student, model):
+    student.opens(model)
+    start = student.tip
+    student.choose("Here")
+    line = student.screen.ui.editing.text
+    student.press("ESCAPE")
+    student.hold("UP", lambda: student.tip[2] > start[2] + 20)
+    student.until(lambda: not any(student.lab.hand.velocity))
+    student.types(line)
+    student.rest()
+    assert student.tip == pytest.approx(start, abs=0.15), student.lab.notice
+
+
+def test_a_bad_or_unreachable_line_says_why_and_nothing_moves(student):
+    refusals = {
+        "J, 120, 0, 90, 0, 3.1, 0": "duration: is missing",
+        "J, 900, 0, 90, 0, 3.1, 0, 1": "x, y, z: the target is",
+        "J, 120, 0, -50, 0, 3.1, 0, 1": "x, y, z:",
+        "J, 200, 0, 200, 1.5, 0, 0, 1": "rx, ry, rz: this arm tilts only in its own plane",
+        "J, 200, 0, 100, 0, 0, 0, 1": "rx, ry, rz:",
+        "L, 30, 0, 60, 0, 3.1416, 0, 50, 200": "would hit the stand",
+    }
+    for line, words in refusals.items():
+        student.types(line)
+        assert words in student.reads and student.screen.ui.editing.text == line
+        assert not student.screen.cockpit.driver.busy
+    assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-4)
+
+
+def test_typing_never_drives_the_arm(student):
+    student.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_SLASH, key=pygame.K_SLASH, mod=0, unicode="/")
+    blocks = len(student.run.snapshot.positions)
+    student.press("W A SPACE B V 1 H BACKSPACE")
+    student.types("nonsense")
+    student.press("D")
+    student.rest()
+    assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-4)
+    assert (len(student.run.snapshot.positions), student.screen.cockpit.viewport.orbit.view) == (blocks, "MANUAL")
+
+
+@pytest.mark.parametrize("model", ["long-reach", "desk", "helyx-side"])
+def test_live_follow_reaches_a_target_dragged_in_the_side_map(student, model):
+    panel = student.opens(model, "Follow")
+    side, ui = panel.maps.maps[0], student.screen.ui
+    goal = student.tip / 1000 + np.multiply((-0.1, 0, 0.2), student.lab.arm.reach)
+    student.drag(student.place(("map", True)), tuple(side.places(goal) * ui.scale))
+    student.rest()
+    assert student.tip == pytest.approx(goal * 1000, abs=0.3)
+    assert max(student.lab.errors) > 0.01 > student.lab.errors[-1]
+
+
+def test_live_follow_stretches_towards_a_target_out_of_reach_and_comes_to_rest(student):
+    student.opens("long-reach", "Follow")
+    student.types("3500", ("target", 0))
+    student.rest()
+    assert "100%" in student.screen.ui.written
+    student.choose("Live follow")
+    before = student.tip
+    student.types("1000", ("target", 0))
+    student.rest()
+    assert (student.tip == before).all()
+
+
+@pytest.mark.parametrize(
+    ("path", "profile", "peak"),
+    [("Joints", "Minimum jerk", None), ("Line", "Minimum jerk", 1.875), ("Line", "Trapezoid", 1 / 0.9)],
+)
+def test_a_planned_move_goes_as_it_was_shown(student, path, profile, peak):
+    panel = student.opens("long-reach", "Plan")
+    student.choose(path)
+    student.choose(profile)
+    student.rest()
+    shown, trail = panel.preview, []
+    assert shown.ghosts == pytest.approx(shown.plan.at([0, 0.66, 1.32]))
+    if peak:
+        assert shown.speeds.max() == pytest.approx(peak * np.linalg.norm(shown.path[-1] - shown.path[0]) / 2, rel=0.01)
+    student.screen.cockpit.after_tick.append(lambda now: trail.append(student.lab.tool(now.arms[0].q)[1]))
+    student.choose("Plan and go")
+    student.rest()
+    assert np.linalg.norm(shown.path[:, None] - np.array(trail), axis=2).min(axis=1).max() < 1e-3
+    student.choose("Go back")
+    student.rest()
+    assert student.tip == pytest.approx(shown.path[0] * 1000, abs=0.2)
+
+
+def test_the_experiment_shows_the_published_step_and_every_check_passes(student):
+    panel = student.opens("long-reach", "Checks")
+    assert student.screen.ui.written.count("0.09047 rad") == 2
+    assert len(panel.checks) >= 7 and all(check.passed for check in panel.checks)
+
+
+def test_the_desk_arms_branches_and_refusals_are_those_of_its_tables(student):
+    panel = student.opens("desk", "Branches")
+    student.types("120", ("target", 0))
+    student.types("50", ("target", 2))
+    student.rest()
+    assert np.degrees(student.lab.q) == pytest.approx([80.42, 81.79], abs=0.01)
+    assert "144.82°" in student.reads and "outside its band" in student.reads
+    student.types("110", ("target", 0))
+    student.rest()
+    student.types("-20", ("target", 2))
+    assert "-74.8 mm is below the keep-out line" in student.reads and "-99.9°" in student.reads
+    assert not student.screen.cockpit.driver.busy
+    assert [ghost.colour[0] > 0.9 > ghost.colour[1] for ghost in panel.overlay().ghosts] == [True, True]
+    student.types("200", ("target", 0))
+    assert "past full stretch" in student.reads
+
+
+@pytest.mark.parametrize("model", ["desk", "learm"])
+def test_the_region_agrees_with_the_solver(student, model):
+    panel, arm = student.opens(model, "Branches"), student.lab.arm
+    places = np.random.default_rng(2).uniform(-1, 1, (300, 3)) * (arm.reach, 0, arm.reach)
+    closes, held = panel.reachable(student.lab.in_world(places))
+    found = [arm.branches(place, floor=arm.floor) for place in places]
+    assert closes.tolist() == [bool(branches) for branches in found]
+    assert held.tolist() == [any(not branch.reason for branch in branches) for branches in found]
+    assert 5 < held.sum() < closes.sum()
+
+
+def test_a_tendon_a_motor_or_a_bend_can_be_typed_and_the_others_follow(student):
+    student.opens("helyx-side", "Tendons")
+    arm = student.lab.arm
+    others = arm.motor_angles(student.lab.q)[1:]
+    student.types("139", ("tendon", 3, 0))
+    student.rest()
+    assert arm.motor_angles(student.lab.q) == pytest.approx([2.0, *others], abs=2e-3)
+    assert {"114.6", "−114.6", "4.0", "−2.0"} <= set(student.screen.ui.written)  # motor, encoder, Dx and Dl
+    student.types("0", ("tendon", 4, 0))
+    student.rest()
+    assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-5)
+    student.types("20", ("tendon", 1, 1))
+    student.rest()
+    assert arm.tendon_lengths(student.lab.q)[1] == pytest.approx(0.145 - 0.02 * np.sin(radians(120)), abs=1e-5)
+
+
+def test_the_torques_do_the_same_work_as_the_force_in_the_world(student):
+    panel, lab = student.opens("helyx-side", "Tendons"), student.lab
+    panel.force, nudge = np.array([0.3, -1.0, 2.0]), np.linspace(-1e-7, 2e-7, 9)
+    moved = np.subtract(lab.tool(lab.q + nudge)[1], lab.tool(lab.q - nudge)[1]) / 2
+    assert panel.torques @ lab.arm.motor_rates(nudge) == pytest.approx(panel.force @ moved, rel=1e-4)
+
+
+def test_a_new_block_disturbs_neither_a_held_one_nor_a_gesture(student):
+    student.opens("learm", "Drive")
+    student.choose("Stack")
+    student.until(lambda: student.lab.hand.arm.holding != NO_BLOCK)
+    student.press("B")
+    student.rest()
+    assert sorted(student.run.snapshot.positions[:, 2]) == pytest.approx([0.025, 0.025, 0.075], abs=2e-3)
+    assert np.hypot(*student.run.snapshot.positions[2, :2]) == pytest.approx(0.1375, abs=0.043)
+
+
+@pytest.mark.parametrize("model", shipped_arms())
+def test_blocks_come_until_there_is_no_room_and_can_be_cleared(student, model):
+    student.opens(model, "Drive")
+    assert len(student.run.snapshot.positions) == 2
+    for _ in range(MOST_BLOCKS):
+        student.lab.spawn()
+    assert len(student.run.snapshot.positions) >= 4 and "No new block" in student.lab.notice
+    student.choose("Clear all")
+    student.press("B")
+    assert len(student.run.snapshot.positions) == 1
+
+
+def test_the_editor_opens_on_the_labs_blocks(student):
+    student.press("B M")
+    assert student.at == "Editor" and len(student.player.screen.level.stage.blocks) == 3
+    student.press("ESCAPE")
+    assert student.at == "Lab"
+
+
+def test_the_camera_key_steps_through_six_and_the_lock_holds_the_view(driver):
+    orbit, seen = driver.screen.cockpit.viewport.orbit, []
+    for _ in range(7):
+        driver.press("V")
+        seen.append(orbit.view)
+    assert seen == ["BASIC", "PCA", "NORM", "LINEAR", "UNNORM", "MANUAL", "BASIC"]
+    driver.until(lambda: abs(np.degrees(orbit.camera.yaw) + 90) < 0.5)
+    assert "BASIC camera" in driver.reads
+    driver.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
+    yaw = orbit.camera.yaw
+    driver.hold("W", lambda: driver.run.tick > 60)
+    assert orbit.camera.yaw == yaw
+
+
+def test_an_idle_lab_neither_ticks_nor_draws(student):
+    for title in student.screen.kinds:
+        student.opens("learm", title)
+        student.rest()
+        student.lab.notice_left = 0.0
+        student.wait(3)
+        before = student.app.frames, student.run.tick
+        student.wait(30, 0.1)
+        assert (student.app.frames, student.run.tick) == before
+
+
+def test_a_busy_lab_does_not_grow(student):
+    student.opens("learm", "Follow")
+    student.app.window.hidden = True
+
+    def work(seconds):
+        for step in range(seconds * 10):
+            student.lab.aim_at((0.2, 0.1 * np.sin(step / 3), 0.2))
+            student.screen.panel.retarget()
+            student.app.frame(0.1)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    work(6)
+    tracemalloc.start()
+    try:
+        before = work(2)
+        assert work(8) - before < 15_000  # a log of its commands alone would take 27 kB
+    finally:
+        tracemalloc.stop()
