@@ -30,7 +30,7 @@ Point = tuple[float, float, float]  # mm
 
 
 def layout(model: str, kind: str, seed: int) -> Level:
-    """Blocks at any yaw, anywhere in reach; pads 1.4 to 3 blocks wide; towers of three; bins three blocks wide."""
+    """Blocks at any yaw, anywhere in reach; pads from 1.4 blocks wide; towers of three; bins three blocks wide."""
     dice = Random(f"{model} {kind} {seed}")
     arm = Simulation(_level(model, {}).stage).arms[0]
     while not (tables := _attempt(arm, _FURTHEST_BIN[model], kind, dice)):
@@ -45,15 +45,19 @@ def _level(model: str, tables: dict[str, Any]) -> Level:
 
 def _attempt(arm: ArmBody, furthest: float, kind: str, dice: Random) -> dict[str, Any] | None:
     size, shelved = 1000 * arm.rig.block, bool(arm.rig.plane)
-    count = 3 if kind == "stack" else dice.randint(1, 2)
+    count = 3 if kind == "stack" else dice.randint(1, 2 if shelved and kind == "pick" else 3)
     zone: dict[str, Any] = {"name": "zone", "yaw": 0 if shelved else dice.uniform(0, 90)}
     if kind == "toss":
         width = 3 * size
-        radius, azimuth = dice.uniform(0.6, 1) * furthest, 0 if shelved else dice.uniform(-1.3, 1.3)
+        radius, azimuth = dice.uniform(0.45, 1) * furthest, 0 if shelved else dice.uniform(-2, 2)
         zone |= {"at": (radius * cos(azimuth), radius * sin(azimuth), 0), "wall": dice.uniform(1, 1.6) * size}
     else:
         width = dice.uniform(1.4, 1.8 if shelved else 3) * size
         zone["at"] = _place(arm, dice, count if kind == "stack" else 1 + shelved * (count - 1))
+        if kind == "pick" and width > 2.6 * size:
+            zone["wall"] = dice.uniform(1, 1.6) * size
+    if not _clear_of_stand(arm, zone["at"], 0.75 * width / size if "wall" in zone else 0.9):
+        return None
     places = [_place(arm, dice, 1) for _ in range(count)]
     # A shelf needs headroom for its load and the gripper, unless the next one is off to the side.
     claims = [
@@ -88,14 +92,14 @@ def _place(arm: ArmBody, dice: Random, height: int) -> Point:
             if rig.plane
             else (radius * cos(azimuth), radius * sin(azimuth), 0.0)
         )
-        if _clear_of_stand(arm, point) and all(_reaches(arm, point, level) for level in range(height)):
+        if _clear_of_stand(arm, point, 0.9) and all(_reaches(arm, point, level) for level in range(height)):
             return point
 
 
-def _clear_of_stand(arm: ArmBody, point: Point) -> bool:
+def _clear_of_stand(arm: ArmBody, point: Point, blocks: float) -> bool:
     for (_, centre), half in arm.rig.posts:
         gaps = [abs(point[axis] / 1000 - centre[axis]) - half[axis] for axis in (0, 1)]
-        if max(gaps) < 0.9 * arm.rig.block and centre[2] - half[2] < 4 * arm.rig.block:
+        if max(gaps) < blocks * arm.rig.block and centre[2] - half[2] < 4 * arm.rig.block:
             return False
     return True
 

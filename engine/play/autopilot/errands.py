@@ -26,6 +26,7 @@ class Errand(NamedTuple):
     zone: Zone | None = None
     goal: Goal | None = None  # None for a block that is only being moved on, or out of the way
     quarter_turn: bool = False  # an upside-down block is laid on its side first
+    knocks: Goal | None = None  # it is thrown at this goal's blocks
 
 
 class Needs:

@@ -1,6 +1,6 @@
 """Turning the goals' needs into the next job: an arm, a block, a grasp that suits the errand, and a route to it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
@@ -45,7 +45,7 @@ class Planner:
         self.needs = Needs(run, self.outlook)
         self.moves = Counter[int]()  # how often each block has been gone for
         self.failures = Counter[tuple[int, int]]()  # of each arm with each block
-        self.out_of_range: set[tuple[int, Zone]] = set()  # arms that have found no throw into a zone
+        self.no_throws = defaultdict[tuple[int, Zone], set[int]](set)  # blocks that an arm could not throw into a zone
         self.trouble: dict[tuple[Goal, int], str] = {}  # why a block could not be taken to a goal
         self._why, self._blockers = "", list[int]()
 
@@ -83,6 +83,11 @@ class Planner:
         spots = self.needs.spots(block, hand.arm).aside(self.sim.position(block), hand.rig.base[1], hand.rig.arm.reach)
         return Errand(block, list(islice((s for s in spots if self._can_fetch(arm, s)), 12)), self.sim.tick)
 
+    def may_throw(self, arm: int, zone: Zone, block: int) -> bool:
+        """One block may be boxed in; if several have found no throw, the zone is out of range."""
+        refused = self.no_throws[arm, zone]
+        return block not in refused and len(refused) < 2
+
     def empty_handed(self, hand: Hand, due: int = 0) -> Sketch:
         sketch = Sketch(hand, self.outlook.bodies(due))
         sketch.spare(hand.arm.between)
@@ -90,13 +95,18 @@ class Planner:
 
     def _wishes(self, active: int) -> Iterator[tuple[Goal, int]]:
         wishes = self.needs.wishes(self.hands[active].at)
+        wishes.sort(key=lambda wish: (self.needs.is_placed(wish[1]), self.moves[wish[1]] // 3))
         return islice((wish for wish in wishes if self._worth_trying(*wish)), _MOST_WISHES)
 
     def _worth_trying(self, goal: Goal, block: int) -> bool:
         at = self.sim.position(block)
         if self.moves[block] >= _MOST_MOVES:
             self.trouble[goal, block] = f"it was not there after {_MOST_MOVES} tries"
-        elif self.outlook.carrier(block) or any(within_reach(self.empty_handed(hand), at) for hand in self.hands):
+        elif (
+            goal.knocked
+            or self.outlook.carrier(block)
+            or any(within_reach(self.empty_handed(hand), at) for hand in self.hands)
+        ):
             return True
         else:
             self.trouble[goal, block] = "it is out of reach"
@@ -123,6 +133,8 @@ class Planner:
                 yield from ((arm, self.aside(arm, top)) for arm in arms)
         if goal.upright and pose_of_body(self.sim.blocks[block])[0][2][2] < 0.95:
             yield from ((arm, self.aside(arm, block)._replace(quarter_turn=True)) for arm in arms)
+        if goal.knocked:
+            yield from self._knocks(goal, block)
         yield from self._relays(goal, block, arms)
         for arm in arms:
             errand = needs.errand(goal, block, self.hands[arm].arm, new_tower=True)
@@ -154,12 +166,20 @@ class Planner:
                     zone = Zone("the other arm", (IDENTITY, spot), (hand.block, hand.block), 0.0, None)
                     yield giver, Errand(block, [], self.sim.tick, zone)
 
+    def _knocks(self, goal: Goal, block: int) -> Iterator[tuple[int, Errand]]:
+        """Throw some other block at it, the heaviest first."""
+        level, needs = self.needs.level, self.needs
+        spare = [other for other in needs.resting if other != block and not needs.is_placed(other)]
+        for other in sorted(spare, key=lambda other: -level.stage.blocks[other].weight)[:_MOST_WISHES]:
+            for arm in range(len(self.hands)):
+                yield arm, Errand(other, [], self.sim.tick, level.zones[goal.zone], knocks=goal)
+
     def _can_fetch(self, arm: int, spot: Vector) -> bool:
         return can_grab(self.hands[arm].arm, add_scaled(spot, UP, 0.5 * self.hands[arm].block))
 
     def _job(self, arm: int, errand: Errand) -> Job | None:
         hand, block = self.hands[arm], errand.block
-        if not errand.spots and (not errand.zone or (arm, errand.zone) in self.out_of_range):
+        if not errand.spots and (not errand.zone or not self.may_throw(arm, errand.zone, block)):
             self._why = "no throw from anywhere in reach lands it there"
             return None
         if not errand.spots and errand.goal and errand.goal.kind == "stack":

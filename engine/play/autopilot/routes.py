@@ -135,7 +135,7 @@ def _stride(sketch: Sketch, start: Array, goal: Pose, tilt: float) -> Array:
 
 def _searched(sketch: Sketch, start: Array, end: Array, room: float, dice: Random) -> Route | None:
     out, back = _backed_off(sketch, start), _backed_off(sketch, end)
-    for margin in (room, _LEAST_ROOM, TIGHT):
+    for margin in (room, _LEAST_ROOM, 0.0, TIGHT):
         if sketch.is_free(out[-1], margin) and sketch.is_free(back[-1], margin):
             if between := search(sketch, out[-1], back[-1], margin, dice):
                 return Route(out + between + back[-2::-1], len(out) + len(between) - 1)

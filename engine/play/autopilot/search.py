@@ -5,13 +5,13 @@ from random import Random
 
 import numpy as np
 
-from ...maths.vector import Array, add_scaled, lerp
+from ...maths.vector import Array, Vector, add_scaled, clamp, lerp
 from ...sim.reach import swing_round
 from .sketch import STRIDE, Sketch
 
 _ROUNDS = 350
 _PLAIN_ROUNDS = 120  # in which the gripper keeps its pointing, so that a player could follow in tip mode
-_LONGEST_BRANCH = 12  # strides
+_LONGEST_BRANCH = 4.0  # blocks
 _SHORTCUTS = 40
 
 
@@ -25,7 +25,7 @@ class _Tree:
         sketch = self.sketch
         node = int(np.abs((self.poses[: len(self.parents)] - target) / sketch.rig.arm.scales).max(axis=1).argmin())
         start = self.poses[node]
-        count = int(sketch.apart(start, target) / STRIDE) + 1
+        count = int(sketch.apart(start, target) / _stride(sketch, self.margin)) + 1
         for step in range(1, min(count, most) + 1):
             q = start + (target - start) * (step / count)
             if not sketch.is_free(q, self.margin):
@@ -48,7 +48,7 @@ class _Tree:
 
 def search(sketch: Sketch, start: Array, end: Array, margin: float, dice: Random) -> list[Array] | None:
     """The poses after `start`, up to `end`."""
-    if direct := sketch.join(start, end, margin):
+    if direct := sketch.join(start, end, margin, _stride(sketch, margin)):
         return direct
     trees = _Tree(sketch, start, margin), _Tree(sketch, end, margin)
     for turn in range(_ROUNDS):
@@ -57,7 +57,7 @@ def search(sketch: Sketch, start: Array, end: Array, margin: float, dice: Random
             target = _near(sketch, one, sketch.grip(other.poses[0])[1], dice)
         else:
             target = sketch.anywhere(dice)
-        tip, _ = one.grow(target, _LONGEST_BRANCH)
+        tip, _ = one.grow(target, int(_LONGEST_BRANCH / _stride(sketch, margin)))
         meeting, met = other.grow(one.poses[tip].copy(), 1000)
         if met:
             path = one.branch(tip)[::-1] + other.branch(meeting)[1:]
@@ -65,7 +65,12 @@ def search(sketch: Sketch, start: Array, end: Array, margin: float, dice: Random
     return None
 
 
-def _near(sketch: Sketch, tree: _Tree, beyond: tuple[float, float, float], dice: Random) -> Array:
+def _stride(sketch: Sketch, margin: float) -> float:
+    """The shortest way grazes corners, so the less the margin, the closer together the checks must be."""
+    return clamp(2.0 * margin, 0.06 if sketch.rig.plane else 0.15, STRIDE)
+
+
+def _near(sketch: Sketch, tree: _Tree, beyond: Vector, dice: Random) -> Array:
     """A pose with the gripper facing as it does at the tree's root, some way from one of its nodes."""
     node = tree.poses[int(dice.random() * len(tree.parents))]
     scatter = dice.random() - 0.5, dice.random() - 0.5, dice.random() - 0.4
@@ -76,6 +81,6 @@ def _near(sketch: Sketch, tree: _Tree, beyond: tuple[float, float, float], dice:
 def _shortened(sketch: Sketch, path: list[Array], margin: float, dice: Random) -> list[Array]:
     for _ in range(_SHORTCUTS):
         first, last = sorted(int(dice.random() * len(path)) for _ in range(2))
-        if last - first > 2 and (straight := sketch.join(path[first], path[last], margin)):
+        if last - first > 2 and (straight := sketch.join(path[first], path[last], margin, _stride(sketch, margin))):
             path = path[: first + 1] + straight + path[last + 1 :]
     return path[:1] + [after for before, after in pairwise(path) if (before != after).any()]

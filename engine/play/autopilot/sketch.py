@@ -62,9 +62,9 @@ class Sketch:
     def is_free(self, q: Array, margin: float = TIGHT) -> bool:
         return not len(self.touches(q, margin))
 
-    def join(self, start: Array, end: Array, margin: float) -> list[Array] | None:
+    def join(self, start: Array, end: Array, margin: float, stride: float = STRIDE) -> list[Array] | None:
         """The poses after `start` on the straight way in joint space to `end`. None if any touches something."""
-        count = max(1, ceil(self.apart(start, end) / STRIDE))
+        count = max(1, ceil(self.apart(start, end) / stride))
         path = [start + (end - start) * (step / count) for step in range(1, count + 1)]
         return path if all(self.is_free(q, margin) for q in path[::-4] + path) else None
 

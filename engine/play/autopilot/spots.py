@@ -30,7 +30,7 @@ class Spots:
 
     def __init__(self, level: Level, block: int, arm: ArmBody, sim: Simulation) -> None:
         self.level, self.sim, self.arm = level, sim, arm
-        self.size = 2.0 * sorted(level.stage.blocks[block].box.half)[1]
+        _, self.size, self.length = sorted(scale(level.stage.blocks[block].box.half, 2.0))
         self._ground = sim.world.bodies[sim.solids.start : sim.posts.stop]
         loose = [index for index in range(len(sim.blocks)) if index != block and sim.blocks["kind"][index] == LOOSE]
         self._others = {index: sim.position(index) for index in loose}
@@ -45,6 +45,8 @@ class Spots:
         cells = [apply(pose, (i, j, 0.0)) for i, j in product(self._row(x, wanted), self._row(y, wanted))]
         cells.sort(key=lambda spot: length(sub(spot, pose[1])) - 0.1 * length(sub(spot, near)))
         spots = self._usable((cells if wanted > 1 else []) + fine, 1.05)
+        if not spots and self.length > 2.0 * min(zone.half) and self._vacant(pose[1], 1.05):
+            return [pose[1]]  # over a gap, which a long block may bridge
         return [spot for spot in spots if not outside(zone, pose, spot)][:_MOST]
 
     def on_blocks(self, zone: Zone) -> list[Vector]:

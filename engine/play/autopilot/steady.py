@@ -1,5 +1,6 @@
 """The autopilot's own hand: it follows a route exactly, no faster than the keys could move the arm."""
 
+from bisect import bisect
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +20,7 @@ from .routes import Route
 from .throws import Range, Toss
 
 _EASE = 0.12  # seconds to speed up or slow down
+_BACK_OFF = ticks(0.25)
 _LAG = 0.01  # radians behind its command at which the arm is being held up
 
 
@@ -52,8 +54,7 @@ class SteadyHand(Operator):
             path = path[route.hover :]
             lead = ticks(self._times(path)[-1] + _EASE)
             yield from self.wait_until(next_time(shuttle, due - lead, self.sim.tick))
-        arrived = yield from self._follow(path)
-        if arrived or length(sub(self.hand.at, grip_at(self.hand.arm, path[-1])[1])) < 0.2 * self.hand.block:
+        if (yield from self._follow(path)):
             yield from self.let_go()
 
     def throw(self, toss: Toss, target: Range) -> Script:
@@ -113,6 +114,10 @@ class SteadyHand(Operator):
                 wanted = path[leg] + (path[leg + 1] - path[leg]) * share
                 hand.set_joints(wanted)
             yield
+        there = held_up < patience or length(sub(hand.at, grip_at(hand.arm, path[-1])[1])) < 0.2 * hand.block
+        for _ in range(0 if there else _BACK_OFF):  # so that the next route does not begin against the obstacle
+            hand.chase_joints(path[bisect(times, max(0.0, clock - 0.3)) - 1])
+            yield
         hand.stop()
         hand.axes = hand.arm.grip[0]
-        return held_up < patience
+        return there

@@ -12,7 +12,7 @@ from .errands import Errand
 from .operator import Attempt, Operator
 from .planner import Job, Planner
 from .routes import find_route
-from .throws import Range
+from .throws import Range, Shy
 
 _WAITS = (0.25, 0.5, 1.0, 2.0, 3.0, 4.0)  # seconds, one after another while there is nothing to be done
 _MOST_TRIES = 3  # to be rid of a held block
@@ -92,16 +92,20 @@ class Strategy:
     def _throw(self, arm: int, errand: Errand) -> Attempt:
         operator, planner, zone = self.operator, self.planner, errand.zone
         assert zone
-        if (arm, zone) in planner.out_of_range:
+        if not planner.may_throw(arm, zone, errand.block):
             return False
         target = Range(operator.hand, planner.outlook, zone, bool(errand.goal and errand.goal.kind == "toss"))
+        if goal := errand.knocks:
+            blocks = [block for wished, block in self.needs.wishes(operator.hand.at) if wished == goal]
+            target = Shy(operator.hand, planner.outlook, zone, [block for block in blocks if block != errand.block])
         afresh = planner.moves[errand.block] > 2 or planner.failures[arm, errand.block] > 0
         toss = target.choose(operator.lofts, operator.room, self.dice, afresh)
         if not toss and not afresh:
             toss = target.choose(operator.lofts, operator.room, self.dice, True)
         if not toss:
-            planner.out_of_range.add((arm, zone))
+            planner.no_throws[arm, zone].add(errand.block)
             return False
+        planner.no_throws[arm, zone].clear()
         yield from operator.throw(toss, target)
         planner.failures[arm, errand.block] += bool(operator.hand.arm.hold)
         return True

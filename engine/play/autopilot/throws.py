@@ -5,6 +5,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
+from ...control.aim import surface_under
 from ...control.hand import Hand
 from ...control.throw import Swing, Thrower
 from ...maths.pose import Pose, apply, compose
@@ -135,3 +136,25 @@ class Range:
         for _ in range(ticks(swing.flight.seconds + _ROLL_SECONDS)):
             world.step()
         return bodies
+
+
+class Shy(Range):
+    """Throws of the held block at others, to knock them into a zone."""
+
+    def __init__(self, hand: Hand, outlook: Outlook, zone: Zone, targets: list[int]) -> None:
+        super().__init__(hand, outlook, zone, strict=False)
+        self.targets = targets
+
+    def counts(self, swing: Swing, due: int) -> bool:
+        return True
+
+    def _aimed(self, sketch: Sketch, thrower: Thrower, pose: Pose, due: int, dice: Random | None) -> Swing | None:
+        """Of the throws at each target's foot and just beyond it, the one that knocks most in."""
+        hand, best, most = self.hand, None, 0
+        feet = sorted(map(hand.sim.position, self.targets), key=lambda at: at[2])[:_CORRECTIONS]
+        for foot, beyond in product(feet, (0.0, 1.0, 2.5)):
+            self._trials += 1
+            if swing := thrower.plan(surface_under(hand, add_scaled(foot, hand.outward(foot), beyond * self.width))):
+                count = len(set(self.targets).intersection(self._inside(self._outcome(sketch.bodies, swing), pose, 0)))
+                best, most = (swing, count) if count > most else (best, most)
+        return best

@@ -1,6 +1,6 @@
 """Runs by the modelled player, and the medal times that follow from them."""
 
-from math import ceil
+from math import ceil, inf
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -88,9 +88,12 @@ def trials_for(level: Level, yaw: float, count: int, macro: Macro | None = None)
     moves = demonstration(level, macro)
     careful, clean, expert = ([copy_by_keys(level, yaw, style, seed, moves) for seed in seeds] for style in styles)
     (trials.throwing if expert[0].chosen_throws else trials.carrying).extend(expert)
-    return trials._replace(
-        careful=trials.careful if won(trials.careful) else careful, clean=trials.clean if won(trials.clean) else clean
-    )
+    return trials._replace(careful=min(careful, trials.careful, key=_pace), clean=min(clean, trials.clean, key=_pace))
+
+
+def _pace(trials: list[Trial]) -> float:
+    """The time that a way of playing takes, counting its failures as time lost."""
+    return (typical(trials) or inf) * len(trials) / len(won(trials)) if won(trials) else inf
 
 
 def medals_from(trials: Trials) -> Medals | None:
