@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from ..control.boundary import reach_outline
 from ..control.driver import Driver
-from ..maths.vector import UP, Array, Vector, add_scaled
+from ..maths.vector import UP, Vector, add_scaled
 from ..physics.probe import cast_ray
 from ..play.level import Level
 from ..play.recorder import Recorder
@@ -37,8 +38,8 @@ class Cockpit:
         self.viewport = Viewport(app, level, app.settings.camera)
         self.click_to_move = False
         self.after_tick: list[Callable[[Snapshot], None]] = []
-        self._reaches: dict[int, list[Array]] = {}  # by arm
         self._begin()
+        self._reaches = [reach_outline(hand.arm) for hand in self.driver.hands]  # too slow to find in mid-run
 
     def _begin(self) -> None:
         self.run = self.run_type(self.level)
@@ -122,8 +123,6 @@ class Cockpit:
 
     def draw(self, ui: Ui, overlay: Overlay | None = None) -> None:
         """The picture, with the driver's guides added to `overlay`."""
-        if self.driver.active not in self._reaches:
-            self._reaches[self.driver.active] = self.driver.reach()
         overlay = (overlay or Overlay())._replace(guides=self.guides, reach=self._reaches[self.driver.active])
         self.viewport.draw(ui, self.snapshot, overlay)
 

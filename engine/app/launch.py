@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ..errors import Refusal
+from ..errors import InputError, Refusal
 from .loop import App
 from .screens.loading import LoadingScreen
 
@@ -44,7 +44,7 @@ def watch(path: Path) -> None:
 def timedemo(path: Path, size: tuple[int, int]) -> dict[str, Any]:
     with closing(App(exact_size=size)) as app:
         app.push(loading := LoadingScreen(app, app.quit))
-        app.run()
+        app.run(attended=False)
         if not loading.loaded:
             raise Refusal("the window was closed before the replay began")
         from .timedemo import time_replay
@@ -59,7 +59,10 @@ def _run(begin: Callable[[App], None]) -> None:
         from .opening import open_title
 
         open_title(app)
-        begin(app)
+        try:
+            begin(app)
+        except InputError as error:
+            app.toast(str(error), bad=True)
 
     with closing(App()) as app:
         app.push(LoadingScreen(app, loaded))

@@ -1,5 +1,6 @@
 """The loop: read events, let time pass, draw the top screen. And the stack of screens that it serves."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable
@@ -47,6 +48,7 @@ class App:
         self._listening: tuple[Screen, Context] | None = None
         self._stale = 0  # frames still to draw: a widget's answer shows only in the frame after it
         self._undrawn = 0.0  # seconds
+        self._littered = False
         self._size = self._first_size = self.window.native.size
         self.toast(notice, bad=True)
 
@@ -74,6 +76,7 @@ class App:
         gone, self.screens = [screen for screen in self.screens if screen not in screens], screens
         for screen in reversed(gone):
             screen.close()
+            self._littered |= fade  # never on a restart, which must be instant
         if screens:
             self.screen.enter()
         for problem in self.records.take_problems():
@@ -100,15 +103,20 @@ class App:
         if self._size != self._first_size:
             save_settings(self.settings)
 
-    def run(self) -> None:
-        """Until the last screen has gone."""
+    def run(self, attended: bool = True) -> None:
+        """Until the last screen has gone. Unless it is `attended`, nobody is there to read of an error."""
         last = time.perf_counter()
         while self.screens:
             began = time.perf_counter()
             try:
                 self.frame(min(began - last, LONGEST_FRAME))
             except Exception as error:
+                if not attended:
+                    raise
                 report_error(self, error)
+            if self._littered:  # a closed screen's meshes hang on in cycles, which Python would find too rarely
+                self._littered = False
+                gc.collect()
             last = began
             moving = self.screens and self.screen.pace > _IDLE_RATE
             rate = _HIDDEN_RATE if self.window.hidden else self.window.refresh_rate if moving else _IDLE_RATE
@@ -213,7 +221,7 @@ class App:
         if nav and screen in self.screens[-1:]:
             screen.navigate(nav)
         if screen in self.screens[-1:]:
-            self.toasts.draw(ui)
+            self.toasts.draw(ui, 66 if screen.context is Context.PLAY else 14)  # clear of the keys that drive
             self.fade.draw(surface, seconds)
             self.window.show()
             self.frames += 1

@@ -34,12 +34,12 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
     hints: list[Hint] = [(labels(*_MOVE), "Move"), grip]
     if holding:
         hints.append((labels(Action.THROW), "Hold to throw"))
-    if level.stage.solids or kinds != {"pick"}:
+    if not rig.plane and (level.stage.solids or kinds != {"pick"}):  # in a plane, the move keys give height
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
     reaches_in = driver.hand.free_wrist and level.stage.solids and not holding
     if reaches_in or any(goal.upright for goal in level.goals) or driver.mode is Mode.TOOL:
         hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
-    if (holding and "stack" in kinds) or not kinds:
+    if driver.hand.can_twist and ((holding and "stack" in kinds) or not kinds):
         hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
     return hints
 

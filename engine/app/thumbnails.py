@@ -51,7 +51,7 @@ def _draw(entry: Entry, size: tuple[int, int]) -> pygame.Surface | None:
     except InputError:
         return None
     picture = blank_picture(size)
-    Scene(level).draw(pixels_of(picture), at_start(level), framing(level, size[0] / size[1]).zoomed(1.3))
+    Scene(level).draw(pixels_of(picture), at_start(level), framing(level, size[0] / size[1]).zoomed(1.18))
     return picture
 
 

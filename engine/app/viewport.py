@@ -25,7 +25,7 @@ _STICK = 2.0  # radians a second
 _WHEEL = 1.12
 _CLICK = 5  # pixels that the mouse may slip during a click
 _MASKS = 0xFF0000, 0xFF00, 0xFF, 0  # of the renderer's pixels
-_SMOOTH_PIXELS = 2_300_000  # a larger window is filled with a plainer, quicker scaling
+_SMOOTH_PIXELS = 4_000_000  # a larger window is filled with a plainer, quicker scaling
 
 
 class Viewport:

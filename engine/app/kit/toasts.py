@@ -21,8 +21,9 @@ class Toasts:
         self.showing = {text: (left - seconds, bad) for text, (left, bad) in self.showing.items() if left > seconds}
         return len(self.showing) != before
 
-    def draw(self, canvas: Canvas) -> None:
-        room = canvas.area.inset(style.MARGIN, 14)
+    def draw(self, canvas: Canvas, margin: float) -> None:
+        """Upwards from `margin` above the bottom."""
+        room = canvas.area.inset(style.MARGIN, margin)
         for text, (_, bad) in reversed(self.showing.items()):
             width = min(canvas.width(text, 15) + 2, _WIDEST)
             height = min(canvas.height(text, width, 15), 130)

@@ -99,7 +99,7 @@ class LevelsScreen(Screen):
         if level_set.id != USER_SET:
             best, ready = records.best_set_run(level_set), all(map(records.is_open, level_set.levels))
             note = clock_text(sum(best)) if best else ""
-            place = row.cut_right(210 if best else 150, 16)
+            place = row.cut_right(210 if best else 142, 16)
             if ui.button(place, "Run the set", icon="play" if ready else "lock", note=note, size=15):
                 if ready:
                     self.app.push(level_screen(self.app, level_set.levels[0], Marathon(level_set, best)))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ...errors import InputError
 from ..kit import Ui, sprites, style
 from ..screen import Screen
 from ..warming import Warming
@@ -23,6 +24,12 @@ class LoadingScreen(Screen):
         self._shown = 0.0
 
     def update(self, seconds: float) -> None:
+        try:
+            self._advance(seconds)
+        except InputError as error:  # a passing notice would leave the player here for ever
+            raise RuntimeError(f"the game's own files are damaged: {error}") from error
+
+    def _advance(self, seconds: float) -> None:
         if self._warming is None:
             if self.app.frames or self.app.window.hidden:  # the first picture goes up before numba is imported
                 self._warming = Warming(lambda: import_module("..opening", __package__))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...play.catalogue import shipped_levels
 from ...play.library import Saved, replays_folder, saved_replays
-from ...play.medals import clock_text
+from ...play.medals import clock_text, medal
 from ...play.replay import read_replay
 from ..input import Nav
 from ..kit import Area, Ui, style
@@ -27,6 +27,7 @@ class ReplaysScreen(Screen):
         super().__init__(app)
         records = (app.records.best(entry, way) for entry in shipped_levels() for way in ("driven", "program"))
         self._lists = saved_replays(), [Saved(r.path, r.summary, None) for r in records if r and not r.unsaved]
+        self._medals = {entry.key: entry.source.file.medals for entry in shipped_levels() if not entry.error}
         self._tab = int(not self._lists[0] and bool(self._lists[1]))
         self.ui.focus.key = _TABS[self._tab], 0, 0
 
@@ -52,6 +53,8 @@ class ReplaysScreen(Screen):
         if summary:
             time = clock_text(summary.won_at) if summary.won_at else "Not won"
             ui.text(inside.cut_right(110), time, style.LARGE, bold=True, align="right")
+            if summary.won_at and (earned := medal(self._medals.get(summary.key), summary.won_at)):
+                ui.medal(inside.cut_right(30, 0).move(20, 0), earned, 30)
             facts = [f"Program of {summary.steps} steps" if summary.way == "program" else "Driven"]
             facts += ["Practice"] * summary.practice + [saved.path.name] * (self._tab == 0)
         ui.text(inside.cut_top(24, 0), summary.name if summary else saved.path.name, bold=True)

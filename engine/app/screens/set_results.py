@@ -32,6 +32,9 @@ class SetResultsScreen(Screen):
         ui.text(total, clock_text(marathon.total), style.HUGE, bold=True)
         if self.improved:
             ui.text(total, "New record", style.LARGE, style.GOOD, bold=True, align="right")
+        heads = body.cut_top(22, 4).inset(16, 0)
+        for name, width in [("To best", 84)] * bool(marathon.best) + [("Total", 90), ("Level", 90)]:
+            ui.text(heads.cut_right(width), name, style.SMALL, style.MUTED, align="right")
         for index, row in ui.rows(body, "splits", len(marathon.times), 42):
             ui.box(row, style.RAISED)
             row, behind = row.inset(16, 0), marathon.behind(index + 1)

@@ -33,7 +33,7 @@ _WIDTH = 340  # points
 _SETTLED = 10.0  # seconds, in which any glide of the camera is over
 _PACE = 30  # frames a second
 _LINGER = 2 * TICKS_PER_SECOND  # after a proof ends
-_DOZE = 45.0  # seconds without an event, after which the proofs stop until the next
+_DOZE = 30.0  # seconds without an event, after which the proofs stop until the next
 
 
 class TitleScreen(Screen):
