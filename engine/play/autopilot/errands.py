@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import NamedTuple
 
-from ...maths.vector import UP, Vector, flat, length, scale, sub
+from ...maths.vector import UP, Vector, add_scaled, flat, length, scale, sub
 from ...physics.bodies import LOOSE
 from ...physics.probe import cast_box
 from ...sim.arm_body import ArmBody
+from ...sim.reach import can_grab
 from ..level import Goal, Zone
 from ..run import Run
 from .outlook import Outlook
@@ -87,8 +88,11 @@ class Needs:
     def errand(self, goal: Goal, block: int, arm: ArmBody, new_tower: bool = False) -> Errand:
         zone, places, hub = self.level.zones[goal.zone], self.spots(block, arm), arm.rig.base[1]
         tower = [] if new_tower else [other for other in self.placed[goal] if other != block]
-        if goal.kind == "stack":
-            spots = [top_of(self.sim.blocks[tower[-1]])] if tower else places.in_zone(zone, 1, hub)
+        if goal.kind == "stack" and tower:
+            spots = [top_of(self.sim.blocks[tower[-1]])]
+        elif goal.kind == "stack":  # first the places where the top of the tower will be in reach too
+            top = (2 * goal.count - 1) * self.level.stage.blocks[block].box.half[2]
+            spots = sorted(places.in_zone(zone, 1, hub), key=lambda spot: not can_grab(arm, add_scaled(spot, UP, top)))
         elif goal.kind == "pick":
             wanted = sum(other.count for other in self.placed if other.zone == goal.zone)
             spots = places.in_zone(zone, wanted, hub) + places.on_blocks(zone)
