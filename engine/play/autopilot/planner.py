@@ -162,9 +162,17 @@ class Planner:
                     if found := list(islice(shared, 8)):
                         yield giver, Errand(block, found, self.sim.tick)
                     continue
+                for tray in self._trays(taker):
+                    yield giver, Errand(block, [], self.sim.tick, tray)
                 for spot in islice(spots, 3):
                     zone = Zone("the other arm", (IDENTITY, spot), (hand.block, hand.block), 0.0, None)
                     yield giver, Errand(block, [], self.sim.tick, zone)
+
+    def _trays(self, arm: int) -> Iterator[Zone]:
+        """The bins within an arm's reach that belong to no goal."""
+        level = self.needs.level
+        spare = (zone for index, zone in enumerate(level.zones) if all(goal.zone != index for goal in level.goals))
+        return (zone for zone in spare if zone.wall and not zone.shuttle and self._can_fetch(arm, zone.pose[1]))
 
     def _knocks(self, goal: Goal, block: int) -> Iterator[tuple[int, Errand]]:
         """Throw some other block at it, the heaviest first."""

@@ -23,6 +23,7 @@ from .routes import Route, find_route
 from .sketch import TIGHT, Sketch
 
 _ROLL_SECONDS = 1.2  # that a block is watched for after it lands
+_NOTICE_SECONDS = 3.0  # to aim by keys, and for the flight
 _CORRECTIONS = 3
 _MOST_TRIALS = 60  # throws imagined in all
 
@@ -45,7 +46,7 @@ class Range:
     def choose(self, lofts: list[tuple[float, ...]], room: float, dice: Random, afresh: bool) -> Toss | None:
         """`lofts` are the arcs on offer. Starting `afresh`, it does not begin with the handiest place."""
         hand = self.hand
-        for due in moments(self.zone.shuttle, hand.sim.tick + ticks(2.0)):
+        for due in moments(self.zone.shuttle, hand.sim.tick + ticks(_NOTICE_SECONDS)):
             sketch, pose = Sketch(hand, self.outlook.bodies(due), self.hold), self.zone.pose_at(seconds(due))
             self._trials = 0
             for stance, arcs in product(self._stances(sketch, pose[1], dice, afresh), lofts):
