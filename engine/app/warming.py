@@ -18,10 +18,12 @@ from typing import Any
 from .. import paths
 
 # Each layer, and those whose kernels it calls from Python, which it waits for so as not to compile them again.
-LAYERS = {"physics": (), "view": (), "arms": (), "play": ("physics", "arms")}
+# They start in this order, one to a core, so that the longest chain is never kept waiting.
+LAYERS = {"physics": (), "arms": (), "view": (), "play": ("physics", "arms")}
 
 _ENGINE = __package__.rpartition(".")[0]
-_COMPILED_FUNCTION = re.compile(r"^@(?:kernel|helper)", re.MULTILINE)
+_COMPILED_FUNCTION = re.compile(r"^@(?:\w*kernel|helper|inlined|_function)", re.MULTILINE)
+_OPTIMISING = 0.3  # of the work: it comes after a kernel's last function, and numba tells nothing of it until it ends
 
 
 class _NotCached(BaseException):
@@ -37,6 +39,7 @@ class Warming:
         self.latest = ""  # the function that was compiled last
         self._compiled: set[str] = set()
         self._total = 1
+        self._done: dict[str, threading.Event] = {}  # by layer
         self._children: list[subprocess.Popen[str]] = []
         self._stopped = False
         self._error: Exception | None = None
@@ -45,8 +48,9 @@ class Warming:
 
     @property
     def share(self) -> float:
-        """Of the engine's compiled functions, how many are done."""
-        return min(len(self._compiled) / self._total, 1.0)
+        """Of the work, going by how many of the engine's functions and layers are done."""
+        layers = sum(done.is_set() for done in self._done.values()) / max(len(self._done), 1)
+        return (1 - _OPTIMISING) * min(len(self._compiled) / self._total, 1.0) + _OPTIMISING * layers
 
     def finished(self) -> bool:
         if self._error:
@@ -78,7 +82,7 @@ class Warming:
         self.compiling = True
         sources = (path.read_text(encoding="utf-8") for path in paths.ENGINE.rglob("*.py"))
         self._total = sum(len(_COMPILED_FUNCTION.findall(source)) for source in sources) or 1
-        done = {layer: threading.Event() for layer in layers}
+        self._done = done = {layer: threading.Event() for layer in layers}
 
         def in_turn(layer: str) -> None:
             for needed in set(LAYERS[layer]) & set(layers):
@@ -90,7 +94,7 @@ class Warming:
             finally:
                 done[layer].set()
 
-        with ThreadPoolExecutor(len(layers)) as pool:
+        with ThreadPoolExecutor(os.cpu_count() or 1) as pool:
             list(pool.map(in_turn, layers))
 
     def _run_child(self, layer: str) -> None:
