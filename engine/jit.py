@@ -3,15 +3,19 @@
 import atexit
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching, serialize
 from numba.extending import register_jitable
 
 from . import paths
@@ -28,12 +32,9 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
     """`kernel`, with more of numba's options. Nothing that feeds the simulation may ask for fastmath."""
 
     def compile_lazily(function: Function) -> Function:
-        # numba reads the folder as it decorates. Putting it back leaves the host program's own kernels alone.
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(Path(function.__code__.co_filename)))
-        try:
-            compiled = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-        finally:
-            numba.config.CACHE_DIR = before
+        compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        with suppress(RuntimeError):  # numba's word for having nowhere to write
+            compiled._cache = _Cache(function)
         KERNELS.append(compiled)
         return cast(Function, compiled)
 
@@ -55,6 +56,46 @@ def helper(function: Function) -> Function:
     return helper_with()(function)
 
 
+class _Checksummed(caching.CompileResultCacheImpl):
+    """Damaged machine code would crash the process, at every start."""
+
+    def reduce(self, compiled: Any) -> tuple[int, bytes]:
+        content = serialize.dumps(super().reduce(compiled))
+        return zlib.crc32(content), content
+
+    def rebuild(self, context: Any, stored: tuple[int, bytes]) -> Any:
+        checksum, content = stored
+        if zlib.crc32(content) != checksum:
+            raise ValueError("the compiled code is damaged")
+        return super().rebuild(context, pickle.loads(content))
+
+
+class _Cache(caching.FunctionCache):
+    """numba's cache, in the game's own folder. A damaged file or a full disk costs only the time to compile."""
+
+    _impl_class = _Checksummed
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # numba reads the folder only now. Putting it back leaves the host program's own kernels alone.
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(Path(function.__code__.co_filename)))
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = before
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 @cache
 def _imports(source: Path) -> list[Path]:
     """The engine's files that `source` imports at its top level."""
@@ -71,7 +112,7 @@ def _cache_folder(source: Path) -> Path:
     sources = [source.resolve()]
     for known in sources:
         sources += [path for path in dict.fromkeys(_imports(known)) if path not in sources]
-    content = b"".join(path.read_bytes() for path in sources) + repr(numba.config.BOUNDSCHECK).encode()
+    content = b"".join(path.read_bytes() for path in sources)
     module = f"{source.parent.name}.{source.stem}"
     folder = install_folder() / f"{module}-{_digest(content)}"
     for stale in set(folder.parent.glob(f"{module}-*")) - {folder}:
@@ -84,15 +125,19 @@ def install_folder() -> Path:
     """This copy of the game's own cache, or a temporary one where nothing can be written."""
     if handed_down := os.environ.get("ELBOW_ROOM_KERNELS"):  # to a process that compiles for its parent
         return Path(handed_down)
-    folder = paths.cache() / "kernels" / _digest(f"{__name__} {paths.ENGINE}".encode(errors="replace"))
+    build = f"{__name__} {paths.ENGINE} {numba.__version__} {numba.config.BOUNDSCHECK}"
+    folder = paths.cache() / "kernels" / _digest(build.encode(errors="replace"))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # proves it writable, and marks it as recently used
-        for unused in sorted(folder.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_INSTALLS_KEPT:]:
-            shutil.rmtree(unused, ignore_errors=True)
+        (mark := folder / f"mark-{os.getpid()}").touch()  # proves it writable, and marks it as recently used
+        mark.unlink(missing_ok=True)
     except OSError:
         folder = Path(tempfile.mkdtemp(prefix="elbow-room-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        return folder
+    with suppress(OSError):  # another copy of the game may be tidying too
+        for unused in sorted(folder.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_INSTALLS_KEPT:]:
+            shutil.rmtree(unused, ignore_errors=True)
     return folder
 
 
