@@ -13,10 +13,9 @@ from ..physics.probe import CONTACT, cast_ray, probe
 from ..physics.world import World
 from .clock import TICK, ticks
 from .command import CLOSED, GRIP, targets
-from .gripper import HALF_CLOSED, SPIN_SHARE, STROKE_TICKS, Hold, find_hold
+from .gripper import HALF_CLOSED, SPIN_SHARE, STROKE_TICKS, Hold, between_fingers, find_hold
 from .hull import HELD_PART, Hull, grip_at_zero, gripper_boxes
 from .motion import TWIST_WEIGHT, Pull, approach, place_boxes
-from .sensing import block_ahead
 from .snapshot import NO_BLOCK, Event, Happening
 from .stage import Stage
 
@@ -180,12 +179,8 @@ class ArmBody:
             ignores[self._free_links] = self._thrown if self._thrown_ticks else NOBODY
         elif not self.rig.suction:
             blocks, size = self.world.bodies[: len(self.stage.blocks)], self.hull.block
-            ahead = block_ahead(blocks, self.grip, 0.55 * size, 1.5 * size) if self._asked > HALF_CLOSED else NO_BLOCK
-            if ahead != NO_BLOCK or self.hold:
-                self.between = ahead
-            elif self.between != NO_BLOCK:  # spared until the fingers are clear, or they would fling it aside
-                apart = length(sub(tuple(blocks["position"][self.between].tolist()), self.grip[1]))
-                self.between = self.between if apart < 1.4 * size else NO_BLOCK
+            last = NO_BLOCK if self.hold else self.between
+            self.between = between_fingers(blocks, self.grip, size, last, self._asked > HALF_CLOSED)
             ignores[self.slot - 2 : self.slot] = NOBODY if self.between == NO_BLOCK else self.between
 
     def _shape_gripper(self) -> None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from ..arms.rig import Rig
 from ..maths.pose import Pose, apply, compose, inverse
 from ..maths.rotation import from_vector, multiply, swing_between, turn_between
-from ..maths.vector import Array, Vector, clamp, lerp, scale
+from ..maths.vector import Array, Vector, clamp, length, lerp, scale, sub
 from ..physics.bodies import body_pose
 from .hull import palm_depth
-from .sensing import nearest_block
+from .sensing import block_ahead, nearest_block
 from .snapshot import NO_BLOCK
 
 GRAB_RADIUS = 0.9  # blocks, from the grip centre to the block's
@@ -56,6 +56,15 @@ def find_hold(rig: Rig, grip: Pose, blocks: Array) -> Hold | None:
     depth = clamp(centre[2], shallowest, max(shallowest, tall - 0.3 * rig.block))
     opening = (2.0 * half[face] - rig.span(0.0)) / (rig.span(1.0) - rig.span(0.0))
     return Hold(block, taken, (axes, (0.0, 0.0, depth)), clamp(opening, 0.01, 0.995))
+
+
+def between_fingers(blocks: Array, grip: Pose, size: float, last: int, is_open: bool) -> int:
+    """The block that fingers pass through: the one that they are coming down on, or else the `last` such."""
+    ahead = block_ahead(blocks, grip, 0.55 * size, 1.5 * size) if is_open else NO_BLOCK
+    if ahead != NO_BLOCK or last == NO_BLOCK:
+        return ahead
+    # It is spared until the fingers are clear, or they would fling it aside.
+    return last if length(sub(tuple(blocks["position"][last].tolist()), grip[1])) < 1.4 * size else NO_BLOCK
 
 
 def pose_of_body(body: Array) -> Pose:

@@ -25,11 +25,15 @@ def solve(level: Level) -> tuple[Run, str | None]:
 
 
 def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
-    """`solve`, a tick at a time. If it spoils a level, it starts again another way."""
+    """`solve`, a tick at a time. If it spoils a level, it starts again with the blocks that it was left with."""
+    awkward: set[int] = set()
     for seed in range(_ATTEMPTS):
         run = Run(level)
         run.programmed, hand = True, SteadyHand(Driver(run.sim))
-        refusal = yield from carry_out(run, hand, Strategy(run, hand, Random(seed)).play())
+        strategy = Strategy(run, hand, Random(seed))
+        strategy.planner.awkward = awkward
+        refusal = yield from carry_out(run, hand, strategy.play())
+        awkward = {block for _, block in strategy.planner.trouble}
         if not refusal:
             return run, None
         if (run.commands == run.commands[:1]).all():  # it found nothing to try

@@ -13,7 +13,7 @@ from ...sim.reach import can_grab
 from ..level import Goal, Zone
 from ..run import Run
 from .outlook import Outlook
-from .spots import Spots, top_of
+from .spots import Spots
 
 _FIRST = {"stack": 0, "toss": 0, "pick": 1}  # in a zone that goals share, a stacked or tossed block is picked too
 
@@ -85,11 +85,11 @@ class Needs:
             top = above
         return None if top == block else top
 
-    def errand(self, goal: Goal, block: int, arm: ArmBody, new_tower: bool = False) -> Errand:
+    def errand(self, goal: Goal, block: int, arm: ArmBody) -> Errand:
         zone, places, hub = self.level.zones[goal.zone], self.spots(block, arm), arm.rig.base[1]
-        tower = [] if new_tower else [other for other in self.placed[goal] if other != block]
+        tower = [other for other in self.placed[goal] if other != block]
         if goal.kind == "stack" and tower:
-            spots = [top_of(self.sim.blocks[tower[-1]])]
+            spots = places.on_top(tower[-1], hub)
         elif goal.kind == "stack":  # first the places where the top of the tower will be in reach too
             top = (2 * goal.count - 1) * self.level.stage.blocks[block].box.half[2]
             spots = sorted(places.in_zone(zone, 1, hub), key=lambda spot: not can_grab(arm, add_scaled(spot, UP, top)))

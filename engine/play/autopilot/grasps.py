@@ -38,7 +38,6 @@ def grasps(sketch: Sketch, start: Array, block: int) -> Iterator[Grasp]:
     centre = pose_of_body(body)[1]
     if not within_reach(sketch, centre):
         return
-    sketch.spare(block)
     shift = sub(centre, hand.sim.position(block))
     facing = sketch.grip(swing_round(sketch.arm, start, centre))[0]
     attitudes = [axes for way in _pointings(sketch, block) for axes in _rolls(sketch, block, facing, way)]

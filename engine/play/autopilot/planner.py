@@ -47,6 +47,8 @@ class Planner:
         self.failures = Counter[tuple[int, int]]()  # of each arm with each block
         self.no_throws = defaultdict[tuple[int, Zone], set[int]](set)  # blocks that an arm could not throw into a zone
         self.trouble: dict[tuple[Goal, int], str] = {}  # why a block could not be taken to a goal
+        self.setbacks: dict[int, str] = {}  # what went wrong when a block was last gone for
+        self.awkward: set[int] = set()  # blocks to fetch first, while there is still room to
         self._why, self._blockers = "", list[int]()
 
     def direct_job(self, active: int) -> Job | None:
@@ -89,19 +91,19 @@ class Planner:
         return block not in refused and len(refused) < 2
 
     def empty_handed(self, hand: Hand, due: int = 0) -> Sketch:
-        sketch = Sketch(hand, self.outlook.bodies(due))
-        sketch.spare(hand.arm.between)
-        return sketch
+        return Sketch(hand, self.outlook.bodies(due))
 
     def _wishes(self, active: int) -> Iterator[tuple[Goal, int]]:
         wishes = self.needs.wishes(self.hands[active].at)
-        wishes.sort(key=lambda wish: (self.needs.is_placed(wish[1]), self.moves[wish[1]] // 3))
+        wishes.sort(
+            key=lambda wish: (self.needs.is_placed(wish[1]), self.moves[wish[1]] // 3, wish[1] not in self.awkward)
+        )
         return islice((wish for wish in wishes if self._worth_trying(*wish)), _MOST_WISHES)
 
     def _worth_trying(self, goal: Goal, block: int) -> bool:
         at = self.sim.position(block)
         if self.moves[block] >= _MOST_MOVES:
-            self.trouble[goal, block] = f"it was not there after {_MOST_MOVES} tries"
+            self.trouble[goal, block] = self.setbacks.get(block, f"it did not stay there, in {_MOST_MOVES} tries")
         elif (
             goal.knocked
             or self.outlook.carrier(block)
@@ -137,10 +139,11 @@ class Planner:
             yield from self._knocks(goal, block)
         yield from self._relays(goal, block, arms)
         for arm in arms:
-            errand = needs.errand(goal, block, self.hands[arm].arm, new_tower=True)
+            errand = needs.errand(goal, block, self.hands[arm].arm)
             if goal.kind == "pick":
                 yield arm, errand._replace(spots=[])
-            elif goal.kind == "stack" and needs.placed[goal]:  # the tower is where it cannot be finished
+            elif goal.kind == "stack" and needs.placed[goal] and not self.moves[needs.placed[goal][0]]:
+                # The level's own tower is where it cannot be finished.
                 yield arm, self.aside(arm, needs.placed[goal][-1])
 
     def _relays(self, goal: Goal, block: int, arms: list[int]) -> Iterator[tuple[int, Errand]]:

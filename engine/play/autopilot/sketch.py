@@ -12,10 +12,11 @@ from ...maths.vector import ZERO, Array, dot, length, sub
 from ...physics.bodies import ABSENT, DRIVEN, NOBODY
 from ...physics.probe import CONTACT, probe
 from ...sim.clock import TICK
-from ...sim.gripper import Hold
+from ...sim.gripper import Hold, between_fingers
 from ...sim.hull import HELD_PART, grip_at_zero, gripper_boxes
 from ...sim.motion import TWIST_WEIGHT, Pull, approach, place_boxes
 from ...sim.reach import grip_at, slide, swing_round
+from ...sim.snapshot import NO_BLOCK
 
 TIGHT = -0.015  # blocks: the margin at which things may touch, as a resting block touches the floor
 STRIDE = 0.3  # blocks between the poses that are checked along a move
@@ -44,18 +45,17 @@ class Sketch:
             store_pose(self.hull.parts["pose"][HELD_PART], compose(zero, hold.seated))
             self.boxes["kind"][-1], self.boxes["half"][-1] = DRIVEN, bodies["half"][hold.block]
             bodies["kind"][hold.block] = ABSENT
-        self._margins = self.boxes["margin"]
-
-    def spare(self, block: int) -> None:
-        """Open fingers pass through the block that they come down on, or have just let go."""
-        if not self.rig.suction and not self.hold and block >= 0:
-            self.boxes["ignores"][-2:] = block
+        self._margins, self._ignores = self.boxes["margin"], self.boxes["ignores"]
+        self._blocks = bodies[: len(hand.sim.blocks)]
 
     def grip(self, q: Array) -> Pose:
         return grip_at(self.arm, q)
 
     def touches(self, q: Array, margin: float) -> Array:
-        place_boxes(self.hull, q, self.boxes, min(margin, _LINK_MARGIN) * self.block, False)
+        grip = place_boxes(self.hull, q, self.boxes, min(margin, _LINK_MARGIN) * self.block, False)
+        if not (self.rig.suction or self.hold):
+            spared = between_fingers(self._blocks, grip, self.block, self.arm.between, True)
+            self._ignores[-2:] = NOBODY if spared == NO_BLOCK else spared
         self._margins[self._links :] = margin * self.block
         return self._contacts[: probe(self.bodies, self.boxes, self._contacts)]
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from ...maths.pose import apply
 from ...maths.rotation import about_z
-from ...maths.vector import DOWN, UP, ZERO, Array, Vector, add, add_scaled, dot, flat, length, load, scale, sub
+from ...maths.vector import DOWN, UP, ZERO, Array, Vector, add, add_scaled, dot, flat, length, load, scale, sub, unit
 from ...physics.bodies import FLOOR, LOOSE
 from ...physics.probe import cast_ray
 from ...sim.arm_body import ArmBody
@@ -38,7 +38,7 @@ class Spots:
     def in_zone(self, zone: Zone, wanted: int, near: Vector) -> list[Vector]:
         """Free places on a zone's floor, laid out to leave room for `wanted` blocks in all."""
         pose = zone.pose_at(seconds(self.sim.tick))
-        inset = (0.62 if zone.wall else 0.2) * self.size
+        inset = (0.62 if zone.wall else 0.15) * self.size
         x, y = (max(0.0, half - inset) for half in zone.half)
         fine = [apply(pose, (i * x, j * y, 0.0)) for i, j in product((0.0, -0.5, 0.5, -1.0, 1.0), repeat=2)]
         fine.sort(key=lambda spot: length(sub(spot, pose[1])) + 0.1 * length(sub(spot, near)))
@@ -48,6 +48,11 @@ class Spots:
         if not spots and self.length > 2.0 * min(zone.half) and self._vacant(pose[1], 1.05):
             return [pose[1]]  # over a gap, which a long block may bridge
         return [spot for spot in spots if not outside(zone, pose, spot)][:_MOST]
+
+    def on_top(self, block: int, near: Vector) -> list[Vector]:
+        """The middle of a block's top, and then a little to either side, for a tower at the edge of reach."""
+        top = top_of(self.sim.blocks[block])
+        return [add_scaled(top, unit(flat(sub(near, top))), share * self.size) for share in (0.0, 0.1, 0.2, -0.2)]
 
     def on_blocks(self, zone: Zone) -> list[Vector]:
         """The tops of the blocks in a zone, lowest first."""

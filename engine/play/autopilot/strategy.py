@@ -71,8 +71,12 @@ class Strategy:
                     break
             if not operator.hand.arm.hold:
                 self.needs.on_the_way[block] = job.errand.goal
+                self.planner.setbacks.pop(block, None)
                 return
         self.planner.failures[job.arm, block] += 1
+        self.planner.setbacks[block] = (
+            "there is no way to get it there" if operator.hand.arm.hold else "the grab failed"
+        )
         if operator.hand.arm.hold:
             yield from self._put_aside(job.arm)
 

@@ -46,6 +46,8 @@ class Range:
     def choose(self, lofts: list[tuple[float, ...]], room: float, dice: Random, afresh: bool) -> Toss | None:
         """`lofts` are the arcs on offer. Starting `afresh`, it does not begin with the handiest place."""
         hand = self.hand
+        if self._hopeless():
+            return None
         for due in moments(self.zone.shuttle, hand.sim.tick + ticks(_NOTICE_SECONDS)):
             sketch, pose = Sketch(hand, self.outlook.bodies(due), self.hold), self.zone.pose_at(seconds(due))
             self._trials = 0
@@ -67,6 +69,13 @@ class Range:
         far = outside(zone, zone.pose_at(seconds(due) - flying), points[0]) > 1.02 * TOSS_WIDTHS * self.width
         arrives = swing.clear or bool(zone.shuttle) or not outside(zone, zone.pose, points[-1])
         return arrives and (far or not self.strict)
+
+    def _hopeless(self) -> bool:
+        """Whether the zone is out of range even of every joint swinging the whole arm at full speed."""
+        model, stage, (_, hub) = self.hand.rig.arm, self.hand.sim.stage, self.hand.rig.base
+        speed = stage.throw_share * model.reach * len(model.speeds) * float((model.speeds / model.scales).max())
+        furthest = speed * speed / stage.material.gravity + 2.0 * model.reach + hub[2]
+        return not self.zone.shuttle and outside(self.zone, self.zone.pose, hub) > furthest
 
     def _stances(self, sketch: Sketch, target: Vector, dice: Random, afresh: bool) -> list[Array]:
         hand, (axes, at) = self.hand, self.hand.arm.grip
