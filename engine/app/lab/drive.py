@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 
 from ...control.macro_file import read_macro
-from ...control.macro_library import gestures_for
+from ...control.macro_library import GESTURES, gestures_for
 from ...errors import Refusal
 from ...sim.command import CLOSED, GRIP
 from ..kit import Area, style
 from . import moves
 from .lab import Lab
 from .panel import Panel
-from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure
+from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure, sentence
 
 JOG_MOVE, JOG_TURN = 0.01, radians(5)
 
@@ -30,7 +30,10 @@ class DrivePanel(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.frame = 0
-        self._gestures = [read_macro(path) for path in gestures_for(lab.arm.file).values()]
+        self._gestures = {
+            sentence(id.replace("-", " ")) if id in GESTURES else "Cheer": read_macro(path)
+            for id, path in gestures_for(lab.arm.file).items()
+        }
 
     def jog(self, axis: int, sign: int, turning: bool) -> None:
         """Presses add up, however quickly they come."""
@@ -108,7 +111,7 @@ class DrivePanel(Panel):
         lab = self.lab
         area.cut_top(0, 4)
         ui.heading(area, "Gestures")
-        actions = [(macro.name, partial(lab.play_macro, macro)) for macro in self._gestures]
+        actions = [(name, partial(lab.play_macro, macro)) for name, macro in self._gestures.items()]
         for first in range(0, len(actions), 3):
             for cell, (name, act) in zip(area.cut_top(ROW, 4).columns(3, 4), actions[first:], strict=False):
                 if ui.button(cell, name, size=FINE):

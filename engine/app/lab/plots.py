@@ -64,8 +64,10 @@ class Plot:
         runs = x.ticks(max(int(inside.w / 36), 2))
         for across, tick in zip(self._places(runs, y.low)[:, 0].tolist(), runs, strict=True):
             ui.rule((across, inside.top), (across, inside.bottom))
-            if across + ui.width(text := figure(tick, "g"), _TICK) / 2 + 4 < end:
-                ui.text(Area(across - 24, bottom.y, 48, bottom.h), text, _TICK, style.MUTED, align="centre")
+            width = ui.width(text := figure(tick, "g"), _TICK) + 1
+            place = Area(max(across - width / 2, inside.left - 2), bottom.y, width, bottom.h)
+            if place.right + 4 < end:
+                ui.text(place, text, _TICK, style.MUTED)
 
     def line(self, xs: ArrayLike, ys: ArrayLike, colour: Colour, dashed: bool = False) -> None:
         with self.ui.clipped(self.area.inset(-1)):
