@@ -67,7 +67,7 @@ class Marathon:
         return self.level_set.levels[len(self.times) :]
 
     def won(self, replay: Replay) -> None:
-        self.times.append(self.spent + (replay.summary.won_at or 0))
+        self.times.append(self.spent + (replay.summary.won_at or replay.ticks))
         self.spent, self.practised = 0, self.practised or replay.summary.practice
         if replay.summary.way == "program":
             self.way = "program"

@@ -23,6 +23,7 @@ LAYERS = {"physics": (), "arms": (), "view": (), "play": ("physics", "arms")}
 
 _ENGINE = __package__.rpartition(".")[0]
 _COMPILED_FUNCTION = re.compile(r"^@(?:\w*kernel|helper|inlined|_function)", re.MULTILINE)
+_LAST_WAIT = 5.0  # seconds
 _OPTIMISING = 0.3  # of the work: it comes after a kernel's last function, and numba tells nothing of it until it ends
 
 
@@ -61,6 +62,7 @@ class Warming:
         self._stopped = True
         for child in self._children:
             child.kill()
+        self._thread.join(_LAST_WAIT)  # Python must not shut down under numba
 
     def _work(self, then: Callable[[], object]) -> None:
         try:

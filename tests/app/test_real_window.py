@@ -81,6 +81,16 @@ def test_timedemo_plays_two_ticks_a_frame_prints_only_json_and_keeps_no_record(d
     assert not (tmp_path / "other" / "records").exists()
 
 
+def test_closing_the_window_while_it_compiles_ends_at_once_and_leaves_no_process(tmp_path):
+    with real_game(ELBOW_ROOM_CACHE=str(tmp_path)) as window:
+        window.wait_for("screen._warming and screen._warming._children")
+        children = window.ask("[child.pid for child in screen._warming._children]")
+    assert window.process.returncode == 0
+    for child in children:
+        with pytest.raises(ProcessLookupError):
+            os.kill(child, 0)
+
+
 @pytest.mark.slow
 def test_with_no_cache_and_nowhere_to_keep_one_the_window_stays_alive_and_shows_progress(tmp_path):
     (tmp_path / "file").touch()

@@ -16,7 +16,7 @@ from ...view.overlay import Ghost, Overlay
 from .. import hud, prompts, settings
 from ..cockpit import Cockpit
 from ..editor import MacroKeys
-from ..input import Context, Shortcut
+from ..input import Context, Device, Shortcut
 from ..kit import Area, Ui, style
 from ..rivals import Marathon, Rival, chosen_rival
 from ..screen import FULL_RATE, Screen
@@ -211,6 +211,8 @@ class PlayScreen(Screen):
             hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
         if cockpit.started:
             hints.append((labels(Shortcut.RESTART), "Restart"))
+        elif self.app.controls.device is Device.PAD:  # which finds the rest in that menu
+            hints.append((labels(Shortcut.PAUSE), "Pause"))
         else:
             others = {Shortcut.SHOW_ME: "Show me", Shortcut.EDITOR: "Macros", Shortcut.PAUSE: "Menu"}
             hints += [(labels(which), words) for which, words in others.items()]

@@ -12,7 +12,7 @@ from ...play.medals import MEDALS, clock_text, medal
 from ...play.records import Outcome
 from ...play.replay import Replay
 from ...sim.clock import ticks
-from ...sim.snapshot import Happening
+from ...sim.snapshot import Event, Happening
 from .. import hud
 from ..input import Nav, Shortcut
 from ..keeping import export_replay, keep_replay
@@ -38,16 +38,18 @@ class ResultsScreen(Screen):
     def __init__(self, play: "PlayScreen", replay: Replay, outcome: Outcome) -> None:
         super().__init__(play.app)
         self.play, self.replay, self.outcome = play, replay, outcome
-        self.time = replay.summary.won_at or 0
+        self.time = play.cockpit.run.won_at or 0
         self.medal = medal(play.cockpit.level.file.medals, self.time)
         self.following = next(iter(play.marathon.remaining), None) if play.marathon else next_level(play.entry)
         self._age = self._celebrated = 0.0
         self._moment: Playback | None = None
         self._gesture: Celebration | None = None
-        if self.app.settings.reduced_motion:
-            self.celebrate()
+        # A run of over an hour outlasts its replay.
+        win = next((event for event in replay.events(self.time, replay.ticks) if event.kind is Happening.WIN), None)
+        if win and not self.app.settings.reduced_motion:
+            self._show_the_moment(win)
         else:
-            self._show_the_moment()
+            self.celebrate()
 
     def celebrate(self) -> None:
         """Back to the live arm, which is free to move now that the run has been kept."""
@@ -115,10 +117,9 @@ class ResultsScreen(Screen):
         """How far the panel's entrance has got, in seconds."""
         return 10.0 if self.app.settings.reduced_motion else self._age
 
-    def _show_the_moment(self) -> None:
+    def _show_the_moment(self, win: Event) -> None:
         """Up to the winning block's hardest recent knock, or else its release, from closer by."""
         viewport = self.play.cockpit.viewport
-        win = self.replay.events(self.time, self.replay.ticks)[-1]
         looks = range(self.time, max(self.time - ticks(2.0), 0), -6)
         knocks = [
             (event.speed * (event.kind is Happening.IMPACT), tick)
@@ -196,7 +197,7 @@ class ResultsScreen(Screen):
             ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
         elif medals and held != MEDALS[0]:
             name = MEDALS[MEDALS.index(held) - 1 if held else -1]
-            words = f"{lag(self.time, ticks(getattr(medals, name))):.2f} s faster for {name}"
+            words = f"Go {lag(self.time, ticks(getattr(medals, name))):.2f} s faster for {name}"
             ui.text(note, words, 15, style.MEDALS[name], bold=True, align="centre")
         else:
             ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")
