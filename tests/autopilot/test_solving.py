@@ -157,6 +157,7 @@ def test_it_knocks_a_block_off_a_ledge_beyond_its_reach():
     ("text", "words"),
     [
         ('block = [{ colour = "red", at = [900, 0, 25] }]\n' + PAD + goal(), "block 1 (red): it is out of reach"),
+        (RED.replace("25]", "40], size = 80") + PAD + goal(), "too wide for the gripper"),
         (RED + PAD + goal(more='colour = "blue"'), "there is no blue block left"),
         (RED + PAD + goal("stack", "count = 2"), "stack goal on 'pad' (1 of 2)"),
         (RED + PAD.replace("120, 90", "900000, 0") + goal("toss"), "no throw"),

@@ -92,7 +92,9 @@ class Needs:
             spots = places.on_top(tower[-1], hub)
         elif goal.kind == "stack":  # first the places where the top of the tower will be in reach too
             top = (2 * goal.count - 1) * self.level.stage.blocks[block].box.half[2]
-            spots = sorted(places.in_zone(zone, 1, hub), key=lambda spot: not can_grab(arm, add_scaled(spot, UP, top)))
+            heights = [top + spare * arm.rig.block for spare in (0.0, 0.4, 0.9)]
+            spots = places.in_zone(zone, 1, hub)
+            spots.sort(key=lambda spot: [not can_grab(arm, add_scaled(spot, UP, height)) for height in heights])
         elif goal.kind == "pick":
             wanted = sum(other.count for other in self.placed if other.zone == goal.zone)
             spots = places.in_zone(zone, wanted, hub) + places.on_blocks(zone)

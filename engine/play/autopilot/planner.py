@@ -10,7 +10,7 @@ from ...control.hand import Hand
 from ...maths.rotation import IDENTITY, rotate
 from ...maths.vector import UP, Array, Vector, add, add_scaled, length, lerp, scale, sub
 from ...sim.clock import seconds, ticks
-from ...sim.gripper import Hold, pose_of_body
+from ...sim.gripper import Hold, fits, pose_of_body
 from ...sim.reach import can_grab
 from ..level import Goal, Zone
 from ..run import Run
@@ -236,8 +236,10 @@ class Planner:
                 passed.append(grasp)
             else:
                 yield grasp
-        if not seats and sketch.blockers:
-            self._why = "other blocks leave no room to grab it"
+        if not fits(hand.rig, float(sketch.bodies["half"][errand.block].min())):
+            self._why = "it is too wide for the gripper"
+        elif not seats and within_reach(sketch, self.sim.position(errand.block)):
+            self._why = "other blocks leave no room to grab it" if sketch.blockers else "the gripper cannot get at it"
         yield from passed
 
     def _placings(self, hand: Hand, start: Array, hold: Hold, errand: Errand) -> Iterator[tuple[Sketch, Array, int]]:
@@ -251,14 +253,5 @@ class Planner:
         for due in moments(shuttle, self.sim.tick + ticks(1.5)):
             sketch = Sketch(hand, self.outlook.bodies(due), hold)
             spots = [add(spot, shuttled(shuttle, errand.found, due)) for spot in errand.spots]
-            if goal and goal.kind == "stack" and not self.needs.placed[goal]:
-                spots.sort(key=lambda spot: not self._can_top(sketch, start, spot, goal.count, ups))
             yield from ((sketch, q, due) for q in placings(sketch, start, spots, ups))
             self._blockers += sketch.blockers
-
-    def _can_top(self, sketch: Sketch, start: Array, spot: Vector, count: int, ups: list[Vector]) -> bool:
-        """Whether a tower begun on a spot could be finished, with a little to spare."""
-        assert sketch.hold
-        height = 2.0 * float(sketch.bodies["half"][sketch.hold.block, 2])
-        top = add_scaled(spot, UP, (count - 1 + 0.2) * height)
-        return next(placings(sketch, start, [top], ups), None) is not None
