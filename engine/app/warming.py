@@ -19,7 +19,7 @@ from .. import paths
 
 # Each layer, and those whose kernels it calls from Python, which it waits for so as not to compile them again.
 # They start in this order, one to a core, so that the longest chain is never kept waiting.
-LAYERS = {"physics": (), "arms": (), "view": (), "play": ("physics", "arms")}
+LAYERS = {"physics": (), "view": (), "arms": (), "sim": (), "play": ("physics", "sim")}
 
 _ENGINE = __package__.rpartition(".")[0]
 _COMPILED_FUNCTION = re.compile(r"^@(?:\w*kernel|helper|inlined|_function)", re.MULTILINE)

@@ -1,0 +1,24 @@
+"""Every benchmark, or those named, each in a process of its own: `python -m benchmarks [NAME ...]`."""
+
+import os
+import platform
+import subprocess
+import sys
+from importlib.metadata import distributions
+
+NAMES = "blocks", "scene", "kinematics", "game", "replays", "lab", "autopilot"
+PACKAGES = "numba", "numpy", "pygame-ce", "mujoco", "pin", "roboticstoolbox-python", "virtualmodelcontrol"
+
+
+def main() -> None:
+    names = sys.argv[1:] or NAMES
+    if unknown := set(names) - set(NAMES):
+        sys.exit(f"unknown benchmark {min(unknown)!r}; the choices are: {', '.join(NAMES)}")
+    versions = {package.name: package.version for package in distributions()}
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    print(", ".join(f"{name} {versions.get(name, 'missing')}" for name in PACKAGES), flush=True)
+    sys.exit(max([subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode for name in names]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""The game as players meet it: ticks, whole frames and starting up. It opens windows on the current display."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from engine.control.actions import Action, Input
+from engine.control.driver import Driver
+from engine.play.catalogue import shipped_levels
+from engine.play.level import Level, load_level
+from engine.play.recorder import Recorder
+from engine.play.run import Run
+from engine.sim.clock import ticks
+
+from .timing import duration, figure, print_table, side_by_side
+
+GAME = Path(__file__).resolve().parents[1] / "game.py"
+
+# Starts the game as its command does, and prints a line at its first frame and another at the title's.
+WATCHED_START = """
+import sys
+from engine import cli
+from engine.app.loop import App
+plain, seen = App.frame, set()
+def frame(app, seconds):
+    plain(app, seconds)
+    if (name := type(app.screen).__name__) not in seen:
+        seen.add(name)
+        print(name, flush=True)
+        if name == "TitleScreen":
+            app.quit()
+App.frame = frame
+sys.exit(cli.main())
+"""
+
+
+def shower(folder: Path, blocks: int) -> Level:
+    """The six-axis arm, and cubes that fall into a heap within its sight."""
+    chance, side = np.random.default_rng(blocks), round((blocks / 8) ** 0.5) + 1
+    text = 'format = 1\nname = "Shower"\n[[arm]]\nmodel = "six-axis"\n'
+    for index in range(blocks):
+        layer, place = divmod(index, side * side)
+        at = [650 + 110 * (place % side), 110 * (place // side - side / 2), 80 + 110 * layer]
+        yaw, pitch = chance.integers(90, size=2)
+        text += (
+            f'[[block]]\ncolour = "{("red", "blue", "green")[index % 3]}"\nat = {at}\nyaw = {yaw}\npitch = {pitch}\n'
+        )
+    (folder / "shower.toml").write_text(text)
+    return load_level(folder / "shower.toml")
+
+
+def drive(level: Level, length: float = 3.0) -> Recorder:
+    """The keys sweep the arm from side to side, through the controls, the simulation and the recorder."""
+    run = Run(level)
+    recorder, driver = Recorder(run), Driver(run.sim)
+    for tick in range(ticks(length)):
+        recorder.step(driver.command(Input(Action.LEFT if (tick + 30) % 120 < 60 else Action.RIGHT)))
+    return recorder
+
+
+def tick_times(folder: Path) -> None:
+    levels = {"The first level": load_level(shipped_levels()[0].path)}
+    levels |= {f"{count:,} blocks falling": shower(folder, count) for count in (20, 200, 2000)}
+    timings = side_by_side({name: lambda level=level: drive(level) for name, level in levels.items()}, 3, ticks(3.0))
+    print_table("A tick: keys, simulation, referee and recorder", ("Scene", "CPU time"), timings.items())
+
+
+def timedemo(replay: Path, size: str) -> dict:
+    command = [sys.executable, GAME, "timedemo", replay, "--size", size, "--json"]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def frame_times(folder: Path) -> None:
+    def row(name: str, results: list[dict]) -> list[str]:
+        scene, frame = ([result[part]["median"] for result in results] for part in ("scene_ms", "frame_ms"))
+        tails = [result["frame_ms"]["p99"] for result in results]
+        return [name, *map(figure, (median(scene), median(frame), median(tails), max(tails)))]
+
+    rows = []
+    for size in ("1280x720", "1920x1080"):
+        results = {entry.id: timedemo(entry.proof, size) for entry in shipped_levels()}
+        worst = max(results, key=lambda name: results[name]["frame_ms"]["p99"])
+        rows.append(row(f"{len(results)} proofs at {size} (worst: {worst})", list(results.values())))
+    for count in (30, 200):
+        (replay := folder / f"{count}.replay").write_bytes(drive(shower(folder, count)).replay().to_bytes())
+        rows.append(row(f"{count} blocks falling at 1280x720", [timedemo(replay, "1280x720")]))
+    heads = "Replay", "Scene, median", "Frame, median", "Frame, 99th percentile", "The same, in the worst replay"
+    print_table("Whole frames by timedemo, ms", heads, rows)
+
+
+def start(**environment: str) -> list[float]:
+    """Seconds to the window, and to the title."""
+    began, command = time.perf_counter(), [sys.executable, "-c", WATCHED_START]
+    with subprocess.Popen(command, cwd=GAME.parent, env=os.environ | environment, stdout=subprocess.PIPE) as game:
+        return [time.perf_counter() - began for _ in game.stdout]
+
+
+def start_times(folder: Path) -> None:
+    def command(*arguments: str) -> float:
+        began = time.perf_counter()
+        subprocess.run([sys.executable, GAME, *arguments], check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    window, title = start(ELBOW_ROOM_CACHE=str(folder / "cache"))
+    rows = {"First start, to the window": window, "First start, to the title": title}
+    rows["Later starts, to the title"] = median(start(ELBOW_ROOM_CACHE=str(folder / "cache"))[-1] for _ in range(5))
+    rows |= {f"`{word}`": median(command(word) for _ in range(5)) for word in ("levels", "--help")}
+    print_table("Starting", ("Job", "Wall time"), ((name, duration(seconds)) for name, seconds in rows.items()))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ELBOW_ROOM_HOME"] = folder
+        for measure in (tick_times, frame_times, start_times):
+            measure(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
