@@ -18,7 +18,7 @@ from engine.app.loop import App
 from .timing import print_table
 
 MODELS = "learm", "desk", "six-axis", "long-reach", "helyx-side"
-FRAMES, ROUNDS = 110, 3
+FRAMES, ROUNDS = 70, 2
 IDLE_SECONDS = 5.0
 
 

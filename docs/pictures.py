@@ -36,9 +36,9 @@ def lab(app: App) -> Pictures:
 
     show("learm", "")
     yield "lab", photograph(app)
-    show("long-reach", "Follow", (1.7, 0.9, 1.2))
+    show("long-reach", "Follow", (1.9, -0.6, 1.2))
     yield "lab-follow", photograph(app, 2.0)
-    show("six-axis", "Plan", (-0.05, 0.45, 0.55))
+    show("six-axis", "Plan", (0.1, -0.5, 0.35))
     yield "lab-plan", photograph(app)
     show("desk", "Branches", (0.11, 0.0, 0.04))
     yield "lab-branches", photograph(app)

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from math import exp, tan
 
-from ..maths.vector import Array, add_scaled, clamp
+from ..maths.vector import ZERO, Array, add_scaled, clamp
 from ..play.level import Level
 from ..view.auto_camera import CAMERAS, MANUAL, Follower
 from ..view.camera import HIGHEST, LOWEST, Camera, framing
+from ..view.camera import direction as level_direction
 from ..view.extent import landmarks
 
 _GLIDE = 9.0  # how quickly it moves to another view, a second
@@ -20,6 +21,7 @@ class Orbit:
         self.covered = 0.0  # the share of the width that a panel hides: positive at the left, negative at the right
         self.override: Camera | None = None  # a view of the caller's own, instead of the level's
         self._follower: Follower | None = None
+        self._points: Array | None = None
         self._direction: tuple[float, float] | None = None  # a yaw and a pitch in place of the level's own
         self._shape = 16 / 9, -1.0  # the aspect and the cover that the view was fitted for
         self._yaw, self._pitch, self._zoom = 0.0, 0.0, 1.0
@@ -49,6 +51,11 @@ class Orbit:
     def next_view(self) -> None:
         names = list(CAMERAS)
         self.choose(names[(names.index(self.view) + 1) % len(names)])
+
+    def frame(self, points: Array) -> None:
+        """Keeps (n, 3) points in view, in place of the level's own landmarks."""
+        self._points = points
+        self._look(self._direction)
 
     def follow(self, points: Array, seconds: float, smoothing: float) -> None:
         """Lets an automatic camera turn towards an arm's joints."""
@@ -87,12 +94,12 @@ class Orbit:
 
     def _look(self, direction: tuple[float, float] | None) -> None:
         self._direction, aspect = direction, self._shape[0] * (1 - abs(self._shape[1]))
-        if direction is None:
+        if direction is None and self._points is None:
             self._framed = framing(self.level, aspect)
         else:
-            self._framed = replace(self._framed, yaw=direction[0], pitch=direction[1]).fitted(
-                landmarks(self.level), aspect
-            )
+            yaw, pitch = direction or level_direction(self.level)
+            points = landmarks(self.level) if self._points is None else self._points
+            self._framed = Camera(ZERO, yaw, pitch, 1.0).fitted(points, aspect)
 
     def _base(self) -> Camera:
         return self.override or self._framed

@@ -1,6 +1,7 @@
 """The Lab, through the real loop with no display."""
 
 import gc
+import re
 import tracemalloc
 from itertools import combinations
 from math import radians
@@ -10,11 +11,15 @@ import numpy as np
 import pygame
 import pytest
 
+from engine import paths
 from engine.app.kit import lettering
 from engine.app.lab.sandbox import MOST_BLOCKS
 from engine.arms.arm_file import shipped_arms
 from engine.maths.rotation import turn_between
 from engine.sim.snapshot import NO_BLOCK
+
+QUICK = "desk", "long-reach", "helyx-side"
+EVERY_ARM = [pytest.param(model, marks=[pytest.mark.slow] * (model not in QUICK)) for model in shipped_arms()]
 
 
 class Student:
@@ -85,7 +90,7 @@ def test_the_help_key_opens_the_labs_own_page(student):
     assert student.at == "Guide" and "The Lab" in student.reads
 
 
-@pytest.mark.parametrize("model", shipped_arms())
+@pytest.mark.parametrize("model", EVERY_ARM)
 def test_nothing_is_cut_off_or_overlaps_in_the_smallest_window(student, model, monkeypatch):
     ui, written = student.screen.ui, []
     plain = ui.text
@@ -99,7 +104,7 @@ def test_nothing_is_cut_off_or_overlaps_in_the_smallest_window(student, model, m
         return width
 
     student.opens(model)
-    monkeypatch.setattr(student.screen, "_draw_labels", lambda ui: None)  # those belong to the 3D picture
+    monkeypatch.setattr(student.screen, "_draw_labels", lambda *_: None)  # those belong to the 3D picture
     for title in student.screen.kinds:
         student.opens(model, title)
         with monkeypatch.context() as patch:
@@ -184,7 +189,7 @@ def test_typed_moves_take_their_time_and_a_straight_one_is_straight(student):
     assert student.screen.ui.editing.text.startswith("L, 400")
 
 
-@pytest.mark.parametrize("model", shipped_arms())
+@pytest.mark.parametrize("model", EVERY_ARM)
 def test_the_line_that_here_writes_brings_any_arm_back(student, model):
     student.opens(model)
     start = student.tip
@@ -212,6 +217,24 @@ def test_a_bad_or_unreachable_line_says_why_and_nothing_moves(student):
         assert words in student.reads and student.screen.ui.editing.text == line
         assert not student.screen.cockpit.driver.busy
     assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-4)
+
+
+def test_enter_runs_the_line_whatever_the_mouse_is_over(student):
+    student.opens("six-axis", "Plan")
+    student.click(student.place("command"))
+    student.send(pygame.MOUSEMOTION, pos=student.place("Plan"), rel=(1, 1), buttons=(0, 0, 0))
+    for line in re.findall(r"`([JL], -?\d.*?)`", (paths.DOCS / "lab.md").read_text(encoding="utf-8")):
+        student.types(line)
+        student.rest()
+    assert student.screen.panel.preview.path[[0, -1], 1] == pytest.approx([-0.25, 0.25], abs=1e-4)
+    assert student.tip == pytest.approx([400, 250, 300], abs=0.05)
+
+
+def test_the_view_draws_back_to_keep_the_tool_beside_the_panel(student):
+    student.opens("long-reach", "Follow")
+    student.types("3500", ("target", 0))
+    student.rest()
+    assert student.pixel(student.lab.target)[0] < student.place(("map", True), across=0)[0]
 
 
 def test_typing_never_drives_the_arm(student):
@@ -258,9 +281,12 @@ def test_a_planned_move_goes_as_it_was_shown(student, path, profile, peak):
     student.choose(profile)
     student.rest()
     shown, trail = panel.preview, []
-    assert shown.ghosts == pytest.approx(shown.plan.at([0, 0.66, 1.32]))
+    assert shown.ghosts == pytest.approx(shown.plan.at(np.multiply([0, 0.33, 0.66], shown.plan.duration)))
+    assert shown.plan.duration == 2 or shown.plan.slowed
     if peak:
-        assert shown.speeds.max() == pytest.approx(peak * np.linalg.norm(shown.path[-1] - shown.path[0]) / 2, rel=0.01)
+        assert shown.speeds.max() == pytest.approx(
+            peak * np.linalg.norm(shown.path[-1] - shown.path[0]) / shown.plan.duration, rel=0.01
+        )
     student.screen.cockpit.after_tick.append(lambda now: trail.append(student.lab.tool(now.arms[0].q)[1]))
     student.choose("Plan and go")
     student.rest()
@@ -337,7 +363,7 @@ def test_a_new_block_disturbs_neither_a_held_one_nor_a_gesture(student):
     assert np.hypot(*student.run.snapshot.positions[2, :2]) == pytest.approx(0.1375, abs=0.043)
 
 
-@pytest.mark.parametrize("model", shipped_arms())
+@pytest.mark.parametrize("model", EVERY_ARM)
 def test_blocks_come_until_there_is_no_room_and_can_be_cleared(student, model):
     student.opens(model, "Drive")
     assert len(student.run.snapshot.positions) == 2
@@ -381,6 +407,7 @@ def test_an_idle_lab_neither_ticks_nor_draws(student):
         assert (student.app.frames, student.run.tick) == before
 
 
+@pytest.mark.slow
 def test_a_busy_lab_does_not_grow(student):
     student.opens("learm", "Follow")
     student.app.window.hidden = True

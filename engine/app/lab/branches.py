@@ -20,8 +20,10 @@ from .maps import Map
 from .panel import Panel
 from .widgets import FINE, SIZE, WELL, LabUi, figure, rgb, sentence
 
+_ALIKE = 0.002  # of the reach: poses whose joints are this close together look the same
 _CELL = 2.5  # points between the samples of the region
-_HELD, _REFUSED = (36, 110, 88), (104, 48, 62)
+_OPACITY = 80
+_HELD, _REFUSED = (60, 190, 130), (200, 80, 90)
 
 
 class BranchesPanel(Panel):
@@ -33,6 +35,7 @@ class BranchesPanel(Panel):
         super().__init__(lab)
         self.map = Map(lab, side=True)
         self.level = 0  # 1 if the tool is to point outwards, not down
+        self._bounds = self.map.low, self.map.high
         self.branches: list[Branch] = []
         self.refusal = ""  # why there are none
         self._region: tuple[object, pygame.Surface] | None = None
@@ -64,7 +67,7 @@ class BranchesPanel(Panel):
         if lab.upright:
             ends = [(side * lab.arm.reach, lab.rig.base[1][1], lab.arm.file.clearance / 1000) for side in (-0.4, 1.1)]
             lines.append(Polyline(np.array(ends), rgb(style.BAD), 2, dashed=True))
-        return Overlay(ghosts=ghosts[:3], lines=lines)
+        return Overlay(ghosts=ghosts, lines=lines)
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
@@ -74,6 +77,7 @@ class BranchesPanel(Panel):
                 self.level = chosen
                 self.retarget()
         self.draw_target(ui, area, lab.rig.base[1])
+        self._fit_map()
         if self.map.lay_out(ui, area.cut_top(240 if lab.hand.free_wrist else 300, 4)):
             self.retarget()
         self._draw_region(ui)
@@ -81,7 +85,7 @@ class BranchesPanel(Panel):
         self._draw_keep_out(ui)
         row = area.cut_top(18, 6)
         ui.text(row, "Measured from the base", FINE, style.MUTED)
-        ui.legend(row, {"reachable": style.mix(_HELD, style.GOOD, 0.4), "refused": style.mix(_REFUSED, style.BAD, 0.4)})
+        ui.legend(row, {"reachable": _HELD, "refused": _REFUSED})
         if self.refusal:
             ui.note(area, self.refusal, style.BAD)
         for number, branch in enumerate(self.branches):
@@ -91,14 +95,28 @@ class BranchesPanel(Panel):
         """Branches that differ only in the turn of a wrist or of the base look alike: one stands for them all."""
         lab, arm, start = self.lab, self.lab.arm, self.lab.hand.arm.q
         pointing = lab.pointing(1 + self.level)
-        alike: dict[bytes, list[Branch]] = {}
+        alike: list[list[Branch]] = []
         for branch in arm.branches(lab.base_target, start=start, pointing=pointing, floor=arm.floor):
-            alike.setdefault((np.round(arm.skeleton(branch.q), 5) + 0.0).tobytes(), []).append(branch)
-        self.branches = [nearest(arm, [b for b in group if not b.reason] or group, start) for group in alike.values()]
+            bones = arm.skeleton(branch.q)
+            twins = (group for group in alike if np.abs(arm.skeleton(group[0].q) - bones).max() < _ALIKE * arm.reach)
+            if group := next(twins, None):
+                group.append(branch)
+            else:
+                alike.append([branch])
+        self.branches = [nearest(arm, [b for b in group if not b.reason] or group, start) for group in alike]
         self.refusal = ""
         if not self.branches:
             found = arm.ik(lab.base_target, pointing=pointing)
             self.refusal = f"No triangle closes: {found.reason}."
+
+    def _fit_map(self) -> None:
+        """With the tool down, nothing gets further from the shoulder than the wrist does."""
+        low, high = self._bounds
+        if self.lab.hand.can_tilt and not self.level:
+            layout = self.lab.arm.layout
+            span = layout["upper_arm"] + layout["forearm"]
+            high = np.minimum(high, (abs(layout["shoulder_x"]) + span, layout["shoulder_z"] + span))
+        self.map.low, self.map.high = low, high
 
     def _draw_branch(self, ui: LabUi, area: Area, number: int, branch: Branch) -> None:
         lab, arm, (q, reason) = self.lab, self.lab.arm, branch
@@ -145,8 +163,8 @@ class BranchesPanel(Panel):
             self.lab.heading = heading
             picture = pygame.Surface(counts, pygame.SRCALPHA)
             pygame.surfarray.pixels3d(picture)[:] = np.where(held.reshape(*counts, 1), _HELD, _REFUSED)
-            pygame.surfarray.pixels_alpha(picture)[:] = 255 * closes.reshape(counts)
-            smooth = pygame.transform.smoothscale(picture, rect.size)
+            pygame.surfarray.pixels_alpha(picture)[:] = _OPACITY * closes.reshape(counts)
+            smooth = pygame.transform.box_blur(pygame.transform.smoothscale(picture, rect.size), round(1.5 * ui.scale))
             self._region = (rect.size, self.level), smooth
         ui.surface.blit(self._region[1], rect)
 

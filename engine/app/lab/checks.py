@@ -66,7 +66,8 @@ class ChecksPanel(Panel):
             "Least σ": f"{sweep.sigma:.4f} m/rad",
         }
         ui.readouts(area, readouts)
-        ui.note(area, "The prediction is e·σ/(σ²+λ²), with e = 1 cm.")
+        soft = " A soft arm can lengthen, so straight is not singular for it." * bool(lab.arm.file.segment)
+        ui.note(area, "The prediction is e·σ/(σ²+λ²), with e = 1 cm." + soft)
         ui.heading(area, "Numerical checks, at this pose", "largest difference")
         for check in self.checks:
             row, colour = area.cut_top(22, 0), style.GOOD if check.passed else style.BAD

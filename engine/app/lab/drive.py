@@ -42,6 +42,8 @@ class DrivePanel(Panel):
         move, turn = step * JOG_MOVE * (not turning), step * JOG_TURN * turning
         found = lab.arm.jog(start, move, turn, _FRAMES[self.frame], lab.arm.floor)
         try:
+            if found.q is None and turning and not lab.hand.can_lean and not found.refused:
+                raise Refusal("from this pose, the arm's joints cannot turn the tool that way on the spot")
             if found.q is None:
                 raise Refusal(found.reason)
             plan = moves.unobstructed(lab.hand, lab.arm.move_j(lab.hand.arm.q, found.q, _JOG_SECONDS, "minimum-jerk"))
@@ -103,7 +105,9 @@ class DrivePanel(Panel):
             ui.text(row.cut_left(88, 4), label, SIZE)
             for axis, pair in enumerate(row.columns(3)):
                 for sign, cell in zip((-1, 1), pair.columns(2, 2), strict=True):
-                    if ui.button(cell, "−+"[sign > 0] + "XYZ"[axis], size=SIZE):
+                    if ui.button(
+                        cell, "−+"[sign > 0] + "XYZ"[axis], size=SIZE, enabled=self.lab.hand.can_tilt or not turning
+                    ):
                         self.jog(axis, sign, bool(turning))
                     ui.box(cell.inset(12, 0).cut_bottom(2), AXES[axis], 1)
 

@@ -36,7 +36,7 @@ class Map:
             self.low, self.high = np.array((-_BEHIND * radius, floor)), np.array((radius, points[:, 2].max()))
         boxes = (*lab.rig.stand, *(solid.box for solid in stage.solids))
         self._furniture = [corners_of(cube_onto(box)[None]) for box in boxes]
-        self.area, self.zoom, self._centre = Area(), 1.0, np.zeros(2)
+        self.area, self.zoom, self._centre, self._step = Area(), 1.0, np.zeros(2), 0.0
 
     @property
     def plane(self) -> np.ndarray:
@@ -63,6 +63,8 @@ class Map:
             x, y = ui.focus.pointer
             point = self.points((min(max(x, area.left), area.right), min(max(y, area.top), area.bottom)))
             lab.aim_at(point if self.side else (*point[:2], lab.target[2]), keep_heading=self.side)
+        with ui.clipped(area.inset(2)):
+            self._step = self._draw_ground(ui)
         if touch.focused:
             ui.box(area, style.ACCENT, 8, line=1)
         return touch.held
@@ -70,10 +72,11 @@ class Map:
     def draw(self, ui: LabUi, overlay: Overlay, path: np.ndarray | None = None) -> None:
         lab, area = self.lab, self.area
         with ui.clipped(area.inset(2)):
-            step = self._draw_ground(ui)
             for ghost in overlay.ghosts:
                 assert isinstance(ghost.state, ArmState)
-                self._draw_arm(ui, ghost.state.q, style.mix(style.INK, _bytes(ghost.colour), 1.7 * ghost.opacity), 3)
+                self._draw_arm(
+                    ui, ghost.state.q, style.mix(style.INK, _bytes(ghost.colour), min(2 * ghost.opacity, 1)), 3
+                )
             self._draw_arm(ui, lab.q, style.TEXT, 4)
             if path is not None:
                 ui.polyline(self.places(path).tolist(), style.ACCENT)
@@ -85,7 +88,7 @@ class Map:
             ui.dot(target, style.ACCENT, 2)
         top = area.inset(8, 4).cut_top(20)
         ui.text(top, "Side" if self.side else "Top", FINE, bold=True)
-        ui.text(top, f"grid {step * 1000:g} mm", 12, style.MUTED, align="right")
+        ui.text(top, f"grid {self._step * 1000:g} mm", 12, style.MUTED, align="right")
 
     def _draw_ground(self, ui: LabUi) -> float:
         """Returns the grid's step, in metres."""

@@ -161,12 +161,13 @@ class PlanPanel(Panel):
     def _suggest(self) -> None:
         """A target that makes a move worth looking at, so that the panel never opens empty."""
         lab, base = self.lab, self.lab.rig.base[1]
-        out, rise = sub(lab.tool()[1], base), 0.2 * lab.arm.reach
-        for turn, spread in ((0.9, 1.15), (-0.9, 1.15), (0.9, 0.8), (-0.9, 0.8), (0.4, 0.7), (0.0, 0.6)):
+        out = sub(lab.tool(lab.rig.start)[1], base)
+        rise = 0.12 * lab.arm.reach
+        for turn, spread in ((-1.1, 1.2), (1.1, 1.2), (-1.1, 0.9), (1.1, 0.9), (0.4, 0.7), (0.0, 0.3)):
             x, y, z = rotate(about_z(0.0 if lab.upright else turn), out)
             lab.aim_at(np.add(base, (x * spread, y * spread, z + rise)))
             self.plan()
-            if not self.refusal:
+            if not self.refusal and lab.error > 0.2 * lab.arm.reach:
                 return
 
     def _note_time(self, seconds: float) -> None:

@@ -54,7 +54,7 @@ class Plot:
         ui.text(top, title, FINE, bold=True)
         ui.legend(top, legend or {})
         bottom = inside.cut_bottom(16, 1)
-        rises = {tick: figure(tick, ".3g" if tick < 1000 else ".0f") for tick in y.ticks(max(int(inside.h / 20), 2))}
+        rises = {tick: figure(tick, ".3g" if tick < 1000 else ".0f") for tick in y.ticks(max(int(inside.h / 16), 2))}
         left = inside.cut_left(max((ui.width(text, _TICK) for text in rises.values()), default=0), 4)
         self.area = inside
         for height, text in zip(self._places(x.low, list(rises))[:, 1].tolist(), rises.values(), strict=True):

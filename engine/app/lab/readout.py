@@ -1,37 +1,35 @@
 """The card that always shows where the tool is, and every joint's value."""
 
-from math import ceil, remainder, tau
+from math import ceil, isfinite, remainder, tau
 
 from ...maths.rotation import to_vector
 from ..kit import Area, style
 from .lab import Lab
 from .widgets import AXES, FINE, LabUi, figure
 
-WIDTH = 316
-
-_LINE = 19
-_MOST_ROWS = 4
+_LINE, _CELL, _UNITS = 19, 78, 50  # points
+_MOST_JOINTS = 12
 
 
-def draw_readout(ui: LabUi, corner: Area, lab: Lab) -> None:
-    """Cuts its place off the top of `corner`."""
+def draw_readout(ui: LabUi, area: Area, lab: Lab) -> None:
+    """Cuts its place off the top of `area`."""
     (axes, origin), arm = lab.tool(), lab.arm
-    endless = (arm.limits[:, 0] == -float("inf")).tolist()
-    values = [remainder(value, tau) if wraps else value for value, wraps in zip(lab.q.tolist(), endless, strict=True)]
-    joints = [
-        (name, figure(value / unit), style.MUTED)
-        for name, value, unit in zip(arm.names, values, arm.units, strict=True)
+    cells = [
+        (name, figure(value * 1000), colour, "mm") for name, value, colour in zip("xyz", origin, AXES, strict=True)
     ]
-    rows = [
-        ("mm", [(name, figure(value * 1000), colour) for name, value, colour in zip("xyz", origin, AXES, strict=True)]),
-        ("rad", [(f"r{n}", figure(value, ".3f"), c) for n, value, c in zip("xyz", to_vector(axes), AXES, strict=True)]),
-    ]
-    for row in range(min(ceil(len(joints) / 3), _MOST_ROWS)):
-        rows.append(("deg" if lab.unit(3 * row) == "°" else "mm", joints[3 * row : 3 * row + 3]))
-    card = ui.panel(corner.cut_top(len(rows) * _LINE + 22, 6).cut_left(WIDTH), style.GLASS, 0).inset(10, 8)
-    for number, (unit, cells) in enumerate(rows):
-        line = card.cut_top(_LINE, 6 * (number == 1))
-        ui.text(line.cut_right(26, 4), unit, 12, style.MUTED, align="right")
-        for cell, (name, value, colour) in zip(line.columns(3, 2), cells, strict=False):
-            ui.text(cell.cut_left(27, 5), name, FINE, colour, bold=True, align="right")
-            ui.text(cell, value, FINE + 1)
+    for name, value, colour in zip("xyz", to_vector(axes), AXES, strict=True):
+        cells.append((f"r{name}", figure(value, ".3f"), colour, "rad"))
+    for index, value in enumerate(lab.q.tolist()[:_MOST_JOINTS]):
+        shown = (value if isfinite(arm.limits[index, 0]) else remainder(value, tau)) / arm.units[index]
+        cells.append((arm.names[index], figure(shown), style.MUTED, "deg" if lab.unit(index) == "°" else "mm"))
+    across = 6 if area.w >= 6 * _CELL + _UNITS + 20 else 3
+    strip = area.cut_top(ceil(len(cells) / across) * _LINE + 12, 6)
+    card = ui.panel(strip.cut_left(across * _CELL + _UNITS + 20), style.GLASS, 0).inset(10, 6)
+    for first in range(0, len(cells), across):
+        line, row = card.cut_top(_LINE, 0), cells[first : first + across]
+        units = ", ".join(dict.fromkeys(cell[3] for cell in row))
+        ui.text(line.cut_right(_UNITS + 2, 0), units, 12, style.MUTED, align="right")
+        for name, text, colour, _ in row:
+            cell = line.cut_left(_CELL, 0)
+            ui.text(cell.cut_left(27 if len(name) > 2 else 18, 5), name, FINE, colour, bold=True, align="right")
+            ui.text(cell, text, FINE + 1)

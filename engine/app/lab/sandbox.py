@@ -35,7 +35,6 @@ _RADII = 0.275, 0.52  # of the reach: where new blocks go, within a radian of st
 _ANY_RADIUS = 0.1, 0.85  # and where, if the arm cannot pick them up there
 _SHELF = 0.36, 0.8  # of the reach: its near and far ends
 _TRIES = 80
-_ZOOM = 1.1
 
 
 def is_upright(rig: Rig) -> bool:
@@ -48,9 +47,9 @@ def empty_level(model: str) -> Level:
     rig, solids = place_arm(read_arm(model)), []
     if is_upright(rig):
         (x, y, z), (near, far) = scale(rig.base[1], 1000), (share * rig.arm.reach * 1000 for share in _SHELF)
-        top = z + 250 * rig.block
-        solids.append(SolidTable((x + (near + far) / 2, y, top / 2), (far - near, 1200 * rig.block, top)))
-    camera = CameraTable(zoom=_ZOOM) if solids else CameraTable(-58, 22, _ZOOM)  # from the side, where links show best
+        block = 1000 * rig.block
+        solids.append(SolidTable((x + (near + far) / 2, y, z + 0.1 * block), (far - near, 1.2 * block, 0.3 * block)))
+    camera = CameraTable() if solids else CameraTable(-58, 22)  # from the side, where links show best
     file = LevelFile(format=1, name="Lab", camera=camera, arm=[ArmTable(model)], solid=solids)
     return build_level(LevelSource(file, (rig.arm.file,)), model)
 
@@ -105,7 +104,7 @@ class Sandbox(Run):
     def _free_place(self, random: Random) -> tuple[Vector, float]:
         """On the floor or the shelf; when those are full, on top of the rest."""
         arm, rig, size = self.sim.arms[0], self.sim.arms[0].rig, self.sim.size
-        floor = max((2 * solid.box.half[2] for solid in self.level.stage.solids), default=0.0)
+        floor = max((solid.box.pose[1][2] + solid.box.half[2] for solid in self.level.stage.solids), default=0.0)
         starts = np.array([block.box.pose[1] for block in self.level.stage.blocks]).reshape(-1, 3)
         for attempt in range(3 * _TRIES):
             yaw, radii = random.uniform(-1, 1), _RADII if attempt < _TRIES / 2 else _ANY_RADIUS

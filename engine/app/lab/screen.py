@@ -6,9 +6,10 @@ import pygame
 
 from ...arms.arm_file import read_arm, shipped_arms
 from ...arms.plans import Plan
+from ...control.actions import Mode
 from ...files import fold
 from ...maths.rotation import IDENTITY
-from ...maths.vector import ZERO, scale
+from ...maths.vector import ZERO, Vector, load, scale
 from ...view.overlay import Overlay, Triad
 from .. import prompts
 from ..cockpit import Cockpit
@@ -16,6 +17,7 @@ from ..editor import MacroKeys
 from ..input import Context, Nav, Shortcut
 from ..input.keys import Key
 from ..kit import Area, Ui, style
+from ..kit.canvas import Hint
 from ..screen import FULL_RATE, Screen
 from ..screens.guide import GuideScreen
 from ..screens.settings import SettingsScreen
@@ -25,11 +27,12 @@ from .checks import ChecksPanel
 from .command_box import CommandBox
 from .drive import DrivePanel
 from .follow import FollowPanel
+from .framing import Framing
 from .lab import Lab
 from .panel import Panel
 from .planning import PlanPanel
 from .pointer import Pointer
-from .readout import WIDTH, draw_readout
+from .readout import draw_readout
 from .tendons import TendonsPanel
 from .widgets import AXES, FINE, SIZE, LabUi, sentence
 
@@ -65,6 +68,7 @@ class LabScreen(Screen):
         self.lab = Lab(self.app, model)
         self.cockpit: Cockpit = self.lab.cockpit
         self.macros, self.pointer = MacroKeys(self), Pointer(self.lab)
+        self._framing = Framing(self.cockpit.viewport.orbit, self.lab.rig)
         self.lab.play_macro = self.macros.run
         self.kinds = {kind.title: kind for kind in PANELS if kind.suits(self.lab)}
         self.panel = Panel(self.lab)
@@ -88,10 +92,12 @@ class LabScreen(Screen):
             self._panels[title] = self.kinds.get(title, Panel)(self.lab)
         self.panel, self._still, self.ui.scrolls["panel"] = self._panels[title], 0.0, 0.0
         self.lab.notice_left = 0.0
+        self._framing.forget()
         self.panel.open()
 
     def restart(self) -> None:
         self.lab.restart()
+        self._framing.forget()
         self.panel.open()
 
     def enter(self) -> None:
@@ -147,12 +153,19 @@ class LabScreen(Screen):
 
     def draw(self, _: Ui) -> None:
         ui, lab = self.ui, self.lab
-        if ui.editing and ui.focus.gesture.nav in (Nav.NEXT, Nav.PREVIOUS):
-            ui.focus.gesture.nav = None
+        if ui.editing and (gesture := ui.focus.gesture).nav:  # it is for the text, whatever the mouse is over
+            ui.focus.key, gesture.moved = ui.editing.key, False
+            gesture.nav = None if gesture.nav in (Nav.NEXT, Nav.PREVIOUS) else gesture.nav
         self._cover()
         lab.overlay = self.panel.overlay()
         self.cockpit.draw(ui, self._overlay())
-        self._draw_labels(ui)
+        labels = self.panel.labels()
+        self._draw_labels(ui, labels)
+        if not (self.pointer.dragging or (lab.following and lab.target_placed)):  # the floor must not slide about
+            highest = max(map(load, lab.in_world(lab.arm.skeleton(lab.q))), key=lambda point: point[2])
+            self._framing.show(
+                [highest, lab.tool()[1], *[lab.target] * self._target_shown, *(point for point, _ in labels)]
+            )
         area = ui.area.inset(_MARGIN)
         chosen = self._draw_bar(ui, area.cut_top(_BAR))
         if self.panel.title:
@@ -198,10 +211,10 @@ class LabScreen(Screen):
             triads=[*panel.triads, Triad((IDENTITY, ZERO), _WORLD_AXES * reach), Triad(lab.tool(), 0.1 * reach)],
         )
 
-    def _draw_labels(self, ui: LabUi) -> None:
+    def _draw_labels(self, ui: LabUi, labels: list[tuple[Vector, str]]) -> None:
         camera, length = self.cockpit.viewport.orbit.camera, _WORLD_AXES * self.lab.arm.reach
         ends = [(scale(axis, length), name) for axis, name in zip(IDENTITY, "xyz", strict=True)]
-        for index, (point, text) in enumerate(ends + self.panel.labels()):
+        for index, (point, text) in enumerate(ends + labels):
             x, y, depth = camera.project(point, ui.surface.size).tolist()
             chip = Area(x / ui.scale + 7, y / ui.scale - 24, ui.width(text, FINE, bold=True) + 12, 20)
             if depth > 0 and ui.area.contains(chip):
@@ -210,7 +223,7 @@ class LabScreen(Screen):
 
     def _draw_bar(self, ui: LabUi, bar: Area) -> str:
         """Returns the id of an arm or the title of a panel, if one was chosen."""
-        left = ui.panel(bar.cut_left(min(WIDTH, bar.w - 540)), _BACKING, 6)
+        left = ui.panel(bar.cut_left(min(300, bar.w - 540)), _BACKING, 6)
         if ui.click(arrow := left.cut_left(32, 6)):
             self.app.pop()
         ui.icon(arrow, "left")
@@ -237,21 +250,28 @@ class LabScreen(Screen):
             self.app.redraw()
 
     def _draw_surround(self, ui: LabUi, area: Area) -> None:
-        lab, labels, orbit = self.lab, self.app.controls.labels, self.cockpit.viewport.orbit
+        lab = self.lab
         draw_readout(ui, area, lab)
-        view = (labels(Shortcut.LOCK_VIEW), "Locked") if orbit.locked else (labels(Shortcut.CAMERA), orbit.view)
-        ui.hints(area.cut_top(36).inset(12, 0), [*prompts.status_hints(self.cockpit), view], "left", style.GLASS)
         self.macros.draw(ui, area)
-        bottom = area.centred(min(area.w, 760), area.h)
+        bottom = area.centred(min(area.w, 880), area.h)
         self.box.draw(ui, lab, bottom)
         if self.context is Context.MENU:
             self._draw_menu(ui, bottom)
         elif not ui.editing:
-            driving = prompts.driving_hints(self.cockpit)
-            own = [(labels(Shortcut.SPAWN), "Block"), (labels(Shortcut.HELP), "Guide")]
-            ui.hints(bottom.cut_bottom(38, 6).inset(12, 0), [*driving[:3], *own, *driving[3:]], "centre", style.GLASS)
+            ui.hints(bottom.cut_bottom(38, 6).inset(12, 0), self._hints(), "centre", style.GLASS)
         if lab.notice_left and lab.notice:
             ui.notice(bottom, lab.notice, lab.notice_is_bad)
+
+    def _hints(self) -> list[Hint]:
+        """The most needed first: a mode or a camera that is not the usual one comes before all else."""
+        cockpit, labels, orbit = self.cockpit, self.app.controls.labels, self.cockpit.viewport.orbit
+        driving, mode = prompts.driving_hints(cockpit), prompts.status_hints(cockpit)[:1]
+        view: Hint = (labels(Shortcut.LOCK_VIEW), "Locked") if orbit.locked else (labels(Shortcut.CAMERA), orbit.view)
+        unusual = [view] * (orbit.locked or orbit.following) + mode * (cockpit.driver.mode is not Mode.TIP)
+        own: list[Hint] = [(labels(Shortcut.SPAWN), "Block"), (labels(Shortcut.HELP), "Guide")]
+        if unusual:
+            return [*unusual, *driving, *own]
+        return [*driving[:3], *own, (labels(Shortcut.CAMERA), "Camera"), *mode, *driving[3:]]
 
     def _draw_menu(self, ui: LabUi, area: Area) -> None:
         """While it is up, the arrows and a pad move through the panel's widgets too."""
