@@ -15,7 +15,7 @@ from engine.control.actions import Action, Input
 from engine.control.driver import Driver
 from engine.play.catalogue import shipped_levels
 from engine.play.level import Level, load_level
-from engine.play.recorder import Recorder
+from engine.play.replays.recorder import Recorder
 from engine.play.run import Run
 from engine.sim.clock import ticks
 

@@ -12,9 +12,9 @@ from benchmarks.timing import Timing, duration, figure, print_table, side_by_sid
 from engine.arms.arm_file import shipped_arms
 from engine.play.catalogue import shipped_levels, user_set
 from engine.play.level import Level, load_level
-from engine.play.library import save_replay, saved_replays
-from engine.play.recorder import Recorder, verify
-from engine.play.replay import read_replay
+from engine.play.replays.library import save_replay, saved_replays
+from engine.play.replays.recorder import Recorder, verify
+from engine.play.replays.replay import read_replay
 from engine.play.run import Run
 from engine.sim.clock import seconds, ticks
 from engine.sim.command import new_command, set_targets

@@ -3,8 +3,8 @@
 import numpy as np
 from keyboard import level_of
 
-from engine.control.macro_file import as_macro, read_macro
-from engine.control.macro_library import find_macro
+from engine.control.macros.library import find_macro
+from engine.control.macros.macro_file import as_macro, read_macro
 from engine.play.program import ProgramRun
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.play.level import load_level
-from engine.play.recorder import Recorder
+from engine.play.replays.recorder import Recorder
 from engine.play.run import Run
 from engine.sim.clock import seconds
 from engine.sim.command import HELD, new_command, set_targets

@@ -11,8 +11,8 @@ from ..control.driver import Driver
 from ..maths.vector import UP, Vector, add_scaled
 from ..physics.probe import cast_ray
 from ..play.level import Level
-from ..play.recorder import Recorder
-from ..play.replay import Replay
+from ..play.replays.recorder import Recorder
+from ..play.replays.replay import Replay
 from ..play.run import Run
 from ..sim.clock import TICKS_PER_SECOND
 from ..sim.command import Command

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..play.catalogue import entry_at
-from ..play.replay import read_replay
-from ..play.replay_file import is_replay
+from ..play.replays.replay import read_replay
+from ..play.replays.replay_file import is_replay
 from .rivals import Rival
 from .screens.play import PlayScreen, level_screen
 from .screens.title import TitleScreen

@@ -2,7 +2,7 @@
 
 from math import floor
 
-from ..play.replay import Replay
+from ..play.replays.replay import Replay
 from ..sim.clock import TICKS_PER_SECOND
 from .kit import Ui
 from .viewport import Viewport

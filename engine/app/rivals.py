@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import InputError
 from ..play.catalogue import Entry, LevelSet
-from ..play.replay import Replay, read_replay
-from ..play.replay_file import Way
+from ..play.replays.replay import Replay, read_replay
+from ..play.replays.replay_file import Way
 from ..sim.clock import seconds
 
 if TYPE_CHECKING:

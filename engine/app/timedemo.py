@@ -10,7 +10,7 @@ import pygame
 from ..control.actions import Input
 from ..errors import Refusal
 from ..play.catalogue import entry_for
-from ..play.replay import Replay, read_replay
+from ..play.replays.replay import Replay, read_replay
 from ..sim.clock import TICK
 from ..sim.command import Command
 from .cockpit import Cockpit

@@ -13,12 +13,12 @@ from ..arms import load_arm
 from ..arms.arm_file import shipped_arms
 from ..arms.look_file import look_problems
 from ..arms.rig import place_arm
-from ..control.macro_file import Angles, read_macro
+from ..control.macros.macro_file import Angles, read_macro
 from ..errors import InputError
 from ..play.audit import MOST_SHOWN, Findings, audit
 from ..play.level import load_level
-from ..play.replay import read_replay
-from ..play.replay_file import is_replay
+from ..play.replays.replay import read_replay
+from ..play.replays.replay_file import is_replay
 from .output import BAD_INPUT, DONE, NO, answer, complain
 
 # The key or table that a line begins with. Parsing a large file twice would double the wait.

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from contextlib import closing
 
-from ..play.replay import read_replay
+from ..play.replays.replay import read_replay
 from ..view import export as exporter
 from .output import answer, check_output, show_progress, writing
 

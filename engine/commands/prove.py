@@ -13,14 +13,14 @@ from typing import Any
 import msgspec
 
 from .. import files, paths
-from ..control.macro_file import read_macro
+from ..control.macros.macro_file import read_macro
 from ..errors import InputError, Refusal
 from ..play.autopilot.trials import Trial, Trials, medals_from, trials_for, typical, won
 from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
 from ..play.level import build_level, load_level
 from ..play.level_file import Medals
 from ..play.medals import MEDALS
-from ..play.recorder import Recorder
+from ..play.replays.recorder import Recorder
 from ..play.run import Run
 from ..play.warm_up import warm_up
 from ..view.camera import direction

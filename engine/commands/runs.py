@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from .. import files
-from ..control.macro_file import read_macro
-from ..control.macro_library import find_macro
+from ..control.macros.library import find_macro
+from ..control.macros.macro_file import read_macro
 from ..errors import InputError
-from ..play import autopilot, recorder
+from ..play import autopilot
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
 from ..play.program import ProgramRun
-from ..play.replay import read_replay
+from ..play.replays import recorder
+from ..play.replays.replay import read_replay
 from ..play.run import Run
 from ..sim.clock import seconds, ticks
 from .output import BAD_INPUT, DONE, NO, answer, check_output, complain, writing

@@ -7,7 +7,7 @@ from types import ModuleType
 from ..arms.arm_file import read_arm
 from ..errors import InputError
 from ..play.catalogue import find_level
-from ..play.replay_file import read_summary
+from ..play.replays.replay_file import read_summary
 from .output import answer
 
 

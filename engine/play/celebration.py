@@ -6,10 +6,10 @@ import numpy as np
 
 from ..control.driver import Driver
 from ..control.hand import Hand
-from ..control.macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
-from ..control.macro_library import gesture_for
-from ..control.macro_motion import blend, duration
-from ..control.macro_poses import Goal, lifted_clear, pose_for, solve
+from ..control.macros.library import gesture_for
+from ..control.macros.macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
+from ..control.macros.motion import blend, duration
+from ..control.macros.poses import Goal, lifted_clear, pose_for, solve
 from ..errors import Refusal
 from ..maths.vector import Array
 from ..sim.clock import TICKS_PER_SECOND

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..control.driver import Driver
-from ..control.macro import Sequencer
-from ..control.macro_file import Macro
+from ..control.macros.macro_file import Macro
+from ..control.macros.sequencer import Sequencer
 from ..errors import InputError
 from ..maths.vector import Vector
 from ..sim.clock import ticks
 from ..sim.snapshot import Snapshot
 from .level import Level
-from .replay_file import MOST_TICKS
+from .replays.replay_file import MOST_TICKS
 from .run import Run
 
 SETTLING_TICKS = ticks(10)

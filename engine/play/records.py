@@ -19,11 +19,11 @@ from .. import files, paths
 from .catalogue import Entry, LevelSet, sets
 from .fingerprint import RULES
 from .medals import medal
-from .replay_file import Summary, Ticks, Way, read_summary
+from .replays.replay_file import Summary, Ticks, Way, read_summary
 from .store import Keeper
 
 if TYPE_CHECKING:
-    from .replay import Replay
+    from .replays.replay import Replay
 
 OPEN_AHEAD = 2  # this many unfinished levels of a set are open, so that no one level blocks the way
 _KEPT = 2
@@ -46,7 +46,7 @@ class Record:
 
     def replay(self) -> "Replay":
         """Raises InputError if the file has gone."""
-        from .replay import read_replay  # it brings in numba, which menus do without
+        from .replays.replay import read_replay  # it brings in numba, which menus do without
 
         return self.unsaved or read_replay(self.path)
 

@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..maths.pose import apply
 from ..maths.vector import load
 from ..play.level import Level
-from ..play.replay import Replay
+from ..play.replays.replay import Replay
 from ..raster.lens import Size
 from ..sim.clock import seconds, ticks
 from ..sim.snapshot import Snapshot

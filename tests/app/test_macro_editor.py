@@ -13,7 +13,7 @@ from engine.app import opening
 from engine.app.editor.bench import State
 from engine.app.loop import App
 from engine.app.settings import load_settings
-from engine.control.macro_file import read_macro
+from engine.control.macros.macro_file import read_macro
 from engine.play.catalogue import find_level
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "macro-1.toml"

@@ -9,11 +9,11 @@ from engine.app.screens import levels
 from engine.app.screens.trouble import report_error
 from engine.play import catalogue
 from engine.play.catalogue import Entry, LevelSet, entry_at, shipped_levels
-from engine.play.library import save_replay, saved_replays
 from engine.play.medals import clock_text
-from engine.play.recorder import verify
 from engine.play.records import Records
-from engine.play.replay import read_replay
+from engine.play.replays.library import save_replay, saved_replays
+from engine.play.replays.recorder import verify
+from engine.play.replays.replay import read_replay
 
 
 def test_one_key_leads_from_the_title_to_the_first_level_whose_clock_waits_for_an_input(newcomer):

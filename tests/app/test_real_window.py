@@ -10,8 +10,8 @@ from app.real_window import real_game
 
 from engine import paths
 from engine.play.catalogue import shipped_levels
-from engine.play.recorder import verify
 from engine.play.records import Records
+from engine.play.replays.recorder import verify
 
 COMPILED = "[(k.__name__, len(k.signatures)) for k in sys.modules['engine.jit'].KERNELS if k.signatures]"
 

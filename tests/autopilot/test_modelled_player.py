@@ -8,7 +8,7 @@ from keyboard import ARMS, level_of
 from benchmarks.layouts import layout
 from engine.control.actions import Action, Input
 from engine.control.driver import Driver
-from engine.control.macro_file import as_macro
+from engine.control.macros.macro_file import as_macro
 from engine.errors import Refusal
 from engine.play.autopilot.fingers import CAREFUL, CLEAN, EXPERT
 from engine.play.autopilot.mimic import demonstration

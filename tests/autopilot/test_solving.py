@@ -9,7 +9,7 @@ from benchmarks.layouts import KINDS, layout
 from engine.control.driver import Driver
 from engine.maths.vector import length
 from engine.play.autopilot import solve
-from engine.play.recorder import replay_of, verify
+from engine.play.replays.recorder import replay_of, verify
 from engine.play.run import Run
 from engine.sim.snapshot import Happening
 

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import do, loop, macro_of, move
 
-from engine.control.macro_draft import Draft
-from engine.control.macro_file import Home, Open, Wait, as_macro, read_macro, running_order
-from engine.control.macro_library import shipped
-from engine.control.macro_text import as_text, fields_of, listing_of
+from engine.control.macros.draft import Draft
+from engine.control.macros.library import shipped
+from engine.control.macros.macro_file import Home, Open, Wait, as_macro, read_macro, running_order
+from engine.control.macros.text import as_text, fields_of, listing_of
 from engine.errors import InputError
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "macro-1.toml"

@@ -8,8 +8,8 @@ from keyboard import ARMS, PLACES, Keyboard, blocks_for, level_of
 from programs import Played, do, loop, macro_of, move
 
 from engine.control.actions import Action
-from engine.control.macro_recorder import MacroRecorder
-from engine.control.macro_text import fields_of
+from engine.control.macros.recorder import MacroRecorder
+from engine.control.macros.text import fields_of
 from engine.errors import InputError
 from engine.play.program import ProgramRun, start_macro
 from engine.sim.snapshot import Happening

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from sample_runs import DROP, level_of, won_replay, write
 
 from engine.errors import InputError
-from engine.play import replay_file
-from engine.play.packing import deflate, pack
-from engine.play.recorder import verify
-from engine.play.replay import Replay, read_replay
-from engine.play.track import Layout, spans
+from engine.play.replays import replay_file
+from engine.play.replays.packing import deflate, pack
+from engine.play.replays.recorder import verify
+from engine.play.replays.replay import Replay, read_replay
+from engine.play.replays.track import Layout, spans
 from engine.view.picture import picture
 
 reusing_the_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

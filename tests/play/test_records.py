@@ -10,10 +10,10 @@ from sample_runs import DROP, FIXTURES, won_replay, write
 from engine.play import records as records_module
 from engine.play.catalogue import Entry, LevelSet, entry_at, entry_for, find_level, next_level, user_set
 from engine.play.level_file import Medals
-from engine.play.library import save_replay, saved_replays
 from engine.play.medals import clock_text, medal, next_medal
 from engine.play.records import Records
-from engine.play.replay import Replay
+from engine.play.replays.library import save_replay, saved_replays
+from engine.play.replays.replay import Replay
 
 
 @pytest.fixture

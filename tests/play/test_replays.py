@@ -11,12 +11,12 @@ from sample_runs import DROP, FIXTURES, level_of, waving, won_replay, write
 from engine import paths
 from engine.arms.arm_file import shipped_arms
 from engine.control.actions import NOTHING, Action
-from engine.play import recorder as recording
 from engine.play.level import load_level
-from engine.play.packing import deflate, pack, split
-from engine.play.recorder import replay_of, verify
-from engine.play.replay import Replay, read_replay
-from engine.play.track import Layout
+from engine.play.replays import recorder as recording
+from engine.play.replays.packing import deflate, pack, split
+from engine.play.replays.recorder import replay_of, verify
+from engine.play.replays.replay import Replay, read_replay
+from engine.play.replays.track import Layout
 from engine.sim.command import TARGETS
 from engine.sim.snapshot import Happening
 

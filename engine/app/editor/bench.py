@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...control.macro import Sequencer
-from ...control.macro_draft import Draft
-from ...control.macro_file import running_order
-from ...control.macro_recorder import MacroRecorder
+from ...control.macros.draft import Draft
+from ...control.macros.macro_file import running_order
+from ...control.macros.recorder import MacroRecorder
+from ...control.macros.sequencer import Sequencer
 from ...errors import Refusal
 from ...play.level import Level
 from ...play.program import SETTLING_TICKS, Rehearsal, start_macro

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from ... import files
-from ...control.macro import Sequencer
-from ...control.macro_draft import Draft
-from ...control.macro_file import Macro, read_macro
-from ...control.macro_library import GESTURES, find_macro, gesture_for, shipped
+from ...control.macros.draft import Draft
+from ...control.macros.library import GESTURES, find_macro, gesture_for, shipped
+from ...control.macros.macro_file import Macro, read_macro
+from ...control.macros.sequencer import Sequencer
 from ...errors import InputError
 from ...play.program import start_macro
 from .. import hud

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import pygame
 
 from ... import files
-from ...control.macro_draft import Draft
-from ...control.macro_file import Step, read_macro
-from ...control.macro_library import gestures_for, user_macros
+from ...control.macros.draft import Draft
+from ...control.macros.library import gestures_for, user_macros
+from ...control.macros.macro_file import Step, read_macro
 from ...errors import InputError
 from ...play.medals import clock_text, medal
 from .. import hud, prompts

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from ...control.macro_draft import Draft
-from ...control.macro_file import Aimed, Grab, LoopEnd, LoopStart, Step, Timed
-from ...control.macro_text import depths
+from ...control.macros.draft import Draft
+from ...control.macros.macro_file import Aimed, Grab, LoopEnd, LoopStart, Step, Timed
+from ...control.macros.text import depths
 from ...sim.clock import seconds
 from ..kit import Area, Ui, style
 from . import words

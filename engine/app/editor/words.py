@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from ...control.hand import Hand
-from ...control.macro_file import (
+from ...control.macros.macro_file import (
     Aimed,
     Angles,
     Close,
@@ -22,7 +22,7 @@ from ...control.macro_file import (
     Wait,
     as_macro,
 )
-from ...control.macro_text import as_value, fields_of
+from ...control.macros.text import as_value, fields_of
 from ...errors import InputError
 from ...play.level import Level
 from ...play.level_file import Colour

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from ...control.macro_file import read_macro
-from ...control.macro_library import GESTURES, gestures_for
+from ...control.macros.library import GESTURES, gestures_for
+from ...control.macros.macro_file import read_macro
 from ...errors import Refusal
 from ...sim.command import CLOSED, GRIP
 from ..kit import Area, style

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ...arms.plans import Plan
 from ...control.hand import Hand, Script
-from ...control.macro_file import Macro
+from ...control.macros.macro_file import Macro
 from ...errors import Refusal
 from ...maths.pose import Pose, apply, compose, pose_of, unapply
 from ...maths.rotation import unrotate

@@ -8,7 +8,7 @@ import numpy as np
 from ...arms.plans import Plan, jump
 from ...control.faults import describe
 from ...control.hand import Hand, Script
-from ...control.macro_motion import direct, follow
+from ...control.macros.motion import direct, follow
 from ...control.move_line import MoveLine
 from ...errors import Refusal
 from ...maths.pose import Pose, compose, inverse

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from ...play.medals import clock_text
 from ..input import Shortcut
-from ..keeping import keep_replay
 from ..kit import Ui, style
+from ..saving import keep_replay
 from ..screen import Screen
 from ..settings import GHOSTS
 from .guide import GuideScreen

@@ -8,9 +8,9 @@ import pygame
 from ...errors import InputError
 from ...play.catalogue import Entry, entry_at
 from ...play.level import build_level
-from ...play.library import save_replay
 from ...play.medals import clock_text
-from ...play.replay import Replay
+from ...play.replays.library import save_replay
+from ...play.replays.replay import Replay
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import hud, prompts, settings
@@ -18,10 +18,10 @@ from ..cockpit import Cockpit
 from ..editor import MacroKeys
 from ..input import Context, Device, Shortcut
 from ..kit import Area, Ui, style
+from ..level_watcher import LevelWatcher
 from ..rivals import Marathon, Rival, chosen_rival
 from ..screen import FULL_RATE, Screen
-from ..showing import show_how
-from ..watching import LevelWatcher
+from ..show_me import show_how
 from .pause import PauseScreen
 from .results import ResultsScreen
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...play.catalogue import shipped_levels
-from ...play.library import Saved, replays_folder, saved_replays
 from ...play.medals import clock_text, medal
-from ...play.replay import read_replay
+from ...play.replays.library import Saved, replays_folder, saved_replays
+from ...play.replays.replay import read_replay
 from ..input import Nav
 from ..kit import Area, Ui, style
 from ..screen import Screen

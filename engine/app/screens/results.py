@@ -10,15 +10,15 @@ from ...play.catalogue import next_level
 from ...play.celebration import Celebration
 from ...play.medals import MEDALS, clock_text, medal
 from ...play.records import Outcome
-from ...play.replay import Replay
+from ...play.replays.replay import Replay
 from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening
 from .. import hud
 from ..input import Nav, Shortcut
-from ..keeping import export_replay, keep_replay
 from ..kit import Area, Ui, sprites, style
 from ..playback import Playback
 from ..rivals import lag
+from ..saving import export_replay, keep_replay
 from ..screen import FULL_RATE, Screen
 from ..sound import Cue
 from .set_results import SetResultsScreen

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from ...control.macro_library import GESTURES, user_macros
+from ...control.macros.library import GESTURES, user_macros
 from ..input import Nav, Shortcut
 from ..input.meanings import MACROS
 from ..kit import Area, Ui, style

@@ -10,8 +10,8 @@ import pygame
 from ...errors import InputError
 from ...play.catalogue import sets
 from ...play.level import build_level
-from ...play.recorder import Recorder
-from ...play.replay import read_replay
+from ...play.replays.recorder import Recorder
+from ...play.replays.replay import read_replay
 from ...play.run import Run
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Nav

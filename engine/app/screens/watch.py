@@ -7,15 +7,15 @@ import pygame
 from ...control.actions import Action
 from ...play.catalogue import entry_for
 from ...play.medals import clock_text
-from ...play.replay import Replay
+from ...play.replays.replay import Replay
 from ...sim.clock import TICKS_PER_SECOND
 from .. import hud
 from ..input import Nav, Shortcut
-from ..keeping import export_replay
 from ..kit import Area, Ui, style
 from ..kit.canvas import CAP
 from ..playback import Playback
 from ..rivals import Rival
+from ..saving import export_replay
 from ..screen import FULL_RATE, Screen
 from ..viewport import Viewport
 

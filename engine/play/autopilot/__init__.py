@@ -8,7 +8,7 @@ from ...control.driver import Driver
 from ...control.hand import Script
 from ...errors import Refusal
 from ..level import Level
-from ..replay_file import MOST_TICKS
+from ..replays.replay_file import MOST_TICKS
 from ..run import Run
 from .operator import Operator
 from .steady import SteadyHand

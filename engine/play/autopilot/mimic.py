@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...control.aim import surface_under
 from ...control.hand import Script
-from ...control.macro_file import Macro
+from ...control.macros.macro_file import Macro
 from ...errors import Refusal
 from ...maths.vector import DOWN, Array, Vector, cross, length, sub
 from ...sim.clock import ticks

@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ...control.driver import Driver
-from ...control.macro_file import Macro
+from ...control.macros.macro_file import Macro
 from ...sim.clock import seconds
 from ..level import Level
 from ..level_file import Medals

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from .. import files, paths
-from ..errors import InputError
+from ... import files, paths
+from ...errors import InputError
+from .library import folder
 from .macro_file import LoopEnd, LoopStart, Step, Timed, read_macro
-from .macro_library import folder
-from .macro_text import Listing, Row, as_text, depths, listing_of
+from .text import Listing, Row, as_text, depths, listing_of
 
 UNTITLED = "My macro"
 

@@ -2,16 +2,16 @@
 
 from math import degrees
 
-from ..arms.arm_file import Triple
-from ..maths.rotation import Rotation
-from ..maths.trig import atan2
-from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, dot, flat, length
-from ..sim.gripper import pose_of_body
-from ..sim.snapshot import Event, Happening, Snapshot
-from .actions import Mode
-from .assists import grip_point
-from .driver import Driver
-from .flight import trace
+from ...arms.arm_file import Triple
+from ...maths.rotation import Rotation
+from ...maths.trig import atan2
+from ...maths.vector import DOWN, UP, ZERO, Vector, add_scaled, dot, flat, length
+from ...sim.gripper import pose_of_body
+from ...sim.snapshot import Event, Happening, Snapshot
+from ..actions import Mode
+from ..assists import grip_point
+from ..driver import Driver
+from ..flight import trace
 from .macro_file import Angles, Close, Grab, Move, Open, Place, Step, Throw
 
 _FLUNG = 2.0  # blocks a second, sideways: let go faster than this, a block is being thrown

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from .. import files, paths
-from ..arms.arm_file import ArmFile, read_arm
-from ..errors import InputError
+from ... import files, paths
+from ...arms.arm_file import ArmFile, read_arm
+from ...errors import InputError
 from .macro_file import Macro, read_macro
 
 GESTURES = ("wave", "bow", "nod", "shake", "spin", "flex", "block-wave", "toss", "stack")

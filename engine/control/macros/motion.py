@@ -5,14 +5,14 @@ from math import ceil
 
 import numpy as np
 
-from ..errors import Refusal
-from ..maths.vector import ZERO, Array, length, sub
-from ..sim.clock import TICK, ticks
-from ..sim.command import CLOSED, GRIP
-from ..sim.gripper import STROKE_TICKS
-from ..sim.reach import grip_at
-from .faults import describe
-from .hand import Hand, Script
+from ...errors import Refusal
+from ...maths.vector import ZERO, Array, length, sub
+from ...sim.clock import TICK, ticks
+from ...sim.command import CLOSED, GRIP
+from ...sim.gripper import STROKE_TICKS
+from ...sim.reach import grip_at
+from ..faults import describe
+from ..hand import Hand, Script
 
 LANDING = 0.7  # blocks: a move that is stopped this near its target, by coming down on something, has arrived
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.vector import Array
-from ..sim.command import TARGETS, Command
-from ..sim.snapshot import NO_BLOCK, ArmState, Event, Happening, Snapshot
-from .level_file import LevelSource
+from ...maths.vector import Array
+from ...sim.command import TARGETS, Command
+from ...sim.snapshot import NO_BLOCK, ArmState, Event, Happening, Snapshot
+from ..level_file import LevelSource
 from .packing import Packed, pack, split
 
 CHUNK_TICKS = 240

@@ -13,9 +13,9 @@ from typing import Annotated, BinaryIO, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
-from .. import files
-from ..errors import InputError
-from ..sim.clock import TICKS_PER_SECOND
+from ... import files
+from ...errors import InputError
+from ...sim.clock import TICKS_PER_SECOND
 
 MAGIC = b"ELBOW REPLAY"
 FORMAT = 1

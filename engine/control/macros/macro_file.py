@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from .. import files
-from ..arms.arm_file import Name, Number, Share, Triple, shipped_arms
-from ..files import Table
+from ... import files
+from ...arms.arm_file import Name, Number, Share, Triple, shipped_arms
+from ...files import Table
 
 MOST_STEPS = 100_000  # with the loops unrolled
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .. import files, paths
-from ..errors import InputError
+from ... import files, paths
+from ...errors import InputError
 from .replay_file import Summary, read_summary
 
 if TYPE_CHECKING:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from ..errors import InputError, Refusal
-from ..maths.vector import DOWN, dot
-from ..sim.gripper import pose_of_body
-from . import assists, macro_steps
-from .driver import Driver
-from .hand import Hand, Script
+from ...errors import InputError, Refusal
+from ...maths.vector import DOWN, dot
+from ...sim.gripper import pose_of_body
+from .. import assists
+from ..driver import Driver
+from ..hand import Hand, Script
+from . import steps
+from .library import gestures_for, is_for
 from .macro_file import (
     Aimed,
     Angles,
@@ -24,10 +26,9 @@ from .macro_file import (
     Wait,
     running_order,
 )
-from .macro_library import gestures_for, is_for
-from .macro_motion import direct, follow, work_gripper
-from .macro_poses import joint_index, pose_for
-from .macro_targets import Need, Targets, Zone
+from .motion import direct, follow, work_gripper
+from .poses import joint_index, pose_for
+from .targets import Need, Targets, Zone
 
 _WAIT_SECONDS = 0.5
 
@@ -85,18 +86,18 @@ class Sequencer:
             case Wait():
                 yield from assists.wait(_WAIT_SECONDS if step.seconds is None else step.seconds)
             case Home():
-                yield from macro_steps.home(hand, step)
+                yield from steps.home(hand, step)
             case Angles():
                 q, opening = pose_for(hand, step, hand.arm.q, hand.arm.opening)
                 yield from follow(hand, direct(hand, q), step.seconds, step.release, opening)
             case Move():
-                yield from macro_steps.move(hand, self.targets, step)
+                yield from steps.move(hand, self.targets, step)
             case Grab():
-                yield from macro_steps.grab(hand, self.targets, step)
+                yield from steps.grab(hand, self.targets, step)
             case Place():
-                yield from macro_steps.place(hand, self.targets, step)
+                yield from steps.place(hand, self.targets, step)
             case Throw():
-                yield from macro_steps.throw_at(hand, self.targets, step)
+                yield from steps.throw_at(hand, self.targets, step)
 
     def _noting_grabs(self, hand: Hand, script: Script) -> Script:
         for _ in script:

@@ -6,22 +6,22 @@ from math import pi, radians
 
 import numpy as np
 
-from ..arms.rig import GRIPPER_DOWN
-from ..errors import Refusal
-from ..maths.rotation import about_z, multiply
-from ..maths.vector import DOWN, Array, Vector, dot, flat, length, sub, unit
-from ..sim.clock import TICK, seconds, ticks
-from ..sim.gripper import GRAB_RADIUS
-from ..sim.reach import grip_at
-from ..sim.sensing import block_ahead
-from ..sim.snapshot import NO_BLOCK
-from . import assists
-from .hand import Hand, Script
+from ...arms.rig import GRIPPER_DOWN
+from ...errors import Refusal
+from ...maths.rotation import about_z, multiply
+from ...maths.vector import DOWN, Array, Vector, dot, flat, length, sub, unit
+from ...sim.clock import TICK, seconds, ticks
+from ...sim.gripper import GRAB_RADIUS
+from ...sim.reach import grip_at
+from ...sim.sensing import block_ahead
+from ...sim.snapshot import NO_BLOCK
+from .. import assists
+from ..hand import Hand, Script
+from ..throw import LOFTS, Swing, Thrower, throw, wind_up
 from .macro_file import Grab, Home, Line, Move, Place, Throw
-from .macro_motion import LANDING, blend, direct, duration, follow, work_gripper
-from .macro_poses import Goal, in_mm, joint_path, pointed, reach, rise_needed, rolled, solve, straight_path
-from .macro_targets import Targets
-from .throw import LOFTS, Swing, Thrower, throw, wind_up
+from .motion import LANDING, blend, direct, duration, follow, work_gripper
+from .poses import Goal, in_mm, joint_path, pointed, reach, rise_needed, rolled, solve, straight_path
+from .targets import Targets
 
 _SIGHT = 4.0  # blocks: the gripper lines up with a block this far below it
 _HEIGHTS = (0.3, 0.8, 1.3, 1.8, 2.4, 3.0, 4.0, 5.5)  # blocks: the hops that an errand tries

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from .. import files, paths
 from ..errors import InputError
-from ..play.library import replays_folder, save_replay
 from ..play.medals import clock_text
-from ..play.replay import Replay
+from ..play.replays.library import replays_folder, save_replay
+from ..play.replays.replay import Replay
 from ..view.export import export
 from .screens.work import WorkScreen
 

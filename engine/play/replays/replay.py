@@ -9,14 +9,14 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ..control.actions import NOTHING, Action
-from ..errors import InputError
-from ..maths.vector import Array
-from ..sim.command import HELD
-from ..sim.snapshot import Event, Snapshot, blend
+from ...control.actions import NOTHING, Action
+from ...errors import InputError
+from ...maths.vector import Array
+from ...sim.command import HELD
+from ...sim.snapshot import Event, Snapshot, blend
+from ..level import Level, build_level
+from ..level_file import LevelSource
 from . import replay_file
-from .level import Level, build_level
-from .level_file import LevelSource
 from .replay_file import UNPACKED_LIMIT, Damaged, Summary, inflate
 from .track import CHUNK_TICKS, Chunk, Layout, spans
 

@@ -4,15 +4,15 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..maths.vector import Array
-from ..sim.clock import seconds
-from ..sim.command import Command
-from ..sim.snapshot import Snapshot
-from .fingerprint import RULES, level_key
+from ...maths.vector import Array
+from ...sim.clock import seconds
+from ...sim.command import Command
+from ...sim.snapshot import Snapshot
+from ..fingerprint import RULES, level_key
+from ..run import Run
 from .packing import deflate
 from .replay import Replay
 from .replay_file import FILE_LIMIT, MOST_TICKS, SECTION_LIMIT, UNPACKED_LIMIT, Summary
-from .run import Run
 from .track import CHUNK_TICKS, Layout, event_rows
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.vector import Array
+from ...maths.vector import Array
 
 _SHAPE = struct.Struct("<II")
 

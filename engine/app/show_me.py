@@ -7,8 +7,8 @@ from ..errors import Refusal
 from ..play.autopilot import solving
 from ..play.catalogue import Entry
 from ..play.level import Level
-from ..play.recorder import replay_of
-from ..play.replay import Replay
+from ..play.replays.recorder import replay_of
+from ..play.replays.replay import Replay
 from .rivals import proof_of
 from .screens.watch import WatchScreen
 from .screens.work import WorkScreen

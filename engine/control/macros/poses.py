@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, Refusal
-from ..files import fold
-from ..maths.pose import Pose, compose, inverse
-from ..maths.rotation import Rotation, from_vector, multiply, swing_between, turn_between
-from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, dot, length, lerp, scale, sub
-from ..physics.bodies import place
-from ..physics.probe import CONTACT, probe
-from ..sim.gripper import pose_of_body
-from ..sim.hull import gripper_boxes
-from ..sim.motion import TWIST_WEIGHT, Pull, approach
-from ..sim.reach import arrives, grip_at, slide, swing_round
-from .faults import describe
-from .hand import Hand
+from ...errors import InputError, Refusal
+from ...files import fold
+from ...maths.pose import Pose, compose, inverse
+from ...maths.rotation import Rotation, from_vector, multiply, swing_between, turn_between
+from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, dot, length, lerp, scale, sub
+from ...physics.bodies import place
+from ...physics.probe import CONTACT, probe
+from ...sim.gripper import pose_of_body
+from ...sim.hull import gripper_boxes
+from ...sim.motion import TWIST_WEIGHT, Pull, approach
+from ...sim.reach import arrives, grip_at, slide, swing_round
+from ..faults import describe
+from ..hand import Hand
 from .macro_file import Angles
 
 _SKIN = 0.02  # blocks: how far clear a pose is lifted

@@ -5,24 +5,24 @@ from itertools import product
 from math import pi
 from typing import Protocol
 
-from ..arms.rig import metres
-from ..errors import InputError, Refusal
-from ..files import fold, unknown
-from ..maths.pose import Pose, apply, compose, unapply
-from ..maths.rotation import Rotation, about_z, multiply
-from ..maths.trig import atan2, wrap
-from ..maths.vector import DOWN, UP, ZERO, Vector, add, add_scaled, flat, length, sub
-from ..physics.bodies import LOOSE
-from ..physics.probe import cast_ray
-from ..sim.clock import seconds
-from ..sim.gripper import pose_of_body
-from ..sim.reach import can_grab
-from ..sim.simulation import Simulation
-from .aim import surface_under
-from .assists import grip_point, half_along, lined_up
-from .hand import Hand
+from ...arms.rig import metres
+from ...errors import InputError, Refusal
+from ...files import fold, unknown
+from ...maths.pose import Pose, apply, compose, unapply
+from ...maths.rotation import Rotation, about_z, multiply
+from ...maths.trig import atan2, wrap
+from ...maths.vector import DOWN, UP, ZERO, Vector, add, add_scaled, flat, length, sub
+from ...physics.bodies import LOOSE
+from ...physics.probe import cast_ray
+from ...sim.clock import seconds
+from ...sim.gripper import pose_of_body
+from ...sim.reach import can_grab
+from ...sim.simulation import Simulation
+from ..aim import surface_under
+from ..assists import grip_point, half_along, lined_up
+from ..hand import Hand
 from .macro_file import Aimed
-from .macro_poses import Goal, pointed, rise_needed, solve
+from .poses import Goal, pointed, rise_needed, solve
 
 _TALLEST = 40.0  # blocks
 _PITCH = 1.4  # blocks between the middles of neighbours in a zone: room for a finger
