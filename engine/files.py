@@ -6,6 +6,7 @@ import math
 import os
 import re
 import stat
+import time
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -26,6 +27,7 @@ Schema = TypeVar("Schema")
 TOML_LIMIT = 5_000_000  # bytes
 
 _NAME_BYTES = 120
+_BUSY_PAUSES = 0.01, 0.04, 0.15  # seconds. Windows replaces no file while a virus scanner or another copy is reading it
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 # tomllib takes time and memory in the square of a dotted key's length.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}""")
@@ -166,6 +168,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     def publish(draft: Path) -> None:
         with suppress(OSError):  # and a private file stays private
             draft.chmod(target.stat().st_mode)
+        for pause in _BUSY_PAUSES:
+            with suppress(PermissionError):
+                draft.replace(target)
+                return
+            time.sleep(pause)
         draft.replace(target)
 
     with _draft(target.parent, publish) as file:

@@ -1,6 +1,8 @@
 """Where the shipped files and the user's files live."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -13,9 +15,17 @@ DOCS = ENGINE.parent / "docs"
 
 def home() -> Path:
     """The folder for records, replays, macros, settings and the user's levels. It may not exist yet."""
-    return Path(os.environ.get("ELBOW_ROOM_HOME") or platformdirs.user_data_dir("elbow-room", appauthor=False))
+    return Path(os.environ.get("ELBOW_ROOM_HOME") or _users(platformdirs.user_data_dir))
 
 
 def cache() -> Path:
-    """The folder for what can be made again: compiled kernels and thumbnails."""
-    return Path(os.environ.get("ELBOW_ROOM_CACHE") or platformdirs.user_cache_dir("elbow-room", appauthor=False))
+    """The folder for what can be made again: compiled kernels."""
+    return Path(os.environ.get("ELBOW_ROOM_CACHE") or _users(platformdirs.user_cache_dir))
+
+
+def _users(find: Callable[..., str]) -> Path:
+    """For a user with no home folder, a path where saving fails, which they are then told of."""
+    with suppress(RuntimeError):  # older versions of platformdirs give a path that begins with "~" instead
+        if (folder := Path(find("elbow-room", appauthor=False))).is_absolute():
+            return folder
+    return Path(os.devnull, "no home folder; set ELBOW_ROOM_HOME")

@@ -1,6 +1,6 @@
 """An arm's solid shape: boxes fixed to its links and its gripper, as arrays for the kernels in `motion`."""
 
-from math import ceil
+from math import ceil, fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +97,7 @@ def _hinged_links(rig: Rig) -> list[tuple[int, float, Box]]:
 def _last_hinged_end(rig: Rig) -> Vector:
     file = rig.arm.file
     if file.segment:
-        return add_scaled(rig.arm.tip[1], UP, -sum(segment.length for segment in file.segment) / 1000)
+        return add_scaled(rig.arm.tip[1], UP, -fsum(segment.length for segment in file.segment) / 1000)
     axes, centre = grip_at_zero(rig)
     return centre if file.gripper.swivel else add_scaled(centre, axes[2], -palm_depth(rig))
 

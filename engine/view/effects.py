@@ -65,7 +65,8 @@ class Effects:
             self._answer(event)
         for block in self._flying:
             self._trails[block].append((snapshot.tick, *snapshot.positions[block].tolist()))
-        self._trails = {b: path for b, path in self._trails.items() if self._tick - path[-1][0] < _TRAIL_TICKS}
+        fresh_after = self._tick - _TRAIL_TICKS  # a block that struck something as it was let go has no path at all
+        self._trails = {block: path for block, path in self._trails.items() if path and path[-1][0] > fresh_after}
 
     def celebrate(self) -> None:
         """Confetti from the zones of the level's goals, unless it is already in the air."""

@@ -73,6 +73,19 @@ def test_a_failed_write_leaves_the_old_file_whole_and_is_tried_again(call, code,
     assert Store(path, Options).value.name == "new"
 
 
+def test_a_save_waits_for_a_file_that_windows_has_briefly_locked(path, monkeypatch):
+    write(path, "old")
+    refusals, replace = [PermissionError(errno.EACCES, "Access is denied")] * 2, type(path).replace
+
+    def locked(*paths):
+        if refusals:
+            raise refusals.pop()
+        return replace(*paths)
+
+    monkeypatch.setattr(type(path), "replace", locked)
+    assert files.write_atomically(path, b"new").read_bytes() == b"new"
+
+
 def test_a_kill_in_mid_write_leaves_the_old_file_whole(path):
     write(path, "old")
     script = (

@@ -214,6 +214,12 @@ def test_effects_die_away(kind):
     assert (draw(scene, snapshot) == draw(Scene(LEVEL), snapshot)).all()
 
 
+def test_a_block_thrown_straight_into_something_leaves_no_trail():
+    scene, events = Scene(LEVEL), (Event(Happening.RELEASE, SPOT, 0, 1.0), Event(Happening.IMPACT, SPOT, 0, 0.0))
+    scene.effects.observe(START._replace(tick=1, events=events))
+    assert (draw(scene) == draw(Scene(LEVEL))).all()
+
+
 def test_with_reduced_motion_a_still_scene_is_still():
     scene, overlay = Scene(LEVEL, effects=False), Overlay(Guides(0, target=0, landing=CLEAR, fault=Fault(2, "")))
     assert (draw(scene, START, overlay=overlay) == draw(scene, START._replace(tick=33), overlay=overlay)).all()
