@@ -207,7 +207,7 @@ def test_a_bad_or_unreachable_line_says_why_and_nothing_moves(student):
     refusals = {
         "J, 120, 0, 90, 0, 3.1, 0": "duration: is missing",
         "J, 900, 0, 90, 0, 3.1, 0, 1": "x, y, z: the target is",
-        "J, 120, 0, -50, 0, 3.1, 0, 1": "x, y, z:",
+        "J, 120, 0, -50, 0, 3.1, 0, 1": "z: -50 mm is under the floor",
         "J, 200, 0, 200, 1.5, 0, 0, 1": "rx, ry, rz: this arm tilts only in its own plane",
         "J, 200, 0, 100, 0, 0, 0, 1": "rx, ry, rz:",
         "L, 30, 0, 60, 0, 3.1416, 0, 50, 200": "would hit the stand",
@@ -269,6 +269,8 @@ def test_live_follow_stretches_towards_a_target_out_of_reach_and_comes_to_rest(s
     student.types("1000", ("target", 0))
     student.rest()
     assert (student.tip == before).all()
+    student.choose("Plan")
+    assert student.screen.panel.preview.path[-1, 0] == pytest.approx(1.0)
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,8 @@ def plan_line(hand: Hand, line: MoveLine) -> tuple[Plan, str]:
     """The plan, and a note if the arm lacks the joints for the orientation. A Refusal names the values at fault."""
     arm, start = hand.rig.arm, hand.arm.q
     goal = compose(inverse(hand.rig.base), line.pose)
+    if line.pose[1][2] < 0.0:
+        raise Refusal(f"z: {line.pose[1][2] * 1000:g} mm is under the floor")
     if reason := arm.ik(goal[1], start=start, floor=arm.floor).reason:
         raise Refusal(f"x, y, z: {reason}")
     refusals = []

@@ -61,7 +61,7 @@ class PlanPanel(Panel):
 
     def open(self) -> None:
         lab = self.lab
-        if lab.error < lab.rig.block or not lab.target_placed:
+        if lab.error < lab.rig.block:
             self._suggest()
         self.plan()
 

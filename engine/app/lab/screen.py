@@ -88,6 +88,9 @@ class LabScreen(Screen):
         """With no title, closes the one that is open."""
         if self.lab.following:
             self.cockpit.driver.stop()
+        if not self._target_shown:
+            self.lab.aim_at(self.lab.tool()[1])
+        self.lab.target_placed = False
         if title not in self._panels:
             self._panels[title] = self.kinds.get(title, Panel)(self.lab)
         self.panel, self._still, self.ui.scrolls["panel"] = self._panels[title], 0.0, 0.0
