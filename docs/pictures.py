@@ -11,9 +11,26 @@ from PIL import Image
 
 from engine.app.lab import LabScreen
 from engine.app.loop import App
+from engine.play.catalogue import find_level
+from engine.play.replays.replay import read_replay
+from engine.view.export import export
+from engine.view.picture import picture
 
 FOLDER = Path(__file__).with_suffix("")
 SIZE = 1080, 675
+
+OPENING = "keep-the-blues"  # the level whose proof opens the README
+# For each picture of an arm: a level, and how far through its proof.
+PORTRAITS = {
+    "learm": ("long-way-round", 0.4),
+    "desk": ("pigeon-post", 0.4),
+    "six-axis": ("cubby-hole", 0.4),
+    "long-reach": ("high-rise", 0.4),
+    "helyx-side": ("first-curl", 0.4),
+    "helyx-hanging": ("crack-the-whip", 0.4),
+    "helyx-twin": ("pass-the-parcel", 0.4),
+    "finals": ("curtain-call", 0.4),
+}
 
 Pictures = Iterator[tuple[str, Image.Image]]
 
@@ -46,19 +63,27 @@ def lab(app: App) -> Pictures:
     yield "lab-tendons", photograph(app)
 
 
-PICTURES: list[Callable[[App], Pictures]] = [lab]
+def arms(app: App) -> Pictures:
+    for name, (level, share) in PORTRAITS.items():
+        proof = read_replay(find_level(level).proof)
+        yield name, picture(proof.level, proof.snapshot(share * proof.ticks), (560, 400))
+
+
+PICTURES: list[Callable[[App], Pictures]] = [lab, arms]
 
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
+    for _ in export(read_replay(find_level(OPENING).proof), FOLDER / "play.gif"):
+        pass
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", ELBOW_ROOM_HOME=home)
         with closing(App(SIZE)) as app:
             app.resolution.fixed = True
             for make in PICTURES:
-                for name, picture in make(app):
+                for name, image in make(app):
                     path = FOLDER / f"{name}.png"
-                    picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(path, optimize=True)
+                    image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(path, optimize=True)
                     print(f"{path.name}: {path.stat().st_size // 1024} kB")
 
 
