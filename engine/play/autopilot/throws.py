@@ -55,10 +55,11 @@ class Range:
                 swing = self._aimed(sketch, Thrower(hand, arcs, stance), pose, due, dice if afresh else None)
                 if swing:
                     stance = stance if sketch.join(stance, swing.path[0], TIGHT) else swing.path[0]
-                    here = stance is hand.arm.q
-                    route = Route([stance], 0) if here else find_route(sketch, hand.arm.q, stance, room, dice)
-                    if route:
+                    if stance is hand.arm.q:
+                        return Toss(Route([stance], 0), swing, due)
+                    if route := find_route(sketch, hand.arm.q, stance, room, dice):
                         return Toss(route, swing, due)
+                    self._trials += _MOST_TRIALS // 3  # a search that fails is slow, and the block may be boxed in
                 if self._trials > _MOST_TRIALS:
                     break
         return None
