@@ -4,7 +4,6 @@ from math import cos, dist, pi, sin
 from random import Random
 from typing import Any
 
-from engine import files
 from engine.arms.arm_file import read_arm
 from engine.play.level import Level, build_level
 from engine.play.level_file import LevelFile, LevelSource
@@ -12,6 +11,7 @@ from engine.sim.arm_body import ArmBody
 from engine.sim.motion import place_boxes
 from engine.sim.reach import arrives, slide, swing_round
 from engine.sim.simulation import Simulation
+from engine.tables import convert
 
 KINDS = "pick", "stack", "toss"
 
@@ -39,7 +39,7 @@ def layout(model: str, kind: str, seed: int) -> Level:
 
 
 def _level(model: str, tables: dict[str, Any]) -> Level:
-    file = files.convert({"format": 1, "name": "Layout", "arm": [{"model": model}], **tables}, LevelFile, "layout")
+    file = convert({"format": 1, "name": "Layout", "arm": [{"model": model}], **tables}, LevelFile, "layout")
     return build_level(LevelSource(file, (read_arm(model),)))
 
 

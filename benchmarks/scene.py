@@ -12,12 +12,12 @@ from math import ceil, degrees, sin, sqrt
 
 import numpy as np
 
-from engine import files
 from engine.arms.arm_file import read_arm
 from engine.control.guides import Guides
 from engine.play.level import Level, build_level
 from engine.play.level_file import LevelFile, LevelSource
 from engine.raster.lens import Size
+from engine.tables import convert
 from engine.view.camera import framing
 from engine.view.extent import at_start
 from engine.view.overlay import Overlay
@@ -46,7 +46,7 @@ def cubes_level(cubes: int, model: str = "six-axis") -> Level:
         "zone": [{"name": "pad", "at": [0, -5 * side, 0], "size": [2 * side, 2 * side]}],
         "goal": [{"kind": "pick", "zone": "pad"}],
     }
-    return build_level(LevelSource(files.convert(table, LevelFile, "benchmark"), (arm,)))
+    return build_level(LevelSource(convert(table, LevelFile, "benchmark"), (arm,)))
 
 
 def our_frames(level: Level, size: Size) -> Callable[[], None]:

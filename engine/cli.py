@@ -6,7 +6,6 @@ import math
 import os
 import re
 import sys
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -197,8 +196,7 @@ def _missing_package(error: Exception) -> str | None:
 def _bug_report(error: Exception) -> str:
     message = f"a fault in the game stopped it ({type(error).__name__}: {error!s:.200})"
     with suppress(OSError, ImportError):
-        from . import files, paths
+        from .files import write_report  # which needs packages that may be what is missing
 
-        details = "".join(traceback.format_exception(error)).encode(errors="backslashreplace")
-        message += f"; the details are in {files.write_new(paths.home() / 'errors', 'error', '.txt', details)}"
+        message += f"; the details are in {write_report(error)}"
     return message

@@ -4,7 +4,6 @@ import tomllib
 
 import numpy as np
 
-from engine import files
 from engine.arms.arm_file import read_arm, shipped_arms
 from engine.control.actions import NOTHING, Action, Input
 from engine.control.driver import Driver
@@ -12,6 +11,7 @@ from engine.play.level import build_level
 from engine.play.level_file import LevelFile, LevelSource
 from engine.play.run import Run
 from engine.sim.clock import ticks
+from engine.tables import convert
 
 ARMS = shipped_arms()
 
@@ -31,7 +31,7 @@ SHELVES = "solid = [{ at = [130, 0, 62], size = [30, 24, 6] }, { at = [90, 0, 82
 def level_of(text, model="learm"):
     """A level from the TOML that follows its name. It has one arm, unless the text lists its own."""
     table = {"format": 1, "name": "Test", "arm": [{"model": model}], **tomllib.loads(text)}
-    file = files.convert(table, LevelFile, "test")
+    file = convert(table, LevelFile, "test")
     return build_level(LevelSource(file, tuple(read_arm(arm.model) for arm in file.arm)))
 
 

@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from ..play.level import Goal, Level
+from ..play.level import Level
 from ..play.medals import clock_text, next_medal
 from ..sim.clock import seconds, ticks
+from ..sim.goals import Goal
 from ..view.theme import BLOCK_COLOURS, symbol_outline
 from .kit import Area, Ui, style
 from .kit.sprites import Outline
@@ -109,7 +110,7 @@ def _tally(ui: Ui, area: Area, goal: Goal, done: int) -> None:
     if goal.count > _MOST_PIPS:
         ui.text(area, f"{done}/{goal.count}", 15, bold=True, align="right")
         return
-    colour = tuple(round(255 * part) for part in BLOCK_COLOURS[goal.colour]) if goal.colour else style.MUTED
+    colour = style.from_rgb(BLOCK_COLOURS[goal.colour]) if goal.colour else style.MUTED
     for index in range(goal.count):
         pip = area.cut_left(18, 3).centred(18, 18)
         if index < done:

@@ -1,20 +1,14 @@
 """What to tell a driver: only the keys that matter now, the mode, and why the arm has stopped."""
 
-from ..control.actions import Action, Mode
+from ..control.actions import JOINT_KEYS, Action, Mode
 from ..sim.snapshot import NO_BLOCK
+from ..words import sentence
 from .cockpit import Cockpit
 from .kit import Area, Ui, style
 from .kit.canvas import Hint
 
 _MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
-_PAIRS = (
-    (Action.LEFT, Action.RIGHT),
-    (Action.FORWARD, Action.BACK),
-    (Action.J3_DOWN, Action.J3_UP),
-    (Action.TILT_OUT, Action.TILT_IN),
-    (Action.LEAN_LEFT, Action.LEAN_RIGHT),
-    (Action.J6_DOWN, Action.J6_UP),
-)
+_PAIRS = [sorted(pair) for pair in JOINT_KEYS]  # as they lie on the keyboard
 
 
 def driving_hints(cockpit: Cockpit) -> list[Hint]:
@@ -62,7 +56,7 @@ def status_hints(cockpit: Cockpit) -> list[Hint]:
 
 def draw_fault(ui: Ui, area: Area, reason: str) -> None:
     """Why the arm has stopped, in the middle of the bottom of `area`."""
-    text = reason[:1].upper() + reason[1:]
+    text = sentence(reason)
     width = min(ui.width(text, bold=True) + 2, area.w - 70, 720)
     height = min(len(ui.lines(text, width, bold=True)), 4) * style.BODY * style.LEADING
     card = area.cut_bottom(height + 12).centred(width + 52, height + 12)

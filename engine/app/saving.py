@@ -1,12 +1,9 @@
 """Keeping a run: as a replay at once, or as a GIF or a CSV file behind a progress bar."""
 
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 from .. import files, paths
-from ..errors import InputError
 from ..play.medals import clock_text
 from ..play.replays.library import replays_folder, save_replay
 from ..play.replays.replay import Replay
@@ -18,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def keep_replay(app: "App", replay: Replay) -> None:
-    with _writing(replays_folder()):
+    with files.writing(replays_folder()):
         app.toast(f"Saved {save_replay(replay, _file_name(replay))}")
 
 
@@ -26,19 +23,11 @@ def export_replay(app: "App", replay: Replay, suffix: str) -> None:
     path = files.free_path(paths.home() / "exports", _file_name(replay), suffix)
 
     def work() -> Generator[float, None, None]:
-        with _writing(path):
+        with files.writing(path):
             yield from export(replay, path)
 
     title = f"Making the {suffix[1:].upper()}"
     app.push(WorkScreen(app, title, path.name, work(), lambda _: app.toast(f"Saved {path}")))
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {files.reason(error)}") from None
 
 
 def _file_name(replay: Replay) -> str:

@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from .. import files, paths
 from ..errors import InputError
-from ..files import Table
+from ..tables import Table, read_toml
+from ..words import fold, unknown
 
 Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Positive = Annotated[float, Meta(ge=0.1, le=1e6)]
@@ -69,14 +70,12 @@ class Post(Table):
     at: tuple[Number, Number] = (0, 0)
     top: Number = 0
     bottom: Number | None = None  # None: the floor
-    drawn: bool = (
-        True  # false for the room that the arm's own base takes up, which only the rest of it must keep out of
-    )
+    drawn: bool = True  # false for the room taken by the arm's own base, which the rest of it must keep out of
 
 
 class Play(Table):
     block: Annotated[float, Meta(ge=5, le=2000)]  # the side of the cube that it is made for
-    speed: Positive | None = None  # of the empty tip under keys, a second; None: 1.1 times the reach
+    speed: Positive | None = None  # of the empty tip under keys, a second; None: 0.9 times the reach
     carry: Annotated[float, Meta(ge=0.1, le=1)] = 0.6  # the share of that speed with a block
     gravity: Gravity = 9810
     bounce: Share = 0.2
@@ -123,14 +122,14 @@ def shipped_arms() -> list[str]:
 
 def read_arm(model: str | Path, folder: Path = Path()) -> ArmFile:
     """A shipped model by its id, or an arm file by its path from `folder`."""
-    if files.fold(str(model)) in shipped_arms():
-        return _read_shipped(files.fold(str(model)))
+    if fold(str(model)) in shipped_arms():
+        return _read_shipped(fold(str(model)))
     path = folder / (model.replace("\\", "/") if isinstance(model, str) else model)  # as a level from Windows has it
     if not path.suffix and not files.exists(path):
-        raise InputError(files.unknown("arm", str(model), shipped_arms()) + ", or the path of an arm file")
-    return files.read_toml(path, ArmFile)
+        raise InputError(unknown("arm", str(model), shipped_arms()) + ", or the path of an arm file")
+    return read_toml(path, ArmFile)
 
 
 @cache
 def _read_shipped(model: str) -> ArmFile:
-    return files.read_toml(paths.ASSETS / "arms" / f"{model}.toml", ArmFile)
+    return read_toml(paths.ASSETS / "arms" / f"{model}.toml", ArmFile)

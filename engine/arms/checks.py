@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..maths import twist
-from ..maths.pose import Pose, compose, pose_of, store_pose
+from ..maths.pose import compose, matrix_of, pose_of
 from ..maths.vector import Array, load
 from . import inputs
 from .analysis import manipulability
@@ -41,7 +41,7 @@ def run_checks(arm: Arm, q: ArrayLike | None = None) -> list[Check]:
         ("FK against the product of exponentials", pose - _product_of_exponentials(arm, q), 1e-10),
         ("IK back through FK", _ik_miss(arm, pose[:3, 3]), 1e-6),
         ("Rotation stays orthonormal", pose[:3, :3].T @ pose[:3, :3] - np.eye(3), 1e-12),
-        ("Twist logarithm back through exp", pose - _matrix(twist.exp(twist.log(pose_of(pose)))), 1e-10),
+        ("Twist logarithm back through exp", pose - matrix_of(twist.exp(twist.log(pose_of(pose)))), 1e-10),
         ("DLS step against the SVD", arm.dls_step(q, error, _DAMPING, scaled=True) - by_svd, 1e-9),
         ("Manipulability² against det(J Jᵀ)", manipulability(arm, q) ** 2 - np.linalg.det(gram), 1e-9),
     ]
@@ -71,15 +71,9 @@ def _product_of_exponentials(arm: Arm, q: Array) -> Array:
         else:
             spin, slide = (q[first] - link["zero"]) * axis, np.zeros(3)
         pose = compose(twist.exp((load(slide - np.cross(spin, origin)), load(spin))), pose)
-    return _matrix(pose)
+    return matrix_of(pose)
 
 
 def _ik_miss(arm: Arm, position: Array) -> float:
     found = arm.ik(position)
     return inf if found.q is None else float(np.linalg.norm(arm.fk(found.q)[:3, 3] - position))
-
-
-def _matrix(pose: Pose) -> Array:
-    matrix = np.empty((4, 4))
-    store_pose(matrix, pose)
-    return matrix

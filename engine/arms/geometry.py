@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..kinematics.chain import LINK
 from ..kinematics.closed_form import SLACK
 from ..maths.pose import Pose, compose, inverse, store_pose
-from ..maths.rotation import IDENTITY
+from ..maths.rotation import IDENTITY, Rotation
 from ..maths.trig import acos, sincos, wrap
 from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
 from .arm_file import ArmFile, Frame, Gripper, Joint
@@ -20,7 +20,10 @@ DEGREE = pi / 180
 MILLIMETRE = 0.001
 
 _STRETCH = 0.3  # of a segment's length, unless its file says otherwise
-_OPENING = 1.3  # blocks, likewise
+OPENING = 1.3  # blocks between open fingers, likewise
+
+# The grip's axes in the tip's frame, by the axis that a gripper `points` along.
+GRIP_AXES: dict[str, Rotation] = {"z": IDENTITY, "x": ((0.0, 0.0, -1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
 
 
 class Coordinate(NamedTuple):
@@ -33,7 +36,7 @@ class Coordinate(NamedTuple):
     rest: float  # its value in the zero pose, in the file's units
 
 
-def point(millimetres: Sequence[float]) -> Vector:
+def metres(millimetres: Sequence[float]) -> Vector:
     return millimetres[0] / 1000, millimetres[1] / 1000, millimetres[2] / 1000
 
 
@@ -49,7 +52,7 @@ def frame_pose(frame: Frame, field: str = "frame") -> Pose:
     x, z = direction(frame.x_axis, f"{field}: x_axis"), direction(frame.z_axis, f"{field}: z_axis")
     if abs(dot(x, z)) > 2e-3:
         raise InputError(f"{field}: x_axis {list(frame.x_axis)} is not perpendicular to z_axis {list(frame.z_axis)}")
-    return _frame(x, z, point(frame.at))
+    return _frame(x, z, metres(frame.at))
 
 
 def coordinates(file: ArmFile) -> list[Coordinate]:
@@ -93,7 +96,7 @@ def build_chain(file: ArmFile) -> tuple[Array, Pose]:
     roots, ends = [], []
     for index, joint in enumerate(file.joint):
         axis = direction(joint.axis, f"joint {index + 1}: axis")
-        roots.append(frame_along(axis, point(joint.at)))
+        roots.append(frame_along(axis, metres(joint.at)))
         ends.append(roots[-1])
         chain[index]["first"], chain[index]["zero"] = index, joint.zero * DEGREE
     for index, segment in enumerate(file.segment):
@@ -120,7 +123,7 @@ def shoulder_index(file: ArmFile) -> int:
 def full_reach(file: ArmFile, tip: Vector, stretches: Sequence[float]) -> float:
     """The farthest that the tip could be from the shoulder if no hinge had limits."""
     joints = file.joint[shoulder_index(file) :]
-    corners = [point(joint.at) for joint in joints] or [ZERO]
+    corners = [metres(joint.at) for joint in joints] or [ZERO]
     trunk = 0.0
     if file.segment:
         end = corners[-1]
@@ -143,7 +146,7 @@ def fingertip(file: ArmFile, opening: float) -> tuple[float, float]:
     gripper = file.gripper
     if gripper.kind == "suction":
         raise InputError(f"{file.name} has a suction cup, and no fingers")
-    closed, widest = gripper.closed / 2000, (gripper.opening or _OPENING * file.play.block) / 2000
+    closed, widest = gripper.closed / 2000, (gripper.opening or OPENING * file.play.block) / 2000
     if gripper.kind == "jaws":
         return closed + opening * (widest - closed), 0.0
     finger = gripper.length / 1000
@@ -162,7 +165,7 @@ def parallel(a: Vector, b: Vector) -> bool:
 
 
 def on_axis(joint: Joint, place: Vector) -> bool:
-    return parallel(direction(joint.axis), sub(place, point(joint.at)))
+    return parallel(direction(joint.axis), sub(place, metres(joint.at)))
 
 
 def _frame(towards_x: Vector, z: Vector, origin: Vector) -> Pose:

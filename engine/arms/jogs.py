@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import files
 from ..errors import InputError
 from ..kinematics import inverse
 from ..kinematics.closed_form import FREE, POINTING
 from ..kinematics.dls import fill_step
 from ..maths.pose import pose_of
-from ..maths.rotation import from_vector, multiply, rotate, unrotate
+from ..maths.rotation import from_vector, rotate, turned, unrotate
 from ..maths.vector import Array, add, capped, cross, dot, length, load
+from ..words import unknown
 from . import ik, inputs, plans
 from .geometry import frame_pose
 
@@ -49,16 +49,16 @@ def jog(
         mount = frame_pose(arm.file.mount)[0]
         offset, spin = unrotate(mount, offset), unrotate(mount, spin)
     elif frame != "base":
-        raise InputError(files.unknown("frame", frame, ("world", "base", "tool")))
+        raise InputError(unknown("frame", frame, ("world", "base", "tool")))
     target, aims = np.array(add(origin, offset)), plans.kept_aims(arm, start)
     if length(spin) > 0.0:
         gripper = load(arm.pointing(start))
-        aims = [np.array(multiply(from_vector(spin), axes)).T.copy()]
+        aims = [np.array(turned(axes, spin)).T.copy()]
         if len(arm.file.joint) < 6 and length(cross(spin, gripper)) > abs(dot(spin, gripper)):
             aims.append(np.array([rotate(from_vector(spin), gripper)]))
     for aim in aims:
         found = ik.solve(arm, target, aim, start, floor, ik.NEARBY)
-        if found.q is not None and plans.jump(arm, start, found.q)[0] > _FLIP + length(spin):
+        if found.q is not None and arm.apart(start, found.q) > _FLIP + length(spin):
             reason = plans.why_jump(arm, target, aim, start, found.q)
             found = ik.Solution(None, reason, (ik.Branch(found.q, reason),), start)
         if not found.reason:

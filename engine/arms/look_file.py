@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from .. import files, paths
-from ..files import Table
+from .. import paths
+from ..tables import Table, read_toml
+from ..words import fold, unknown
 from .arm_file import ArmFile, Name, Number, Positive, Share, Triple, read_arm
 
 PLAIN = "plain"
@@ -121,9 +122,9 @@ def shipped_looks() -> list[str]:
 
 def look_problems(arm: ArmFile) -> list[str]:
     """Why the arm will not be drawn as its file asks, if it will not."""
-    name = files.fold(arm.look or PLAIN)
+    name = fold(arm.look or PLAIN)
     if name not in shipped_looks():
-        return [f"look: {files.unknown('look', arm.look, shipped_looks())}"]
+        return [f"look: {unknown('look', arm.look, shipped_looks())}"]
     if not _fits(_read(name), arm):
         return [f"look: the parts of {name!r} do not fit these joints; remove the line to have parts made to fit"]
     return []
@@ -131,7 +132,7 @@ def look_problems(arm: ArmFile) -> list[str]:
 
 def look_of(arm: ArmFile) -> LookFile:
     """An unknown look gives the plain one, and a look that does not fit gives only its paints."""
-    name = files.fold(arm.look or PLAIN)
+    name = fold(arm.look or PLAIN)
     look = _read(name if name in shipped_looks() else PLAIN)
     paints = _read(PLAIN).paints | look.paints
     return structs.replace(look, paints=paints) if _fits(look, arm) else LookFile(format=1, paints=paints)
@@ -148,4 +149,4 @@ def _skeleton(arm: ArmFile) -> object:
 
 @cache
 def _read(name: str) -> LookFile:
-    return files.read_toml(paths.ASSETS / "looks" / f"{name}.toml", LookFile)
+    return read_toml(paths.ASSETS / "looks" / f"{name}.toml", LookFile)

@@ -9,7 +9,6 @@ import numpy as np
 from numpy import empty
 from numpy.typing import ArrayLike
 
-from .. import files
 from ..errors import InputError
 from ..kinematics.closed_form import ABSENT
 from ..kinematics.dls import TRAVEL
@@ -18,13 +17,12 @@ from ..kinematics.inverse import new_room, solve
 from ..maths.pose import pose_of
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import DOWN, Array, scale
+from ..words import fold, unknown
 from . import geometry, inputs, jogs, plans, tendons
 from . import ik as inverse
 from .arm_file import ArmFile
 from .geometry import DEGREE, frame_pose
 from .layout import find_layout
-
-__all__ = ["Arm", "frame_pose"]
 
 _SECTIONS = 4  # points of the skeleton on each soft segment
 
@@ -41,6 +39,7 @@ class Arm:
         self.labels: list[str] = list(labels)  # what messages call each coordinate
         self.links = np.array(links)  # the link that each moves
         self.units = np.array(units)  # SI for a degree or a millimetre
+        self.symbols = ["°" if unit == DEGREE else " mm" for unit in units]  # to write after a value in those
         self.scales = np.array(scales, float)  # the amount of each that is comparable to a radian
         self.speeds = file.speed * DEGREE * self.scales
         self.limits = np.array(bands) * self.units[:, None] if limits is None else self._checked(limits)
@@ -70,9 +69,13 @@ class Arm:
         """Which coordinate has this name or label."""
         for choices in (self.names, self.labels):
             for index, choice in enumerate(choices):
-                if files.fold(choice) == files.fold(name):
+                if fold(choice) == fold(name):
                     return index
-        raise InputError(files.unknown("joint", name, self.names + self.labels))
+        raise InputError(unknown("joint", name, self.names + self.labels))
+
+    def apart(self, one: Array, other: Array) -> float:
+        """The largest difference in any coordinate between two poses, counted in radians."""
+        return float(np.abs((one - other) / self.scales).max())
 
     def fk(self, q: ArrayLike, s: float | None = None) -> Array:
         """The pose (4, 4) of the tip, or of the section at `s` along a soft arm. Rows of `q` give (m, 4, 4)."""

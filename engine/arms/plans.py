@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import files
 from ..errors import InputError, Refusal
 from ..kinematics.closed_form import FREE, ORIENTED
 from ..maths.pose import pose_of
 from ..maths.rotation import from_vector, rotate, swing_between, turn_between
 from ..maths.trig import wrap
 from ..maths.vector import ZERO, Array, length, lerp, load, scale, sub, unit
+from ..words import unknown
 from . import ik, inputs, reasons
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ def jump(arm: Arm, before: Array, after: Array) -> tuple[float, int]:
 
 
 def why_jump(arm: Arm, target: Array, aim: Array, before: Array, after: Array) -> str:
-    index = jump(arm, before, after)[1]
+    index = int((np.abs(after - before) / arm.scales).argmax())
     words = f"the {arm.labels[index]} would jump by {reasons.amount(arm, index, abs(after[index] - before[index]))}"
     choices = ik.list_branches(arm, target, aim, before, None)
     if choices and (reason := ik.nearest(arm, choices, before).reason):
@@ -180,7 +180,7 @@ class _Line:
             time, share, halvings = pending.pop()
             target, aim = self._goal(share)
             found = ik.solve(self.arm, target, aim, joints[-1], None, ik.NEARBY, halvings == _HALVINGS)
-            step = jump(self.arm, joints[-1], found.closest)[0]
+            step = self.arm.apart(joints[-1], found.closest)
             if (found.reason or step > _FINE_STEP) and halvings < _HALVINGS:
                 middle = 0.5 * (times[-1] + time)
                 pending += [(time, share, halvings + 1), (middle, float(law.share(middle)), halvings + 1)]
@@ -203,7 +203,7 @@ class _Line:
 
 def _law(profile: str, ramp: float) -> TimeLaw:
     if profile not in ("trapezoid", "minimum-jerk"):
-        raise InputError(files.unknown("profile", profile, ("trapezoid", "minimum-jerk")))
+        raise InputError(unknown("profile", profile, ("trapezoid", "minimum-jerk")))
     return TimeLaw(ramp if profile == "trapezoid" else None)
 
 
@@ -223,7 +223,7 @@ def _held(arm: Arm, values: ArrayLike, name: str) -> Array:
     q = inputs.vector(values, name, arm.names)
     # A game's commands are rounded, so a pose may lie a hair beyond a limit.
     within = np.clip(q, *arm.limits.T)
-    if jump(arm, q, within)[0] > 1e-3:
+    if arm.apart(q, within) > 1e-3:
         raise Refusal(f"at the {name} of the move: {reasons.why_not_pose(arm, q)}")
     return within
 

@@ -12,7 +12,6 @@ from ..kinematics import inverse
 from ..kinematics.closed_form import ABSENT, FREE, ORIENTED, SLACK, has_closed_form, wrist_target
 from ..maths.pose import pose_of
 from ..maths.vector import Array, dot, length, load, sub
-from .geometry import DEGREE
 
 if TYPE_CHECKING:
     from .ik import Branch
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 def amount(arm: Arm, index: int, value: float, digits: str = ".1f") -> str:
     """A value of one coordinate, as a file would give it."""
-    return f"{value / arm.units[index]:z{digits}}{'°' if arm.units[index] == DEGREE else ' mm'}"
+    return f"{value / arm.units[index]:z{digits}}{arm.symbols[index]}"
 
 
 def millimetres(metres: float) -> str:

@@ -9,23 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..maths.pose import Pose, apply, compose, inverse, pose_of, unapply
-from ..maths.rotation import IDENTITY, Rotation, about_z, multiply, rotate, unrotate
+from ..maths.pose import Pose, apply, compose, pose_of, unapply
+from ..maths.rotation import Rotation, about_z, multiply, rotate, unrotate
 from ..maths.vector import DOWN, Array, Vector, add_scaled, cross, length, scale
 from .arm_file import ArmFile, Band, Triple
-from .model import Arm, frame_pose
+from .geometry import GRIP_AXES, OPENING, frame_pose, metres
+from .model import Arm
 
 GRIPPER_DOWN: Rotation = ((-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, -1.0))
-_POINTING = {"z": IDENTITY, "x": ((0.0, 0.0, -1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
 
 
 class Box(NamedTuple):
     pose: Pose
     half: Vector
 
-
-def metres(millimetres: Sequence[float]) -> Vector:
-    return millimetres[0] / 1000, millimetres[1] / 1000, millimetres[2] / 1000
+    @property
+    def width(self) -> float:
+        """Its middle edge."""
+        return 2.0 * sorted(self.half)[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ class Rig:
     @cached_property
     def grip_in_tip(self) -> Pose:
         gripper = self.arm.file.gripper
-        axes = _POINTING[gripper.points]
+        axes = GRIP_AXES[gripper.points]
         return axes, scale(axes[2], 0.0 if gripper.swivel else -gripper.centre / 1000)
 
     @cached_property
@@ -81,20 +82,21 @@ class Rig:
             return None
         return rotate(self.base[0], scale(joints[0].axis, 1.0 / length(joints[0].axis)))
 
+    @cached_property
+    def upright_plane(self) -> Vector | None:
+        """`plane`, if it stands upright: such an arm is seen and driven from the side."""
+        return self.plane if self.plane and abs(self.plane[2]) < 0.5 else None
+
     def span(self, opening: float) -> float:
         """The distance between the fingertips, from closed (0) to open (1)."""
         gripper = self.arm.file.gripper
-        widest = gripper.opening / 1000 if gripper.opening else 1.3 * self.block
+        widest = gripper.opening / 1000 if gripper.opening else OPENING * self.block
         return gripper.closed / 1000 + opening * (widest - gripper.closed / 1000)
 
     def grip_pose(self, q: Array) -> Pose:
         """The grip's frame in the world."""
         pose = compose(self.base, compose(pose_of(self.arm.fk(q)), self.grip_in_tip))
         return (self.hanging, pose[1]) if self.arm.file.gripper.swivel else pose
-
-    def tip_for(self, grip: Pose) -> Pose:
-        """The tip's pose in the base frame that puts the grip's frame at `grip` in the world."""
-        return compose(inverse(self.base), compose(grip, inverse(self.grip_in_tip)))
 
     def reach_for(self, centre: Vector, start: Array, pointing: Vector = DOWN) -> Array | None:
         """Joint values near `start` that put the grip centre at a point in the world. None if there are none."""

@@ -19,6 +19,8 @@ from ..play.audit import MOST_SHOWN, Findings, audit
 from ..play.level import load_level
 from ..play.replays.replay import read_replay
 from ..play.replays.replay_file import is_replay
+from ..tables import read_table
+from ..words import fold
 from .output import BAD_INPUT, DONE, NO, answer, complain
 
 # The key or table that a line begins with. Parsing a large file twice would double the wait.
@@ -39,13 +41,13 @@ def _check_macro(path: Path) -> Findings:
     """Which joints there are depends on the level, so a strange name is only a warning."""
     macro, known = read_macro(path), {"claw", "gripper"}
     for arm in map(load_arm, macro.arms or shipped_arms()):
-        known |= {*map(files.fold, arm.names + arm.labels), f"j{len(arm.file.joint) + bool(arm.file.gripper.servo)}"}
+        known |= {*map(fold, arm.names + arm.labels), f"j{len(arm.file.joint) + bool(arm.file.gripper.servo)}"}
     warnings = (
         f"step {number}: no shipped arm that it is for has the joint {name!r:.80}"
         for number, step in enumerate(macro.steps, 1)
         if isinstance(step, Angles)
         for name in (*step.joints, *step.by)
-        if files.fold(name) not in known
+        if fold(name) not in known
     )
     return Findings([], list(islice(warnings, MOST_SHOWN)))
 
@@ -95,14 +97,14 @@ def _kind_of(path: Path) -> str:
     """By content. A plural or a slip in a key still counts, so that the reader can then name it."""
     if path.suffix.lower() == ".replay" or is_replay(path):
         return "replay"
-    keys = [files.fold(key) for key in islice(dict.fromkeys(_KEY.findall(files.read_text(path))), 100)]
+    keys = [fold(key) for key in islice(dict.fromkeys(_KEY.findall(files.read_text(path))), 100)]
     if "steps" in keys:  # its `arms` would count towards a level
         return "macro"
     scores = {
         name: sum(bool(get_close_matches(key, kind.signs, 1, 0.75)) for key in keys) for name, kind in _KINDS.items()
     }
     if not any(scores.values()):
-        files.read_table(path)  # a fault in its TOML is the better answer
+        read_table(path)  # a fault in its TOML is the better answer
         raise InputError(
             f"{path}: is not a level (which has [[arm]]), a macro (steps) or an arm ([[joint]] or [[segment]])"
         )

@@ -3,9 +3,10 @@
 from argparse import Namespace
 from contextlib import closing
 
+from ..files import writing
 from ..play.replays.replay import read_replay
 from ..view import export as exporter
-from .output import answer, check_output, show_progress, writing
+from .output import answer, check_output, show_progress
 
 
 def export(arguments: Namespace) -> None:

@@ -5,9 +5,8 @@ import os
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Iterable
+from contextlib import suppress
 
 from ..errors import InputError
 
@@ -41,14 +40,6 @@ def check_output(arguments: Namespace) -> None:
             raise InputError(f"{path}: is not an ordinary file; give -o a file's name")
         if not arguments.force:
             raise InputError(f"{path}: already exists; choose another name, or add --force to replace it")
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
 
 
 def show_progress(shares: Iterable[float]) -> None:

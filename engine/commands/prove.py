@@ -15,6 +15,7 @@ import msgspec
 from .. import files, paths
 from ..control.macros.macro_file import read_macro
 from ..errors import InputError, Refusal
+from ..files import writing
 from ..play.autopilot.trials import Trial, Trials, medals_from, trials_for, typical, won
 from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
 from ..play.level import build_level, load_level
@@ -24,7 +25,7 @@ from ..play.replays.recorder import Recorder
 from ..play.run import Run
 from ..play.warm_up import warm_up
 from ..view.camera import direction
-from .output import DONE, NO, answer, writing
+from .output import DONE, NO, answer
 
 _MEDALS_LINE = re.compile(r"^medals[ \t]*=[ \t]*\{[^}\n]*\}", re.MULTILINE)
 _FORMAT_LINE = re.compile(r"^format[ \t]*=[^\r\n]*(\r?\n)", re.MULTILINE)

@@ -8,6 +8,7 @@ from .. import files
 from ..control.macros.library import find_macro
 from ..control.macros.macro_file import read_macro
 from ..errors import InputError
+from ..files import writing
 from ..play import autopilot
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
@@ -17,7 +18,7 @@ from ..play.replays import recorder
 from ..play.replays.replay import read_replay
 from ..play.run import Run
 from ..sim.clock import seconds, ticks
-from .output import BAD_INPUT, DONE, NO, answer, check_output, complain, writing
+from .output import BAD_INPUT, DONE, NO, answer, check_output, complain
 
 
 def run(arguments: Namespace) -> int:

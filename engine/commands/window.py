@@ -1,6 +1,5 @@
 """The commands that open the window. Each first refuses bad input, which needs no display and no kernels."""
 
-import os
 from argparse import Namespace
 from types import ModuleType
 
@@ -42,7 +41,6 @@ def timedemo(arguments: Namespace) -> None:
 
 
 def _launcher() -> ModuleType:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # pygame greets stdout as it is imported
     from ..app import launch
 
     return launch

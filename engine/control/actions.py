@@ -34,6 +34,22 @@ class Action(IntFlag):
 NOTHING = Action(0)
 MOVES = Action(Action.GRIP - 1)  # every action above GRIP
 
+# Pairs of opposites, the positive one first.
+MOVE_KEYS = (Action.RIGHT, Action.LEFT), (Action.FORWARD, Action.BACK), (Action.UP, Action.DOWN)
+TURN_KEYS = (
+    (Action.TWIST_LEFT, Action.TWIST_RIGHT),
+    (Action.TILT_OUT, Action.TILT_IN),
+    (Action.LEAN_LEFT, Action.LEAN_RIGHT),
+)
+JOINT_KEYS = (  # J1 to J6
+    (Action.LEFT, Action.RIGHT),
+    (Action.BACK, Action.FORWARD),
+    (Action.J3_UP, Action.J3_DOWN),
+    (Action.TILT_IN, Action.TILT_OUT),
+    (Action.LEAN_RIGHT, Action.LEAN_LEFT),
+    (Action.J6_UP, Action.J6_DOWN),
+)
+
 
 class Mode(Enum):
     TIP = "tip"

@@ -3,12 +3,14 @@
 from math import pi
 
 from ..maths.pose import Pose, unapply
-from ..maths.rotation import Rotation, from_vector, multiply
+from ..maths.rotation import Rotation, rolled
 from ..maths.trig import atan2, wrap
-from ..maths.vector import Vector, add, add_scaled, cross, dot, flat, length, scale, sub, unit
+from ..maths.vector import Vector, add, add_scaled, cross, dot, flat, length, sub, unit
+from ..physics.bodies import pose_of_body
+from ..physics.boxes import extent
 from ..physics.probe import cast_box, cast_ray
 from ..sim.clock import ticks
-from ..sim.gripper import GRAB_RADIUS, find_hold, fits, pose_of_body
+from ..sim.gripper import GRAB_RADIUS, find_hold, fits
 from ..sim.hull import palm_depth
 from ..sim.motion import TWIST_WEIGHT
 from ..sim.reach import grip_at, slide
@@ -36,9 +38,7 @@ def target_block(hand: Hand) -> int:
 
 def half_along(hand: Hand, block: int, direction: Vector) -> float:
     """Half of a block's extent in a direction."""
-    axes, half = pose_of_body(hand.sim.blocks[block])[0], hand.sim.stage.blocks[block].box.half
-    x, y, z = (abs(dot(axis, direction)) * side for axis, side in zip(axes, half, strict=True))
-    return x + y + z
+    return extent((*pose_of_body(hand.sim.blocks[block]), hand.sim.stage.blocks[block].box.half), direction)
 
 
 def grip_point(hand: Hand, block: int, pointing: Vector) -> Vector:
@@ -58,7 +58,7 @@ def lined_up(hand: Hand, block: int, axes: Rotation) -> Rotation:
         if abs(dot(normal, pointing)) < 0.8 and fits(hand.rig, side):
             roll = atan2(dot(cross(axes[1], normal), pointing), dot(axes[1], normal))
             rolls += [roll, wrap(roll + pi)]
-    choices = [multiply(from_vector(scale(pointing, roll)), axes) for roll in sorted(rolls, key=abs)]
+    choices = [rolled(axes, roll) for roll in sorted(rolls, key=abs)]
     return min(choices, key=lambda choice: _awkwardness(hand, block, choice), default=axes)
 
 
@@ -67,7 +67,7 @@ def _awkwardness(hand: Hand, block: int, axes: Rotation) -> int:
     q = slide(hand.arm, hand.arm.q, (axes, grip_point(hand, block, axes[2])), 1.0, TWIST_WEIGHT)
     if dot(grip_at(hand.arm, q)[0][1], axes[1]) < 0.99:
         return 2
-    return int((hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0])["body"] != block).any())
+    return int((hand.contacts_at(q)["body"] != block).any())
 
 
 def grab(hand: Hand, block: int, haste: float = 1.0) -> Script:

@@ -32,8 +32,8 @@ class _Spokes:
         self.arm, rig = arm, arm.rig
         self.ahead, self.aside, _ = about_z(rig.heading)
         self.hub, self.lift = (*rig.base[1][:2], 0.0), rig.block * (1.0 if rig.suction else 0.5)
-        if rig.plane and abs(rig.plane[2]) < 0.5:
-            self.hub, self.ahead, self.aside, self.lift = rig.base[1], cross(UP, rig.plane), UP, 0.0
+        if rig.upright_plane:
+            self.hub, self.ahead, self.aside, self.lift = rig.base[1], cross(UP, rig.upright_plane), UP, 0.0
 
     def outline(self) -> list[Array]:
         halves = [self._fan(side) for side in (-1, 1)]

@@ -6,18 +6,16 @@ import numpy as np
 
 from ..errors import Refusal
 from ..maths.rotation import about_z, rotate
-from ..maths.vector import DOWN, UP, ZERO, Array, Vector, add_scaled, capped, cross, dot, length, scale
+from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, capped, cross, dot, length, scale
 from ..physics.probe import cast_ray
 from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
 from . import assists
-from .actions import MOVES, NOTHING, Action, Input, Mode, axis
-from .boundary import reach_outline
+from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode, axis
 from .guides import Guides
 from .hand import Hand, Script
 from .pilot import Pilot
 
-_SCREEN_AXES = (Action.RIGHT, Action.LEFT), (Action.FORWARD, Action.BACK), (Action.UP, Action.DOWN)
 _STICK_PRESS = 0.3  # a stick pushed this far counts as a key going down
 
 
@@ -124,10 +122,6 @@ class Driver:
         footprint = assists.footprint(hand) if hand.arm.hold else None
         return Guides(self.active, drop, assists.target_block(hand), footprint, fault=hand.fault)
 
-    def reach(self) -> list[Array]:
-        """Polylines, each (points, 3), round where the active arm can pick blocks up."""
-        return reach_outline(self.hand.arm)
-
     def _advance(self, script: Script) -> None:
         try:
             next(script)
@@ -143,7 +137,7 @@ class Driver:
     def _direction(self, now: Input) -> Vector:
         """Where the move keys and the stick point, in the world."""
         held, hand = now.held, self.hand
-        right, forward, up = (axis(held, *pair) + push for pair, push in zip(_SCREEN_AXES, now.stick, strict=True))
+        right, forward, up = (axis(held, *pair) + push for pair, push in zip(MOVE_KEYS, now.stick, strict=True))
         if not (right or forward or up):
             return ZERO
         if self.mode is Mode.TOOL and not self.aiming:
@@ -157,8 +151,8 @@ class Driver:
 def key_directions(hand: Hand, yaw: float) -> tuple[Vector, Vector]:
     """Where the right and forward keys go. An arm that lives in one upright plane is a side view: forward is up."""
     towards_eye, screen_right, _ = about_z(yaw)
-    if hand.rig.plane and abs(hand.rig.plane[2]) < 0.5:
-        along = cross(UP, hand.rig.plane)
+    if hand.rig.upright_plane:
+        along = cross(UP, hand.rig.upright_plane)
         return along if dot(along, screen_right) >= 0.0 else scale(along, -1.0), UP
     return screen_right, scale(towards_eye, -1.0)
 
@@ -166,7 +160,7 @@ def key_directions(hand: Hand, yaw: float) -> tuple[Vector, Vector]:
 def _as_keys(now: Input) -> Input:
     """The same input with the stick's pushes as key presses, for the modes that turn joints."""
     held = now.held
-    for push, (positive, negative) in zip(now.stick, _SCREEN_AXES, strict=True):
+    for push, (positive, negative) in zip(now.stick, MOVE_KEYS, strict=True):
         if abs(push) > _STICK_PRESS:
             held |= positive if push > 0.0 else negative
     return Input(held, now.yaw)

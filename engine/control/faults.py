@@ -3,7 +3,6 @@
 from ..maths.vector import Vector, dot, sub
 from ..physics.bodies import FLOOR, Record
 from ..sim.arm_body import ArmBody
-from ..sim.hull import gripper_boxes
 from ..sim.simulation import Simulation
 from .guides import Fault
 
@@ -18,15 +17,14 @@ def describe(sim: Simulation, arm: ArmBody, cause: int | Record | None, push: Ve
         )
     if isinstance(cause, int):
         link, value = int(model.links[cause]), arm.q[cause] / model.units[cause]
-        unit = "°" if link <= len(model.file.joint) else " mm"
-        return Fault(link, f"{model.labels[cause]} is at its limit of {round(value)}{unit}")
+        return Fault(link, f"{model.labels[cause]} is at its limit of {round(value)}{model.symbols[cause]}")
     link, part = _part(arm, int(cause["box"]))
     return Fault(link, f"{part} would hit {_obstacle(sim, arm, int(cause['body']))}")
 
 
 def _part(arm: ArmBody, box: int) -> tuple[int, str]:
     joints, held = arm.rig.arm.file.joint, arm.slot - arm.first
-    if box >= held - len(gripper_boxes(arm.rig, 1.0)):
+    if box >= arm.link_boxes:
         return arm.rig.link_count + 1, "block" if box == held else "gripper"
     link = int(arm.hull.parts["link"][box])
     if link > len(joints):

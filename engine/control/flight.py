@@ -4,7 +4,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from ..maths.pose import Pose
-from ..maths.rotation import from_vector, multiply
+from ..maths.rotation import turned
 from ..maths.vector import UP, Array, Vector, add_scaled, flat, length, scale, sub
 from ..physics.bodies import NOBODY, place
 from ..physics.probe import cast_box
@@ -50,7 +50,7 @@ def trace(
     (velocity, spin), step = motion, due / _CHORDS
     points = [start[1]]
     for chord in range(4 * _CHORDS):
-        place(box[0], (multiply(from_vector(scale(spin, (chord + 0.5) * step)), start[0]), points[-1]))
+        place(box[0], (turned(start[0], scale(spin, (chord + 0.5) * step)), points[-1]))
         way = sub(position_after(material, start[1], velocity, (chord + 1) * step), points[-1])
         share, body = cast_box(bodies, box, way)
         points.append(add_scaled(points[-1], way, share))

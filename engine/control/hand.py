@@ -6,7 +6,7 @@ from math import radians
 import numpy as np
 
 from ..maths.pose import Pose
-from ..maths.rotation import Rotation, about_z, from_vector, multiply, swing_between
+from ..maths.rotation import Rotation, about_z, pointed
 from ..maths.trig import atan2, sincos
 from ..maths.vector import DOWN, ZERO, Array, Vector, add, capped, clamp, dot, flat, length, scale, sub, unit
 from ..sim.arm_body import ArmBody
@@ -23,6 +23,7 @@ Script = Generator[None, None, None]
 _LEASH_TICKS = 3.0  # how far ahead of the grip its goal may run
 _TURN = 0.06  # radians a tick
 _SKIN = 0.004  # blocks: stopping this short of things means that the simulation never has to step in
+_GRAZE = -0.02  # blocks: a margin that lets an arm rest against something
 _SERVO_SHARE = 0.85
 _POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
 _STALL_TICKS = ticks(0.12)
@@ -84,8 +85,12 @@ class Hand:
 
     def point_gripper(self, pointing: Vector) -> None:
         """Want the gripper to point this way, rolled as it is now."""
-        axes = self.arm.grip[0]
-        self.axes = multiply(from_vector(swing_between(axes[2], pointing)), axes)
+        self.axes = pointed(self.arm.grip[0], pointing)
+
+    def keep_pointing(self) -> None:
+        """Let the keys carry on with the gripper as a script has left it, or straight down if it nearly is."""
+        pointing = self.arm.grip[0][2]
+        self.point_gripper(DOWN if dot(pointing, DOWN) > 0.995 else pointing)
 
     def twist_error(self) -> float:
         axes = self.arm.grip[0]
@@ -94,14 +99,13 @@ class Hand:
     def jog_joints(self, rates: Array) -> None:
         """Move the joints for a tick, in SI units a second."""
         wish = self.arm.q + rates * TICK
-        if self._approach(wish, Pull(skin=_SKIN * self.block), length(self.velocity) * TICK) and rates.any():
-            return
-        self.fault = None
+        blocked = self._approach(wish, Pull(skin=_SKIN * self.block), length(self.velocity) * TICK)
+        if not (blocked and rates.any()):
+            self.fault = None
 
     def chase_joints(self, q: Array, haste: float = 1.0) -> bool:
         """Head for joint values for a tick, at `haste` times the keys' speed. True once they are reached."""
-        gap = q - self.arm.q
-        furthest = float(np.abs(gap / self.rig.arm.scales).max())
+        gap, furthest = q - self.arm.q, self.rig.arm.apart(q, self.arm.q)
         stride = min(haste * self.joint_speed * TICK, max(0.3 * furthest, 0.002))
         self.set_joints(self.arm.q + gap * min(1.0, stride / max(furthest, 1e-12)))
         return furthest < 1e-4
@@ -146,12 +150,21 @@ class Hand:
         boxes = self.arm.boxes.copy()
         return boxes, place_boxes(self.arm.hull, q, boxes, margin, False)
 
-    def is_clear(self, q: Array, margin: float = -0.02) -> bool:
+    def contacts_at(self, q: Array, margin: float = _GRAZE) -> Array:
+        """Where the arm at `q` would be within `margin` blocks of anything. The next call overwrites them."""
+        return self.arm.touches(self.boxes_at(q, margin * self.block)[0])
+
+    def fixtures_at(self, q: Array) -> Array:
+        """Its contacts there with all that it cannot push aside."""
+        contacts = self.contacts_at(q)
+        return contacts[(contacts["body"] < 0) | (contacts["body"] >= len(self.sim.blocks))]
+
+    def is_clear(self, q: Array, margin: float = _GRAZE) -> bool:
         """Whether the arm at `q` would be `margin` blocks from everything, loose blocks included."""
-        return not len(self.arm.touches(self.boxes_at(q, margin * self.block)[0]))
+        return not len(self.contacts_at(q, margin))
 
     def _tilt_weight(self) -> float:
-        """Where a free wrist's two rolls line up, the gripper must be allowed to tilt a little or the tip would stick."""
+        """Where a free wrist's two rolls line up, the gripper must be free to tilt a little or the tip sticks."""
         if not self.free_wrist:
             return self.arm.tilt_weight
         bend = sincos(self.arm.q[-2] - radians(self.rig.arm.file.joint[-2].zero))[0]
@@ -163,7 +176,7 @@ class Hand:
         if not self.can_lean and pointing[2] > -0.99999:
             out = self.outward()
             wanted = unit(add(scale(out, dot(pointing, out)), (0.0, 0.0, pointing[2])))
-            self.axes = multiply(from_vector(swing_between(pointing, wanted)), self.axes)
+            self.axes = pointed(self.axes, wanted)
 
     def _approach(self, wish: Array, pull: Pull, travel: float) -> bool:
         """Command one step. True, with `fault` set, if a limit or an obstacle held it back."""

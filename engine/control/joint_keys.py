@@ -6,18 +6,9 @@ import numpy as np
 
 from ..maths.vector import Array, clamp
 from ..sim.command import CLOSED, GRIP, OPEN
-from .actions import Action, axis
+from .actions import JOINT_KEYS, Action, axis
 from .hand import Hand
 from .throttle import Throttle
-
-PAIRS = (  # the keys that raise and lower J1 to J6
-    (Action.LEFT, Action.RIGHT),
-    (Action.BACK, Action.FORWARD),
-    (Action.J3_UP, Action.J3_DOWN),
-    (Action.TILT_IN, Action.TILT_OUT),
-    (Action.LEAN_RIGHT, Action.LEAN_LEFT),
-    (Action.J6_UP, Action.J6_DOWN),
-)
 
 _CLAW_STEP = 2  # per cent a tick
 
@@ -31,7 +22,7 @@ class JointKeys:
         self.pages = [range(6 * page, min(hinges, 6 * page + 6)) for page in range(ceil(hinges / 6))]
         self.pages += [range(first, first + 3) for first in range(hinges, count, 3)]
         self.page = 0
-        self._throttles = [Throttle() for _ in PAIRS]
+        self._throttles = [Throttle() for _ in JOINT_KEYS]
         self._moving = False
 
     def step(self, held: Action, pressed: Action, share: float, tendons: bool) -> None:
@@ -39,9 +30,10 @@ class JointKeys:
         self.page = (self.page + int(axis(pressed, Action.UP, Action.DOWN))) % len(self.pages)
         page = self.pages[self.page]
         keys = [
-            lever.step((axis(held, *pair), 0.0, 0.0))[0] for lever, pair in zip(self._throttles, PAIRS, strict=True)
+            lever.step((axis(held, *pair), 0.0, 0.0))[0]
+            for lever, pair in zip(self._throttles, JOINT_KEYS, strict=True)
         ]
-        if model.file.gripper.servo and len(page) < len(PAIRS) and keys[len(page)]:
+        if model.file.gripper.servo and len(page) < len(JOINT_KEYS) and keys[len(page)]:
             hand.row[GRIP] = clamp(int(hand.row[GRIP] - _CLAW_STEP * np.sign(keys[len(page)])), OPEN, CLOSED)
         rates = np.zeros(len(model.home))
         rates[page] = keys[: len(page)]

@@ -4,7 +4,7 @@ from ..errors import Refusal
 from ..maths.vector import DOWN, ZERO, Vector, length
 from ..sim.snapshot import NO_BLOCK
 from . import assists
-from .actions import MOVES, Action, Mode, axis
+from .actions import MOVES, TURN_KEYS, Action, Mode, axis
 from .aim import Aim
 from .guides import Fault
 from .hand import Hand, Script
@@ -45,9 +45,8 @@ class Pilot:
             hand.fault = None
             self.joints.step(held, pressed, share, self.mode is Mode.TENDON)
         else:
-            twist, tilt = axis(held, Action.TWIST_LEFT, Action.TWIST_RIGHT), axis(held, Action.TILT_OUT, Action.TILT_IN)
-            turn = twist, tilt, axis(held, Action.LEAN_LEFT, Action.LEAN_RIGHT)
-            self.tip.step(direction, turn, share, self.mode is Mode.TOOL)
+            twist, tilt, lean = (axis(held, *pair) for pair in TURN_KEYS)
+            self.tip.step(direction, (twist, tilt, lean), share, self.mode is Mode.TOOL)
             if not held & MOVES and direction == ZERO:
                 hand.fault = None
 

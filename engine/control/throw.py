@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import Refusal
 from ..maths.pose import Pose, apply, compose
-from ..maths.rotation import about_z, from_vector, multiply, rotate, turn_between
+from ..maths.rotation import about_z, rotate, turn_between, turned
 from ..maths.vector import UP, Array, Vector, add_scaled, clamp, cross, flat, length, scale, sub, unit
 from ..sim.clock import TICK, ticks
 from ..sim.gripper import SPIN_SHARE
@@ -104,7 +104,7 @@ class Thrower:
 
     def _release_pose(self, place: Vector, tilt: float) -> Array | None:
         hand, arm = self.hand, self.hand.arm
-        goal = multiply(from_vector(scale(cross(hand.outward(place), UP), tilt)), hand.rig.hanging), place
+        goal = turned(hand.rig.hanging, scale(cross(hand.outward(place), UP), tilt)), place
         q = slide(arm, swing_round(arm, self.start, place), goal, arm.tilt_weight, offset=self.seat[1])
         return q if arrives(arm, q, goal, arm.tilt_weight, self.seat[1]) and hand.is_clear(q) else None
 
@@ -153,7 +153,7 @@ class Thrower:
         if (wind_up < low).any() or (wind_up > high).any() or not self.hand.is_clear(wind_up, 0.05):
             return False
         way = wind_up - self.start
-        looks = max(4, ceil(float(np.abs(way / self.hand.rig.arm.scales).max()) / _LOOK_EVERY))
+        looks = max(4, ceil(self.hand.rig.arm.apart(wind_up, self.start) / _LOOK_EVERY))
         return all(self.hand.is_clear(self.start + way * (look / looks), -0.1) for look in range(1, looks))
 
 

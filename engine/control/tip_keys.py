@@ -2,8 +2,8 @@
 
 from math import radians
 
-from ..maths.rotation import about_z, from_vector, multiply, rotate, swing_between
-from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, capped, clamp, cross, dot, flat, length, scale, unit
+from ..maths.rotation import about_z, pointed, rolled, rotate, swing_between, turned
+from ..maths.vector import DOWN, UP, ZERO, Vector, capped, clamp, cross, dot, flat, length, scale, unit
 from ..sim.clock import TICK, ticks
 from .hand import Hand
 from .throttle import Throttle
@@ -69,7 +69,7 @@ class TipKeys:
             hand.push(self._keep_height(velocity))
             excess = hand.twist_error() - clamp(hand.twist_error(), -_TURN_LEASH, _TURN_LEASH)
             if excess:  # the roll joint is at its limit: give up the heading rather than wind up against it
-                hand.axes = multiply(from_vector(scale(hand.axes[2], -excess)), hand.axes)
+                hand.axes = rolled(hand.axes, -excess)
         else:
             hand.stop()
             self.height = hand.at[2]
@@ -104,11 +104,8 @@ class TipKeys:
         hand = self.hand
         twist, tilt, lean = angles[0] * hand.can_twist, angles[1] * hand.can_tilt, angles[2] * hand.can_lean
         pointing = hand.axes[2]
-        if tool_frame:
-            turn = rotate(hand.axes, (lean, -tilt, -twist))
-        else:
-            turn = rotate(self.turn_axes(), (twist, tilt, lean))
-        axes, actual = multiply(from_vector(turn), hand.axes), hand.arm.grip[0][2]
+        turn = rotate(hand.axes, (lean, -tilt, -twist)) if tool_frame else rotate(self.turn_axes(), (twist, tilt, lean))
+        axes, actual = turned(hand.axes, turn), hand.arm.grip[0][2]
         if length(swing_between(actual, axes[2])) < max(_TURN_LEASH, length(swing_between(actual, pointing))):
             hand.axes = axes
 
@@ -131,6 +128,6 @@ class TipKeys:
         pointing = hand.axes[2]
         for detent in [DOWN, *(self._compass() if hand.free_wrist else []), unit(flat(pointing))]:
             if dot(pointing, detent) > _DETENT:
-                hand.axes = multiply(from_vector(swing_between(pointing, detent)), hand.axes)
+                hand.axes = pointed(hand.axes, detent)
                 return True
         return False

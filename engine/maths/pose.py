@@ -1,5 +1,7 @@
 """Rigid motions as (rotation, origin) tuples, and as the 4x4 matrices in which arrays hold them."""
 
+import numpy as np
+
 from ..jit import helper
 from .rotation import IDENTITY, Rotation, multiply, rotate, transpose, unrotate
 from .vector import ZERO, Array, Vector, add, scale, sub
@@ -48,3 +50,9 @@ def pose_of(matrix: Array) -> Pose:
     """`load_pose` for Python callers, to whom plain floats are several times quicker than numpy's."""
     x, y, z, origin = zip(*matrix[:3].tolist(), strict=True)
     return (x, y, z), origin
+
+
+def matrix_of(pose: Pose) -> Array:
+    matrix = np.empty((4, 4))
+    store_pose(matrix, pose)
+    return matrix

@@ -112,3 +112,23 @@ def swing_between(start: Vector, end: Vector) -> Vector:
     if length(axis) < 1e-12:  # parallel or opposite: any axis across them serves
         axis = cross(start, (1.0, 0.0, 0.0) if abs(start[0]) < 0.7 else (0.0, 1.0, 0.0))
     return scale(axis, angle / length(axis))
+
+
+def turned(axes: Rotation, turn: Vector) -> Rotation:
+    """`axes` after a turn, which is a rotation vector in the parent's axes."""
+    return multiply(from_vector(turn), axes)
+
+
+def swung(axes: Rotation, start: Vector, end: Vector) -> Rotation:
+    """`axes` after the shortest turn that carries one unit vector to another."""
+    return turned(axes, swing_between(start, end))
+
+
+def pointed(axes: Rotation, pointing: Vector) -> Rotation:
+    """`axes`, swung the short way until their z is along `pointing`."""
+    return swung(axes, axes[2], pointing)
+
+
+def rolled(axes: Rotation, angle: float) -> Rotation:
+    """`axes`, turned about their own z."""
+    return turned(axes, scale(axes[2], angle))

@@ -57,3 +57,8 @@ def body_pose(body: Record) -> Pose:
 def place(body: Record, pose: Pose) -> None:
     store_quaternion(body["orientation"], to_quaternion(pose[0]))
     store(body["position"], pose[1])
+
+
+def pose_of_body(body: Record) -> Pose:
+    """`body_pose` in plain floats, which Python handles several times faster than numpy's."""
+    return body_pose({"orientation": body["orientation"].tolist(), "position": body["position"].tolist()})

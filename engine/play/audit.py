@@ -13,15 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arms.geometry import shoulder_index
-from ..arms.rig import Box, Rig, metres
+from ..arms.geometry import metres, shoulder_index
+from ..arms.rig import Box, Rig
 from ..maths.pose import apply, unapply
 from ..maths.vector import UP, ZERO, Array, Vector, add, add_scaled, clamp, dot, length, scale, sub
 from ..physics.boxes import world_extents
+from ..sim.goals import Goal, Zone
 from ..sim.gripper import fits
 from ..sim.stage import Block, Shuttle, Solid
 from .clashes import block_name, clashes
-from .level import Goal, Level, Zone
+from .level import Level
 
 MOST_SHOWN = 20
 _MOST_SOLVED = 150  # blocks whose reach is put to inverse kinematics; any more are judged by their distance
@@ -97,7 +98,7 @@ def _apart(one: Zone, other: Zone) -> bool:
 
 def _audit_widths(level: Level, goal: Goal, who: str, findings: Findings) -> None:
     """A tower may be pushed together, but the other goals count only blocks that were grabbed."""
-    widths = sorted(min(block.box.half) for block in level.stage.blocks if goal.colour in (None, block.colour))
+    widths = sorted(min(block.box.half) for block in level.stage.blocks if goal.suits(block))
     if goal.kind != "stack" and not goal.knocked and goal.count <= len(widths):
         half = widths[goal.count - 1]
         if not any(fits(rig, half) for rig in level.stage.rigs):

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from .. import files, paths
 from ..errors import InputError
-from ..files import Table
+from ..tables import Table, read_toml
+from ..words import fold, unknown
 from .fingerprint import level_key
 from .level_file import LevelSource, read_level
 
@@ -82,7 +83,7 @@ def sets() -> list[LevelSet]:
     """The shipped sets, in order."""
     return [
         LevelSet(s.id, s.name, s.about, tuple(Entry(paths.LEVELS / s.id / f"{id}.toml", s.id) for id in s.levels))
-        for s in files.read_toml(paths.LEVELS / "sets.toml", _SetsFile).set
+        for s in read_toml(paths.LEVELS / "sets.toml", _SetsFile).set
     ]
 
 
@@ -94,7 +95,7 @@ def user_set() -> LevelSet:
     """What is in the user's folder now. Arm files go in its subfolder `arms`, which is not listed."""
     folder = paths.home() / "levels"
     found = [path for path in files.listing(folder, "*.toml") if path.parent != folder / "arms"]
-    found.sort(key=lambda path: files.fold(str(path)))
+    found.sort(key=lambda path: fold(str(path)))
     return LevelSet(USER_SET, "Your levels", f"Level files in {folder}", tuple(map(Entry, found)))
 
 
@@ -113,19 +114,19 @@ def entry_for(source: LevelSource) -> Entry:
 
 def find_level(name: str | Path) -> Entry:
     """A shipped level by its id, or else a file by its path, or else one of the user's by its id."""
-    wanted, path = files.fold(str(name)), Path(name)
+    wanted, path = fold(str(name)), Path(name)
     for entry in shipped_levels():
         if entry.id == wanted:
             return entry
     if files.exists(path) and path.suffix:
         return entry_at(path)
     for entry in user_set().levels:
-        if files.fold(entry.id) == wanted:
+        if fold(entry.id) == wanted:
             return entry
     if path.suffix or len(path.parts) > 1 or files.exists(path):
         return entry_at(path)
     choices = (entry.id for entry in shipped_levels())
-    raise InputError(files.unknown("level", str(name), choices) + ", or the path of a level file")
+    raise InputError(unknown("level", str(name), choices) + ", or the path of a level file")
 
 
 def next_level(entry: Entry) -> Entry | None:

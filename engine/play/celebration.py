@@ -6,10 +6,11 @@ import numpy as np
 
 from ..control.driver import Driver
 from ..control.hand import Hand
+from ..control.macros.angles import lifted_clear, pose_for
 from ..control.macros.library import gesture_for
 from ..control.macros.macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
 from ..control.macros.motion import blend, duration
-from ..control.macros.poses import Goal, lifted_clear, pose_for, solve
+from ..control.macros.poses import GripGoal, solve
 from ..errors import Refusal
 from ..maths.vector import Array
 from ..sim.clock import TICKS_PER_SECOND
@@ -48,7 +49,7 @@ def celebration(hand: Hand) -> Iterator[ArmState]:
     if not path or hand.arm.hold:
         return
     steps, q, opening = read_macro(path).steps, hand.arm.q, hand.arm.opening
-    here = Goal(hand.arm.grip[0], hand.at)
+    here = GripGoal(hand.arm.grip[0], hand.at)
     for height in (1.5, 1.0, 0.5) if not hand.is_clear(q, _ROOM) else ():
         if (above := solve(hand, here.raised(height * hand.block))) is not None:
             for q in _glide(hand, hand.arm.q, above, 0.25):

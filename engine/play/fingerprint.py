@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from ..arms.arm_file import ArmFile, Play
-from ..files import Table, fold
+from ..tables import Table
+from ..words import fold
 from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
 
 RULES = 1  # raise it whenever a release changes what the same commands do: earlier records then show as older

@@ -4,39 +4,19 @@ from dataclasses import dataclass
 from math import radians
 from pathlib import Path
 
-from ..arms.rig import Box, Rig, metres, place_arm
+from ..arms.geometry import metres
+from ..arms.rig import Box, Rig, place_arm
 from ..errors import InputError
-from ..files import fold
-from ..maths.pose import Pose, apply
+from ..maths.pose import apply
 from ..maths.rotation import about_z, from_vector, multiply
-from ..maths.vector import ZERO, Vector, add, scale
+from ..maths.vector import ZERO, Vector, scale
 from ..physics.world import Material
+from ..sim.goals import Goal, Zone
 from ..sim.stage import Block, Shuttle, Solid, Stage
+from ..words import fold
 from .level_file import BlockTable, LevelFile, LevelSource, Size, SolidTable, ZoneTable, read_level
 
 TOSS_WIDTHS = 2.0  # a toss is let go at least this many block widths outside its zone
-
-
-@dataclass(frozen=True)
-class Zone:
-    name: str
-    pose: Pose  # of the centre of its floor, at the start
-    half: tuple[float, float]
-    wall: float  # height; 0 for a pad
-    shuttle: Shuttle | None
-
-    def pose_at(self, seconds: float) -> Pose:
-        return (self.pose[0], add(self.pose[1], self.shuttle.offset(seconds))) if self.shuttle else self.pose
-
-
-@dataclass(frozen=True)
-class Goal:
-    kind: str
-    zone: int
-    count: int
-    colour: str | None
-    upright: bool
-    knocked: bool
 
 
 @dataclass(frozen=True, eq=False)

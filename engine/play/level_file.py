@@ -5,10 +5,10 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from .. import files
 from ..arms.arm_file import ArmFile, Band, Drag, Friction, Gravity, Name, Number, Positive, Share, Triple, read_arm
 from ..errors import InputError
-from ..files import Table
+from ..tables import Table, read_toml
+from ..words import fold, unknown
 
 Colour = Literal["red", "blue", "green", "yellow", "purple", "orange"]
 Palette = Literal["learm", "desk", "six-axis", "long-reach", "helyx", "finals"]
@@ -115,14 +115,14 @@ class LevelFile(Table, kw_only=True):
     goal: Annotated[list[GoalTable], Meta(max_length=200)] = []
 
     def __post_init__(self) -> None:
-        names = [files.fold(zone.name) for zone in self.zone]
+        names = [fold(zone.name) for zone in self.zone]
         for number, zone in enumerate(self.zone, 1):
-            if names.index(files.fold(zone.name)) + 1 != number:
+            if names.index(fold(zone.name)) + 1 != number:
                 raise ValueError(f"zone {number}: name: another zone is already called {zone.name!r}")
         for number, goal in enumerate(self.goal, 1):
-            if files.fold(goal.zone) not in names:
+            if fold(goal.zone) not in names:
                 choices = (zone.name for zone in self.zone)
-                raise ValueError(f"goal {number}: zone: {files.unknown('zone', goal.zone, choices)}")
+                raise ValueError(f"goal {number}: zone: {unknown('zone', goal.zone, choices)}")
 
 
 class LevelSource(NamedTuple):
@@ -133,7 +133,7 @@ class LevelSource(NamedTuple):
 
 
 def read_level(path: Path) -> LevelSource:
-    file = files.read_toml(path, LevelFile)
+    file = read_toml(path, LevelFile)
     arms = []
     for number, arm in enumerate(file.arm, 1):
         try:

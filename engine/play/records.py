@@ -16,6 +16,8 @@ import tomli_w
 from msgspec import Meta
 
 from .. import files, paths
+from ..tables import Table, read_toml
+from ..words import fold
 from .catalogue import Entry, LevelSet, sets
 from .fingerprint import RULES
 from .medals import medal
@@ -56,7 +58,7 @@ class Outcome(NamedTuple):
     previous: Record | None
 
 
-class SetRun(files.Table):
+class SetRun(Table):
     """A set played in one go."""
 
     format: Literal[1]
@@ -149,7 +151,7 @@ class Records(Keeper):
         return True
 
     def _folder_of(self, entry: Entry) -> Path:
-        return self.folder / files.safe_name(f"{entry.set_id or 'yours'}-{files.fold(entry.id)}")
+        return self.folder / files.safe_name(f"{entry.set_id or 'yours'}-{fold(entry.id)}")
 
     def _scan(self, folder: Path) -> None:
         for path in files.listing(folder, "*.replay"):
@@ -161,7 +163,7 @@ class Records(Keeper):
     def _add(self, record: Record, folder: Path) -> None:
         contest = _contest(record.summary)
         self._contests[contest] = sorted([*self._contests[contest], record], key=lambda record: record.rank)
-        self._by_folder[files.fold(folder.name)].add(contest)
+        self._by_folder[fold(folder.name)].add(contest)
 
     def _prune(self, contest: _Contest) -> None:
         saved = [record for record in self._contests[contest] if not record.unsaved]
@@ -180,4 +182,4 @@ def _keys(level_set: LevelSet) -> tuple[str, ...]:
 
 
 def _read_set_run(path: Path) -> SetRun:
-    return files.read_toml(path, SetRun)
+    return read_toml(path, SetRun)

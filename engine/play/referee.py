@@ -1,26 +1,19 @@
 """The rules: which blocks count towards which goal, and which must go back to their start."""
 
-from math import sqrt
-
 import numpy as np
 
 from ..maths.pose import Pose, unapply
-from ..maths.vector import DOWN, Vector, flat, length, sub
+from ..maths.vector import DOWN, UP, Vector, flat, length, sub
+from ..physics.bodies import pose_of_body
+from ..physics.boxes import extent
 from ..physics.probe import cast_ray
 from ..sim.clock import seconds
-from ..sim.gripper import pose_of_body
+from ..sim.goals import Goal, Zone, outside
 from ..sim.reach import can_grab
 from ..sim.simulation import Simulation
 from ..sim.snapshot import Event, Happening
-from .level import TOSS_WIDTHS, Goal, Level, Zone
+from .level import TOSS_WIDTHS, Level
 from .stillness import Stillness
-
-
-def outside(zone: Zone, pose: Pose, point: Vector) -> float:
-    """How far a point is from being over the floor of a zone that is at `pose`; 0 if it is."""
-    x, y, _ = unapply(pose, point)
-    x, y = max(0.0, abs(x) - zone.half[0]), max(0.0, abs(y) - zone.half[1])
-    return sqrt(x * x + y * y)
 
 
 class Referee:
@@ -57,7 +50,7 @@ class Referee:
                 self.counted = [[other for other in blocks if other != block] for blocks in self.counted]
 
     def suits(self, goal: Goal, block: int) -> bool:
-        return goal.colour in (None, self.level.stage.blocks[block].colour)
+        return goal.suits(self.level.stage.blocks[block])
 
     def counting(self, goal: Goal, still: list[int]) -> list[int]:
         """Those of the `still` blocks that count towards a goal; a tower's are in order from the floor."""
@@ -84,8 +77,7 @@ class Referee:
         if block not in self._let_go:
             return True  # knocked in
         at, tick = self._let_go[block]
-        width = 2.0 * sorted(self.level.stage.blocks[block].box.half)[1]
-        return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * width
+        return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * self.level.stage.blocks[block].box.width
 
     def _tallest_tower(self, blocks: list[int], floor: float) -> list[int]:
         """The longest run of blocks in which the first stands on the floor and each other on the one before."""
@@ -95,7 +87,7 @@ class Referee:
             (axes, centre), half = pose_of_body(self.sim.blocks[block]), self.level.stage.blocks[block].box.half
             if max(abs(axis[2]) for axis in axes) < 0.98:
                 continue  # leaning
-            rise = abs(axes[0][2]) * half[0] + abs(axes[1][2]) * half[1] + abs(axes[2][2]) * half[2]
+            rise = extent((axes, centre, half), UP)
             bottom = centre[2] - rise
             under = [tower for tower, top in towers if abs(top - bottom) < snug and self._overlap(tower[-1], block)]
             if under or bottom - floor < snug:

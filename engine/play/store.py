@@ -9,6 +9,7 @@ import tomli_w
 
 from .. import files
 from ..errors import InputError
+from ..tables import TooNew, read_toml
 
 Content = TypeVar("Content")
 Value = TypeVar("Value", bound=msgspec.Struct)
@@ -34,7 +35,7 @@ class Keeper:
         """A damaged file is moved out of the way. Any other that gives None is still there, and must be left alone."""
         try:
             return reader(path)
-        except (files.TooNew, files.Unreadable) as error:
+        except (TooNew, files.Unreadable) as error:
             if files.exists(path):
                 self._report(f"{error}. It is left as it is.")
         except InputError as error:
@@ -79,7 +80,7 @@ class Store(Keeper, Generic[Value]):
 
     def _load(self) -> Value | None:
         newest = _fields(self._defaults)["format"]
-        return self._read(self.path, lambda path: files.read_toml(path, self._schema, newest))
+        return self._read(self.path, lambda path: read_toml(path, self._schema, newest))
 
 
 def _fields(value: msgspec.Struct) -> dict[str, Any]:

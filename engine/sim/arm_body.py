@@ -6,14 +6,13 @@ import numpy as np
 
 from ..arms.rig import Rig
 from ..maths.pose import Pose, apply, compose, store_pose
-from ..maths.rotation import turn_between
-from ..maths.vector import ZERO, Array, clamp, length, scale, sub, unit
+from ..maths.vector import ZERO, Array, clamp, length, sub, unit
 from ..physics.bodies import ABSENT, DRIVEN, FIXED, LOOSE, NOBODY, place
 from ..physics.probe import CONTACT, cast_ray, probe
 from ..physics.world import World
 from .clock import TICK, ticks
 from .command import CLOSED, GRIP, targets
-from .gripper import HALF_CLOSED, SPIN_SHARE, STROKE_TICKS, Hold, between_fingers, find_hold
+from .gripper import HALF_CLOSED, STROKE_TICKS, Hold, between_fingers, find_hold, release_motion
 from .hull import HELD_PART, Hull, grip_at_zero, gripper_boxes
 from .motion import TWIST_WEIGHT, Pull, approach, place_boxes
 from .snapshot import NO_BLOCK, Event, Happening
@@ -32,6 +31,7 @@ class ArmBody:
         self.stage, self.rig, self.hull, self.world = stage, rig, hull, world
         self.first, self.group = first, first
         self.slot = first + len(hull.parts) + HELD_PART
+        self.link_boxes = self.slot - first - len(gripper_boxes(rig, 1.0))  # how many come before the gripper's
         self.q = self._q_before = rig.start.copy()
         self.opening = 1.0
         self.hold: Hold | None = None
@@ -46,7 +46,6 @@ class ArmBody:
         self._free = Pull()
         self._zero_grip = grip_at_zero(rig)
         self._contacts = np.zeros(_MOST_CONTACTS, CONTACT)
-        self._gripper = range(self.slot - len(gripper_boxes(rig, 1.0)), self.slot)
 
         boxes = world.bodies[first : self.slot + 1]
         boxes["kind"], boxes["group"], boxes["half"] = DRIVEN, self.group, hull.parts["half"][:-1]
@@ -151,13 +150,11 @@ class ArmBody:
 
     def _let_go(self) -> Event:
         assert self.hold
-        index, block, share = self.hold.block, self.world.bodies[self.hold.block], self.stage.throw_share / TICK
+        index, block = self.hold.block, self.world.bodies[self.hold.block]
         # Only the grip's own motion counts: drawing the block in gives it no speed.
         centre = self.hold.pose(self._drawn_in / STROKE_TICKS)[1]
-        at = apply(self.grip, centre)
-        velocity = scale(sub(at, apply(self.grip_before, centre)), share)
-        block["kind"], block["velocity"] = LOOSE, velocity
-        block["spin"] = scale(turn_between(self.grip_before[0], self.grip[0]), SPIN_SHARE * share)
+        velocity, spin = release_motion(self.grip_before, self.grip, centre, self.stage.throw_share)
+        block["kind"], block["velocity"], block["spin"] = LOOSE, velocity, spin
         self.world.bodies["kind"][self.slot] = ABSENT
         self.world.wake(self.slot)
         self.world.wake(index)
@@ -165,7 +162,7 @@ class ArmBody:
         if length(velocity) > _THROWN * self.hull.block:
             self._thrown, self._thrown_ticks = index, _THROWN_TICKS
         self._load(1.0)
-        return Event(Happening.RELEASE, at, index, length(velocity))
+        return Event(Happening.RELEASE, apply(self.grip, centre), index, length(velocity))
 
     def _load(self, weight: float) -> None:
         self.speed_share = 1.0 / sqrt(max(1.0, weight))
@@ -184,9 +181,9 @@ class ArmBody:
             ignores[self.slot - 2 : self.slot] = NOBODY if self.between == NO_BLOCK else self.between
 
     def _shape_gripper(self) -> None:
-        for index, box in zip(self._gripper, gripper_boxes(self.rig, self.opening), strict=True):
-            store_pose(self.hull.parts["pose"][index - self.first], compose(self._zero_grip, box.pose))
-            self.world.bodies["half"][index] = box.half
+        for index, box in enumerate(gripper_boxes(self.rig, self.opening), self.link_boxes):
+            store_pose(self.hull.parts["pose"][index], compose(self._zero_grip, box.pose))
+            self.world.bodies["half"][self.first + index] = box.half
         self._moving = True
 
     def _seat(self, pose: Pose) -> None:
@@ -197,7 +194,7 @@ class ArmBody:
         """Let the links that grow out of the stand pass through it. Returns the indices of all the other boxes."""
         boxes = self.boxes
         boxes["margin"] = 0.03 * self.hull.reach
-        for contact in self.touches(boxes[: self._gripper.start - self.first]):
+        for contact in self.touches(boxes[: self.link_boxes]):
             if contact["body"] in posts and self.hull.parts["link"][contact["box"]] <= 2:
                 boxes["ignores"][contact["box"]] = contact["body"]
         return self.first + np.flatnonzero(boxes["ignores"] == NOBODY)

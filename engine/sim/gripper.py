@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from ..arms.rig import Rig
 from ..maths.pose import Pose, apply, compose, inverse
-from ..maths.rotation import from_vector, multiply, swing_between, turn_between
-from ..maths.vector import Array, Vector, clamp, length, lerp, scale, sub
-from ..physics.bodies import body_pose
+from ..maths.rotation import swung, turn_between, turned
+from ..maths.vector import UP, Array, Vector, clamp, length, lerp, scale, sub
+from ..physics.bodies import pose_of_body
+from ..physics.boxes import extent
+from .clock import TICK
 from .hull import palm_depth
 from .sensing import block_ahead, nearest_block
 from .snapshot import NO_BLOCK
@@ -24,8 +26,8 @@ class Hold(NamedTuple):
     opening: float  # at which the fingers meet it; it is let go when they are asked for more
 
     def pose(self, share: float) -> Pose:
-        turn = from_vector(scale(turn_between(self.taken[0], self.seated[0]), share))
-        return multiply(turn, self.taken[0]), lerp(self.taken[1], self.seated[1], share)
+        turn = scale(turn_between(self.taken[0], self.seated[0]), share)
+        return turned(self.taken[0], turn), lerp(self.taken[1], self.seated[1], share)
 
 
 def fits(rig: Rig, half_width: float) -> bool:
@@ -48,14 +50,21 @@ def find_hold(rig: Rig, grip: Pose, blocks: Array) -> Hold | None:
         return None
     sign = 1.0 if axes[face][along] > 0.0 else -1.0
     square: Vector = (0.0, 0.0, sign) if rig.suction else (0.0, sign, 0.0)
-    axes = multiply(from_vector(swing_between(axes[face], square)), axes)
+    axes = swung(axes, axes[face], square)
     if rig.suction:
         return Hold(block, taken, (axes, (0.0, 0.0, half[face])), HALF_CLOSED)
-    tall = abs(axes[0][2]) * half[0] + abs(axes[1][2]) * half[1] + abs(axes[2][2]) * half[2]
+    tall = extent((axes, centre, half), UP)
     shallowest = max(tall - palm_depth(rig), -0.2 * rig.block)
     depth = clamp(centre[2], shallowest, max(shallowest, tall - 0.3 * rig.block))
     opening = (2.0 * half[face] - rig.span(0.0)) / (rig.span(1.0) - rig.span(0.0))
     return Hold(block, taken, (axes, (0.0, 0.0, depth)), clamp(opening, 0.01, 0.995))
+
+
+def release_motion(before: Pose, after: Pose, centre: Vector, throw_share: float) -> tuple[Vector, Vector]:
+    """The velocity and the spin of a block at `centre` in a grip that has just moved between two poses in a tick."""
+    share = throw_share / TICK
+    velocity = scale(sub(apply(after, centre), apply(before, centre)), share)
+    return velocity, scale(turn_between(before[0], after[0]), SPIN_SHARE * share)
 
 
 def between_fingers(blocks: Array, grip: Pose, size: float, last: int, is_open: bool) -> int:
@@ -65,8 +74,3 @@ def between_fingers(blocks: Array, grip: Pose, size: float, last: int, is_open: 
         return ahead
     # It is spared until the fingers are clear, or they would fling it aside.
     return last if length(sub(tuple(blocks["position"][last].tolist()), grip[1])) < 1.4 * size else NO_BLOCK
-
-
-def pose_of_body(body: Array) -> Pose:
-    """`body_pose` in plain floats, which Python handles several times faster than numpy's."""
-    return body_pose({"orientation": body["orientation"].tolist(), "position": body["position"].tolist()})

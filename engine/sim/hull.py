@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arms.rig import Box, Rig, metres
-from ..maths.pose import Pose, compose, inverse, store_pose
+from ..arms.geometry import metres
+from ..arms.rig import Box, Rig
+from ..maths.pose import Pose, compose, inverse, matrix_of, store_pose
 from ..maths.rotation import IDENTITY, from_vector, swing_between
 from ..maths.vector import UP, Array, Vector, add, add_scaled, length, lerp, sub, unit
 
@@ -52,9 +53,7 @@ def new_hull(rig: Rig) -> Hull:
     joints = np.zeros(len(arm.home), JOINT)
     joints["low"], joints["high"] = arm.limits.T
     joints["scale"], joints["speed"] = arm.scales, arm.speeds
-    base = np.empty((4, 4))
-    store_pose(base, rig.base)
-    return Hull(arm.chain, base, joints, parts, arm.reach, rig.block)
+    return Hull(arm.chain, matrix_of(rig.base), joints, parts, arm.reach, rig.block)
 
 
 def grip_at_zero(rig: Rig) -> Pose:

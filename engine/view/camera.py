@@ -88,7 +88,7 @@ class Camera:
 def direction(level: "Level") -> tuple[float, float]:
     """The yaw and pitch of a level's own view. They do not depend on the picture's shape, so nor do the move keys."""
     rig, chosen = level.stage.rigs[0], level.file.camera
-    upright_plane = rig.plane if rig.plane and abs(rig.plane[2]) < 0.5 else None
+    upright_plane = rig.upright_plane
     degrees = (17 if upright_plane else 29) if chosen.pitch is None else chosen.pitch
     pitch = clamp(radians(degrees), LOWEST, HIGHEST)
     if chosen.yaw is not None:

@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from ..control.guides import Guides
-from ..maths.pose import pose_of
+from ..maths.pose import matrix_of, pose_of
 from ..raster.mesh import Instances, Mesh, Style
 from .blocks import PLAIN_BLOCK
 from .flat import band, circle, dashes, filled, paced, rounded
 from .overlay import Overlay, Polyline, Triad
 from .placing import IDENTITY, scattered, stretch, turned
-from .shapes import box, matrix_of, sphere
+from .shapes import box, sphere
 from .strokes import Pen
 from .theme import CUES, WHITE, Colour
 

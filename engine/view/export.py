@@ -20,6 +20,7 @@ from ..play.replays.replay import Replay
 from ..raster.lens import Size
 from ..sim.clock import seconds, ticks
 from ..sim.snapshot import Snapshot
+from ..words import unknown
 from .camera import Camera, framing
 from .extent import landmarks
 from .gif import GifWriter
@@ -48,7 +49,7 @@ def export(
     """
     writers = {".png": _png, ".gif": _gif, ".csv": _csv}
     if path.suffix.lower() not in writers:
-        raise InputError(f"{path}: {files.unknown('kind of file', path.suffix, writers)}")
+        raise InputError(f"{path}: {unknown('kind of file', path.suffix, writers)}")
     tick = None if at is None else ticks(at)
     if tick is not None and not 0 <= tick <= replay.ticks + 1:  # a time rounded for display may be a tick late
         raise InputError(f"{replay.origin}: has no moment at {at:g} s; it runs from 0 to {seconds(replay.ticks):.2f} s")

@@ -5,13 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from ..arms.rig import Rig
+from ..maths.pose import matrix_of
 from ..maths.rotation import to_quaternion
 from ..play.level import Level
 from ..sim.snapshot import ArmState, Snapshot
 from .flat import circle, raised
 from .machines import Machine
 from .placing import corners_of, cube_onto, stretch
-from .shapes import matrix_of
 
 _REACHES = 8  # a stray block further from the arms than this many of their reaches is left out of the picture
 

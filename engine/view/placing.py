@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arms.rig import Box
+from ..maths.pose import matrix_of
 from ..raster.mesh import Mesh
-from .shapes import matrix_of, turns_about_z
+from .shapes import turns_about_z
 
 IDENTITY = np.eye(4)
 

@@ -5,7 +5,6 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..maths.pose import Pose, store_pose
 from ..raster.mesh import Mesh
 
 _CREASE = np.cos(np.radians(55))  # an outline that turns more sharply than this has a hard edge there
@@ -22,12 +21,6 @@ def placement(at: ArrayLike = (0, 0, 0), z_axis: ArrayLike = (0, 0, 1), x_axis: 
     x = _unit(x)
     matrix = np.eye(4)
     matrix[:3] = np.array((x, z[[1, 2, 0]] * x[[2, 0, 1]] - z[[2, 0, 1]] * x[[1, 2, 0]], z, at), float).T
-    return matrix
-
-
-def matrix_of(pose: Pose) -> np.ndarray:
-    matrix = np.empty((4, 4))
-    store_pose(matrix, pose)
     return matrix
 
 

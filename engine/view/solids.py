@@ -5,13 +5,14 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from ..maths.pose import matrix_of
 from ..maths.vector import ZERO, Vector, dot, length
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.stage import Shuttle, Solid
 from .boxes import fading, grouped, proportions
 from .flat import circle, dashes, filled, rounded, skirt
 from .placing import IDENTITY, cube_onto, scattered, stretch
-from .shapes import box, cylinder, matrix_of, placement
+from .shapes import box, cylinder, placement
 from .theme import CUES, WHITE, Colour, Palette, mixed
 
 _CROWD = 100  # more solids than this go without shade at their feet and share one plain mesh

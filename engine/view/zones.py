@@ -6,12 +6,14 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from ..play.level import TOSS_WIDTHS, Goal, Level
+from ..maths.pose import matrix_of
+from ..play.level import TOSS_WIDTHS, Level
 from ..raster.mesh import Instances, Mesh, Style
+from ..sim.goals import Goal
 from .boxes import fading
 from .flat import band, dashes, filled, gradient, raised, rounded, skirt
 from .placing import cube_onto, scattered
-from .shapes import box, matrix_of, placement, skin
+from .shapes import box, placement, skin
 from .solids import track
 from .theme import BLACK, BLOCK_COLOURS, CUES, WHITE, Colour, mixed, symbol_outline
 

@@ -64,7 +64,7 @@ class Player:
 
     def sees(self, words):
         self.app.redraw()
-        self.wait("not hasattr(screen, 'bench') or screen.bench.rehearsal.done")
+        self.wait("not hasattr(screen, 'bench') or screen.bench._next.done")  # the one on show may be the last draft's
         return any(words in line for line in self.screen.ui.written)
 
     def write_a_winner(self):

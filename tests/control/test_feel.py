@@ -5,6 +5,7 @@ import pytest
 from keyboard import ARMS, Keyboard
 
 from engine.control.actions import Action, Input, Mode
+from engine.control.boundary import reach_outline
 
 every_arm = pytest.mark.parametrize("model", ARMS)
 SPATIAL = [model for model in ARMS if model != "desk"]
@@ -231,6 +232,6 @@ def test_a_key_changes_between_two_arms():
 
 
 def test_the_reach_outline_is_where_the_learm_can_come_down():
-    (outline,) = Keyboard().driver.reach()
+    (outline,) = reach_outline(Keyboard().driver.hand.arm)
     assert 1000 * np.linalg.norm(outline, axis=1).max() == pytest.approx(183, abs=2)
     assert np.degrees(np.abs(np.arctan2(outline[:, 1], outline[:, 0])).max()) == pytest.approx(135, abs=4)

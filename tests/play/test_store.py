@@ -9,9 +9,10 @@ from sample_runs import ROOT, write
 
 from engine import files
 from engine.play.store import Store
+from engine.tables import Table
 
 
-class Options(files.Table):
+class Options(Table):
     format: Literal[1] = 1
     volume: float = 0.5
     name: str = ""

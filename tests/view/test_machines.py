@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from engine import files, paths
+from engine import paths
 from engine.arms.arm_file import ArmFile, read_arm, shipped_arms
 from engine.arms.look_file import LookFile, link_names, look_problems, shipped_looks
 from engine.arms.rig import place_arm
 from engine.sim.snapshot import ArmState
+from engine.tables import convert, read_toml
 from engine.view import shapes
 from engine.view.machines import Machine
 from engine.view.machines.parts import Workshop
@@ -30,7 +31,7 @@ OWN_ARMS = {
 
 def own_arm(name, kind="suction", swivel=False):
     table = {"format": 1, "name": name, "speed": 200, "play": {"block": 40}, **OWN_ARMS[name]}
-    return files.convert({**table, "gripper": {"kind": kind, "length": 50, "swivel": swivel}}, ArmFile, name)
+    return convert({**table, "gripper": {"kind": kind, "length": 50, "swivel": swivel}}, ArmFile, name)
 
 
 def corners(drawn):
@@ -82,7 +83,7 @@ def test_shapes_enclose_their_volume_and_face_outwards(mesh, volume):
 def test_a_part_is_ringed_then_repeated_then_mirrored():
     part = {"shape": "box", "size": [2, 2, 2], "at": [0, 50, 0], "axis": "y", "ring": [2, 10], "mirror": "y"}
     table = {"format": 1, "paints": {"body": {"colour": "#ff0000"}}, "parts": {"J1": [part | {"row": [2, [7, 0, 0]]}]}}
-    look = files.convert(table, LookFile, "look")
+    look = convert(table, LookFile, "look")
     mesh = Workshop(look).build(look.parts["J1"])
     centres = np.rint(1000 * mesh.vertices.reshape(8, -1, 3).mean(axis=1))
     assert set(map(tuple, centres)) == set(product((0, 7), (50, -50), (10, -10)))
@@ -92,7 +93,7 @@ def test_a_part_is_ringed_then_repeated_then_mirrored():
 
 @pytest.mark.parametrize("name", shipped_looks())
 def test_a_shipped_look_has_parts_for_every_link_of_its_arm(name):
-    look = files.read_toml(paths.ASSETS / "looks" / f"{name}.toml", LookFile)
+    look = read_toml(paths.ASSETS / "looks" / f"{name}.toml", LookFile)
     wanted = link_names(read_arm(look.made_for))[:-1] if look.made_for else []
     assert [link for link in look.parts if link != "gripper"] == wanted
 

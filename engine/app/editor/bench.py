@@ -173,7 +173,7 @@ class Bench:
         for index, passes in rehearsal.trails.items():
             chosen = index == self.draft.cursor and self.state is not State.RECORDING
             shade = style.BAD if index == rehearsal.failed_step else style.ACCENT if chosen else style.COOL
-            colour = shade[0] / 255, shade[1] / 255, shade[2] / 255
+            colour = style.rgb(shade)
             for trail in passes[: _MOST_TRAILS if len(lines) < _MOST_TRAILS else chosen]:
                 points = np.array([*trail[::3], trail[-1]])
                 if np.ptp(points, axis=0).max() > 1e-4:

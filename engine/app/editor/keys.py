@@ -10,13 +10,14 @@ from ...control.macros.macro_file import Macro, read_macro
 from ...control.macros.sequencer import Sequencer
 from ...errors import InputError
 from ...play.program import start_macro
+from ...words import counted
 from .. import hud
 from ..cockpit import Cockpit
 from ..input import Shortcut
 from ..kit import Area, Ui, style
 from ..sound import Cue
 from .screen import EditorScreen
-from .words import sentence
+from .words import in_words
 
 if TYPE_CHECKING:
     from ..loop import App
@@ -81,9 +82,9 @@ class MacroKeys:
         if running and running.index is not None:
             macro = running.macro
             words = f"{macro.name:.30}  ·  {running.index + 1} of {len(macro.steps)}"
-            hud.draw_chip(ui, top, f"{words}  ·  {sentence(macro.steps[running.index]):.40}", style.ACCENT)
+            hud.draw_chip(ui, top, f"{words}  ·  {in_words(macro.steps[running.index]):.40}", style.ACCENT)
         elif cockpit.run.programmed and cockpit.level.goals:
-            hud.draw_chip(ui, top, f"Program run  ·  {cockpit.steps} step{'s' * (cockpit.steps != 1)}", style.ACCENT)
+            hud.draw_chip(ui, top, f"Program run  ·  {counted(cockpit.steps, 'step')}", style.ACCENT)
 
     def close(self) -> bool:
         """Keeps unsaved work, in a file of its own. False if it could not."""

@@ -13,6 +13,7 @@ from ...control.macros.library import gestures_for, user_macros
 from ...control.macros.macro_file import Step, read_macro
 from ...errors import InputError
 from ...play.medals import clock_text, medal
+from ...words import counted, sentence
 from .. import hud, prompts
 from ..input import Context, Nav, Shortcut
 from ..input.meanings import MACROS
@@ -46,9 +47,7 @@ class EditorScreen(Screen):
         self.bench = Bench(self.app, self.level, keys.draft)
         self.bench.cockpit.viewport.orbit.camera = keys.host.cockpit.viewport.orbit.camera
         self._choices: tuple[str, list[Choice]] | None = None  # a heading and a list, in place of the steps
-        self._shown: tuple[int, int, float] | None = (
-            None  # the cursor, the rows and the list's height, as last scrolled to
-        )
+        self._shown: tuple[int, int, float] | None = None  # the cursor, the rows and the height, as last scrolled to
         self._idle = 0.0  # seconds
         self._in_list = False  # the focus was, in the last frame
         self._refocus, self.ui.focus.key = bool(self.draft.rows), "record"
@@ -222,12 +221,12 @@ class EditorScreen(Screen):
         """How the draft will end, before it is run."""
         rehearsal, count = self.bench.rehearsal, len(self.draft.rows)
         if rehearsal.problem:
-            text = rehearsal.problem[:1].upper() + rehearsal.problem[1:]
+            text = sentence(rehearsal.problem)
             area = panel.cut_bottom(min(ui.height(text, panel.w - 20, 14), 100) + 14)
             ui.box(area, (*style.BAD, 50), 8)
             ui.paragraph(area.inset(10, 7), text, 14)
         line = panel.cut_top(26, 6).inset(6, 0)
-        ui.text(line, f"{count:,} step{'s' * (count != 1)}", 15, style.MUTED)
+        ui.text(line, counted(count, "step"), 15, style.MUTED)
         if rehearsal.won_at is not None:
             if earned := medal(self.level.file.medals, rehearsal.won_at):
                 ui.medal(line.cut_right(20, 6), earned, 20)

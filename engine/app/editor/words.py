@@ -53,7 +53,7 @@ def detail(step: Step) -> str:
     return " ".join(filter(None, parts))
 
 
-def sentence(step: Step) -> str:
+def in_words(step: Step) -> str:
     return f"{title(step)} {detail(step)}".strip()
 
 

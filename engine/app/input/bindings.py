@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...control.actions import Action
 from ...errors import InputError
-from ...files import unknown
+from ...words import unknown
 from .keys import Key
 from .meanings import MACROS, Bindable, Shortcut
 

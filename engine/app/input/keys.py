@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pygame
 
 from ...errors import InputError
-from ...files import fold, unknown
+from ...words import fold, unknown
 
 _SCANCODE_COUNT = 512
 _CHARACTER_COUNT = 0x1100  # takes in every alphabet that has a keyboard layout of its own

@@ -36,6 +36,15 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
     return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=False))
 
 
+def rgb(colour: Colour) -> tuple[float, float, float]:
+    """As the 3D picture takes it, from 0 to 1."""
+    return colour[0] / 255, colour[1] / 255, colour[2] / 255
+
+
+def from_rgb(colour: tuple[float, ...]) -> Colour:
+    return tuple(round(255 * part) for part in colour)
+
+
 def ease(share: float) -> float:
     """From 0 to 1, quickly at first."""
     return 1.0 - (1.0 - min(max(share, 0.0), 1.0)) ** 3

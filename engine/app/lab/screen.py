@@ -7,10 +7,10 @@ import pygame
 from ...arms.arm_file import read_arm, shipped_arms
 from ...arms.plans import Plan
 from ...control.actions import Mode
-from ...files import fold
 from ...maths.rotation import IDENTITY
 from ...maths.vector import ZERO, Vector, load, scale
 from ...view.overlay import Overlay, Triad
+from ...words import fold
 from .. import prompts
 from ..cockpit import Cockpit
 from ..editor import MacroKeys

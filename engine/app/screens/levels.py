@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_set
 from ...play.medals import MEDALS, clock_text
 from ...sim.clock import ticks
+from ...words import counted
 from ..input import Nav
 from ..kit import Area, Ui, style
 from ..rivals import Marathon
@@ -144,7 +145,7 @@ class LevelsScreen(Screen):
             area.cut_left(ui.text(area, clock_text(ticks(getattr(file.medals, name))), 14, style.MUTED), 16)
         facts = []
         if program := records.best(entry, "program"):
-            facts.append(f"Program {clock_text(program.ticks)} in {program.summary.steps} steps")
+            facts.append(f"Program {clock_text(program.ticks)} in {counted(program.summary.steps, 'step')}")
         if practice := records.best(entry, practice=True):
             facts.append(f"Practice {clock_text(practice.ticks)}")
         if older := records.older(entry):

@@ -1,12 +1,10 @@
 """An unexpected error: what was being played is saved, and the player is told where."""
 
 import sys
-import traceback
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ... import paths
-from ...files import write_new
+from ...files import write_report
 from ..kit import Ui, style
 from ..screen import Screen
 
@@ -23,10 +21,7 @@ def report_error(app: "App", error: Exception) -> None:
             if saved := screen.rescue():
                 news.append(f"Your work so far is saved in {saved}")
     with suppress(OSError):
-        details = "".join(traceback.format_exception(error)).encode(errors="replace")
-        news.append(
-            f"The details, for a bug report, are in {write_new(paths.home() / 'errors', 'error', '.txt', details)}"
-        )
+        news.append(f"The details, for a bug report, are in {write_report(error)}")
     cause = f"{type(error).__name__}: {error}"
     print(f"Elbow Room met an unexpected error. {cause}", *news, sep="\n", file=sys.stderr)
     app.show([TroubleScreen(app, cause, news)], fade=False)

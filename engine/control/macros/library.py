@@ -6,6 +6,7 @@ from pathlib import Path
 from ... import files, paths
 from ...arms.arm_file import ArmFile, read_arm
 from ...errors import InputError
+from ...words import fold, unknown
 from .macro_file import Macro, read_macro
 
 GESTURES = ("wave", "bow", "nod", "shake", "spin", "flex", "block-wave", "toss", "stack")
@@ -17,7 +18,7 @@ def folder() -> Path:
 
 
 def user_macros() -> list[Path]:
-    return sorted(files.listing(folder(), "*.toml"), key=lambda path: files.fold(str(path)))
+    return sorted(files.listing(folder(), "*.toml"), key=lambda path: fold(str(path)))
 
 
 @cache
@@ -46,7 +47,7 @@ def gestures_for(arm: ArmFile) -> dict[str, Path]:
 
 def find_macro(name: str, arm: ArmFile) -> Path:
     """The file of a shipped id, in its version for `arm`; or a path; or the name of a file that the editor saved."""
-    if (id := files.fold(name)) in shipped():
+    if (id := fold(name)) in shipped():
         return gesture_for(id, arm) or shipped()[id][0]
     path, saved = Path(name), folder() / f"{files.safe_name(name)}.toml"
     if files.exists(path):
@@ -55,4 +56,4 @@ def find_macro(name: str, arm: ArmFile) -> Path:
         return saved
     if path.suffix:
         return path
-    raise InputError(files.unknown("macro", name, shipped()) + ", or the path of a macro file")
+    raise InputError(unknown("macro", name, shipped()) + ", or the path of a macro file")

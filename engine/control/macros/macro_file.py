@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from ... import files
 from ...arms.arm_file import Name, Number, Share, Triple, shipped_arms
-from ...files import Table
+from ...tables import Table, convert, read_toml
+from ...words import fold, unknown
 
 MOST_STEPS = 100_000  # with the loops unrolled
 
@@ -22,9 +22,9 @@ _BLOCK_WORDS = "nearest", "next", "red", "blue", "green", "yellow", "purple", "o
 
 def _check_block(step: "Grab | Aimed") -> None:
     if isinstance(step.block, str):
-        if files.fold(step.block) not in _BLOCK_WORDS:
-            raise ValueError(f"block: {files.unknown('value', step.block, _BLOCK_WORDS)}, or a block's number")
-        force_setattr(step, "block", files.fold(step.block))
+        if fold(step.block) not in _BLOCK_WORDS:
+            raise ValueError(f"block: {unknown('value', step.block, _BLOCK_WORDS)}, or a block's number")
+        force_setattr(step, "block", fold(step.block))
 
 
 class Tagged(Table, tag_field="do"):
@@ -131,18 +131,18 @@ class Macro(Table, kw_only=True):
 
     def __post_init__(self) -> None:
         for model in self.arms:
-            if files.fold(model) not in shipped_arms():
-                raise ValueError(f"arms: {files.unknown('arm', model, shipped_arms())}")
+            if fold(model) not in shipped_arms():
+                raise ValueError(f"arms: {unknown('arm', model, shipped_arms())}")
         check_loops(self.steps)
 
 
 def read_macro(path: Path) -> Macro:
-    return files.read_toml(path, Macro)
+    return read_toml(path, Macro)
 
 
 def as_macro(table: dict[str, Any], source: str = "macro") -> Macro:
     """A macro from the table that its file would hold."""
-    return files.convert(table, Macro, source)
+    return convert(table, Macro, source)
 
 
 def check_loops(steps: Sequence[Step]) -> None:

@@ -80,7 +80,7 @@ def work_gripper(hand: Hand, closed: bool, seconds: float | None) -> Script:
 def _arrive(hand: Hand, q: Array) -> Script:
     """Wait while an arm that something has held back is still gaining on `q`."""
     arm, nearest, stalled = hand.arm, float("inf"), 0
-    while (off := float((np.abs(q - arm.q) / hand.rig.arm.scales).max())) > 1e-3:
+    while (off := hand.rig.arm.apart(q, arm.q)) > 1e-3:
         nearest, stalled = (off, 0) if off < nearest - 1e-3 else (nearest, stalled + 1)
         if stalled == _PATIENCE:
             hand.stop()
@@ -96,9 +96,9 @@ def _judge(hand: Hand, q: Array, off: float) -> None:
     if short < _NEAR and off < 0.15:
         return
     nudged = arm.q + (q - arm.q) * min(1.0, 0.02 / off)
-    contacts = arm.touches(hand.boxes_at(nudged, 0.0)[0])
+    contacts = hand.contacts_at(nudged, 0.0)
     if not len(contacts):
-        contacts = arm.touches(hand.boxes_at(arm.q, 0.05 * hand.block)[0])
+        contacts = hand.contacts_at(arm.q, 0.05)
     if not len(contacts):
         raise Refusal("the arm is stuck")
     contact = contacts[contacts["gap"].argmin()]

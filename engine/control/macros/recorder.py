@@ -6,7 +6,7 @@ from ...arms.arm_file import Triple
 from ...maths.rotation import Rotation
 from ...maths.trig import atan2
 from ...maths.vector import DOWN, UP, ZERO, Vector, add_scaled, dot, flat, length
-from ...sim.gripper import pose_of_body
+from ...physics.bodies import pose_of_body
 from ...sim.snapshot import Event, Happening, Snapshot
 from ..actions import Mode
 from ..assists import grip_point

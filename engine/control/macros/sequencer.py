@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from ...errors import InputError, Refusal
-from ...maths.vector import DOWN, dot
-from ...sim.gripper import pose_of_body
+from ...physics.bodies import pose_of_body
+from ...sim.goals import Goal, Zone
 from .. import assists
 from ..driver import Driver
 from ..hand import Hand, Script
 from . import steps
+from .angles import joint_index, pose_for
 from .library import gestures_for, is_for
 from .macro_file import (
     Aimed,
@@ -27,15 +28,14 @@ from .macro_file import (
     running_order,
 )
 from .motion import direct, follow, work_gripper
-from .poses import joint_index, pose_for
-from .targets import Need, Targets, Zone
+from .targets import Targets
 
 _WAIT_SECONDS = 0.5
 
 
 class Sequencer:
     def __init__(
-        self, driver: Driver, macro: Macro, zones: Sequence[Zone] = (), goals: Sequence[Need] = (), arm: int = 0
+        self, driver: Driver, macro: Macro, zones: Sequence[Zone] = (), goals: Sequence[Goal] = (), arm: int = 0
     ) -> None:
         """Raises InputError if the macro names what this level lacks. Steps move `arm` until one names another."""
         self.driver, self.macro, self._first_arm = driver, macro, arm
@@ -75,9 +75,8 @@ class Sequencer:
             driver.hand.stop()
             raise Refusal(f"step {index + 1} ({step.do}): {refusal}") from None
         finally:
-            for hand in moved:  # the keys carry on with the gripper as the macro leaves it
-                pointing = hand.arm.grip[0][2]
-                hand.point_gripper(DOWN if dot(pointing, DOWN) > 0.995 else pointing)
+            for hand in moved:
+                hand.keep_pointing()
 
     def _perform(self, hand: Hand, step: Step) -> Script:
         match step:

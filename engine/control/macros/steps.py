@@ -1,32 +1,29 @@
 """The steps that go to a target: `move` and `line`, and the errands `home`, `grab`, `place` and `throw`."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain, pairwise, product
+from collections.abc import Callable
 from math import pi, radians
 
 import numpy as np
 
 from ...arms.rig import GRIPPER_DOWN
 from ...errors import Refusal
-from ...maths.rotation import about_z, multiply
+from ...maths.rotation import about_z, multiply, pointed, rolled
 from ...maths.vector import DOWN, Array, Vector, dot, flat, length, sub, unit
 from ...sim.clock import TICK, seconds, ticks
 from ...sim.gripper import GRAB_RADIUS
-from ...sim.reach import grip_at
 from ...sim.sensing import block_ahead
 from ...sim.snapshot import NO_BLOCK
 from .. import assists
 from ..hand import Hand, Script
 from ..throw import LOFTS, Swing, Thrower, throw, wind_up
+from .hops import high_enough, hop
 from .macro_file import Grab, Home, Line, Move, Place, Throw
-from .motion import LANDING, blend, direct, duration, follow, work_gripper
-from .poses import Goal, in_mm, joint_path, pointed, reach, rise_needed, rolled, solve, straight_path
+from .motion import LANDING, direct, duration, follow, work_gripper
+from .poses import GripGoal, in_mm, joint_path, reach, rise_needed, solve, straight_path
 from .targets import Targets
 
 _SIGHT = 4.0  # blocks: the gripper lines up with a block this far below it
-_HEIGHTS = (0.3, 0.8, 1.3, 1.8, 2.4, 3.0, 4.0, 5.5)  # blocks: the hops that an errand tries
 _LOFTS = LOFTS, (0.55,), (0.4,), (0.9,)  # the planner gives up early, so higher arcs get tries of their own
-_ROOM = 0.12  # blocks: how wide a berth it gives things
 
 
 def move(hand: Hand, targets: Targets, step: Move) -> Script:
@@ -42,14 +39,11 @@ def move(hand: Hand, targets: Targets, step: Move) -> Script:
 
 def home(hand: Hand, step: Home) -> Script:
     """To the start pose, rising first if the way there would knock something."""
-    start, here = hand.rig.start, Goal(hand.arm.grip[0], hand.at, tilt=hand.arm.grip[0][2][2] < -0.9)
-    rungs = chain([hand.arm.q], _ladder(hand, here, hand.arm.q))
-    over = next((q for q in rungs if _is_free(hand, q, start, 0.0 if q is hand.arm.q else _ROOM)), hand.arm.q)
-    left = step.seconds
+    over, left = high_enough(hand, hand.rig.start), step.seconds
     if over is not hand.arm.q:
         yield from follow(hand, direct(hand, over), left and 0.35 * left)
         left = left and 0.65 * left
-    yield from follow(hand, joint_path(hand, hand.arm.q, start), left)
+    yield from follow(hand, joint_path(hand, hand.arm.q, hand.rig.start), left)
 
 
 def grab(hand: Hand, targets: Targets, step: Grab) -> Script:
@@ -78,7 +72,7 @@ def throw_at(hand: Hand, targets: Targets, step: Throw) -> Script:
         raise Refusal("the gripper holds no block")
     aim, block = targets.surface(hand, step), hand.arm.holding
     if assists.footprint(hand)[1][2] > hand.sim.position(block)[2] - 0.3 * hand.block:
-        here = Goal(hand.arm.grip[0], hand.at)
+        here = GripGoal(hand.arm.grip[0], hand.at)
         lifts = (solve(hand, here.raised(blocks * hand.block)) for blocks in (1.3, 0.8, 0.3))
         lift = next((q for q in lifts if q is not None and hand.is_clear(q)), hand.arm.q)
         yield from follow(hand, direct(hand, lift), step.seconds)
@@ -89,7 +83,7 @@ def throw_at(hand: Hand, targets: Targets, step: Throw) -> Script:
         if lead == swing.aim:
             break
         swing = thrower.plan(lead) or swing
-        if wind_up(hand, swing) or np.abs((swing.path[0] - hand.arm.q) / hand.rig.arm.scales).max() < 0.01:
+        if wind_up(hand, swing) or hand.rig.arm.apart(swing.path[0], hand.arm.q) < 0.01:
             break
         yield
     targets.thrown.add(block)
@@ -114,7 +108,7 @@ def _plan_throw(hand: Hand, aim: Vector) -> tuple[Thrower, Swing]:
     return thrower, swing
 
 
-def _goal_of_move(hand: Hand, targets: Targets, step: Move | Place, ahead: float) -> Goal:
+def _goal_of_move(hand: Hand, targets: Targets, step: Move | Place, ahead: float) -> GripGoal:
     asked = step.pointing if isinstance(step, Move) else None
     pointing = unit(asked) if isinstance(asked, tuple) else DOWN
     goal = targets.goal(hand, step, pointing, ahead)
@@ -133,7 +127,7 @@ def _goal_of_move(hand: Hand, targets: Targets, step: Move | Place, ahead: float
     return _landed(hand, goal) if pointing == DOWN else goal
 
 
-def _landed(hand: Hand, goal: Goal) -> Goal:
+def _landed(hand: Hand, goal: GripGoal) -> GripGoal:
     """A goal a little too low, raised to where the gripper meets the block below it, or the held block its support."""
     rise = rise_needed(hand, goal, LANDING)
     if not rise:
@@ -154,58 +148,8 @@ def _intercept(hand: Hand, plan: Callable[[float], list[Array]], asked: float | 
     return paths
 
 
-def _errand(hand: Hand, goal_at: Callable[[float], Goal], asked: float | None) -> Script:
+def _errand(hand: Hand, goal_at: Callable[[float], GripGoal], asked: float | None) -> Script:
     """Up, across and down onto a goal."""
-    legs = _intercept(hand, lambda ahead: _hop(hand, goal_at(ahead)), asked)
+    legs = _intercept(hand, lambda ahead: hop(hand, goal_at(ahead)), asked)
     for leg in legs:
         yield from follow(hand, np.array([hand.arm.q, *leg[1:]]), asked and asked / len(legs))
-
-
-def _hop(hand: Hand, goal: Goal) -> list[Array]:
-    """The legs of the lowest hop to a goal that touches nothing on the way across."""
-    arm = hand.arm
-    end = reach(hand, goal)
-    goal, here = Goal(grip_at(arm, end)[0], goal.at), Goal(arm.grip[0], hand.at, tilt=arm.grip[0][2][2] < -0.9)
-    if length(flat(sub(goal.at, hand.at))) < 0.1 * hand.block and dot(goal.axes[1], here.axes[1]) > 0.99:
-        return [direct(hand, end)]
-    ups, overs = [arm.q, *_ladder(hand, here, arm.q)], list(_ladder(hand, goal, end))
-    pairs = sorted(product(range(len(ups)), range(len(overs))), key=lambda pair: (pair[0] + pair[1], pair[0]))
-    up, over = len(ups) - 1, len(overs) - 1
-    for room in (_ROOM, -0.02):
-        if found := next((pair for pair in pairs if _is_free(hand, ups[pair[0]], overs[pair[1]], room)), None):
-            up, over = found
-            break
-    else:
-        if _is_free(hand, arm.q, end, -0.02):  # under a shelf there is no room for a hop
-            return [joint_path(hand, arm.q, end)]
-    down = [*overs[: over + 1][::-1], end]
-    legs = [_evenly(hand, ups[: up + 1]), joint_path(hand, ups[up], down[0]), _evenly(hand, down)]
-    return [leg for leg in legs if len(leg) > 1]
-
-
-def _ladder(hand: Hand, goal: Goal, q: Array) -> Iterator[Array]:
-    """Poses at each of the heights above a goal, as far as the arm can go straight up."""
-    for height in _HEIGHTS:
-        higher = solve(hand, goal.raised(height * hand.block), q)
-        if higher is None or (np.abs(higher - q) / hand.rig.arm.scales).max() > 1.5:
-            return
-        q = higher
-        yield q
-
-
-def _evenly(hand: Hand, rungs: list[Array]) -> Array:
-    """A path through poses that are above each other, with its points evenly spaced in height."""
-    if len(rungs) < 3:
-        return np.array(rungs)
-    points = [rungs[0]]
-    for low, high in pairwise(rungs):
-        count = max(1, round(10.0 * abs(grip_at(hand.arm, high)[1][2] - grip_at(hand.arm, low)[1][2]) / hand.block))
-        points += [low + (high - low) * (index / count) for index in range(1, count + 1)]
-    return np.array(points)
-
-
-def _is_free(hand: Hand, start: Array, end: Array, room: float) -> bool:
-    way = length(sub(grip_at(hand.arm, end)[1], grip_at(hand.arm, start)[1])) / hand.block
-    if not hand.is_clear(end, room) or not hand.is_clear(start, room):
-        return False
-    return all(hand.is_clear(q, room) for q in blend(joint_path(hand, start, end), 6 + int(10.0 * way)))

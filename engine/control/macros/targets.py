@@ -3,26 +3,25 @@
 from collections.abc import Sequence
 from itertools import product
 from math import pi
-from typing import Protocol
 
-from ...arms.rig import metres
+from ...arms.geometry import metres
 from ...errors import InputError, Refusal
-from ...files import fold, unknown
 from ...maths.pose import Pose, apply, compose, unapply
-from ...maths.rotation import Rotation, about_z, multiply
+from ...maths.rotation import Rotation, about_z, multiply, pointed
 from ...maths.trig import atan2, wrap
 from ...maths.vector import DOWN, UP, ZERO, Vector, add, add_scaled, flat, length, sub
-from ...physics.bodies import LOOSE
+from ...physics.bodies import LOOSE, pose_of_body
 from ...physics.probe import cast_ray
 from ...sim.clock import seconds
-from ...sim.gripper import pose_of_body
+from ...sim.goals import Goal, Zone, outside
 from ...sim.reach import can_grab
 from ...sim.simulation import Simulation
+from ...words import fold, unknown
 from ..aim import surface_under
 from ..assists import grip_point, half_along, lined_up
 from ..hand import Hand
 from .macro_file import Aimed
-from .poses import Goal, pointed, rise_needed, solve
+from .poses import GripGoal, rise_needed, solve
 
 _TALLEST = 40.0  # blocks
 _PITCH = 1.4  # blocks between the middles of neighbours in a zone: room for a finger
@@ -30,33 +29,10 @@ _MOST_SPOTS = 9  # along each side of a zone
 _AFAR = 1.25  # reaches
 
 
-class Zone(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def half(self) -> tuple[float, float]: ...
-    @property
-    def wall(self) -> float: ...
-    def pose_at(self, seconds: float) -> Pose: ...
-
-
-class Need(Protocol):
-    """One of a level's goals."""
-
-    @property
-    def kind(self) -> str: ...
-    @property
-    def zone(self) -> int: ...
-    @property
-    def count(self) -> int: ...
-    @property
-    def colour(self) -> str | None: ...
-
-
 class Targets:
     """`ahead`, in the methods, is how many seconds from now the arm expects to get to something that is moving."""
 
-    def __init__(self, sim: Simulation, zones: Sequence[Zone], needs: Sequence[Need]) -> None:
+    def __init__(self, sim: Simulation, zones: Sequence[Zone], needs: Sequence[Goal]) -> None:
         self.sim, self.zones, self.needs = sim, zones, needs
         self.taken_from: dict[int, Pose] = {}  # where each block was before it was last picked up
         self.thrown: set[int] = set()
@@ -87,9 +63,9 @@ class Targets:
         loose.sort(key=lambda block: (last and self._delivered(block), length(flat(sub(sim.position(block), hand.at)))))
         return next((b for b in loose if not self._covered(b) and can_grab(hand.arm, sim.position(b))), loose[0])
 
-    def goal(self, hand: Hand, step: Aimed, pointing: Vector = DOWN, ahead: float = 0.0) -> Goal:
+    def goal(self, hand: Hand, step: Aimed, pointing: Vector = DOWN, ahead: float = 0.0) -> GripGoal:
         """Where the grip goes for a step: to take a block, or so that the held block rests on what is named."""
-        goal = Goal(pointed(hand.arm.grip[0], pointing), hand.at)
+        goal = GripGoal(pointed(hand.arm.grip[0], pointing), hand.at)
         if isinstance(step.to, tuple):
             goal = goal._replace(at=metres(step.to))
         elif step.to == "back":
@@ -103,7 +79,7 @@ class Targets:
                 axes, centre = pose_of_body(self.sim.blocks[block])
                 goal = self._resting(hand, self._squared(hand, goal, axes), centre)
             else:
-                goal = Goal(
+                goal = GripGoal(
                     lined_up(hand, block, goal.axes), grip_point(hand, block, pointing), roll=not hand.rig.suction
                 )
             goal = goal._replace(at=add_scaled(goal.at, flat(self._velocity(block)), ahead))
@@ -143,7 +119,7 @@ class Targets:
             raise Refusal(f"no goal needs this {self.sim.stage.blocks[self._held(hand)].colour} block")
         return min(needs, key=lambda need: need.colour is None).zone
 
-    def _in_zone(self, hand: Hand, goal: Goal, index: int, stack: bool | None, ahead: float) -> Goal:
+    def _in_zone(self, hand: Hand, goal: GripGoal, index: int, stack: bool | None, ahead: float) -> GripGoal:
         zone, now = self.zones[index], seconds(self.sim.tick)
         pose, drift = zone.pose_at(now), sub(zone.pose_at(now + ahead)[1], zone.pose_at(now)[1])
         if stack is None:
@@ -160,7 +136,7 @@ class Targets:
             goal = next((spot for spot in spots if solve(hand, spot) is not None), spots[0])
         return goal._replace(at=add(goal.at, drift))
 
-    def _resting(self, hand: Hand, goal: Goal, point: Vector) -> Goal:
+    def _resting(self, hand: Hand, goal: GripGoal, point: Vector) -> GripGoal:
         """The lowest free place for the gripper, and its block, that is over `point`."""
         if hand.arm.hold:
             point = sub(point, apply((goal.axes, ZERO), hand.arm.hold.seated[1]))
@@ -168,7 +144,7 @@ class Targets:
         rise = rise_needed(hand, goal, _TALLEST, whole_gripper=True)
         return goal.raised(rise[0]) if rise else goal
 
-    def _squared(self, hand: Hand, goal: Goal, axes: Rotation, period: float = pi / 2) -> Goal:
+    def _squared(self, hand: Hand, goal: GripGoal, axes: Rotation, period: float = pi / 2) -> GripGoal:
         """The goal, turned about the vertical until the held block is square to `axes`."""
         if not hand.arm.hold or not hand.can_twist:
             return goal
@@ -185,18 +161,18 @@ class Targets:
         distance, body = cast_ray(sim.blocks, above, UP, 0)
         return body >= 0 and distance < 0.3 * sim.size
 
-    def _suits(self, need: Need, block: int) -> bool:
-        return need.colour in (None, self.sim.stage.blocks[block].colour)
+    def _suits(self, need: Goal, block: int) -> bool:
+        return need.suits(self.sim.stage.blocks[block])
 
     def _inside(self, block: int, index: int) -> bool:
-        zone = self.zones[index]
-        x, y, z = unapply(zone.pose_at(seconds(self.sim.tick)), self.sim.position(block))
-        return self.sim.blocks["kind"][block] == LOOSE and abs(x) <= zone.half[0] and abs(y) <= zone.half[1] and z > 0.0
+        zone, at = self.zones[index], self.sim.position(block)
+        pose = zone.pose_at(seconds(self.sim.tick))
+        return self.sim.blocks["kind"][block] == LOOSE and at[2] > pose[1][2] and not outside(zone, pose, at)
 
     def _delivered(self, block: int) -> bool:
         return any(self._suits(need, block) and self._inside(block, need.zone) for need in self.needs)
 
-    def _unmet(self) -> list[Need]:
+    def _unmet(self) -> list[Goal]:
         blocks = range(len(self.sim.blocks))
         return [n for n in self.needs if sum(self._suits(n, b) and self._inside(b, n.zone) for b in blocks) < n.count]
 

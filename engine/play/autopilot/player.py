@@ -5,11 +5,10 @@ from random import Random
 
 import numpy as np
 
-from ...control.actions import NOTHING, Action, Mode
+from ...control.actions import JOINT_KEYS, NOTHING, Action, Mode
 from ...control.assists import target_block
 from ...control.driver import Driver, key_directions
 from ...control.hand import Script
-from ...control.joint_keys import PAIRS
 from ...control.throw import LOFTS
 from ...maths.pose import Pose
 from ...maths.rotation import Rotation, swing_between, turn_between
@@ -190,7 +189,7 @@ class Player(Operator):
             nonlocal index
             while index < len(path) - 1 and np.abs(path[index] - hand.arm.q).max() < 0.15:
                 index += 1
-            ways = zip(PAIRS, (path[index] - hand.arm.q).tolist(), strict=False)
+            ways = zip(JOINT_KEYS, (path[index] - hand.arm.q).tolist(), strict=False)
             return [Gap(keys, way, hand.joint_speed, 0.06) for keys, way in ways]
 
         yield from self._enter(Mode.JOINT)

@@ -16,6 +16,7 @@ from msgspec import Meta
 from ... import files
 from ...errors import InputError
 from ...sim.clock import TICKS_PER_SECOND
+from ...tables import TooNew
 
 MAGIC = b"ELBOW REPLAY"
 FORMAT = 1
@@ -111,7 +112,7 @@ def _summary(file: BinaryIO, path: Path) -> Summary:
         raise InputError(f"{path}: the replay is cut short: it has only {len(prefix)} bytes")
     _, version, length, checksum = _PREFIX.unpack(prefix)
     if version > FORMAT:
-        raise files.TooNew(path, version, FORMAT)
+        raise TooNew(path, version, FORMAT)
     size, whole = os.fstat(file.fileno()).st_size, _PREFIX.size + length
     if size > FILE_LIMIT:
         raise InputError(f"{path}: is larger than the limit of {FILE_LIMIT / 1e6:g} MB")

@@ -6,9 +6,9 @@ from msgspec import structs
 from ...arms.look_file import link_names, look_of
 from ...arms.rig import Rig
 from ...kinematics.chain import link_motions
+from ...maths.pose import matrix_of
 from ...raster.mesh import Instances
 from ...sim.snapshot import ArmState
-from ..shapes import matrix_of
 from .grippers import make_gripper
 from .parts import Workshop
 from .plain import plain_parts, plain_rams

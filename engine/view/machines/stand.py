@@ -3,8 +3,8 @@
 from ...arms.geometry import MILLIMETRE
 from ...arms.look_file import Beam, Box, Part, Plate, Stud
 from ...arms.rig import Rig
+from ...maths.pose import matrix_of
 from ...raster.mesh import Mesh
-from ..shapes import matrix_of
 from .parts import Workshop
 
 _ON_FLOOR = 1e-6  # m
