@@ -30,6 +30,7 @@ _TURN_KEYS = (
     (Action.LEAN_LEFT, Action.LEAN_RIGHT),
 )
 _TURN_SLACK = 0.11  # radians
+_LONGEST_ASSIST = ticks(8)
 # In blocks:
 _LOOK_AHEAD = 1.3
 _CORNER = 0.25  # this near to a corner, it makes for the next
@@ -108,8 +109,11 @@ class Player(Operator):
     def watch(self) -> Script:
         """Hands off until the arm has done what it was asked, and the player has noticed."""
         yield from self.fingers.hold(NOTHING, 1)
+        patience = self.sim.tick + _LONGEST_ASSIST
         while self.driver.busy:
             yield
+            if self.sim.tick > patience:  # it is chasing a block that has got away, and a move key calls it off
+                yield from self.fingers.tap(Action.UP)
         yield from self.fingers.pause(self.style.reaction)
         while self.driver.pilot.tip.lifting:
             yield

@@ -1,7 +1,7 @@
 """The autopilot's own hand: it follows a route exactly, no faster than the keys could move the arm."""
 
 from bisect import bisect
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from .routes import Route
 from .throws import Range, Toss
 
 _EASE = 0.12  # seconds to speed up or slow down
-_BACK_OFF = ticks(0.25)
+_BACK_OFF, _LONGEST_CHASE = ticks(0.25), ticks(4)
 _LAG = 0.01  # radians behind its command at which the arm is being held up
 
 
@@ -40,7 +40,7 @@ class SteadyHand(Operator):
             return
         if due:
             yield from self.wait_until(due - ticks(self._times(route.path[route.hover :])[-1]))
-            yield from assists.grab(self.hand, block)
+            yield from islice(assists.grab(self.hand, block), _LONGEST_CHASE)
         self.hand.set_grip(True)
         yield from self.wait_until(self.sim.tick + STROKE_TICKS + 1)
         self.hand.stop()
