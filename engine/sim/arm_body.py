@@ -20,6 +20,7 @@ from .stage import Stage
 
 _MOST_CONTACTS = 96
 _LOOK_AHEAD = 0.02  # blocks, beyond a box's own travel
+_INSIDE = 0.15  # blocks: an overlap that is more than a touch
 _THROWN = 4.0  # blocks a second: a block let go faster than this passes clear of the arm, which may outrun it
 _THROWN_TICKS = ticks(0.3)
 
@@ -174,11 +175,17 @@ class ArmBody:
         if self._thrown_ticks:
             self._thrown_ticks -= 1
             ignores[self._free_links] = self._thrown if self._thrown_ticks else NOBODY
+            if not self._thrown_ticks and self._is_inside(self._thrown):  # to turn solid now would fling it
+                self._thrown_ticks, ignores[self._free_links] = 1, self._thrown
         elif not self.rig.suction:
             blocks, size = self.world.bodies[: len(self.stage.blocks)], self.hull.block
             last = NO_BLOCK if self.hold else self.between
             self.between = between_fingers(blocks, self.grip, size, last, self._asked > HALF_CLOSED)
             ignores[self.slot - 2 : self.slot] = NOBODY if self.between == NO_BLOCK else self.between
+
+    def _is_inside(self, block: int) -> bool:
+        contacts = self.touches(self.boxes)
+        return bool((contacts["gap"][contacts["body"] == block] < -_INSIDE * self.hull.block).any())
 
     def _shape_gripper(self) -> None:
         for index, box in enumerate(gripper_boxes(self.rig, self.opening), self.link_boxes):

@@ -129,6 +129,20 @@ def test_an_off_centre_grab_and_a_release_against_the_table_add_no_speed(miss):
     assert sender.block() == pytest.approx((125, 0, 25), abs=5)
 
 
+def test_a_thrown_block_that_stops_inside_the_gripper_neither_shoves_the_arm_nor_is_flung():
+    sender = Commander('world = { friction = 1, throw_share = 0.3 }\nblock = [{ colour = "red", at = [125, 0, 25] }]')
+    sender.move(125, 0, 90)
+    sender.move(125, 0, 30)
+    sender.grip(CLOSED)
+    for degrees, closure, ticks in ((3, CLOSED, 1), (14, OPEN, 30)):  # a flick, and a finger follows it into the block
+        set_targets(sender.command[0], sender.arm.rig, np.array([np.radians(degrees), *sender.arm.q[1:]]))
+        sender.command[0, GRIP] = closure
+        sender.wait(ticks)
+    arm, block = sender.arm.q, sender.block()
+    sender.wait(120)
+    assert sender.arm.q == pytest.approx(arm, abs=0.002) and sender.block() == pytest.approx(block, abs=1)
+
+
 @pytest.mark.parametrize(("height", "held"), [(68, 0), (72, -1)])
 def test_the_claw_takes_only_a_block_within_45_mm(height, held):
     sender = Commander('block = [{ colour = "red", at = [125, 0, 25] }]')

@@ -1,0 +1,232 @@
+"""Seeded random input through every screen, until each arm has been simulated for long enough.
+
+    python tests/system/soak.py [--minutes 60] [--seed 1] [ARM ...]
+
+numba's bounds checks are on. To save time, the 3D picture is drawn in one frame of 60, and a level is drawn over it
+in one frame of 25; menus and panels, whose widgets answer only as they are drawn, are drawn whenever they change.
+"""
+
+import argparse
+import gc
+import os
+import random
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+if __name__ == "__main__":
+    sys.path[:1] = map(str, Path(__file__).resolve().parents[1:3])
+    os.environ.update(NUMBA_BOUNDSCHECK="1", SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+
+import pygame
+from app.headless import player_at_title
+from system import laws
+from system.meddler import MOVES, Meddler, cockpit_of
+
+from engine import files, jit, paths
+from engine.app import opening, warming
+from engine.app.cockpit import Cockpit
+from engine.app.lab import LabScreen
+from engine.app.rivals import Marathon, proof_of
+from engine.app.screens.play import level_screen
+from engine.arms.arm_file import shipped_arms
+from engine.play.catalogue import sets
+from engine.sim.clock import seconds, ticks
+from engine.view.scene import Scene
+
+MOST_GROWTH = 0.05  # of Python's objects, over the second half of a soak
+
+_WAYS_OUT = "Leave the level", "Leave the Lab"
+
+
+class Soak:
+    """Each spell begins at the title, and must find its way back there."""
+
+    def __init__(self, player, model, seed):
+        self.player, self.app, self.model = player, player.app, model
+        self.chance = random.Random(f"{model} {seed}")
+        self.meddler = Meddler(player, self.chance)
+        self.levels = [(s, e) for s in sets() for e in s.levels if model in (a.model for a in e.source.file.arm)]
+        self.ticks = self.frames = self.pictures = 0
+        self.screens, self.happenings = Counter(), Counter()
+        self.objects = []  # Python's, after each spell
+
+    def run(self, minutes, frames=400):
+        """`frames` is the length of a spell."""
+        for layer in warming.LAYERS:
+            warming._warm_up(layer)
+        compiled = _compiled()
+        with patch.object(Cockpit, "command", self._counted()), patch.object(Scene, "draw", self._rationed()):
+            spells = self.level, self.lab, self.editor, self.win, self.menus, self.level
+            while self.ticks < ticks(60 * minutes):
+                for spell in spells:
+                    spell(frames)
+                    self.leave()
+                gc.collect()
+                self.objects.append(sys.getallocatedblocks())
+        assert _compiled() == compiled, "a kernel was compiled during play"
+        return self
+
+    @property
+    def growth(self):
+        half = len(self.objects) // 2
+        return min(self.objects[-max(half // 2, 1) :]) / max(self.objects[: max(half, 1)]) - 1
+
+    def level(self, frames):
+        self.player.drop(self.chance.choice(self.levels)[1].path)
+        self._play(4 * frames, wildness=0.01, longest_away=6)
+        self._check_the_arm_answers()
+        self._play(frames // 8, wildness=1.0)
+
+    def lab(self, frames):
+        self.app.push(LabScreen(self.app, self.model))
+        self._play(frames, wildness=0.5, longest_away=6)
+
+    def editor(self, frames):
+        self.app.push(screen := level_screen(self.app, self.chance.choice(self.levels)[1]))
+        screen.macros.edit()
+        self._play(frames // 3, wildness=0.8, longest_away=6)
+
+    def win(self, frames):
+        """Random keys never win, so a proof's commands do: of a level, or of a set that has only that level."""
+        level_set, entry = self.chance.choice(self.levels)
+        marathon = self.chance.choice((None, Marathon(level_set._replace(levels=(entry,)), None)))
+        self.app.push(screen := level_screen(self.app, entry, marathon))
+        if proof := proof_of(entry):
+            commands = [command for chunk in proof.unpacked() for command in chunk.commands]
+            screen.cockpit.command = lambda: commands[min(screen.cockpit.run.tick, len(commands) - 1)]
+            screen.cockpit.started = True
+            self.player.until(lambda: self.player.at == "Results", 1.0)
+            del screen.cockpit.command
+        self._play(frames // 8, wildness=1.0)
+
+    def menus(self, frames):
+        entries = self.player.screen.entries()
+        for name in self.chance.sample(sorted(entries.keys() - {"Lab"}), 2):
+            self.app.show([self.app.screens[0], entries[name](self.app)])
+            self._play(frames // 8, wildness=1.0)
+            self.leave()
+        (broken := paths.home() / "broken.toml").parent.mkdir(exist_ok=True)
+        broken.write_text('format = 1\nname = "Broken"', encoding="utf-8")
+        self.player.drop(broken)
+        self._play(5, wildness=1.0)
+
+    def leave(self):
+        """No screen is a trap: Esc, or the button that its menu offers, leads back to the title."""
+        app, player = self.app, self.player
+        self.meddler.errand = iter(())
+        self.meddler.let_go()
+        self._drain()
+        app.settings.keys.clear()  # the meddler may have moved any key
+        app.settings.practice = False
+        for _ in range(40):
+            if not app.screens:
+                opening.open_title(app)
+            app.redraw()
+            player.wait(1)
+            if player.at == "Title":
+                return
+            way_out = next((way for way in _WAYS_OUT if way in player.screen.ui.written), None)
+            player.choose(way_out) if way_out else player.press("ESCAPE")
+        raise AssertionError(f"stuck at {player.at}: {player.reads}")
+
+    def _check_the_arm_answers(self):
+        self.meddler.let_go()
+        self._drain()
+        if self.player.at != "Play":
+            return
+        run = self.player.run
+        for name in [*MOVES, "H"]:
+            before = [arm.q for arm in run.sim.arms]
+            self.player.key(pygame.KEYDOWN, name)
+            for _ in range(4):
+                self._frame(0.1, drawn=False)
+            self.player.key(pygame.KEYUP, name)
+            if any((arm.q != q).any() for arm, q in zip(run.sim.arms, before, strict=True)) or self.player.at != "Play":
+                return
+        raise AssertionError(f"no key moves the arm in {run.level.file.name}")
+
+    def _play(self, frames, wildness, longest_away=100):
+        """After `longest_away` frames on other screens, it comes back to the first, if that is still there."""
+        stack, away = list(self.app.screens), 0
+        for frame in range(frames):
+            away = 0 if self.player.screen is stack[-1] else away + 1
+            if away > longest_away:
+                if stack[-1] not in self.app.screens:
+                    return
+                self.app.show(self.app.screens[: self.app.screens.index(stack[-1]) + 1])
+            driving, busy = self.player.at == "Play", next(self.meddler.errand, False) or len(self.app._events) > 2
+            if not busy and (not driving or self.chance.random() < 0.4):
+                wild = self.chance.random() < (wildness if cockpit_of(self.player.screen) else 1.0)
+                self.meddler.meddle() if wild else self.meddler.drive()
+            self._frame(self.chance.choice((1 / 144, 1 / 60, *[0.1] * 6)), drawn=not driving or frame % 25 == 0)
+
+    def _drain(self):
+        self._frame(0.0, drawn=True)
+        while self.app._events:
+            self._frame(0.0, drawn=True)
+
+    def _frame(self, lasting, drawn):
+        self.frames += 1
+        if self.app.screens:
+            self.screens[self.player.at] += 1
+            with patch.object(self.app, "_due", self.app._due if drawn else bool):
+                self.app.frame(lasting)
+        if not self.app.screens:
+            opening.open_title(self.app)
+        if cockpit := cockpit_of(self.player.screen):
+            try:
+                laws.check_numbers(cockpit.run.sim)
+                laws.check_solidity(cockpit.run.sim)
+            except AssertionError as fault:
+                saved = files.write_new(Path(tempfile.gettempdir()), "soak", ".replay", cockpit.replay().to_bytes())
+                fault.add_note(f"in {cockpit.level.file.name}, at tick {cockpit.run.tick} of {saved}")
+                raise
+
+    def _counted(self):
+        plain = Cockpit.command
+
+        def command(cockpit):
+            self.ticks += any(arm.model == self.model for arm in cockpit.level.file.arm)
+            for event in cockpit.run.snapshot.events:
+                self.happenings[event.kind.name.lower()] += 1
+            return plain(cockpit)
+
+        return command
+
+    def _rationed(self):
+        plain = Scene.draw
+
+        def draw(*arguments):
+            if self.frames >= 60 * self.pictures:
+                self.pictures += 1
+                plain(*arguments)
+
+        return draw
+
+
+def _compiled():
+    return sum(len(kernel.signatures) for kernel in jit.KERNELS)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("arms", nargs="*", default=shipped_arms())
+    parser.add_argument("--minutes", type=float, default=60, help="of game time on each arm")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    for model in arguments.arms:
+        with tempfile.TemporaryDirectory() as os.environ["ELBOW_ROOM_HOME"], player_at_title() as player:
+            soak = Soak(player, model, arguments.seed).run(arguments.minutes)
+        print(f"{model}: {seconds(soak.ticks) / 60:.1f} minutes, {soak.frames} frames, {soak.pictures} pictures")
+        print(
+            f"  screens: {dict(soak.screens)}\n  events: {dict(soak.happenings)}\n  growth: {soak.growth:.1%}",
+            flush=True,
+        )
+        assert soak.growth < MOST_GROWTH, f"Python's objects grew: {soak.objects}"
+
+
+if __name__ == "__main__":
+    main()

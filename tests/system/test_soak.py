@@ -1,0 +1,21 @@
+"""Short runs of the soak. `python tests/system/soak.py` runs it for an hour on each arm."""
+
+import subprocess
+import sys
+
+import pytest
+from app.headless import player_at_title
+from system import soak
+
+
+def test_a_short_soak_breaks_nothing_and_compiles_nothing(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with player_at_title() as player:
+        done = soak.Soak(player, "learm", seed=1).run(minutes=0.1, frames=90)
+    assert {"Title", "Play", "Lab", "Editor", "Results", "BrokenLevel"} <= set(done.screens)
+
+
+@pytest.mark.slow
+def test_every_arm_soaks_for_minutes_with_bounds_checked():
+    done = subprocess.run([sys.executable, soak.__file__, "--minutes", "3"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
