@@ -1,17 +1,13 @@
 """A level written in a test, played by holding keys."""
 
-import tomllib
-
 import numpy as np
+from staging import level_of
 
-from engine.arms.arm_file import read_arm, shipped_arms
+from engine.arms.arm_file import shipped_arms
 from engine.control.actions import NOTHING, Action, Input
 from engine.control.driver import Driver
-from engine.play.level import build_level
-from engine.play.level_file import LevelFile, LevelSource
 from engine.play.run import Run
 from engine.sim.clock import ticks
-from engine.tables import convert
 
 ARMS = shipped_arms()
 
@@ -26,13 +22,6 @@ PLACES = {
     "helyx-twin": ((330, -140, 20), (330, 140, 20), (700, 60)),
 }
 SHELVES = "solid = [{ at = [130, 0, 62], size = [30, 24, 6] }, { at = [90, 0, 82], size = [26, 24, 6] }]\n"
-
-
-def level_of(text, model="learm"):
-    """A level from the TOML that follows its name. It has one arm, unless the text lists its own."""
-    table = {"format": 1, "name": "Test", "arm": [{"model": model}], **tomllib.loads(text)}
-    file = convert(table, LevelFile, "test")
-    return build_level(LevelSource(file, tuple(read_arm(arm.model) for arm in file.arm)))
 
 
 def blocks_for(model, count=1):

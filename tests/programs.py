@@ -1,7 +1,7 @@
 """Levels played by macros that a test writes."""
 
 import numpy as np
-from keyboard import level_of
+from staging import level_of
 
 from engine.control.macros.library import find_macro
 from engine.control.macros.macro_file import as_macro, read_macro

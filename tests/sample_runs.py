@@ -1,12 +1,11 @@
 """Small levels and runs for the tests of files and commands. They need no planner, so they suit any arm."""
 
-import tempfile
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from staging import level_of
 
-from engine.play.level import load_level
 from engine.play.replays.recorder import Recorder
 from engine.play.run import Run
 from engine.sim.clock import seconds
@@ -49,11 +48,6 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path
-
-
-def level_of(text):
-    with tempfile.TemporaryDirectory() as folder:
-        return load_level(write(Path(folder, "level.toml"), text))
 
 
 def waving(level, ticks, seen=None):

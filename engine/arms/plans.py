@@ -139,12 +139,6 @@ def kept_aims(arm: Arm, q: Array) -> list[Array]:
     return [arm.pointing(q)[None], ik.ANY_WAY] if len(q) > 3 else [ik.ANY_WAY]
 
 
-def jump(arm: Arm, before: Array, after: Array) -> tuple[float, int]:
-    """The largest change of any coordinate, counted in radians, and which coordinate makes it."""
-    changes = (np.abs(after - before) / arm.scales).tolist()
-    return max(changes), changes.index(max(changes))
-
-
 def why_jump(arm: Arm, target: Array, aim: Array, before: Array, after: Array) -> str:
     index = int((np.abs(after - before) / arm.scales).argmax())
     words = f"the {arm.labels[index]} would jump by {reasons.amount(arm, index, abs(after[index] - before[index]))}"

@@ -21,8 +21,7 @@ from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
 from ..play.level import build_level, load_level
 from ..play.level_file import Medals
 from ..play.medals import MEDALS
-from ..play.replays.recorder import Recorder
-from ..play.run import Run
+from ..play.replays.recorder import recorded
 from ..play.warm_up import warm_up
 from ..view.camera import direction
 from .output import DONE, NO, answer
@@ -95,9 +94,7 @@ def _write(path: Path, medals: Medals, best: Trial) -> None:
     """A replay holds its level, so the proof is played again once the level has its new medals."""
     with writing(path):
         files.write_atomically(path, _with_medals(path, medals))
-        recorder = Recorder(Run(load_level(path)))
-        for command in best.run.commands:
-            recorder.step(command)
+        recorder = recorded(load_level(path), best.run.commands)
         files.write_atomically(path.with_suffix(".replay"), recorder.replay().to_bytes())
 
 

@@ -52,13 +52,16 @@ class Referee:
     def suits(self, goal: Goal, block: int) -> bool:
         return goal.suits(self.level.stage.blocks[block])
 
+    def is_upright(self, block: int) -> bool:
+        return pose_of_body(self.sim.blocks[block])[0][2][2] > 0.95
+
     def counting(self, goal: Goal, still: list[int]) -> list[int]:
         """Those of the `still` blocks that count towards a goal; a tower's are in order from the floor."""
-        zone, bodies = self.level.zones[goal.zone], self.sim.blocks
+        zone = self.level.zones[goal.zone]
         pose = zone.pose_at(seconds(self.sim.tick))
         still = [block for block in still if self.suits(goal, block)]
         if goal.upright:
-            still = [block for block in still if pose_of_body(bodies[block])[0][2][2] > 0.95]
+            still = [block for block in still if self.is_upright(block)]
         inside = [block for block in still if self._over_floor(self.sim.position(block), zone, pose)]
         if goal.kind == "stack":
             return self._tallest_tower(inside, pose[1][2])

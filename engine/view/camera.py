@@ -22,6 +22,11 @@ _DISTANCES = 0.02, 5000.0
 _SIDE_MARGIN, _TOP_MARGIN, _BOTTOM_MARGIN = 0.07, 0.12, 0.13
 
 
+def bearing(yaw: float, pitch: float) -> Vector:
+    """The unit vector that is `yaw` round from +x and `pitch` above the level."""
+    return cos(yaw) * cos(pitch), sin(yaw) * cos(pitch), sin(pitch)
+
+
 @dataclass(frozen=True)
 class Camera:
     target: Vector
@@ -32,9 +37,7 @@ class Camera:
 
     @cached_property
     def eye(self) -> Vector:
-        pitch = min(self.pitch, HIGHEST)
-        outwards = cos(self.yaw) * cos(pitch), sin(self.yaw) * cos(pitch), sin(pitch)
-        return add_scaled(self.target, outwards, self.distance)
+        return add_scaled(self.target, bearing(self.yaw, min(self.pitch, HIGHEST)), self.distance)
 
     @cached_property
     def lens(self) -> Lens:

@@ -9,9 +9,10 @@ from ..maths.pose import matrix_of
 from ..maths.rotation import to_quaternion
 from ..play.level import Level
 from ..sim.snapshot import ArmState, Snapshot
-from .flat import circle, raised
+from .flat import circle
 from .machines import Machine
 from .placing import corners_of, cube_onto, stretch
+from .shapes import raised
 
 _REACHES = 8  # a stray block further from the arms than this many of their reaches is left out of the picture
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..raster.mesh import Mesh
-from .shapes import skin
+from .shapes import raised, skin
 from .theme import WHITE
 
 _UP = (0, 0, 1)
@@ -24,10 +24,6 @@ def rounded(half: Sequence[float], radius: float, grow: float = 0.0, steps: int 
     bend = max(radius + grow, 0.0)
     centres = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (np.asarray(half[:2]) + grow - bend)
     return (centres[:, None] + bend * np.stack((np.cos(angles), np.sin(angles)), axis=-1)).reshape(-1, 2)
-
-
-def raised(outline: np.ndarray, height: float = 0.0) -> np.ndarray:
-    return np.column_stack((outline, np.full(len(outline), height)))
 
 
 def filled(outline: np.ndarray, colour: ArrayLike = WHITE, height: float = 0.0, gloss: float = 0.15) -> Mesh:

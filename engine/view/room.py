@@ -1,7 +1,7 @@
 """The workshop round a level: its lights, its mat, and four walls, of which those nearest the eye are left out."""
 
 from functools import cache
-from math import cos, radians, sin
+from math import radians
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from ..maths.vector import Vector
 from ..play.level import Level
 from ..raster.mesh import Instances, Mesh, Style
 from ..raster.setting import Setting
-from .camera import direction
+from .camera import bearing, direction
 from .extent import landmarks
-from .flat import band, circle, filled, gradient, raised, rounded
+from .flat import band, circle, filled, gradient, rounded
 from .placing import stretch, turned
 from .props import hanging_tool, prop
-from .shapes import box, placement, tube
+from .shapes import box, placement, raised, tube
 from .theme import Colour, Palette, mixed, palette
 
 # A wall is modelled along x, facing -y, with the height of a prop as its unit. It is made of bays.
@@ -46,8 +46,8 @@ class Room:
             mat=(mat[0], mat[1]),
             grid=grid,
             contact=0.45 * unit,
-            towards_key=_towards(yaw - radians(46), radians(57)),
-            towards_fill=_towards(yaw + radians(65), radians(15)),
+            towards_key=bearing(yaw - radians(46), radians(57)),
+            towards_fill=bearing(yaw + radians(65), radians(15)),
             mat_colour=colours.mat,
             line_colour=colours.lines,
             tile_colour=colours.tiles[0],
@@ -66,10 +66,6 @@ class Room:
 
     def instances(self, eye: Vector) -> list[Instances]:
         return [part for depth, parts in self._walls if depth @ (*eye, 1) < -1.5 for part in parts]
-
-
-def _towards(yaw: float, pitch: float) -> Vector:
-    return cos(yaw) * cos(pitch), sin(yaw) * cos(pitch), sin(pitch)
 
 
 def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np.ndarray) -> list[Instances]:

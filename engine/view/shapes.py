@@ -71,12 +71,12 @@ def plate(outline: ArrayLike, thickness: float, bevel: float = 0.0) -> Mesh:
     bevel = min(bevel, 0.45 * thickness)
     face = points - bevel * _mitres(points)
     half, up = thickness / 2, np.broadcast_to((0.0, 0.0, 1.0), (len(points), 3))
-    rings = [_at_height(points, bevel - half), _at_height(points, half - bevel)]
-    facing = [_at_height(normals, 0.0)] * 2
+    rings = [raised(points, bevel - half), raised(points, half - bevel)]
+    facing = [raised(normals, 0.0)] * 2
     if bevel > 0:
-        rings, facing = [_at_height(face, -half), *rings, _at_height(face, half)], [-up, *facing, up]
+        rings, facing = [raised(face, -half), *rings, raised(face, half)], [-up, *facing, up]
     ears = _ears(face)
-    top, bottom = Mesh.of(_at_height(face, half), up, ears), Mesh.of(_at_height(face, -half), -up, ears[:, ::-1])
+    top, bottom = Mesh.of(raised(face, half), up, ears), Mesh.of(raised(face, -half), -up, ears[:, ::-1])
     return Mesh.join((skin(np.array(rings), np.array(facing)), top, bottom))
 
 
@@ -197,7 +197,8 @@ def _box_faces() -> np.ndarray:
     return np.where(inward[:, None], triangles[:, ::-1], triangles)
 
 
-def _at_height(points: np.ndarray, z: float) -> np.ndarray:
+def raised(points: np.ndarray, z: float = 0.0) -> np.ndarray:
+    """(n, 2) points as (n, 3), at a height."""
     return np.column_stack((points, np.full(len(points), z)))
 
 

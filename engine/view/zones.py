@@ -11,9 +11,9 @@ from ..play.level import TOSS_WIDTHS, Level
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.goals import Goal
 from .boxes import fading
-from .flat import band, dashes, filled, gradient, raised, rounded, skirt
+from .flat import band, dashes, filled, gradient, rounded, skirt
 from .placing import cube_onto, scattered
-from .shapes import box, placement, skin
+from .shapes import box, placement, raised, skin
 from .solids import track
 from .theme import BLACK, BLOCK_COLOURS, CUES, WHITE, Colour, mixed, symbol_outline
 
@@ -166,7 +166,7 @@ def _colour_of(name: str | None) -> Colour:
 
 def _wanted_half(level: Level, goal: Goal) -> tuple[float, float, float]:
     """Half the size of a block that would count."""
-    halves = (block.box.half for block in level.stage.blocks if goal.colour in (None, block.colour))
+    halves = (block.box.half for block in level.stage.blocks if goal.suits(block))
     half = level.stage.rigs[0].block / 2
     return next(halves, (half, half, half))
 

@@ -3,7 +3,8 @@
 from math import pi
 
 import pytest
-from keyboard import ARMS, level_of
+from keyboard import ARMS
+from staging import level_of
 
 from benchmarks.layouts import layout
 from engine.control.actions import Action, Input

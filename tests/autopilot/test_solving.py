@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from keyboard import ARMS, level_of
+from keyboard import ARMS
+from staging import level_of
 
 from benchmarks.autopilot import UNSEEN, sweep
 from benchmarks.layouts import KINDS, layout

@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from keyboard import ARMS, level_of
+from keyboard import ARMS
 from sample_runs import ROOT
+from staging import level_of
 
 from engine.play import level_file
 from engine.play.medals import medal

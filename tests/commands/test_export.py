@@ -4,7 +4,8 @@ import io
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from sample_runs import DROP, level_of, waving, won_replay, write
+from sample_runs import DROP, waving, won_replay, write
+from staging import level_of
 
 from engine.view.export import export, framing_of_run
 from engine.view.gif import GifWriter

@@ -197,7 +197,8 @@ def test_a_cup_takes_the_tall_that_it_touches_rather_than_a_small_block_beside_i
 
 
 def test_one_arm_hands_a_block_to_another():
-    arms = 'arm = [{ model = "six-axis" }, { model = "six-axis", at = [960, 0, 0], yaw = 180, start = [0, -20, 40, 0, 70, 0] }]\n'
+    second = '{ model = "six-axis", at = [960, 0, 0], yaw = 180, start = [0, -20, 40, 0, 70, 0] }'
+    arms = f'arm = [{{ model = "six-axis" }}, {second}]\n'
     keys = Keyboard(arms + 'block = [{ colour = "red", at = [420, 0, 30] }]')
     keys.fetch()
     keys.tap(Action.SWITCH)

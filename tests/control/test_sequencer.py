@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from keyboard import ARMS, PLACES, Keyboard, blocks_for, level_of
+from keyboard import ARMS, PLACES, Keyboard, blocks_for
 from programs import Played, do, loop, macro_of, move
+from staging import level_of
 
 from engine.control.actions import Action
 from engine.control.macros.recorder import MacroRecorder

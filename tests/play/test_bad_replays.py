@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sample_runs import DROP, level_of, won_replay, write
+from sample_runs import DROP, won_replay, write
+from staging import level_of
 
 from engine.errors import InputError
 from engine.play.replays import replay_file

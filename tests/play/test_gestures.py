@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from keyboard import ARMS, blocks_for, level_of
+from keyboard import ARMS, blocks_for
 from programs import Played, do, macro_of
+from staging import level_of
 
 from engine.errors import InputError
 from engine.play.celebration import celebration

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
-from sample_runs import DROP, FIXTURES, level_of, waving, won_replay, write
+from sample_runs import DROP, FIXTURES, waving, won_replay, write
+from staging import level_of
 
 from engine import paths
 from engine.arms.arm_file import shipped_arms

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from keyboard import ARMS, PLACES, Keyboard, blocks_for, level_of
+from keyboard import ARMS, PLACES, Keyboard, blocks_for
+from staging import level_of
 
 from engine.control.actions import Action
 from engine.play.run import Run

@@ -7,18 +7,19 @@ import pygame
 
 from ...arms import reasons
 from ...arms.ik import Branch, nearest
-from ...arms.plans import jump
 from ...errors import Refusal
 from ...kinematics import inverse
 from ...kinematics.closed_form import MOST_BRANCHES, SLACK
 from ...maths.vector import DOWN
 from ...view.overlay import Overlay, Polyline
+from ...words import sentence
 from ..kit import Area, style
+from ..kit.style import rgb
 from . import moves
 from .lab import ORIENTATIONS, Lab
 from .maps import Map
 from .panel import Panel
-from .widgets import FINE, SIZE, WELL, LabUi, figure, rgb, sentence
+from .widgets import FINE, SIZE, WELL, LabUi, figure
 
 _ALIKE = 0.002  # of the reach: poses whose joints are this close together look the same
 _CELL = 2.5  # points between the samples of the region
@@ -62,7 +63,7 @@ class BranchesPanel(Panel):
         lab, ghosts, lines = self.lab, [], []
         for q, reason in self.branches:
             colour = style.BAD if reason else style.GOOD
-            if jump(lab.arm, q, lab.q)[0] > 0.01:
+            if lab.arm.apart(q, lab.q) > 0.01:
                 ghosts.append(self.ghost(q, colour, 0.5))
         if lab.upright:
             ends = [(side * lab.arm.reach, lab.rig.base[1][1], lab.arm.file.clearance / 1000) for side in (-0.4, 1.1)]
@@ -126,7 +127,7 @@ class BranchesPanel(Panel):
         inside = card.inset(8, 3)
         colour, row = style.BAD if reason else style.GOOD, inside.cut_top(24, 0)
         ui.icon(row.cut_left(16, 6), "cross" if reason else "tick", colour, 13)
-        if not reason and jump(arm, q, lab.q)[0] < 0.01:
+        if not reason and arm.apart(q, lab.q) < 0.01:
             ui.text(row.cut_right(60), "in use", FINE, colour, align="right")
         elif not reason and ui.button(row.cut_right(60), "Use", size=FINE, key=("branch", number)):
             self._use(q)

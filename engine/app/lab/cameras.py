@@ -10,9 +10,10 @@ from ...view.auto_camera import CAMERAS, MANUAL
 from ...view.camera import views
 from ...view.overlay import Marker, Overlay, Polyline
 from ..kit import Area, style
+from ..kit.style import rgb
 from ..settings import SMOOTHING
 from .panel import Panel
-from .widgets import FINE, ROW, SIZE, LabUi, figure, rgb
+from .widgets import FINE, ROW, SIZE, LabUi, figure
 
 
 class CamerasPanel(Panel):

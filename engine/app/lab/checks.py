@@ -7,10 +7,11 @@ from ...arms.checks import run_checks
 from ...maths.vector import Vector, load
 from ...view.overlay import Marker, Overlay
 from ..kit import Area, style
+from ..kit.style import rgb
 from .lab import DAMPINGS, Lab
 from .panel import Panel, outlined
 from .plots import Axis, Plot
-from .widgets import FINE, LabUi, figure, rgb
+from .widgets import FINE, LabUi, figure
 
 _EVERY = 0.25  # seconds between runs of the checks while the arm moves
 

@@ -10,11 +10,12 @@ from ...control.macros.library import GESTURES, gestures_for
 from ...control.macros.macro_file import read_macro
 from ...errors import Refusal
 from ...sim.command import CLOSED, GRIP
+from ...words import sentence
 from ..kit import Area, style
 from . import moves
 from .lab import Lab
 from .panel import Panel
-from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure, sentence
+from .widgets import AXES, FINE, ROW, SIZE, LabUi, figure
 
 JOG_MOVE, JOG_TURN = 0.01, radians(5)
 

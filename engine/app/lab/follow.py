@@ -7,12 +7,13 @@ from ...maths.vector import Array
 from ...sim.clock import seconds
 from ...view.overlay import Ellipsoid, Overlay, Polyline
 from ..kit import Area, style
+from ..kit.style import rgb
 from . import moves
 from .lab import ERROR_SAMPLES, ERROR_TICKS, Lab
 from .maps import Maps
 from .panel import Panel
 from .plots import Axis, Plot
-from .widgets import ORANGE, ROW, SIZE, LabUi, figure, rgb
+from .widgets import ORANGE, ROW, SIZE, LabUi, figure
 
 _ELLIPSOID_SECONDS = 0.3  # it is drawn as far as the tip would go in this time
 _THINNEST = 0.002  # of the reach, so that a flat ellipsoid can still be seen

@@ -20,7 +20,7 @@ from ...sim.snapshot import Snapshot
 from ...view.overlay import Overlay
 from ..sound import Cue
 from . import moves
-from .sandbox import SandboxCockpit, is_upright
+from .sandbox import SandboxCockpit
 
 if TYPE_CHECKING:
     from ..loop import App
@@ -42,7 +42,7 @@ class Lab:
         self.cockpit = SandboxCockpit(app, model)
         self.rig = self.cockpit.level.stage.rigs[0]
         self.arm = self.rig.arm
-        self.upright = is_upright(self.rig)
+        self.upright = self.rig.upright_plane is not None
         self.axes = np.array(self.rig.base[0])  # rows: the base's axes. `vector @ axes` is in the world
         self.q = self.rig.start  # as this frame shows it
         self.damping, self.orientation = 0.05, 0
@@ -158,12 +158,9 @@ class Lab:
         """As near to `q` as the limits allow, saying so if that is short of it."""
         within = np.clip(q, *self.arm.limits.T)
         for index in np.flatnonzero(np.abs(q - within) > 1e-4 * self.arm.scales)[:1].tolist():
-            limit = f"{within[index] / self.arm.units[index]:z.0f}{self.unit(index)}"
+            limit = f"{within[index] / self.arm.units[index]:z.0f}{self.arm.symbols[index]}"
             self.say(f"{self.arm.labels[index]} stops at its limit of {limit}", bad=True, sound=False)
         self.perform(moves.chase(self.hand, within), within)
-
-    def unit(self, index: int) -> str:
-        return "°" if index < len(self.arm.file.joint) else " mm"
 
     def say(self, text: str, bad: bool = False, sound: bool = True, seconds: float = 0.0) -> None:
         self.notice, self.notice_is_bad, self.notice_left = text, bad, seconds or _NOTICE_SECONDS + len(text) / 15
@@ -190,13 +187,11 @@ class Lab:
         self.notice_left = max(self.notice_left - seconds, 0.0)
 
     def _handing_back(self, script: Script) -> Script:
-        """The keys carry on with the gripper pointing as the script leaves it."""
         hand = self.hand
         try:
             yield from script
         finally:
-            pointing = hand.arm.grip[0][2]
-            hand.point_gripper(DOWN if dot(pointing, DOWN) > 0.995 else pointing)
+            hand.keep_pointing()
 
     def _note_error(self, snapshot: Snapshot) -> None:
         if snapshot.tick % ERROR_TICKS == 0:

@@ -75,14 +75,14 @@ class Map:
             for ghost in overlay.ghosts:
                 assert isinstance(ghost.state, ArmState)
                 self._draw_arm(
-                    ui, ghost.state.q, style.mix(style.INK, _bytes(ghost.colour), min(2 * ghost.opacity, 1)), 3
+                    ui, ghost.state.q, style.mix(style.INK, style.from_rgb(ghost.colour), min(2 * ghost.opacity, 1)), 3
                 )
             self._draw_arm(ui, lab.q, style.TEXT, 4)
             if path is not None:
                 ui.polyline(self.places(path).tolist(), style.ACCENT)
             for centre, axes, colour, _ in overlay.ellipsoids:
                 outline = analysis.Ellipsoid(np.array(centre), axes, np.ones(3)).outline(self.plane, 33)
-                ui.polyline((self.places(centre) + outline * (self.zoom, -self.zoom)).tolist(), _bytes(colour))
+                ui.polyline((self.places(centre) + outline * (self.zoom, -self.zoom)).tolist(), style.from_rgb(colour))
             target = self.places(lab.target).clip(np.add(area.topleft, 8), np.subtract(area.bottomright, 8)).tolist()
             ui.dot(target, style.ACCENT, 7, line=2)
             ui.dot(target, style.ACCENT, 2)
@@ -130,7 +130,3 @@ class Maps:
         for each in self.maps:
             each.draw(ui, overlay, path)
         return any(dragged)
-
-
-def _bytes(colour: tuple[float, ...]) -> Colour:
-    return tuple(round(255 * part) for part in colour)

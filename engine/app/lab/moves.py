@@ -5,16 +5,15 @@ from math import asin, ceil, degrees, radians
 
 import numpy as np
 
-from ...arms.plans import Plan, jump
+from ...arms.plans import Plan
 from ...control.faults import describe
 from ...control.hand import Hand, Script
 from ...control.macros.motion import direct, follow
 from ...control.move_line import MoveLine
 from ...errors import Refusal
 from ...maths.pose import Pose, compose, inverse
-from ...maths.rotation import from_vector, multiply, swing_between
+from ...maths.rotation import swung
 from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, unit
-from ...physics.bodies import FLOOR, LOOSE
 from ...sim.clock import TICK, ticks
 from ...sim.command import GRIP
 
@@ -33,7 +32,7 @@ def play(hand: Hand, plan: Plan, report: Callable[[float], None] = lambda second
         hand.set_joints(q)
         report(tick * TICK)
         yield
-        if jump(hand.rig.arm, hand.arm.q, q)[0] > _LAG:
+        if hand.rig.arm.apart(hand.arm.q, q) > _LAG:
             yield from follow(hand, direct(hand, q), 0.0)
     yield from follow(hand, direct(hand, q), 0.0)
 
@@ -51,7 +50,7 @@ def chase(hand: Hand, q: Array) -> Script:
     """Heads for joint values until it is there, or held up."""
 
     def step() -> None:
-        gap = jump(hand.rig.arm, hand.arm.q, q)[0]
+        gap = hand.rig.arm.apart(hand.arm.q, q)
         share = min(1.0, max(0.3, 0.002 / (gap or 1.0)), _HASTE * hand.joint_speed * TICK / (gap or 1.0))
         hand.jog_joints((q - hand.arm.q) * share / TICK)
 
@@ -70,19 +69,17 @@ def _until_still(hand: Hand, step: Callable[[], None]) -> Script:
         for _ in range(_STILL_TICKS):
             step()
             yield
-        if jump(hand.rig.arm, before, hand.arm.q)[0] < (3e-3 if hand.fault else 1e-4):
+        if hand.rig.arm.apart(before, hand.arm.q) < (3e-3 if hand.fault else 1e-4):
             hand.stop()
             return
 
 
 def unobstructed(hand: Hand, plan: Plan) -> Plan:
     """Raises Refusal if the arm would run into anything that it cannot push aside."""
-    kinds = hand.sim.world.bodies["kind"]
     for time, q in zip(*plan.sample(_PROBES), strict=True):
-        for contact in hand.arm.touches(hand.boxes_at(q, -0.02 * hand.block)[0]):
-            if contact["body"] == FLOOR or kinds[contact["body"]] != LOOSE:
-                share = plan.law.share(time / plan.duration) if plan.duration else 0.0
-                raise Refusal(f"{share:.0%} of the way, the {describe(hand.sim, hand.arm, contact, ZERO).reason}")
+        if len(contacts := hand.fixtures_at(q)):
+            share = plan.law.share(time / plan.duration) if plan.duration else 0.0
+            raise Refusal(f"{share:.0%} of the way, the {describe(hand.sim, hand.arm, contacts[0], ZERO).reason}")
     return plan
 
 
@@ -123,9 +120,7 @@ def _aims(hand: Hand, goal: Pose) -> list[tuple[dict[str, Array], str]]:
             raise Refusal(
                 f"rx, ry, rz: this arm tilts only in its own plane, and that points {degrees(angle):.0f}° out"
             )
-        axes = multiply(
-            from_vector(swing_between(axes[along], unit(add_scaled(axes[along], unit(normal), -aside)))), axes
-        )
+        axes = swung(axes, axes[along], unit(add_scaled(axes[along], unit(normal), -aside)))
     whole = {"rotation": np.array(axes).T}, ""
     pointing = {"pointing": np.array(axes[along])}, "The tool points that way, but this arm cannot roll it so."
     return [whole] if hand.free_wrist else [whole, pointing]

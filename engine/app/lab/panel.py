@@ -9,10 +9,10 @@ from ...maths.vector import ZERO, Array, Vector
 from ...sim.snapshot import ArmState
 from ...view.overlay import Ghost, Overlay, Polyline
 from ..kit import Area, style
-from ..kit.style import Colour
+from ..kit.style import Colour, rgb
 from . import moves
 from .lab import DAMPINGS, ORIENTATIONS, Lab
-from .widgets import AXES, ROW, SIZE, LabUi, rgb
+from .widgets import AXES, ROW, SIZE, LabUi
 
 LABEL = 84  # the width of a row's label
 

@@ -5,18 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arms import analysis
-from ...arms.plans import Plan, Profile, jump
+from ...arms.plans import Plan, Profile
 from ...errors import Refusal
 from ...maths.rotation import about_z, rotate
 from ...maths.vector import Array, Vector, sub
 from ...view.overlay import Overlay
+from ...words import sentence
 from ..kit import Area, style
 from . import moves
 from .lab import Lab
 from .maps import Maps
 from .panel import Panel, outlined
 from .plots import Axis, Plot
-from .widgets import ORANGE, ROW, SERIES, SIZE, LabUi, sentence
+from .widgets import ORANGE, ROW, SERIES, SIZE, LabUi
 
 GHOST_TIMES = 0.0, 0.33, 0.66
 
@@ -105,7 +106,7 @@ class PlanPanel(Panel):
     def update(self, seconds: float) -> bool:
         lab = self.lab
         q = lab.hand.arm.q
-        if jump(lab.arm, self._pose, q)[0] > 1e-3 and not lab.moving and lab.error > 1e-3:
+        if lab.arm.apart(self._pose, q) > 1e-3 and not lab.moving and lab.error > 1e-3:
             self._due = _PAUSE
         self._pose = q
         if self._due is not None:
@@ -119,11 +120,11 @@ class PlanPanel(Panel):
         if not self.preview:
             return Overlay()
         colour, path = (style.BAD, style.BAD) if self.refusal else (_GHOSTS, style.ACCENT)
-        away = [q for q in self.preview.ghosts if jump(self.lab.arm, q, self.lab.q)[0] > 0.01]
+        away = [q for q in self.preview.ghosts if self.lab.arm.apart(q, self.lab.q) > 0.01]
         return Overlay(ghosts=[self.ghost(q, colour, 0.42) for q in away], lines=outlined(self.preview.path, path))
 
     def labels(self) -> list[tuple[Vector, str]]:
-        if not self.preview or jump(self.lab.arm, self.preview.ghosts[0], self.preview.plan.end)[0] < 0.15:
+        if not self.preview or self.lab.arm.apart(self.preview.ghosts[0], self.preview.plan.end) < 0.15:
             return []
         return [(self.lab.tool(q)[1], f"{time:.0%}") for q, time in zip(self.preview.ghosts, GHOST_TIMES, strict=True)]
 

@@ -6,9 +6,9 @@ import pygame
 from ...maths.vector import UP, Vector, add_scaled
 from ...view.overlay import Marker, Overlay, Polyline
 from ..kit import Ui, style
+from ..kit.style import rgb
 from .lab import Lab
 from .panel import outlined
-from .widgets import rgb
 
 _GRASP = 18  # points
 _RING = np.array([(np.cos(turn), np.sin(turn), 0.02) for turn in np.linspace(0, 2 * np.pi, 25)])

@@ -21,7 +21,7 @@ def draw_readout(ui: LabUi, area: Area, lab: Lab) -> None:
         cells.append((f"r{name}", figure(value, ".3f"), colour, "rad"))
     for index, value in enumerate(lab.q.tolist()[:_MOST_JOINTS]):
         shown = (value if isfinite(arm.limits[index, 0]) else remainder(value, tau)) / arm.units[index]
-        cells.append((arm.names[index], figure(shown), style.MUTED, "deg" if lab.unit(index) == "°" else "mm"))
+        cells.append((arm.names[index], figure(shown), style.MUTED, "deg" if arm.symbols[index] == "°" else "mm"))
     across = 6 if area.w >= 6 * _CELL + _UNITS + 20 else 3
     strip = area.cut_top(ceil(len(cells) / across) * _LINE + 12, 6)
     card = ui.panel(strip.cut_left(across * _CELL + _UNITS + 20), style.GLASS, 0).inset(10, 6)

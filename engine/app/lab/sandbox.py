@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from ...arms.arm_file import read_arm
-from ...arms.rig import Box, Rig, place_arm
+from ...arms.rig import Box, place_arm
 from ...errors import Refusal
 from ...maths.rotation import IDENTITY, about_z
 from ...maths.vector import UP, Vector, add_scaled, scale
@@ -37,15 +37,10 @@ _SHELF = 0.36, 0.8  # of the reach: its near and far ends
 _TRIES = 80
 
 
-def is_upright(rig: Rig) -> bool:
-    """Whether the arm lives in one upright plane."""
-    return rig.plane is not None and abs(rig.plane[2]) < 0.5
-
-
 def empty_level(model: str) -> Level:
     """An arm that lives in one plane can reach little of the floor, so it has a shelf."""
     rig, solids = place_arm(read_arm(model)), []
-    if is_upright(rig):
+    if rig.upright_plane:
         (x, y, z), (near, far) = scale(rig.base[1], 1000), (share * rig.arm.reach * 1000 for share in _SHELF)
         block = 1000 * rig.block
         solids.append(SolidTable((x + (near + far) / 2, y, z + 0.1 * block), (far - near, 1.2 * block, 0.3 * block)))
@@ -108,7 +103,7 @@ class Sandbox(Run):
         starts = np.array([block.box.pose[1] for block in self.level.stage.blocks]).reshape(-1, 3)
         for attempt in range(3 * _TRIES):
             yaw, radii = random.uniform(-1, 1), _RADII if attempt < _TRIES / 2 else _ANY_RADIUS
-            if is_upright(rig):
+            if rig.upright_plane:
                 yaw, radii = 0.0, (_SHELF[0] + 0.6 * size / rig.arm.reach, _SHELF[1] - 0.6 * size / rig.arm.reach)
             x, y, _ = add_scaled(rig.base[1], about_z(yaw)[0], random.uniform(*radii) * rig.arm.reach)
             for layer in range(1 if attempt < _TRIES else MOST_BLOCKS // 3):

@@ -10,7 +10,7 @@ from ...control.actions import Mode
 from ...maths.rotation import IDENTITY
 from ...maths.vector import ZERO, Vector, load, scale
 from ...view.overlay import Overlay, Triad
-from ...words import fold
+from ...words import fold, sentence
 from .. import prompts
 from ..cockpit import Cockpit
 from ..editor import MacroKeys
@@ -34,7 +34,7 @@ from .planning import PlanPanel
 from .pointer import Pointer
 from .readout import draw_readout
 from .tendons import TendonsPanel
-from .widgets import AXES, FINE, SIZE, LabUi, sentence
+from .widgets import AXES, FINE, SIZE, LabUi
 
 if TYPE_CHECKING:
     from ..loop import App

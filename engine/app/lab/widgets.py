@@ -23,17 +23,8 @@ _SLIP = 4  # points that the mouse may move in a click, and for each step of a d
 Point = Sequence[float]
 
 
-def rgb(colour: Colour) -> tuple[float, float, float]:
-    """As the 3D picture takes it."""
-    return colour[0] / 255, colour[1] / 255, colour[2] / 255
-
-
 def figure(value: float, digits: str = ".1f") -> str:
     return f"{value:z{digits}}".replace("-", "−") if isfinite(value) else "∞" if value > 0 else "−∞"
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 class LabUi(Ui):

@@ -10,9 +10,8 @@ import pygame
 from ...errors import InputError
 from ...play.catalogue import sets
 from ...play.level import build_level
-from ...play.replays.recorder import Recorder
+from ...play.replays.recorder import recorded
 from ...play.replays.replay import read_replay
-from ...play.run import Run
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Nav
 from ..kit import Area, Ui, sprites, style
@@ -104,7 +103,7 @@ class TitleScreen(Screen):
         try:
             replay = read_replay(entry.path.with_suffix(".replay"))
         except InputError:
-            replay = Recorder(Run(build_level(entry.source))).replay()
+            replay = recorded(build_level(entry.source), ()).replay()
         return Playback(Viewport(self.app, replay.level), replay, audible=False)
 
     def _draw_name(self, ui: Ui, area: Area) -> None:

@@ -11,7 +11,6 @@ class Cue(Enum):
     ACCEPT = auto()
     BACK = auto()
     DENY = auto()
-    START = auto()
     FINISH = auto()  # with no medal
     BRONZE = auto()
     SILVER = auto()
@@ -41,7 +40,6 @@ def effects() -> dict[Cue, Wave]:
         Cue.ACCEPT: (0.16, _run("G5 C6", 0.06, 0.25)),
         Cue.BACK: (0.14, _run("G5 D5", 0.06, 0.22)),
         Cue.DENY: (0.17, layered((time, tone(hertz("D3"), BRASS, 0.14)) for time in (0.0, 0.11))),
-        Cue.START: (0.15, _run("C5 G5", 0.05, 0.3)),
         Cue.FINISH: (0.24, _run("G4 C5 E5", 0.12, 0.9)),
         Cue.BRONZE: (0.25, _fanfare("G4 G4", "E4 G4 C5", 1.1)),
         Cue.SILVER: (0.29, _fanfare("G4 C5 D5", "C4 G4 C5 E5", 1.5, "G5 C6")),

@@ -9,8 +9,8 @@ from ...maths.vector import UP, Vector, add_scaled, flat, length, scale, sub
 from ...physics.bodies import LOOSE
 from ...physics.probe import cast_box
 from ...sim.arm_body import ArmBody
+from ...sim.goals import Goal, Zone
 from ...sim.reach import can_grab
-from ..level import Goal, Zone
 from ..run import Run
 from .outlook import Outlook
 from .spots import Spots

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ...control.assists import grip_point
 from ...maths.pose import compose
-from ...maths.rotation import Rotation, about_z, from_vector, multiply, rotate, swing_between
+from ...maths.rotation import Rotation, about_z, from_vector, multiply, pointed, rotate, swung
 from ...maths.trig import atan2
 from ...maths.vector import DOWN, UP, Array, Vector, add, add_scaled, cross, dot, flat, length, load, scale, sub, unit
-from ...sim.gripper import Hold, find_hold, fits, pose_of_body
+from ...physics.bodies import pose_of_body
+from ...sim.gripper import Hold, find_hold, fits
 from ...sim.reach import swing_round
 from .sketch import Sketch
 
@@ -74,7 +75,7 @@ def _pointings(sketch: Sketch, block: int) -> list[Vector]:
 
 def _rolls(sketch: Sketch, block: int, facing: Rotation, pointing: Vector) -> list[Rotation]:
     """The attitudes that point one way with the fingers square to the block, least rolled first."""
-    axes = _swung(facing, facing[2], pointing)
+    axes = pointed(facing, pointing)
     if sketch.rig.suction or not sketch.hand.can_twist:
         return [axes]
     body, choices = sketch.bodies[block], []
@@ -84,10 +85,6 @@ def _rolls(sketch: Sketch, block: int, facing: Rotation, pointing: Vector) -> li
                 between = unit(cross(pointing, cross(scale(normal, sign), pointing)))
                 choices.append((cross(between, pointing), between, pointing))
     return sorted(choices, key=lambda choice: -dot(choice[1], axes[1]))
-
-
-def _swung(axes: Rotation, start: Vector, end: Vector) -> Rotation:
-    return multiply(from_vector(swing_between(start, end)), axes)
 
 
 def placings(sketch: Sketch, start: Array, spots: Sequence[Vector], ups: Sequence[Vector]) -> Iterator[Array]:
@@ -113,23 +110,23 @@ def placings(sketch: Sketch, start: Array, spots: Sequence[Vector], ups: Sequenc
 def _attitudes(sketch: Sketch, start: Array, upward: Vector, centre: Vector) -> Iterator[tuple[Rotation, bool]]:
     """The grip's axes when its own direction `upward` points up, and whether their roll matters."""
     hand, now = sketch.hand, sketch.grip(start)[0]
-    axes = _swung(now, rotate(now, upward), UP)
+    axes = swung(now, rotate(now, upward), UP)
     if not hand.can_tilt:
         yield now, False
     elif axes[2][2] < -0.999:
         yield axes, hand.can_twist
         if hand.can_twist:
-            square = _turned(axes, axes[0], about_z(sketch.rig.heading)[0])
+            square = _yawed(axes, axes[0], about_z(sketch.rig.heading)[0])
             yield from ((multiply(about_z(eighth * pi / 4), square), True) for eighth in (0, 2, -2, 4, 1, -1, 3, -3))
     else:
-        outwards = _turned(axes, axes[2], hand.outward(centre))
+        outwards = _yawed(axes, axes[2], hand.outward(centre))
         yield outwards, True
         if hand.can_lean:
-            square = _turned(axes, axes[2], about_z(sketch.rig.heading)[0])
+            square = _yawed(axes, axes[2], about_z(sketch.rig.heading)[0])
             quarters = [multiply(about_z(quarter * pi / 2), square) for quarter in range(4)]
             yield from ((turned, True) for turned in sorted(quarters, key=lambda q: -dot(q[2], outwards[2]))[:3])
 
 
-def _turned(axes: Rotation, start: Vector, end: Vector) -> Rotation:
+def _yawed(axes: Rotation, start: Vector, end: Vector) -> Rotation:
     """`axes`, turned about the vertical as far as it is from `start` to `end`, seen from above."""
     return multiply(about_z(atan2(cross(start, end)[2], dot(flat(start), flat(end)))), axes)

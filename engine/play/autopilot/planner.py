@@ -9,10 +9,11 @@ from typing import NamedTuple
 from ...control.hand import Hand
 from ...maths.rotation import IDENTITY, rotate
 from ...maths.vector import UP, Array, Vector, add, add_scaled, length, lerp, scale, sub
+from ...physics.bodies import pose_of_body
 from ...sim.clock import seconds, ticks
-from ...sim.gripper import Hold, fits, pose_of_body
+from ...sim.goals import Goal, Zone
+from ...sim.gripper import Hold, fits
 from ...sim.reach import can_grab
-from ..level import Goal, Zone
 from ..run import Run
 from .errands import Errand, Needs
 from .grasps import Grasp, grasps, placings, within_reach
@@ -133,7 +134,7 @@ class Planner:
             if blocker != block and not needs.is_placed(blocker):
                 top = blocker if (cover := needs.cover(blocker)) is None else cover
                 yield from ((arm, self.aside(arm, top)) for arm in arms)
-        if goal.upright and pose_of_body(self.sim.blocks[block])[0][2][2] < 0.95:
+        if goal.upright and not needs.run.referee.is_upright(block):
             yield from ((arm, self.aside(arm, block)._replace(quarter_turn=True)) for arm in arms)
         if goal.knocked:
             yield from self._knocks(goal, block)

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from ...control.actions import JOINT_KEYS, NOTHING, Action, Mode
+from ...control.actions import JOINT_KEYS, MOVE_KEYS, NOTHING, TURN_KEYS, Action, Mode
 from ...control.assists import target_block
 from ...control.driver import Driver, key_directions
 from ...control.hand import Script
@@ -23,12 +23,6 @@ from .outlook import next_time
 from .routes import Route
 from .throws import Range, Toss
 
-_MOVE_KEYS = (Action.RIGHT, Action.LEFT), (Action.FORWARD, Action.BACK), (Action.UP, Action.DOWN)
-_TURN_KEYS = (
-    (Action.TWIST_LEFT, Action.TWIST_RIGHT),
-    (Action.TILT_OUT, Action.TILT_IN),
-    (Action.LEAN_LEFT, Action.LEAN_RIGHT),
-)
 _TURN_SLACK = 0.11  # radians
 _LONGEST_ASSIST = ticks(8)
 # In blocks:
@@ -156,7 +150,7 @@ class Player(Operator):
 
     def _moves(self, way: Vector, speed: float, slack: float) -> list[Gap]:
         directions = *key_directions(self.hand, self.fingers.yaw), UP
-        pairs = [pair for pair in zip(_MOVE_KEYS, directions, strict=True) if pair != (_MOVE_KEYS[1], UP)]
+        pairs = [pair for pair in zip(MOVE_KEYS, directions, strict=True) if pair != (MOVE_KEYS[1], UP)]
         return [Gap(keys, dot(way, direction), speed, slack) for keys, direction in pairs]
 
     def _turns(self, axes: Rotation, tilted: bool, roll: bool) -> list[Gap]:
@@ -164,7 +158,7 @@ class Player(Operator):
         rolls = hand.can_twist and (roll or (tilted and not hand.rig.suction))
         turn = turn_between(hand.axes, axes) if rolls else swing_between(hand.axes[2], axes[2])
         able = hand.can_twist and (rolls or tilted), hand.can_tilt and tilted, hand.can_lean and tilted
-        levers = zip(_TURN_KEYS, tip.turn_axes(), able, strict=True)
+        levers = zip(TURN_KEYS, tip.turn_axes(), able, strict=True)
         return [Gap(keys, dot(turn, axis), tip.turn_rate, _TURN_SLACK) for keys, axis, works in levers if works]
 
     def _must_twist(self, route: Route) -> bool:

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...maths.pose import Pose
-from ...maths.rotation import about_z, from_vector, multiply, turn_between
+from ...maths.rotation import about_z, turn_between, turned
 from ...maths.trig import atan2, wrap
 from ...maths.vector import DOWN, UP, Array, Vector, add_scaled, cross, dot, flat, length, lerp, scale, sub, unit
 from .search import search
@@ -106,7 +106,7 @@ def _walk(
     for leg, ((a, b), (first, last)) in enumerate(zip(pairwise(corners), pairwise(shares), strict=True)):
         count = ceil(max(length(sub(b, a)) / (STRIDE * sketch.block), (last - first) * length(turn) / 0.15) - 1e-6)
         for step in range(1, count + 1):
-            facing = multiply(from_vector(scale(turn, first + (last - first) * step / count)), axes)
+            facing = turned(axes, scale(turn, first + (last - first) * step / count))
             weight = 1.0 if leg == len(corners) - 2 and step == count else tilt
             q = _stride(sketch, path[-1], (facing, lerp(a, b, step / count)), weight)
             leap = sketch.apart(path[-1], q) > 0.5 * sketch.hull.reach / sketch.block

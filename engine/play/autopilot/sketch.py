@@ -37,7 +37,7 @@ class Sketch:
         self.twist_weight = TWIST_WEIGHT * hand.can_twist
         self._contacts = np.zeros(48, CONTACT)
         zero, gripper = grip_at_zero(self.rig), gripper_boxes(self.rig, 1.0)
-        self._links = self.arm.slot - self.arm.first - len(gripper)
+        self._links = self.arm.link_boxes
         self.boxes["ignores"][self._links :] = NOBODY
         for index, box in enumerate(gripper, self._links):
             store_pose(self.hull.parts["pose"][index], compose(zero, box.pose))
@@ -70,7 +70,7 @@ class Sketch:
 
     def apart(self, one: Array, other: Array) -> float:
         """Roughly how many blocks the arm sweeps through between two poses."""
-        return 0.7 * float(np.abs((one - other) / self.rig.arm.scales).max()) * self.hull.reach / self.block
+        return 0.7 * self.rig.arm.apart(one, other) * self.hull.reach / self.block
 
     def slide(self, start: Array, goal: Pose, tilt: float = 1.0, twist: bool = True, bends: int = 3) -> Array:
         """As near to `goal` as the arm gets from `start`. `tilt` weighs the gripper's pointing against its place."""

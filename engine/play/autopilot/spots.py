@@ -6,14 +6,14 @@ from itertools import product
 from ...maths.pose import apply
 from ...maths.rotation import about_z
 from ...maths.vector import DOWN, UP, ZERO, Array, Vector, add, add_scaled, dot, flat, length, load, scale, sub, unit
-from ...physics.bodies import FLOOR, LOOSE
+from ...physics.bodies import FLOOR, LOOSE, pose_of_body
+from ...physics.boxes import extent
 from ...physics.probe import cast_ray
 from ...sim.arm_body import ArmBody
 from ...sim.clock import seconds
-from ...sim.gripper import pose_of_body
+from ...sim.goals import Zone, outside
 from ...sim.simulation import Simulation
-from ..level import Level, Zone
-from ..referee import outside
+from ..level import Level
 
 _PITCH = 1.45  # blocks between neighbours, which leaves room for fingers
 _FEET = ((0.17, 0.0, 0.0), (-0.17, 0.0, 0.0), (0.0, 0.17, 0.0), (0.0, -0.17, 0.0))  # blocks from a spot
@@ -22,7 +22,7 @@ _MOST = 30
 
 def top_of(body: Array) -> Vector:
     axes, centre = pose_of_body(body)
-    return add_scaled(centre, UP, dot((abs(axes[0][2]), abs(axes[1][2]), abs(axes[2][2])), load(body["half"])))
+    return add_scaled(centre, UP, extent((axes, centre, load(body["half"])), UP))
 
 
 class Spots:

@@ -91,10 +91,10 @@ class SteadyHand(Operator):
     def _lags(self, wanted: Array) -> bool:
         """Near full stretch a graze holds the joints well back, though the grip is as good as there."""
         hand = self.hand
-        lag = np.abs((hand.arm.q - wanted) / hand.rig.arm.scales).max()
+        lag = hand.rig.arm.apart(hand.arm.q, wanted)
         if lag <= _LAG:
             return False
-        return bool(lag > 15 * _LAG) or length(sub(hand.at, grip_at(hand.arm, wanted)[1])) > 0.06 * hand.block
+        return lag > 15 * _LAG or length(sub(hand.at, grip_at(hand.arm, wanted)[1])) > 0.06 * hand.block
 
     def _follow(self, path: list[Array]) -> Attempt:
         """False if something held the arm up for longer than a moving obstacle would."""

@@ -9,15 +9,15 @@ from ...control.aim import surface_under
 from ...control.hand import Hand
 from ...control.throw import Swing, Thrower
 from ...maths.pose import Pose, apply, compose
-from ...maths.rotation import about_z, rotate, turn_between
+from ...maths.rotation import about_z, rotate
 from ...maths.vector import UP, Array, Vector, add, add_scaled, capped, flat, length, load, scale, sub
 from ...physics.bodies import ABSENT, DRIVEN, LOOSE, place
 from ...physics.world import World
 from ...sim.clock import TICK, seconds, ticks
-from ...sim.gripper import SPIN_SHARE
+from ...sim.goals import Zone, outside
+from ...sim.gripper import release_motion
 from ...sim.reach import grip_at
-from ..level import TOSS_WIDTHS, Zone
-from ..referee import outside
+from ..level import TOSS_WIDTHS
 from .outlook import Outlook, moments
 from .routes import Route, find_route
 from .sketch import TIGHT, Sketch
@@ -40,7 +40,7 @@ class Range:
     def __init__(self, hand: Hand, outlook: Outlook, zone: Zone, strict: bool) -> None:
         assert hand.arm.hold
         self.hand, self.outlook, self.zone, self.strict, self.hold = hand, outlook, zone, strict, hand.arm.hold
-        self.width = 2.0 * sorted(hand.sim.stage.blocks[self.hold.block].box.half)[1]
+        self.width = hand.sim.stage.blocks[self.hold.block].box.width
         self._trials = 0
 
     def choose(self, lofts: list[tuple[float, ...]], room: float, dice: Random, afresh: bool) -> Toss | None:
@@ -107,9 +107,8 @@ class Range:
             if not swing or not self.counts(swing, due):
                 return None
             after = self._outcome(sketch.bodies, swing)
-            if self.hold.block in self._inside(after, pose, 0.15) and len(list(self._inside(after, pose, 0.0))) > len(
-                there
-            ):
+            gained = len(list(self._inside(after, pose, 0.0))) > len(there)
+            if gained and self.hold.block in self._inside(after, pose, 0.15):
                 return swing
             miss = flat(sub(load(after["position"][self.hold.block]), pose[1]))
             aim = sub(aim, capped(miss, (0.3 if self.zone.wall else 4.0) * self.width))
@@ -138,11 +137,10 @@ class Range:
         bodies["kind"][bodies["kind"] == DRIVEN] = ABSENT
         bodies["velocity"][self.hand.sim.solids.start :] = 0.0
         before, grip = grip_at(arm, swing.path[-2]), grip_at(arm, swing.path[-1])
-        block, pose, share = bodies[self.hold.block], compose(grip, self.hold.seated), stage.throw_share / TICK
-        place(block, pose)
+        block = bodies[self.hold.block]
+        place(block, compose(grip, self.hold.seated))
         block["kind"], block["asleep"] = LOOSE, False
-        block["velocity"] = scale(sub(pose[1], apply(before, self.hold.seated[1])), share)
-        block["spin"] = scale(turn_between(before[0], grip[0]), SPIN_SHARE * share)
+        block["velocity"], block["spin"] = release_motion(before, grip, self.hold.seated[1], stage.throw_share)
         world = World(bodies, stage.material, TICK)
         for _ in range(ticks(swing.flight.seconds + _ROLL_SECONDS)):
             world.step()

@@ -9,6 +9,7 @@ from ...sim.clock import seconds
 from ...sim.command import Command
 from ...sim.snapshot import Snapshot
 from ..fingerprint import RULES, level_key
+from ..level import Level
 from ..run import Run
 from .packing import deflate
 from .replay import Replay
@@ -90,7 +91,7 @@ class Recorder:
 
 def replay_of(run: Run, steps: int = 0) -> Replay:
     """The replay of a run that had no Recorder, made by playing its commands again."""
-    recorder = _played(Run(run.level), run.commands)
+    recorder = recorded(run.level, run.commands)
     recorder.run.programmed = run.programmed
     return recorder.replay(steps)
 
@@ -105,15 +106,16 @@ class Verdict(NamedTuple):
 
 
 def verify(replay: Replay) -> Verdict:
-    recorder = _played(Run(replay.level), (command for chunk in replay.unpacked() for command in chunk.commands))
+    recorder = recorded(replay.level, (command for chunk in replay.unpacked() for command in chunk.commands))
     problem = _difference(replay, recorder.replay())
     if problem and replay.summary.rules != RULES:
         problem += f"; it was made under version {replay.summary.rules} of the rules, and these are version {RULES}"
     return Verdict(problem, recorder.run)
 
 
-def _played(run: Run, commands: Iterable[Command]) -> Recorder:
-    recorder = Recorder(run)
+def recorded(level: Level, commands: Iterable[Command]) -> Recorder:
+    """A new run of a level, played by these commands."""
+    recorder = Recorder(Run(level))
     for command in commands:
         recorder.step(command)
     return recorder
