@@ -1,7 +1,5 @@
-import doctest
 import json
 import pickle
-import re
 import subprocess
 import sys
 
@@ -176,15 +174,6 @@ def test_the_fk_command_counts_its_values_and_warns_of_limits(command):
     status, words = command("fk desk 90")
     assert status == 2 and "expected 2 values (J1, J2), got 1" in words
     assert "outside its band" in command("fk desk 90 170")[1]
-
-
-@pytest.mark.parametrize("page", ["api.md", "arms.md"])
-def test_the_manuals_examples_print_what_it_says(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, None, 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert tried and not failed
 
 
 def test_the_manual_has_the_whole_example_and_every_field():

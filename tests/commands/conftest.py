@@ -30,6 +30,24 @@ def game(capsys):
 
 
 @pytest.fixture
+def opened(monkeypatch):
+    """Lets a command open its window, with no display, for one picture. Lists the screens that were reached."""
+    from engine.app.loop import App
+
+    screens = []
+
+    def glance(app):
+        while type(app.screen).__name__ == "LoadingScreen":
+            app.frame(0.01)
+        app.frame(0.01)
+        screens.append(type(app.screen).__name__)
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(App, "run", glance)
+    return screens
+
+
+@pytest.fixture
 def level(tmp_path):
     return write(tmp_path / "drop.toml", DROP)
 

@@ -16,7 +16,7 @@ from engine.sim.simulation import Simulation
 PAGE = (ROOT / "docs/levels.md").read_text(encoding="utf-8")
 
 
-def test_the_example_goes_from_nothing_to_a_proven_level(game, tmp_path, monkeypatch):
+def test_the_example_goes_from_nothing_to_a_proven_level(game, opened, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     level = tmp_path / "tidy.toml"
     level.write_text(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
@@ -24,6 +24,7 @@ def test_the_example_goes_from_nothing_to_a_proven_level(game, tmp_path, monkeyp
     assert [words[0] for words in commands] == ["check", "play", "solve", "prove", "verify"]
     ran = {words[0]: game(*words, "--json") for words in commands if words[0] != "play"}
     assert [result.status for result in ran.values()] == [0, 0, 0, 0]
+    assert (game(*commands[1]).status, opened) == (0, ["PlayScreen"])
     [proof] = ran["verify"].json
     assert proof["won"]
     assert medal(level_file.read_level(level).file.medals, ticks(proof["seconds"])) == "gold"

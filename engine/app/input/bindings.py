@@ -48,7 +48,7 @@ GROUPS: dict[str, dict[Bindable, Control]] = {
         Shortcut.FULL_SCREEN: Control("f11", "Full screen"),
         Shortcut.CAMERA: Control("v", "Next camera"),
         Shortcut.LOCK_VIEW: Control("shift+l", "Lock the view"),
-        Shortcut.GHOST: Control("o", "Ghost on or off"),
+        Shortcut.GHOST: Control("o", "Next ghost"),
         Shortcut.SHOW_ME: Control("p", "Show me"),
         Shortcut.SPAWN: Control("b", "New block"),
     },
