@@ -1,0 +1,79 @@
+"""Faults that show only on someone else's keyboard, display or processor."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pygame
+import pytest
+from app.headless import player_at_title
+from sample_runs import ROOT, won_replay
+
+from engine import jit
+from engine.app import warming
+from engine.play.catalogue import shipped_levels
+from engine.play.replays.replay import read_replay
+from engine.sim.command import HELD
+from engine.view.export import export
+from engine.view.picture import picture
+
+# Prints the code of each kernel that feeds the simulation. What comes from the cache cannot be inspected.
+INSPECTION = """
+import json
+from engine import jit
+from engine.app import warming
+for layer in ("physics", "arms", "play"):
+    warming._warm_up(layer)
+print(json.dumps({k.__name__: [*k.inspect_llvm().values(), *k.inspect_asm().values()] for k in jit.KERNELS}))
+"""
+LOOSE_ARITHMETIC = (
+    r"\bf(?:add|sub|mul|div) (?:fast|contract|reassoc|arcp|afn)|@llvm\.fm(?:a|uladd)\.|\bv?fn?m(?:add|sub)"
+)
+C_LIBRARY = r"@(?:llvm\.)?(?:a?sin|a?cos|a?tan2?|exp|log|pow|hypot|cbrt)f?[.(]"
+
+
+@pytest.mark.parametrize("entry", shipped_levels(), ids=lambda entry: entry.id)
+def test_a_keyboard_that_drops_a_third_key_can_win_every_level(entry):
+    proof = read_replay(entry.proof)
+    held = {keys for chunk in proof.unpacked() for keys in chunk.commands[:, :, HELD].sum(axis=1).tolist()}
+    assert proof.summary.way == "driven" and max(keys.bit_count() for keys in held) in (1, 2)
+
+
+def test_on_a_dense_display_the_game_fills_every_pixel_and_a_click_finds_its_button(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with player_at_title() as player:
+        pixels, window = pygame.Surface((1600, 1200), 0, 32), player.app.window
+        pixels.fill("magenta")
+        with monkeypatch.context() as patch:
+            patch.setattr(window, "native", SimpleNamespace(size=(800, 600), get_surface=lambda: pixels, flip=bool))
+            player.app.redraw()
+            player.wait()
+            assert not pygame.mask.from_threshold(pixels, "magenta", (1, 1, 1)).count()
+            x, y = player.screen.ui.pixels(player.screen.ui.focus.places["quit"]).center
+            player.click((x // 2, y // 2))
+        assert not player.app.screens
+
+
+def test_warming_up_exporting_and_drawing_at_once_is_safe(tmp_path):
+    """numba's own thread pool aborts the process if two threads enter it, so no kernel may use it."""
+    replay, size = won_replay(), (160, 90)
+    alone = picture(replay.level, size=size).tobytes()
+    with ThreadPoolExecutor(4) as pool:
+        warmed = pool.map(warming._warm_up, ["view", "play"])
+        exported = pool.submit(list, export(replay, tmp_path / "run.gif", size=size))
+        assert set(pool.map(lambda _: picture(replay.level, size=size).tobytes(), range(6))) == {alone}
+        assert list(warmed) and exported.result()
+    assert not any(kernel.targetoptions.get("parallel") for kernel in jit.KERNELS)
+
+
+@pytest.mark.slow
+def test_no_fused_multiply_add_or_c_library_function_reaches_the_simulation(tmp_path):
+    environment = os.environ | {"ELBOW_ROOM_CACHE": str(tmp_path)}
+    printed = subprocess.run([sys.executable, "-c", INSPECTION], cwd=ROOT, env=environment, capture_output=True).stdout
+    code = {name: "".join(listings) for name, listings in json.loads(printed).items()}
+    assert "fmul double" in code["step"] and "fmul double" in code["approach"]
+    assert not {name: found for name in code if (found := re.findall(f"{LOOSE_ARITHMETIC}|{C_LIBRARY}", code[name]))}
