@@ -4,6 +4,8 @@ import doctest
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import tomllib
 from importlib import import_module
 
@@ -107,7 +109,7 @@ def test_the_source_files_and_modules_that_it_names_exist(page):
     for name in re.findall(r"`([\w/]+\.py)`", TEXTS[page]):
         assert (ROOT / name).exists() or any(source.endswith(f"/{name}") for source in sources), name
     for module in re.findall(r"python -m ((?:benchmarks|docs)\.\w+)", TEXTS[page]):
-        assert (ROOT / f"{module.replace('.', '/')}.py").exists(), module
+        assert callable(import_module(module).main)
 
 
 def test_the_way_from_a_key_to_a_pixel_names_real_calls():
@@ -120,3 +122,21 @@ def test_the_way_from_a_key_to_a_pixel_names_real_calls():
 def test_the_architecture_page_explains_every_requirement():
     packages = re.findall(r"^[\w-]+", (ROOT / "requirements.txt").read_text(encoding="utf-8"), re.MULTILINE)
     assert [package for package in packages if f"`{package}`" not in TEXTS["architecture.md"]] == []
+
+
+@pytest.mark.slow
+def test_the_pictures_can_be_made_again(tmp_path, monkeypatch):
+    pictures = import_module("docs.pictures")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(pictures, "FOLDER", tmp_path / "pictures")
+    pictures.main()
+    assert {path.name for path in pictures.FOLDER.iterdir()} == {
+        path.name for path in (ROOT / "docs/pictures").iterdir()
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["autopilot 1", "blocks", "scene"])
+def test_a_benchmark_prints_its_table(command):
+    words = [sys.executable, "-m", *f"benchmarks.{command}".split()]
+    assert "|" in subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=True).stdout
