@@ -1,5 +1,6 @@
 """Aiming a throw by keys: a point that moves over the surfaces, and the swing that would hit it."""
 
+from collections.abc import Iterator
 from functools import reduce
 
 from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
@@ -11,6 +12,7 @@ from .throttle import Throttle
 from .throw import Swing, Thrower, wind_up
 
 _REPLAN_TICKS = 2  # once a frame
+_EFFORT_A_TICK = 10  # about half a millisecond of `Thrower.search`
 _FIRST_RANGES = (4.6, 3.0, 1.5, 0.0)  # blocks beyond the hand
 
 
@@ -38,18 +40,18 @@ class Aim:
         self.height = height  # to come back to after the throw
         firsts = [add_scaled(hand.at, _first_heading(hand), _FIRST_RANGES[0] * hand.block)]
         firsts += [add_scaled(hand.at, hand.outward(), blocks * hand.block) for blocks in _FIRST_RANGES]
-        plans = (self._plan(point) for point in ([last] if last else []) + firsts)
+        plans = (self._thrower.plan(surface_under(hand, point)) for point in ([last] if last else []) + firsts)
         self.swing: Swing | None = next(filter(None, plans), None)
         self.point = self.swing.aim if self.swing else hand.at
-        self._planned_at, self._fault = hand.sim.tick, None if self.swing else self._refusal("no room for a swing")
+        self._fault = None if self.swing else self._refusal("no room for a swing")
+        self._search: Iterator[int] | None = None
 
     def step(self, direction: Vector, share: float) -> None:
         """Move the aim for a tick, at a share of its top speed, while the arm winds up."""
         hand = self.hand
         velocity = self._throttle.step(flat(direction))
         self.point = add_scaled(self.point, velocity, share * hand.empty_speed * TICK)
-        if hand.sim.tick >= self._planned_at + _REPLAN_TICKS:
-            self.settle()
+        self._think()
         if self.swing and (self.swing.on_the_spot or velocity == ZERO):
             wind_up(hand, self.swing)
         else:  # an aim that only passes behind a wall must not send the arm lunging for another place to throw from
@@ -59,22 +61,33 @@ class Aim:
         hand.fault = self._fault
 
     def settle(self) -> None:
-        """Bring the swing up to date with the aim, or the aim back into range."""
-        if not self.swing or flat(self.point) == flat(self.swing.aim):
-            return
-        self._planned_at = self.hand.sim.tick
-        swing = self._plan(self.point)
-        if not swing:  # slide along the edge of the range, and search less often: a failure is the slowest plan
-            way = length(flat(sub(self.point, self.swing.aim)))
-            swing = self._plan(add(self.point, scale(self.hand.outward(self.point), -way))) or self.swing
-            self._planned_at, self._fault = (
-                self._planned_at + 3 * _REPLAN_TICKS,
-                self._refusal("cannot throw any further"),
-            )
-        self.swing, self.point = swing, swing.aim
+        """Bring the swing up to date with the aim at once."""
+        for _ in self._replan():
+            pass
+        self._search = None
 
-    def _plan(self, point: Vector) -> Swing | None:
-        return self._thrower.plan(surface_under(self.hand, point))
+    def _think(self) -> None:
+        """A hard search takes several ticks, so that no frame is late for it."""
+        if not self._search and self.hand.sim.tick % _REPLAN_TICKS:
+            return
+        self._search, effort = self._search or self._replan(), 0
+        for piece in self._search:
+            effort += piece
+            if effort >= _EFFORT_A_TICK:
+                return
+        self._search = None
+
+    def _replan(self) -> Iterator[int]:
+        """Find the swing for the aim, or bring the aim back into range."""
+        hand, point = self.hand, self.point
+        if not self.swing or flat(point) == flat(self.swing.aim):
+            return
+        swing = yield from self._thrower.search(surface_under(hand, point))
+        if not swing:  # slide along the edge of the range
+            inside = add_scaled(point, hand.outward(point), -length(flat(sub(point, self.swing.aim))))
+            swing = (yield from self._thrower.search(surface_under(hand, inside))) or self.swing
+            self.point, self._fault = swing.aim, self._refusal("cannot throw any further")
+        self.swing = swing
 
     def _refusal(self, reason: str) -> Fault:
         return Fault(self.hand.rig.link_count + 1, reason)

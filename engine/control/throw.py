@@ -1,6 +1,6 @@
 """Planning and making a throw: a real swing, inside the servos' speeds, whose release sends the block to a point."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import product
 from math import ceil
 from typing import NamedTuple
@@ -56,6 +56,15 @@ class Thrower:
 
     def plan(self, aim: Vector) -> Swing | None:
         """A throw at a point on a surface: a clear one if there is any. None if it is out of range."""
+        search = self.search(aim)
+        try:
+            while True:
+                next(search)
+        except StopIteration as found:
+            return found.value
+
+    def search(self, aim: Vector) -> Generator[int, None, Swing | None]:
+        """`plan`, a piece at a time. It yields the effort of each piece, in units of one rejected swing."""
         end = add_scaled(aim, UP, self.half)
         places, poses = self._places(aim), dict[tuple[int, float], Array | None]()
         fallback, traces = None, 0
@@ -63,6 +72,7 @@ class Thrower:
             key = recipe.place, recipe.tilt
             if key not in poses:
                 poses[key] = self._release_pose(places[recipe.place], recipe.tilt)
+                yield 2
             release = poses[key]
             swing = None if release is None else self._swing(release, recipe, aim, end)
             if swing and swing.clear:
@@ -71,6 +81,7 @@ class Thrower:
             fallback, traces = fallback or swing, traces + bool(swing)
             if traces == _MOST_TRACES:
                 break
+            yield 5 if swing else int(release is not None)
         return fallback
 
     def _places(self, aim: Vector) -> list[Vector]:
