@@ -52,6 +52,7 @@ class Cockpit:
         self._before = self.run.snapshot
         self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
         self.viewport.scene.effects.clear()
+        self.viewport.begin()
         self.app.audio.begin(self.level)
 
     def restart(self) -> None:
@@ -100,7 +101,9 @@ class Cockpit:
         controls = self.app.controls
         self.viewport.update(seconds)
         self.started = self.started or controls.active or self.driver.busy
-        if not self.started:
+        if not self.started:  # choosing a mode or an arm takes no time
+            self.driver.command(controls.tick(self.viewport.orbit.camera.yaw))
+            self.guides, controls.mode = self.driver.guides(), self.driver.mode
             return
         self.practised |= time_scale != 1.0
         self._owed += seconds * time_scale * TICKS_PER_SECOND

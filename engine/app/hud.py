@@ -5,7 +5,7 @@ from functools import cache
 from ..play.level import Level
 from ..play.medals import clock_text, next_medal
 from ..sim.clock import seconds, ticks
-from ..sim.goals import Goal
+from ..sim.goals import Goal, Zone
 from ..view.theme import BLOCK_COLOURS, symbol_outline
 from .kit import Area, Ui, style
 from .kit.sprites import Outline
@@ -98,8 +98,11 @@ def _goal_words(level: Level, goal: Goal) -> str:
     zone = level.zones[goal.zone]
     verb = {"pick": "Put", "stack": "Stack", "toss": "Knock" if goal.knocked else "Toss"}[goal.kind]
     place = ("into" if goal.kind == "toss" else "in") if zone.wall else "on"
-    article = "the" if zone.name[:1].islower() and not zone.name.startswith("the ") else ""
-    return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, article, zone.name)))
+    return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, zone_words(zone))))
+
+
+def zone_words(zone: Zone) -> str:
+    return f"the {zone.name}" if zone.name[:1].islower() and not zone.name.startswith("the ") else zone.name
 
 
 def _tally_width(goal: Goal) -> float:

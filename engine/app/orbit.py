@@ -20,6 +20,7 @@ class Orbit:
         self.locked = False
         self.covered = 0.0  # the share of the width that a panel hides: positive at the left, negative at the right
         self.override: Camera | None = None  # a view of the caller's own, instead of the level's
+        self.headroom = 0.0  # metres that the view has grown upwards, to keep a raised arm in it
         self._follower: Follower | None = None
         self._points: Array | None = None
         self._direction: tuple[float, float] | None = None  # a yaw and a pitch in place of the level's own
@@ -40,7 +41,7 @@ class Orbit:
 
     def choose(self, view: str, direction: tuple[float, float] | None = None) -> None:
         """An automatic camera sets out from the present view. MANUAL looks from `direction`, or as the level does."""
-        self._yaw, self._pitch, self._follower = 0.0, 0.0, None
+        self._yaw, self._pitch, self._follower, self.headroom = 0.0, 0.0, None, 0.0
         if view == MANUAL:
             self._zoom = 1.0
         else:
@@ -62,6 +63,11 @@ class Orbit:
         if self._follower:
             self._follower.update(points, seconds, smoothing)
             self._look((self._follower.yaw, self._follower.pitch))
+
+    def make_room(self, points: Array) -> None:
+        """Draws back for an arm's joints, and stays there: a view that breathed would be hard to aim in."""
+        if not (self.locked or self._follower or self._points is not None):
+            self.headroom = max(self.headroom, self._framed.overhang(points))
 
     def steer_like(self, other: "Orbit") -> None:
         self._yaw, self._pitch, self._zoom = other._yaw, other._pitch, other._zoom
@@ -102,7 +108,7 @@ class Orbit:
             self._framed = Camera(ZERO, yaw, pitch, 1.0).fitted(points, aspect)
 
     def _base(self) -> Camera:
-        return self.override or self._framed
+        return self.override or (self._framed.with_headroom(self.headroom) if self.headroom else self._framed)
 
     def _wanted(self) -> Camera:
         camera = self._base().orbited(self._yaw, self._pitch).zoomed(self._zoom)

@@ -7,7 +7,7 @@ from .cockpit import Cockpit
 from .kit import Area, Ui, style
 from .kit.canvas import Hint
 
-_MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
+MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
 _PAIRS = [sorted(pair) for pair in JOINT_KEYS]  # as they lie on the keyboard
 
 
@@ -15,7 +15,7 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
     """The most needed first."""
     driver, labels, level = cockpit.driver, cockpit.app.controls.labels, cockpit.level
     if driver.aiming:
-        return [(labels(*_MOVE), "Aim"), (labels(Action.THROW), "Release to throw")]
+        return [(labels(*MOVE), "Aim"), (labels(Action.THROW), "Release to throw")]
     holding = cockpit.run.snapshot.arms[driver.active].holding != NO_BLOCK
     rig, kinds = level.stage.rigs[driver.active], {goal.kind for goal in level.goals}
     grip = labels(Action.GRIP), "Set down" if holding else "Grab"
@@ -25,9 +25,14 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
     if driver.mode is Mode.TENDON:
         motors = [(labels(*pair), f"Motor {number}") for number, pair in enumerate(_PAIRS[:3], 1)]
         return [grip, (labels(Action.UP, Action.DOWN), "Segment"), *motors]
-    hints: list[Hint] = [(labels(*_MOVE), "Move"), grip]
+    hints: list[Hint] = [(labels(*MOVE), "Move"), grip]
+    if rig.upright_plane:
+        across, height = labels(Action.LEFT, Action.RIGHT), labels(Action.FORWARD, Action.BACK)
+        hints = hints if across == height else [(across, "Across"), (height, "Height"), grip]  # one stick does both
     if holding:
         hints.append((labels(Action.THROW), "Hold to throw"))
+    if len(level.stage.rigs) > 1:
+        hints.append((labels(Action.SWITCH), "Next arm"))
     if not rig.plane and (level.stage.solids or kinds != {"pick"}):  # in a plane, the move keys give height
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
     reaches_in = driver.hand.free_wrist and level.stage.solids and not holding
@@ -38,9 +43,14 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
     return hints
 
 
-def draw_driving_hints(ui: Ui, area: Area, cockpit: Cockpit) -> None:
-    """Cut off the bottom of `area`. The grip key lights up with the block that it would take."""
-    lit = "Grab" if cockpit.guides.target != NO_BLOCK else ""
+def draw_driving_hints(ui: Ui, area: Area, cockpit: Cockpit, on_target: bool) -> None:
+    """Cut off the bottom of `area`. The key that would do some good now lights up."""
+    if on_target:
+        lit = "Release to throw" if cockpit.driver.aiming else "Set down"
+    elif cockpit.guides.target != NO_BLOCK:
+        lit = "Grab"
+    else:
+        lit = "Hold to throw" if {goal.kind for goal in cockpit.level.goals} == {"toss"} else ""
     ui.hints(area.cut_bottom(42, 8), driving_hints(cockpit), "centre", style.GLASS, lit)
 
 
@@ -48,19 +58,19 @@ def status_hints(cockpit: Cockpit) -> list[Hint]:
     """The mode and the arm being driven, each with the key that changes it."""
     driver, labels, arms = cockpit.driver, cockpit.app.controls.labels, cockpit.level.source.arms
     segment = f", segment {driver.segment + 1}" if driver.mode is Mode.TENDON else ""
-    hints: list[Hint] = [(labels(Action.MODE), f"{driver.mode.value.capitalize()} mode{segment}")]
+    hints: list[Hint] = [(labels(Action.MODE), f"Mode: {driver.mode.value}{segment}")]
     if len(arms) > 1:
         hints.append((labels(Action.SWITCH), f"Arm {driver.active + 1}: {arms[driver.active].name:.24}"))
     return hints
 
 
-def draw_fault(ui: Ui, area: Area, reason: str) -> None:
-    """Why the arm has stopped, in the middle of the bottom of `area`."""
+def draw_fault(ui: Ui, area: Area, reason: str, colour: style.Colour = style.BAD) -> None:
+    """Why the arm has stopped, or a move came to nothing, in the middle of the bottom of `area`."""
     text = sentence(reason)
     width = min(ui.width(text, bold=True) + 2, area.w - 70, 720)
     height = min(len(ui.lines(text, width, bold=True)), 4) * style.BODY * style.LEADING
     card = area.cut_bottom(height + 12).centred(width + 52, height + 12)
-    ui.box(card, style.BAD, 12)
+    ui.box(card, colour, 12)
     inside = card.inset(14, 6)
     ui.icon(inside.cut_left(16), "warning", style.INK)
     ui.paragraph(inside, text, colour=style.INK, bold=True)

@@ -38,6 +38,11 @@ class Viewport:
         self._dragged: float | None = None  # pixels, since the button went down
         self._spare = pygame.Surface((1, 1), 0, 32, _MASKS)
 
+    def begin(self) -> None:
+        """For a new run: the view forgets how high the last one reached."""
+        rig = self._watched[0]
+        self._watched, self.orbit.headroom = (rig, rig.start), 0.0
+
     def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
         """Orbits and zooms, unless the mouse is on a widget. For a click, returns the ray through it."""
         if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT and not ui.has_pointer:
@@ -70,6 +75,8 @@ class Viewport:
             self.orbit.turn(-look[0] * _STICK * seconds, -look[1] * _STICK * seconds)
         if seconds and self.orbit.following:
             self.orbit.follow(joint_points(*self._watched), seconds, app.settings.camera_smoothing)
+        elif seconds:
+            self.orbit.make_room(joint_points(*self._watched))
         self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
         self.scene.effects.enabled = not app.settings.reduced_motion
         app.audio.look_from(self.orbit.camera.yaw)

@@ -23,6 +23,13 @@ def surface_under(hand: Hand, point: Vector) -> Vector:
     return add_scaled(start, DOWN, distance)
 
 
+def slopes_at(hand: Hand, point: Vector) -> bool:
+    """Whether the surface at a point is far from level."""
+    step = 0.01 * hand.block
+    beside = (surface_under(hand, add(point, way)) for way in ((step, 0.0, 0.0), (0.0, step, 0.0)))
+    return any(abs(other[2] - point[2]) > 0.1 * step for other in beside)
+
+
 def _first_heading(hand: Hand) -> Vector:
     """Towards the middle of the nearest bin, or else straight out from the hand."""
     parts: dict[int, list[Vector]] = {}

@@ -12,6 +12,7 @@ from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
 from . import assists
 from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode, axis
+from .aim import slopes_at
 from .guides import Guides
 from .hand import Hand, Script
 from .pilot import Pilot
@@ -116,7 +117,8 @@ class Driver:
             end = points[-1]
             landing = (end[0], end[1], aim.swing.aim[2] if aim.swing.clear else end[2]) if self.arc == 1.0 else None
             arc = np.array(points[: max(2, ceil(self.arc * len(points)))])
-            return Guides(self.active, arc=arc, landing=landing, fault=hand.fault)
+            glancing = not aim.swing.clear or slopes_at(hand, aim.swing.aim)
+            return Guides(self.active, arc=arc, landing=landing, fault=hand.fault, glancing=glancing)
         distance, _ = cast_ray(self.sim.world.bodies, hand.at, DOWN, hand.arm.group)
         drop = hand.at, add_scaled(hand.at, DOWN, min(distance, hand.at[2]))
         footprint = assists.footprint(hand) if hand.arm.hold else None

@@ -38,5 +38,5 @@ def _obstacle(sim: Simulation, arm: ArmBody, body: int) -> str:
     if body < sim.solids.start:
         return "a block"
     if body in sim.solids:
-        return "a solid" if sim.stage.solids[body - sim.solids.start].zone is None else "the bin"
+        return "an obstacle" if sim.stage.solids[body - sim.solids.start].zone is None else "the bin"
     return "the stand" if body in sim.posts else "the other arm"

@@ -20,3 +20,4 @@ class Guides(NamedTuple):
     arc: Array | None = None  # (points, 3): the thrown block's centre, as far along its flight as the level shows
     landing: Vector | None = None  # on the surface where the throw first lands, if the level shows the whole arc
     fault: Fault | None = None
+    glancing: bool = False  # the throw first meets a wall or a slope, at the end of the arc

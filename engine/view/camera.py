@@ -69,6 +69,18 @@ class Camera:
         x, y, z = (np.array((*pixel, 1.0)) @ self.lens.rays(size)).tolist()
         return self.eye, unit((x, y, z))
 
+    def overhang(self, points: np.ndarray) -> float:
+        """How far the highest of (n, 3) points is above the clear part of the picture, in metres."""
+        _, down, depth = np.array((self.lens.right, self.lens.down, self.lens.forward)) @ (points - self.eye).T
+        return float((-down - tan(self.fov / 2) * (1 - 2 * _TOP_MARGIN) * depth).max())
+
+    def with_headroom(self, metres: float) -> "Camera":
+        """Drawn back to take in that much more at the top, and no more at the bottom."""
+        slope = tan(self.fov / 2)
+        back = metres / (2 * slope * (1 - _TOP_MARGIN - _BOTTOM_MARGIN))
+        target = add_scaled(self.target, self.lens.down, -back * slope * (1 - 2 * _BOTTOM_MARGIN))
+        return replace(self, target=target, distance=self.distance + back)
+
     def fitted(self, points: np.ndarray, aspect: float) -> "Camera":
         """From the same direction, as close as shows all of (n, 3) points within the margins."""
         lens = self.lens

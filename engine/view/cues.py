@@ -52,7 +52,13 @@ _MARK = filled(circle(1, 8))
 
 
 def guide_instances(
-    guides: Guides, pen: Pen, unit: float, target: np.ndarray | None, held_half: np.ndarray | None, pulse: float
+    guides: Guides,
+    pen: Pen,
+    unit: float,
+    target: np.ndarray | None,
+    held_half: np.ndarray | None,
+    pulse: float,
+    on_target: bool,
 ) -> list[Instances]:
     """`target` is the highlighted block's cube, and `held_half` half the size of the block in the grip."""
     drawn = []
@@ -71,21 +77,25 @@ def guide_instances(
         upright = int(np.abs(cube[2, :3] / held_half).argmax())
         foot = cube[:, [(upright + 1) % 3, (upright + 2) % 3, upright, 3]]
         foot[:, 3] -= foot[:, 2] * np.sign(foot[2, 2])
-        drawn.append(Instances(_FOOTPRINT, foot, (*CUES.guide, 0.95), style=Style.DECAL))
-        drawn.append(Instances(PLAIN_BLOCK, cube @ stretch(0.98), (1.2, 1.2, 1.2, 0.22), style=Style.GHOST))
+        edge, body = ((*CUES.done, 1), (*CUES.done, 0.6)) if on_target else ((*CUES.guide, 0.95), (1.2, 1.2, 1.2, 0.22))
+        drawn.append(Instances(_FOOTPRINT, foot, edge, style=Style.DECAL))
+        drawn.append(Instances(PLAIN_BLOCK, cube @ stretch(0.98), body, style=Style.GHOST))
+    colour, size = CUES.done if on_target else CUES.aim, unit * (0.72 + 0.04 * pulse)
     if guides.arc is not None and len(guides.arc) > 1:
-        drawn += _arc(np.asarray(guides.arc, float), pen, unit, whole=guides.landing is not None)
-    if guides.landing:
-        size = unit * (0.72 + 0.04 * pulse)
-        drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*CUES.aim, 1), style=Style.DECAL))
+        drawn += _arc(np.asarray(guides.arc, float), pen, unit, colour, whole=guides.landing is not None)
+    if guides.landing and guides.glancing and guides.arc is not None:  # a level ring would be buried: face the eye
+        facing = pen.facing * size
+        drawn.append(Instances(_AIM_RING, scattered(guides.arc[-1:], facing), (*colour, 1), style=Style.ON_TOP))
+    elif guides.landing:
+        drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*colour, 1), style=Style.DECAL))
     return drawn
 
 
-def _arc(points: np.ndarray, pen: Pen, unit: float, whole: bool) -> list[Instances]:
+def _arc(points: np.ndarray, pen: Pen, unit: float, colour: Colour, whole: bool) -> list[Instances]:
     """Beads along the flight, which dwindle if it is cut short, and the line that they make on the floor."""
     beads = paced(points, 19 * float(pen.pixel_at(points[0])))
     marks = Instances(_MARK, scattered(beads * (1, 1, 0), np.eye(3) * 0.07 * unit), (*_INK, 0.4), style=Style.DECAL)
-    return [*_beads(beads, pen, CUES.aim, np.linspace(4.6, 4.6 if whole else 1.5, len(beads))), marks]
+    return [*_beads(beads, pen, colour, np.linspace(4.6, 4.6 if whole else 1.5, len(beads))), marks]
 
 
 def _beads(points: np.ndarray, pen: Pen, colour: Colour, radius: float | np.ndarray) -> list[Instances]:

@@ -57,3 +57,4 @@ class Overlay(NamedTuple):
     markers: Sequence[Marker] = ()
     ellipsoids: Sequence[Ellipsoid] = ()
     triads: Sequence[Triad] = ()
+    on_target: bool = False  # the held block would count where the guides put it

@@ -20,6 +20,7 @@ from .theme import Colour, Palette, mixed, palette
 # A wall is modelled along x, facing -y, with the height of a prop as its unit. It is made of bays.
 _BAY = 4.8
 _HEIGHT = 14.0
+_FLATTENS = 1.5  # from this near
 _SHADE = (0.1, 0.08, 0.2)
 
 _BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.68, 0)], [(*_SHADE, alpha) for alpha in (0, 0.17, 0.36)])
@@ -65,7 +66,15 @@ class Room:
             self._walls.append((np.linalg.inv(frame)[1], _wall(colours, frame, length / size, side, light)))
 
     def instances(self, eye: Vector) -> list[Instances]:
-        return [part for depth, parts in self._walls if depth @ (*eye, 1) < -1.5 for part in parts]
+        """A wall and its props flatten as the eye nears its plane, so that it leaves edge on and is not missed."""
+        drawn = []
+        for depth, parts in self._walls:
+            thickness = -(depth @ (*eye, 1)) / _FLATTENS
+            if thickness >= 1:
+                drawn += parts
+            elif thickness > 0:
+                drawn += [part._replace(transforms=part.transforms @ stretch((1, thickness, 1))) for part in parts]
+        return drawn
 
 
 def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np.ndarray) -> list[Instances]:

@@ -77,7 +77,7 @@ class Scene:
             held = snapshot.arms[guides.arm].holding
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
             held_half = None if held == NO_BLOCK else self._blocks.halves[self._blocks.row[held]]
-            drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse)
+            drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse, overlay.on_target)
         for ghost in overlay.ghosts:
             drawn += self._ghost(ghost, cubes)
         return drawn + overlay_instances(overlay, pen) + self.effects.instances(snapshot, pen)
@@ -91,7 +91,7 @@ class Scene:
             points.append(tuple(snapshot.positions[guides.target].tolist()))
         if guides.footprint:
             points.append(guides.footprint[1])
-        return [*points, guides.landing] if guides.landing else points
+        return [*points, guides.landing] if guides.landing and not guides.glancing else points
 
     def _arms(self, snapshot: Snapshot, guides: Guides | None, sights: np.ndarray) -> list[Instances]:
         drawn = []

@@ -105,7 +105,7 @@ def test_no_keys_make_the_joints_jump_or_leave_their_limits(model):
 def test_the_tip_slides_along_a_wall_and_says_why():
     keys = Keyboard("solid = [{ at = [160, 0, 60], size = [10, 400, 120] }]")
     keys.hold(Action.RIGHT, 0.6)
-    assert "would hit a solid" in keys.driver.guides().fault.reason
+    assert "would hit an obstacle" in keys.driver.guides().fault.reason
     against = keys.tip
     keys.hold(Action.RIGHT | Action.FORWARD, 0.3)
     assert keys.tip[1] > against[1] + 25

@@ -94,7 +94,7 @@ def test_a_pose_under_the_floor_is_lifted_just_clear(model, joints):
         ("learm", move(200, 0, 250), "out of reach with the gripper down"),
         ("learm", move(-150, 0, 100), "out of reach.*base is at its limit"),
         ("learm", move(120, 0, -30), "under the floor"),
-        ("learm", move(120, 100, 60), "it is blocked: .* would hit a solid"),
+        ("learm", move(120, 100, 60), "it is blocked: .* would hit an obstacle"),
         ("learm", do("angles", joints={"J2": 130}), r"J2 \(shoulder\) cannot go to 130°: its limits are -20 to 120"),
         ("learm", do("angles", joints={"J6": 90}), "its limits are 10 to 73"),
         ("learm", do("line", to=[-52, -55, 125]), r"would hit the stand at \(\d+"),

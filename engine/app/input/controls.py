@@ -111,8 +111,8 @@ class Controls:
 
     @property
     def active(self) -> bool:
-        """Whether the player is asking anything of the arm."""
-        return bool(self._presses.upcoming() & ~Action.FINE) or any(self._stick())
+        """Whether the player is asking the arm to move."""
+        return bool(self._presses.upcoming() & ~(Action.FINE | Action.MODE | Action.SWITCH)) or any(self._stick())
 
     @property
     def look(self) -> tuple[float, float]:

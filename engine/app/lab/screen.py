@@ -280,8 +280,8 @@ class LabScreen(Screen):
         """While it is up, the arrows and a pad move through the panel's widgets too."""
         app = self.app
         entries = {
-            "Drive again": self.back,
-            "Start again": self.restart,
+            "Resume": self.back,
+            "Reset the Lab": self.restart,
             "Settings": lambda: app.push(SettingsScreen(app)),
             "Guide": lambda: app.push(GuideScreen(app, self.guide_page)),
             "Leave the Lab": app.pop,

@@ -14,6 +14,7 @@ from ...play.replays.replay import Replay
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import hud, prompts, settings
+from ..coach import Coach, on_target
 from ..cockpit import Cockpit
 from ..editor import MacroKeys
 from ..input import Context, Device, Shortcut
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from ..loop import App
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
-_BRIEF_TICKS = 1200  # it goes after this long, or with the first block that counts
+_BRIEF_TICKS = 1200  # it goes after this long, once the player has won the level
 _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
 
 
@@ -52,6 +53,7 @@ class PlayScreen(Screen):
         self.rival = rival
         self.macros = MacroKeys(self)
         self._watcher = LevelWatcher(entry)
+        self._won_before = False
         cockpit.after_tick.append(self._after_tick)
         self._begin()
 
@@ -60,6 +62,7 @@ class PlayScreen(Screen):
         self._splits = 0
         self._split_left = self._fault_left = self._waited = 0.0
         self._fault = ""
+        self._coach = Coach(self.cockpit)
 
     def restart(self) -> None:
         if self.marathon and not self.won:
@@ -110,6 +113,7 @@ class PlayScreen(Screen):
         self.app.last_played = self.entry.path
         self.cockpit.viewport.orbit.covered, self.cockpit.viewport.orbit.override = 0.0, None
         self._waited = 0.0
+        self._won_before = self.app.records.best(self.entry) is not None
         if not self.challenger:
             self.rival = chosen_rival(self.app, self.entry)
 
@@ -140,6 +144,7 @@ class PlayScreen(Screen):
         cockpit = self.cockpit
         cockpit.update(seconds, self.app.settings.time_scale)
         self.macros.update()
+        self._coach.notice_mode()
         self._waited = 0.0 if cockpit.started or any(self.app.controls.look) else self._waited + seconds
         self.pace = FULL_RATE if self._waited < _STILL_AFTER else 0.0
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
@@ -157,6 +162,7 @@ class PlayScreen(Screen):
 
     def _after_tick(self, snapshot: Snapshot) -> None:
         run = self.cockpit.run
+        self._coach.observe(snapshot)
         if len(run.splits) > self._splits:
             self._splits, self._split_left = len(run.splits), _SPLIT_SHOWN
         if run.won_at is not None and not self.won:
@@ -165,7 +171,8 @@ class PlayScreen(Screen):
     def draw(self, ui: Ui) -> None:
         cockpit, run = self.cockpit, self.cockpit.run
         ghosts = [Ghost(self.rival.replay.snapshot(cockpit.moment))] if self.rival and cockpit.started else []
-        cockpit.draw(ui, Overlay(ghosts=ghosts))
+        would_count = on_target(cockpit)
+        cockpit.draw(ui, Overlay(ghosts=ghosts, on_target=would_count))
         area = ui.area.inset(16)
         left, _, right = area.columns(3)
         hud.draw_goals(ui, left, cockpit.level, run.snapshot.progress)
@@ -174,9 +181,11 @@ class PlayScreen(Screen):
             self._draw_times(ui, area)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_status(ui, right)
-        prompts.draw_driving_hints(ui, area, cockpit)
+        prompts.draw_driving_hints(ui, area, cockpit, would_count)
         if self._fault_left > 0:
             prompts.draw_fault(ui, area, self._fault)
+        elif self._coach.words:
+            prompts.draw_fault(ui, area, self._coach.words, style.TEXT)
 
     def _draw_times(self, ui: Ui, top: Area) -> None:
         cockpit, run = self.cockpit, self.cockpit.run
@@ -199,7 +208,7 @@ class PlayScreen(Screen):
             won_at = self.rival.replay.summary.won_at
             words = f"{self.rival.name:.20}  {clock_text(won_at)}" if won_at else self.rival.name
             hud.draw_chip(ui, corner, words, style.COOL, left=True)
-        if cockpit.level.file.brief and run.tick < _BRIEF_TICKS and not run.splits:
+        if cockpit.level.file.brief and (run.tick < _BRIEF_TICKS or not self._won_before):
             hud.draw_brief(ui, corner, cockpit.level.file.brief, quiet=cockpit.started)
 
     def _draw_status(self, ui: Ui, corner: Area) -> None:

@@ -1,0 +1,103 @@
+"""What a new player's slips are answered with."""
+
+import pygame
+import pytest
+from app.headless import LEVEL
+
+from engine.app.coach import on_target
+from engine.control.actions import Mode
+from engine.play.catalogue import shipped_levels
+from engine.view.auto_camera import joint_points
+
+
+def open_shipped(player, name):
+    player.drop(next(entry.path for entry in shipped_levels() if entry.path.stem == name))
+    return player.screen.cockpit
+
+
+def pass_time(player, ticks):
+    end = player.run.tick + ticks
+    player.until(lambda: player.run.tick > end)
+
+
+def carry_right(player):
+    cockpit = player.screen.cockpit
+    player.hold("A", lambda: cockpit.driver.hand.at[1] < -0.04)
+    pass_time(player, 20)
+    player.press("SPACE")
+    player.until(lambda: not cockpit.driver.busy)
+    pass_time(player, 60)
+    assert not on_target(cockpit)
+    player.hold("D", lambda: cockpit.driver.hand.at[1] > 0.06)
+    pass_time(player, 30)
+    return cockpit
+
+
+def test_choosing_a_mode_leaves_the_clock_stopped_and_is_explained(driver):
+    driver.press("TAB")
+    assert driver.screen.cockpit.driver.mode is Mode.JOINT and "each pair of keys" in driver.reads
+    driver.press("TAB")
+    assert driver.screen.cockpit.driver.mode is Mode.TIP and "each pair of keys" not in driver.reads
+    assert driver.run.tick == 0
+
+
+@pytest.mark.parametrize(("key", "words"), [("SPACE", "Nothing to grab"), ("RETURN", "Nothing to throw")])
+def test_a_key_that_needs_a_block_says_so_for_a_while(driver, key, words):
+    driver.press(key)
+    pass_time(driver, 60)
+    assert words in driver.reads
+    pass_time(driver, 500)
+    assert words not in driver.reads
+
+
+def test_the_outline_is_on_target_only_over_the_pad(driver):
+    assert on_target(carry_right(driver))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"pick"', '"toss"', "Too close to count"),
+        ("at = [130, 110, 0], size = [200, 180]", "at = [130, 140, 0], size = [200, 110]", "Nearly"),
+        ('"pad" }]\n', '"pad", colour = "blue" }]\n', "Only blue blocks count on the pad"),
+    ],
+)
+def test_a_block_that_does_not_count_is_told_why(newcomer, tmp_path, old, new, words):
+    text = LEVEL.format(name="Slip").replace(old, new)
+    path = tmp_path / "slip.toml"
+    path.write_text(text.replace("block = [", 'block = [{ colour = "blue", at = [40, -130, 25] }, '), encoding="utf-8")
+    newcomer.drop(path)
+    assert not on_target(carry_right(newcomer))
+    newcomer.press("SPACE")
+    pass_time(newcomer, 240)
+    assert words in newcomer.reads
+
+
+def test_a_tapped_throw_that_misses_is_told_to_hold_the_key_and_a_steered_one_shows_on_target(newcomer):
+    cockpit = open_shipped(newcomer, "air-mail")
+    for advice in ("Keep Enter held", None):
+        newcomer.press("BACKSPACE SPACE")
+        pass_time(newcomer, 120)
+        if advice:
+            newcomer.press("RETURN")
+            pass_time(newcomer, 360)
+            assert advice in newcomer.reads
+    newcomer.key(pygame.KEYDOWN, "RETURN")
+    newcomer.hold("D", lambda: on_target(cockpit))
+    newcomer.key(pygame.KEYUP, "RETURN")
+    newcomer.until(lambda: cockpit.run.splits)
+    assert "steer the arc into the bin" in newcomer.reads  # the brief outlasts the first block
+
+
+def test_the_view_draws_back_for_a_raised_arm_and_returns_at_a_restart(newcomer):
+    cockpit = open_shipped(newcomer, "shelf-life")
+    orbit, arm = cockpit.viewport.orbit, cockpit.driver.hand.arm
+    first = orbit.camera
+    newcomer.key(pygame.KEYDOWN, "W")
+    newcomer.wait(20, 0.1)
+    newcomer.key(pygame.KEYUP, "W")
+    before, after = (view.project(joint_points(arm.rig, arm.q), (800, 600))[:, 1] for view in (first, orbit.camera))
+    assert before.min() < 0 < after.min()
+    newcomer.press("BACKSPACE")
+    newcomer.wait(15, 0.1)
+    assert orbit.camera.distance == pytest.approx(first.distance, rel=1e-3)
