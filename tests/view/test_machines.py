@@ -8,6 +8,7 @@ from engine import paths
 from engine.arms.arm_file import ArmFile, read_arm, shipped_arms
 from engine.arms.look_file import LookFile, link_names, look_problems, shipped_looks
 from engine.arms.rig import place_arm
+from engine.maths.pose import matrix_of
 from engine.sim.snapshot import ArmState
 from engine.tables import convert, read_toml
 from engine.view import shapes
@@ -47,7 +48,7 @@ def surface(drawn):
 
 
 def in_grip_frame(rig, q, points):
-    grip = shapes.matrix_of(rig.grip_pose(q))
+    grip = matrix_of(rig.grip_pose(q))
     return (points - grip[:3, 3]) @ grip[:3, :3]
 
 
