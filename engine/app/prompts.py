@@ -26,7 +26,9 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
         motors = [(labels(*pair), f"Motor {number}") for number, pair in enumerate(_PAIRS[:3], 1)]
         return [grip, (labels(Action.UP, Action.DOWN), "Segment"), *motors]
     hints: list[Hint] = [(labels(*MOVE), "Move"), grip]
-    if rig.upright_plane:
+    if driver.mode is Mode.TOOL:
+        hints = [(labels(Action.FORWARD, Action.BACK), "In, out"), (labels(Action.LEFT, Action.RIGHT), "Across"), grip]
+    elif rig.upright_plane:
         across, height = labels(Action.LEFT, Action.RIGHT), labels(Action.FORWARD, Action.BACK)
         hints = hints if across == height else [(across, "Across"), (height, "Height"), grip]  # one stick does both
     if holding:
@@ -60,7 +62,7 @@ def status_hints(cockpit: Cockpit) -> list[Hint]:
     segment = f", segment {driver.segment + 1}" if driver.mode is Mode.TENDON else ""
     hints: list[Hint] = [(labels(Action.MODE), f"Mode: {driver.mode.value}{segment}")]
     if len(arms) > 1:
-        hints.append((labels(Action.SWITCH), f"Arm {driver.active + 1}: {arms[driver.active].name:.24}"))
+        hints.append((labels(Action.SWITCH), f"Arm {driver.active + 1} of {len(arms)}"))
     return hints
 
 

@@ -1,16 +1,19 @@
 """A level's 3D picture in the window, with the mouse and the right stick on its camera."""
 
 import ctypes
+from functools import lru_cache
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
 
+from ..arms.rig import Rig
 from ..maths.vector import Vector
 from ..play.level import Level
 from ..sim.snapshot import Snapshot
 from ..view.auto_camera import joint_points
+from ..view.extent import arm_points
 from ..view.overlay import Overlay
 from ..view.scene import Scene
 from .input import Shortcut
@@ -76,7 +79,7 @@ class Viewport:
         if seconds and self.orbit.following:
             self.orbit.follow(joint_points(*self._watched), seconds, app.settings.camera_smoothing)
         elif seconds:
-            self.orbit.make_room(joint_points(*self._watched))
+            self.orbit.make_room(joint_points(*self._watched) + _casing(self._watched[0]))
         self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
         self.scene.effects.enabled = not app.settings.reduced_motion
         app.audio.look_from(self.orbit.camera.yaw)
@@ -104,6 +107,13 @@ class Viewport:
         if self._spare.size != size:
             self._spare = blank_picture(size)
         return self._spare
+
+
+@lru_cache(maxsize=16)
+def _casing(rig: Rig) -> np.ndarray:
+    """From a machine's highest joint up to the top of what is built round it."""
+    height = arm_points(rig)[:, 2].max() - joint_points(rig, rig.start)[:, 2].max()
+    return np.array((0.0, 0.0, min(height, 1.5 * rig.block)))
 
 
 def blank_picture(size: tuple[int, int]) -> pygame.Surface:

@@ -106,6 +106,9 @@ class Pilot:
         elif not hand.closed:
             hand.set_grip(True)
             yield from assists.wait(0.1)
+            if not hand.arm.hold:  # it never went down, so it has no cause to rise
+                hand.set_grip(False)
+                return
         if not hand.arm.hold:
             hand.set_grip(False)
         if hand.at[2] != height or hand.arm.hold:

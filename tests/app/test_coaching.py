@@ -50,6 +50,14 @@ def test_a_key_that_needs_a_block_says_so_for_a_while(driver, key, words):
     assert words not in driver.reads
 
 
+def test_grabbing_at_nothing_leaves_the_gripper_at_its_height(driver):
+    hand = driver.screen.cockpit.driver.hand
+    height = hand.at[2]
+    driver.press("TAB TAB SPACE")
+    pass_time(driver, 90)
+    assert hand.at[2] == pytest.approx(height, abs=1e-3)
+
+
 def test_the_outline_is_on_target_only_over_the_pad(driver):
     assert on_target(carry_right(driver))
 

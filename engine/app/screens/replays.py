@@ -56,7 +56,7 @@ class ReplaysScreen(Screen):
             ui.text(inside.cut_right(110), time, style.LARGE, bold=True, align="right")
             if summary.won_at and (earned := medal(self._medals.get(summary.key), summary.won_at)):
                 ui.medal(inside.cut_right(30, 0).move(20, 0), earned, 30)
-            facts = [f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven"]
+            facts = [f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"]
             facts += ["Practice"] * summary.practice + [saved.path.name] * (self._tab == 0)
         ui.text(inside.cut_top(24, 0), summary.name if summary else saved.path.name, bold=True)
         ui.text(inside, "  ·  ".join(facts) if summary else "Cannot be read", style.SMALL, style.MUTED)

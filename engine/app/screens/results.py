@@ -137,7 +137,7 @@ class ResultsScreen(Screen):
     def _draw_time(self, ui: Ui, column: Area) -> None:
         summary, previous = self.replay.summary, self.outcome.previous
         ui.text(column.cut_top(30, 0), summary.name, style.LARGE, bold=True, align="centre")
-        way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven"
+        way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"
         ui.text(column.cut_top(22, 12), way + "  ·  Practice" * summary.practice, 15, style.MUTED, align="centre")
         self._draw_medal(ui, column.cut_top(104, 6))
         ui.text(column.cut_top(58, 0), clock_text(self.time), style.HUGE, bold=True, align="centre")
