@@ -174,3 +174,29 @@ def test_it_says_what_it_could_not_do(text, words):
 def test_a_sandbox_leaves_it_nothing_to_do():
     run, refusal = solve(level_of(RED))
     assert (run.tick, refusal) == (0, None)
+
+
+def test_it_stays_low_when_the_roll_has_to_go_the_long_way_round():
+    run = won("""
+        arm = [{ model = "learm", start = [90, 31.5, 76.5, 45, 0] }]
+        block = [{ colour = "red", at = [-70, 90, 25] }]
+        zone = [{ name = "pad", at = [-74, -119, 0], size = [70, 70] }]
+        goal = [{ kind = "pick", zone = "pad" }]
+    """)
+    again, heights = Run(run.level), []
+    for command in run.commands:
+        again.step(command)
+        heights.append(again.sim.position(0)[2])
+    assert max(heights) < 0.11
+
+
+def test_it_serves_shelves_that_the_desk_arms_links_only_just_pass():
+    won(
+        """
+        block = [{ colour = "red", at = [159, 0, 65] }]
+        solid = [{ at = [159, 0, 53], size = [30, 40, 4] }, { at = [100, 0, 90], size = [30, 40, 4] }]
+        zone = [{ name = "pad", at = [100, 0, 92], size = [30, 40] }]
+        """
+        + goal(),
+        "desk",
+    )

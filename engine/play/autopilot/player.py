@@ -12,7 +12,7 @@ from ...control.hand import Script
 from ...control.throw import LOFTS
 from ...maths.pose import Pose
 from ...maths.rotation import Rotation, swing_between, turn_between
-from ...maths.vector import DOWN, UP, ZERO, Array, Vector, add, clamp, cross, dot, length, lerp, load, scale, sub
+from ...maths.vector import DOWN, UP, ZERO, Array, Vector, add, clamp, cross, dot, flat, length, lerp, load, scale, sub
 from ...sim.clock import ticks
 from ...sim.motion import TWIST_WEIGHT
 from ...sim.reach import grip_at, slide
@@ -93,6 +93,10 @@ class Player(Operator):
             return self._moves(way, self.hand.empty_speed, _ON_TARGET * size)[:-1]
 
         yield from self.fingers.close(gaps, Action.THROW)
+        for _ in range(ticks(0.3)):  # after a hard search the arc trails the aim
+            if not (pilot.aim and pilot.aim.swing) or flat(pilot.aim.swing.aim) == flat(pilot.aim.point):
+                break
+            yield from self.fingers.hold(Action.THROW, 1)
 
     def let_go(self) -> Script:
         """The grip key, which is the same for taking hold."""

@@ -99,7 +99,7 @@ def _walk(
 ) -> Route | None:
     """Slide along a polyline as the keys would, turning the gripper on the open stretch."""
     axes, goal = sketch.grip(start)[0], sketch.grip(end)
-    turn, along = turn_between(axes, goal[0]), _lengths(corners[across.start : across.stop + 1])
+    turn, along = _turn(sketch, start, end), _lengths(corners[across.start : across.stop + 1])
     shares = [0.0] * across.start + [way / along[-1] if along[-1] else 0.0 for way in along[:-1]]
     shares += [1.0] * (len(corners) - len(shares))
     path, hover = [start], 0
@@ -120,6 +120,18 @@ def _walk(
     while length(sub(sketch.grip(path[hover])[1], goal[1])) > _HIGHEST_HOVER * sketch.block:
         hover += 1
     return Route(path, hover)
+
+
+def _turn(sketch: Sketch, start: Array, end: Array) -> Vector:
+    """The gripper's turn between two poses: the shortest, unless joints with stops make it roll the long way."""
+    first, last = sketch.grip(start)[0], sketch.grip(end)[0]
+    shortest, (low, high) = turn_between(first, last), sketch.rig.arm.limits.T
+    if not sketch.hand.can_twist or max(first[2][2], last[2][2]) > -0.999 or (high - low).max() >= 2.0 * pi:
+        return shortest
+    roll = 0.0
+    for before, after in pairwise(sketch.grip(start + (end - start) * (step / 8))[0] for step in range(9)):
+        roll += turn_between(before, after)[2]
+    return shortest if abs(roll - shortest[2]) < pi else (0.0, 0.0, shortest[2] + copysign(2.0 * pi, roll))
 
 
 def _stride(sketch: Sketch, start: Array, goal: Pose, tilt: float) -> Array:

@@ -35,6 +35,8 @@ class Sketch:
         self.blockers: list[int] = []  # the blocks that were in the way of the poses that were refused
         self.supple = len(self.arm.q) > 6  # it can bend round things while its tip stays put
         self.twist_weight = TWIST_WEIGHT * hand.can_twist
+        # Links that move in a plane never get any nearer to a shelf that they pass beside, however narrowly.
+        self._link_margin = TIGHT if self.rig.plane else _LINK_MARGIN
         self._contacts = np.zeros(48, CONTACT)
         zero, gripper = grip_at_zero(self.rig), gripper_boxes(self.rig, 1.0)
         self._links = self.arm.link_boxes
@@ -52,7 +54,7 @@ class Sketch:
         return grip_at(self.arm, q)
 
     def touches(self, q: Array, margin: float) -> Array:
-        grip = place_boxes(self.hull, q, self.boxes, min(margin, _LINK_MARGIN) * self.block, False)
+        grip = place_boxes(self.hull, q, self.boxes, min(margin, self._link_margin) * self.block, False)
         if not (self.rig.suction or self.hold):
             spared = between_fingers(self._blocks, grip, self.block, self.arm.between, True)
             self._ignores[-2:] = NOBODY if spared == NO_BLOCK else spared
