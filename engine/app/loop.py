@@ -49,7 +49,7 @@ class App:
         self._stale = 0  # frames still to draw: a widget's answer shows only in the frame after it
         self._undrawn = 0.0  # seconds
         self._littered = False
-        self._size = self._first_size = self.window.native.size
+        self._size = self._first_size = self.settings.window_size  # a small desktop may have given it less
         self.toast(notice, bad=True)
 
     @property

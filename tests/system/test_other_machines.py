@@ -58,6 +58,13 @@ def test_on_a_dense_display_the_game_fills_every_pixel_and_a_click_finds_its_but
         assert not player.app.screens
 
 
+def test_a_window_that_opened_smaller_than_its_setting_stays_so_when_another_setting_changes(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with player_at_title((800, 600)) as player:
+        player.press("RETURN V")
+        assert player.app.settings.camera and player.app.window.surface.size == (800, 600)
+
+
 def test_warming_up_exporting_and_drawing_at_once_is_safe(tmp_path):
     """numba's own thread pool aborts the process if two threads enter it, so no kernel may use it."""
     replay, size = won_replay(), (160, 90)
