@@ -116,6 +116,8 @@ def _choose(kind: str, name: object, choices: Iterable[Any], place: str) -> Any:
 def _tidy(value: Any, wanted: inspect.Type, place: str) -> Any:
     """`value` with its keys and choices spelt as the schema spells them. msgspec then checks types and ranges."""
     options = wanted.types if isinstance(wanted, inspect.UnionType) else (wanted,)
+    if isinstance(value, int) and value.bit_length() > 1000:  # msgspec 0.19 fails on one that no float can hold
+        raise _fault("the number is too large", place)
     if isinstance(value, float):
         if not math.isfinite(value):
             raise _fault(f"{value} is not a finite number", place)
