@@ -1,5 +1,7 @@
 """A few words when something that the player did has come to nothing. It reads the run and changes none of it."""
 
+import numpy as np
+
 from ..control.actions import Action, Mode
 from ..maths.pose import Pose
 from ..maths.vector import Vector, flat, length, sub
@@ -17,9 +19,10 @@ from .prompts import MOVE
 _SHOWN = ticks(4.0)
 _TAP = ticks(0.25)  # an aim shorter than this was not steered
 _NEAR = 0.6  # blocks: this far outside a pad is a near miss
+_MOST_JUDGED = 4  # in one tick, when a heap settles
 _MODES = {
     Mode.JOINT: "Joint mode: each pair of keys turns one joint.",
-    Mode.TOOL: "Tool frame mode: the keys move the gripper along its own axes.",
+    Mode.TOOL: "Tool frame mode: the gripper moves along its own axes.",
     Mode.TENDON: "Tendon mode: each pair of keys winds one motor.",
 }
 
@@ -32,6 +35,7 @@ class Coach:
         self._words, self._until = "", 0
         self._mode = cockpit.driver.mode
         self._throw_held = False
+        self._still = self._run.referee.stillness.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
         self._loose: dict[int, tuple[Vector, int]] = {}  # blocks yet to settle: where let go, and how long aimed
 
@@ -64,10 +68,12 @@ class Coach:
                 self._say(self._tapped(event.block) or "That block was out of reach, so it is back at its start.")
                 self._loose.pop(event.block, None)
         referee = self._run.referee
-        for block in [block for block in self._loose if referee.stillness.still[block]]:
-            if not any(block in blocks for blocks in referee.counted) and (why := self._why_not(block)):
+        stopped, self._still = referee.stillness.still & ~self._still, referee.stillness.still.copy()
+        for block in np.flatnonzero(stopped)[:_MOST_JUDGED].tolist():
+            counts = any(block in blocks for blocks in referee.counted)
+            if not counts and (why := self._why_not(block) if block in self._loose else self._pushed(block)):
                 self._say(why)
-            del self._loose[block]
+            self._loose.pop(block, None)
 
     def _say(self, words: str) -> None:
         self._words, self._until = words, self._run.tick + _SHOWN
@@ -81,6 +87,15 @@ class Coach:
             return ""
         steering = " ".join(self._cockpit.app.controls.labels(*MOVE))
         return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
+
+    def _pushed(self, block: int) -> str:
+        run, pose = self._run, pose_of_body(self._run.sim.blocks[block])
+        start = run.level.stage.blocks[block].box.pose[1]
+        for goal in run.level.goals:
+            arrived = _distance(run, goal, pose[1]) == 0.0 and _distance(run, goal, start) > 0.0
+            if goal.kind == "pick" and arrived and not _objection(run, goal, block, pose, start):
+                return "A pushed block does not count. Grab it, and set it down again."
+        return ""
 
     def _why_not(self, block: int) -> str:
         """Why a block that has just settled counts for nothing; empty if it was not meant to."""

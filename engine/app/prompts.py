@@ -35,7 +35,7 @@ def driving_hints(cockpit: Cockpit) -> list[Hint]:
         hints.append((labels(Action.THROW), "Hold to throw"))
     if len(level.stage.rigs) > 1:
         hints.append((labels(Action.SWITCH), "Next arm"))
-    if not rig.plane and (level.stage.solids or kinds != {"pick"}):  # in a plane, the move keys give height
+    if not rig.plane and driver.mode is Mode.TIP and (level.stage.solids or kinds != {"pick"}):
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
     reaches_in = driver.hand.free_wrist and level.stage.solids and not holding
     if reaches_in or any(goal.upright for goal in level.goals) or driver.mode is Mode.TOOL:

@@ -28,7 +28,6 @@ _STICK = 2.0  # radians a second
 _WHEEL = 1.12
 _CLICK = 5  # pixels that the mouse may slip during a click
 _MASKS = 0xFF0000, 0xFF00, 0xFF, 0  # of the renderer's pixels
-_SMOOTH_PIXELS = 4_000_000  # a larger window is filled with a plainer, quicker scaling
 
 
 class Viewport:
@@ -96,7 +95,7 @@ class Viewport:
         self.scene.draw(pixels_of(target), snapshot, self.orbit.camera, overlay)
         self.scene_seconds = perf_counter() - began
         if target is not window:
-            scale = pygame.transform.smoothscale if np.prod(window.size) < _SMOOTH_PIXELS else pygame.transform.scale
+            scale = pygame.transform.smoothscale if self.app.resolution.smooth else pygame.transform.scale
             if alike:
                 scale(target, window.size, window)
             else:

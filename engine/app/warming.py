@@ -37,7 +37,6 @@ class Warming:
     def __init__(self, then: Callable[[], object]) -> None:
         """`then` is called last, in the background too."""
         self.compiling = False
-        self.latest = ""  # the function that was compiled last
         self._compiled: set[str] = set()
         self._total = 1
         self._done: dict[str, threading.Event] = {}  # by layer
@@ -121,8 +120,7 @@ class Warming:
         ) as child:
             self._children.append(child)
             for line in child.stdout or ():
-                self.latest = line.strip()
-                self._compiled.add(self.latest)
+                self._compiled.add(line.strip())
 
 
 @contextmanager

@@ -81,6 +81,25 @@ def test_a_block_that_does_not_count_is_told_why(newcomer, tmp_path, old, new, w
     assert words in newcomer.reads
 
 
+def test_a_block_pushed_onto_the_pad_is_told_to_be_grabbed(driver):
+    hand = driver.screen.cockpit.driver.hand
+    driver.screen.cockpit.driver.go_to((0.1, -0.115, 0.09))
+    driver.until(lambda: not driver.screen.cockpit.driver.busy)
+    driver.hold("DOWN", lambda: hand.at[2] < 0.035)
+    driver.hold("D", lambda: driver.run.sim.position(0)[1] > 0.04)
+    pass_time(driver, 180)
+    assert "A pushed block does not count" in driver.reads
+
+
+def test_a_long_first_attempt_is_offered_the_proof_and_finds_the_brief_in_the_pause_menu(driver):
+    driver.press("A")
+    assert "Show me" not in driver.reads
+    driver.until(lambda: driver.run.tick > 3600, seconds=0.1)
+    assert "Show me" in driver.reads and "Left, grab" not in driver.reads
+    driver.press("ESCAPE")
+    assert "Left, grab" in driver.reads
+
+
 def test_a_tapped_throw_that_misses_is_told_to_hold_the_key_and_a_steered_one_shows_on_target(newcomer):
     cockpit = open_shipped(newcomer, "air-mail")
     for advice in ("Keep Enter held", None):

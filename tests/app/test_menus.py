@@ -158,3 +158,12 @@ def test_the_picture_loses_resolution_when_slow_and_regains_it_without_hunting()
     assert sizes(1e-9) == {(3840, 2160)}
     resolution.fixed = True
     assert sizes(4e-9) == {(3840, 2160)}
+
+
+def test_a_scaled_picture_is_smooth_unless_that_is_too_slow():
+    for scaling, smooth in ((0.005, True), (0.012, False)):
+        resolution = Resolution()
+        for _ in range(100):
+            width, height = resolution.size((3840, 2160))
+            resolution.record(width * height * 4e-9, scaling * (width < 3840))
+        assert resolution.smooth is smooth

@@ -61,7 +61,7 @@ class CommandBox:
         elif not ui.editing:
             ui.keycaps(row.cut_left(26, 6), ["/"], style.MUTED)
         self.text = ui.entry(
-            row, self.text, "Type a move, or start from Here", longest=_LONGEST, size=SIZE + 1, key=KEY
+            row, self.text, "Type a move, or click Here to fill in this pose", longest=_LONGEST, size=SIZE + 1, key=KEY
         )
 
     def _take_keys(self, ui: LabUi, lab: Lab, editing: Editing) -> None:

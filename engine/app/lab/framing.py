@@ -24,7 +24,7 @@ class Framing:
         self._orbit, self._room = orbit, _ROOM * rig.arm.reach
         ground = np.array([(cos(turn), sin(turn), 0.0) for turn in np.linspace(-1, 1, 5) * (not rig.plane)])
         ahead = ground * (_GROUND * rig.arm.reach + 1.5 * rig.block) + (*rig.base[1][:2], 0.0)
-        self._always = np.vstack((arm_points(rig)[::9], ahead))
+        self._always = np.vstack((arm_points(rig)[::9], ahead, ahead - (0.0, 0.0, self._room)))  # the keys lie below
         self._points = deque[Vector](maxlen=_REMEMBERED)
 
     def forget(self) -> None:

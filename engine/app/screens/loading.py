@@ -54,5 +54,5 @@ class LoadingScreen(Screen):
         ui.text(column.cut_top(64, 34), "Elbow Room", style.HUGE, bold=True, align="centre")
         if self._warming and self._warming.compiling:
             ui.progress(column.cut_top(8, 14).centred(440, 8), self._shown)
-            ui.text(column.cut_top(20, 18), self._warming.latest, 13, style.FAINT, mono=True, align="centre")
+            ui.text(column.cut_top(20, 18), f"{self._shown:.0%}", 15, style.MUTED, align="centre")
             ui.paragraph(column, _WHY, 15, style.MUTED, align="centre")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...play.medals import clock_text
+from ..hud import draw_brief
 from ..input import Shortcut
 from ..kit import Ui, style
 from ..saving import keep_replay
@@ -36,6 +37,8 @@ class PauseScreen(Screen):
         app, play, cockpit, labels = self.app, self.play, self.play.cockpit, self.app.controls.labels
         cockpit.draw(ui)
         ui.box(ui.area, (*style.INK, 110), 0)
+        if brief := cockpit.level.file.brief:
+            draw_brief(ui, ui.area.inset(16).cut_right(310), brief, quiet=False)
         column = ui.panel(ui.area.inset(16).cut_left(360).centred(360, 548), style.SHEET, 24)
         heading = column.cut_top(40, 0)
         ui.text(heading, "Paused", style.HEADING, bold=True)

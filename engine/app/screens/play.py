@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ..loop import App
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
-_BRIEF_TICKS = 1200  # it goes after this long, once the player has won the level
+_BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
 _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
 
 
@@ -208,7 +208,7 @@ class PlayScreen(Screen):
             won_at = self.rival.replay.summary.won_at
             words = f"{self.rival.name:.20}  {clock_text(won_at)}" if won_at else self.rival.name
             hud.draw_chip(ui, corner, words, style.COOL, left=True)
-        if cockpit.level.file.brief and (run.tick < _BRIEF_TICKS or not self._won_before):
+        if cockpit.level.file.brief and run.tick < (_BRIEF_TICKS if self._won_before else _FIRST_BRIEF_TICKS):
             hud.draw_brief(ui, corner, cockpit.level.file.brief, quiet=cockpit.started)
 
     def _draw_status(self, ui: Ui, corner: Area) -> None:
@@ -220,6 +220,8 @@ class PlayScreen(Screen):
             hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
         if cockpit.started:
             hints.append((labels(Shortcut.RESTART), "Restart"))
+            if not self._won_before and cockpit.run.tick >= _FIRST_BRIEF_TICKS:  # perhaps the player is stuck
+                hints.append((labels(Shortcut.SHOW_ME), "Show me"))
         elif self.app.controls.device is Device.PAD:  # which finds the rest in that menu
             hints.append((labels(Shortcut.PAUSE), "Pause"))
         else:
