@@ -21,6 +21,7 @@ from ..raster.lens import Size
 from ..sim.clock import seconds, ticks
 from ..sim.snapshot import Snapshot
 from ..words import unknown
+from .auto_camera import joint_points
 from .camera import Camera, framing
 from .extent import landmarks
 from .gif import GifWriter
@@ -59,16 +60,18 @@ def export(
 
 
 def framing_of_run(replay: Replay, aspect: float) -> Camera:
-    """One still view, from the level's own side, that holds the level and the paths of its grippers and blocks."""
-    level, points = replay.level, []
+    """One still view, from the level's own side, that holds the level and the paths of its arms and blocks."""
+    level, points, joints = replay.level, [], []
     for snapshot in map(replay.snapshot, np.linspace(0, replay.ticks, _FRAMING_SAMPLES).tolist()):
         grips = [rig.grip_pose(arm.q)[1] for rig, arm in zip(level.stage.rigs, snapshot.arms, strict=True)]
         points += [snapshot.positions, np.array(grips)]
+        joints += [joint_points(rig, arm.q) for rig, arm in zip(level.stage.rigs, snapshot.arms, strict=True)]
     fixed = landmarks(level)
     room = _STRAY * np.ptp(fixed, axis=0).max()
     moving = np.concatenate(points).clip(fixed.min(axis=0) - room, fixed.max(axis=0) + room)
     camera = framing(level, aspect).fitted(np.concatenate((fixed, moving)), aspect)
-    return camera.zoomed(_CLOSER * level.file.camera.zoom)
+    camera = camera.zoomed(_CLOSER * level.file.camera.zoom)
+    return camera.with_headroom(max(0.0, camera.overhang(np.concatenate(joints))))
 
 
 def _png(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
