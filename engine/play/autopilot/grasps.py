@@ -29,7 +29,7 @@ def within_reach(sketch: Sketch, point: Vector) -> bool:
     """A quick test that passes wherever the gripper might get to, in some attitude or other."""
     if length(sub(point, sketch.rig.base[1])) > 1.6 * sketch.hull.reach:
         return False
-    poses = sketch.poses(sketch.rig.start, (sketch.rig.hanging, point), 0.0)
+    poses = sketch.poses(sketch.rig.start, (sketch.rig.hanging, point), 0.0, bends=0)
     return any(length(sub(sketch.grip(q)[1], point)) < 0.9 * sketch.block for q in poses)
 
 

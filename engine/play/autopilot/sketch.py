@@ -84,14 +84,16 @@ class Sketch:
             q = self._bend_clear(q, goal, weights)
         return q
 
-    def poses(self, start: Array, goal: Pose, tilt: float = 1.0, twist: bool = True) -> Iterator[Array]:
+    def poses(
+        self, start: Array, goal: Pose, tilt: float = 1.0, twist: bool = True, bends: int = 12
+    ) -> Iterator[Array]:
         """Best efforts at `goal`: by sliding from `start`, from the usual pose, and then on any other branch."""
         for origin in (start, self.rig.start):
-            yield self.slide(swing_round(self.arm, origin, goal[1]), goal, tilt, twist, bends=12)
+            yield self.slide(swing_round(self.arm, origin, goal[1]), goal, tilt, twist, bends)
         if self.supple or self.rig.plane or self.hand.free_wrist:
             dice = Random(0)
             for _ in range(_GUESSES):
-                yield self.slide(self.anywhere(dice, 0.6 if self.supple else 1.0), goal, tilt, twist, bends=12)
+                yield self.slide(self.anywhere(dice, 0.6 if self.supple else 1.0), goal, tilt, twist, bends)
 
     def anywhere(self, dice: Random, spread: float = 1.0) -> Array:
         """Random joint values, within a share of the way from the usual pose to the limits."""
