@@ -47,6 +47,7 @@ def time_replay(app: App, path: Path) -> dict[str, Any]:
     cockpit = _ReplayedCockpit(app, replay)
     app.show([_DemoScreen(app, entry_for(replay.source), cockpit)], fade=False)
     app.frame(0.0)  # as in play, the level is on the screen before its clock starts
+    app.audio.finish_loading()
     frames, scenes = [], []
     for _ in range(max(-(-replay.ticks // _TICKS_A_FRAME), 1)):
         app.window.hidden, began = False, perf_counter()

@@ -73,6 +73,14 @@ class Audio:
         except pygame.error:
             self.close()
 
+    def finish_loading(self) -> None:
+        """Waits for the sounds that are made in the background, which a player's time on the title leaves room for."""
+        while self._frames < 2:
+            self.update()
+        if self._music:
+            self._music.result()
+        self.update()
+
     def close(self) -> None:
         if self._mixer:
             self._mixer.close()
