@@ -169,5 +169,6 @@ def _on_compiling(tell: Callable[[Any], None]) -> AbstractContextManager[Any]:
 
 
 if __name__ == "__main__":
+    gc.disable()  # compiling makes millions of objects, and this process is soon over
     with _on_compiling(lambda f: print(f"{f.__module__.removeprefix(f'{_ENGINE}.')}.{f.__name__}", flush=True)):
         _warm_up(sys.argv[1])
