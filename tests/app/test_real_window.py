@@ -9,6 +9,7 @@ import pytest
 from app.real_window import real_game
 
 from engine import paths
+from engine.app.warming import LAYERS
 from engine.play.catalogue import shipped_levels
 from engine.play.records import Records
 from engine.play.replays.recorder import verify
@@ -99,4 +100,6 @@ def test_with_no_cache_and_nowhere_to_keep_one_the_window_stays_alive_and_shows_
         window.resize(900, 700)
         window.wait_for("screen._warming.share > 0.5")
         window.wait_for("name == 'TitleScreen'")
-        assert window.ask("sum(sum(k.stats.cache_misses.values()) for k in sys.modules['engine.jit'].KERNELS)") <= 4
+        # Each layer gives up at its first miss; the rest is compiled in other processes.
+        misses = "sum(sum(k.stats.cache_misses.values()) for k in sys.modules['engine.jit'].KERNELS)"
+        assert window.ask(misses) <= len(LAYERS)

@@ -108,9 +108,13 @@ def _walk(
         for step in range(1, count + 1):
             facing = turned(axes, scale(turn, first + (last - first) * step / count))
             weight = 1.0 if leg == len(corners) - 2 and step == count else tilt
-            q = _stride(sketch, path[-1], (facing, lerp(a, b, step / count)), weight)
+            point = lerp(a, b, step / count)
+            q = _stride(sketch, path[-1], (facing, point), weight)
             leap = sketch.apart(path[-1], q) > 0.5 * sketch.hull.reach / sketch.block
-            onward = None if leap else sketch.join(path[-1], q, margin if leg in across else TIGHT)
+            # It may brush what it leaves or lands on. Further off, a hair of overlap would catch under a shelf's lip.
+            at_an_end = min(length(sub(point, corners[0])), length(sub(point, corners[-1]))) < sketch.block
+            room = margin if leg in across else TIGHT if at_an_end else 0.0
+            onward = None if leap else sketch.join(path[-1], q, room)
             if not onward:
                 return None
             path += onward
