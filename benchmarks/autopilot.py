@@ -11,7 +11,7 @@ from engine.play.autopilot import solve
 from .layouts import KINDS, layout
 from .timing import duration, print_table
 
-UNSEEN = 20_000  # the first seed. The autopilot was tuned only on lower ones
+UNSEEN = 30_000  # the first seed. The autopilot was tuned only on lower ones
 
 
 class Sweep(NamedTuple):

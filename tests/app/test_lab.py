@@ -422,6 +422,7 @@ def test_a_busy_lab_does_not_grow(student):
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
+    student.app.audio.finish_loading()  # or the music, made in the background, would count as growth
     work(6)
     tracemalloc.start()
     try:
