@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from math import radians
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from .guides import Fault
 
 # A script moves arms by setting their commands, and yields to let one tick pass.
 Script = Generator[None, None, None]
+Result = TypeVar("Result")
 
 _LEASH_TICKS = 3.0  # how far ahead of the grip its goal may run
 _TURN = 0.06  # radians a tick
@@ -27,6 +29,15 @@ _GRAZE = -0.02  # blocks: a margin that lets an arm rest against something
 _SERVO_SHARE = 0.85
 _POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
 _STALL_TICKS = ticks(0.12)
+
+
+def finish(work: Generator[object, None, Result]) -> Result:
+    """Do at once all of a job that can be done a piece at a time, and give its result."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value
 
 
 class Hand:

@@ -15,7 +15,7 @@ from ..sim.clock import TICK, ticks
 from ..sim.gripper import SPIN_SHARE
 from ..sim.reach import arrives, grip_at, slide, swing_round
 from .flight import Flight, launch, trace
-from .hand import Hand, Script
+from .hand import Hand, Script, finish
 
 LOFTS = (0.3, 0.15, 0.55, 0.04)  # the rise of the arc over its length, in order of preference
 
@@ -56,12 +56,7 @@ class Thrower:
 
     def plan(self, aim: Vector) -> Swing | None:
         """A throw at a point on a surface: a clear one if there is any. None if it is out of range."""
-        search = self.search(aim)
-        try:
-            while True:
-                next(search)
-        except StopIteration as found:
-            return found.value
+        return finish(self.search(aim))
 
     def search(self, aim: Vector) -> Generator[int, None, Swing | None]:
         """`plan`, a piece at a time. It yields the effort of each piece, in units of one rejected swing."""

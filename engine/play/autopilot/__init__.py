@@ -2,10 +2,9 @@
 
 from collections.abc import Generator
 from random import Random
-from typing import TypeVar
 
 from ...control.driver import Driver
-from ...control.hand import Script
+from ...control.hand import Script, finish
 from ...errors import Refusal
 from ..level import Level
 from ..replays.replay_file import MOST_TICKS
@@ -15,8 +14,6 @@ from .steady import SteadyHand
 from .strategy import Strategy
 
 _ATTEMPTS = 3
-
-Result = TypeVar("Result")
 
 
 def solve(level: Level) -> tuple[Run, str | None]:
@@ -54,11 +51,3 @@ def carry_out(run: Run, operator: Operator, script: Script) -> Generator[None, N
     except Refusal as refusal:
         return str(refusal)
     return "came to an end before the level was won" if run.level.goals else None
-
-
-def finish(work: Generator[None, None, Result]) -> Result:
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value

@@ -6,12 +6,13 @@ from statistics import median
 from typing import NamedTuple
 
 from ...control.driver import Driver
+from ...control.hand import finish
 from ...control.macros.macro_file import Macro
 from ...sim.clock import seconds
 from ..level import Level
 from ..level_file import Medals
 from ..run import Run
-from . import carry_out, finish
+from . import carry_out
 from .fingers import CAREFUL, CLEAN, EXPERT, Style
 from .mimic import Move, demonstration, mimic
 from .player import Player
