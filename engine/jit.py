@@ -26,13 +26,18 @@ KERNELS: list[Any] = []  # every kernel imported so far, so that a test can see 
 
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _INSTALLS_KEPT = 8
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel_with(**options: Any) -> Callable[[Function], Function]:
-    """`kernel`, with more of numba's options. Nothing that feeds the simulation may ask for fastmath."""
+    """`kernel`, with more of numba's options. Nothing that feeds the simulation may ask for fastmath.
+
+    A kernel that makes arrays needs `_nrt=True`. The others count no references, so they compile and run faster.
+    """
+    options = {"_nrt": False} | options
 
     def compile_lazily(function: Function) -> Function:
-        compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        compiled = numba.njit(**_OPTIONS | options)(function)
         with suppress(RuntimeError):  # numba's word for having nowhere to write
             compiled._cache = _Cache(function)
         KERNELS.append(compiled)
@@ -43,7 +48,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
 
 def helper_with(**options: Any) -> Callable[[Function], Function]:
     """`helper`, with more of numba's options."""
-    return cast(Callable[[Function], Function], register_jitable(error_model="numpy", **options))
+    return cast(Callable[[Function], Function], register_jitable(**_OPTIONS | options))
 
 
 def kernel(function: Function) -> Function:

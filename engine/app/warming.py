@@ -19,7 +19,7 @@ from .. import paths
 
 # Each layer, and those whose kernels it calls from Python, which it waits for so as not to compile them again.
 # They start in this order, one to a core, so that the longest chain is never kept waiting.
-LAYERS = {"physics": (), "view": (), "arms": (), "sim": (), "play": ("physics", "sim")}
+LAYERS = {"physics": (), "arms": (), "sim": (), "view": (), "play": ("physics", "sim")}
 
 _ENGINE = __package__.rpartition(".")[0]
 _COMPILED_FUNCTION = re.compile(r"^@(?:\w*kernel|helper|inlined|_function)", re.MULTILINE)
@@ -172,3 +172,4 @@ if __name__ == "__main__":
     gc.disable()  # compiling makes millions of objects, and this process is soon over
     with _on_compiling(lambda f: print(f"{f.__module__.removeprefix(f'{_ENGINE}.')}.{f.__name__}", flush=True)):
         _warm_up(sys.argv[1])
+    os._exit(0)  # all is on disk, and taking those objects apart would hold up the next layer

@@ -15,8 +15,8 @@ from ..maths.trig import sincos
 from ..maths.twist import arc_factors, store_twist
 from ..maths.vector import ZERO, Array, Vector, add_scaled, cross, scale
 
-# These kernels are so short that calls between helpers, and counting references to arrays, would double their time.
-flat_kernel = kernel_with(forceinline=True, _nrt=False)
+# These kernels are so short that calls between helpers would double their time.
+flat_kernel = kernel_with(forceinline=True)
 
 LINK = np.dtype(
     [

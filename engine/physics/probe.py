@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from ..jit import helper, kernel_with
+from ..jit import helper, kernel
 from ..maths.rotation import unrotate
 from ..maths.vector import Array, Vector, add_scaled, dot, length, load, store, sub
 from .bodies import ABSENT, FLOOR, NOBODY, Record
@@ -41,7 +41,7 @@ def _may_meet(query: Record, bodies: Array, index: int, centre: Vector, reach: V
     return dot(beyond, beyond) <= dot(load(body["half"]), load(body["half"]))
 
 
-@kernel_with(_nrt=False)
+@kernel
 def probe(bodies: Array, boxes: Array, contacts: Array) -> int:
     """Fill `contacts` with the points where a box is nearer than its margin to a body or the floor; count them."""
     found = 0
@@ -65,7 +65,7 @@ def probe(bodies: Array, boxes: Array, contacts: Array) -> int:
     return found
 
 
-@kernel_with(_nrt=False)
+@kernel
 def cast_ray(bodies: Array, origin: Vector, direction: Vector, skip_group: int) -> tuple[float, int]:
     """The distance, in lengths of `direction`, to the first thing on a ray, and its index. From inside it is 0."""
     nearest, met = inf, NOBODY
@@ -86,7 +86,7 @@ def cast_ray(bodies: Array, origin: Vector, direction: Vector, skip_group: int) 
     return nearest, met
 
 
-@kernel_with(_nrt=False)
+@kernel
 def cast_box(bodies: Array, boxes: Array, displacement: Vector) -> tuple[float, int]:
     """The share of a straight move that `boxes[0]` makes before it touches something, and what: 1 and NOBODY if clear.
 

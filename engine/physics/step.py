@@ -1,6 +1,6 @@
 """One tick, as a list of phases."""
 
-from ..jit import helper, kernel_with
+from ..jit import helper, kernel
 from ..maths.vector import Array, add_scaled, length, load, store
 from .bodies import FLOOR, LOOSE, Record
 from .islands import sleep_and_wake
@@ -18,7 +18,7 @@ _LEAST_SWEEPS = 6
 _PAIR_SOLVES = 320  # the budget for one blow
 
 
-@kernel_with(_nrt=False)
+@kernel
 def step(bodies: Array, movers: Array, pairs: Array, tree: Array, lists: Array, ledgers: Array, tunings: Array) -> bool:
     """Advance by a tick. Returns False if it has stopped for want of pairs: add some, and call it again to finish.
 

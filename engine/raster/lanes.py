@@ -21,9 +21,9 @@ WIDTH = 16
 Lanes: TypeAlias = Any  # 16 float32, or 16 packed 0x00RRGGBB colours
 Mask: TypeAlias = Any  # 16 booleans
 
-# Nothing here allocates, so arrays need no reference counts. Without the GIL, threads share out a picture.
-raster_kernel = kernel_with(nogil=True, _nrt=False)
-inlined = helper_with(forceinline=True, _nrt=False, no_cfunc_wrapper=True)
+# Without the GIL, threads share out a picture.
+raster_kernel = kernel_with(nogil=True)
+inlined = helper_with(forceinline=True)
 
 _FLOATS, _INTS, _BITS = (ir.VectorType(kind, WIDTH) for kind in (ir.FloatType(), ir.IntType(32), ir.IntType(1)))
 _INDEX = ir.IntType(32)

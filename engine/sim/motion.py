@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import helper, kernel, kernel_with
 from ..kinematics.bounded import minimise
 from ..kinematics.chain import link_motion, link_twists
 from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
@@ -135,7 +135,7 @@ def _within_speeds(hull: Hull, step: Array, speed_share: float) -> None:
         step[i] /= excess
 
 
-@kernel
+@kernel_with(_nrt=True)
 def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bodies: Array) -> int:
     """Move `q` by damped least-squares steps that respect the joints' limits and speeds, and the contacts.
 
