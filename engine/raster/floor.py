@@ -1,6 +1,5 @@
 """The endless floor and the backdrop, which are a formula and not a mesh."""
 
-from ..maths.vector import Array
 from .lanes import (
     Lanes,
     anywhere,
@@ -19,7 +18,7 @@ from .lanes import (
     square_rows,
 )
 from .records import Record
-from .shadows import darkness, on_map
+from .shadows import Shadows, darkness, on_map
 
 Triple = tuple[Lanes, Lanes, Lanes]
 
@@ -62,13 +61,13 @@ def _hazed(view: Record, setting: Record, colour: Triple, x: Lanes, y: Lanes, ro
 
 
 @inlined
-def floor_darkness(view: Record, setting: Record, heights: Array, used: Array, column: int, row: int) -> float:
+def floor_darkness(view: Record, setting: Record, shadows: Shadows, column: int, row: int) -> float:
     across, along, up = ray_through(view, column, row)
     depth = -view.eye.z / up
     if not depth > 0:
         return 0.0
     map_column, map_row, _ = on_map(setting, view.eye.x + across * depth, view.eye.y + along * depth, 0.0)
-    return darkness(heights, used, map_column, map_row, 0.0, 4)
+    return darkness(shadows, map_column, map_row, 0.0, 4)
 
 
 @inlined

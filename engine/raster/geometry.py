@@ -1,6 +1,7 @@
 """From instances to the list of faces that may show, in the order they are drawn."""
 
 from ..maths.vector import Array, Vector, cross, dot
+from .bounds import group_boxes, set_box
 from .lanes import inlined, raster_kernel
 from .mesh import Style
 from .records import Record
@@ -41,7 +42,7 @@ def _copy(target: Record, source: Record) -> None:
 
 @raster_kernel
 def find_faces(
-    views: Array, instances: Array, vertices: Array, triangles: Array, points: Array, faces: Array, bounds: Array
+    views: Array, instances: Array, vertices: Array, triangles: Array, points: Array, faces: Array, bounds: tuple
 ) -> int:
     """Fills `faces` and `bounds`, and returns how many there are. `points` has room for the largest mesh."""
     view, count = views[0], 0
@@ -60,7 +61,7 @@ def find_faces(
             for number in range(part.first_triangle, part.first_triangle + part.triangle_count):
                 triangle = triangles[number]
                 a, b, c = points[triangle.a], points[triangle.b], points[triangle.c]
-                if _may_show(view, a, b, c, stage in (DECAL, GLOW, ON_TOP), bounds[count]):
+                if _may_show(view, a, b, c, stage in (DECAL, GLOW, ON_TOP), bounds[0], count):
                     face, first = faces[count], part.first_vertex
                     _copy(face.a, a.seen)
                     _copy(face.b, b.seen)
@@ -69,12 +70,13 @@ def find_faces(
                     corners.a, corners.b, corners.c = first + triangle.a, first + triangle.b, first + triangle.c
                     face.instance, face.stage = index, stage
                     count += 1
+    group_boxes(bounds, count)
     return count
 
 
 @inlined
-def _may_show(view: Record, a: Record, b: Record, c: Record, two_sided: bool, box: Record) -> bool:
-    """Whether a triangle faces the lens and touches the picture. If so, `box` is set to the pixels it may cover."""
+def _may_show(view: Record, a: Record, b: Record, c: Record, two_sided: bool, boxes: Array, index: int) -> bool:
+    """Whether a triangle faces the lens and touches the picture. If so, its box is the pixels it may cover."""
     volume = dot(vector(a.seen), cross(vector(b.seen), vector(c.seen)))
     if not (volume < 0 or (two_sided and volume > 0)) or max(a.seen.z, b.seen.z, c.seen.z) < view.near:
         return False
@@ -85,6 +87,6 @@ def _may_show(view: Record, a: Record, b: Record, c: Record, two_sided: bool, bo
     if not (right >= 0 and bottom >= 0 and left < view.width and top < view.height):
         return False
     last_column, last_row = int(view.width) - 1, int(view.height) - 1
-    box.left, box.right = index_within(left * 1.0, last_column), index_within(right * 1.0, last_column)
-    box.top, box.bottom = index_within(top * 1.0, last_row), index_within(bottom * 1.0, last_row)
+    columns = index_within(left * 1.0, last_column), index_within(right * 1.0, last_column)
+    set_box(boxes, index, *columns, index_within(top * 1.0, last_row), index_within(bottom * 1.0, last_row))
     return True

@@ -167,6 +167,16 @@ def total(builder: Any, value: Any) -> Any:
     return _call(builder, "llvm.vector.reduce.fadd.v16f32", ir.FloatType(), ir.FloatType()(0), value)
 
 
+@_function(types.float32)
+def least(builder: Any, value: Any) -> Any:
+    return _call(builder, "llvm.vector.reduce.fmin.v16f32", ir.FloatType(), value)
+
+
+@_function(types.float32)
+def most(builder: Any, value: Any) -> Any:
+    return _call(builder, "llvm.vector.reduce.fmax.v16f32", ir.FloatType(), value)
+
+
 @_function(types.boolean)
 def anywhere(builder: Any, mask: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.bitcast(mask, ir.IntType(WIDTH)), ir.IntType(WIDTH)(0))

@@ -24,14 +24,16 @@ TRIANGLE = _record(("a b c", np.int32))
 
 # `first_vertex` and `first_triangle` say where the instance's mesh is among all the meshes.
 PART = _record(("first_vertex vertex_count first_triangle triangle_count style", np.int32))
-INSTANCE = _record(("transform", AFFINE), ("tint wash", RGBA), ("part", PART))
+# The `stamp` is a hash of all the rest, so an instance with the same stamp as in the last picture has not changed.
+INSTANCE = _record(
+    ("stamp", np.uint64), ("transform", AFFINE), ("tint wash", RGBA), ("part", PART), ("spare", np.int32)
+)
 
 # A vertex as the lens sees it: (column * depth, row * depth, depth), and the pixel if it is beyond the near plane.
 POINT = _record(("seen", XYZ), ("pixel", XY))
 
-# A triangle that may show: its corners as seen, its vertices, and the pass that draws it. Bounds are inclusive pixels.
+# A triangle that may show: its corners as seen, its vertices, and the pass that draws it.
 FACE = _record(("a b c", XYZ), ("vertices", TRIANGLE), ("instance stage", np.int32))
-BOUNDS = _record(("left right top bottom", np.int32))
 
 # The ray through a pixel is corner + across * column + down * row.
 VIEW = _record(("projection", AFFINE), ("across down corner eye", XYZ), ("near width height", np.float32))

@@ -8,17 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from .bounds import new_bounds
+from .faces import TILE
 from .geometry import find_faces
-from .lens import Lens
+from .lens import Lens, Size
 from .mesh import Instances, Mesh, Style
-from .records import BOUNDS, FACE, INSTANCE, POINT, TRIANGLE, VERTEX, VIEW
+from .records import FACE, INSTANCE, POINT, TRIANGLE, VERTEX, VIEW
 from .setting import Setting
 from .shadows import CELLS, TEXELS, cast_shadows
-from .tiles import TILE, draw_bands
+from .tiles import KEPT, draw_tiles, tile_count
 
 _MOST_THREADS = 6
 _SPARE_MESHES = 256  # unused meshes are forgotten once there are this many
 _CACHE_LINE = 64
+_WORDS = INSTANCE.itemsize // 4
+_WEIGHTS = np.random.default_rng(0).integers(1 << 64, size=_WORDS - 3, dtype=np.uint64) | 1  # of the words in a stamp
 
 
 class Renderer:
@@ -27,7 +31,9 @@ class Renderer:
     def __init__(self, threads: int | None = None) -> None:
         self._threads = threads or min(_cores(), _MOST_THREADS)
         self._heights = _aligned(TEXELS * TEXELS, np.dtype(np.float32))
-        self._used = np.zeros(CELLS * CELLS, np.bool_)
+        self._cells = np.zeros(CELLS * CELLS, np.uint64)
+        self._kept = _aligned(0, KEPT)
+        self._view: tuple[Lens, Size] | None = None  # that the kept tiles were drawn for
         self._tiles = [_aligned(1, TILE) for _ in range(self._threads)]
         self._setting, self._settings = Setting(), Setting().record()
         self._forget_meshes()
@@ -39,27 +45,40 @@ class Renderer:
             raise ValueError("pixels must be a writable, C-contiguous uint32 array of shape (height, width)")
         if not pixels.size:
             return
-        if setting != self._setting:
-            self._setting, self._settings = setting, setting.record()
         table = _nearest_first(self._table(instances), lens)
-        size = pixels.shape[1], pixels.shape[0]
-        views = np.concatenate((lens.matrix(size), lens.rays(size), lens.eye, lens.near, size), None, dtype=np.float32)
-        views = views.view(VIEW)
+        self._look(lens, (pixels.shape[1], pixels.shape[0]), setting)
 
         meshes = table, self._vertices, self._triangles
-        count, _ = self._together(
-            partial(find_faces, views, *meshes, self._points[0], self._faces, self._bounds),
+        count, changed = self._together(
+            partial(find_faces, self._views, *meshes, self._points[0], self._faces, self._bounds),
             partial(self._cast_shadows, meshes),
         )
-        frame, shadows = (views, self._settings, table, self._vertices), (self._heights, self._used)
-        found, tickets = (self._faces[:count], self._bounds[:count]), np.zeros(1, np.int64)
-        scratches = zip(self._tiles, self._in_band, strict=True)
-        self._together(*(partial(draw_bands, pixels, frame, shadows, found, own, tickets) for own in scratches))
+        frame, shadows = (self._views, self._settings, table, self._vertices), (self._heights, self._cells, changed)
+        shared, tickets = (
+            (pixels, frame, shadows, (self._faces[:count], self._bounds), self._kept),
+            np.zeros(1, np.int64),
+        )
+        self._together(
+            *(partial(draw_tiles, *shared, own, tickets) for own in zip(self._tiles, self._listed, strict=True))
+        )
 
-    def _cast_shadows(self, meshes: tuple[np.ndarray, np.ndarray, np.ndarray]) -> None:
+    def _look(self, lens: Lens, size: Size, setting: Setting) -> None:
+        """Any change in these outdates every tile."""
+        if setting != self._setting:
+            self._setting, self._settings, self._view = setting, setting.record(), None
+        if (lens, size) != self._view:
+            self._view, numbers = (lens, size), (lens.matrix(size), lens.rays(size), lens.eye, lens.near, size)
+            self._views = np.concatenate(numbers, None, dtype=np.float32).view(VIEW)
+            if len(self._kept) != tile_count(*size):
+                self._kept = _aligned(tile_count(*size), KEPT)
+            self._kept["stamp"] = 0
+
+    def _cast_shadows(self, meshes: tuple[np.ndarray, np.ndarray, np.ndarray]) -> np.ndarray:
+        """Returns a flag for each cell of the shadow map that has changed."""
+        before, self._cells = self._cells, np.zeros(CELLS * CELLS, np.uint64)
         self._heights.fill(0)
-        self._used.fill(False)
-        cast_shadows(self._settings, *meshes, self._points[1], self._heights, self._used)
+        cast_shadows(self._settings, *meshes, self._points[1], self._heights, self._cells)
+        return self._cells != before
 
     def _together(self, first: Callable[[], Any], *others: Callable[[], Any]) -> list[Any]:
         """Runs the jobs at once. One that no thread has started in time runs here, so a busy core holds nothing up."""
@@ -78,7 +97,8 @@ class Renderer:
                 self._forget_meshes()
             self._adopt(dict.fromkeys(group.mesh for group in instances if group.mesh not in self._parts))
         counts = [group.transforms.size // 16 for group in instances]
-        numbers = np.empty((sum(counts), INSTANCE.itemsize // 4), np.float32)
+        table = np.zeros(sum(counts), INSTANCE)
+        numbers = table.view(np.float32).reshape(-1, _WORDS)[:, 2:-1]
         transforms, tints, washes = np.empty((len(numbers), 4, 4), np.float32), numbers[:, 12:16], numbers[:, 16:20]
         start = 0
         for group, count in zip(instances, counts, strict=True):
@@ -88,7 +108,8 @@ class Renderer:
         numbers[:, :12] = transforms.reshape(-1, 16)[:, :12]
         parts = np.array([(*self._parts[group.mesh], group.style) for group in instances], np.int32).reshape(-1, 5)
         numbers[:, 20:].view(np.int32)[:] = parts.repeat(counts, axis=0)
-        table = numbers.reshape(-1).view(INSTANCE)
+        mixed = numbers.view(np.uint32) @ _WEIGHTS
+        table["stamp"] = (mixed ^ mixed >> 32) * _WEIGHTS[0]  # not linear, or two moves could cancel in a sum
         most_faces = 2 * int(table["part"]["triangle_count"].sum(dtype=np.int64))  # a ghost's faces are listed twice
         if most_faces >= len(self._faces):
             self._make_room(most_faces * 5 // 4)
@@ -98,6 +119,7 @@ class Renderer:
         self._parts: dict[Mesh, tuple[int, int, int, int]] = {}
         self._vertices, self._triangles = np.empty(0, VERTEX), np.empty(0, TRIANGLE)
         self._points = np.empty((2, 0), POINT)
+        self._view = None  # other meshes will take these places, and so their stamps
 
     def _adopt(self, meshes: Iterable[Mesh]) -> None:
         """Lays new meshes after the others, in the arrays that the kernels read."""
@@ -120,15 +142,15 @@ class Renderer:
 
     def _make_room(self, faces: int) -> None:
         """The kernels write one item past the last that they keep."""
-        self._faces, self._bounds = np.empty(faces + 1, FACE), np.empty(faces + 1, BOUNDS)
-        self._in_band = [np.empty(faces + 1, np.int32) for _ in range(self._threads)]
+        self._faces, self._bounds = np.empty(faces + 1, FACE), new_bounds(faces + 1)
+        self._listed = [np.empty(faces + 1, np.int32) for _ in range(self._threads)]
 
 
 def _nearest_first(table: np.ndarray, lens: Lens) -> np.ndarray:
     """What a solid hides is then never shaded. The other styles keep their order."""
-    numbers = table.view(np.float32).reshape(-1, INSTANCE.itemsize // 4)
+    numbers = table.view(np.float32).reshape(-1, _WORDS)
     with np.errstate(all="ignore"):
-        depths = np.where(table["part"]["style"] == Style.SOLID, numbers[:, 3:12:4] @ lens.forward, np.inf)
+        depths = np.where(table["part"]["style"] == Style.SOLID, numbers[:, 5:14:4] @ lens.forward, np.inf)
     return numbers.take(depths.argsort(kind="stable"), axis=0).reshape(-1).view(INSTANCE)
 
 

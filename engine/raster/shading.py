@@ -1,6 +1,6 @@
 """The colour of a face over a square of four by four pixels."""
 
-from ..maths.vector import Array, cross
+from ..maths.vector import cross
 from .floor import Triple, blend, ray_through, rgb
 from .geometry import vector
 from .lanes import (
@@ -18,7 +18,7 @@ from .lanes import (
     square_rows,
 )
 from .records import Record
-from .shadows import darkness, on_map, texel_size
+from .shadows import Shadows, darkness, on_map, texel_size
 
 Corners = tuple[Record, Record, Record]  # a face's three vertices
 
@@ -90,17 +90,16 @@ def across_square(corners: tuple[float, float, float, float], first: float, step
 
 
 @inlined
-def _shadow(setting: Record, shadows: tuple[Array, Array], point: Triple, normal: Triple) -> Lanes:
+def _shadow(setting: Record, shadows: Shadows, point: Triple, normal: Triple) -> Lanes:
     """Shadows are soft, so they are looked up at the square's corners only."""
     # Lifting the point keeps the uphill side of its own surface out of the filter.
     lift = (0.2 + 2.0 * (magnitude(normal[0]) + magnitude(normal[1]))) * texel_size(setting)
     column, row, height = on_map(
         setting, point[0] + normal[0] * lift, point[1] + normal[1] * lift, point[2] + normal[2] * lift
     )
-    heights, used = shadows
     shadow = spread(0)
     for corner in (0, 3, 12, 15):
-        dark = darkness(heights, used, lane(column, corner), lane(row, corner), lane(height, corner), 2)
+        dark = darkness(shadows, lane(column, corner), lane(row, corner), lane(height, corner), 2)
         shadow += dark * (3 - magnitude(square_columns() - corner % 4)) * (3 - magnitude(square_rows() - corner // 4))
     return shadow * (1 / 9)
 

@@ -28,9 +28,11 @@ from .lanes import (
 from .records import Record
 
 TEXELS = 784  # along each side: a multiple of the lanes, but of no large power of two, which would thrash the cache
-CELL = 16  # texels along the side of one flag that says whether anything is there
+CELL = 16  # texels along the side of a cell, which holds the sum of the stamps of all that is near it
 CELLS = TEXELS // CELL
 _MARGIN = 5  # texels: more than the widest filter's radius
+
+Shadows = tuple[Array, Array, Array]  # the heights, the cells, and a flag for each cell that a tile has looked at
 
 
 @inlined
@@ -51,9 +53,9 @@ def on_map(setting: Record, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
 
 @raster_kernel
 def cast_shadows(
-    settings: Array, instances: Array, vertices: Array, triangles: Array, points: Array, heights: Array, used: Array
+    settings: Array, instances: Array, vertices: Array, triangles: Array, points: Array, heights: Array, cells: Array
 ) -> None:
-    """Draws the solid instances into `heights`, which is all zero, and flags the cells of `used` near them."""
+    """Draws the solid instances into `heights`, and adds their stamps to `cells`. Both are all zero at first."""
     setting = settings[0]
     for index in range(len(instances)):
         instance = instances[index]
@@ -69,7 +71,7 @@ def cast_shadows(
             left, right, top, bottom = min(left, column), max(right, column), min(top, row), max(bottom, row)
         for cell_row in range(_cell(top - _MARGIN), _cell(bottom + _MARGIN) + 1):
             for cell_column in range(_cell(left - _MARGIN), _cell(right + _MARGIN) + 1):
-                used[cell_row * CELLS + cell_column] = True
+                cells[cell_row * CELLS + cell_column] += instance.stamp
         for number in range(part.first_triangle, part.first_triangle + part.triangle_count):
             triangle = triangles[number]
             _raise(heights, points[triangle.a].seen, points[triangle.b].seen, points[triangle.c].seen)
@@ -106,11 +108,13 @@ def _texel(coordinate: float) -> int:
 
 
 @inlined
-def darkness(heights: Array, used: Array, column: float, row: float, height: float, radius: int) -> float:
+def darkness(shadows: Shadows, column: float, row: float, height: float, radius: int) -> float:
     """How far a point is in shadow, from 0 to 1, under a tent filter with a radius of 2 or 4 texels."""
     if not (_MARGIN < column < TEXELS - _MARGIN and _MARGIN < row < TEXELS - _MARGIN):
         return 0.0
-    if not used[int(row) // CELL * CELLS + int(column) // CELL]:
+    (heights, cells, looked), cell = shadows, int(row) // CELL * CELLS + int(column) // CELL
+    looked[cell] = True
+    if not cells[cell]:
         return 0.0
     covered = lane_numbers() * 0
     for down in range(0, 2 * radius, 4):

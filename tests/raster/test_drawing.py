@@ -162,3 +162,36 @@ def test_the_grid_is_ruled_in_the_world_and_the_floor_fades_into_the_backdrop():
 def test_any_number_of_threads_draws_the_same_picture():
     scene = [Instances(sphere(0.1), np.array([stretch(1, (x, 0, 0.1)) for x in (-0.2, 0, 0.15)]))]
     assert (draw(scene, setting=Setting(), threads=1) == draw(scene, setting=Setting(), threads=4)).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_picture_never_depends_on_those_drawn_before_it(seed):
+    """Tiles are kept from one picture to the next, so change one thing at a time, of every kind."""
+    rng, renderer, meshes = np.random.default_rng(seed), Renderer(), [box((0.1, 0.1, 0.1)), sphere(0.05)]
+
+    def anywhere():
+        return stretch(1, rng.uniform((-0.4, -0.3, 0), (0.4, 0.3, 0.35)))
+
+    things = [Instances(meshes[number % 2], anywhere(), style=Style(max(number - 4, 0))) for number in range(10)]
+    table = Instances(box((0.7, 0.5, 0.02)), IDENTITY)  # it stands still, under the others' shadows
+    lens, setting, size = LENS, Setting(), (530, 300)
+    for _ in range(60):
+        which, change = rng.integers(len(things)), rng.integers(12)
+        if change == 0:
+            lens = Lens.looking((rng.uniform(-1, 1), -1.0, 0.7), (0.0, 0.0, 0.1), 0.6)
+        elif change == 1:
+            setting = setting._replace(towards_key=(*rng.uniform(-1, 1, 2), 1.0))
+        elif change == 2:
+            size = size[0] + 1, size[1] - 1
+        elif change == 3:
+            things.append(things.pop(which))
+        elif change == 4:
+            things[which] = things[which]._replace(tint=(*rng.random(3), rng.choice((0, 0.5, 1))))
+        elif change == 5:
+            things[which] = things[which]._replace(mesh=things[which].mesh.painted(rng.random(3)))
+        else:
+            things[which] = things[which]._replace(transforms=anywhere())
+        kept, fresh = rng.integers(1 << 24, size=(2, size[1], size[0]), dtype=np.uint32)
+        renderer.draw(kept, lens, [table, *things], setting)
+        Renderer().draw(fresh, lens, [table, *things], setting)
+        assert (kept == fresh).all()
