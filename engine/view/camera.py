@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..maths.vector import Vector, add_scaled, clamp, dot, lerp, sub, unit
+from ..maths.vector import Vector, add_scaled, clamp, dot, length, lerp, sub, unit
 from ..raster.lens import Lens, Size
 from .extent import landmarks
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 LOWEST, HIGHEST = radians(2), radians(89.5)  # the pitch's limits: the eye stays above the floor, and upright
 _DISTANCES = 0.02, 5000.0
+_ARRIVED = 1e-3  # of the distance. A glide must end, since a picture from a still camera is mostly reused
 
 # The shares of the picture that a framed level leaves clear, for the clock above and the keys below.
 _SIDE_MARGIN, _TOP_MARGIN, _BOTTOM_MARGIN = 0.07, 0.12, 0.13
@@ -51,7 +52,10 @@ class Camera:
         return replace(self, distance=clamp(self.distance / factor, *_DISTANCES))
 
     def towards(self, other: "Camera", share: float) -> "Camera":
-        """Part of the way to another camera, turning the short way round."""
+        """Part of the way to another camera, turning the short way round. Within a pixel of it, all the way."""
+        apart = length(sub(self.eye, other.eye)) + length(sub(self.target, other.target))
+        if share and apart < _ARRIVED * other.distance and self.fov == other.fov:
+            return other
         return Camera(
             lerp(self.target, other.target, share),
             self.yaw + remainder(other.yaw - self.yaw, tau) * share,
@@ -69,10 +73,10 @@ class Camera:
         x, y, z = (np.array((*pixel, 1.0)) @ self.lens.rays(size)).tolist()
         return self.eye, unit((x, y, z))
 
-    def overhang(self, points: np.ndarray) -> float:
-        """How far the highest of (n, 3) points is above the clear part of the picture, in metres."""
+    def overhang(self, points: np.ndarray, margin: float = _TOP_MARGIN) -> float:
+        """How far the highest of (n, 3) points is into that share of the picture at its top, in metres."""
         _, down, depth = np.array((self.lens.right, self.lens.down, self.lens.forward)) @ (points - self.eye).T
-        return float((-down - tan(self.fov / 2) * (1 - 2 * _TOP_MARGIN) * depth).max())
+        return float((-down - tan(self.fov / 2) * (1 - 2 * margin) * depth).max())
 
     def with_headroom(self, metres: float) -> "Camera":
         """Drawn back to take in that much more at the top, and no more at the bottom."""
