@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from ...maths.vector import Array
@@ -33,6 +34,7 @@ class Recorder:
         self._layout = Layout(run.level.source)
         self._chunks: list[bytes] = []
         self._packed = self._unpacked = 0  # bytes
+        self._packing: Future[tuple[bytes, int]] | None = None  # the chunk that was closed last
         self._result_when_full: _Result | None = None
         self._commands: list[Command] = []
         self._poses: list[Array] = [self._layout.pose_row(run.snapshot)]
@@ -57,10 +59,11 @@ class Recorder:
 
     def replay(self, steps: int = 0, practice: bool = False) -> Replay:
         """The run so far. `steps` is the length of the program, if it was one."""
+        self._take_packed()
         source, chunks = self.run.level.source, list(self._chunks)
         if self._commands or not chunks:
             last = [self._layout.pose_row(self.run.snapshot)] if len(self._commands) % self._layout.stride else []
-            chunks.append(deflate(self._layout.pack(self._commands, self._poses + last, self._events)))
+            chunks.append(self._pack(self._commands, self._poses + last, self._events)[0])
         summary = Summary(
             name=source.file.name,
             key=level_key(source),
@@ -79,14 +82,31 @@ class Recorder:
         return _Result(run.tick, run.won_at, tuple(run.splits), run.hash())
 
     def _close_chunk(self) -> None:
-        content = self._layout.pack(self._commands, self._poses, self._events)
-        self._chunks.append(deflate(content))
+        """Packs it on another thread: with hundreds of blocks in motion, that takes longer than a frame."""
+        self._take_packed()
+        packer = ThreadPoolExecutor(1, "packing")
+        self._packing = packer.submit(self._pack, self._commands, self._poses, self._events)
+        packer.shutdown(wait=False)
         self._commands, self._poses, self._events = [], self._poses[-1:], []
-        self._packed += len(self._chunks[-1])
-        self._unpacked += len(content)
-        room = min(FILE_LIMIT - self._packed, UNPACKED_LIMIT - self._unpacked)
-        if self.run.tick >= MOST_TICKS or room < 2 * SECTION_LIMIT:
+        if self._room() < 3 * SECTION_LIMIT:  # this chunk's size may decide whether the replay is full
+            self._take_packed()
+        if self.run.tick >= MOST_TICKS or self._room() < 2 * SECTION_LIMIT:
             self._result_when_full = self._result()
+
+    def _pack(self, commands: list[Command], poses: list[Array], events: list[tuple[float, ...]]) -> tuple[bytes, int]:
+        """The chunk, and its size unpacked."""
+        content = self._layout.pack(commands, poses, events)
+        return deflate(content), len(content)
+
+    def _take_packed(self) -> None:
+        if self._packing:
+            (chunk, size), self._packing = self._packing.result(), None
+            self._chunks.append(chunk)
+            self._packed += len(chunk)
+            self._unpacked += size
+
+    def _room(self) -> int:
+        return min(FILE_LIMIT - self._packed, UNPACKED_LIMIT - self._unpacked)
 
 
 def replay_of(run: Run, steps: int = 0) -> Replay:
