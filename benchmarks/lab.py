@@ -1,12 +1,9 @@
-"""The Lab: a whole frame at 1280x720 with each panel open and the arm in motion, and the cost of standing idle.
+"""The Lab: a whole frame at 1280x720 with each panel open and the arm in motion. It needs a display.
 
 Frames are timed by the wall clock, at full resolution, with two ticks in each.
 """
 
-import os
-import tempfile
 import time
-from contextlib import closing
 from math import cos, sin
 
 import numpy as np
@@ -15,11 +12,11 @@ from engine.app.lab import LabScreen
 from engine.app.lab.planning import PlanPanel
 from engine.app.loop import App
 
+from .in_window import loaded_game
 from .timing import print_table
 
 MODELS = "learm", "desk", "six-axis", "long-reach", "helyx-side"
 FRAMES, ROUNDS = 70, 2
-IDLE_SECONDS = 5.0
 
 
 def stir(screen: LabScreen, frame: int) -> None:
@@ -50,36 +47,17 @@ def frame_times(app: App, screen: LabScreen, title: str) -> list[float]:
     return times[10:]
 
 
-def idle_share(app: App, screen: LabScreen) -> float:
-    """Of one core, in the real loop, once everything has come to rest."""
-    screen.open_panel("Follow")
-    screen.cockpit.viewport.orbit.choose("MANUAL")
-    for _ in range(100):
-        app.frame(0.1)
-    update, began, used = screen.update, time.perf_counter(), time.process_time()
-    screen.update = lambda seconds: update(seconds) if time.perf_counter() < began + IDLE_SECONDS else app.quit()
-    app.run()
-    return (time.process_time() - used) / (time.perf_counter() - began)
-
-
 def main() -> None:
-    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     cells: dict[str, dict[str, str]] = {}
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["ELBOW_ROOM_HOME"] = home
-        with closing(App((1280, 720))) as app:
-            app.resolution.fixed = True
-            for model in MODELS:
-                app.show([screen := LabScreen(app, model)], fade=False)
-                for title in ("", *screen.kinds):
-                    rounds = [np.percentile(frame_times(app, screen, title), (50, 95)) for _ in range(ROUNDS)]
-                    median, slow = 1000 * min(rounds, key=lambda spread: spread[0])
-                    cells.setdefault(title or "none", {})[model] = f"{median:.1f} ({slow:.1f})"
-            idle = idle_share(app, screen)
+    with loaded_game() as (app, _):
+        for model in MODELS:
+            app.show([screen := LabScreen(app, model)], fade=False)
+            for title in ("", *screen.kinds):
+                rounds = [np.percentile(frame_times(app, screen, title), (50, 95)) for _ in range(ROUNDS)]
+                median, slow = 1000 * min(rounds, key=lambda spread: spread[0])
+                cells.setdefault(title or "none", {})[model] = f"{median:.1f} ({slow:.1f})"
     rows = [(title, *(row.get(model, "") for model in MODELS)) for title, row in cells.items()]
     print_table("A frame of the Lab at 1280x720, in ms: median (95th percentile)", ("Panel", *MODELS), rows)
-    print(f"Idle, with Follow open: {idle:.1%} of a core")
 
 
 if __name__ == "__main__":
