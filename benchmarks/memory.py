@@ -19,7 +19,7 @@ from .timing import print_table
 RATE = 15
 MARKS = 1, 10, 20, 40, 60  # minutes
 SECONDS_A_LEVEL = {"One run of `curtain-call`": 3600, "Another level every 20 s": 20}
-KEYS = "W", "A", "S", "D", "R", "F", "SPACE"
+KEYS = "W", "A", "S", "D", "UP", "DOWN", "SPACE"
 
 
 def play(seconds_a_level: int) -> None:

@@ -1,6 +1,6 @@
 """The outline of where an arm can pick blocks up: on the floor, or in its own plane if it has only one."""
 
-from math import radians
+from math import copysign, inf, radians
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,7 +13,9 @@ from ..sim.reach import arrives, slide
 
 _SPOKE_DEGREES = 4
 _SEEDS = (0.5, 0.35, 0.65, 0.8, 0.2, 0.92)  # reaches along a spoke at which to look for a way in
-_HALVINGS = 8
+_FINEST = 0.002  # reaches
+
+_Place = tuple[float, Array]  # reaches along a spoke, and the joint values that get there
 
 _outlines: WeakKeyDictionary[Rig, list[Array]] = WeakKeyDictionary()
 
@@ -41,28 +43,39 @@ class _Spokes:
         if not spans:
             return []
         inner, outer = np.array(spans).transpose(1, 0, 2)
-        if len(spans) > 360 // _SPOKE_DEGREES:  # all the way round
-            return [outer] + ([inner] if np.ptp(inner) > self.arm.rig.block else [])
+        if len(spans) > 360 // _SPOKE_DEGREES:  # all the way round. There is no hole if any spoke leads to the hub
+            hole = np.linalg.norm(inner - self.hub, axis=1).min() > self.arm.rig.block / 2
+            return [outer, inner] if hole else [outer]
         return [np.concatenate([outer, inner[::-1], outer[:1]])]
 
     def _fan(self, side: int) -> list[tuple[Vector, Vector]]:
-        spans, q = [], self.arm.rig.start
+        spans, q, near, far = [], self.arm.rig.start, None, None
         for degrees in range(0, 181, _SPOKE_DEGREES):
             cosine, sine, _ = about_z(side * radians(degrees))[0]
             spoke = add_scaled(add_scaled((0.0, 0.0, 0.0), self.ahead, cosine), self.aside, sine)
             found = next(((r, pose) for r in _SEEDS if (pose := self._pose(q, spoke, r)) is not None), None)
             if not found:
                 break
-            radius, q = found
-            spans.append((self._edge(q, spoke, radius, 0.0), self._edge(q, spoke, radius, 1.2)))
+            q, near, far = found[1], self._edge(spoke, found, 0.0, near), self._edge(spoke, found, 1.2, far)
+            spans.append((self._point(spoke, near[0]), self._point(spoke, far[0])))
         return spans
 
-    def _edge(self, q: Array, spoke: Vector, inside: float, outside: float) -> Vector:
-        for _ in range(_HALVINGS):
-            middle = (inside + outside) / 2
-            pose = self._pose(q, spoke, middle)
-            q, inside, outside = (q, inside, middle) if pose is None else (pose, middle, outside)
-        x, y, z = add_scaled(self.hub, spoke, inside * self.arm.hull.reach)
+    def _edge(self, spoke: Vector, way_in: _Place, outside: float, last: _Place | None) -> _Place:
+        """An edge is seldom far from the `last` spoke's, so this strides out from there before it halves."""
+        (inside, q), (guess, start) = way_in, last or way_in
+        stride = copysign(_FINEST if last else inf, outside - inside)
+        while abs(outside - inside) > 1.01 * _FINEST:
+            if not min(inside, outside) < guess < max(inside, outside):
+                guess = (inside + outside) / 2
+            if (pose := self._pose(start, spoke, guess)) is None:
+                outside, guess = guess, guess - stride
+            else:
+                inside, guess, q, start = guess, guess + stride, pose, pose
+            stride *= 2
+        return inside, q
+
+    def _point(self, spoke: Vector, radius: float) -> Vector:
+        x, y, z = add_scaled(self.hub, spoke, radius * self.arm.hull.reach)
         return x, y, max(0.0, z)
 
     def _pose(self, start: Array, spoke: Vector, radius: float) -> Array | None:
