@@ -14,12 +14,13 @@ from ..kinematics.forward import LARGEST
 from ..maths.vector import Array
 
 XYZ = ("x", "y", "z")
+NOT_NUMBERS = TypeError, ValueError, OverflowError  # what converting them raises
 
 
 def entry_point(kernel: Any, *examples: object) -> Callable[..., Any]:
     """A kernel's code for arguments like these, without the type look-up that is a fifth of a short call's time.
 
-    Nothing then checks the arguments' types, so every array must be the arm's own or have come through `floats`.
+    Nothing then checks the arguments' types, so every array must be contiguous, with the same type and dimensions.
     """
     return kernel.compile(tuple(map(numba.typeof, examples))) if hasattr(kernel, "compile") else kernel
 
@@ -28,7 +29,7 @@ def floats(values: ArrayLike, name: str) -> Array:
     """A plain contiguous array, so that a kernel sees one type and never compiles again. It may be the caller's own."""
     try:
         array = asarray(values, float)
-    except (TypeError, ValueError, OverflowError):
+    except NOT_NUMBERS:
         raise InputError(f"{name}: expected numbers, got {values!r:.80}") from None
     return array if array.flags.carray else array.copy()
 
@@ -71,7 +72,7 @@ def not_finite(array: Array, name: str) -> InputError:
 def number(value: Any, name: str, low: float = -inf, high: float = inf) -> float:
     try:
         result = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except NOT_NUMBERS:
         raise InputError(f"{name}: expected a number, got {value!r:.80}") from None
     if not abs(result) <= LARGEST:
         raise InputError(f"{name} is {'NaN' if result != result else result}; it must be finite, within ±{LARGEST:g}")

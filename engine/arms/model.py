@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from itertools import accumulate
 
 import numpy as np
-from numpy import empty
+from numpy import asarray, empty
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
@@ -79,15 +79,14 @@ class Arm:
 
     def fk(self, q: ArrayLike, s: float | None = None) -> Array:
         """The pose (4, 4) of the tip, or of the section at `s` along a soft arm. Rows of `q` give (m, 4, 4)."""
-        values = inputs.floats(q, "q")
-        if s is None and values.shape == self._shape:
-            out = empty((4, 4))
-            good = self._fill_tip(self.chain, values, out)
-        else:
-            rows = self._rows(values)
-            out = empty((*values.shape[:-1], 4, 4))
-            good = fill_poses(self.chain, rows, *self._section(s), out.reshape(-1, 4, 4))
-        if not good:
+        try:  # for one tip, a call to `inputs.floats` would cost as much as the arithmetic
+            values = asarray(q, float, "C")
+        except inputs.NOT_NUMBERS:
+            values = inputs.floats(q, "q")
+        if s is None and values.ndim == 1 and self._fill_tip(self.chain, values, out := empty((4, 4))):
+            return out
+        rows, out = self._rows(inputs.floats(values, "q")), empty((*values.shape[:-1], 4, 4))
+        if not fill_poses(self.chain, rows, *self._section(s), out.reshape(-1, 4, 4)):
             raise inputs.not_finite(values, "q")
         return out
 

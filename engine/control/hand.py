@@ -10,6 +10,7 @@ from ..maths.pose import Pose
 from ..maths.rotation import Rotation, about_z, pointed
 from ..maths.trig import atan2, sincos
 from ..maths.vector import DOWN, ZERO, Array, Vector, add, capped, clamp, dot, flat, length, scale, sub, unit
+from ..physics.bodies import copied
 from ..sim.arm_body import ArmBody
 from ..sim.clock import TICK, ticks
 from ..sim.command import CLOSED, GRIP, OPEN, set_targets
@@ -158,7 +159,7 @@ class Hand:
 
     def boxes_at(self, q: Array, margin: float) -> tuple[Array, Pose]:
         """A copy of the arm's boxes as they would be at `q`, and the grip's frame there."""
-        boxes = self.arm.boxes.copy()
+        boxes = copied(self.arm.boxes)
         return boxes, place_boxes(self.arm.hull, q, boxes, margin, False)
 
     def contacts_at(self, q: Array, margin: float = _GRAZE) -> Array:

@@ -19,7 +19,10 @@ def usable(values: Array) -> bool:
 
 @flat_kernel
 def fill_tip(chain: Array, q: Array, out: Array) -> bool:
-    """The commonest call, with the fewest arguments to unpack: `q` is (n,) and `out` (4, 4)."""
+    """The commonest call, with the fewest arguments to unpack: `q` is (n,) and `out` (4, 4). It checks n too."""
+    last = chain[len(chain) - 1]
+    if len(q) != last["first"] + (3 if last["length"] else 1):
+        return False
     store_pose(out, link_frame(chain, q, len(chain) + 1, 1.0, None))
     return usable(q)
 

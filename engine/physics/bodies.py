@@ -48,6 +48,11 @@ def new_bodies(count: int) -> Array:
     return bodies
 
 
+def copied(bodies: Array) -> Array:
+    """`bodies.copy()` goes field by field, and takes ten times as long."""
+    return np.frombuffer(bytearray(bodies.tobytes()), BODY)
+
+
 @helper
 def body_pose(body: Record) -> Pose:
     return from_quaternion(load_quaternion(body["orientation"])), load(body["position"])

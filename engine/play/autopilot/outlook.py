@@ -1,7 +1,7 @@
 """What the world is about to do: which blocks are at rest, and where belts and shuttles will have taken things."""
 
 from ...maths.vector import DOWN, ZERO, Array, Vector, add, length, load, scale, sub
-from ...physics.bodies import LOOSE
+from ...physics.bodies import LOOSE, copied
 from ...physics.probe import cast_ray
 from ...sim.clock import seconds, ticks
 from ...sim.simulation import Simulation
@@ -67,7 +67,7 @@ class Outlook:
 
     def bodies(self, due: int = 0) -> Array:
         """A copy of the world's bodies, as they will be at a later tick."""
-        sim, bodies = self.sim, self.sim.world.bodies.copy()
+        sim, bodies = self.sim, copied(self.sim.world.bodies)
         if self.restless and due > sim.tick:
             for block in range(len(sim.blocks)):
                 bodies["position"][block] = self.position(block, due) or sim.position(block)

@@ -11,7 +11,7 @@ from ...control.throw import Swing, Thrower
 from ...maths.pose import Pose, apply, compose
 from ...maths.rotation import about_z, rotate
 from ...maths.vector import UP, Array, Vector, add, add_scaled, capped, flat, length, load, scale, sub
-from ...physics.bodies import ABSENT, DRIVEN, LOOSE, place
+from ...physics.bodies import ABSENT, DRIVEN, LOOSE, copied, place
 from ...physics.world import World
 from ...sim.clock import TICK, seconds, ticks
 from ...sim.goals import Zone, outside
@@ -99,7 +99,7 @@ class Range:
     def _aimed(self, sketch: Sketch, thrower: Thrower, pose: Pose, due: int, dice: Random | None) -> Swing | None:
         """Throw in the imagination, see where the block stops, and correct the aim."""
         aim, there = self._gap(sketch, pose, dice), list(self._inside(sketch.bodies, pose, 0.0))
-        thrower.bodies = sketch.bodies.copy()
+        thrower.bodies = copied(sketch.bodies)
         thrower.bodies["kind"][there] = ABSENT  # landing on them is no miss
         for _ in range(_CORRECTIONS):
             self._trials += 1
@@ -133,7 +133,7 @@ class Range:
 
     def _outcome(self, bodies: Array, swing: Swing) -> Array:
         """The bodies once the throw is over."""
-        arm, stage, bodies = self.hand.arm, self.hand.sim.stage, bodies.copy()
+        arm, stage, bodies = self.hand.arm, self.hand.sim.stage, copied(bodies)
         bodies["kind"][bodies["kind"] == DRIVEN] = ABSENT
         bodies["velocity"][self.hand.sim.solids.start :] = 0.0
         before, grip = grip_at(arm, swing.path[-2]), grip_at(arm, swing.path[-1])
