@@ -1,12 +1,11 @@
 """One attempt at a level: the simulation, its referee, and every Command so far."""
 
-import numpy as np
-
 from ..maths.vector import Array
 from ..physics.bodies import LOOSE
 from ..sim.command import Command, new_command
 from ..sim.simulation import Simulation
 from ..sim.snapshot import Event, Happening, Snapshot
+from .command_log import CommandLog
 from .level import Level
 from .referee import Referee
 from .stillness import STILL_TICKS
@@ -21,7 +20,7 @@ class Run:
         self.won_at: int | None = None  # the tick at which the winning stillness began
         self.splits: list[int] = []  # the same, for each block of progress
         self.programmed = False  # whoever starts a macro sets it
-        self._commands = np.zeros((1024, *new_command(level.stage.rigs).shape), np.int32)
+        self._commands = CommandLog(new_command(level.stage.rigs))
 
     @property
     def tick(self) -> int:
@@ -30,7 +29,7 @@ class Run:
     @property
     def commands(self) -> Array:
         """(ticks, arms, columns)"""
-        return self._commands[: self.tick]
+        return self._commands.array()
 
     @property
     def settled(self) -> bool:
@@ -38,9 +37,7 @@ class Run:
         return bool(self.referee.stillness.still[self.sim.blocks["kind"] == LOOSE].all())
 
     def step(self, command: Command) -> Snapshot:
-        if self.tick == len(self._commands):
-            self._commands = np.concatenate([self._commands, np.zeros_like(self._commands)])
-        self._commands[self.tick] = command
+        self._commands.append(command)
         events, progress = self.sim.step(command), self.referee.progress
         self.referee.watch(events)
         if self.won_at is None and progress != self.referee.progress:
