@@ -36,14 +36,14 @@ class Viewport:
         self.scene = Scene(level, effects=not app.settings.reduced_motion)
         self.orbit = Orbit(level, view)
         self.scene_seconds = 0.0  # of the last picture
-        self._watched = level.stage.rigs[0], level.stage.rigs[0].start  # the arm being driven, as last drawn
+        self._watch(level.stage.rigs[0], level.stage.rigs[0].start)
         self._dragged: float | None = None  # pixels, since the button went down
         self._spare = pygame.Surface((1, 1), 0, 32, _MASKS)
 
     def begin(self) -> None:
         """For a new run: the view forgets how high the last one reached."""
-        rig = self._watched[0]
-        self._watched, self.orbit.headroom = (rig, rig.start), 0.0
+        self._watch(self._rig, self._rig.start)
+        self.orbit.headroom = 0.0
 
     def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
         """Orbits and zooms, unless the mouse is on a widget. For a click, returns the ray through it."""
@@ -76,9 +76,9 @@ class Viewport:
         if any(look := app.controls.look):
             self.orbit.turn(-look[0] * _STICK * seconds, -look[1] * _STICK * seconds)
         if seconds and self.orbit.following:
-            self.orbit.follow(joint_points(*self._watched), seconds, app.settings.camera_smoothing)
+            self.orbit.follow(self._joints, seconds, app.settings.camera_smoothing)
         elif seconds:
-            self.orbit.make_room(joint_points(*self._watched) + _casing(self._watched[0]))
+            self.orbit.make_room(self._joints + _casing(self._rig))
         self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
         self.scene.effects.enabled = not app.settings.reduced_motion
         app.audio.look_from(self.orbit.camera.yaw)
@@ -87,7 +87,7 @@ class Viewport:
         """Fills the window. Where it can, the renderer writes straight into the window's own pixels."""
         self.update(0.0)  # the window may have been resized while this screen stood still
         arm = overlay.guides.arm if overlay and overlay.guides else 0
-        self._watched = self.scene.level.stage.rigs[arm], snapshot.arms[arm].q
+        self._watch(self.scene.level.stage.rigs[arm], snapshot.arms[arm].q)
         window, began = ui.surface, perf_counter()
         size = self.app.resolution.size(window.size)
         alike = window.get_masks() == _MASKS and window.get_pitch() == 4 * window.width
@@ -101,6 +101,10 @@ class Viewport:
             else:
                 window.blit(target if size == window.size else scale(target, window.size))
         self.app.resolution.record(self.scene_seconds, perf_counter() - began - self.scene_seconds)
+
+    def _watch(self, rig: Rig, q: np.ndarray) -> None:
+        """The arm being driven, as last drawn."""
+        self._rig, self._joints = rig, joint_points(rig, q)
 
     def _spare_of(self, size: tuple[int, int]) -> pygame.Surface:
         if self._spare.size != size:

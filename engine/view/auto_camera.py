@@ -4,7 +4,8 @@ BASIC looks across the line from the base to the tip. The other four look along 
 thinnest: the eigenvector with the least eigenvalue of a scatter matrix, of its joints or of its links.
 """
 
-from math import atan2, hypot, pi, radians, remainder, tau
+from itertools import pairwise
+from math import atan2, dist, hypot, pi, radians, remainder, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -43,11 +44,11 @@ class Aim(NamedTuple):
 
 def joint_points(rig: Rig, q: Array) -> Array:
     """(k, 3) in the world: the base, each joint that is not at the one before, the gripper's root and the tip."""
-    points, gripper = rig.arm.skeleton(q), rig.arm.file.gripper
-    points = points[np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-6)]
-    if not gripper.swivel and np.linalg.norm(points[-1] - points[-2]) > gripper.length / 1000 + 1e-6:
-        points = np.vstack((points[:-1], points[-1] - rig.arm.pointing(q) * gripper.length / 1000, points[-1]))
-    return points @ np.array(rig.base[0]) + rig.base[1]
+    bones, gripper = rig.arm.skeleton(q).tolist(), rig.arm.file.gripper
+    points = [bones[0], *(point for before, point in pairwise(bones) if dist(before, point) > 1e-6)]
+    if not gripper.swivel and dist(*points[-2:]) > gripper.length / 1000 + 1e-6:
+        points.insert(-1, (points[-1] - rig.arm.pointing(q) * gripper.length / 1000).tolist())
+    return np.array(points) @ np.array(rig.base[0]) + rig.base[1]
 
 
 def scatter(camera: str, points: Array) -> Array:
