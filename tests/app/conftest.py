@@ -1,5 +1,6 @@
 import pytest
 from app.headless import player_at_title, write_level
+from app.student import Student
 
 
 @pytest.fixture
@@ -21,3 +22,8 @@ def driver(newcomer, trial):
     newcomer.drop(trial)
     assert newcomer.at == "Play"
     return newcomer
+
+
+@pytest.fixture
+def student(newcomer):
+    return Student(newcomer)

@@ -15,6 +15,7 @@ from .widgets import FINE, SIZE, LabUi
 
 KEY = "command"
 
+_HEIGHT, _HELP = 46, 60  # points
 _LONGEST = 200
 
 
@@ -47,10 +48,11 @@ class CommandBox:
         lab.say(f"{'A straight' if line.straight else 'A joint'} move of {plan.duration:.2f} s{slowed}. {note}".strip())
         return True
 
-    def draw(self, ui: LabUi, lab: Lab, area: Area) -> None:
-        """Cuts its place off the bottom of `area`."""
+    def draw(self, ui: LabUi, lab: Lab, area: Area, steady: bool) -> None:
+        """Cuts its place off the bottom of `area`. With `steady`, always as much as it needs while being typed in."""
         typing = bool(ui.editing and ui.editing.key == KEY)
-        inside = ui.panel(area.cut_bottom(46 + 60 * typing, 6), (*style.INK, 235), 7)
+        place = area.cut_bottom(_HEIGHT + _HELP * (typing or steady), 6)
+        inside = ui.panel(place.cut_bottom(_HEIGHT + _HELP * typing), (*style.INK, 235), 7)
         row = inside.cut_bottom(32, 2)
         if ui.button(row.cut_right(64, 6), "Here", size=FINE, key="here"):
             self.text = move_line.line_to(lab.tool())

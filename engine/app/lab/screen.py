@@ -257,7 +257,7 @@ class LabScreen(Screen):
         draw_readout(ui, area, lab)
         self.macros.draw(ui, area)
         bottom = area.centred(min(area.w, 880), area.h)
-        self.box.draw(ui, lab, bottom)
+        self.box.draw(ui, lab, bottom, steady=self.context is Context.MENU)  # a button must not move under a click
         if self.context is Context.MENU:
             self._draw_menu(ui, bottom)
         elif not ui.editing:
