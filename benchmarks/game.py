@@ -23,6 +23,15 @@ from .timing import duration, figure, print_table, side_by_side
 
 GAME = Path(__file__).resolve().parents[1] / "game.py"
 
+COMMANDS = (
+    "--help",
+    "levels",
+    "ik six-axis 400 0 300",
+    "check levels/finals/curtain-call.toml",
+    "verify levels/finals/curtain-call.replay",
+    "solve levels/finals/curtain-call.toml",
+)
+
 # Starts the game as its command does, and prints a line at its first frame and another at the title's.
 WATCHED_START = """
 import sys
@@ -88,9 +97,13 @@ def frame_times(folder: Path) -> None:
         results = {entry.id: timedemo(entry.proof, size) for entry in shipped_levels()}
         worst = max(results, key=lambda name: results[name]["frame_ms"]["p99"])
         rows.append(row(f"{len(results)} proofs at {size} (worst: {worst})", list(results.values())))
-    for count in (30, 200):
+    (folder / "settings.toml").write_text('format = 1\ncamera = "BASIC"\n')
+    results = [timedemo(entry.proof, "1280x720") for entry in shipped_levels()]
+    rows.append(row("The same at 1280x720, with a camera that follows the arm", results))
+    (folder / "settings.toml").unlink()
+    for count in (30, 200, 2000):
         (replay := folder / f"{count}.replay").write_bytes(drive(shower(folder, count)).replay().to_bytes())
-        rows.append(row(f"{count} blocks falling at 1280x720", [timedemo(replay, "1280x720")]))
+        rows.append(row(f"{count:,} blocks falling at 1280x720", [timedemo(replay, "1280x720")]))
     heads = "Replay", "Scene, median", "Frame, median", "Frame, 99th percentile", "The same, in the worst replay"
     print_table("Whole frames by timedemo, ms", heads, rows)
 
@@ -103,15 +116,15 @@ def start(**environment: str) -> list[float]:
 
 
 def start_times(folder: Path) -> None:
-    def command(*arguments: str) -> float:
+    def command(line: str) -> float:
         began = time.perf_counter()
-        subprocess.run([sys.executable, GAME, *arguments], check=True, capture_output=True)
+        subprocess.run([sys.executable, GAME, *line.split()], check=True, capture_output=True, cwd=GAME.parent)
         return time.perf_counter() - began
 
     window, title = start(ELBOW_ROOM_CACHE=str(folder / "cache"))
     rows = {"First start, to the window": window, "First start, to the title": title}
     rows["Later starts, to the title"] = median(start(ELBOW_ROOM_CACHE=str(folder / "cache"))[-1] for _ in range(5))
-    rows |= {f"`{word}`": median(command(word) for _ in range(5)) for word in ("levels", "--help")}
+    rows |= {f"`{line}`": median(command(line) for _ in range(5)) for line in COMMANDS}
     print_table("Starting", ("Job", "Wall time"), ((name, duration(seconds)) for name, seconds in rows.items()))
 
 

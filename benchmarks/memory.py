@@ -4,8 +4,8 @@ Time passes as fast as the game can draw it, at 15 pictures to a second of play.
 """
 
 import resource
-import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 
 import numpy as np
@@ -22,9 +22,13 @@ SECONDS_A_LEVEL = {"One run of `curtain-call`": 3600, "Another level every 20 s"
 KEYS = "W", "A", "S", "D", "UP", "DOWN", "SPACE"
 
 
-def play(seconds_a_level: int) -> None:
-    """Prints the peak so far, in MB, at each of MARKS."""
-    chance, levels, key = np.random.default_rng(0), cycle(reversed(shipped_levels())), KEYS[0]
+def peak_megabytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) // 10**6
+
+
+def play(seconds_a_level: int) -> list[int]:
+    """The peak so far at each of MARKS."""
+    chance, levels, key, peaks = np.random.default_rng(0), cycle(reversed(shipped_levels())), KEYS[0], []
     with loaded_game() as (app, _):
         plain = app.frame
 
@@ -38,24 +42,18 @@ def play(seconds_a_level: int) -> None:
             plain(1 / RATE)
             number += 1
             if number / (60 * RATE) in MARKS:
-                print(
-                    resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (10**6 if sys.platform == "darwin" else 10**3)
-                )
-            if number == 60 * RATE * MARKS[-1]:
+                peaks.append(peak_megabytes())
+            if len(peaks) == len(MARKS):
                 app.quit()
 
         number, app.frame, app.window.refresh_rate = 0, frame, 10**6
         app.run(attended=False)
+    return peaks
 
 
 def main() -> None:
-    """Each way of playing has a process of its own, since a peak never falls."""
-    rows = []
-    for name, seconds in SECONDS_A_LEVEL.items():
-        command = [sys.executable, "-c", f"from benchmarks.memory import play; play({seconds})"]
-        rows.append(
-            (name, *subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[-len(MARKS) :])
-        )
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # a process for each, since a peak never falls
+        rows = [(name, *pool.submit(play, seconds).result()) for name, seconds in SECONDS_A_LEVEL.items()]
     print_table("Peak resident memory, MB", ("Play", *(f"{minutes} min" for minutes in MARKS)), rows)
 
 

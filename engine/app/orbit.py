@@ -12,7 +12,7 @@ from ..view.extent import landmarks
 
 _GLIDE = 9.0  # how quickly it moves to another view, a second
 _ZOOMS = 0.3, 6.0
-_EDGE = 0.02  # of the height
+_EDGE, _CLOCK = 0.02, 0.09  # of the height: how near the top any joint may come, and the tip
 
 
 class Orbit:
@@ -66,8 +66,11 @@ class Orbit:
             self._look((self._follower.yaw, self._follower.pitch))
 
     def make_room(self, points: Array) -> None:
-        """Draws back for an arm about to leave the picture, and stays there: a restless view is hard to aim in."""
-        if not (self.locked or self._follower or self._points is not None) and self._base().overhang(points, _EDGE) > 0:
+        """Draws back for an arm's joints, tip last, and stays there: a restless view is hard to aim in."""
+        if self.locked or self._follower or self._points is not None:
+            return
+        base = self._base()
+        if base.overhang(points, _EDGE) > 0 or base.overhang(points[-1:], _CLOCK) > 0:
             self.headroom = max(self.headroom, self._framed.overhang(points))
 
     def steer_like(self, other: "Orbit") -> None:

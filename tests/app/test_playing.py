@@ -263,3 +263,17 @@ def test_an_unexpected_error_saves_the_run_and_says_where(driver, home, capsys):
     assert "by zero" in next((home / "errors").iterdir()).read_text()
     driver.press("RETURN")
     assert driver.at == "Title"
+
+
+def test_the_camera_holds_still_until_the_arm_would_leave_the_picture_and_then_comes_to_rest(newcomer):
+    newcomer.drop(next(entry.path for entry in shipped_levels() if entry.id == "high-rise"))
+    cockpit = newcomer.screen.cockpit
+    orbit, first = cockpit.viewport.orbit, cockpit.viewport.orbit.camera
+    newcomer.key(pygame.KEYDOWN, "UP")
+    newcomer.wait(3, 0.02)
+    assert orbit.camera == first
+    newcomer.wait(40, 0.1)
+    last = orbit.camera
+    newcomer.wait(2)
+    assert orbit.camera == last and last.distance > first.distance
+    assert last.project(cockpit.driver.hand.at, (800, 600))[1] > 60  # under the clock
