@@ -99,7 +99,7 @@ def frame_times(folder: Path) -> None:
         rows.append(row(f"{len(results)} proofs at {size} (worst: {worst})", list(results.values())))
     (folder / "settings.toml").write_text('format = 1\ncamera = "BASIC"\n')
     results = [timedemo(entry.proof, "1280x720") for entry in shipped_levels()]
-    rows.append(row("The same at 1280x720, with a camera that follows the arm", results))
+    rows.append(row("The proofs at 1280x720, with a camera that follows the arm", results))
     (folder / "settings.toml").unlink()
     for count in (30, 200, 2000):
         (replay := folder / f"{count}.replay").write_bytes(drive(shower(folder, count)).replay().to_bytes())

@@ -1,9 +1,11 @@
-"""Peak resident memory over an hour of play. It needs a display, and runs on Linux and macOS.
+"""Resident memory over an hour of play. It needs a display, and runs on Linux and macOS.
 
 Time passes as fast as the game can draw it, at 15 pictures to a second of play. Keys are pressed at random.
 """
 
+import os
 import resource
+import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
@@ -22,13 +24,17 @@ SECONDS_A_LEVEL = {"One run of `curtain-call`": 3600, "Another level every 20 s"
 KEYS = "W", "A", "S", "D", "UP", "DOWN", "SPACE"
 
 
+def megabytes() -> int:
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) * 1024 // 10**6
+
+
 def peak_megabytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) // 10**6
 
 
 def play(seconds_a_level: int) -> list[int]:
-    """The peak so far at each of MARKS."""
-    chance, levels, key, peaks = np.random.default_rng(0), cycle(reversed(shipped_levels())), KEYS[0], []
+    """The memory at each of MARKS, and then its peak."""
+    chance, levels, key, sizes = np.random.default_rng(0), cycle(reversed(shipped_levels())), KEYS[0], []
     with loaded_game() as (app, _):
         plain = app.frame
 
@@ -42,19 +48,19 @@ def play(seconds_a_level: int) -> list[int]:
             plain(1 / RATE)
             number += 1
             if number / (60 * RATE) in MARKS:
-                peaks.append(peak_megabytes())
-            if len(peaks) == len(MARKS):
+                sizes.append(megabytes())
+            if len(sizes) == len(MARKS):
                 app.quit()
 
         number, app.frame, app.window.refresh_rate = 0, frame, 10**6
         app.run(attended=False)
-    return peaks
+    return [*sizes, peak_megabytes()]
 
 
 def main() -> None:
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # a process for each, since a peak never falls
         rows = [(name, *pool.submit(play, seconds).result()) for name, seconds in SECONDS_A_LEVEL.items()]
-    print_table("Peak resident memory, MB", ("Play", *(f"{minutes} min" for minutes in MARKS)), rows)
+    print_table("Resident memory, MB", ("Play", *(f"{minutes} min" for minutes in MARKS), "Peak"), rows)
 
 
 if __name__ == "__main__":

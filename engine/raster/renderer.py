@@ -26,7 +26,7 @@ _WEIGHTS = np.random.default_rng(0).integers(1 << 64, size=_WORDS - 3, dtype=np.
 
 
 class Renderer:
-    """Keeps the meshes it has seen and its working memory from frame to frame. Use each from one thread at a time."""
+    """Keeps the meshes it has seen and its last picture from frame to frame. Use each from one thread at a time."""
 
     def __init__(self, threads: int | None = None) -> None:
         self._threads = threads or min(_cores(), _MOST_THREADS)
@@ -54,13 +54,9 @@ class Renderer:
             partial(self._cast_shadows, meshes),
         )
         frame, shadows = (self._views, self._settings, table, self._vertices), (self._heights, self._cells, changed)
-        shared, tickets = (
-            (pixels, frame, shadows, (self._faces[:count], self._bounds), self._kept),
-            np.zeros(1, np.int64),
-        )
-        self._together(
-            *(partial(draw_tiles, *shared, own, tickets) for own in zip(self._tiles, self._listed, strict=True))
-        )
+        shared = partial(draw_tiles, pixels, frame, shadows, (self._faces[:count], self._bounds), self._kept)
+        scratches, tickets = zip(self._tiles, self._listed, strict=True), np.zeros(1, np.int64)
+        self._together(*(partial(shared, own, tickets) for own in scratches))
 
     def _look(self, lens: Lens, size: Size, setting: Setting) -> None:
         """Any change in these outdates every tile."""
@@ -98,7 +94,7 @@ class Renderer:
             self._adopt(dict.fromkeys(group.mesh for group in instances if group.mesh not in self._parts))
         counts = [group.transforms.size // 16 for group in instances]
         table = np.zeros(sum(counts), INSTANCE)
-        numbers = table.view(np.float32).reshape(-1, _WORDS)[:, 2:-1]
+        numbers = table.view(np.float32).reshape(-1, _WORDS)[:, 2:-1]  # between the stamp and the spare
         transforms, tints, washes = np.empty((len(numbers), 4, 4), np.float32), numbers[:, 12:16], numbers[:, 16:20]
         start = 0
         for group, count in zip(instances, counts, strict=True):
@@ -149,8 +145,9 @@ class Renderer:
 def _nearest_first(table: np.ndarray, lens: Lens) -> np.ndarray:
     """What a solid hides is then never shaded. The other styles keep their order."""
     numbers = table.view(np.float32).reshape(-1, _WORDS)
+    origins = numbers[:, 5:14:4]  # each row's offset
     with np.errstate(all="ignore"):
-        depths = np.where(table["part"]["style"] == Style.SOLID, numbers[:, 5:14:4] @ lens.forward, np.inf)
+        depths = np.where(table["part"]["style"] == Style.SOLID, origins @ lens.forward, np.inf)
     return numbers.take(depths.argsort(kind="stable"), axis=0).reshape(-1).view(INSTANCE)
 
 

@@ -153,3 +153,14 @@ def test_the_first_format_opens_whole():
     assert Happening.WIN in {event.kind for event in replay.events(0, 301)}
     assert replay.held(60) == Action.RIGHT
     assert [block.colour for block in replay.level.stage.blocks] == ["red", "blue"]
+
+
+@pytest.mark.parametrize("limit", [30_000, 45_000])
+def test_a_recording_stops_short_of_the_size_limit_wherever_that_falls(limit, monkeypatch):
+    monkeypatch.setattr(recording, "SECTION_LIMIT", 8000)
+    monkeypatch.setattr(recording, "UNPACKED_LIMIT", limit)
+    recorder = waving(level_of(DROP), 4800)
+    replay = recorder.replay()
+    sizes = [len(zlib.decompress(chunk)) for chunk in replay.chunks]
+    assert recorder.full and verify(replay).ok
+    assert sum(sizes[:-1]) <= limit - 16_000 < sum(sizes) <= limit
