@@ -10,6 +10,7 @@ from pathlib import Path
 import pygame
 
 from engine.app.loop import App
+from engine.app.opening import open_title
 from engine.app.screens.loading import LoadingScreen
 
 
@@ -23,8 +24,6 @@ def loaded_game() -> Iterator[tuple[App, Path]]:
             app.resolution.fixed = True
             app.push(LoadingScreen(app, app.quit))
             app.run(attended=False)
-            from engine.app.opening import open_title
-
             open_title(app)
             app.audio.finish_loading()
             yield app, Path(home)

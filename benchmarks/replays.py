@@ -1,4 +1,4 @@
-"""Times verifying, seeking, saving, listing and exporting, and weighs replays. Run: python -m benchmarks.replays"""
+"""Times verifying, seeking, saving and exporting, and weighs replays. Run: python -m benchmarks.replays"""
 
 import os
 import tempfile
@@ -10,9 +10,9 @@ import numpy as np
 
 from benchmarks.timing import Timing, duration, figure, print_table, side_by_side
 from engine.arms.arm_file import shipped_arms
-from engine.play.catalogue import shipped_levels, user_set
+from engine.play.catalogue import shipped_levels
 from engine.play.level import Level, load_level
-from engine.play.replays.library import save_replay, saved_replays
+from engine.play.replays.library import save_replay
 from engine.play.replays.recorder import Recorder, verify
 from engine.play.replays.replay import read_replay
 from engine.play.run import Run
@@ -75,21 +75,6 @@ def seeking(folder: Path) -> None:
     print_table("A ten-minute replay", ("Blocks", "kB", "Finish", "Open", "Seek"), map(row, (6, 200, 2000)))
 
 
-def listing(folder: Path) -> None:
-    entry = shipped_levels()[0]
-    replay = restless(sandbox(folder, "learm", 6), 20).replay()
-    (folder / "levels").mkdir()
-    for number in range(500):
-        (folder / "levels" / f"{number}.toml").write_bytes(entry.path.read_bytes())
-        save_replay(replay, str(number))
-    rows = (
-        ("Find 500 of the user's levels", timed(user_set)),
-        ("Read them all", timed(lambda: [level.key for level in user_set().levels])),
-        ("List and checksum 500 replays of 20 s", timed(saved_replays)),
-    )
-    print_table("Menus", ("Job", "Time"), rows)
-
-
 def exporting(folder: Path) -> None:
     def row(suffix: str) -> tuple[object, ...]:
         path = folder / f"export{suffix}"
@@ -105,7 +90,7 @@ def exporting(folder: Path) -> None:
 
 def main() -> None:
     verifying()
-    for measure in (sizes, seeking, listing, exporting):
+    for measure in (sizes, seeking, exporting):
         with tempfile.TemporaryDirectory() as folder:
             os.environ["ELBOW_ROOM_HOME"] = folder
             measure(Path(folder))

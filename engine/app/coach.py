@@ -6,7 +6,7 @@ from ..control.actions import Action, Mode
 from ..maths.pose import Pose
 from ..maths.vector import Vector, flat, length, sub
 from ..physics.bodies import pose_of_body
-from ..play.level import TOSS_WIDTHS
+from ..play.referee import stands_upright
 from ..play.run import Run
 from ..sim.clock import seconds, ticks
 from ..sim.command import HELD
@@ -145,10 +145,9 @@ def _objection(run: Run, goal: Goal, block: int, pose: Pose, let_go: Vector) -> 
     zone, (axes, centre) = run.level.zones[goal.zone], pose
     if not run.referee.suits(goal, block):
         return f"Only {goal.colour} blocks count {'in' if zone.wall else 'on'} {zone_words(zone)}."
-    if goal.upright and axes[2][2] <= 0.95:
+    if goal.upright and not stands_upright(axes):
         return "It counts only with its white lid on top."
-    clearance = TOSS_WIDTHS * run.level.stage.blocks[block].box.width
-    if goal.kind == "toss" and outside(zone, zone.pose_at(seconds(run.tick)), let_go) < clearance:
+    if goal.kind == "toss" and not run.referee.far_enough(block, zone, let_go, run.tick):
         return f"Too close to count. Throw it from outside the dashes round {zone_words(zone)}."
     tower = run.referee.counted[run.level.goals.index(goal)]
     if goal.kind == "stack" and tower and length(flat(sub(centre, run.sim.position(tower[-1])))) > 0.5 * run.sim.size:

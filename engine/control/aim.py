@@ -1,13 +1,13 @@
 """Aiming a throw by keys: a point that moves over the surfaces, and the swing that would hit it."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import reduce
 
 from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
 from ..physics.probe import cast_ray
 from ..sim.clock import TICK
 from .guides import Fault
-from .hand import Hand
+from .hand import Hand, finish
 from .throttle import Throttle
 from .throw import Swing, Thrower, wind_up
 
@@ -69,8 +69,7 @@ class Aim:
 
     def settle(self) -> None:
         """Bring the swing up to date with the aim at once."""
-        for _ in self._replan():
-            pass
+        finish(self._replan())
         self._search = None
 
     def _think(self) -> None:
@@ -84,7 +83,7 @@ class Aim:
                 return
         self._search = None
 
-    def _replan(self) -> Iterator[int]:
+    def _replan(self) -> Generator[int, None, None]:
         """Find the swing for the aim, or bring the aim back into range."""
         hand, point = self.hand, self.point
         if not self.swing or flat(point) == flat(self.swing.aim):

@@ -11,6 +11,7 @@ from ..errors import Refusal
 from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, rotate, turn_between, turned
 from ..maths.vector import UP, Array, Vector, add_scaled, clamp, cross, flat, length, scale, sub, unit
+from ..physics.bodies import copied
 from ..sim.clock import TICK, ticks
 from ..sim.gripper import SPIN_SHARE
 from ..sim.reach import arrives, grip_at, slide, swing_round
@@ -133,7 +134,7 @@ class Thrower:
             follow_through = release + np.outer(_distances(count // 2 + 1), rate)
             if self._is_free(path[0]) and hand.is_clear(path[count // 2]):
                 spin = scale(turn_between(grip_at(arm, before)[0], grip[0]), SPIN_SHARE * stage.throw_share / TICK)
-                box = arm.world.bodies[arm.slot : arm.slot + 1].copy()
+                box = copied(arm.world.bodies[arm.slot : arm.slot + 1])
                 flight = trace(stage.material, self.bodies, box, start, (velocity, spin), due)
                 clear = length(sub(flight.points[-1], end)) < 0.6 * hand.block
                 return Swing(aim, path, follow_through, flight, clear, recipe.place == 0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..maths.pose import Pose, unapply
+from ..maths.rotation import Rotation
 from ..maths.vector import DOWN, UP, Vector, flat, length, sub
 from ..physics.bodies import pose_of_body
 from ..physics.boxes import extent
@@ -14,6 +15,10 @@ from ..sim.simulation import Simulation
 from ..sim.snapshot import Event, Happening
 from .level import TOSS_WIDTHS, Level
 from .stillness import Stillness
+
+
+def stands_upright(axes: Rotation) -> bool:
+    return axes[2][2] > 0.95
 
 
 class Referee:
@@ -52,8 +57,12 @@ class Referee:
     def suits(self, goal: Goal, block: int) -> bool:
         return goal.suits(self.level.stage.blocks[block])
 
+    def far_enough(self, block: int, zone: Zone, at: Vector, tick: int) -> bool:
+        """Whether a block that is let go there, and then, is tossed."""
+        return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * self.level.stage.blocks[block].box.width
+
     def is_upright(self, block: int) -> bool:
-        return pose_of_body(self.sim.blocks[block])[0][2][2] > 0.95
+        return stands_upright(pose_of_body(self.sim.blocks[block])[0])
 
     def counting(self, goal: Goal, still: list[int]) -> list[int]:
         """Those of the `still` blocks that count towards a goal; a tower's are in order from the floor."""
@@ -79,8 +88,7 @@ class Referee:
     def _tossed(self, block: int, zone: Zone) -> bool:
         if block not in self._let_go:
             return True  # knocked in
-        at, tick = self._let_go[block]
-        return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * self.level.stage.blocks[block].box.width
+        return self.far_enough(block, zone, *self._let_go[block])
 
     def _tallest_tower(self, blocks: list[int], floor: float) -> list[int]:
         """The longest run of blocks in which the first stands on the floor and each other on the one before."""

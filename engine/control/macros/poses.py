@@ -10,7 +10,7 @@ from ...errors import Refusal
 from ...maths.pose import Pose, compose, inverse
 from ...maths.rotation import Rotation, rolled, turn_between, turned
 from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, dot, length, lerp, scale, sub
-from ...physics.bodies import place, pose_of_body
+from ...physics.bodies import copied, place, pose_of_body
 from ...sim.motion import TWIST_WEIGHT
 from ...sim.reach import arrives, grip_at, slide, swing_round
 from ..faults import describe
@@ -99,7 +99,7 @@ def rise_needed(hand: Hand, goal: GripGoal, most: float, whole_gripper: bool = F
     None if it is free at the goal, or is not free within `most` blocks above it.
     """
     arm, first = hand.arm, hand.arm.link_boxes
-    boxes = (arm.boxes[first:] if whole_gripper else arm.boxes[-1:] if arm.hold else arm.boxes[first:][:1]).copy()
+    boxes = copied(arm.boxes[first:] if whole_gripper else arm.boxes[-1:] if arm.hold else arm.boxes[first:][:1])
     carry = compose(_grip_pose(hand, goal), inverse(arm.grip))
     for box in boxes:
         place(box, compose(carry, pose_of_body(box)))

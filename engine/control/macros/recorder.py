@@ -6,7 +6,7 @@ from ...arms.arm_file import Triple
 from ...maths.rotation import Rotation
 from ...maths.trig import atan2
 from ...maths.vector import DOWN, UP, ZERO, Vector, add_scaled, dot, flat, length
-from ...physics.bodies import pose_of_body
+from ...physics.bodies import copied, pose_of_body
 from ...sim.snapshot import Event, Happening, Snapshot
 from ..actions import Mode
 from ..assists import grip_point
@@ -59,7 +59,7 @@ class MacroRecorder:
 
     def _released(self, event: Event) -> list[Step]:
         hand, sim = self.driver.hand, self.driver.sim
-        box = sim.blocks[event.block : event.block + 1].copy()
+        box = copied(sim.blocks[event.block : event.block + 1])
         x, y, z = box["velocity"][0].tolist()
         if length(flat((x, y, z))) > _FLUNG * hand.block and sim.stage.throw_share:
             box["ignores"], things = event.block, sim.world.bodies[: sim.solids.stop]

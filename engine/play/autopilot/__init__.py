@@ -33,7 +33,8 @@ def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
         awkward = {block for _, block in strategy.planner.trouble}
         if not refusal:
             return run, None
-        if (run.commands == run.commands[:1]).all():  # it found nothing to try
+        commands = run.commands
+        if (commands == commands[:1]).all():  # it found nothing to try
             break
     return run, f"the autopilot {refusal}"
 

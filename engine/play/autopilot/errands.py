@@ -6,7 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from ...maths.vector import UP, Vector, add_scaled, flat, length, scale, sub
-from ...physics.bodies import LOOSE
+from ...physics.bodies import LOOSE, copied
 from ...physics.probe import cast_box
 from ...sim.arm_body import ArmBody
 from ...sim.goals import Goal, Zone
@@ -77,7 +77,7 @@ class Needs:
         """The topmost of the blocks that are lying on a block."""
         top = block
         for _ in self.sim.blocks:
-            box = self.sim.blocks[top : top + 1].copy()
+            box = copied(self.sim.blocks[top : top + 1])
             box["ignores"], box["half"] = top, 0.9 * box["half"]
             _, above = cast_box(self.sim.blocks, box, scale(UP, 0.3 * self.sim.size))
             if above < 0 or self.sim.position(above)[2] <= self.sim.position(top)[2]:

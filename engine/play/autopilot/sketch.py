@@ -9,7 +9,7 @@ import numpy as np
 from ...control.hand import Hand
 from ...maths.pose import Pose, compose, store_pose
 from ...maths.vector import ZERO, Array, dot, length, sub
-from ...physics.bodies import ABSENT, DRIVEN, NOBODY
+from ...physics.bodies import ABSENT, DRIVEN, NOBODY, copied
 from ...physics.probe import CONTACT, probe
 from ...sim.clock import TICK
 from ...sim.gripper import Hold, between_fingers
@@ -31,7 +31,7 @@ class Sketch:
         self.hand, self.arm, self.rig, self.block = hand, hand.arm, hand.rig, hand.block
         self.bodies, self.hold = bodies, hold
         self.hull = self.arm.hull._replace(parts=self.arm.hull.parts.copy())
-        self.boxes = bodies[self.arm.first : self.arm.slot + bool(hold)].copy()
+        self.boxes = copied(bodies[self.arm.first : self.arm.slot + bool(hold)])
         self.blockers: list[int] = []  # the blocks that were in the way of the poses that were refused
         self.supple = len(self.arm.q) > 6  # it can bend round things while its tip stays put
         self.twist_weight = TWIST_WEIGHT * hand.can_twist
