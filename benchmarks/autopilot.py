@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from engine.arms.arm_file import shipped_arms
-from engine.play.autopilot import solve
+from engine.bots import solve
 
 from .layouts import KINDS, layout
 from .timing import duration, print_table

@@ -12,11 +12,11 @@ from statistics import median
 import numpy as np
 
 from engine.control.actions import Action, Input
-from engine.control.driver import Driver
+from engine.control.command_source import CommandSource
 from engine.play.catalogue import shipped_levels
 from engine.play.level import Level, load_level
-from engine.play.replays.recorder import Recorder
 from engine.play.run import Run
+from engine.saves.replays.recorder import Recorder
 from engine.sim.clock import ticks
 
 from .timing import duration, figure, print_table, side_by_side
@@ -68,9 +68,9 @@ def shower(folder: Path, blocks: int) -> Level:
 def drive(level: Level, length: float = 3.0) -> Recorder:
     """The keys sweep the arm from side to side, through the controls, the simulation and the recorder."""
     run = Run(level)
-    recorder, driver = Recorder(run), Driver(run.sim)
+    recorder, command_source = Recorder(run), CommandSource(run.sim)
     for tick in range(ticks(length)):
-        recorder.step(driver.command(Input(Action.LEFT if (tick + 30) % 120 < 60 else Action.RIGHT)))
+        recorder.step(command_source.command(Input(Action.LEFT if (tick + 30) % 120 < 60 else Action.RIGHT)))
     return recorder
 
 

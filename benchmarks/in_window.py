@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pygame
 
-from engine.app.loop import App
 from engine.app.opening import open_title
-from engine.app.screens.loading import LoadingScreen
+from engine.app.shell.loading import LoadingScreen
+from engine.app.shell.loop import App
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.app.lab import LabScreen
 from engine.app.lab.planning import PlanPanel
-from engine.app.loop import App
+from engine.app.shell.loop import App
 
 from .in_window import loaded_game
 from .timing import print_table
@@ -36,7 +36,7 @@ def stir(screen: LabScreen, frame: int) -> None:
 def frame_times(app: App, screen: LabScreen, title: str) -> list[float]:
     screen.restart()
     screen.open_panel(title)
-    screen.cockpit.viewport.orbit.choose("PCA" if title == "Cameras" else "MANUAL")
+    screen.live.viewport.orbit.choose("PCA" if title == "Cameras" else "MANUAL")
     times = []
     for frame in range(FRAMES):
         began = time.perf_counter()

@@ -44,7 +44,7 @@ def _level(model: str, tables: dict[str, Any]) -> Level:
 
 
 def _attempt(arm: ArmBody, furthest: float, kind: str, dice: Random) -> dict[str, Any] | None:
-    size, shelved = 1000 * arm.rig.block, bool(arm.rig.plane)
+    size, shelved = 1000 * arm.rig.block_size, bool(arm.rig.plane)
     count = 3 if kind == "stack" else dice.randint(1, 2 if shelved and kind == "pick" else 3)
     zone: dict[str, Any] = {"name": "zone", "yaw": 0 if shelved else dice.uniform(0, 90)}
     if kind == "toss":
@@ -99,14 +99,14 @@ def _place(arm: ArmBody, dice: Random, height: int) -> Point:
 def _clear_of_stand(arm: ArmBody, point: Point, blocks: float) -> bool:
     for (_, centre), half in arm.rig.posts:
         gaps = [abs(point[axis] / 1000 - centre[axis]) - half[axis] for axis in (0, 1)]
-        if max(gaps) < blocks * arm.rig.block and centre[2] - half[2] < 4 * arm.rig.block:
+        if max(gaps) < blocks * arm.rig.block_size and centre[2] - half[2] < 4 * arm.rig.block_size:
             return False
     return True
 
 
 def _reaches(arm: ArmBody, point: Point, level: int) -> bool:
     rig = arm.rig
-    grip = point[0] / 1000, point[1] / 1000, point[2] / 1000 + (level + (1.0 if rig.suction else 0.5)) * rig.block
+    grip = point[0] / 1000, point[1] / 1000, point[2] / 1000 + (level + (1.0 if rig.suction else 0.5)) * rig.block_size
     q = slide(arm, swing_round(arm, rig.start, grip), (rig.hanging, grip), arm.tilt_weight)
     boxes = arm.boxes.copy()
     place_boxes(arm.hull, q, boxes, 0.0, False)

@@ -12,7 +12,7 @@ from itertools import cycle
 
 import numpy as np
 
-from engine.app.screens.play import PlayScreen, level_screen
+from engine.app.play.screen import PlayScreen, level_screen
 from engine.play.catalogue import shipped_levels
 
 from .in_window import loaded_game, post_key

@@ -10,14 +10,14 @@ import pygame
 import tomli_w
 
 from engine.app.lab import LabScreen
-from engine.app.loop import App
-from engine.app.screen import Screen
-from engine.app.screens.levels import LevelsScreen
-from engine.app.screens.play import PlayScreen, level_screen
-from engine.app.screens.replays import ReplaysScreen
+from engine.app.menus.levels import LevelsScreen
+from engine.app.play.screen import PlayScreen, level_screen
+from engine.app.replays.list import ReplaysScreen
+from engine.app.shell.loop import App
+from engine.app.shell.screen import Screen
 from engine.play.catalogue import shipped_levels
-from engine.play.replays.library import save_replay
-from engine.play.replays.replay import read_replay
+from engine.saves.replays.library import save_replay
+from engine.saves.replays.replay import read_replay
 
 from .in_window import core_share, frame, loaded_game
 from .timing import duration, print_table
@@ -38,16 +38,16 @@ def level_waits(app: App) -> dict[str, list[float]]:
     for entry in shipped_levels():
         opened, restarted, won = waits.values()
         opened.append(opening(app, lambda entry=entry: level_screen(app, entry)))
-        cockpit = app.screen.cockpit
-        cockpit.started = True
+        live = app.screen.live
+        live.started = True
         for _ in range(30):
             frame(app)
         restarted.append(frame(app, "BACKSPACE"))
-        assert cockpit.run.tick == 0
+        assert live.run.tick == 0
         commands = read_replay(entry.proof).commands
         for command in commands[:-1]:
-            cockpit.step(command)
-        cockpit.started, cockpit.command = True, lambda last=commands[-1]: last
+            live.step(command)
+        live.started, live.command = True, lambda last=commands[-1]: last
         won.append(frame(app))
         assert not isinstance(app.screen, PlayScreen)
     return waits
@@ -88,7 +88,7 @@ def idle_shares(app: App) -> dict[str, float]:
     shares["The level menu"] = core_share(app)
     opening(app, lambda: level_screen(app, shipped_levels()[0]))
     shares["A level, before its clock starts"] = core_share(app)
-    app.screen.cockpit.started = True
+    app.screen.live.started = True
     shares["A level in play, at the display's rate"] = core_share(app)
     frame(app, "ESCAPE")
     shares["Paused"] = core_share(app)

@@ -6,9 +6,9 @@ from time import process_time
 
 from engine.arms.arm_file import shipped_arms
 from engine.control.actions import Action, Input
-from engine.control.macros.macro_file import as_macro
+from engine.macros.macro_file import as_macro
+from engine.macros.program import ProgramRun
 from engine.play.level import Level
-from engine.play.program import ProgramRun
 
 from .autopilot import UNSEEN
 from .layouts import layout
@@ -27,7 +27,7 @@ def aiming(held: ProgramRun) -> Iterator[None]:
     """Holds the throw key, moves the aim about for a second each way, and lets go."""
     for keys in AIMING:
         for _ in range(120):
-            held.run.step(held.driver.command(Input(keys)))
+            held.run.step(held.command_source.command(Input(keys)))
             yield
 
 

@@ -12,10 +12,10 @@ from benchmarks.timing import Timing, duration, figure, print_table, side_by_sid
 from engine.arms.arm_file import shipped_arms
 from engine.play.catalogue import shipped_levels
 from engine.play.level import Level, load_level
-from engine.play.replays.library import save_replay
-from engine.play.replays.recorder import Recorder, verify
-from engine.play.replays.replay import read_replay
 from engine.play.run import Run
+from engine.saves.replays.library import save_replay
+from engine.saves.replays.recorder import Recorder, verify
+from engine.saves.replays.replay import read_replay
 from engine.sim.clock import seconds, ticks
 from engine.sim.command import new_command, set_targets
 from engine.view.export import export

@@ -10,9 +10,9 @@ import pygame
 from PIL import Image
 
 from engine.app.lab import LabScreen
-from engine.app.loop import App
+from engine.app.shell.loop import App
 from engine.play.catalogue import find_level
-from engine.play.replays.replay import read_replay
+from engine.saves.replays.replay import read_replay
 from engine.view.export import export
 from engine.view.picture import picture
 

@@ -5,7 +5,7 @@ from staging import level_of
 
 from engine.arms.arm_file import shipped_arms
 from engine.control.actions import NOTHING, Action, Input
-from engine.control.driver import Driver
+from engine.control.command_source import CommandSource
 from engine.play.run import Run
 from engine.sim.clock import ticks
 
@@ -35,17 +35,17 @@ class Keyboard:
 
     def __init__(self, text="", model="learm"):
         self.run = Run(level_of(text, model))
-        self.driver = Driver(self.run.sim)
+        self.command_source = CommandSource(self.run.sim)
         self.yaw = -np.pi / 2
         self.events = []
 
     @property
     def arm(self):
-        return self.driver.hand.arm
+        return self.command_source.controller.arm
 
     @property
     def size(self):
-        return 1000 * self.arm.rig.block
+        return 1000 * self.arm.rig.block_size
 
     @property
     def tip(self):
@@ -58,7 +58,7 @@ class Keyboard:
         """Returns the tip's position after each tick."""
         path = []
         for _ in range(max(1, ticks(seconds))):
-            self.events += self.run.step(self.driver.command(Input(keys, self.yaw))).events
+            self.events += self.run.step(self.command_source.command(Input(keys, self.yaw))).events
             path.append(self.tip)
         return np.array(path)
 
@@ -70,7 +70,7 @@ class Keyboard:
         self.hold(keys, 0.05)
         for _ in range(ticks(5)):
             self.wait(0)
-            if not self.driver.busy and not self.driver.pilot.tip.lifting:
+            if not self.command_source.busy and not self.command_source.arm_keys.tip.lifting:
                 break
         self.wait(0.1)
 
@@ -97,7 +97,7 @@ class Keyboard:
     def throw_at(self, x, y):
         """Returns where the preview ended."""
         self.hold(Action.THROW, 0.1)
-        self.steer(lambda: 1000 * np.array(self.driver.pilot.aim.point), (x, y), Action.THROW)
-        preview = 1000 * self.driver.guides().arc[-1]
+        self.steer(lambda: 1000 * np.array(self.command_source.arm_keys.aim.point), (x, y), Action.THROW)
+        preview = 1000 * self.command_source.guides().arc[-1]
         self.tap(NOTHING)
         return preview

@@ -3,9 +3,9 @@
 import numpy as np
 from staging import level_of
 
-from engine.control.macros.library import find_macro
-from engine.control.macros.macro_file import as_macro, read_macro
-from engine.play.program import ProgramRun
+from engine.macros.library import find_macro
+from engine.macros.macro_file import as_macro, read_macro
+from engine.macros.program import ProgramRun
 
 
 def macro_of(*steps):
@@ -36,10 +36,10 @@ class Played:
         self.events, tips, joints = [], [self.arm.grip[1]], [self.arm.q]
         for _ in program.ticks():
             self.events += self.run.snapshot.events
-            if program.driver.script:
+            if program.command_source.script:
                 tips.append(self.arm.grip[1])
                 joints.append(self.arm.q)
-        self.refusal, self.size = program.refusal, 1000 * self.arm.rig.block
+        self.refusal, self.size = program.refusal, 1000 * self.arm.rig.block_size
         self.tips, self.joints = 1000 * np.array(tips), np.array(joints) / self.arm.rig.arm.units
         self.seconds = (len(tips) - 1) / 120
         self.blocks = 1000 * self.run.snapshot.positions

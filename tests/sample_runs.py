@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from staging import level_of
 
-from engine.play.replays.recorder import Recorder
 from engine.play.run import Run
+from engine.saves.replays.recorder import Recorder
 from engine.sim.clock import seconds
 from engine.sim.command import HELD, new_command, set_targets
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, Refusal
-from .loop import App
-from .screens.loading import LoadingScreen
+from .shell.loading import LoadingScreen
+from .shell.loop import App
 
 
 def title() -> None:

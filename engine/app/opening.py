@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..play.catalogue import entry_at
-from ..play.replays.replay import read_replay
-from ..play.replays.replay_file import is_replay
-from .rivals import Rival
-from .screens.play import PlayScreen, level_screen
-from .screens.title import TitleScreen
-from .screens.watch import WatchScreen
+from ..saves.replays.replay import read_replay
+from ..saves.replays.replay_file import is_replay
+from .menus.title import TitleScreen
+from .play.rivals import Rival
+from .play.screen import PlayScreen, level_screen
+from .replays.watch import WatchScreen
 
 if TYPE_CHECKING:
-    from .loop import App
+    from .shell.loop import App
 
 
 def open_title(app: "App") -> None:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from ..paths import home
-from ..play.store import Store
+from ..saves.store import Store
 from .input.bindings import Bindings
 from .input.meanings import MACROS
 

@@ -10,24 +10,24 @@ import pygame
 from ..control.actions import Input
 from ..errors import Refusal
 from ..play.catalogue import entry_for
-from ..play.replays.replay import Replay, read_replay
+from ..saves.replays.replay import Replay, read_replay
 from ..sim.clock import TICK
 from ..sim.command import Command
-from .cockpit import Cockpit
-from .loop import App
-from .screens.play import PlayScreen
+from .play.live_run import LiveRun
+from .play.screen import PlayScreen
+from .shell.loop import App
 
 _TICKS_A_FRAME = 2
 
 
-class _ReplayedCockpit(Cockpit):
+class _ReplayedCockpit(LiveRun):
     def __init__(self, app: App, replay: Replay) -> None:
         super().__init__(app, replay.level)
         self._replay, self._commands, self.started = replay, replay.commands, True
 
     def command(self) -> Command:
         """The driver works on the recorded keys, as it would in play, but it is the recorded command that counts."""
-        self.driver.command(Input(self._replay.held(self.run.tick), self.viewport.orbit.camera.yaw))
+        self.command_source.command(Input(self._replay.held(self.run.tick), self.viewport.orbit.camera.yaw))
         return self._commands[min(self.run.tick, len(self._commands) - 1)] if len(self._commands) else super().command()
 
 
@@ -44,8 +44,8 @@ class _DemoScreen(PlayScreen):
 def time_replay(app: App, path: Path) -> dict[str, Any]:
     replay = read_replay(path)
     app.settings.practice, app.resolution.fixed = False, True
-    cockpit = _ReplayedCockpit(app, replay)
-    app.show([_DemoScreen(app, entry_for(replay.source), cockpit)], fade=False)
+    live = _ReplayedCockpit(app, replay)
+    app.show([_DemoScreen(app, entry_for(replay.source), live)], fade=False)
     app.frame(0.0)  # as in play, the level is on the screen before its clock starts
     app.audio.finish_loading()
     frames, scenes = [], []
@@ -55,7 +55,7 @@ def time_replay(app: App, path: Path) -> dict[str, Any]:
         if not app.screens:
             raise Refusal("the window was closed before the replay ended")
         frames.append(perf_counter() - began)
-        scenes.append(cockpit.viewport.scene_seconds)
+        scenes.append(live.viewport.scene_seconds)
     return {"frames": len(frames), "frame_ms": _spread(frames), "scene_ms": _spread(scenes)}
 
 

@@ -46,12 +46,12 @@ class Rig:
         q = self.chosen_start
         if q is None:
             ahead = scale(about_z(self.heading)[0], 0.55 * self.arm.reach)
-            place = self.base[1][0] + ahead[0], self.base[1][1] + ahead[1], 2.5 * self.block
+            place = self.base[1][0] + ahead[0], self.base[1][1] + ahead[1], 2.5 * self.block_size
             q = self.reach_for(place, self.arm.home)
         return np.clip(self.arm.home if q is None else q, *self.arm.limits.T)
 
     @property
-    def block(self) -> float:
+    def block_size(self) -> float:
         """The side of the cube that this arm is made for. Tolerances derive from it."""
         return self.arm.file.play.block / 1000
 
@@ -90,7 +90,7 @@ class Rig:
     def span(self, opening: float) -> float:
         """The distance between the fingertips, from closed (0) to open (1)."""
         gripper = self.arm.file.gripper
-        widest = gripper.opening / 1000 if gripper.opening else OPENING * self.block
+        widest = gripper.opening / 1000 if gripper.opening else OPENING * self.block_size
         return gripper.closed / 1000 + opening * (widest - gripper.closed / 1000)
 
     def grip_pose(self, q: Array) -> Pose:

@@ -13,12 +13,12 @@ from ..arms import load_arm
 from ..arms.arm_file import shipped_arms
 from ..arms.look_file import look_problems
 from ..arms.rig import place_arm
-from ..control.macros.macro_file import Angles, read_macro
 from ..errors import InputError
+from ..macros.macro_file import Angles, read_macro
 from ..play.audit import MOST_SHOWN, Findings, audit
 from ..play.level import load_level
-from ..play.replays.replay import read_replay
-from ..play.replays.replay_file import is_replay
+from ..saves.replays.replay import read_replay
+from ..saves.replays.replay_file import is_replay
 from ..tables import read_table
 from ..words import fold
 from .output import BAD_INPUT, DONE, NO, answer, complain

@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import closing
 
 from ..files import writing
-from ..play.replays.replay import read_replay
+from ..saves.replays.replay import read_replay
 from ..view import export as exporter
 from .output import answer, check_output, show_progress
 

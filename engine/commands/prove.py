@@ -13,16 +13,16 @@ from typing import Any
 import msgspec
 
 from .. import files, paths
-from ..control.macros.macro_file import read_macro
+from ..bots.trials import Trial, Trials, medals_from, trials_for, typical, won
+from ..control.warm_up import warm_up
 from ..errors import InputError, Refusal
 from ..files import writing
-from ..play.autopilot.trials import Trial, Trials, medals_from, trials_for, typical, won
+from ..macros.macro_file import read_macro
 from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
 from ..play.level import build_level, load_level
 from ..play.level_file import Medals
 from ..play.medals import MEDALS
-from ..play.replays.recorder import recorded
-from ..play.warm_up import warm_up
+from ..saves.replays.recorder import recorded
 from ..view.camera import direction
 from .output import DONE, NO, answer
 

@@ -4,19 +4,18 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from .. import files
-from ..control.macros.library import find_macro
-from ..control.macros.macro_file import read_macro
+from .. import bots, files
 from ..errors import InputError
 from ..files import writing
-from ..play import autopilot
+from ..macros.library import find_macro
+from ..macros.macro_file import read_macro
+from ..macros.program import ProgramRun
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
-from ..play.program import ProgramRun
-from ..play.replays import recorder
-from ..play.replays.replay import read_replay
 from ..play.run import Run
+from ..saves.replays import recorder
+from ..saves.replays.replay import read_replay
 from ..sim.clock import seconds, ticks
 from .output import BAD_INPUT, DONE, NO, answer, check_output, complain
 
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> int:
 
 def solve(arguments: Namespace) -> int:
     check_output(arguments)
-    return _report(arguments, *autopilot.solve(_level(arguments.level)))
+    return _report(arguments, *bots.solve(_level(arguments.level)))
 
 
 def verify(arguments: Namespace) -> int:

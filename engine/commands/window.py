@@ -6,7 +6,7 @@ from types import ModuleType
 from ..arms.arm_file import read_arm
 from ..errors import InputError
 from ..play.catalogue import find_level
-from ..play.replays.replay_file import read_summary
+from ..saves.replays.replay_file import read_summary
 from .output import answer
 
 

@@ -1,1 +1,1 @@
-"""Everything that makes Commands: the player's actions, the assists and macros."""
+"""Keys to Commands: the player's actions, and the modes that they move an arm in."""

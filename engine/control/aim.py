@@ -5,67 +5,69 @@ from functools import reduce
 
 from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
 from ..physics.probe import cast_ray
+from ..planning.controller import ArmController, finish
+from ..planning.faults import Fault
+from ..planning.throw import Swing, Thrower, wind_up
 from ..sim.clock import TICK
-from .guides import Fault
-from .hand import Hand, finish
 from .throttle import Throttle
-from .throw import Swing, Thrower, wind_up
 
 _REPLAN_TICKS = 2  # once a frame
 _EFFORT_A_TICK = 10  # about half a millisecond of `Thrower.search`
 _FIRST_RANGES = (4.6, 3.0, 1.5, 0.0)  # blocks beyond the hand
 
 
-def surface_under(hand: Hand, point: Vector) -> Vector:
+def surface_under(controller: ArmController, point: Vector) -> Vector:
     """The highest surface at a point's x and y that a block could land on: never an arm or its stand."""
-    start, bodies = (point[0], point[1], 3.0 * hand.rig.arm.reach), hand.arm.world.bodies
-    distance, _ = cast_ray(bodies[: hand.sim.solids.stop], start, DOWN, hand.arm.group)
+    start, bodies = (point[0], point[1], 3.0 * controller.rig.arm.reach), controller.arm.world.bodies
+    distance, _ = cast_ray(bodies[: controller.sim.solids.stop], start, DOWN, controller.arm.group)
     return add_scaled(start, DOWN, distance)
 
 
-def slopes_at(hand: Hand, point: Vector) -> bool:
+def slopes_at(controller: ArmController, point: Vector) -> bool:
     """Whether the surface at a point is far from level."""
-    step = 0.01 * hand.block
-    beside = (surface_under(hand, add(point, way)) for way in ((step, 0.0, 0.0), (0.0, step, 0.0)))
+    step = 0.01 * controller.block_size
+    beside = (surface_under(controller, add(point, way)) for way in ((step, 0.0, 0.0), (0.0, step, 0.0)))
     return any(abs(other[2] - point[2]) > 0.1 * step for other in beside)
 
 
-def _first_heading(hand: Hand) -> Vector:
+def _first_heading(controller: ArmController) -> Vector:
     """Towards the middle of the nearest bin, or else straight out from the hand."""
     parts: dict[int, list[Vector]] = {}
-    for solid in hand.sim.stage.solids:
+    for solid in controller.sim.stage.solids:
         if solid.zone is not None:
-            parts.setdefault(solid.zone, []).append(flat(sub(solid.box.pose[1], hand.at)))
+            parts.setdefault(solid.zone, []).append(flat(sub(solid.box.pose[1], controller.at)))
     way = min((scale(reduce(add, ways), 1.0 / len(ways)) for ways in parts.values()), key=length, default=ZERO)
-    return unit(way) if length(way) > hand.block else hand.outward()
+    return unit(way) if length(way) > controller.block_size else controller.outward()
 
 
 class Aim:
-    def __init__(self, hand: Hand, last: Vector | None, height: float) -> None:
+    def __init__(self, controller: ArmController, last: Vector | None, height: float) -> None:
         """It starts at the `last` throw's aim if that is in range, or else towards a bin, or straight out."""
-        self.hand, self._thrower, self._throttle = hand, Thrower(hand), Throttle()
+        self.controller, self._thrower, self._throttle = controller, Thrower(controller), Throttle()
         self.height = height  # to come back to after the throw
-        firsts = [add_scaled(hand.at, _first_heading(hand), _FIRST_RANGES[0] * hand.block)]
-        firsts += [add_scaled(hand.at, hand.outward(), blocks * hand.block) for blocks in _FIRST_RANGES]
-        plans = (self._thrower.plan(surface_under(hand, point)) for point in ([last] if last else []) + firsts)
+        firsts = [add_scaled(controller.at, _first_heading(controller), _FIRST_RANGES[0] * controller.block_size)]
+        firsts += [
+            add_scaled(controller.at, controller.outward(), blocks * controller.block_size) for blocks in _FIRST_RANGES
+        ]
+        plans = (self._thrower.plan(surface_under(controller, point)) for point in ([last] if last else []) + firsts)
         self.swing: Swing | None = next(filter(None, plans), None)
-        self.point = self.swing.aim if self.swing else hand.at
+        self.point = self.swing.aim if self.swing else controller.at
         self._fault = None if self.swing else self._refusal("no room for a swing")
         self._search: Iterator[int] | None = None
 
     def step(self, direction: Vector, share: float) -> None:
         """Move the aim for a tick, at a share of its top speed, while the arm winds up."""
-        hand = self.hand
+        controller = self.controller
         velocity = self._throttle.step(flat(direction))
-        self.point = add_scaled(self.point, velocity, share * hand.empty_speed * TICK)
+        self.point = add_scaled(self.point, velocity, share * controller.empty_speed * TICK)
         self._think()
         if self.swing and (self.swing.on_the_spot or velocity == ZERO):
-            wind_up(hand, self.swing)
+            wind_up(controller, self.swing)
         else:  # an aim that only passes behind a wall must not send the arm lunging for another place to throw from
-            hand.stop()
-        if self.swing and dot(direction, hand.outward(self.point)) <= 0.0:
+            controller.stop()
+        if self.swing and dot(direction, controller.outward(self.point)) <= 0.0:
             self._fault = None
-        hand.fault = self._fault
+        controller.fault = self._fault
 
     def settle(self) -> None:
         """Bring the swing up to date with the aim at once."""
@@ -74,7 +76,7 @@ class Aim:
 
     def _think(self) -> None:
         """A hard search takes several ticks, so that no frame is late for it."""
-        if not self._search and self.hand.sim.tick % _REPLAN_TICKS:
+        if not self._search and self.controller.sim.tick % _REPLAN_TICKS:
             return
         self._search, effort = self._search or self._replan(), 0
         for piece in self._search:
@@ -85,15 +87,15 @@ class Aim:
 
     def _replan(self) -> Generator[int, None, None]:
         """Find the swing for the aim, or bring the aim back into range."""
-        hand, point = self.hand, self.point
+        controller, point = self.controller, self.point
         if not self.swing or flat(point) == flat(self.swing.aim):
             return
-        swing = yield from self._thrower.search(surface_under(hand, point))
+        swing = yield from self._thrower.search(surface_under(controller, point))
         if not swing:  # slide along the edge of the range
-            inside = add_scaled(point, hand.outward(point), -length(flat(sub(point, self.swing.aim))))
-            swing = (yield from self._thrower.search(surface_under(hand, inside))) or self.swing
+            inside = add_scaled(point, controller.outward(point), -length(flat(sub(point, self.swing.aim))))
+            swing = (yield from self._thrower.search(surface_under(controller, inside))) or self.swing
             self.point, self._fault = swing.aim, self._refusal("cannot throw any further")
         self.swing = swing
 
     def _refusal(self, reason: str) -> Fault:
-        return Fault(self.hand.rig.link_count + 1, reason)
+        return Fault(self.controller.rig.link_count + 1, reason)

@@ -33,7 +33,7 @@ class _Spokes:
     def __init__(self, arm: ArmBody) -> None:
         self.arm, rig = arm, arm.rig
         self.ahead, self.aside, _ = about_z(rig.heading)
-        self.hub, self.lift = (*rig.base[1][:2], 0.0), rig.block * (1.0 if rig.suction else 0.5)
+        self.hub, self.lift = (*rig.base[1][:2], 0.0), rig.block_size * (1.0 if rig.suction else 0.5)
         if rig.upright_plane:
             self.hub, self.ahead, self.aside, self.lift = rig.base[1], cross(UP, rig.upright_plane), UP, 0.0
 
@@ -44,7 +44,7 @@ class _Spokes:
             return []
         inner, outer = np.array(spans).transpose(1, 0, 2)
         if len(spans) > 360 // _SPOKE_DEGREES:  # all the way round. There is no hole if any spoke leads to the hub
-            hole = np.linalg.norm(inner - self.hub, axis=1).min() > self.arm.rig.block / 2
+            hole = np.linalg.norm(inner - self.hub, axis=1).min() > self.arm.rig.block_size / 2
             return [outer, inner] if hole else [outer]
         return [np.concatenate([outer, inner[::-1], outer[:1]])]
 

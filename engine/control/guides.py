@@ -4,12 +4,8 @@ from typing import NamedTuple
 
 from ..maths.pose import Pose
 from ..maths.vector import Array, Vector
+from ..planning.faults import Fault
 from ..sim.snapshot import NO_BLOCK
-
-
-class Fault(NamedTuple):
-    link: int  # 1 is the link that the first joint turns; one past the last link is the gripper
-    reason: str  # "elbow would hit the desk"
 
 
 class Guides(NamedTuple):

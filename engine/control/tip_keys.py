@@ -4,8 +4,8 @@ from math import radians
 
 from ..maths.rotation import about_z, pointed, rolled, rotate, swing_between, turned
 from ..maths.vector import DOWN, UP, ZERO, Vector, capped, clamp, cross, dot, flat, length, scale, unit
+from ..planning.controller import ArmController
 from ..sim.clock import TICK, ticks
-from .hand import Hand
 from .throttle import Throttle
 
 _TURN_RATE = radians(170.0)  # a second
@@ -24,12 +24,12 @@ def _is_square(pointing: Vector) -> bool:
 
 
 class TipKeys:
-    def __init__(self, hand: Hand) -> None:
-        self.hand = hand
+    def __init__(self, controller: ArmController) -> None:
+        self.controller = controller
         self.throttle, self._turning = Throttle(), Throttle()
-        self.height = hand.at[2]  # kept while no key asks for another, so that sliding does not lose it
+        self.height = controller.at[2]  # kept while no key asks for another, so that sliding does not lose it
         self._lift_ticks = self._active_ticks = self._notch_ticks = 0
-        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * radians(hand.rig.arm.file.speed))
+        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * radians(controller.rig.arm.file.speed))
 
     @property
     def lifting(self) -> bool:
@@ -37,11 +37,11 @@ class TipKeys:
 
     def take_over(self, moving: bool = True) -> None:
         """Carry on from whatever moved the arm last, and if `moving`, at its velocity."""
-        hand = self.hand
-        hand.goal, self.height, self._lift_ticks = hand.at, hand.at[2], 0
-        self.throttle.velocity = capped(scale(hand.velocity, moving / hand.speed), 2.0)
+        controller = self.controller
+        controller.goal, self.height, self._lift_ticks = controller.at, controller.at[2], 0
+        self.throttle.velocity = capped(scale(controller.velocity, moving / controller.speed), 2.0)
         self._active_ticks = 0
-        hand.point_gripper(hand.axes[2])
+        controller.point_gripper(controller.axes[2])
 
     def lift_to(self, height: float) -> None:
         """Go to a height, and bring the gripper back to its pointing, while the keys are free to move it about."""
@@ -50,15 +50,15 @@ class TipKeys:
 
     def step(self, direction: Vector, turn: Vector, share: float, tool_frame: bool) -> None:
         """`direction` is in the world; `turn` is twist, tilt and lean; `share` is of the top speed."""
-        hand = self.hand
-        velocity = scale(self.throttle.step(direction), share * hand.speed)
+        controller = self.controller
+        velocity = scale(self.throttle.step(direction), share * controller.speed)
         was_turning, rates = self._turning.velocity != ZERO, self._turning.step(turn)
         if velocity != ZERO or rates != ZERO or self.lifting:
             self._active_ticks = _SETTLE_TICKS + 1
         if not self._active_ticks:
             return
         if self.throttle.fresh:
-            hand.goal = hand.at
+            controller.goal = controller.at
         self._notch_ticks = 0 if rates == ZERO else max(0, self._notch_ticks - 1)
         if rates != ZERO:
             self._turn_to_notch(scale(rates, share * self.turn_rate * TICK), tool_frame)
@@ -66,68 +66,76 @@ class TipKeys:
             self._lift_ticks = _RECOVER_TICKS
         self._active_ticks -= 1
         if self._active_ticks:
-            hand.push(self._keep_height(velocity))
-            excess = hand.twist_error() - clamp(hand.twist_error(), -_TURN_LEASH, _TURN_LEASH)
+            controller.push(self._keep_height(velocity))
+            excess = controller.twist_error() - clamp(controller.twist_error(), -_TURN_LEASH, _TURN_LEASH)
             if excess:  # the roll joint is at its limit: give up the heading rather than wind up against it
-                hand.axes = rolled(hand.axes, -excess)
+                controller.axes = rolled(controller.axes, -excess)
         else:
-            hand.stop()
-            self.height = hand.at[2]
+            controller.stop()
+            self.height = controller.at[2]
 
     def turn_axes(self) -> tuple[Vector, Vector, Vector]:
         """What the twist, tilt and lean keys turn the gripper about, in tip mode."""
         out = self._tilt_direction()
-        return UP if self.hand.free_wrist else scale(self.hand.axes[2], -1.0), cross(out, UP), out
+        return UP if self.controller.free_wrist else scale(self.controller.axes[2], -1.0), cross(out, UP), out
 
     def _turn_to_notch(self, angles: Vector, tool_frame: bool) -> None:
         if self._notch_ticks:
             return
-        was_square = _is_square(self.hand.axes[2])
+        was_square = _is_square(self.controller.axes[2])
         self._turn(angles, tool_frame)
-        if self.hand.free_wrist and not was_square and _is_square(self.hand.axes[2]):
+        if self.controller.free_wrist and not was_square and _is_square(self.controller.axes[2]):
             self._settle_pointing()
             self._notch_ticks = _NOTCH_TICKS
 
     def _keep_height(self, velocity: Vector) -> Vector:
-        hand = self.hand
-        if velocity[2] or (hand.rig.plane and not self.lifting):
-            self.height, self._lift_ticks = hand.goal[2] + velocity[2] * TICK, 0
+        controller = self.controller
+        if velocity[2] or (controller.rig.plane and not self.lifting):
+            self.height, self._lift_ticks = controller.goal[2] + velocity[2] * TICK, 0
             return velocity
         if self.lifting:
-            upright = not hand.can_tilt or dot(hand.arm.grip[0][2], hand.axes[2]) > 0.9999
-            done = upright and abs(self.height - hand.at[2]) < 0.02 * hand.block
-            self._lift_ticks = 0 if done or hand.fault else self._lift_ticks - 1
-        top = hand.empty_speed if self.lifting else 0.5 * length(velocity)
-        return velocity[0], velocity[1], clamp((self.height - hand.goal[2]) / (2.0 * TICK), -top, top)
+            upright = not controller.can_tilt or dot(controller.arm.grip[0][2], controller.axes[2]) > 0.9999
+            done = upright and abs(self.height - controller.at[2]) < 0.02 * controller.block_size
+            self._lift_ticks = 0 if done or controller.fault else self._lift_ticks - 1
+        top = controller.empty_speed if self.lifting else 0.5 * length(velocity)
+        return velocity[0], velocity[1], clamp((self.height - controller.goal[2]) / (2.0 * TICK), -top, top)
 
     def _turn(self, angles: Vector, tool_frame: bool) -> None:
-        hand = self.hand
-        twist, tilt, lean = angles[0] * hand.can_twist, angles[1] * hand.can_tilt, angles[2] * hand.can_lean
-        pointing = hand.axes[2]
-        turn = rotate(hand.axes, (lean, -tilt, -twist)) if tool_frame else rotate(self.turn_axes(), (twist, tilt, lean))
-        axes, actual = turned(hand.axes, turn), hand.arm.grip[0][2]
+        controller = self.controller
+        twist, tilt, lean = (
+            angles[0] * controller.can_twist,
+            angles[1] * controller.can_tilt,
+            angles[2] * controller.can_lean,
+        )
+        pointing = controller.axes[2]
+        turn = (
+            rotate(controller.axes, (lean, -tilt, -twist))
+            if tool_frame
+            else rotate(self.turn_axes(), (twist, tilt, lean))
+        )
+        axes, actual = turned(controller.axes, turn), controller.arm.grip[0][2]
         if length(swing_between(actual, axes[2])) < max(_TURN_LEASH, length(swing_between(actual, pointing))):
-            hand.axes = axes
+            controller.axes = axes
 
     def _tilt_direction(self) -> Vector:
         """The level direction that the gripper tilts out towards. A free wrist keeps to the world's axes."""
-        hand, out = self.hand, self.hand.outward()
-        if not hand.free_wrist:
+        controller, out = self.controller, self.controller.outward()
+        if not controller.free_wrist:
             return out
-        pointing = flat(hand.axes[2])
+        pointing = flat(controller.axes[2])
         if length(pointing) > 0.7:
             return unit(pointing) if dot(pointing, out) > -0.7 else scale(unit(pointing), -1.0)
         return max(self._compass(), key=lambda way: dot(way, out))
 
     def _compass(self) -> list[Vector]:
-        x, y, _ = about_z(self.hand.rig.heading)
+        x, y, _ = about_z(self.controller.rig.heading)
         return [x, y, scale(x, -1.0), scale(y, -1.0)]
 
     def _settle_pointing(self) -> bool:
-        hand = self.hand
-        pointing = hand.axes[2]
-        for detent in [DOWN, *(self._compass() if hand.free_wrist else []), unit(flat(pointing))]:
+        controller = self.controller
+        pointing = controller.axes[2]
+        for detent in [DOWN, *(self._compass() if controller.free_wrist else []), unit(flat(pointing))]:
             if dot(pointing, detent) > _DETENT:
-                hand.axes = pointed(hand.axes, detent)
+                controller.axes = pointed(controller.axes, detent)
                 return True
         return False

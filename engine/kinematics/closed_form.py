@@ -119,9 +119,9 @@ def _set_turn(search: Search, joint: int, turn: float) -> float:
 
 
 @helper
-def _wrist_turns(hand: Rotation, swings: bool, resting_swing: float) -> Vector:
+def _wrist_turns(controller: Rotation, swings: bool, resting_swing: float) -> Vector:
     """The swing, tilt and roll (about z, y and z) that give the hand these axes in the forearm's frame."""
-    x, y, z = hand[2]
+    x, y, z = controller[2]
     lean = sqrt(x * x + y * y)
     if swings and lean > SLACK:
         swing, sine, cosine = atan2(y, x), y / lean, x / lean
@@ -129,15 +129,15 @@ def _wrist_turns(hand: Rotation, swings: bool, resting_swing: float) -> Vector:
         swing = resting_swing
         sine, cosine = sincos(swing)
     hinge = -sine, cosine, 0.0
-    return swing, atan2(x * cosine + y * sine, z), atan2(dot(hinge, hand[0]), dot(hinge, hand[1]))
+    return swing, atan2(x * cosine + y * sine, z), atan2(dot(hinge, controller[0]), dot(hinge, controller[1]))
 
 
 @helper
 def _hand_axes(layout: Record, goal: Goal) -> Rotation:
     """In the layout's frame. Only the third axis means anything unless the goal is ORIENTED."""
     axes = transpose(load_pose(layout["frame"])[0])
-    hand = multiply(axes, multiply(goal.rotation, load_pose(layout["hand_frame"])[0]))
-    return hand[0], hand[1], rotate(axes, goal.pointing)
+    controller = multiply(axes, multiply(goal.rotation, load_pose(layout["hand_frame"])[0]))
+    return controller[0], controller[1], rotate(axes, goal.pointing)
 
 
 @helper
@@ -149,7 +149,7 @@ def solve_branches(layout: Record, goal: Goal, search: Search, out: Array, every
     """
     turntable, shoulder, swing, tilt = layout["turntable"], layout["shoulder"], layout["swing"], layout["tilt"]
     roll = layout["roll"] if goal.kind == ORIENTED else ABSENT
-    (x, y, z), hand = wrist_target(layout, goal), _hand_axes(layout, goal)
+    (x, y, z), controller = wrist_target(layout, goal), _hand_axes(layout, goal)
     yaw = _turn_of(search, turntable)
     if turntable != ABSENT and x * x + y * y > SLACK * SLACK:
         yaw += wrap(atan2(y, x) - yaw, pi)
@@ -175,7 +175,7 @@ def solve_branches(layout: Record, goal: Goal, search: Search, out: Array, every
                 continue
             sine, cosine = sincos(carried + layout["hand_angle"])
             root = multiply(plane, ((cosine, 0.0, -sine), (0.0, 1.0, 0.0), (sine, 0.0, cosine)))
-            turns = _wrist_turns(multiply(transpose(root), hand), swing != ABSENT, _turn_of(search, swing))
+            turns = _wrist_turns(multiply(transpose(root), controller), swing != ABSENT, _turn_of(search, swing))
             for _ in range(1 if swing == ABSENT else 2):
                 cost = arm_cost + _set_turn(search, swing, turns[0]) + _set_turn(search, tilt, turns[1])
                 cost += _set_turn(search, roll, turns[2])

@@ -1,1 +1,1 @@
-"""Levels, goals, runs, replays, records and the autopilot."""
+"""Level files, goals, the referee, and a run."""

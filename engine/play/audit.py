@@ -110,7 +110,7 @@ def _audit_widths(level: Level, goal: Goal, who: str, findings: Findings) -> Non
 def _audit_zone(level: Level, goal: Goal, who: str, findings: Findings) -> None:
     zone, stage = level.zones[goal.zone], level.stage
     name = f"zone {zone.name!r} at {_millimetres(zone.pose[1])}"
-    edge = min((2 * min(block.box.half) for block in stage.blocks), default=stage.rigs[0].block)
+    edge = min((2 * min(block.box.half) for block in stage.blocks), default=stage.rigs[0].block_size)
     if zone.pose[1][2] < -edge / 2:
         findings.problems.append(f"{who} cannot be met: {name} is under the floor")
     elif zone.wall and 2 * min(zone.half) < edge:
@@ -163,7 +163,7 @@ def _in_reach(level: Level, block: Block, exactly: bool) -> bool:
     """Where it starts or where it falls to, by its centre or the middle of its top."""
     (x, y, z), half = block.box.pose[1], _extents(block.box)[2]
     slack, rigs = min(block.box.half), level.stage.rigs
-    if not any(dist(_shoulder(rig)[:2], (x, y)) <= rig.arm.reach + rig.block + slack for rig in rigs):
+    if not any(dist(_shoulder(rig)[:2], (x, y)) <= rig.arm.reach + rig.block_size + slack for rig in rigs):
         return False
     heights = dict.fromkeys((z, z + half, *([half] if exactly and not _solids_under(level, block) else ())))
     return any(_reaches(rig, (x, y, height), slack, exactly) for height in heights for rig in rigs)
@@ -203,7 +203,7 @@ def _reaches(rig: Rig, point: Vector, slack: float, exactly: bool) -> bool:
         if abs(aside) > slack:
             return False
         point = add_scaled(point, rig.plane, -aside)
-    if dist(point, shoulder) > rig.arm.reach + rig.block:
+    if dist(point, shoulder) > rig.arm.reach + rig.block_size:
         return False
     if not exactly or rig.reach_for(point, rig.arm.home) is not None:
         return True

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths.vector import Array
 from ..sim.command import Command
-from .replays.packing import deflate, pack, split
+from .packing import deflate, pack, split
 
 _PAGE = 256  # ticks
 

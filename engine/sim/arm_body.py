@@ -50,7 +50,7 @@ class ArmBody:
 
         boxes = world.bodies[first : self.slot + 1]
         boxes["kind"], boxes["group"], boxes["half"] = DRIVEN, self.group, hull.parts["half"][:-1]
-        boxes["kind"][-1], boxes["half"][-1] = ABSENT, rig.block / 2
+        boxes["kind"][-1], boxes["half"][-1] = ABSENT, rig.block_size / 2
         self._shape_gripper()
         self.grip = self.grip_before = place_boxes(hull, self.q, boxes, 0.0, False)
         self._free_links = self._root_links(posts)
@@ -95,7 +95,7 @@ class ArmBody:
         before, boxes, bodies = self.q, self.boxes, self.world.bodies
         self.q = before.copy()  # a new array, since snapshots keep the old one
         approach(self.hull, self.q, wish, self._free, self._contacts[:0], bodies)
-        heading_for = place_boxes(self.hull, self.q, boxes, _LOOK_AHEAD * self.hull.block, True)
+        heading_for = place_boxes(self.hull, self.q, boxes, _LOOK_AHEAD * self.hull.block_size, True)
         contacts = self.touches(boxes)
         if len(contacts) and approach(self.hull, before.copy(), wish, self._free, contacts, bodies) >= len(wish):
             self.q[:] = before
@@ -107,7 +107,7 @@ class ArmBody:
         if not self._moving and not crowded:
             return
         self._moving, boxes = False, self.boxes
-        self.grip = place_boxes(self.hull, self.q, boxes, -0.002 * self.hull.block, False)
+        self.grip = place_boxes(self.hull, self.q, boxes, -0.002 * self.hull.block_size, False)
         contacts = self.touches(boxes)
         if len(contacts):
             wish, self.q = self.q, self.q.copy()
@@ -160,7 +160,7 @@ class ArmBody:
         self.world.wake(self.slot)
         self.world.wake(index)
         self.hold, self.between, self._moving = None, index, True
-        if length(velocity) > _THROWN * self.hull.block:
+        if length(velocity) > _THROWN * self.hull.block_size:
             self._thrown, self._thrown_ticks = index, _THROWN_TICKS
         self._load(1.0)
         return Event(Happening.RELEASE, apply(self.grip, centre), index, length(velocity))
@@ -178,14 +178,14 @@ class ArmBody:
             if not self._thrown_ticks and self._is_inside(self._thrown):  # to turn solid now would fling it
                 self._thrown_ticks, ignores[self._free_links] = 1, self._thrown
         elif not self.rig.suction:
-            blocks, size = self.world.bodies[: len(self.stage.blocks)], self.hull.block
+            blocks, size = self.world.bodies[: len(self.stage.blocks)], self.hull.block_size
             last = NO_BLOCK if self.hold else self.between
             self.between = between_fingers(blocks, self.grip, size, last, self._asked > HALF_CLOSED)
             ignores[self.slot - 2 : self.slot] = NOBODY if self.between == NO_BLOCK else self.between
 
     def _is_inside(self, block: int) -> bool:
         contacts = self.touches(self.boxes)
-        return bool((contacts["gap"][contacts["body"] == block] < -_INSIDE * self.hull.block).any())
+        return bool((contacts["gap"][contacts["body"] == block] < -_INSIDE * self.hull.block_size).any())
 
     def _shape_gripper(self) -> None:
         for index, box in enumerate(gripper_boxes(self.rig, self.opening), self.link_boxes):

@@ -37,11 +37,11 @@ def fits(rig: Rig, half_width: float) -> bool:
 def find_hold(rig: Rig, grip: Pose, blocks: Array) -> Hold | None:
     """How the nearest block would be held if the gripper closed now. None if it is too far, or too wide."""
     # A cup holds a block by its face, so it looks for one a little ahead.
-    block, distance = nearest_block(blocks, apply(grip, (0.0, 0.0, 0.3 * rig.block if rig.suction else 0.0)))
+    block, distance = nearest_block(blocks, apply(grip, (0.0, 0.0, 0.3 * rig.block_size if rig.suction else 0.0)))
     if block == NO_BLOCK:
         return None
     half = blocks["half"][block].tolist()
-    if distance > GRAB_RADIUS * rig.block + max(0.0, max(half) - rig.block / 2):
+    if distance > GRAB_RADIUS * rig.block_size + max(0.0, max(half) - rig.block_size / 2):
         return None
     taken = axes, centre = compose(inverse(grip), pose_of_body(blocks[block]))
     along = 2 if rig.suction else 1  # the grip's axis that a pair of faces must be square to
@@ -54,8 +54,8 @@ def find_hold(rig: Rig, grip: Pose, blocks: Array) -> Hold | None:
     if rig.suction:
         return Hold(block, taken, (axes, (0.0, 0.0, half[face])), HALF_CLOSED)
     tall = extent((axes, centre, half), UP)
-    shallowest = max(tall - palm_depth(rig), -0.2 * rig.block)
-    depth = clamp(centre[2], shallowest, max(shallowest, tall - 0.3 * rig.block))
+    shallowest = max(tall - palm_depth(rig), -0.2 * rig.block_size)
+    depth = clamp(centre[2], shallowest, max(shallowest, tall - 0.3 * rig.block_size))
     opening = (2.0 * half[face] - rig.span(0.0)) / (rig.span(1.0) - rig.span(0.0))
     return Hold(block, taken, (axes, (0.0, 0.0, depth)), clamp(opening, 0.01, 0.995))
 

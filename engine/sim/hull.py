@@ -36,7 +36,7 @@ class Hull(NamedTuple):
     joints: Array  # JOINT
     parts: Array  # PART
     reach: float  # m: the length that makes distances comparable with angles
-    block: float  # m: the length that tolerances derive from
+    block_size: float  # m: the length that tolerances derive from
 
 
 def new_hull(rig: Rig) -> Hull:
@@ -53,7 +53,7 @@ def new_hull(rig: Rig) -> Hull:
     joints = np.zeros(len(arm.home), JOINT)
     joints["low"], joints["high"] = arm.limits.T
     joints["scale"], joints["speed"] = arm.scales, arm.speeds
-    return Hull(arm.chain, matrix_of(rig.base), joints, parts, arm.reach, rig.block)
+    return Hull(arm.chain, matrix_of(rig.base), joints, parts, arm.reach, rig.block_size)
 
 
 def grip_at_zero(rig: Rig) -> Pose:
@@ -70,7 +70,7 @@ def palm_depth(rig: Rig) -> float:
 
 def gripper_boxes(rig: Rig, opening: float) -> list[Box]:
     """In the grip's frame: a cup, or a palm and then two fingers."""
-    block, depth = rig.block, palm_depth(rig)
+    block, depth = rig.block_size, palm_depth(rig)
     if rig.suction:
         return [Box((IDENTITY, (0.0, 0.0, -depth / 2)), (CUP_WIDTH * block / 2, CUP_WIDTH * block / 2, depth / 2))]
     thick, wide, beyond = FINGER_THICKNESS * block / 2, FINGER_WIDTH * block / 2, FINGER_OVERHANG * block

@@ -171,8 +171,8 @@ def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
         for index in range(len(contacts)):
             contact, skin = contacts[index], pull.skin
             if contact["body"] != FLOOR and bodies[contact["body"]]["kind"] == LOOSE:
-                if not pull.pushes or contact["gap"] < -0.7 * GIVE * hull.block:  # it has not given way
-                    skin = -GIVE * hull.block
+                if not pull.pushes or contact["gap"] < -0.7 * GIVE * hull.block_size:  # it has not given way
+                    skin = -GIVE * hull.block_size
                 elif contact["normal"][2] < _FROM_ABOVE:
                     continue
             if _contact_wall(hull, q, contact, twists, walls[count]):

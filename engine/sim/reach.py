@@ -34,7 +34,7 @@ def slide(arm: ArmBody, start: Array, goal: Pose, tilt: float, twist: float = 0.
 def arrives(arm: ArmBody, q: Array, goal: Pose, tilt: float, offset: Vector = ZERO, within: float = 0.02) -> bool:
     """Whether `q` is at `goal`, to `within` blocks."""
     grip = grip_at(arm, q)
-    close = length(sub(apply(grip, offset), goal[1])) < within * arm.hull.block
+    close = length(sub(apply(grip, offset), goal[1])) < within * arm.hull.block_size
     return close and (not tilt or dot(grip[0][2], goal[0][2]) > 0.995)
 
 
@@ -43,7 +43,7 @@ def swing_round(arm: ArmBody, start: Array, point: Vector) -> Array:
     rig, origin = arm.rig, arm.rig.base[1]
     axes, centre = grip_at(arm, start)
     out, wanted = sub(centre, origin), sub(point, origin)
-    if rig.plane or min(length(flat(out)), length(flat(wanted))) < arm.hull.block:
+    if rig.plane or min(length(flat(out)), length(flat(wanted))) < arm.hull.block_size:
         return start
     turn = wrap(atan2(wanted[1], wanted[0]) - rig.heading) - wrap(atan2(out[1], out[0]) - rig.heading)
     legs = ceil(abs(turn) / 0.9)
@@ -54,6 +54,6 @@ def swing_round(arm: ArmBody, start: Array, point: Vector) -> Array:
 
 def can_grab(arm: ArmBody, centre: Vector) -> bool:
     """Whether the gripper can come down on a block there."""
-    goal = arm.rig.hanging, add(centre, (0.0, 0.0, 0.5 * arm.hull.block * arm.rig.suction))
+    goal = arm.rig.hanging, add(centre, (0.0, 0.0, 0.5 * arm.hull.block_size * arm.rig.suction))
     q = slide(arm, swing_round(arm, arm.rig.start, centre), goal, arm.tilt_weight)
     return arrives(arm, q, goal, arm.tilt_weight, within=0.3)

@@ -26,7 +26,7 @@ class Simulation:
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.tick = stage, 0
-        self.size = stage.rigs[0].block
+        self.size = stage.rigs[0].block_size
         hulls = [new_hull(rig) for rig in stage.rigs]
         posts = [post for rig in stage.rigs for post in rig.posts]
         boxes = [*(block.box for block in stage.blocks), *(solid.box for solid in stage.solids), *posts]

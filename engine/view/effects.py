@@ -43,7 +43,7 @@ class Effects:
 
     def __init__(self, level: Level, enabled: bool = True) -> None:
         self.enabled = enabled
-        self._level, self._unit = level, level.stage.rigs[0].block
+        self._level, self._unit = level, level.stage.rigs[0].block_size
         self._bursts: list[_Burst] = []
         self._trails: dict[int, deque[tuple[float, ...]]] = {}  # by block: tick, x, y, z
         self._flying: set[int] = set()

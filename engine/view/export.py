@@ -16,8 +16,8 @@ from ..errors import InputError
 from ..maths.pose import apply
 from ..maths.vector import load
 from ..play.level import Level
-from ..play.replays.replay import Replay
 from ..raster.lens import Size
+from ..saves.replays.replay import Replay
 from ..sim.clock import seconds, ticks
 from ..sim.snapshot import Snapshot
 from ..words import unknown

@@ -37,7 +37,7 @@ def at_start(level: Level) -> Snapshot:
 @lru_cache(maxsize=16)
 def landmarks(level: Level) -> np.ndarray:
     """(n, 3): the arms as they start, the blocks, the zones with room above them, and what solids are near those."""
-    stage, unit = level.stage, level.stage.rigs[0].block
+    stage, unit = level.stage, level.stage.rigs[0].block_size
     points = [arm_points(rig)[::5] for rig in stage.rigs] + [_elbow_room(rig) for rig in stage.rigs if not level.goals]
     points += [corners_of(np.array([cube_onto(block.box) for block in stage.blocks]))]
     for index, zone in enumerate(level.zones):

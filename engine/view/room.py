@@ -34,7 +34,7 @@ _FOOT_OF_WALL = Mesh.of(
 
 class Room:
     def __init__(self, level: Level) -> None:
-        colours, points, unit = palette(level), landmarks(level), level.stage.rigs[0].block
+        colours, points, unit = palette(level), landmarks(level), level.stage.rigs[0].block_size
         low, high = points.min(axis=0), points.max(axis=0)
         grid, span = unit / 2, float(np.linalg.norm(high - low))
         centre = np.round((low + high)[:2] / 2 / grid) * grid

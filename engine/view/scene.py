@@ -38,7 +38,7 @@ class Scene:
     def __init__(self, level: Level, effects: bool = True) -> None:
         self.level = level
         self.effects = Effects(level, effects)
-        self._unit = level.stage.rigs[0].block
+        self._unit = level.stage.rigs[0].block_size
         self._machines = [machine_for(rig) for rig in level.stage.rigs]
         self._room = Room(level)
         self._feet = Instances(Mesh.join(map(_foot_shade, level.stage.rigs)), IDENTITY, style=Style.DECAL)
@@ -149,11 +149,11 @@ class Scene:
 def _foot_shade(rig: Rig) -> Mesh:
     """Round whatever part of a machine stands on the floor."""
     points = arm_points(rig)
-    foot = points[np.abs(points[:, 2]) < 0.02 * rig.block, :2]
+    foot = points[np.abs(points[:, 2]) < 0.02 * rig.block_size, :2]
     if not len(foot):
         return Mesh.join(())
     outward = circle(1, 20)
-    return skirt_round(foot[(foot @ outward.T).argmax(axis=0)], outward, 0.45 * rig.block)
+    return skirt_round(foot[(foot @ outward.T).argmax(axis=0)], outward, 0.45 * rig.block_size)
 
 
 @lru_cache(maxsize=512)

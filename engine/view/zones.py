@@ -28,7 +28,7 @@ class ZoneView:
     def __init__(self, level: Level, index: int, yaw: float) -> None:
         """`yaw` is the camera's, so that the symbols on the floor are the right way up."""
         self._zone = zone = level.zones[index]
-        self._unit = unit = level.stage.rigs[0].block
+        self._unit = unit = level.stage.rigs[0].block_size
         self._goals = [(number, goal) for number, goal in enumerate(level.goals) if goal.zone == index]
         goals = [goal for _, goal in self._goals]
         colours = {goal.colour for goal in goals}
@@ -167,7 +167,7 @@ def _colour_of(name: str | None) -> Colour:
 def _wanted_half(level: Level, goal: Goal) -> tuple[float, float, float]:
     """Half the size of a block that would count."""
     halves = (block.box.half for block in level.stage.blocks if goal.suits(block))
-    half = level.stage.rigs[0].block / 2
+    half = level.stage.rigs[0].block_size / 2
     return next(halves, (half, half, half))
 
 

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 import pygame
 
 from engine.app import opening
-from engine.app.loop import App
+from engine.app.shell.loop import App
 
 LEVEL = """\
 format = 1
@@ -55,7 +55,7 @@ class Player:
 
     @property
     def run(self):
-        return self.screen.cockpit.run
+        return self.screen.live.run
 
     def wait(self, frames=2, seconds=1 / 60):
         for _ in range(frames):
@@ -123,12 +123,12 @@ class Player:
 
     def win(self, dawdle=0):
         """The trial level, by keys. It ends on the results, once they have slid in."""
-        cockpit = self.screen.cockpit
-        self.hold("A", lambda: cockpit.driver.hand.at[1] < -0.04)
-        self.until(lambda: cockpit.run.tick > 40 + dawdle)
+        live = self.screen.live
+        self.hold("A", lambda: live.command_source.controller.at[1] < -0.04)
+        self.until(lambda: live.run.tick > 40 + dawdle)
         self.press("SPACE")
-        self.until(lambda: not cockpit.driver.busy)
-        self.hold("D", lambda: cockpit.driver.hand.at[1] > 0.06)
+        self.until(lambda: not live.command_source.busy)
+        self.hold("D", lambda: live.command_source.controller.at[1] > 0.06)
         self.wait(4, 0.05)
         self.press("SPACE")
         self.until(lambda: self.at == "Results")

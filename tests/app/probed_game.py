@@ -12,7 +12,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from engine import cli
-from engine.app.loop import App
+from engine.app.shell.loop import App
 
 questions = queue.SimpleQueue()
 names = {"hold_when": "False", "sys": sys}

@@ -37,7 +37,7 @@ class Student:
 
     def rest(self):
         self.wait(1)
-        self.until(lambda: not self.screen.cockpit.driver.busy and not self.screen.panel.update(0.0))
+        self.until(lambda: not self.screen.live.command_source.busy and not self.screen.panel.update(0.0))
         self.until(lambda: self.screen.pace == 0)
 
     def place(self, key, across=0.5, down=0.5):
@@ -45,7 +45,7 @@ class Student:
         return area.x + across * area.w, area.y + down * area.h
 
     def pixel(self, point):
-        return tuple(self.screen.cockpit.viewport.orbit.camera.project(point, self.app.window.surface.size)[:2])
+        return tuple(self.screen.live.viewport.orbit.camera.project(point, self.app.window.surface.size)[:2])
 
     def drag(self, start, end):
         self.send(pygame.MOUSEMOTION, pos=start, rel=(0, 0), buttons=(0, 0, 0))

@@ -13,8 +13,8 @@ import pytest
 from app.student import EVERY_ARM
 
 from engine import paths
-from engine.app.kit import lettering
 from engine.app.lab.sandbox import MOST_BLOCKS
+from engine.app.widgets import lettering
 from engine.maths.rotation import turn_between
 from engine.sim.snapshot import NO_BLOCK
 
@@ -111,7 +111,7 @@ def test_a_click_lands_exactly_on_the_surface_under_it_and_the_target_can_be_dra
 def test_typed_moves_take_their_time_and_a_straight_one_is_straight(student):
     student.opens("six-axis")
     path = []
-    student.screen.cockpit.after_tick.append(lambda now: path.append(student.lab.tool(now.arms[0].q)[1]))
+    student.screen.live.after_tick.append(lambda now: path.append(student.lab.tool(now.arms[0].q)[1]))
     student.types("j 400, -150, 300, 0, 1.571, 0, 1.5,")
     assert "1.50 s" in student.reads
     student.rest()
@@ -138,7 +138,7 @@ def test_the_line_that_here_writes_brings_any_arm_back(student, model):
     line = student.screen.ui.editing.text
     student.press("ESCAPE")
     student.hold("UP", lambda: student.tip[2] > start[2] + 20)
-    student.until(lambda: not any(student.lab.hand.velocity))
+    student.until(lambda: not any(student.lab.controller.velocity))
     student.types(line)
     student.rest()
     assert student.tip == pytest.approx(start, abs=0.15), student.lab.notice
@@ -156,7 +156,7 @@ def test_a_bad_or_unreachable_line_says_why_and_nothing_moves(student):
     for line, words in refusals.items():
         student.types(line)
         assert words in student.reads and student.screen.ui.editing.text == line
-        assert not student.screen.cockpit.driver.busy
+        assert not student.screen.live.command_source.busy
     assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-4)
 
 
@@ -186,7 +186,7 @@ def test_typing_never_drives_the_arm(student):
     student.press("D")
     student.rest()
     assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-4)
-    assert (len(student.run.snapshot.positions), student.screen.cockpit.viewport.orbit.view) == (blocks, "MANUAL")
+    assert (len(student.run.snapshot.positions), student.screen.live.viewport.orbit.view) == (blocks, "MANUAL")
 
 
 def test_the_menu_takes_the_first_click_after_typing(student):
@@ -200,7 +200,7 @@ def test_the_menu_takes_the_first_click_after_typing(student):
 def test_a_new_block_disturbs_neither_a_held_one_nor_a_gesture(student):
     student.opens("learm", "Drive")
     student.choose("Stack")
-    student.until(lambda: student.lab.hand.arm.holding != NO_BLOCK)
+    student.until(lambda: student.lab.controller.arm.holding != NO_BLOCK)
     student.press("B")
     student.rest()
     assert sorted(student.run.snapshot.positions[:, 2]) == pytest.approx([0.025, 0.025, 0.075], abs=2e-3)
@@ -226,17 +226,17 @@ def test_the_editor_opens_on_the_labs_blocks(student):
     assert student.at == "Lab"
 
 
-def test_the_camera_key_steps_through_six_and_the_lock_holds_the_view(driver):
-    orbit, seen = driver.screen.cockpit.viewport.orbit, []
+def test_the_camera_key_steps_through_six_and_the_lock_holds_the_view(command_source):
+    orbit, seen = command_source.screen.live.viewport.orbit, []
     for _ in range(7):
-        driver.press("V")
+        command_source.press("V")
         seen.append(orbit.view)
     assert seen == ["BASIC", "PCA", "NORM", "LINEAR", "UNNORM", "MANUAL", "BASIC"]
-    driver.until(lambda: abs(np.degrees(orbit.camera.yaw) + 90) < 0.5)
-    assert "BASIC camera" in driver.reads
-    driver.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
+    command_source.until(lambda: abs(np.degrees(orbit.camera.yaw) + 90) < 0.5)
+    assert "BASIC camera" in command_source.reads
+    command_source.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
     yaw = orbit.camera.yaw
-    driver.hold("W", lambda: driver.run.tick > 60)
+    command_source.hold("W", lambda: command_source.run.tick > 60)
     assert orbit.camera.yaw == yaw
 
 

@@ -47,7 +47,7 @@ def test_a_planned_move_goes_as_it_was_shown(student, path, profile, peak):
         assert shown.speeds.max() == pytest.approx(
             peak * np.linalg.norm(shown.path[-1] - shown.path[0]) / shown.plan.duration, rel=0.01
         )
-    student.screen.cockpit.after_tick.append(lambda now: trail.append(student.lab.tool(now.arms[0].q)[1]))
+    student.screen.live.after_tick.append(lambda now: trail.append(student.lab.tool(now.arms[0].q)[1]))
     student.choose("Plan and go")
     student.rest()
     assert np.linalg.norm(shown.path[:, None] - np.array(trail), axis=2).min(axis=1).max() < 1e-3
@@ -73,7 +73,7 @@ def test_the_desk_arms_branches_and_refusals_are_those_of_its_tables(student):
     student.rest()
     student.types("-20", ("target", 2))
     assert "-74.8 mm is below the keep-out line" in student.reads and "-99.9°" in student.reads
-    assert not student.screen.cockpit.driver.busy
+    assert not student.screen.live.command_source.busy
     assert [ghost.colour[0] > 0.9 > ghost.colour[1] for ghost in panel.overlay().ghosts] == [True, True]
     student.types("200", ("target", 0))
     assert "past full stretch" in student.reads

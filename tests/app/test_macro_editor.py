@@ -10,10 +10,10 @@ import pytest
 from app.real_window import real_game
 
 from engine.app import opening
-from engine.app.editor.bench import State
-from engine.app.loop import App
+from engine.app.macro_editor.bench import State
 from engine.app.settings import load_settings
-from engine.control.macros.macro_file import read_macro
+from engine.app.shell.loop import App
+from engine.macros.macro_file import read_macro
 from engine.play.catalogue import find_level
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "macro-1.toml"
@@ -108,19 +108,19 @@ def test_a_run_lights_each_step_and_a_single_step_stops_after_one(player):
     player.keys("N")
     assert bench.lit == 0
     player.wait("screen.bench.state is State.PAUSED")
-    assert (bench.draft.cursor, bench.cockpit.run.snapshot.arms[0].holding) == (0, 0)
+    assert (bench.draft.cursor, bench.live.run.snapshot.arms[0].holding) == (0, 0)
     player.keys("P")
     player.wait("screen.bench.lit == 1")
     player.wait("screen.bench.state is not State.RUNNING")
-    assert bench.cockpit.run.won_at == bench.rehearsal.won_at
-    assert player.play.cockpit.run.tick == 0
+    assert bench.live.run.won_at == bench.rehearsal.won_at
+    assert player.play.live.run.tick == 0
 
 
 def test_a_race_is_ranked_as_a_program_and_its_celebration_changes_nothing(player):
     player.write_a_winner()
     player.keys("R")
     player.wait("name == 'ResultsScreen' and screen._gesture")
-    records, entry, run = player.app.records, player.play.entry, player.play.cockpit.run
+    records, entry, run = player.app.records, player.play.entry, player.play.live.run
     assert player.sees("Program of 2 steps")
     assert (records.best(entry), records.best(entry, "program").summary.steps) == (None, 2)
     before, poses = run.snapshot, []
@@ -158,7 +158,7 @@ def test_a_key_says_what_is_wrong_with_its_macro(player, tmp_path):
     for key, words in zip("123", ("No macro is on 1", "gone.toml", "are for desk"), strict=True):
         player.keys(key)
         assert player.sees(words)
-        assert not player.play.cockpit.run.programmed
+        assert not player.play.live.run.programmed
     player.keys("4")
     assert player.sees("Far stopped at step 1 (move)")
 
@@ -179,18 +179,18 @@ def test_no_run_of_keys_and_clicks_breaks_the_editor(player):
 
 
 def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
-    hand = "screen.bench.cockpit.driver.hand"
+    controller = "screen.bench.cockpit.driver.hand"
     with real_game("play", "first-lift") as game:
         game.wait_for("name == 'PlayScreen'")
         game.hold("w", until="screen.cockpit.run.tick > 10")
         game.press("m", "k")
         game.wait_for("screen.recording")
-        game.hold("w", until=f"{hand}.at[0] < 0.13")
-        game.hold("a", until=f"{hand}.at[1] < -0.07")
+        game.hold("w", until=f"{controller}.at[0] < 0.13")
+        game.hold("a", until=f"{controller}.at[1] < -0.07")
         game.press("space")
-        game.wait_for(f"{hand}.arm.hold and {hand}.at[2] > 0.085")
+        game.wait_for(f"{controller}.arm.hold and {controller}.at[2] > 0.085")
         game.press("k")
-        game.hold("d", until=f"{hand}.at[1] > 0.075")
+        game.hold("d", until=f"{controller}.at[1] > 0.075")
         game.press("space")
         game.wait_for("screen.bench.cockpit.run.won_at")
         game.press("Escape", "2", "Escape", "BackSpace")

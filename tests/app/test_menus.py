@@ -6,10 +6,10 @@ from app.headless import player_at_title, write_level
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.app.kit import Area, lettering
-from engine.app.kit.markdown import Sheet
-from engine.app.resolution import Resolution
-from engine.app.screen import Screen
+from engine.app.shell.resolution import Resolution
+from engine.app.shell.screen import Screen
+from engine.app.widgets import Area, lettering
+from engine.app.widgets.markdown import Sheet
 from engine.play import catalogue
 
 ODD_NAME = "<b>Grüße</b> {0} %s 日本語 שלום"
@@ -36,19 +36,19 @@ def test_keys_that_arrive_in_one_frame_all_count(newcomer):
     assert newcomer.at == "Levels"
 
 
-def test_a_menu_left_open_a_pause_and_a_hidden_window_draw_nothing(driver):
+def test_a_menu_left_open_a_pause_and_a_hidden_window_draw_nothing(command_source):
     def draws():
-        driver.wait(6, 0.1)
-        frames = driver.app.frames
-        driver.wait(20, 0.1)
-        return driver.app.frames - frames
+        command_source.wait(6, 0.1)
+        frames = command_source.app.frames
+        command_source.wait(20, 0.1)
+        return command_source.app.frames - frames
 
-    driver.press("A")
-    driver.send(pygame.WINDOWMINIMIZED)
+    command_source.press("A")
+    command_source.send(pygame.WINDOWMINIMIZED)
     assert draws() == 0
-    driver.send(pygame.WINDOWRESTORED)
+    command_source.send(pygame.WINDOWRESTORED)
     for key in ("ESCAPE", "F1"):
-        driver.press(key)
+        command_source.press(key)
         assert draws() == 0
 
 

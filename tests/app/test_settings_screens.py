@@ -5,10 +5,10 @@ import pytest
 
 from engine.app.input import Shortcut
 from engine.app.input.keys import Key
-from engine.app.loop import App
-from engine.app.screens.bindings import BindingsScreen
-from engine.app.screens.settings import SettingsScreen
+from engine.app.menus.bindings import BindingsScreen
+from engine.app.menus.settings import SettingsScreen
 from engine.app.settings import Settings, load_settings
+from engine.app.shell.loop import App
 from engine.control.actions import Action
 
 

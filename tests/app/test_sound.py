@@ -15,8 +15,8 @@ from engine.app.sound.music import music
 from engine.app.sound.servo import PEAK, Servo
 from engine.app.sound.soundscape import Soundscape
 from engine.app.sound.synth import RATE
-from engine.control.guides import Fault
 from engine.paths import LEVELS
+from engine.planning.faults import Fault
 from engine.play.level import load_level
 from engine.sim.snapshot import ArmState, Event, Happening, Snapshot
 

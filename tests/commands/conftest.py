@@ -32,7 +32,7 @@ def game(capsys):
 @pytest.fixture
 def opened(monkeypatch):
     """Lets a command open its window, with no display, for one picture. Lists the screens that were reached."""
-    from engine.app.loop import App
+    from engine.app.shell.loop import App
 
     screens = []
 

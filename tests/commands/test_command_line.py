@@ -10,7 +10,7 @@ from sample_runs import DROP, ROOT, won_replay, write
 
 from engine.commands import levels
 from engine.play.catalogue import shipped_levels
-from engine.play.replays.replay import Replay
+from engine.saves.replays.replay import Replay
 
 GAME = sys.executable, str(ROOT / "game.py")
 SANDBOX = DROP.partition("[[goal]]")[0]

@@ -10,8 +10,8 @@ from keyboard import ARMS, blocks_for
 from sample_runs import write
 
 from engine import paths
-from engine.control.macros.library import shipped
-from engine.play.replays.replay import read_replay
+from engine.macros.library import shipped
+from engine.saves.replays.replay import read_replay
 
 ROOT = paths.ENGINE.parent
 SAMPLE = ROOT / "tests" / "fixtures" / "macro-1.toml"

@@ -5,7 +5,7 @@ from sample_runs import write
 
 from engine.play.catalogue import entry_at
 from engine.play.medals import medal
-from engine.play.replays.replay import read_replay
+from engine.saves.replays.replay import read_replay
 
 LEVEL = """format = 1
 name = "Mine"  # kept as it is

@@ -18,7 +18,7 @@ from engine.play.audit import audit
 from engine.play.fingerprint import level_key
 from engine.play.level import load_level
 from engine.play.level_file import read_level
-from engine.play.replays.replay import read_replay
+from engine.saves.replays.replay import read_replay
 from engine.view.picture import picture
 
 LEVEL, ARM = ((FIXTURES / name).read_text("utf-8") for name in ("level-1.toml", "arm-1.toml"))

@@ -63,7 +63,7 @@ def test_pushing_outward_for_ten_seconds_does_not_shake_and_reverses_at_once(mod
     steps = np.diff(keys.hold(Action.RIGHT, 1), axis=0)
     assert np.abs(steps).max() < 0.002 * keys.size
     assert np.abs(np.diff(steps, axis=0)).max() < 0.001 * keys.size
-    assert keys.driver.guides().fault
+    assert keys.command_source.guides().fault
     edge = keys.tip
     assert keys.hold(Action.LEFT, 0.25)[-1][0] < edge[0] - 0.2 * keys.size
 
@@ -105,7 +105,7 @@ def test_no_keys_make_the_joints_jump_or_leave_their_limits(model):
 def test_the_tip_slides_along_a_wall_and_says_why():
     keys = Keyboard("solid = [{ at = [160, 0, 60], size = [10, 400, 120] }]")
     keys.hold(Action.RIGHT, 0.6)
-    assert "would hit an obstacle" in keys.driver.guides().fault.reason
+    assert "would hit an obstacle" in keys.command_source.guides().fault.reason
     against = keys.tip
     keys.hold(Action.RIGHT | Action.FORWARD, 0.3)
     assert keys.tip[1] > against[1] + 25
@@ -125,14 +125,14 @@ def test_the_desk_arm_says_that_its_elbow_would_hit_the_desk():
     keys = Keyboard(model="desk")
     keys.hold(Action.RIGHT, 0.25)
     keys.hold(Action.DOWN, 2)
-    assert keys.driver.guides().fault.reason == "elbow would hit the desk"
+    assert keys.command_source.guides().fault.reason == "elbow would hit the desk"
 
 
 def test_the_lit_joint_is_the_one_at_its_limit():
     keys = Keyboard()
     keys.tap(Action.MODE)
     keys.hold(Action.LEFT, 2)
-    assert keys.driver.guides().fault == (1, "base is at its limit of 135°")
+    assert keys.command_source.guides().fault == (1, "base is at its limit of 135°")
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_in_tool_mode_forward_is_along_the_tool():
     keys.hold(Action.TILT_OUT, 0.35)
     keys.tap(Action.MODE)
     keys.tap(Action.MODE)
-    assert keys.driver.mode is Mode.TOOL
+    assert keys.command_source.mode is Mode.TOOL
     start, pointing = keys.tip, np.array(keys.arm.grip[0][2])
     moved = keys.hold(Action.FORWARD, 0.2)[-1] - start
     assert pointing[0] > 0.4
@@ -216,7 +216,7 @@ def test_a_half_pushed_stick_moves_at_half_speed():
     def travel(push):
         keys = Keyboard(model="six-axis")
         for _ in range(40):
-            keys.run.step(keys.driver.command(Input(yaw=0.0, stick=(push, 0.0, 0.0))))
+            keys.run.step(keys.command_source.command(Input(yaw=0.0, stick=(push, 0.0, 0.0))))
         return keys.tip[1]
 
     assert travel(0.5) == pytest.approx(travel(1.0) / 2, rel=0.1)
@@ -232,6 +232,6 @@ def test_a_key_changes_between_two_arms():
 
 
 def test_the_reach_outline_is_where_the_learm_can_come_down():
-    (outline,) = reach_outline(Keyboard().driver.hand.arm)
+    (outline,) = reach_outline(Keyboard().command_source.controller.arm)
     assert 1000 * np.linalg.norm(outline, axis=1).max() == pytest.approx(183, abs=2)
     assert np.degrees(np.abs(np.arctan2(outline[:, 1], outline[:, 0])).max()) == pytest.approx(135, abs=4)

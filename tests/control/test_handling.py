@@ -26,12 +26,12 @@ def test_every_arm_picks_and_stacks(model):
     keys.fetch(0)
     assert keys.arm.holding == 0
     keys.go(*keys.block(1)[:2] + np.array([0.2 * keys.size, 0]))
-    footprint = 1000 * np.array(keys.driver.guides().footprint[1])
+    footprint = 1000 * np.array(keys.command_source.guides().footprint[1])
     keys.tap(Action.GRIP)
     keys.wait(0.5)
     assert keys.block(0) == pytest.approx(np.add(PLACES[model][1], (0, 0, keys.size)), abs=0.04 * keys.size)
     assert keys.block(0) == pytest.approx(footprint, abs=0.04 * keys.size)
-    assert happened(keys, Happening.RELEASE)[0].speed < 0.2 * keys.arm.rig.block
+    assert happened(keys, Happening.RELEASE)[0].speed < 0.2 * keys.arm.rig.block_size
 
 
 @every_arm
@@ -71,7 +71,7 @@ def test_the_first_aim_heads_for_a_bin():
     keys = Keyboard(blocks_for("learm") + 'zone = [{ name = "bin", at = [120, 400, 0], size = [150, 150], wall = 50 }]')
     keys.fetch()
     keys.hold(Action.THROW, 0.1)
-    assert keys.driver.guides().landing[:2] == pytest.approx((0.12, 0.15), abs=0.01)
+    assert keys.command_source.guides().landing[:2] == pytest.approx((0.12, 0.15), abs=0.01)
 
 
 def test_steering_the_aim_over_a_wall_disturbs_no_block():
@@ -89,7 +89,7 @@ def test_the_aim_stops_at_the_edge_of_the_range():
     keys.fetch()
     keys.hold(Action.THROW, 0.1)
     keys.hold(Action.THROW | Action.RIGHT, 4)
-    guides = keys.driver.guides()
+    guides = keys.command_source.guides()
     assert guides.fault.reason == "cannot throw any further"
     assert 1.2 < guides.landing[0] < 2.8
 
@@ -98,9 +98,9 @@ def test_a_later_level_shows_only_the_first_part_of_the_arc():
     keys = Keyboard(blocks_for("learm"))
     keys.fetch()
     keys.hold(Action.THROW, 0.2)
-    whole = keys.driver.guides()
-    keys.driver.arc = 0.5
-    part = keys.driver.guides()
+    whole = keys.command_source.guides()
+    keys.command_source.arc = 0.5
+    part = keys.command_source.guides()
     assert whole.landing and not part.landing
     assert len(part.arc) == pytest.approx(len(whole.arc) / 2, abs=1)
 
@@ -119,7 +119,7 @@ def test_the_grip_key_calls_a_throw_off():
 def test_the_assist_lines_the_claw_up_without_disturbing_the_block(yaw, miss):
     keys = Keyboard(f'block = [{{ colour = "red", at = [120, -60, 25], yaw = {yaw} }}]')
     keys.go(120 + miss[0], -60 + miss[1])
-    assert keys.driver.guides().target == 0
+    assert keys.command_source.guides().target == 0
     keys.tap(Action.GRIP)
     assert keys.block()[:2] == pytest.approx((120, -60), abs=4)
     assert keys.block()[2] > 80

@@ -46,12 +46,12 @@ def deepest_overlap(arm):
     boxes["margin"] = 0.0
     contacts = arm.touches(boxes)
     fixed = (contacts["body"] < 0) | (contacts["body"] >= len(arm.stage.blocks))
-    return -contacts["gap"][fixed].min(initial=0.0) / arm.rig.block
+    return -contacts["gap"][fixed].min(initial=0.0) / arm.rig.block_size
 
 
 @pytest.mark.parametrize("model", ARMS)
 def test_wild_commands_never_put_an_arm_through_the_floor_its_stand_or_a_wall(model):
-    x, size = PLACES[model][2][0] * 0.75, level_of("", model).stage.rigs[0].block * 1000
+    x, size = PLACES[model][2][0] * 0.75, level_of("", model).stage.rigs[0].block_size * 1000
     sender = Commander(f"solid = [{{ at = [{x}, 0, {size}], size = [10, {x}, {2 * size}] }}]", model)
     arm, random = sender.arm.rig.arm, np.random.default_rng(5)
     for _ in range(30):
@@ -84,7 +84,7 @@ def test_two_arms_do_not_pass_through_each_other():
     for _ in range(100):
         keys.hold(Action.RIGHT, 0)
         assert deepest_overlap(keys.arm) < 0.02
-    assert "the other arm" in keys.driver.guides().fault.reason
+    assert "the other arm" in keys.command_source.guides().fault.reason
 
 
 def test_an_arm_pushes_a_loose_block():

@@ -27,7 +27,7 @@ def arm_depth(sim, arm):
         *(i for i, solid in zip(sim.solids, sim.stage.solids, strict=True) if not solid.shuttle),
     }
     gaps = zip(contacts["gap"].tolist(), contacts["body"].tolist(), strict=True)
-    return max((-gap for gap, body in gaps if body in still), default=0.0) / arm.rig.block
+    return max((-gap for gap, body in gaps if body in still), default=0.0) / arm.rig.block_size
 
 
 def check_numbers(sim):

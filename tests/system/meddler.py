@@ -73,21 +73,21 @@ class Meddler:
 
     def fetch(self):
         """Random keys seldom find a block, so this sends the tool over one, as a click would, and grabs."""
-        cockpit = cockpit_of(self.player.screen)
-        if cockpit and len(cockpit.run.sim.blocks) and not cockpit.driver.hand.arm.hold:
-            self.errand = self._fetching(cockpit.driver, cockpit.run.sim)
+        live = cockpit_of(self.player.screen)
+        if live and len(live.run.sim.blocks) and not live.command_source.controller.arm.hold:
+            self.errand = self._fetching(live.command_source, live.run.sim)
 
-    def _fetching(self, driver, sim):
+    def _fetching(self, command_source, sim):
         self.let_go()
         yield True
         x, y, z = sim.position(self.chance.randrange(len(sim.blocks)))
         for deed in (
             lambda: self.player.press("H"),
-            lambda: driver.go_to((x, y, z + 1.5 * sim.size)),
+            lambda: command_source.go_to((x, y, z + 1.5 * sim.size)),
             lambda: self.player.press("SPACE"),
         ):
             deed()
-            yield from (True for _ in range(25) if driver.busy)
+            yield from (True for _ in range(25) if command_source.busy)
 
     def widget(self):
         ui = self.player.screen.ui
@@ -143,4 +143,4 @@ class Meddler:
 
 
 def cockpit_of(screen):
-    return getattr(getattr(screen, "bench", screen), "cockpit", None)
+    return getattr(getattr(screen, "bench", screen), "live", None)

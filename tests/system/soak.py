@@ -26,11 +26,12 @@ from system import laws
 from system.meddler import MOVES, Meddler, cockpit_of
 
 from engine import files, jit, paths
-from engine.app import opening, warming
-from engine.app.cockpit import Cockpit
+from engine.app import opening
 from engine.app.lab import LabScreen
-from engine.app.rivals import Marathon, proof_of
-from engine.app.screens.play import level_screen
+from engine.app.play.live_run import LiveRun
+from engine.app.play.rivals import Marathon, proof_of
+from engine.app.play.screen import level_screen
+from engine.app.shell import warming
 from engine.arms.arm_file import shipped_arms
 from engine.play.catalogue import sets
 from engine.sim.clock import seconds, ticks
@@ -58,7 +59,7 @@ class Soak:
         for layer in warming.LAYERS:
             warming._warm_up(layer)
         compiled = _compiled()
-        with patch.object(Cockpit, "command", self._counted()), patch.object(Scene, "draw", self._rationed()):
+        with patch.object(LiveRun, "command", self._counted()), patch.object(Scene, "draw", self._rationed()):
             spells = self.level, self.lab, self.editor, self.win, self.menus, self.level
             while self.ticks < ticks(60 * minutes):
                 for spell in spells:
@@ -96,10 +97,10 @@ class Soak:
         self.app.push(screen := level_screen(self.app, entry, marathon))
         if proof := proof_of(entry):
             commands = [command for chunk in proof.unpacked() for command in chunk.commands]
-            screen.cockpit.command = lambda: commands[min(screen.cockpit.run.tick, len(commands) - 1)]
-            screen.cockpit.started = True
+            screen.live.command = lambda: commands[min(screen.live.run.tick, len(commands) - 1)]
+            screen.live.started = True
             self.player.until(lambda: self.player.at == "Results", 1.0)
-            del screen.cockpit.command
+            del screen.live.command
         self._play(frames // 8, wildness=1.0)
 
     def menus(self, frames):
@@ -176,23 +177,23 @@ class Soak:
                 self.app.frame(lasting)
         if not self.app.screens:
             opening.open_title(self.app)
-        if cockpit := cockpit_of(self.player.screen):
+        if live := cockpit_of(self.player.screen):
             try:
-                laws.check_numbers(cockpit.run.sim)
-                laws.check_solidity(cockpit.run.sim)
+                laws.check_numbers(live.run.sim)
+                laws.check_solidity(live.run.sim)
             except AssertionError as fault:
-                saved = files.write_new(Path(tempfile.gettempdir()), "soak", ".replay", cockpit.replay().to_bytes())
-                fault.add_note(f"in {cockpit.level.file.name}, at tick {cockpit.run.tick} of {saved}")
+                saved = files.write_new(Path(tempfile.gettempdir()), "soak", ".replay", live.replay().to_bytes())
+                fault.add_note(f"in {live.level.file.name}, at tick {live.run.tick} of {saved}")
                 raise
 
     def _counted(self):
-        plain = Cockpit.command
+        plain = LiveRun.command
 
-        def command(cockpit):
-            self.ticks += any(arm.model == self.model for arm in cockpit.level.file.arm)
-            for event in cockpit.run.snapshot.events:
+        def command(live):
+            self.ticks += any(arm.model == self.model for arm in live.level.file.arm)
+            for event in live.run.snapshot.events:
                 self.happenings[event.kind.name.lower()] += 1
-            return plain(cockpit)
+            return plain(live)
 
         return command
 

@@ -9,13 +9,13 @@ from system import laws
 
 from engine import files, paths
 from engine.control.actions import Action, Input
-from engine.control.driver import Driver
+from engine.control.command_source import CommandSource
 from engine.play.level import build_level
 from engine.play.level_file import read_level
-from engine.play.replays.recorder import Recorder, verify
-from engine.play.replays.replay import read_replay
-from engine.play.replays.replay_file import MOST_TICKS
 from engine.play.run import Run
+from engine.saves.replays.recorder import Recorder, verify
+from engine.saves.replays.replay import read_replay
+from engine.saves.replays.replay_file import MOST_TICKS
 from engine.sim.command import CLOSED, GRIP, OPEN, new_command, set_targets
 
 LEARM = {"model": "learm"}
@@ -111,12 +111,12 @@ def wild_commands(run, chance):
 
 
 def wild_keys(run, chance):
-    driver, actions = Driver(run.sim), [*Action, Action.DOWN, Action.DOWN, Action.GRIP, Action.GRIP]
+    command_source, actions = CommandSource(run.sim), [*Action, Action.DOWN, Action.DOWN, Action.GRIP, Action.GRIP]
     while True:
         now = Input(chance.choice(actions) | chance.choice(actions), chance.uniform(-4, 4))
-        driver.guides()
+        command_source.guides()
         for _ in range(chance.randint(1, 60)):
-            yield driver.command(now)
+            yield command_source.command(now)
 
 
 def drive(level, ticks, *checks, seed=0):

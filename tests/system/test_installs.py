@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from sample_runs import ROOT
 
-from engine.app.screens.guide import PAGES
+from engine.app.menus.guide import PAGES
 from engine.play.catalogue import shipped_levels
 
 pytestmark = pytest.mark.slow

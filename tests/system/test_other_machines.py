@@ -14,9 +14,9 @@ from app.headless import player_at_title
 from sample_runs import ROOT, won_replay
 
 from engine import jit
-from engine.app import warming
+from engine.app.shell import warming
 from engine.play.catalogue import shipped_levels
-from engine.play.replays.replay import read_replay
+from engine.saves.replays.replay import read_replay
 from engine.sim.command import HELD
 from engine.view.export import export
 from engine.view.picture import picture
@@ -26,7 +26,7 @@ INSPECTION = """
 import json
 from engine import jit
 from engine.app import warming
-for layer in ("physics", "arms", "play"):
+for layer in ("physics", "arms", "control"):
     warming._warm_up(layer)
 print(json.dumps({k.__name__: [*k.inspect_llvm().values(), *k.inspect_asm().values()] for k in jit.KERNELS}))
 """
@@ -70,7 +70,7 @@ def test_warming_up_exporting_and_drawing_at_once_is_safe(tmp_path):
     replay, size = won_replay(), (160, 90)
     alone = picture(replay.level, size=size).tobytes()
     with ThreadPoolExecutor(4) as pool:
-        warmed = pool.map(warming._warm_up, ["view", "play"])
+        warmed = pool.map(warming._warm_up, ["view", "control"])
         exported = pool.submit(list, export(replay, tmp_path / "run.gif", size=size))
         assert set(pool.map(lambda _: picture(replay.level, size=size).tobytes(), range(6))) == {alone}
         assert list(warmed) and exported.result()

@@ -122,9 +122,9 @@ def test_a_machine_moves_with_its_base(model):
 def test_a_gripper_touches_a_held_block_and_nothing_cuts_into_it(model, plain):
     file = read_arm(model)
     rig = place_arm(structs.replace(file, look=None) if plain else file)
-    opening = 0 if rig.suction else (rig.block - rig.span(0)) / (rig.span(1) - rig.span(0))
+    opening = 0 if rig.suction else (rig.block_size - rig.span(0)) / (rig.span(1) - rig.span(0))
     points = in_grip_frame(rig, rig.start, surface(Machine(rig).instances(ArmState(rig.start, opening))))
-    outside = np.abs(points / rig.block - (0, 0, 0.5 * rig.suction)).max(axis=1) - 0.5
+    outside = np.abs(points / rig.block_size - (0, 0, 0.5 * rig.suction)).max(axis=1) - 0.5
     assert outside.min() == pytest.approx(0, abs=0.004)
 
 

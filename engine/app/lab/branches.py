@@ -13,8 +13,8 @@ from ...kinematics.closed_form import MOST_BRANCHES, SLACK
 from ...maths.vector import DOWN
 from ...view.overlay import Overlay, Polyline
 from ...words import sentence
-from ..kit import Area, style
-from ..kit.style import rgb
+from ..widgets import Area, style
+from ..widgets.style import rgb
 from . import moves
 from .lab import ORIENTATIONS, Lab
 from .maps import Map
@@ -56,8 +56,8 @@ class BranchesPanel(Panel):
     def retarget(self) -> None:
         self.refresh()
         if allowed := [branch for branch in self.branches if not branch.reason]:
-            q = nearest(self.lab.arm, allowed, self.lab.hand.arm.q).q
-            self.lab.set_joints(self.lab.arm.move_j(self.lab.hand.arm.q, q).end)
+            q = nearest(self.lab.arm, allowed, self.lab.controller.arm.q).q
+            self.lab.set_joints(self.lab.arm.move_j(self.lab.controller.arm.q, q).end)
 
     def overlay(self) -> Overlay:
         lab, ghosts, lines = self.lab, [], []
@@ -72,14 +72,14 @@ class BranchesPanel(Panel):
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
-        if lab.hand.can_tilt:
+        if lab.controller.can_tilt:
             chosen = ui.tabs(self.labelled(ui, area, "Tool points"), ORIENTATIONS[1:], self.level, size=SIZE)
             if chosen != self.level:
                 self.level = chosen
                 self.retarget()
         self.draw_target(ui, area, lab.rig.base[1])
         self._fit_map()
-        if self.map.lay_out(ui, area.cut_top(240 if lab.hand.free_wrist else 300, 4)):
+        if self.map.lay_out(ui, area.cut_top(240 if lab.controller.free_wrist else 300, 4)):
             self.retarget()
         self._draw_region(ui)
         self.map.draw(ui, lab.overlay)
@@ -94,7 +94,7 @@ class BranchesPanel(Panel):
 
     def refresh(self) -> None:
         """Branches that differ only in the turn of a wrist or of the base look alike: one stands for them all."""
-        lab, arm, start = self.lab, self.lab.arm, self.lab.hand.arm.q
+        lab, arm, start = self.lab, self.lab.arm, self.lab.controller.arm.q
         pointing = lab.pointing(1 + self.level)
         alike: list[list[Branch]] = []
         for branch in arm.branches(lab.base_target, start=start, pointing=pointing, floor=arm.floor):
@@ -113,7 +113,7 @@ class BranchesPanel(Panel):
     def _fit_map(self) -> None:
         """With the tool down, nothing gets further from the shoulder than the wrist does."""
         low, high = self._bounds
-        if self.lab.hand.can_tilt and not self.level:
+        if self.lab.controller.can_tilt and not self.level:
             layout = self.lab.arm.layout
             span = layout["upper_arm"] + layout["forearm"]
             high = np.minimum(high, (abs(layout["shoulder_x"]) + span, layout["shoulder_z"] + span))
@@ -140,7 +140,7 @@ class BranchesPanel(Panel):
     def _use(self, q: np.ndarray) -> None:
         lab = self.lab
         try:
-            plan = moves.unobstructed(lab.hand, lab.arm.move_j(lab.hand.arm.q, q, 1.5, "minimum-jerk"))
+            plan = moves.unobstructed(lab.controller, lab.arm.move_j(lab.controller.arm.q, q, 1.5, "minimum-jerk"))
         except Refusal as refusal:
             lab.say(f"The arm can hold that pose, but not swing straight to it: {refusal}", bad=True)
         else:
@@ -174,7 +174,7 @@ class BranchesPanel(Panel):
         lab, arm = self.lab, self.lab.arm
         poses = np.full((len(points), MOST_BRANCHES, len(arm.home)), np.nan)
         # Down, or outwards on whichever side of the base the point is.
-        aims = [np.array([lab.axes @ way])[: lab.hand.can_tilt] for way in (DOWN, (1, 0, 0), (-1, 0, 0))]
+        aims = [np.array([lab.axes @ way])[: lab.controller.can_tilt] for way in (DOWN, (1, 0, 0), (-1, 0, 0))]
         room = inverse.new_room(len(arm.home))
         for target, out in zip((points - lab.rig.base[1]) @ lab.axes.T, poses, strict=True):
             aim = aims[self.level * (1 + (target[0] < 0))]

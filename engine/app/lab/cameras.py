@@ -9,9 +9,9 @@ from ...view import auto_camera
 from ...view.auto_camera import CAMERAS, MANUAL
 from ...view.camera import views
 from ...view.overlay import Marker, Overlay, Polyline
-from ..kit import Area, style
-from ..kit.style import rgb
 from ..settings import SMOOTHING
+from ..widgets import Area, style
+from ..widgets.style import rgb
 from .panel import Panel
 from .widgets import FINE, ROW, SIZE, LabUi, figure
 
@@ -29,7 +29,7 @@ class CamerasPanel(Panel):
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab, settings = self.lab, self.lab.app.settings
-        orbit, before = lab.cockpit.viewport.orbit, (settings.camera, settings.camera_smoothing)
+        orbit, before = lab.live.viewport.orbit, (settings.camera, settings.camera_smoothing)
         for name, about in CAMERAS.items():
             if ui.button(area.cut_top(34, 4), name, note=about, size=SIZE + 1, selected=orbit.view == name):
                 orbit.locked, settings.camera = False, name
@@ -54,7 +54,7 @@ class CamerasPanel(Panel):
             lab.app.apply_settings()
 
     def _draw_views(self, ui: LabUi, row: Area) -> None:
-        orbit = self.lab.cockpit.viewport.orbit
+        orbit = self.lab.live.viewport.orbit
         for name, cell in zip(("front", "side", "above", "behind"), row.columns(4, 4), strict=True):
             if ui.button(cell, name.capitalize(), size=FINE):
                 view, orbit.locked = views(orbit.level)[name], False

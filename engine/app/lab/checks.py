@@ -6,8 +6,8 @@ from ...arms import analysis
 from ...arms.checks import run_checks
 from ...maths.vector import Vector, load
 from ...view.overlay import Marker, Overlay
-from ..kit import Area, style
-from ..kit.style import rgb
+from ..widgets import Area, style
+from ..widgets.style import rgb
 from .lab import DAMPINGS, Lab
 from .panel import Panel, outlined
 from .plots import Axis, Plot
@@ -27,12 +27,12 @@ class ChecksPanel(Panel):
         self.open()
 
     def open(self) -> None:
-        self._checked, self._age = self.lab.hand.arm.q, 0.0
+        self._checked, self._age = self.lab.controller.arm.q, 0.0
         self.checks = run_checks(self.lab.arm, self._checked)
 
     def update(self, seconds: float) -> bool:
         self._age += seconds
-        stale = bool((self._checked != self.lab.hand.arm.q).any())
+        stale = bool((self._checked != self.lab.controller.arm.q).any())
         if stale and self._age > _EVERY:
             self.open()
         return stale

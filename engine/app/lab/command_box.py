@@ -7,8 +7,8 @@ from ...arms.plans import Plan
 from ...control import move_line
 from ...errors import InputError, Refusal
 from ..input import Nav
-from ..kit import Area, style
-from ..kit.editing import Editing
+from ..widgets import Area, style
+from ..widgets.editing import Editing
 from . import moves
 from .lab import Lab
 from .widgets import FINE, SIZE, LabUi
@@ -39,7 +39,7 @@ class CommandBox:
             self.history.append(text)
         try:
             line = move_line.parse(text)
-            plan, note = moves.plan_line(lab.hand, line)
+            plan, note = moves.plan_line(lab.controller, line)
         except (InputError, Refusal) as error:
             lab.say(lab.explain(error), bad=True)
             return False

@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from ...control.macros.library import GESTURES, gestures_for
-from ...control.macros.macro_file import read_macro
 from ...errors import Refusal
+from ...macros.library import GESTURES, gestures_for
+from ...macros.macro_file import read_macro
 from ...sim.command import CLOSED, GRIP
 from ...words import sentence
-from ..kit import Area, style
+from ..widgets import Area, style
 from . import moves
 from .lab import Lab
 from .panel import Panel
@@ -39,15 +39,17 @@ class DrivePanel(Panel):
     def jog(self, axis: int, sign: int, turning: bool) -> None:
         """Presses add up, however quickly they come."""
         lab, step = self.lab, np.eye(3)[axis] * sign
-        start = lab.wish if lab.moving else lab.hand.arm.q
+        start = lab.wish if lab.moving else lab.controller.arm.q
         move, turn = step * JOG_MOVE * (not turning), step * JOG_TURN * turning
         found = lab.arm.jog(start, move, turn, _FRAMES[self.frame], lab.arm.floor)
         try:
-            if found.q is None and turning and not lab.hand.can_lean and not found.refused:
+            if found.q is None and turning and not lab.controller.can_lean and not found.refused:
                 raise Refusal("from this pose, the arm's joints cannot turn the tool that way on the spot")
             if found.q is None:
                 raise Refusal(found.reason)
-            plan = moves.unobstructed(lab.hand, lab.arm.move_j(lab.hand.arm.q, found.q, _JOG_SECONDS, "minimum-jerk"))
+            plan = moves.unobstructed(
+                lab.controller, lab.arm.move_j(lab.controller.arm.q, found.q, _JOG_SECONDS, "minimum-jerk")
+            )
         except Refusal as refusal:
             lab.say(f"No jog: {lab.explain(refusal)}", bad=True)
         else:
@@ -76,16 +78,16 @@ class DrivePanel(Panel):
 
     def _draw_gripper(self, ui: LabUi, area: Area) -> None:
         lab, servo = self.lab, self.lab.arm.file.gripper.servo
-        hand, grip = lab.hand, int(lab.hand.row[GRIP])
+        controller, grip = lab.controller, int(lab.controller.row[GRIP])
         if lab.rig.suction:
-            wanted = CLOSED * ui.toggle(area.cut_top(_SLIDER, 3), "Suction", hand.closed, size=SIZE)
+            wanted = CLOSED * ui.toggle(area.cut_top(_SLIDER, 3), "Suction", controller.closed, size=SIZE)
         else:
             low, high = servo or (0, 100)
             name = f"J{len(lab.q) + 1}  {lab.arm.file.gripper.kind}" if servo else "Jaws, % open"
             edited = self._slider(ui, area, name, high + (low - high) * grip / CLOSED, low, high)
             wanted = min(max(round(CLOSED * (edited - high) / (low - high)), 0), CLOSED)
         if wanted != grip:
-            lab.perform(moves.set_grip(hand, wanted))
+            lab.perform(moves.set_grip(controller, wanted))
 
     def _slider(self, ui: LabUi, area: Area, label: str, value: float, low: float, high: float) -> float:
         row = area.cut_top(_SLIDER, 3)
@@ -107,7 +109,10 @@ class DrivePanel(Panel):
             for axis, pair in enumerate(row.columns(3)):
                 for sign, cell in zip((-1, 1), pair.columns(2, 2), strict=True):
                     if ui.button(
-                        cell, "−+"[sign > 0] + "XYZ"[axis], size=SIZE, enabled=self.lab.hand.can_tilt or not turning
+                        cell,
+                        "−+"[sign > 0] + "XYZ"[axis],
+                        size=SIZE,
+                        enabled=self.lab.controller.can_tilt or not turning,
                     ):
                         self.jog(axis, sign, bool(turning))
                     ui.box(cell.inset(12, 0).cut_bottom(2), AXES[axis], 1)

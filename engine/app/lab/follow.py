@@ -6,8 +6,8 @@ from ...arms import analysis
 from ...maths.vector import Array
 from ...sim.clock import seconds
 from ...view.overlay import Ellipsoid, Overlay, Polyline
-from ..kit import Area, style
-from ..kit.style import rgb
+from ..widgets import Area, style
+from ..widgets.style import rgb
 from . import moves
 from .lab import ERROR_SAMPLES, ERROR_TICKS, Lab
 from .maps import Maps
@@ -42,7 +42,7 @@ class FollowPanel(Panel):
 
     def retarget(self) -> None:
         if self.live:
-            self.lab.keep_up(lambda: moves.track(self.lab.hand, self._next_pose))
+            self.lab.keep_up(lambda: moves.track(self.lab.controller, self._next_pose))
 
     def overlay(self) -> Overlay:
         lab = self.lab
@@ -56,7 +56,7 @@ class FollowPanel(Panel):
         lab = self.lab
         if ui.toggle(area.cut_top(ROW, 4), "Live follow", self.live, size=SIZE) != self.live:
             self.live = not self.live
-            lab.cockpit.driver.stop()
+            lab.live.command_source.stop()
             self.retarget()
         if self.draw_damping(ui, area):
             self.retarget()

@@ -9,7 +9,7 @@ import numpy as np
 from ...arms.rig import Rig
 from ...maths.vector import Vector
 from ...view.extent import arm_points
-from ..orbit import Orbit
+from ..viewport.orbit import Orbit
 
 _ROOM = 0.16  # of the reach, round each point
 _GROUND = 0.52  # of the reach: as far as new blocks lie
@@ -23,7 +23,7 @@ class Framing:
     def __init__(self, orbit: Orbit, rig: Rig) -> None:
         self._orbit, self._room = orbit, _ROOM * rig.arm.reach
         ground = np.array([(cos(turn), sin(turn), 0.0) for turn in np.linspace(-1, 1, 5) * (not rig.plane)])
-        ahead = ground * (_GROUND * rig.arm.reach + 1.5 * rig.block) + (*rig.base[1][:2], 0.0)
+        ahead = ground * (_GROUND * rig.arm.reach + 1.5 * rig.block_size) + (*rig.base[1][:2], 0.0)
         self._always = np.vstack((arm_points(rig)[::9], ahead, ahead - (0.0, 0.0, self._room)))  # the keys lie below
         self._points = deque[Vector](maxlen=_REMEMBERED)
 

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arms.plans import Plan
-from ...control.hand import Hand, Script
-from ...control.macros.macro_file import Macro
 from ...errors import Refusal
+from ...macros.macro_file import Macro
 from ...maths.pose import Pose, apply, compose, pose_of, unapply
 from ...maths.rotation import unrotate
 from ...maths.vector import DOWN, UP, Array, Vector, add_scaled, dot, length, load, sub
 from ...physics.probe import cast_ray
+from ...planning.controller import ArmController, Script
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Overlay
 from ..sound import Cue
@@ -23,7 +23,7 @@ from . import moves
 from .sandbox import SandboxCockpit
 
 if TYPE_CHECKING:
-    from ..loop import App
+    from ..shell.loop import App
 
 DAMPINGS = 0.001, 0.5
 ORIENTATIONS = "Any way", "Down", "Level"
@@ -39,8 +39,8 @@ class Lab:
 
     def __init__(self, app: "App", model: str) -> None:
         self.app, self.model = app, model
-        self.cockpit = SandboxCockpit(app, model)
-        self.rig = self.cockpit.level.stage.rigs[0]
+        self.live = SandboxCockpit(app, model)
+        self.rig = self.live.level.stage.rigs[0]
         self.arm = self.rig.arm
         self.upright = self.rig.upright_plane is not None
         self.axes = np.array(self.rig.base[0])  # rows: the base's axes. `vector @ axes` is in the world
@@ -51,23 +51,23 @@ class Lab:
         self.target_placed = False  # by a click, since the arm was last sent anywhere else
         self.overlay = Overlay()  # the open panel's, for this frame
         self.play_macro: Callable[[Macro], None] = lambda macro: None
-        self.hover = 0.0 if self.upright else _HOVER * self.rig.block
+        self.hover = 0.0 if self.upright else _HOVER * self.rig.block_size
         self.errors = deque[float](maxlen=ERROR_SAMPLES)
         self.notice, self.notice_is_bad, self.notice_left = "", False, 0.0
         self._script: Script | None = None
         self._wish: Array | None = None
         self._chaser: Script | None = None
         self.aim_at(self.target)
-        self.cockpit.after_tick.append(self._note_error)
+        self.live.after_tick.append(self._note_error)
 
     @property
-    def hand(self) -> Hand:
-        return self.cockpit.driver.hand
+    def controller(self) -> ArmController:
+        return self.live.command_source.controller
 
     @property
     def moving(self) -> bool:
         """Whether one of the Lab's own scripts has the arm."""
-        return self._script is not None and self.cockpit.driver.script is self._script
+        return self._script is not None and self.live.command_source.script is self._script
 
     @property
     def following(self) -> bool:
@@ -96,7 +96,7 @@ class Lab:
     def pointing(self, orientation: int | None = None) -> Vector | None:
         """The way that the tool should point at the target, in the base's axes."""
         chosen = self.orientation if orientation is None else orientation
-        way = (None, DOWN, self.hand.outward(self.target))[chosen * self.hand.can_tilt]
+        way = (None, DOWN, self.controller.outward(self.target))[chosen * self.controller.can_tilt]
         return way and unrotate(self.rig.base[0], way)
 
     def aim_at(self, point: ArrayLike, keep_heading: bool = False) -> None:
@@ -111,7 +111,7 @@ class Lab:
 
     def surface(self, eye: Vector, way: Vector) -> Vector | None:
         """Exactly where a ray meets the first thing on it; or the arm's own plane, if it has only one."""
-        distance, _ = cast_ray(self.cockpit.run.sim.world.bodies, eye, way, self.hand.arm.group)
+        distance, _ = cast_ray(self.live.run.sim.world.bodies, eye, way, self.controller.arm.group)
         if self.upright and self.rig.plane:
             closing = dot(way, self.rig.plane)
             distance = dot(sub(self.rig.base[1], eye), self.rig.plane) / closing if abs(closing) > 0.02 else inf
@@ -119,12 +119,12 @@ class Lab:
 
     def foot(self) -> Vector:
         """The point on the surface under the target."""
-        drop, _ = cast_ray(self.cockpit.run.sim.world.bodies, self.target, DOWN, self.hand.arm.group)
+        drop, _ = cast_ray(self.live.run.sim.world.bodies, self.target, DOWN, self.controller.arm.group)
         return add_scaled(self.target, UP, -min(drop, self.target[2]))
 
     def perform(self, script: Script, wish: Array | None = None) -> None:
         self._script, self._wish = self._handing_back(script), wish
-        self.cockpit.driver.perform(self._script)
+        self.live.command_source.perform(self._script)
 
     def keep_up(self, chase: Callable[[], Script]) -> None:
         """Starts a script that chases the target, unless one is under way."""
@@ -133,24 +133,24 @@ class Lab:
             self._chaser = self._script
 
     def play(self, plan: Plan) -> None:
-        self.perform(moves.play(self.hand, plan), plan.end)
+        self.perform(moves.play(self.controller, plan), plan.end)
 
     def go_home(self) -> None:
         self.set_joints(self.rig.start)
 
     def spawn(self) -> None:
         try:
-            self.cockpit.spawn()
+            self.live.spawn()
         except Refusal as refusal:
             self.say(f"No new block: {refusal}", bad=True)
 
     def clear(self) -> None:
         """Takes away every block, and starts again."""
-        self.cockpit.clear()
+        self.live.clear()
         self.restart()
 
     def restart(self) -> None:
-        self.cockpit.restart()
+        self.live.restart()
         self.q, self.target_placed = self.rig.start, False
         self.aim_at(self.tool()[1])
 
@@ -160,7 +160,7 @@ class Lab:
         for index in np.flatnonzero(np.abs(q - within) > 1e-4 * self.arm.scales)[:1].tolist():
             limit = f"{within[index] / self.arm.units[index]:z.0f}{self.arm.symbols[index]}"
             self.say(f"{self.arm.labels[index]} stops at its limit of {limit}", bad=True, sound=False)
-        self.perform(moves.chase(self.hand, within), within)
+        self.perform(moves.chase(self.controller, within), within)
 
     def say(self, text: str, bad: bool = False, sound: bool = True, seconds: float = 0.0) -> None:
         self.notice, self.notice_is_bad, self.notice_left = text, bad, seconds or _NOTICE_SECONDS + len(text) / 15
@@ -175,23 +175,23 @@ class Lab:
         return text + " (measured from the base)" * (apart and ("height of" in text or "at (" in text))
 
     def update(self, seconds: float) -> None:
-        self.q, driver = self.cockpit.snapshot.arms[0].q, self.cockpit.driver
-        if self.app.controls.active or (driver.busy and not self.following):
+        self.q, command_source = self.live.snapshot.arms[0].q, self.live.command_source
+        if self.app.controls.active or (command_source.busy and not self.following):
             self.target_placed = False
         if self._script and not self.moving:
             self._script = None
-            if driver.refusal:
-                self.say(f"The move stopped: {driver.refusal}", bad=True)
+            if command_source.refusal:
+                self.say(f"The move stopped: {command_source.refusal}", bad=True)
         if 0.0 < self.notice_left <= seconds:
             self.app.redraw()
         self.notice_left = max(self.notice_left - seconds, 0.0)
 
     def _handing_back(self, script: Script) -> Script:
-        hand = self.hand
+        controller = self.controller
         try:
             yield from script
         finally:
-            hand.keep_pointing()
+            controller.keep_pointing()
 
     def _note_error(self, snapshot: Snapshot) -> None:
         if snapshot.tick % ERROR_TICKS == 0:

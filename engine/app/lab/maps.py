@@ -9,8 +9,8 @@ from ...arms import analysis
 from ...sim.snapshot import ArmState
 from ...view.overlay import Overlay
 from ...view.placing import corners_of, cube_onto
-from ..kit import Area, style
-from ..kit.style import Colour
+from ..widgets import Area, style
+from ..widgets.style import Colour
 from .lab import Lab
 from .plots import Axis
 from .widgets import FINE, WELL, LabUi
@@ -25,7 +25,7 @@ class Map:
 
     def __init__(self, lab: Lab, side: bool) -> None:
         self.lab, self.side = lab, side
-        arm, stage = lab.arm, lab.cockpit.level.stage
+        arm, stage = lab.arm, lab.live.level.stage
         low, high = arm.limits.clip(-np.pi, np.pi).T
         poses = np.random.default_rng(0).uniform(low, high, (1500, len(low)))
         self.origin = np.array(lab.rig.base[1])

@@ -6,14 +6,14 @@ from math import asin, ceil, degrees, radians
 import numpy as np
 
 from ...arms.plans import Plan
-from ...control.faults import describe
-from ...control.hand import Hand, Script
-from ...control.macros.motion import direct, follow
 from ...control.move_line import MoveLine
 from ...errors import Refusal
+from ...macros.motion import direct, follow
 from ...maths.pose import Pose, compose, inverse
 from ...maths.rotation import swung
 from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, unit
+from ...planning.controller import ArmController, Script
+from ...planning.faults import describe
 from ...sim.clock import TICK, ticks
 from ...sim.command import GRIP
 
@@ -24,75 +24,79 @@ _OUT_OF_PLANE = radians(1)  # as much as rounding a typed orientation may accoun
 _PROBES = 60
 
 
-def play(hand: Hand, plan: Plan, report: Callable[[float], None] = lambda seconds: None) -> Script:
+def play(controller: ArmController, plan: Plan, report: Callable[[float], None] = lambda seconds: None) -> Script:
     """Raises Refusal if something stops the arm."""
     q = plan.end
     for tick in range(1, ceil(plan.duration / TICK) + 1):
         q = plan.at(tick * TICK)
-        hand.set_joints(q)
+        controller.set_joints(q)
         report(tick * TICK)
         yield
-        if hand.rig.arm.apart(hand.arm.q, q) > _LAG:
-            yield from follow(hand, direct(hand, q), 0.0)
-    yield from follow(hand, direct(hand, q), 0.0)
+        if controller.rig.arm.apart(controller.arm.q, q) > _LAG:
+            yield from follow(controller, direct(controller, q), 0.0)
+    yield from follow(controller, direct(controller, q), 0.0)
 
 
-def glide(hand: Hand, target: Callable[[], Vector]) -> Script:
-    yield from hand.glide(target, 1.5, within=0.01)
+def glide(controller: ArmController, target: Callable[[], Vector]) -> Script:
+    yield from controller.glide(target, 1.5, within=0.01)
 
 
-def set_grip(hand: Hand, grip: int) -> Script:
-    hand.row[GRIP] = grip
+def set_grip(controller: ArmController, grip: int) -> Script:
+    controller.row[GRIP] = grip
     yield
 
 
-def chase(hand: Hand, q: Array) -> Script:
+def chase(controller: ArmController, q: Array) -> Script:
     """Heads for joint values until it is there, or held up."""
 
     def step() -> None:
-        gap = hand.rig.arm.apart(hand.arm.q, q)
-        share = min(1.0, max(0.3, 0.002 / (gap or 1.0)), _HASTE * hand.joint_speed * TICK / (gap or 1.0))
-        hand.jog_joints((q - hand.arm.q) * share / TICK)
+        gap = controller.rig.arm.apart(controller.arm.q, q)
+        share = min(1.0, max(0.3, 0.002 / (gap or 1.0)), _HASTE * controller.joint_speed * TICK / (gap or 1.0))
+        controller.jog_joints((q - controller.arm.q) * share / TICK)
 
-    return _until_still(hand, step)
+    return _until_still(controller, step)
 
 
-def track(hand: Hand, next_pose: Callable[[Array, float], Array]) -> Script:
+def track(controller: ArmController, next_pose: Callable[[Array, float], Array]) -> Script:
     """One solver step a tick. `next_pose` takes the joint values, and the seconds of servo travel that it may use."""
-    seconds = TICK * min(1.0, _HASTE * hand.joint_speed / radians(hand.rig.arm.file.speed))
-    return _until_still(hand, lambda: hand.jog_joints((next_pose(hand.arm.q, seconds) - hand.arm.q) / TICK))
+    seconds = TICK * min(1.0, _HASTE * controller.joint_speed / radians(controller.rig.arm.file.speed))
+    return _until_still(
+        controller, lambda: controller.jog_joints((next_pose(controller.arm.q, seconds) - controller.arm.q) / TICK)
+    )
 
 
-def _until_still(hand: Hand, step: Callable[[], None]) -> Script:
+def _until_still(controller: ArmController, step: Callable[[], None]) -> Script:
     while True:
-        before = hand.arm.q
+        before = controller.arm.q
         for _ in range(_STILL_TICKS):
             step()
             yield
-        if hand.rig.arm.apart(before, hand.arm.q) < (3e-3 if hand.fault else 1e-4):
-            hand.stop()
+        if controller.rig.arm.apart(before, controller.arm.q) < (3e-3 if controller.fault else 1e-4):
+            controller.stop()
             return
 
 
-def unobstructed(hand: Hand, plan: Plan) -> Plan:
+def unobstructed(controller: ArmController, plan: Plan) -> Plan:
     """Raises Refusal if the arm would run into anything that it cannot push aside."""
     for time, q in zip(*plan.sample(_PROBES), strict=True):
-        if len(contacts := hand.fixtures_at(q)):
+        if len(contacts := controller.fixtures_at(q)):
             share = plan.law.share(time / plan.duration) if plan.duration else 0.0
-            raise Refusal(f"{share:.0%} of the way, the {describe(hand.sim, hand.arm, contacts[0], ZERO).reason}")
+            raise Refusal(
+                f"{share:.0%} of the way, the {describe(controller.sim, controller.arm, contacts[0], ZERO).reason}"
+            )
     return plan
 
 
-def plan_line(hand: Hand, line: MoveLine) -> tuple[Plan, str]:
+def plan_line(controller: ArmController, line: MoveLine) -> tuple[Plan, str]:
     """The plan, and a note if the arm lacks the joints for the orientation. A Refusal names the values at fault."""
-    arm, start = hand.rig.arm, hand.arm.q
-    goal = compose(inverse(hand.rig.base), line.pose)
+    arm, start = controller.rig.arm, controller.arm.q
+    goal = compose(inverse(controller.rig.base), line.pose)
     if line.pose[1][2] < 0.0:
         raise Refusal(f"z: {line.pose[1][2] * 1000:g} mm is under the floor")
     if reason := arm.ik(goal[1], start=start, floor=arm.floor).reason:
         raise Refusal(f"x, y, z: {reason}")
     refusals = []
-    for aim, note in _aims(hand, goal):
+    for aim, note in _aims(controller, goal):
         found = arm.ik(goal[1], aim.get("rotation"), start, aim.get("pointing"), arm.floor)
         try:
             if found.q is None:
@@ -102,19 +106,23 @@ def plan_line(hand: Hand, line: MoveLine) -> tuple[Plan, str]:
                 plan = arm.move_l(start, goal[1], rotation, line.speed, line.acceleration, pointing=pointing)
             else:
                 plan = arm.move_j(start, found.q, line.seconds)
-            return unobstructed(hand, plan), note
+            return unobstructed(controller, plan), note
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[-1]
 
 
-def _aims(hand: Hand, goal: Pose) -> list[tuple[dict[str, Array], str]]:
+def _aims(controller: ArmController, goal: Pose) -> list[tuple[dict[str, Array], str]]:
     """As much of an orientation as the arm has the joints for, best first."""
-    arm, axes = hand.rig.arm, goal[0]
+    arm, axes = controller.rig.arm, goal[0]
     along = "xyz".index(arm.file.gripper.points)
-    if not hand.can_tilt:
+    if not controller.can_tilt:
         return [({}, "This arm cannot choose its orientation, so rx, ry and rz play no part.")]
-    if arm.closed_form and not hand.can_lean and length(normal := hand.rig.plane or cross(UP, goal[1])) > 1e-9:
+    if (
+        arm.closed_form
+        and not controller.can_lean
+        and length(normal := controller.rig.plane or cross(UP, goal[1])) > 1e-9
+    ):
         aside = dot(axes[along], unit(normal))
         if (angle := asin(min(abs(aside), 1.0))) > _OUT_OF_PLANE:
             raise Refusal(
@@ -123,4 +131,4 @@ def _aims(hand: Hand, goal: Pose) -> list[tuple[dict[str, Array], str]]:
         axes = swung(axes, axes[along], unit(add_scaled(axes[along], unit(normal), -aside)))
     whole = {"rotation": np.array(axes).T}, ""
     pointing = {"pointing": np.array(axes[along])}, "The tool points that way, but this arm cannot roll it so."
-    return [whole] if hand.free_wrist else [whole, pointing]
+    return [whole] if controller.free_wrist else [whole, pointing]

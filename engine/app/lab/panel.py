@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from ...maths.vector import ZERO, Array, Vector
 from ...sim.snapshot import ArmState
 from ...view.overlay import Ghost, Overlay, Polyline
-from ..kit import Area, style
-from ..kit.style import Colour, rgb
+from ..widgets import Area, style
+from ..widgets.style import Colour, rgb
 from . import moves
 from .lab import DAMPINGS, ORIENTATIONS, Lab
 from .widgets import AXES, ROW, SIZE, LabUi
@@ -43,7 +43,7 @@ class Panel:
     def retarget(self) -> None:
         """The target has moved."""
         lab = self.lab
-        lab.keep_up(lambda: moves.glide(lab.hand, lambda: lab.target))
+        lab.keep_up(lambda: moves.glide(lab.controller, lambda: lab.target))
 
     def refresh(self) -> None:
         """The target has moved, and the arm is already on its way."""
@@ -63,7 +63,7 @@ class Panel:
         """Cuts what it needs off the top of `area`."""
 
     def ghost(self, q: Array, colour: Colour, opacity: float) -> Ghost:
-        return Ghost(ArmState(q, self.lab.hand.arm.opening), rgb(colour), opacity)
+        return Ghost(ArmState(q, self.lab.controller.arm.opening), rgb(colour), opacity)
 
     def labelled(self, ui: LabUi, area: Area, label: str) -> Area:
         """Cuts a row off `area`, and returns what its label leaves of it."""
@@ -89,7 +89,7 @@ class Panel:
 
     def draw_orientation(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
-        if lab.hand.can_tilt:
+        if lab.controller.can_tilt:
             chosen = ui.tabs(self.labelled(ui, area, "Tool points"), ORIENTATIONS, lab.orientation, size=SIZE)
             if chosen != lab.orientation:
                 lab.orientation = chosen

@@ -11,7 +11,7 @@ from ...maths.rotation import about_z, rotate
 from ...maths.vector import Array, Vector, sub
 from ...view.overlay import Overlay
 from ...words import sentence
-from ..kit import Area, style
+from ..widgets import Area, style
 from . import moves
 from .lab import Lab
 from .maps import Maps
@@ -62,7 +62,7 @@ class PlanPanel(Panel):
 
     def open(self) -> None:
         lab = self.lab
-        if lab.error < lab.rig.block:
+        if lab.error < lab.rig.block_size:
             self._suggest()
         self.plan()
 
@@ -74,10 +74,10 @@ class PlanPanel(Panel):
         lab = self.lab
         self.preview, self.refusal, self._elapsed, self._due = preview_of(lab, plan), "", 0.0, None
         lab.aim_at(self.preview.path[-1])
-        lab.perform(moves.play(lab.hand, plan, self._note_time), plan.end)
+        lab.perform(moves.play(lab.controller, plan, self._note_time), plan.end)
 
     def plan(self) -> None:
-        lab, arm, start = self.lab, self.lab.arm, self.lab.hand.arm.q
+        lab, arm, start = self.lab, self.lab.arm, self.lab.controller.arm.q
         profile, target, pointing = list(_PROFILES.values())[self.profile], lab.base_target, lab.pointing()
         self.preview, self.refusal, self._elapsed, self._due, self._pose = None, "", None, None, start
         found = arm.ik(target, start=start, pointing=pointing, floor=arm.floor)
@@ -89,7 +89,7 @@ class PlanPanel(Panel):
             else:
                 plan = arm.move_j(start, found.q, self.seconds, profile)
             self.preview = preview_of(lab, plan)
-            moves.unobstructed(lab.hand, plan)
+            moves.unobstructed(lab.controller, plan)
         except Refusal as refusal:
             self.refusal = sentence(lab.explain(refusal))
 
@@ -105,7 +105,7 @@ class PlanPanel(Panel):
 
     def update(self, seconds: float) -> bool:
         lab = self.lab
-        q = lab.hand.arm.q
+        q = lab.controller.arm.q
         if lab.arm.apart(self._pose, q) > 1e-3 and not lab.moving and lab.error > 1e-3:
             self._due = _PAUSE
         self._pose = q
@@ -155,7 +155,7 @@ class PlanPanel(Panel):
         try:
             return arm.move_l(start, lab.base_target, pointing=lab.pointing(), seconds=self.seconds, profile=profile)
         except Refusal:
-            if lab.pointing() or not lab.hand.free_wrist:
+            if lab.pointing() or not lab.controller.free_wrist:
                 raise
             return arm.move_l(start, lab.base_target, arm.fk(end)[:3, :3], seconds=self.seconds, profile=profile)
 

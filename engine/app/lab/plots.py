@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..kit import Area, style
-from ..kit.style import Colour
+from ..widgets import Area, style
+from ..widgets.style import Colour
 from .widgets import FINE, WELL, LabUi, figure
 
 _TICK = 12  # the size of an axis's numbers

@@ -5,8 +5,8 @@ import pygame
 
 from ...maths.vector import UP, Vector, add_scaled
 from ...view.overlay import Marker, Overlay, Polyline
-from ..kit import Ui, style
-from ..kit.style import rgb
+from ..widgets import Ui, style
+from ..widgets.style import rgb
 from .lab import Lab
 from .panel import outlined
 
@@ -29,7 +29,7 @@ class Pointer:
     def handle(self, event: pygame.Event, ui: Ui, shown: bool) -> bool:
         """True if the target moved."""
         lab, size = self.lab, self.lab.app.window.surface.size
-        camera = lab.cockpit.viewport.orbit.camera
+        camera = lab.live.viewport.orbit.camera
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and shown and not ui.has_pointer:
             foot = lab.target if lab.upright else lab.foot()
             offsets = camera.project((lab.target, foot), size)[:, :2] - event.pos
@@ -37,7 +37,7 @@ class Pointer:
                 self._grasp, self._height = offsets[1], lab.target[2] - foot[2]
                 return False
         if self._grasp is None:
-            ray = lab.cockpit.viewport.handle(event, ui)
+            ray = lab.live.viewport.handle(event, ui)
             return bool(ray and self._place(*ray, lab.hover))
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._grasp = None
@@ -49,7 +49,7 @@ class Pointer:
         lab, colour = self.lab, rgb(style.ACCENT)
         foot = lab.foot()
         stem = outlined((foot, lab.target), style.ACCENT, 1.5)
-        ring = Polyline(_RING * 0.3 * lab.rig.block + foot, colour, 3)
+        ring = Polyline(_RING * 0.3 * lab.rig.block_size + foot, colour, 3)
         return Overlay(lines=[*stem, ring], markers=[Marker(lab.target, colour, 8, on_top=True)])
 
     def _place(self, eye: Vector, way: Vector, height: float) -> bool:

@@ -3,7 +3,7 @@
 from math import ceil, isfinite, remainder, tau
 
 from ...maths.rotation import to_vector
-from ..kit import Area, style
+from ..widgets import Area, style
 from .lab import Lab
 from .widgets import AXES, FINE, LabUi, figure
 

@@ -22,10 +22,10 @@ from ...sim.command import Command
 from ...sim.reach import can_grab
 from ...sim.snapshot import Snapshot
 from ...sim.stage import Block
-from ..cockpit import Cockpit
+from ..play.live_run import LiveRun
 
 if TYPE_CHECKING:
-    from ..loop import App
+    from ..shell.loop import App
 
 MOST_BLOCKS = 30
 
@@ -42,7 +42,7 @@ def empty_level(model: str) -> Level:
     rig, solids = place_arm(read_arm(model)), []
     if rig.upright_plane:
         (x, y, z), (near, far) = scale(rig.base[1], 1000), (share * rig.arm.reach * 1000 for share in _SHELF)
-        block = 1000 * rig.block
+        block = 1000 * rig.block_size
         solids.append(SolidTable((x + (near + far) / 2, y, z + 0.1 * block), (far - near, 1.2 * block, 0.3 * block)))
     camera = CameraTable() if solids else CameraTable(-58, 22)  # from the side, where links show best
     file = LevelFile(format=1, name="Lab", camera=camera, arm=[ArmTable(model)], solid=solids)
@@ -50,7 +50,7 @@ def empty_level(model: str) -> Level:
 
 
 def with_block(level: Level, at: Vector, yaw: float) -> Level:
-    colour, half = _COLOURS[len(level.stage.blocks) % len(_COLOURS)], level.stage.rigs[0].block / 2
+    colour, half = _COLOURS[len(level.stage.blocks) % len(_COLOURS)], level.stage.rigs[0].block_size / 2
     tables = [*level.file.block, BlockTable(colour, scale(at, 1000), yaw=degrees(yaw))]
     blocks = *level.stage.blocks, Block(Box((about_z(yaw), at), (half, half, half)), colour)
     source = level.source._replace(file=msgspec.structs.replace(level.file, block=tables))
@@ -61,7 +61,7 @@ class Sandbox(Run):
     """It has no referee and keeps no commands, so it can run for ever. Its world holds bodies for blocks to come."""
 
     def __init__(self, level: Level) -> None:
-        blocks, half = level.stage.blocks, level.stage.rigs[0].block / 2
+        blocks, half = level.stage.blocks, level.stage.rigs[0].block_size / 2
         spare = Block(Box((IDENTITY, (0.0, 0.0, 1000.0)), (half, half, half)), _COLOURS[0])
         stage = replace(level.stage, blocks=blocks + (spare,) * (MOST_BLOCKS - len(blocks)))
         super().__init__(replace(level, stage=stage))
@@ -122,7 +122,7 @@ class Sandbox(Run):
         return not len(self.sim.arms[0].touches(box))
 
 
-class SandboxCockpit(Cockpit):
+class SandboxCockpit(LiveRun):
     run_type = Sandbox
     run: Sandbox
 

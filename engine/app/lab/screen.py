@@ -11,16 +11,16 @@ from ...maths.rotation import IDENTITY
 from ...maths.vector import ZERO, Vector, load, scale
 from ...view.overlay import Overlay, Triad
 from ...words import fold, sentence
-from .. import prompts
-from ..cockpit import Cockpit
-from ..editor import MacroKeys
 from ..input import Context, Nav, Shortcut
 from ..input.keys import Key
-from ..kit import Area, Ui, style
-from ..kit.canvas import Hint
-from ..screen import FULL_RATE, Screen
-from ..screens.guide import GuideScreen
-from ..screens.settings import SettingsScreen
+from ..macro_editor import MacroKeys
+from ..menus.guide import GuideScreen
+from ..menus.settings import SettingsScreen
+from ..play import prompts
+from ..play.live_run import LiveRun
+from ..shell.screen import FULL_RATE, Screen
+from ..widgets import Area, Ui, style
+from ..widgets.canvas import Hint
 from .branches import BranchesPanel
 from .cameras import CamerasPanel
 from .checks import ChecksPanel
@@ -37,7 +37,7 @@ from .tendons import TendonsPanel
 from .widgets import AXES, FINE, SIZE, LabUi
 
 if TYPE_CHECKING:
-    from ..loop import App
+    from ..shell.loop import App
 
 PANELS = DrivePanel, FollowPanel, PlanPanel, ChecksPanel, BranchesPanel, TendonsPanel, CamerasPanel
 
@@ -66,9 +66,9 @@ class LabScreen(Screen):
 
     def _begin(self, model: str) -> None:
         self.lab = Lab(self.app, model)
-        self.cockpit: Cockpit = self.lab.cockpit
+        self.live: LiveRun = self.lab.live
         self.macros, self.pointer = MacroKeys(self), Pointer(self.lab)
-        self._framing = Framing(self.cockpit.viewport.orbit, self.lab.rig)
+        self._framing = Framing(self.live.viewport.orbit, self.lab.rig)
         self.lab.play_macro = self.macros.run
         self.kinds = {kind.title: kind for kind in PANELS if kind.suits(self.lab)}
         self.panel = Panel(self.lab)
@@ -82,12 +82,12 @@ class LabScreen(Screen):
         self.open_panel(title if title in self.kinds or not title else DrivePanel.title)
         self.lab.say(self.lab.arm.file.about)
         self._cover()
-        self.cockpit.viewport.orbit.update(0.0, self.ui.area.w / self.ui.area.h, glide=False)
+        self.live.viewport.orbit.update(0.0, self.ui.area.w / self.ui.area.h, glide=False)
 
     def open_panel(self, title: str) -> None:
         """With no title, closes the one that is open."""
         if self.lab.following:
-            self.cockpit.driver.stop()
+            self.live.command_source.stop()
         if not self._target_shown:
             self.lab.aim_at(self.lab.tool()[1])
         self.lab.target_placed = False
@@ -104,7 +104,7 @@ class LabScreen(Screen):
         self.panel.open()
 
     def enter(self) -> None:
-        self.cockpit.resume()
+        self.live.resume()
         self._still = 0.0
 
     def close(self) -> None:
@@ -134,25 +134,25 @@ class LabScreen(Screen):
         elif which is Shortcut.SPAWN:
             self.lab.spawn()
         elif not self.macros.shortcut(which):
-            self.cockpit.shortcut(which)
+            self.live.shortcut(which)
 
     def update(self, seconds: float) -> None:
-        cockpit, lab, orbit = self.cockpit, self.lab, self.cockpit.viewport.orbit
-        before = cockpit.run.snapshot.arms[0], orbit.camera.eye
-        cockpit.update(seconds)
+        live, lab, orbit = self.live, self.lab, self.live.viewport.orbit
+        before = live.run.snapshot.arms[0], orbit.camera.eye
+        live.update(seconds)
         lab.update(seconds)
         self.macros.update()
-        if fault := cockpit.guides.fault:
+        if fault := live.guides.fault:
             lab.say(sentence(fault.reason), bad=True, sound=False, seconds=_FAULT_SHOWN)
-        arm = cockpit.run.snapshot.arms[0]
+        arm = live.run.snapshot.arms[0]
         moved = arm.opening != before[0].opening or bool((arm.q != before[0].q).any())
-        driven = moved or self.app.controls.active or cockpit.driver.busy or not cockpit.run.settled
+        driven = moved or self.app.controls.active or live.command_source.busy or not live.run.settled
         turned = (
             max(abs(a - b) for a, b in zip(orbit.camera.eye, before[1], strict=True)) > 0.01 * lab.arm.reach * seconds
         )
         self._still = 0.0 if self.panel.update(seconds) or driven or turned else self._still + seconds
-        cockpit.started = self._still < _STILL_AFTER
-        self.pace = FULL_RATE if cockpit.started else 0.0
+        live.started = self._still < _STILL_AFTER
+        self.pace = FULL_RATE if live.started else 0.0
 
     def draw(self, _: Ui) -> None:
         ui, lab = self.ui, self.lab
@@ -161,7 +161,7 @@ class LabScreen(Screen):
             gesture.nav = None if gesture.nav in (Nav.NEXT, Nav.PREVIOUS) else gesture.nav
         self._cover()
         lab.overlay = self.panel.overlay()
-        self.cockpit.draw(ui, self._overlay())
+        self.live.draw(ui, self._overlay())
         labels = self.panel.labels()
         self._draw_labels(ui, labels)
         if not (self.pointer.dragging or (lab.following and lab.target_placed)):  # the floor must not slide about
@@ -188,7 +188,7 @@ class LabScreen(Screen):
 
     def _pause(self) -> None:
         """Nothing is at stake here, so turning to another window does not bring up the menu."""
-        self.cockpit.resume()
+        self.live.resume()
         if not self._unfocused:
             self.context = Context.MENU if self.context is Context.PLAY else Context.PLAY
             self.ui.focus.key = "resume"
@@ -203,7 +203,7 @@ class LabScreen(Screen):
             self.panel.refresh()
 
     def _cover(self) -> None:
-        self.cockpit.viewport.orbit.covered = -(_WIDTH + _MARGIN) / self.ui.area.w if self.panel.title else 0.0
+        self.live.viewport.orbit.covered = -(_WIDTH + _MARGIN) / self.ui.area.w if self.panel.title else 0.0
 
     def _overlay(self) -> Overlay:
         lab, reach = self.lab, self.lab.arm.reach
@@ -215,7 +215,7 @@ class LabScreen(Screen):
         )
 
     def _draw_labels(self, ui: LabUi, labels: list[tuple[Vector, str]]) -> None:
-        camera, length = self.cockpit.viewport.orbit.camera, _WORLD_AXES * self.lab.arm.reach
+        camera, length = self.live.viewport.orbit.camera, _WORLD_AXES * self.lab.arm.reach
         ends = [(scale(axis, length), name) for axis, name in zip(IDENTITY, "xyz", strict=True)]
         for index, (point, text) in enumerate(ends + labels):
             x, y, depth = camera.project(point, ui.surface.size).tolist()
@@ -267,10 +267,10 @@ class LabScreen(Screen):
 
     def _hints(self) -> list[Hint]:
         """The most needed first: a mode or a camera that is not the usual one comes before all else."""
-        cockpit, labels, orbit = self.cockpit, self.app.controls.labels, self.cockpit.viewport.orbit
-        driving, mode = prompts.driving_hints(cockpit), prompts.status_hints(cockpit)[:1]
+        live, labels, orbit = self.live, self.app.controls.labels, self.live.viewport.orbit
+        driving, mode = prompts.driving_hints(live), prompts.status_hints(live)[:1]
         view: Hint = (labels(Shortcut.LOCK_VIEW), "Locked") if orbit.locked else (labels(Shortcut.CAMERA), orbit.view)
-        unusual = [view] * (orbit.locked or orbit.following) + mode * (cockpit.driver.mode is not Mode.TIP)
+        unusual = [view] * (orbit.locked or orbit.following) + mode * (live.command_source.mode is not Mode.TIP)
         own: list[Hint] = [(labels(Shortcut.SPAWN), "Block"), (labels(Shortcut.HELP), "Guide")]
         if unusual:
             return [*unusual, *driving, *own]

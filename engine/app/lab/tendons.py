@@ -7,7 +7,7 @@ import numpy as np
 
 from ...maths.vector import Array, Vector, load
 from ...view.overlay import Overlay, Triad
-from ..kit import Area, style
+from ..widgets import Area, style
 from .lab import Lab
 from .panel import Panel, outlined
 from .widgets import FINE, GRID, SIZE, VIOLET, LabUi, figure
@@ -38,7 +38,7 @@ class TendonsPanel(Panel):
     def overlay(self) -> Overlay:
         lab, (tip, end) = self.lab, self._arrow()
         back = 0.25 * (tip - end)
-        aside = np.cross(back, lab.cockpit.viewport.orbit.camera.lens.forward) / 2
+        aside = np.cross(back, lab.live.viewport.orbit.camera.lens.forward) / 2
         arrow = outlined((tip, end, end + back + aside, end, end + back - aside), VIOLET, 4) if self.force.any() else []
         return Overlay(triads=[Triad(lab.tool(s=self.s), 0.12 * lab.arm.reach)], lines=arrow)
 

@@ -7,9 +7,9 @@ from math import isfinite
 import pygame
 from pygame import Vector2
 
-from ..kit import Area, Ui, style
-from ..kit.editing import Editing
-from ..kit.style import Colour
+from ..widgets import Area, Ui, style
+from ..widgets.editing import Editing
+from ..widgets.style import Colour
 
 SIZE, FINE, ROW = 14, 13, 28  # of type, of small type, and of a row of widgets
 WELL = (0, 0, 0, 70)  # behind a plot or a map

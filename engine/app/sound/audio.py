@@ -16,7 +16,7 @@ from .soundscape import Shot, Soundscape
 from .synth import pcm
 
 if TYPE_CHECKING:
-    from ...control.guides import Fault
+    from ...planning.faults import Fault
     from ...play.level import Level
     from ...sim.snapshot import Snapshot
     from ..settings import Settings

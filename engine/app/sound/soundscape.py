@@ -40,7 +40,7 @@ class Soundscape:
         self.speeds = [0.0] * len(stage.rigs)  # of each arm's joints together, in the units of its file, a second
         self._centre = np.mean([rig.base[1] for rig in stage.rigs] + [zone.pose[1] for zone in level.zones], axis=0)
         self._radius = 0.7 * max(rig.arm.reach for rig in stage.rigs)
-        self._hard = math.sqrt(2.0 * max(abs(stage.material.gravity), 1.0) * _HARD_FALL * stage.rigs[0].block)
+        self._hard = math.sqrt(2.0 * max(abs(stage.material.gravity), 1.0) * _HARD_FALL * stage.rigs[0].block_size)
         self._last: Snapshot | None = None
         self._events: list[Event] = []
 
@@ -95,6 +95,8 @@ class Soundscape:
     def _semitone(self, event: "Event") -> int:
         """Large blocks are deep, the floor is duller than what stands on it, and neighbours differ a little."""
         blocks = self._stage.blocks
-        side = 2 * max(blocks[event.block].box.half) if 0 <= event.block < len(blocks) else self._stage.rigs[0].block
+        side = (
+            2 * max(blocks[event.block].box.half) if 0 <= event.block < len(blocks) else self._stage.rigs[0].block_size
+        )
         size = round(min(12.0, max(-16.0, -7.0 * math.log2(side / 0.05))))
         return size + (4 if event.at[2] > 0.75 * side else 0) + event.block % 3 - 1

@@ -32,7 +32,7 @@ class Claw:
     """Two fingers on one pivot. They bow outwards, round the shoulders of the block that their tips hold."""
 
     def __init__(self, rig: Rig, shop: Workshop) -> None:
-        gripper, block = rig.arm.file.gripper, rig.block / MILLIMETRE
+        gripper, block = rig.arm.file.gripper, rig.block_size / MILLIMETRE
         widest = max(rig.span(0), rig.span(1)) / MILLIMETRE
         self._rig, self._length = rig, max(gripper.length, 0.8 * widest)
         self._pivot = gripper.centre - self._length
@@ -88,7 +88,7 @@ class Jaws:
     """Two parallel fingers that slide along a rail."""
 
     def __init__(self, rig: Rig, shop: Workshop) -> None:
-        gripper, block = rig.arm.file.gripper, rig.block / MILLIMETRE
+        gripper, block = rig.arm.file.gripper, rig.block_size / MILLIMETRE
         thick, wide = FINGER_THICKNESS * block, FINGER_WIDTH * block
         top = min(gripper.centre - gripper.length, -3 * thick)
         deep = min(max(-top - 0.55 * block, thick), 3 * thick)  # of the palm, which stays clear of a held block
@@ -131,7 +131,7 @@ class Suction:
     """A bellows cup, with a ring that lights while it sucks."""
 
     def __init__(self, rig: Rig, shop: Workshop) -> None:
-        gripper, radius = rig.arm.file.gripper, CUP_WIDTH / 2 * rig.block / MILLIMETRE
+        gripper, radius = rig.arm.file.gripper, CUP_WIDTH / 2 * rig.block_size / MILLIMETRE
         length = max(gripper.length - gripper.centre, radius)
         tall = min(0.62 * length, 1.6 * radius)  # of the bellows
         folds = [(0.4, 1), (0.78, 0.86), (0.5, 0.7), (0.86, 0.54), (0.54, 0.38), (1, 0.06), (1, 0), (0, 0.1)]

@@ -84,7 +84,7 @@ def _wrist(rig: Rig) -> np.ndarray:
 def _spans(rig: Rig) -> list[Span]:
     """One for each hinge, and one more if a tip stands off from the end of the last segment."""
     file, chain = rig.arm.file, rig.arm.chain
-    usual = max(rig.arm.reach, rig.block) / MILLIMETRE / 10
+    usual = max(rig.arm.reach, rig.block_size) / MILLIMETRE / 10
     places = [np.array(joint.at, float) for joint in file.joint]
     ends = [*places[1:], places[-1] if file.segment else _wrist(rig)] if places else []
     spans: list[Span] = []

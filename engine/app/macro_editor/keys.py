@@ -1,0 +1,112 @@
+"""What a screen with a cockpit needs to have macros: their keys, their chip, and the draft that the editor works on."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from ... import files
+from ...errors import InputError
+from ...macros.draft import Draft
+from ...macros.library import GESTURES, find_macro, gesture_for, shipped
+from ...macros.macro_file import Macro, read_macro
+from ...macros.program import start_macro
+from ...macros.sequencer import Sequencer
+from ...words import counted
+from ..input import Shortcut
+from ..play import hud
+from ..play.live_run import LiveRun
+from ..sound import Cue
+from ..widgets import Area, Ui, style
+from .screen import EditorScreen
+from .words import in_words
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+
+_SANDBOX_SLOTS = ("wave", *(id for id in shipped() if id not in GESTURES)), ("block-wave",), ("toss",), ("stack",)
+
+
+class Host(Protocol):
+    app: "App"
+    live: LiveRun
+
+    def restart(self) -> None: ...
+
+
+class MacroKeys:
+    """The host passes on `shortcut`, `update`, `draw` and `close`."""
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.app = host, host.app
+        self.draft: Draft | None = None  # it outlives the editor, so that a trial run loses nothing
+        self._last_run: Path | None = None
+        self._running: Sequencer | None = None
+        self._script: object = None
+
+    def shortcut(self, which: Shortcut) -> bool:
+        """True if the key was one of the macros'."""
+        if which.slot is not None:
+            self._run_slot(which)
+        elif which in (Shortcut.EDITOR, Shortcut.MARK):
+            self.edit(record=which is Shortcut.MARK)
+        return which.slot is not None or which in (Shortcut.EDITOR, Shortcut.MARK)
+
+    def edit(self, record: bool = False) -> None:
+        if self.draft is None:
+            path, self._last_run = None if record else self._last_run, None
+            self.open(path)
+        self.app.push(EditorScreen(self, record))
+
+    def open(self, path: Path | None) -> None:
+        """Makes a file the draft, or begins a new one."""
+        draft = Draft(path, self.host.live.level.file.name)
+        if self.close():
+            self.draft = draft
+
+    def run(self, macro: Macro, arm: int = 0) -> None:
+        live = self.host.live
+        self._running = start_macro(live.run, live.command_source, macro, arm)
+        self._script = live.command_source.script
+        live.steps += len(macro.steps)
+
+    def update(self) -> None:
+        running = self._running
+        if running and self.host.live.command_source.script is not self._script:
+            self._running = None
+            if running.failed:
+                self.app.audio.play(Cue.DENY)
+                self.app.toast(f"{running.macro.name} stopped at {running.command_source.refusal}", bad=True)
+
+    def draw(self, ui: Ui, top: Area) -> None:
+        live, running = self.host.live, self._running
+        if running and running.index is not None:
+            macro = running.macro
+            words = f"{macro.name:.30}  ·  {running.index + 1} of {len(macro.steps)}"
+            hud.draw_chip(ui, top, f"{words}  ·  {in_words(macro.steps[running.index]):.40}", style.ACCENT)
+        elif live.run.programmed and live.level.goals:
+            hud.draw_chip(ui, top, f"Program run  ·  {counted(live.steps, 'step')}", style.ACCENT)
+
+    def close(self) -> bool:
+        """Keeps unsaved work, in a file of its own. False if it could not."""
+        if self.draft and self.draft.unsaved and self.draft.rows:
+            try:
+                self.app.toast(f"Your unsaved macro is kept as {self.draft.save(as_new=True).name}")
+            except (OSError, InputError) as error:
+                self.app.toast(f"The macro could not be saved: {files.reason(error)}", bad=True)
+                return False
+        return True
+
+    def _run_slot(self, which: Shortcut) -> None:
+        live, label = self.host.live, self.app.controls.label
+        name, arm = self.app.settings.macro_slots[which.slot or 0], live.command_source.controller.rig.arm.file
+        if not name and not live.level.goals:  # against the clock, a stray key must not make a program run
+            name = next((id for id in _SANDBOX_SLOTS[which.slot or 0] if gesture_for(id, arm)), "")
+        if not name:
+            raise InputError(f"No macro is on {label(which)} yet. {label(Shortcut.EDITOR)} opens the editor.")
+        path = find_macro(name, arm)
+        macro = read_macro(path)
+        try:
+            self.run(macro, live.command_source.active)
+        except InputError as error:
+            raise InputError(f"{path.name}: {error}") from None
+        self._last_run = path

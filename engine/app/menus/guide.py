@@ -1,0 +1,45 @@
+"""The help: the manual's own pages, to scroll through."""
+
+from typing import TYPE_CHECKING
+
+from ... import paths
+from ...files import read_text
+from ..input import Nav, Shortcut
+from ..shell.screen import Screen
+from ..widgets import Ui
+from ..widgets.canvas import Hint
+from ..widgets.markdown import Sheet
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+PAGES = {"Playing": "playing.md", "Controls": "controls.md", "Macros": "macros.md", "Lab": "lab.md"}
+
+
+class GuideScreen(Screen):
+    def __init__(self, app: "App", page: str = "Playing") -> None:
+        super().__init__(app)
+        self._names = [name for name, file in PAGES.items() if (paths.DOCS / file).is_file()]
+        self._index = self._names.index(page) if page in self._names else 0
+        self._set: tuple[tuple[str, float, float], Sheet] | None = None
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which is Shortcut.HELP:
+            self.back()
+
+    def page_hints(self) -> list[Hint]:
+        labels = self.app.controls.labels
+        return [(labels(Nav.UP, Nav.DOWN), "Scroll"), (labels(Nav.LEFT, Nav.RIGHT), "Page"), (labels(Nav.BACK), "Back")]
+
+    def draw(self, ui: Ui) -> None:
+        body = self.page("Guide", width=900)
+        if not self._names:
+            ui.paragraph(body, f"The manual is missing from {paths.DOCS}.")
+            return
+        self._index = ui.tabs(body.cut_top(40, 14), self._names, self._index)
+        name = self._names[self._index]
+        if self._set is None or self._set[0] != (name, body.w, ui.scale):
+            self._set = (name, body.w, ui.scale), Sheet(ui, read_text(paths.DOCS / PAGES[name]), body.w - 20)
+        sheet = self._set[1]
+        with ui.scrolling(body, name, sheet.height, by_keys=True) as place:
+            sheet.draw(place, body)

@@ -1,0 +1,119 @@
+"""The title: the menu, over the levels' proofs playing one after another."""
+
+from collections.abc import Callable
+from itertools import chain, cycle, zip_longest
+from math import sin
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...errors import InputError
+from ...play.catalogue import sets
+from ...play.level import build_level
+from ...saves.replays.recorder import recorded
+from ...saves.replays.replay import read_replay
+from ...sim.clock import TICKS_PER_SECOND
+from ..input import Nav
+from ..lab import LabScreen
+from ..play.screen import level_screen
+from ..replays.list import ReplaysScreen
+from ..shell.screen import Screen
+from ..viewport.playback import Playback
+from ..viewport.viewport import Viewport
+from ..widgets import Area, Ui, sprites, style
+from .guide import GuideScreen
+from .levels import LevelsScreen, first_unbeaten
+from .settings import SettingsScreen
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+_WIDTH = 340  # points
+_SETTLED = 10.0  # seconds, in which any glide of the camera is over
+_PACE = 30  # frames a second
+_LINGER = 2 * TICKS_PER_SECOND  # after a proof ends
+_DOZE = 30.0  # seconds without an event, after which the proofs stop until the next
+
+
+class TitleScreen(Screen):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        by_place = zip_longest(*(level_set.levels for level_set in sets()))  # so that each proof shows another arm
+        self._levels = cycle(filter(None, chain(*by_place)))
+        self._playback = self._next_proof()
+        self._idle = self._age = 0.0
+
+    def entries(self) -> dict[str, Callable[["App"], Screen]]:
+        """The menu, between Play and Quit."""
+        return {
+            "Levels": LevelsScreen,
+            "Lab": LabScreen,
+            "Replays": ReplaysScreen,
+            "Settings": SettingsScreen,
+            "Guide": GuideScreen,
+        }
+
+    def enter(self) -> None:
+        self._next, self._idle = first_unbeaten(self.app), 0.0
+
+    def back(self) -> None:
+        self.ui.focus.key = "quit"
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._idle = _DOZE if event.type == pygame.WINDOWFOCUSLOST else 0.0
+        return False
+
+    def update(self, seconds: float) -> None:
+        self._idle += seconds
+        playback = self._playback
+        if playback.tick > playback.replay.ticks + _LINGER:
+            self._playback = self._next_proof()
+            self.app.fade.start(self.app.window.surface)
+        elif self._idle < _DOZE and not self.app.settings.reduced_motion and not self.app.window.hidden:
+            self.pace, before, self._age = _PACE, self._age, self._age + seconds
+            playback.advance(seconds)
+            playback.viewport.orbit.turn(0.22 * (sin(0.3 * self._age) - sin(0.3 * before)), 0.0)
+        else:
+            self.pace = 0.0
+
+    def draw(self, ui: Ui) -> None:
+        app, area = self.app, ui.area.inset(16)
+        self._playback.viewport.orbit.covered = (_WIDTH + 16) / ui.area.w
+        self._playback.viewport.update(_SETTLED)
+        self._playback.draw(ui)
+        self._draw_caption(ui, area.copy().cut_bottom(32))
+        entries = self.entries()
+        height = 290 + 48 * len(entries) + 34
+        column = ui.panel(area.cut_left(_WIDTH).centred(_WIDTH, height), style.SHEET, 24)
+        self._draw_name(ui, column.cut_top(104, 20))
+        if ui.button(column.cut_top(56), "Play", note=self._next.name if self._next else "", size=22, align="left"):
+            menu = LevelsScreen(app)
+            app.show([self, menu, level_screen(app, self._next)] if self._next else [self, menu])
+        for name, make in entries.items():
+            if ui.button(column.cut_top(42, 6), name, align="left"):
+                app.push(make(app))
+        if ui.button(column.cut_top(42, 14), "Quit", align="left", key="quit"):
+            app.quit()
+        labels = app.controls.labels
+        ui.hints(column, [(labels(Nav.UP, Nav.DOWN), "Move"), (labels(Nav.ACCEPT), "Choose")])
+
+    def _next_proof(self) -> Playback:
+        """A level whose proof cannot be read is shown standing still."""
+        entry = next(self._levels)
+        try:
+            replay = read_replay(entry.path.with_suffix(".replay"))
+        except InputError:
+            replay = recorded(build_level(entry.source), ()).replay()
+        return Playback(Viewport(self.app, replay.level), replay, audible=False)
+
+    def _draw_name(self, ui: Ui, area: Area) -> None:
+        ui.sprite(area.cut_left(96, 16), sprites.emblem(round(96 * ui.scale)))
+        ui.text(area.cut_top(52, 0), "Elbow", style.HUGE, bold=True)
+        ui.text(area, "Room", style.HUGE, style.ACCENT, bold=True)
+
+    def _draw_caption(self, ui: Ui, row: Area) -> None:
+        source = self._playback.replay.source
+        words = f"{source.file.name}  ·  {source.arms[0].name}"
+        chip = row.cut_right(ui.width(words, 15) + 28)
+        ui.box(chip, style.GLASS, 16)
+        ui.text(chip, words, 15, align="centre")

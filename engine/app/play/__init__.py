@@ -1,0 +1,1 @@
+"""A level in play, from its first frame to its results."""

@@ -1,0 +1,155 @@
+"""A few words when something that the player did has come to nothing. It reads the run and changes none of it."""
+
+import numpy as np
+
+from ...control.actions import Action, Mode
+from ...maths.pose import Pose
+from ...maths.vector import Vector, flat, length, sub
+from ...physics.bodies import pose_of_body
+from ...play.referee import stands_upright
+from ...play.run import Run
+from ...sim.clock import seconds, ticks
+from ...sim.command import HELD
+from ...sim.goals import Goal, outside
+from ...sim.snapshot import NO_BLOCK, Happening, Snapshot
+from .hud import zone_words
+from .live_run import LiveRun
+from .prompts import MOVE
+
+_SHOWN = ticks(4.0)
+_TAP = ticks(0.25)  # an aim shorter than this was not steered
+_NEAR = 0.6  # blocks: this far outside a pad is a near miss
+_MOST_JUDGED = 4  # in one tick, when a heap settles
+_MODES = {
+    Mode.JOINT: "Joint mode: each pair of keys turns one joint.",
+    Mode.TOOL: "Tool frame mode: the gripper moves along its own axes.",
+    Mode.TENDON: "Tendon mode: each pair of keys winds one motor.",
+}
+
+
+class Coach:
+    """For one attempt. `observe` is given every tick."""
+
+    def __init__(self, live: LiveRun) -> None:
+        self._cockpit, self._run = live, live.run
+        self._words, self._until = "", 0
+        self._mode = live.command_source.mode
+        self._throw_held = False
+        self._still = self._run.referee.stillness.still.copy()
+        self._aimed = 0  # ticks, with the block that is in the grip
+        self._loose: dict[int, tuple[Vector, int]] = {}  # blocks yet to settle: where let go, and how long aimed
+
+    @property
+    def words(self) -> str:
+        return self._words if self._run.tick < self._until else ""
+
+    def notice_mode(self) -> None:
+        """Once a frame, since the mode can change before the first tick."""
+        mode = self._cockpit.command_source.mode
+        if mode is not self._mode:
+            self._mode = mode
+            self._say(f"{_MODES[mode]} {self._key(Action.MODE)} changes mode." if mode in _MODES else "")
+
+    def observe(self, snapshot: Snapshot) -> None:
+        command_source = self._cockpit.command_source
+        self._aimed += command_source.aiming
+        was_held, self._throw_held = self._throw_held, bool(command_source.controller.row[HELD] & Action.THROW)
+        if self._throw_held and not (was_held or command_source.busy or command_source.controller.arm.hold):
+            self._say(f"Nothing to throw. Grab a block with {self._key(Action.GRIP)} first.")
+        for event in snapshot.events:
+            if event.kind is Happening.MISS:
+                self._say("Nothing to grab there. Move until a block lights up.")
+            elif event.kind is Happening.GRAB:
+                self._aimed = self._until = 0
+                self._loose.pop(event.block, None)
+            elif event.kind is Happening.RELEASE:
+                self._loose[event.block] = event.at, self._aimed
+            elif event.kind is Happening.RETURN:
+                self._say(self._tapped(event.block) or "That block was out of reach, so it is back at its start.")
+                self._loose.pop(event.block, None)
+        referee = self._run.referee
+        stopped, self._still = referee.stillness.still & ~self._still, referee.stillness.still.copy()
+        for block in np.flatnonzero(stopped)[:_MOST_JUDGED].tolist():
+            counts = any(block in blocks for blocks in referee.counted)
+            if not counts and (why := self._why_not(block) if block in self._loose else self._pushed(block)):
+                self._say(why)
+            self._loose.pop(block, None)
+
+    def _say(self, words: str) -> None:
+        self._words, self._until = words, self._run.tick + _SHOWN
+
+    def _key(self, action: Action) -> str:
+        return self._cockpit.app.controls.label(action)
+
+    def _tapped(self, block: int) -> str:
+        knocking = any(goal.knocked for goal in self._run.level.goals)  # then a thrown block is not meant to count
+        if knocking or block not in self._loose or not 0 < self._loose[block][1] < _TAP:
+            return ""
+        steering = " ".join(self._cockpit.app.controls.labels(*MOVE))
+        return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
+
+    def _pushed(self, block: int) -> str:
+        run, pose = self._run, pose_of_body(self._run.sim.blocks[block])
+        start = run.level.stage.blocks[block].box.pose[1]
+        for goal in run.level.goals:
+            arrived = _distance(run, goal, pose[1]) == 0.0 and _distance(run, goal, start) > 0.0
+            if goal.kind == "pick" and arrived and not _objection(run, goal, block, pose, start):
+                return "A pushed block does not count. Grab it, and set it down again."
+        return ""
+
+    def _why_not(self, block: int) -> str:
+        """Why a block that has just settled counts for nothing; empty if it was not meant to."""
+        run, pose = self._run, pose_of_body(self._run.sim.blocks[block])
+        goals = sorted(run.level.goals, key=lambda goal: not run.referee.suits(goal, block))
+        for goal in goals:
+            if _distance(run, goal, pose[1]) == 0.0:
+                return _objection(run, goal, block, pose, self._loose[block][0])
+        for goal in goals:
+            zone = run.level.zones[goal.zone]
+            if not zone.wall and run.referee.suits(goal, block) and _distance(run, goal, pose[1]) < _NEAR:
+                return f"Nearly. The middle of the block must be over {zone_words(zone)}."
+        return self._tapped(block)
+
+
+def on_target(live: LiveRun) -> bool:
+    """Whether the held block would count if it came to rest where the guides show."""
+    run, guides = live.run, live.guides
+    block = run.snapshot.arms[guides.arm].holding
+    if block == NO_BLOCK:
+        return False
+    if guides.footprint:
+        goals, pose = list(run.level.goals), guides.footprint
+        let_go = pose[1]
+    elif guides.landing and guides.arc is not None and not guides.glancing:
+        # Nobody can say how a thrown block will settle, nor is a moving bin where it will be.
+        goals = [goal for goal in run.level.goals if goal.kind != "stack" and not goal.upright]
+        goals = [goal for goal in goals if not run.level.zones[goal.zone].shuttle]
+        pose, let_go = (pose_of_body(run.sim.blocks[block])[0], tuple(guides.arc[-1])), tuple(guides.arc[0])
+    else:
+        return False
+    return any(
+        _distance(run, goal, pose[1]) == 0.0 and not _objection(run, goal, block, pose, let_go) for goal in goals
+    )
+
+
+def _distance(run: Run, goal: Goal, centre: Vector) -> float:
+    """In blocks, from a point to the space over a goal's zone."""
+    zone, size = run.level.zones[goal.zone], run.sim.size
+    pose = zone.pose_at(seconds(run.tick))
+    level_with_it = 0.0 < centre[2] - pose[1][2] < zone.wall + goal.count * size
+    return outside(zone, pose, centre) / size if level_with_it else float("inf")
+
+
+def _objection(run: Run, goal: Goal, block: int, pose: Pose, let_go: Vector) -> str:
+    """What a goal has against a block that lies in its zone."""
+    zone, (axes, centre) = run.level.zones[goal.zone], pose
+    if not run.referee.suits(goal, block):
+        return f"Only {goal.colour} blocks count {'in' if zone.wall else 'on'} {zone_words(zone)}."
+    if goal.upright and not stands_upright(axes):
+        return "It counts only with its white lid on top."
+    if goal.kind == "toss" and not run.referee.far_enough(block, zone, let_go, run.tick):
+        return f"Too close to count. Throw it from outside the dashes round {zone_words(zone)}."
+    tower = run.referee.counted[run.level.goals.index(goal)]
+    if goal.kind == "stack" and tower and length(flat(sub(centre, run.sim.position(tower[-1])))) > 0.5 * run.sim.size:
+        return "One tower counts. Set the block squarely on top of it."
+    return ""

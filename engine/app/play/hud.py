@@ -1,0 +1,130 @@
+"""What is written over a level in play: the clock, the next medal, the goals and the splits."""
+
+from functools import cache
+
+from ...play.level import Level
+from ...play.medals import clock_text, next_medal
+from ...sim.clock import seconds, ticks
+from ...sim.goals import Goal, Zone
+from ...view.theme import BLOCK_COLOURS, symbol_outline
+from ..widgets import Area, Ui, style
+from ..widgets.sprites import Outline
+
+_MOST_GOALS = 4
+_MOST_PIPS = 6
+_BRIEF_LINES = 10
+
+
+def signed(behind: float) -> str:
+    return f"{'+' if behind > 0 else '–' if behind else '±'}{abs(behind):.2f}"
+
+
+def pace_colour(behind: float) -> style.Colour:
+    return style.BAD if behind > 0 else style.GOOD
+
+
+def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = True) -> Area:
+    """Cut off the top of `top`, with what is left of the best medal still in reach. Returns its card."""
+    medals, text = level.file.medals, clock_text(tick)
+    ahead, digits = next_medal(medals, tick), max(len(text), 5) * 20 + 4
+    card = top.cut_top(52, 6).centred(digits + (132 if ahead else 32), 52)
+    ui.box(card, style.GLASS, 14)
+    inside = card.inset(16, 0)
+    _digits(ui, inside.cut_left(digits, 12), text, 36, style.TEXT if running else style.MUTED)
+    if medals and ahead:
+        name, limit = ahead
+        since = max((time for time in (medals.gold, medals.silver) if time < limit), default=0.0)
+        left = (limit - seconds(tick)) / (limit - since)
+        ui.progress(inside.cut_bottom(14, 0).cut_top(4), left, style.MEDALS[name])
+        inside.cut_top(6, 0)
+        ui.medal(inside.cut_left(22, 2), name, 22)
+        ui.text(inside, clock_text(ticks(limit)), colour=style.MEDALS[name], bold=True, align="right")
+    return card
+
+
+def draw_split(ui: Ui, clock: Area, text: str, colour: style.Colour) -> None:
+    """Beside the clock, where the eye already is."""
+    card = Area(clock.right + 6, clock.y + 5, ui.width(text, 22, bold=True) + 24, clock.h - 10)
+    ui.box(card, colour, 12)
+    ui.text(card, text, 22, style.INK, bold=True, align="centre")
+
+
+def draw_chip(ui: Ui, top: Area, text: str, colour: style.Colour = style.TEXT, left: bool = False) -> None:
+    """A short label, cut off the top of `top`."""
+    strip, width = top.cut_top(30, 6), min(ui.width(text, 15, bold=True) + 32, top.w)
+    chip = strip.cut_left(width) if left else strip.centred(width, strip.h)
+    ui.box(chip, style.GLASS, 12)
+    ui.text(chip.inset(14, 0), text, 15, colour, bold=True, align="centre")
+
+
+def draw_brief(ui: Ui, corner: Area, text: str, quiet: bool) -> None:
+    """Bright until the clock starts, and then `quiet`."""
+    size = 15 if quiet else style.BODY
+    lines = ui.lines(text, min(corner.w, 260 if quiet else 310) - 32, size)[:_BRIEF_LINES]
+    width = max((ui.width(line, size) for line in lines), default=0) + 1
+    card = corner.cut_top(len(lines) * size * style.LEADING + 22, 6).cut_left(width + 32)
+    ui.box(card, style.GLASS if quiet else style.TEXT, 14)
+    ui.paragraph(card.inset(16, 11), text, size, style.TEXT if quiet else style.INK)
+
+
+def draw_goals(ui: Ui, corner: Area, level: Level, progress: tuple[int, ...]) -> None:
+    """The level's name over a line for each goal, cut off the top of `corner`. Of many, the unmet ones show."""
+    goals = list(zip(level.goals, progress, strict=False))
+    if len(goals) > _MOST_GOALS:
+        goals = sorted(goals, key=lambda pair: pair[1] >= pair[0].count)[:_MOST_GOALS]
+    lines = [(_goal_words(level, goal), goal, done) for goal, done in goals]
+    widths = [ui.width(words, 15) + _tally_width(goal) + 12 for words, goal, _ in lines]
+    width = min(max([ui.width(level.file.name, 19, bold=True), *widths]) + 34, corner.w)
+    card = corner.cut_top(48 + 28 * len(lines), 6).cut_left(width)
+    ui.box(card, style.GLASS, 14)
+    inside = card.inset(16, 10)
+    ui.text(inside.cut_top(28, 0), level.file.name, 19, bold=True)
+    for words, goal, done in lines:
+        row = inside.cut_top(28, 0)
+        _tally(ui, row.cut_right(_tally_width(goal)), goal, done)
+        ui.text(row, words, 15, style.GOOD if done >= goal.count else style.MUTED)
+
+
+def _digits(ui: Ui, area: Area, text: str, size: float, colour: style.Colour) -> None:
+    """A character at a time, so that a running clock renders no new text."""
+    widths = [ui.width(character, size, bold=True) for character in text]
+    row = area.centred(sum(widths) - len(text) / ui.scale, area.h)
+    for character, width in zip(text, widths, strict=True):
+        ui.text(row.cut_left(width, -1 / ui.scale), character, size, colour, bold=True)
+    ui.written.append(text)
+
+
+def _goal_words(level: Level, goal: Goal) -> str:
+    zone = level.zones[goal.zone]
+    verb = {"pick": "Put", "stack": "Stack", "toss": "Knock" if goal.knocked else "Toss"}[goal.kind]
+    place = ("into" if goal.kind == "toss" else "in") if zone.wall else "on"
+    return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, zone_words(zone))))
+
+
+def zone_words(zone: Zone) -> str:
+    return f"the {zone.name}" if zone.name[:1].islower() and not zone.name.startswith("the ") else zone.name
+
+
+def _tally_width(goal: Goal) -> float:
+    return goal.count * 21 - 3 if goal.count <= _MOST_PIPS else 14 + 19 * len(str(goal.count))
+
+
+def _tally(ui: Ui, area: Area, goal: Goal, done: int) -> None:
+    if goal.count > _MOST_PIPS:
+        ui.text(area, f"{done}/{goal.count}", 15, bold=True, align="right")
+        return
+    colour = style.from_rgb(BLOCK_COLOURS[goal.colour]) if goal.colour else style.MUTED
+    for index in range(goal.count):
+        pip = area.cut_left(18, 3).centred(18, 18)
+        if index < done:
+            ui.box(pip, style.GOOD, 5)
+            ui.icon(pip, "tick", style.INK, 12)
+        else:
+            ui.box(pip, colour, 5, line=2)
+            if goal.colour:
+                ui.icon(pip, _symbol(goal.colour), colour, 10)
+
+
+@cache
+def _symbol(colour: str) -> Outline:
+    return tuple((x, -y) for x, y in symbol_outline(colour).tolist())

@@ -1,0 +1,142 @@
+"""Driving a level's arms in a 3D view: keys to Commands, fixed ticks, and the picture and the sound of them."""
+
+from collections.abc import Callable
+from math import isfinite
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...control.boundary import reach_outline
+from ...control.command_source import CommandSource
+from ...maths.vector import UP, Vector, add_scaled
+from ...physics.probe import cast_ray
+from ...play.level import Level
+from ...play.run import Run
+from ...saves.replays.recorder import Recorder
+from ...saves.replays.replay import Replay
+from ...sim.clock import TICKS_PER_SECOND
+from ...sim.command import Command
+from ...sim.snapshot import Snapshot, blend
+from ...view.overlay import Overlay
+from ..input import Shortcut
+from ..viewport.viewport import Viewport
+from ..widgets import Ui
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+_ROUNDING = 1e-6  # ticks
+
+
+class LiveRun:
+    """A screen passes on `handle`, `shortcut`, `update` and `draw`."""
+
+    run_type = Run
+
+    def __init__(self, app: "App", level: Level) -> None:
+        self.app, self.level = app, level
+        self.viewport = Viewport(app, level, app.settings.camera)
+        self.click_to_move = False
+        self.after_tick: list[Callable[[Snapshot], None]] = []
+        self._begin()
+        self._reaches = [
+            reach_outline(controller.arm) for controller in self.command_source.controllers
+        ]  # too slow to find in mid-run
+
+    def _begin(self) -> None:
+        self.run = self.run_type(self.level)
+        self.command_source = CommandSource(self.run.sim, arc=self.level.file.arc)
+        self.guides = self.command_source.guides()
+        self.started = False  # time stands still until the first input, or until a caller sets this
+        self.practised = False  # some of the run was slowed, or steered by mouse
+        self.steps = 0  # of the macros that have run; whoever starts one adds to it
+        self._recorder = Recorder(self.run)
+        self._before = self.run.snapshot
+        self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
+        self.viewport.scene.effects.clear()
+        self.viewport.begin()
+        self.app.audio.begin(self.level)
+
+    def restart(self) -> None:
+        """Keeps the meshes, the camera and the mode."""
+        modes = [arm_keys.mode for arm_keys in self.command_source.all_arm_keys]
+        self._begin()
+        for arm_keys, mode in zip(self.command_source.all_arm_keys, modes, strict=True):
+            arm_keys.mode = mode
+
+    def resume(self) -> None:
+        """After another screen. That let go of the throw key, which must not count as a throw."""
+        if self.command_source.aiming:
+            self.command_source.stop()
+        self.guides, self.app.controls.mode = self.command_source.guides(), self.command_source.mode
+        self.app.audio.begin(self.level)
+
+    @property
+    def moment(self) -> float:
+        """The tick that this frame shows."""
+        return self.run.tick + self._owed
+
+    @property
+    def snapshot(self) -> Snapshot:
+        if self._owed > -_ROUNDING:
+            return self.run.snapshot
+        return blend(self._before, self.run.snapshot, 1.0 + self._owed)
+
+    def replay(self) -> Replay:
+        """The run so far."""
+        return self._recorder.replay(self.steps, self.practised)
+
+    def handle(self, event: pygame.Event, ui: Ui) -> None:
+        ray = self.viewport.handle(event, ui)
+        if ray and self.click_to_move and (point := self._point_under(*ray)):
+            self.command_source.go_to(point)
+            self.practised = True
+
+    def shortcut(self, which: Shortcut) -> None:
+        """The camera's keys. The view that the player chooses is kept for other levels."""
+        self.viewport.shortcut(which)
+        if which is Shortcut.CAMERA:
+            self.app.settings.camera = self.viewport.orbit.view
+            self.app.apply_settings()
+
+    def update(self, seconds: float, time_scale: float = 1.0) -> None:
+        controls = self.app.controls
+        self.viewport.update(seconds)
+        self.started = self.started or controls.active or self.command_source.busy
+        if not self.started:  # choosing a mode or an arm takes no time
+            self.command_source.command(controls.tick(self.viewport.orbit.camera.yaw))
+            self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
+            return
+        self.practised |= time_scale != 1.0
+        self._owed += seconds * time_scale * TICKS_PER_SECOND
+        while self._owed > _ROUNDING:
+            self._owed -= 1.0
+            self._before = self.run.snapshot
+            snapshot = self.step(self.command())
+            self.viewport.scene.effects.observe(snapshot)
+            self.app.audio.observe(snapshot)
+            for listener in self.after_tick:
+                listener(snapshot)
+        self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
+        self.app.audio.fault(self.guides.fault)
+
+    def command(self) -> Command:
+        return self.command_source.command(self.app.controls.tick(self.viewport.orbit.camera.yaw))
+
+    def step(self, command: Command) -> Snapshot:
+        return self._recorder.step(command)
+
+    def draw(self, ui: Ui, overlay: Overlay | None = None) -> None:
+        """The picture, with the driver's guides added to `overlay`."""
+        overlay = (overlay or Overlay())._replace(guides=self.guides, reach=self._reaches[self.command_source.active])
+        self.viewport.draw(ui, self.snapshot, overlay)
+
+    def _point_under(self, eye: Vector, way: Vector) -> Vector | None:
+        """A block's height above whatever was clicked, so that the gripper hovers there."""
+        controller = self.command_source.controller
+        distance, _ = cast_ray(self.run.sim.world.bodies, eye, way, controller.arm.group)
+        return (
+            add_scaled(add_scaled(eye, way, distance), UP, 1.5 * controller.rig.block_size)
+            if isfinite(distance)
+            else None
+        )

@@ -1,0 +1,90 @@
+"""What to tell a driver: only the keys that matter now, the mode, and why the arm has stopped."""
+
+from ...control.actions import JOINT_KEYS, Action, Mode
+from ...sim.snapshot import NO_BLOCK
+from ...words import sentence
+from ..widgets import Area, Ui, style
+from ..widgets.canvas import Hint
+from .live_run import LiveRun
+
+MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
+_PAIRS = [sorted(pair) for pair in JOINT_KEYS]  # as they lie on the keyboard
+
+
+def driving_hints(live: LiveRun) -> list[Hint]:
+    """The most needed first."""
+    command_source, labels, level = live.command_source, live.app.controls.labels, live.level
+    if command_source.aiming:
+        return [(labels(*MOVE), "Aim"), (labels(Action.THROW), "Release to throw")]
+    holding = live.run.snapshot.arms[command_source.active].holding != NO_BLOCK
+    rig, kinds = level.stage.rigs[command_source.active], {goal.kind for goal in level.goals}
+    grip = labels(Action.GRIP), "Set down" if holding else "Grab"
+    if command_source.mode is Mode.JOINT:
+        pairs = _PAIRS[: len(rig.start)]
+        return [grip, *((labels(*pair), f"J{number}") for number, pair in enumerate(pairs, 1))]
+    if command_source.mode is Mode.TENDON:
+        motors = [(labels(*pair), f"Motor {number}") for number, pair in enumerate(_PAIRS[:3], 1)]
+        return [grip, (labels(Action.UP, Action.DOWN), "Segment"), *motors]
+    hints: list[Hint] = [(labels(*MOVE), "Move"), grip]
+    if command_source.mode is Mode.TOOL:
+        hints = [(labels(Action.FORWARD, Action.BACK), "In, out"), (labels(Action.LEFT, Action.RIGHT), "Across"), grip]
+    elif rig.upright_plane:
+        across, height = labels(Action.LEFT, Action.RIGHT), labels(Action.FORWARD, Action.BACK)
+        hints = hints if across == height else [(across, "Across"), (height, "Height"), grip]  # one stick does both
+    if holding:
+        hints.append((labels(Action.THROW), "Hold to throw"))
+    if len(level.stage.rigs) > 1:
+        hints.append((labels(Action.SWITCH), "Next arm"))
+    if not rig.plane and command_source.mode is Mode.TIP and (level.stage.solids or kinds != {"pick"}):
+        hints.append((labels(Action.UP, Action.DOWN), "Height"))
+    reaches_in = command_source.controller.free_wrist and level.stage.solids and not holding
+    if reaches_in or any(goal.upright for goal in level.goals) or command_source.mode is Mode.TOOL:
+        hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
+    if command_source.controller.can_twist and ((holding and "stack" in kinds) or not kinds):
+        hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
+    return hints
+
+
+def draw_driving_hints(ui: Ui, area: Area, live: LiveRun, on_target: bool) -> None:
+    """Cut off the bottom of `area`. The key that would do some good now lights up."""
+    if on_target:
+        lit = "Release to throw" if live.command_source.aiming else "Set down"
+    elif live.guides.target != NO_BLOCK:
+        lit = "Grab"
+    else:
+        lit = "Hold to throw" if {goal.kind for goal in live.level.goals} == {"toss"} else ""
+    ui.hints(area.cut_bottom(42, 8), driving_hints(live), "centre", style.GLASS, lit)
+
+
+def status_hints(live: LiveRun) -> list[Hint]:
+    """The mode and the arm being driven, each with the key that changes it."""
+    command_source, labels, arms = live.command_source, live.app.controls.labels, live.level.source.arms
+    segment = f", segment {command_source.segment + 1}" if command_source.mode is Mode.TENDON else ""
+    hints: list[Hint] = [(labels(Action.MODE), f"Mode: {command_source.mode.value}{segment}")]
+    if len(arms) > 1:
+        hints.append((labels(Action.SWITCH), f"Arm {command_source.active + 1} of {len(arms)}"))
+    return hints
+
+
+def draw_fault(ui: Ui, area: Area, reason: str, colour: style.Colour = style.BAD) -> None:
+    """Why the arm has stopped, or a move came to nothing, in the middle of the bottom of `area`."""
+    text = sentence(reason)
+    width = min(ui.width(text, bold=True) + 2, area.w - 70, 720)
+    height = min(len(ui.lines(text, width, bold=True)), 4) * style.BODY * style.LEADING
+    card = area.cut_bottom(height + 12).centred(width + 52, height + 12)
+    ui.box(card, colour, 12)
+    inside = card.inset(14, 6)
+    ui.icon(inside.cut_left(16), "warning", style.INK)
+    ui.paragraph(inside, text, colour=style.INK, bold=True)
+
+
+def draw_stacked(ui: Ui, corner: Area, hints: list[Hint]) -> None:
+    """A card of hints, one above another, in the top right of `corner`."""
+    keys, words = max(ui.keycaps_width(keys) for keys, _ in hints), max(ui.width(words, 15) for _, words in hints)
+    card = corner.copy().cut_right(min(keys + words + 34, corner.w)).cut_top(32 * len(hints) + 16)
+    ui.box(card, style.GLASS, 14)
+    inside = card.inset(13, 8)
+    for labels, text in hints:
+        row = inside.cut_top(32, 0)
+        ui.keycaps(row.cut_right(ui.keycaps_width(labels) - 3), labels, style.MUTED)
+        ui.text(row, text, 15)

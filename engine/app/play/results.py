@@ -1,0 +1,225 @@
+"""A win: its last moment again in slow motion, the medal, the records, and where to go next."""
+
+from dataclasses import replace
+from math import cos, exp
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...macros.celebration import Celebration
+from ...play.catalogue import next_level
+from ...play.medals import MEDALS, clock_text, medal
+from ...saves.records import Outcome
+from ...saves.replays.replay import Replay
+from ...sim.clock import ticks
+from ...sim.snapshot import Event, Happening
+from ...words import counted
+from ..input import Nav, Shortcut
+from ..replays.saving import export_replay, keep_replay
+from ..replays.watch import WatchScreen
+from ..shell.screen import FULL_RATE, Screen
+from ..sound import Cue
+from ..viewport.playback import Playback
+from ..widgets import Area, Ui, sprites, style
+from . import hud
+from .rivals import lag
+from .set_results import SetResultsScreen
+
+if TYPE_CHECKING:
+    from .screen import PlayScreen
+
+_WIDTH = 380  # points
+_SLIDE, _MEDAL_FALLS, _MEDAL_LANDS, _RECORD_SOUNDS = 0.25, 0.25, 0.5, 1.3  # seconds after the win
+_DEAF = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
+_MOMENT, _SLOWED = 0.6, 0.4  # seconds of the run that are shown again, and how fast
+_LIVELY = 3.5  # seconds of confetti, after which a still arm means a still picture
+
+
+class ResultsScreen(Screen):
+    def __init__(self, play: "PlayScreen", replay: Replay, outcome: Outcome) -> None:
+        super().__init__(play.app)
+        self.play, self.replay, self.outcome = play, replay, outcome
+        self.time = play.live.run.won_at or 0
+        self.medal = medal(play.live.level.file.medals, self.time)
+        self.following = next(iter(play.marathon.remaining), None) if play.marathon else next_level(play.entry)
+        self._age = self._celebrated = 0.0
+        self._moment: Playback | None = None
+        self._gesture: Celebration | None = None
+        # A run of over an hour outlasts its replay.
+        win = next((event for event in replay.events(self.time, replay.ticks) if event.kind is Happening.WIN), None)
+        if win and not self.app.settings.reduced_motion:
+            self._show_the_moment(win)
+        else:
+            self.celebrate()
+
+    def celebrate(self) -> None:
+        """Back to the live arm, which is free to move now that the run has been kept."""
+        viewport = self.play.live.viewport
+        self._moment, viewport.orbit.override, self._celebrated = None, None, self._age
+        viewport.scene.effects.clear()
+        viewport.scene.effects.observe(self.play.live.run.snapshot._replace(events=()))
+        viewport.scene.effects.celebrate()
+        self.play.live.command_source.stop()
+        self._gesture = Celebration(self.play.live.command_source) if self.medal else None
+
+    def back(self) -> None:
+        self.play.leave_for()
+
+    def handle(self, event: pygame.Event) -> bool:
+        self.play.live.viewport.handle(event, self.ui)
+        return False
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which is Shortcut.RESTART:
+            self.play.restart()
+        elif which is Shortcut.EDITOR:
+            self.play.macros.edit()
+
+    def update(self, seconds: float) -> None:
+        live, before, self._age = self.play.live, self._age, self._age + seconds
+        if before < _MEDAL_LANDS <= self._age:
+            self.app.audio.play(Cue[self.medal.upper()] if self.medal else Cue.FINISH)
+        if before < _RECORD_SOUNDS <= self._age and self.outcome.improved and self.outcome.previous:
+            self.app.audio.play(Cue.RECORD)
+        gesturing = self._gesture and self._gesture.advance(seconds)
+        lively = self._moment or self._age < self._celebrated + _LIVELY or gesturing
+        self.pace = FULL_RATE if lively or any(self.app.controls.look) else 0.0
+        if self._moment:
+            live.viewport.update(seconds)
+            self._moment.advance(seconds * _SLOWED)
+            if self._moment.tick >= self._moment_ends:
+                self.app.fade.start(self.app.window.surface)
+                self.celebrate()
+        elif lively:
+            live.update(seconds)
+        else:
+            live.viewport.update(seconds)
+        self.play.reload_if_saved(seconds)
+
+    def draw(self, ui: Ui) -> None:
+        live, area = self.play.live, ui.area.inset(16)
+        live.viewport.orbit.covered = -(_WIDTH + 16) / ui.area.w
+        panel = area.cut_right(_WIDTH).centred(_WIDTH, 568)
+        if self._moment:
+            self._moment.draw(ui)
+            hud.draw_chip(ui, area, "Slow motion", style.ACCENT)
+        else:
+            live.viewport.draw(ui, self._gesture.posed(live.snapshot) if self._gesture else live.snapshot)
+        panel.x += (_WIDTH + 16) * (1 - style.ease(self._seen / _SLIDE))
+        if self._age < _DEAF and ui.focus.gesture.nav is Nav.ACCEPT:
+            ui.focus.gesture.nav = None
+        column = ui.panel(panel, style.SHEET, 22)
+        self._draw_time(ui, column)
+        self._draw_buttons(ui, column.cut_bottom(148, 10))
+        self._draw_table(ui, column)
+
+    @property
+    def _seen(self) -> float:
+        """How far the panel's entrance has got, in seconds."""
+        return 10.0 if self.app.settings.reduced_motion else self._age
+
+    def _show_the_moment(self, win: Event) -> None:
+        """Up to the winning block's hardest recent knock, or else its release, from closer by."""
+        viewport = self.play.live.viewport
+        looks = range(self.time, max(self.time - ticks(2.0), 0), -6)
+        knocks = [
+            (event.speed * (event.kind is Happening.IMPACT), tick)
+            for tick in looks
+            for event in self.replay.events(tick - 6, tick)
+            if event.block == win.block and event.kind in (Happening.IMPACT, Happening.RELEASE)
+        ]
+        self._moment_ends = max(knocks, default=(0.0, self.time))[1] + ticks(_MOMENT / 4)
+        self._moment = Playback(viewport, self.replay)
+        self._moment.seek(self._moment_ends - ticks(_MOMENT))
+        camera = viewport.orbit.camera
+        viewport.orbit.override = camera.towards(replace(camera, target=win.at).zoomed(1.8), 0.75)
+
+    def _draw_time(self, ui: Ui, column: Area) -> None:
+        summary, previous = self.replay.summary, self.outcome.previous
+        ui.text(column.cut_top(30, 0), summary.name, style.LARGE, bold=True, align="centre")
+        way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"
+        ui.text(column.cut_top(22, 12), way + "  ·  Practice" * summary.practice, 15, style.MUTED, align="centre")
+        self._draw_medal(ui, column.cut_top(104, 6))
+        ui.text(column.cut_top(58, 0), clock_text(self.time), style.HUGE, bold=True, align="centre")
+        if previous is None:
+            words, colour = f"{self.medal.capitalize()} medal" if self.medal else "Finished", style.TEXT
+        elif self.time == previous.ticks and not self.outcome.improved:
+            words, colour = "Level with the record", style.TEXT
+        elif self.outcome.improved:
+            words, colour = f"New record  {hud.signed(lag(self.time, previous.ticks))}", style.GOOD
+        else:
+            words, colour = (
+                f"Record {clock_text(previous.ticks)}  ·  {hud.signed(lag(self.time, previous.ticks))}",
+                style.MUTED,
+            )
+        ui.text(column.cut_top(26, 10), words, colour=colour, bold=True, align="centre")
+
+    def _draw_medal(self, ui: Ui, area: Area) -> None:
+        """It falls from in front of the screen, and shudders as it lands."""
+        if not self.medal:
+            ui.box(area.centred(88, 88), style.GOOD, 44)
+            ui.icon(area, "tick", style.INK, 48)
+            return
+        fall, since = (self._seen - _MEDAL_FALLS) / (_MEDAL_LANDS - _MEDAL_FALLS), self._seen - _MEDAL_LANDS
+        if since < 0:
+            ui.medal(area, None, 100)
+        elif since < 0.45:
+            colour, radius = (
+                style.mix(style.MEDALS[self.medal], style.SHEET, since / 0.45),
+                50 + 12 * style.ease(since / 0.45),
+            )
+            pygame.draw.aacircle(ui.surface, colour, ui.pixels(area).center, radius * ui.scale, round(3 * ui.scale))
+        if since > 0.6:
+            ui.medal(area, self.medal, 104)
+        elif fall > 0:
+            size = 1 + 1.6 * (1 - fall**2) if since < 0 else 1 - 0.12 * exp(-9 * since) * cos(28 * since)
+            sprite = pygame.transform.smoothscale_by(sprites.medal(self.medal, round(104 * ui.scale)), size)
+            sprite.set_alpha(round(255 * min(fall * 2, 1)))
+            ui.sprite(area, sprite)
+
+    def _draw_table(self, ui: Ui, area: Area) -> None:
+        """The medals' times, or in a set run the total, and what there is to gain."""
+        medals, marathon = self.play.live.level.file.medals, self.play.marathon
+        note = area.cut_bottom(28, 4)
+        for name, cell in zip(MEDALS, area.cut_bottom(56).columns(3), strict=True) if medals else ():
+            earned = self.medal in MEDALS[: MEDALS.index(name) + 1]
+            ui.box(cell, style.RAISED)
+            top = cell.inset(0, 6).cut_top(22).centred(44 if earned else 20, 22)
+            ui.medal(top.cut_left(20, 4), name, 20)
+            if earned:
+                ui.icon(top, "tick", style.GOOD, 14)
+            time = clock_text(ticks(getattr(medals, name)))
+            ui.text(cell.cut_bottom(30), time, 15, style.TEXT if earned else style.MUTED, bold=True, align="centre")
+        best = min(self.time, self.outcome.previous.ticks if self.outcome.previous else self.time)
+        held = medal(medals, best)
+        if marathon:
+            behind = marathon.behind(len(marathon.times))
+            words = f"Set so far {clock_text(marathon.total)}" + (f"  ·  {hud.signed(behind)}" if behind else "")
+            ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
+        elif medals and held != MEDALS[0]:
+            name = MEDALS[MEDALS.index(held) - 1 if held else -1]
+            words = f"Go {lag(self.time, ticks(getattr(medals, name))):.2f} s faster for {name}"
+            ui.text(note, words, 15, style.MEDALS[name], bold=True, align="centre")
+        else:
+            ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")
+
+    def _draw_buttons(self, ui: Ui, area: Area) -> None:
+        app, play, labels = self.app, self.play, self.app.controls.labels
+        if self.following and app.records.is_open(self.following):
+            if ui.button(area.cut_top(48), "Next", note=self.following.name):
+                play.play_instead(self.following)
+        elif play.marathon:
+            if ui.button(area.cut_top(48), "See the splits", align="left"):
+                play.leave_for(SetResultsScreen(app, play.marathon))
+        elif ui.button(area.cut_top(48), "Back to the menu", align="left"):
+            self.back()
+        if ui.button(area.cut_top(48), "Retry", keys=labels(Shortcut.RESTART)):
+            play.restart()
+        watch, save, gif, csv = area.columns(4)
+        if ui.button(watch, "Watch", size=15):
+            app.push(WatchScreen(app, self.replay))
+        if ui.button(save, "Save", size=15):
+            keep_replay(app, self.replay)
+        for cell, suffix in ((gif, ".gif"), (csv, ".csv")):
+            if ui.button(cell, suffix[1:].upper(), size=15):
+                export_replay(app, self.replay, suffix)

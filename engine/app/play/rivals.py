@@ -1,0 +1,77 @@
+"""What a run is raced against: a ghost, or the splits of a whole set."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...errors import InputError
+from ...play.catalogue import Entry, LevelSet
+from ...saves.replays.replay import Replay, read_replay
+from ...saves.replays.replay_file import Way
+from ...sim.clock import seconds
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+
+def lag(time: int, other: int) -> float:
+    """Seconds between two tick counts as their clocks read, so that the three numbers add up for the player."""
+    return round(round(seconds(time), 2) - round(seconds(other), 2), 2)
+
+
+class Rival(NamedTuple):
+    name: str
+    replay: Replay
+
+    def behind(self, splits: list[int]) -> float | None:
+        """By how many seconds the latest of `splits` came after this run's own."""
+        own = self.replay.summary.splits
+        return lag(splits[-1], own[len(splits) - 1]) if 0 < len(splits) <= len(own) else None
+
+
+def proof_of(entry: Entry) -> Replay | None:
+    """None if there is none, or if the level has been edited since."""
+    with suppress(InputError):
+        if entry.proof and (proof := read_replay(entry.proof)).summary.key == entry.key:
+            return proof
+    return None
+
+
+def chosen_rival(app: "App", entry: Entry) -> Rival | None:
+    """The ghost that the settings ask for, if there is one."""
+    if app.settings.ghost == "proof" and (proof := proof_of(entry)):
+        return Rival("The proof", proof)
+    best = app.records.best(entry, "driven", app.settings.practice) or app.records.best(entry)
+    with suppress(InputError):  # another copy of the game may have beaten it and removed it
+        return Rival("Your best", best.replay()) if best and app.settings.ghost == "best" else None
+    return None
+
+
+@dataclass
+class Marathon:
+    """A set in one go. Abandoned attempts count, so each level's time is all the time spent playing it."""
+
+    level_set: LevelSet
+    best: tuple[int, ...] | None  # to compare with
+    times: list[int] = field(default_factory=list)  # of the levels won
+    spent: int = 0  # on earlier attempts at the present level
+    way: Way = "driven"
+    practised: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.times) + self.spent
+
+    @property
+    def remaining(self) -> tuple[Entry, ...]:
+        return self.level_set.levels[len(self.times) :]
+
+    def won(self, replay: Replay) -> None:
+        self.times.append(self.spent + (replay.summary.won_at or replay.ticks))
+        self.spent, self.practised = 0, self.practised or replay.summary.practice
+        if replay.summary.way == "program":
+            self.way = "program"
+
+    def behind(self, levels: int) -> float | None:
+        """By how many seconds, after that many levels."""
+        return lag(sum(self.times[:levels]), sum(self.best[:levels])) if self.best else None

@@ -1,0 +1,259 @@
+"""A level in play."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...errors import InputError
+from ...play.catalogue import Entry, entry_at
+from ...play.level import build_level
+from ...play.medals import clock_text
+from ...saves.replays.library import save_replay
+from ...saves.replays.replay import Replay
+from ...sim.snapshot import Snapshot
+from ...view.overlay import Ghost, Overlay
+from .. import settings
+from ..input import Context, Device, Shortcut
+from ..macro_editor import MacroKeys
+from ..shell.screen import FULL_RATE, Screen
+from ..widgets import Area, Ui, style
+from . import hud, prompts
+from .coach import Coach, on_target
+from .level_watcher import LevelWatcher
+from .live_run import LiveRun
+from .pause import PauseScreen
+from .results import ResultsScreen
+from .rivals import Marathon, Rival, chosen_rival
+from .show_me import show_how
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+_SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
+_BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
+_STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
+
+
+def level_screen(app: "App", entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
+    """The level, or else what is wrong with it."""
+    try:
+        return PlayScreen(app, entry, LiveRun(app, build_level(entry.source, str(entry.path))), marathon, rival)
+    except InputError as error:
+        return BrokenLevelScreen(app, entry, str(error))
+
+
+class PlayScreen(Screen):
+    def __init__(
+        self, app: "App", entry: Entry, live: LiveRun, marathon: Marathon | None = None, rival: Rival | None = None
+    ) -> None:
+        super().__init__(app)
+        self.context = Context.PLAY
+        self.entry, self.live, self.marathon = entry, live, marathon
+        self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
+        self.rival = rival
+        self.macros = MacroKeys(self)
+        self._watcher = LevelWatcher(entry)
+        self._won_before = False
+        live.after_tick.append(self._after_tick)
+        self._begin()
+
+    def _begin(self) -> None:
+        self.won: Replay | None = None
+        self._splits = 0
+        self._split_left = self._fault_left = self._waited = 0.0
+        self._fault = ""
+        self._coach = Coach(self.live)
+
+    def restart(self) -> None:
+        if self.marathon and not self.won:
+            self.marathon.spent += self.live.run.tick
+        elif self.marathon:
+            self.marathon.spent = self.marathon.times.pop()
+        self.live.restart()
+        self._begin()
+        self.resume()
+
+    def resume(self) -> None:
+        if self.app.screen is not self:
+            self.app.show(self.app.screens[: self.app.screens.index(self) + 1], fade=False)
+
+    def leave_for(self, *screens: Screen) -> None:
+        """Closes this screen and all above it."""
+        self.app.show([*self.app.screens[: self.app.screens.index(self)], *screens])
+
+    def play_instead(self, entry: Entry) -> None:
+        self.leave_for(level_screen(self.app, entry, self.marathon))
+
+    def race(self, rival: Rival) -> None:
+        self.challenger = self.rival = rival
+        self.restart()
+
+    def choose_ghost(self, ghost: settings.Ghost) -> None:
+        self.app.settings.ghost = ghost
+        self.app.apply_settings()
+        self.challenger, self.rival = None, chosen_rival(self.app, self.entry)
+
+    def show_me(self) -> None:
+        show_how(self.app, self.entry, self.live.level)
+
+    def reload_if_saved(self, seconds: float) -> None:
+        """The screens that stand over this one call it too: the game pauses when an author turns to the editor."""
+        if self._watcher.saved(seconds):
+            screen = level_screen(self.app, entry_at(self.entry.path))
+            self.leave_for(screen)
+            if isinstance(screen, PlayScreen):
+                screen.live.viewport.orbit.steer_like(self.live.viewport.orbit)
+                self.app.toast(f"Reloaded {self.entry.path.name}")
+
+    def rescue(self) -> Path | None:
+        return save_replay(self.live.replay(), f"{self.entry.name} rescued") if self.live.run.tick else None
+
+    def enter(self) -> None:
+        self.live.resume()
+        self.app.last_played = self.entry.path
+        self.live.viewport.orbit.covered, self.live.viewport.orbit.override = 0.0, None
+        self._waited = 0.0
+        self._won_before = self.app.records.best(self.entry) is not None
+        if not self.challenger:
+            self.rival = chosen_rival(self.app, self.entry)
+
+    def close(self) -> None:
+        self.macros.close()
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._waited = 0.0
+        self.live.click_to_move = self.app.settings.practice
+        self.live.handle(event, self.ui)
+        return False
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which is Shortcut.RESTART:
+            self.restart()
+        elif which is Shortcut.PAUSE:
+            self.app.push(PauseScreen(self))
+        elif which is Shortcut.SHOW_ME:
+            self.show_me()
+        elif which is Shortcut.GHOST:
+            order = list(settings.GHOSTS)
+            self.choose_ghost(order[(order.index(self.app.settings.ghost) + 1) % len(order)])
+            self.app.toast(f"Ghost: {settings.GHOSTS[self.app.settings.ghost].lower()}")
+        elif not self.macros.shortcut(which):
+            self.live.shortcut(which)
+
+    def update(self, seconds: float) -> None:
+        live = self.live
+        live.update(seconds, self.app.settings.time_scale)
+        self.macros.update()
+        self._coach.notice_mode()
+        self._waited = 0.0 if live.started or any(self.app.controls.look) else self._waited + seconds
+        self.pace = FULL_RATE if self._waited < _STILL_AFTER else 0.0
+        self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
+        if fault := live.guides.fault:
+            self._fault, self._fault_left = fault.reason, _FAULT_SHOWN
+        if self.won:
+            self.finish(self.won)
+        else:
+            self.reload_if_saved(seconds)
+
+    def finish(self, replay: Replay) -> None:
+        if self.marathon:
+            self.marathon.won(replay)
+        self.app.push(ResultsScreen(self, replay, self.app.records.submit(self.entry, replay)))
+
+    def _after_tick(self, snapshot: Snapshot) -> None:
+        run = self.live.run
+        self._coach.observe(snapshot)
+        if len(run.splits) > self._splits:
+            self._splits, self._split_left = len(run.splits), _SPLIT_SHOWN
+        if run.won_at is not None and not self.won:
+            self.won = self.live.replay()  # in this very tick, so that the frame rate has no say in it
+
+    def draw(self, ui: Ui) -> None:
+        live, run = self.live, self.live.run
+        ghosts = [Ghost(self.rival.replay.snapshot(live.moment))] if self.rival and live.started else []
+        would_count = on_target(live)
+        live.draw(ui, Overlay(ghosts=ghosts, on_target=would_count))
+        area = ui.area.inset(16)
+        left, _, right = area.columns(3)
+        hud.draw_goals(ui, left, live.level, run.snapshot.progress)
+        self._draw_labels(ui, left)
+        if live.level.goals:
+            self._draw_times(ui, area)
+        self.macros.draw(ui, area.inset(left.w * 0.6, 0))
+        self._draw_status(ui, right)
+        prompts.draw_driving_hints(ui, area, live, would_count)
+        if self._fault_left > 0:
+            prompts.draw_fault(ui, area, self._fault)
+        elif self._coach.words:
+            prompts.draw_fault(ui, area, self._coach.words, style.TEXT)
+
+    def _draw_times(self, ui: Ui, top: Area) -> None:
+        live, run = self.live, self.live.run
+        clock = hud.draw_clock(ui, top, live.level, run.tick if run.won_at is None else run.won_at, live.started)
+        if self._split_left > 0:
+            behind = self.rival.behind(run.splits) if self.rival else None
+            if behind is None:
+                hud.draw_split(ui, clock, clock_text(run.splits[-1]), style.TEXT)
+            else:
+                hud.draw_split(ui, clock, hud.signed(behind), hud.pace_colour(behind))
+
+    def _draw_labels(self, ui: Ui, corner: Area) -> None:
+        live, run, chosen = self.live, self.live.run, self.app.settings
+        if marathon := self.marathon:
+            place = f"{len(marathon.times) + 1} of {len(marathon.level_set.levels)}"
+            hud.draw_chip(ui, corner, f"{place}  ·  {clock_text(marathon.total + run.tick)}", left=True)
+        if chosen.practice or live.practised:
+            hud.draw_chip(ui, corner, f"Practice  ·  {chosen.time_scale:.0%} speed", style.COOL, left=True)
+        if self.rival:
+            won_at = self.rival.replay.summary.won_at
+            words = f"{self.rival.name:.20}  {clock_text(won_at)}" if won_at else self.rival.name
+            hud.draw_chip(ui, corner, words, style.COOL, left=True)
+        if live.level.file.brief and run.tick < (_BRIEF_TICKS if self._won_before else _FIRST_BRIEF_TICKS):
+            hud.draw_brief(ui, corner, live.level.file.brief, quiet=live.started)
+
+    def _draw_status(self, ui: Ui, corner: Area) -> None:
+        live, labels = self.live, self.app.controls.labels
+        hints = prompts.status_hints(live)
+        if live.viewport.orbit.following:
+            hints.append((labels(Shortcut.CAMERA), f"{live.viewport.orbit.view} camera"))
+        if live.viewport.orbit.locked:
+            hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
+        if live.started:
+            hints.append((labels(Shortcut.RESTART), "Restart"))
+            if not self._won_before and live.run.tick >= _FIRST_BRIEF_TICKS:  # perhaps the player is stuck
+                hints.append((labels(Shortcut.SHOW_ME), "Show me"))
+        elif self.app.controls.device is Device.PAD:  # which finds the rest in that menu
+            hints.append((labels(Shortcut.PAUSE), "Pause"))
+        else:
+            others = {Shortcut.SHOW_ME: "Show me", Shortcut.EDITOR: "Macros", Shortcut.PAUSE: "Menu"}
+            hints += [(labels(which), words) for which, words in others.items()]
+        prompts.draw_stacked(ui, corner, hints)
+
+
+class BrokenLevelScreen(Screen):
+    """What is wrong with a level file. It gives way to the level as soon as that is mended and saved."""
+
+    def __init__(self, app: "App", entry: Entry, error: str) -> None:
+        super().__init__(app)
+        self.entry, self.error, self._watcher = entry, error, LevelWatcher(entry)
+
+    def update(self, seconds: float) -> None:
+        if self._watcher.saved(seconds):
+            self._try_again()
+
+    def draw(self, ui: Ui) -> None:
+        body = self.page("This level has a fault", width=860)
+        card = body.cut_top(min(ui.height(self.error, body.w - 48) + 50, body.h - 100))
+        ui.box(card, style.RAISED)
+        ui.box(card, style.BAD, line=2)
+        ui.paragraph(card.inset(24), self.error)
+        ui.text(body.cut_top(36), "Mend the file and save it, and the level opens by itself.", colour=style.MUTED)
+        again, back = body.cut_top(style.ROW).cut_left(400).columns(2)
+        if ui.button(again, "Try again"):
+            self._try_again()
+        if ui.button(back, "Back"):
+            self.back()
+
+    def _try_again(self) -> None:
+        self.app.replace(level_screen(self.app, entry_at(self.entry.path)))

@@ -1,0 +1,36 @@
+"""Showing the player how a level is won: its proof, or else a run that the autopilot makes on the spot."""
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from ...bots import solving
+from ...errors import Refusal
+from ...play.catalogue import Entry
+from ...play.level import Level
+from ...saves.replays.recorder import replay_of
+from ...saves.replays.replay import Replay
+from ..replays.watch import WatchScreen
+from ..shell.work import WorkScreen
+from .rivals import proof_of
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+
+def show_how(app: "App", entry: Entry, level: Level) -> None:
+    def watch(replay: Replay) -> None:
+        app.push(WatchScreen(app, replay))
+
+    if proof := proof_of(entry):
+        watch(proof)
+    elif level.goals:
+        app.push(WorkScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
+    else:
+        raise Refusal("This level has no goal, so there is nothing to show.")
+
+
+def _solve(level: Level) -> Generator[None, None, Replay]:
+    run, refusal = yield from solving(level)
+    if refusal:
+        raise Refusal(f"No way was found: {refusal}.")
+    return replay_of(run)

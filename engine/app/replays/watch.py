@@ -1,0 +1,145 @@
+"""Watching a replay: pause, scrub, slow motion, a free camera, and the keys as they were pressed."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...control.actions import Action
+from ...play.catalogue import entry_for
+from ...play.medals import clock_text
+from ...saves.replays.replay import Replay
+from ...sim.clock import TICKS_PER_SECOND
+from ..input import Nav, Shortcut
+from ..play import hud
+from ..play.rivals import Rival
+from ..shell.screen import FULL_RATE, Screen
+from ..viewport.playback import Playback
+from ..viewport.viewport import Viewport
+from ..widgets import Area, Ui, style
+from ..widgets.canvas import CAP
+from .saving import export_replay
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
+
+_AFTERGLOW = 3 * TICKS_PER_SECOND  # that the picture keeps moving after the end
+_SCRUB = "scrub"
+_KEYBOARD = {  # columns and rows
+    Action.FORWARD: (1, 0),
+    Action.LEFT: (0, 1),
+    Action.BACK: (1, 1),
+    Action.RIGHT: (2, 1),
+    Action.UP: (4, 0),
+    Action.DOWN: (4, 1),
+    Action.GRIP: (0.55, 2),
+    Action.THROW: (3.15, 2),
+}
+
+
+class WatchScreen(Screen):
+    def __init__(self, app: "App", replay: Replay) -> None:
+        super().__init__(app)
+        self.replay, self.viewport = replay, Viewport(app, replay.level)
+        self.playback = Playback(self.viewport, replay)
+        self.paused, self.speed = False, 1.0
+        self._stirred = 0.0  # seconds since the last event, in which the camera may be gliding
+        self.ui.focus.key = _SCRUB
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._stirred = 0.0
+        self.viewport.handle(event, self.ui)
+        return False
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which is Shortcut.RESTART:
+            self.playback.seek(0)
+        elif which in (Shortcut.SHOW_ME, Shortcut.PAUSE):
+            self.back()
+        else:
+            self.viewport.shortcut(which)
+
+    def navigate(self, nav: Nav) -> None:
+        if nav in (Nav.NEXT, Nav.PREVIOUS):
+            self.speed = SPEEDS[(SPEEDS.index(self.speed) + (-1 if nav is Nav.NEXT else 1)) % len(SPEEDS)]
+        super().navigate(nav)
+
+    def update(self, seconds: float) -> None:
+        self._stirred = 0.0 if any(self.app.controls.look) else self._stirred + seconds
+        self.viewport.update(seconds)
+        running = not self.paused and self.playback.tick < self.replay.ticks + _AFTERGLOW
+        if running and not self.ui.focus.dragging:
+            self.playback.advance(seconds * self.speed)
+        self.pace = FULL_RATE if running or self._stirred < 0.8 else 0.0
+
+    def draw(self, ui: Ui) -> None:
+        replay, area = self.replay, ui.area.inset(16)
+        summary, tick = replay.summary, min(self.playback.tick, replay.ticks)
+        self.playback.draw(ui)
+        left, _, right = area.columns(3)
+        hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
+        hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or tick))
+        kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
+        hud.draw_chip(ui, left, "  ·  ".join(kind), style.ACCENT, left=True)
+        bar = ui.panel(area.cut_bottom(52), padding=8)
+        self._draw_transport(ui, bar, tick)
+        self._draw_choices(ui, right)
+        self._draw_keys(ui, area, replay.held(tick))
+
+    def _draw_transport(self, ui: Ui, row: Area, tick: float) -> None:
+        stopped, end = self.paused or self.playback.ended, self.replay.ticks
+        toggled = ui.click(button := row.cut_left(52)) or ui.focus.take(_SCRUB, Nav.ACCEPT)
+        ui.icon(button, "play" if stopped else "pause")
+        names = [f"{speed:g}× speed" for speed in SPEEDS]
+        self.speed = SPEEDS[ui.choice(row.cut_right(160), "", names, SPEEDS.index(self.speed), size=15)]
+        step = None if ui.focus.dragging else max(TICKS_PER_SECOND // 4, end // 100)
+        wanted = ui.slider(row, "", tick, 0, end, step=step, shown=clock_text(tick), key=_SCRUB)
+        if wanted != tick:
+            self.playback.seek(wanted)
+        if toggled:
+            self.paused = not stopped
+            if self.playback.ended:
+                self.playback.seek(0)
+
+    def _draw_choices(self, ui: Ui, corner: Area) -> None:
+        column, labels = ui.panel(corner.cut_right(176).cut_top(212), padding=8), self.app.controls.labels
+        rows = iter([column.cut_top(36, 4) for _ in range(5)])
+        if ui.button(next(rows), "Race it", size=15, align="left"):
+            self._race()
+        if ui.button(next(rows), "Camera", size=15, keys=labels(Shortcut.CAMERA)):
+            self.viewport.shortcut(Shortcut.CAMERA)
+        for suffix in (".gif", ".csv"):
+            if ui.button(next(rows), f"Export {suffix[1:].upper()}", size=15, align="left"):
+                export_replay(self.app, self.replay, suffix)
+        if ui.button(next(rows), "Back", size=15, keys=labels(Nav.BACK)):
+            self.back()
+
+    def _draw_keys(self, ui: Ui, area: Area, held: Action) -> None:
+        """The usual keys lie as on a keyboard and light up; any other appears above them while it is held."""
+        if self.replay.summary.way == "program" and not held:
+            return
+        others = [action for action in held if action not in _KEYBOARD]
+        card = area.cut_bottom(104 + 29 * bool(others)).cut_left(168)
+        inside = ui.panel(card, padding=10)
+
+        def cap(action: Action, x: float, y: float) -> float:
+            label = self.app.controls.bindings.key(action).label
+            place = Area(inside.x + x, inside.bottom - 84 + y, inside.w, CAP)
+            return ui.keycaps(place, [label], style.ACCENT if action in held else style.FAINT)
+
+        with ui.clipped(inside):
+            for action, (column, row) in _KEYBOARD.items():
+                cap(action, 29 * column, 29 * row)
+            x = 0.0
+            for action in others:
+                x += cap(action, x, -29)
+
+    def _race(self) -> None:
+        from ..play.screen import PlayScreen, level_screen  # which imports this screen
+
+        rival = Rival("Replay", self.replay)
+        if playing := next((screen for screen in self.app.screens if isinstance(screen, PlayScreen)), None):
+            playing.race(rival)
+        else:
+            self.app.replace(level_screen(self.app, entry_for(self.replay.source), rival=rival))

@@ -1,0 +1,1 @@
+"""The loop, the window, and what every screen has in common."""

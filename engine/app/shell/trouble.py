@@ -1,0 +1,50 @@
+"""An unexpected error: what was being played is saved, and the player is told where."""
+
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ...files import write_report
+from ..widgets import Ui, style
+from .screen import Screen
+
+if TYPE_CHECKING:
+    from .loop import App
+
+
+def report_error(app: "App", error: Exception) -> None:
+    if not app.screens or isinstance(app.screen, TroubleScreen):
+        raise error
+    news = []
+    for screen in app.screens:
+        with suppress(Exception):  # the run itself may be what is broken
+            if saved := screen.rescue():
+                news.append(f"Your work so far is saved in {saved}")
+    with suppress(OSError):
+        news.append(f"The details, for a bug report, are in {write_report(error)}")
+    cause = f"{type(error).__name__}: {error}"
+    print(f"Elbow Room met an unexpected error. {cause}", *news, sep="\n", file=sys.stderr)
+    app.show([TroubleScreen(app, cause, news)], fade=False)
+
+
+class TroubleScreen(Screen):
+    def __init__(self, app: "App", cause: str, news: list[str]) -> None:
+        super().__init__(app)
+        self.cause, self.news = cause, news
+
+    def back(self) -> None:
+        if self.app.home:
+            self.app.show([self.app.home()])
+        else:
+            self.app.quit()
+
+    def draw(self, ui: Ui) -> None:
+        body = self.page("Something went wrong", width=820)
+        again, leave = body.cut_bottom(style.ROW).columns(2)
+        body.cut_top(ui.paragraph(body.copy().cut_top(110), self.cause, colour=style.BAD), 20)
+        for line in self.news:
+            body.cut_top(ui.paragraph(body, line), 14)
+        if self.app.home and ui.button(again, "Back to the title"):
+            self.back()
+        if ui.button(leave, "Quit"):
+            self.app.quit()

@@ -1,0 +1,1 @@
+"""A level's 3D picture in the window."""

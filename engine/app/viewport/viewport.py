@@ -1,0 +1,129 @@
+"""A level's 3D picture in the window, with the mouse and the right stick on its camera."""
+
+import ctypes
+from functools import lru_cache
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pygame
+
+from ...arms.rig import Rig
+from ...maths.vector import Vector
+from ...play.level import Level
+from ...sim.snapshot import Snapshot
+from ...view.auto_camera import joint_points
+from ...view.extent import arm_points
+from ...view.overlay import Overlay
+from ...view.scene import Scene
+from ..input import Shortcut
+from ..widgets import Ui
+from .orbit import Orbit
+
+if TYPE_CHECKING:
+    from ..shell.loop import App
+
+_DRAG = 3.6  # radians for a drag as long as the window is high
+_STICK = 2.0  # radians a second
+_WHEEL = 1.12
+_CLICK = 5  # pixels that the mouse may slip during a click
+_MASKS = 0xFF0000, 0xFF00, 0xFF, 0  # of the renderer's pixels
+
+
+class Viewport:
+    def __init__(self, app: "App", level: Level, view: str = "") -> None:
+        self.app = app
+        self.scene = Scene(level, effects=not app.settings.reduced_motion)
+        self.orbit = Orbit(level, view)
+        self.scene_seconds = 0.0  # of the last picture
+        self._watch(level.stage.rigs[0], level.stage.rigs[0].start)
+        self._dragged: float | None = None  # pixels, since the button went down
+        self._spare = pygame.Surface((1, 1), 0, 32, _MASKS)
+
+    def begin(self) -> None:
+        """For a new run: the view forgets how high the last one reached."""
+        self._watch(self._rig, self._rig.start)
+        self.orbit.headroom = 0.0
+
+    def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
+        """Orbits and zooms, unless the mouse is on a widget. For a click, returns the ray through it."""
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT and not ui.has_pointer:
+            self._dragged = 0.0
+        elif event.type == pygame.MOUSEMOTION and self._dragged is not None and any(event.buttons):
+            self._dragged += abs(event.rel[0]) + abs(event.rel[1])
+            turn = _DRAG / self.app.window.native.size[1]
+            if self._dragged > _CLICK:
+                self.orbit.turn(-event.rel[0] * turn, event.rel[1] * turn)
+        elif event.type == pygame.MOUSEBUTTONUP and self._dragged is not None:
+            dragged, self._dragged = self._dragged, None
+            if dragged <= _CLICK and event.button == pygame.BUTTON_LEFT:
+                return self.orbit.camera.ray(event.pos, self.app.window.surface.size)
+        elif event.type == pygame.MOUSEWHEEL and not ui.has_pointer:
+            self.orbit.zoom(_WHEEL ** min(max(event.y, -10), 10))
+        return None
+
+    def shortcut(self, which: Shortcut) -> None:
+        orbit = self.orbit
+        if which is Shortcut.LOCK_VIEW:
+            orbit.locked = not orbit.locked
+        elif which is Shortcut.CAMERA and orbit.locked:
+            self.app.toast(f"The view is locked. {self.app.controls.label(Shortcut.LOCK_VIEW)} frees it.")
+        elif which is Shortcut.CAMERA:
+            orbit.next_view()
+
+    def update(self, seconds: float) -> None:
+        app, (width, height) = self.app, self.app.window.surface.size
+        if any(look := app.controls.look):
+            self.orbit.turn(-look[0] * _STICK * seconds, -look[1] * _STICK * seconds)
+        if seconds and self.orbit.following:
+            self.orbit.follow(self._joints, seconds, app.settings.camera_smoothing)
+        elif seconds:
+            self.orbit.make_room(self._joints + _casing(self._rig))
+        self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
+        self.scene.effects.enabled = not app.settings.reduced_motion
+        app.audio.look_from(self.orbit.camera.yaw)
+
+    def draw(self, ui: Ui, snapshot: Snapshot, overlay: Overlay | None = None) -> None:
+        """Fills the window. Where it can, the renderer writes straight into the window's own pixels."""
+        self.update(0.0)  # the window may have been resized while this screen stood still
+        arm = overlay.guides.arm if overlay and overlay.guides else 0
+        self._watch(self.scene.level.stage.rigs[arm], snapshot.arms[arm].q)
+        window, began = ui.surface, perf_counter()
+        size = self.app.resolution.size(window.size)
+        alike = window.get_masks() == _MASKS and window.get_pitch() == 4 * window.width
+        target = window if alike and size == window.size else self._spare_of(size)
+        self.scene.draw(pixels_of(target), snapshot, self.orbit.camera, overlay)
+        self.scene_seconds = perf_counter() - began
+        if target is not window:
+            scale = pygame.transform.smoothscale if self.app.resolution.smooth else pygame.transform.scale
+            if alike:
+                scale(target, window.size, window)
+            else:
+                window.blit(target if size == window.size else scale(target, window.size))
+        self.app.resolution.record(self.scene_seconds, perf_counter() - began - self.scene_seconds)
+
+    def _watch(self, rig: Rig, q: np.ndarray) -> None:
+        """The arm being driven, as last drawn."""
+        self._rig, self._joints = rig, joint_points(rig, q)
+
+    def _spare_of(self, size: tuple[int, int]) -> pygame.Surface:
+        if self._spare.size != size:
+            self._spare = blank_picture(size)
+        return self._spare
+
+
+@lru_cache(maxsize=16)
+def _casing(rig: Rig) -> np.ndarray:
+    """From a machine's highest joint up to the top of what is built round it."""
+    height = arm_points(rig)[:, 2].max() - joint_points(rig, rig.start)[:, 2].max()
+    return np.array((0.0, 0.0, min(height, 1.5 * rig.block_size)))
+
+
+def blank_picture(size: tuple[int, int]) -> pygame.Surface:
+    return pygame.Surface(size, 0, 32, _MASKS)
+
+
+def pixels_of(surface: pygame.Surface) -> np.ndarray:
+    """(height, width). Unlike `surfarray`, it holds no lock that a renderer's idle thread could keep alive."""
+    memory = (ctypes.c_uint32 * (surface.width * surface.height)).from_address(surface._pixels_address)
+    return np.ctypeslib.as_array(memory).reshape(surface.height, surface.width)

@@ -1,0 +1,127 @@
+"""A person's fingers on digital keys: late, a little off, and never on more than two keys."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ..control.actions import NOTHING, Action, Input
+from ..maths.vector import Array, scale
+from ..planning.controller import Script
+from ..sim.clock import seconds, ticks
+from .operator import Attempt, Operator
+
+MOST_KEYS = 2
+
+_TAP = ticks(0.05)  # the shortest press
+_BRAKING = 0.03  # seconds of travel that a released key still brings
+_SIDE_SHARE = 0.35  # of the largest gap: a smaller one is not yet worth a second key
+_SMALL, _FAR = 0.1, 0.22  # seconds at full tilt
+_STUCK, _LONGEST_STROKE = ticks(0.5), ticks(12)
+_MOST_CORRECTIONS = 8
+
+
+class Style(NamedTuple):
+    name: str
+    reaction: float  # seconds from seeing something to acting on it
+    thought: float  # seconds spent looking before each move
+    glance: float  # seconds between decisions to press another key while moving
+    timing: float  # seconds: the standard deviation of the moment at which a key is let go
+    eye: float  # blocks: the standard deviation of where it takes a target to be
+
+
+CAREFUL = Style("careful", reaction=0.35, thought=0.7, glance=0.3, timing=0.07, eye=0.12)
+CLEAN = Style("clean", reaction=0.25, thought=0.1, glance=0.17, timing=0.04, eye=0.08)
+EXPERT = Style("expert", reaction=0.17, thought=0.0, glance=0.1, timing=0.02, eye=0.05)
+
+
+class Gap(NamedTuple):
+    """How far there is to go along whatever one pair of keys moves."""
+
+    keys: tuple[Action, Action]  # that add to it, and take from it
+    size: float
+    speed: float  # at full tilt
+    slack: float  # this near is near enough
+    last: bool = True  # it is to the end of the way, not to a point in passing
+
+
+class _Press(NamedTuple):
+    key: Action
+    since: int  # tick
+    early: float  # seconds before its gap closes that it will be let go
+
+
+class Fingers:
+    def __init__(self, operator: Operator, style: Style, yaw: float, dice: Random) -> None:
+        self.operator, self.style, self.yaw, self.dice = operator, style, yaw, dice
+
+    def scatter(self, deviation: float) -> float:
+        """Nearly normal. A sum of uniform numbers is the same on every machine, which a logarithm is not."""
+        return 2.0 * deviation * (self.dice.random() + self.dice.random() + self.dice.random() - 1.5)
+
+    def hold(self, keys: Action, duration: int) -> Script:
+        self.operator.input = Input(keys, self.yaw)
+        for _ in range(duration):
+            yield
+
+    def tap(self, key: Action, also: Action = NOTHING) -> Script:
+        yield from self.hold(key | also, _TAP)
+        yield from self.hold(also, 1)
+
+    def pause(self, usual: float, also: Action = NOTHING) -> Script:
+        yield from self.hold(also, ticks(usual * (1.0 + self.scatter(0.15))))
+
+    def close(self, gaps: Callable[[], Sequence[Gap]], also: Action = NOTHING) -> Attempt:
+        """Press keys until every gap is within its slack. Each correction comes a reaction time late."""
+        for correction in range(_MOST_CORRECTIONS):
+            if all(abs(gap.size) <= gap.slack for gap in gaps()):
+                return True
+            if correction:
+                yield from self.pause(self.style.reaction, also)
+            if not (yield from self._stroke(gaps, also)):
+                break
+        return all(abs(gap.size) <= 1.5 * gap.slack for gap in gaps())
+
+    def _stroke(self, gaps: Callable[[], Sequence[Gap]], also: Action) -> Attempt:
+        """One burst of keys, up to the first stop at the end of the way. False if they ceased to have any effect."""
+        down: dict[int, _Press] = {}  # by the index of its gap
+        mark, glance, moving_for = self._whereabouts(), ticks(self.style.glance), 0
+        for tick in range(_LONGEST_STROKE):
+            now, ramp = gaps(), min(1.0, 0.25 + 3.0 * seconds(moving_for))
+            for index, press in list(down.items()):
+                ahead = now[index].size if press.key == now[index].keys[0] else -now[index].size
+                if tick - press.since >= _TAP and ahead < ramp * now[index].speed * press.early:
+                    del down[index]
+            if tick % glance == 0:
+                self._choose(now, down, tick, MOST_KEYS - also.bit_count())
+            if not down and all(gap.last for gap in now):
+                yield from self.hold(also, ticks(2 * _BRAKING))
+                return True
+            if tick % _STUCK == _STUCK - 1:
+                before, mark = mark, self._whereabouts()
+                if np.abs(mark - before).max() < 0.06:
+                    break
+            moving_for = moving_for + 1 if down else 0
+            yield from self.hold(Action(sum(press.key for press in down.values())) | also, 1)
+        yield from self.hold(also, ticks(2 * _BRAKING))
+        return False
+
+    def _choose(self, gaps: Sequence[Gap], down: dict[int, _Press], tick: int, most: int) -> None:
+        needs = [abs(gap.size) / gap.speed if abs(gap.size) > 0.7 * gap.slack else 0.0 for gap in gaps]
+        needs = [min(need, _FAR) for need in needs]
+        wanted = sorted(range(len(gaps)), key=lambda index: -needs[index])[:most]
+        for index in wanted:
+            # A small last correction waits for a stop: made at speed, it would overshoot and circle the mark.
+            small = tick and gaps[index].last and needs[index] < _SMALL
+            if index not in down and not small and needs[index] > _SIDE_SHARE * max(needs):
+                if len(down) == most:
+                    del down[next(other for other in down if other not in wanted)]
+                early = _BRAKING + self.scatter(self.style.timing)
+                down[index] = _Press(gaps[index].keys[int(gaps[index].size < 0.0)], tick, early)
+
+    def _whereabouts(self) -> Array:
+        """In blocks and radians: all that the keys move."""
+        controller, aim = self.operator.controller, self.operator.command_source.arm_keys.aim
+        axes = controller.arm.grip[0]
+        return np.array([scale(aim.point if aim else controller.at, 1.0 / controller.block_size), axes[0], axes[2]])

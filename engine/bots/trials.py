@@ -1,0 +1,116 @@
+"""Runs by the modelled player, and the medal times that follow from them."""
+
+from math import ceil, inf
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from ..control.command_source import CommandSource
+from ..macros.macro_file import Macro
+from ..planning.controller import finish
+from ..play.level import Level
+from ..play.level_file import Medals
+from ..play.run import Run
+from ..sim.clock import seconds
+from . import carry_out
+from .fingers import CAREFUL, CLEAN, EXPERT, Style
+from .mimic import Move, demonstration, mimic
+from .player import Player
+from .strategy import Strategy
+
+_HEADROOM = {"gold": (1.1, 0.2), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # a factor, and then seconds more
+_STEP_UP = 1.25  # the least ratio of one medal's time to the last's
+_LEAST_BRONZE = 25.0  # seconds: time to read the prompts
+
+
+class Trial(NamedTuple):
+    run: Run
+    refusal: str | None
+    chosen_throws: int = 0  # of blocks that could have been carried
+
+    @property
+    def seconds(self) -> float:
+        assert self.run.won_at is not None
+        return seconds(self.run.won_at)
+
+
+def play_by_keys(level: Level, yaw: float, style: Style, seed: int, boldness: float = 0.0) -> Trial:
+    """`yaw` is the camera's. `boldness` is the chance of throwing a block that could be carried."""
+    run, player = _seated(level, yaw, style, seed)
+    strategy = Strategy(run, player, player.fingers.dice, boldness)
+    refusal = finish(carry_out(run, player, strategy.play()))
+    return Trial(run, refusal, strategy.chosen_throws)
+
+
+def copy_by_keys(level: Level, yaw: float, style: Style, seed: int, moves: list[Move]) -> Trial:
+    run, player = _seated(level, yaw, style, seed)
+    refusal = finish(carry_out(run, player, mimic(player, moves)))
+    return Trial(run, refusal, sum(move.lands is not None for move in moves))
+
+
+def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, Player]:
+    run = Run(level)
+    return run, Player(CommandSource(run.sim, level.file.arc), style, yaw, Random(f"{style.name} {seed}"))
+
+
+class Trials(NamedTuple):
+    careful: list[Trial]
+    clean: list[Trial]
+    carrying: list[Trial]  # an expert, who throws only what has to be thrown
+    throwing: list[Trial]  # and one who throws whatever can be; empty if nothing can
+
+    @property
+    def best(self) -> Trial | None:
+        return min(won([trial for trials in self for trial in trials]), key=lambda trial: trial.seconds, default=None)
+
+
+def won(trials: list[Trial]) -> list[Trial]:
+    return [trial for trial in trials if trial.run.won_at is not None]
+
+
+def typical(trials: list[Trial]) -> float | None:
+    """The median time of those that won."""
+    return median(trial.seconds for trial in won(trials)) if won(trials) else None
+
+
+def trials_for(level: Level, yaw: float, count: int, macro: Macro | None = None) -> Trials:
+    """`count` seeds of each way of playing: by the planner's routes, and by a macro's if there is one.
+
+    Raises a Refusal if the macro itself does not win.
+    """
+    styles, seeds, trials = (CAREFUL, CLEAN, EXPERT), range(count), Trials([], [], [], [])
+    if not macro or won([play_by_keys(level, yaw, EXPERT, seed) for seed in seeds[:2]]):
+        careful, clean, carrying = ([play_by_keys(level, yaw, style, seed) for seed in seeds] for style in styles)
+        choice = any(goal.kind == "pick" and not goal.upright for goal in level.goals)
+        bold = [play_by_keys(level, yaw, EXPERT, seed, 1.0 if seed % 3 < 2 else 0.6) for seed in seeds if choice]
+        trials = Trials(careful, clean, carrying, [trial for trial in bold if trial.chosen_throws])
+    if not macro:
+        return trials
+    moves = demonstration(level, macro)
+    careful, clean, expert = ([copy_by_keys(level, yaw, style, seed, moves) for seed in seeds] for style in styles)
+    (trials.throwing if expert[0].chosen_throws else trials.carrying).extend(expert)
+    return trials._replace(careful=min(careful, trials.careful, key=_pace), clean=min(clean, trials.clean, key=_pace))
+
+
+def _pace(trials: list[Trial]) -> float:
+    """The time that a way of playing takes, counting its failures as time lost."""
+    return (typical(trials) or inf) * len(trials) / len(won(trials)) if won(trials) else inf
+
+
+def medals_from(trials: Trials) -> Medals | None:
+    """None if no run won. A style that never won is taken to be as much slower as it usually is."""
+    if not trials.best:
+        return None
+    clean = typical(trials.clean) or 1.5 * trials.best.seconds
+    careful = typical(trials.careful) or 2.0 * clean
+    gold = _allowed("gold", trials.best.seconds, 0.0)
+    silver = _allowed("silver", clean, _STEP_UP * gold)
+    return Medals(gold=gold, silver=silver, bronze=_allowed("bronze", careful, max(_STEP_UP * silver, _LEAST_BRONZE)))
+
+
+def _allowed(medal: str, time: float, least: float) -> float:
+    """A time with its headroom, rounded up to a friendly number."""
+    factor, more = _HEADROOM[medal]
+    time = max(factor * time + more, least)
+    step = 5.0 if medal == "bronze" or time > 60 else 0.5 if time < 10 else 1.0
+    return ceil(time / step - 1e-9) * step

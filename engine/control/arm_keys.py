@@ -1,0 +1,138 @@
+"""One arm under a player's hands: which of the modes, the assists or a throw moves it on this tick."""
+
+from ..errors import Refusal
+from ..maths.vector import DOWN, ZERO, Vector, length
+from ..planning import assists
+from ..planning.controller import ArmController, Script
+from ..planning.faults import Fault
+from ..planning.throw import Swing, throw
+from ..sim.snapshot import NO_BLOCK
+from .actions import MOVES, TURN_KEYS, Action, Mode, axis
+from .aim import Aim
+from .joint_keys import JointKeys
+from .tip_keys import TipKeys
+
+_FINE = 0.25  # the share of the speed with Shift
+_FAST = 0.75  # of the carrying speed: faster than this, the grip key lets go at once
+_LIFT = 1.3  # blocks: enough to carry one over another
+
+
+class ArmKeys:
+    def __init__(self, controller: ArmController) -> None:
+        self.controller = controller
+        self.tip, self.joints = TipKeys(controller), JointKeys(controller)
+        self.modes = [Mode.TIP, Mode.JOINT]
+        self.modes += [Mode.TOOL] if controller.free_wrist else [Mode.TENDON] if controller.rig.arm.file.segment else []
+        self.mode = Mode.TIP
+        self.aim: Aim | None = None
+        self.script: Script | None = None
+        self._committed = False  # a throw has begun, and no key stops it
+        self._last_aim: Vector | None = None
+        self._wants_aim = False
+
+    def step(self, held: Action, pressed: Action, direction: Vector, interrupts: bool) -> None:
+        """`direction` is where the move keys point in the world; `interrupts` says that one has just been pressed."""
+        controller, share = self.controller, _FINE if Action.FINE in held else 1.0
+        if self.script and interrupts and not self._committed:
+            self.take_over()
+        if not self._committed:
+            self._press(held, pressed)
+        if self.aim:
+            self.aim.step(direction, share)
+        elif self.script and self._advance(self.script):
+            pass
+        elif self.mode in (Mode.JOINT, Mode.TENDON):
+            controller.fault = None
+            self.joints.step(held, pressed, share, self.mode is Mode.TENDON)
+        else:
+            twist, tilt, lean = (axis(held, *pair) for pair in TURN_KEYS)
+            self.tip.step(direction, (twist, tilt, lean), share, self.mode is Mode.TOOL)
+            if not held & MOVES and direction == ZERO:
+                controller.fault = None
+
+    def take_over(self) -> None:
+        """Drop whatever was moving the arm, and give it back to the keys."""
+        self.script, self.aim, self._committed = None, None, False
+        self.controller.stop()
+        self.tip.take_over()
+
+    def _press(self, held: Action, pressed: Action) -> None:
+        controller = self.controller
+        # The throw key may go down while a grab is still under way.
+        self._wants_aim = Action.THROW in held and (self._wants_aim or Action.THROW in pressed)
+        if self.aim and not (self._wants_aim and controller.arm.hold):
+            self.aim.settle()
+            swing, height = self.aim.swing, self.aim.height
+            self.take_over()
+            if swing and controller.arm.hold:
+                self.script, self._committed, self._last_aim = self._throw(swing, height), True, swing.aim
+                return
+        if self._wants_aim and controller.arm.hold and not self.aim:
+            self.script, self.aim = None, Aim(controller, self._last_aim, self._carrying_height())
+        if Action.GRIP in pressed:
+            aiming, self._wants_aim = self.aim is not None, False
+            fast = length(controller.velocity) > _FAST * controller.speed and bool(held & MOVES)
+            self.take_over()
+            self.script = None if aiming else self._use_gripper(fast)
+        if Action.MODE in pressed:
+            self.mode = self.modes[(self.modes.index(self.mode) + 1) % len(self.modes)]
+            self.take_over()
+        if Action.HOME in pressed:
+            self.take_over()
+            self.script = self._go_home()
+
+    def _advance(self, script: Script) -> bool:
+        """False if the script has ended, leaving this tick to the keys."""
+        try:
+            next(script)
+        except StopIteration:
+            self.script, self._committed = None, False
+            return False
+        except Refusal as refusal:
+            self.take_over()
+            self.controller.fault = Fault(self.controller.rig.link_count + 1, str(refusal))
+        return True
+
+    def _use_gripper(self, fast: bool) -> Script:
+        controller, height = self.controller, self.controller.at[2]
+        if self.mode in (Mode.JOINT, Mode.TENDON) or (controller.arm.hold and fast):
+            controller.set_grip(not controller.closed)
+            return
+        target = assists.target_block(controller)
+        if controller.arm.hold:
+            yield from assists.set_down(controller)
+        elif target != NO_BLOCK:
+            yield from assists.grab(controller, target)
+        elif not controller.closed:
+            controller.set_grip(True)
+            yield from assists.wait(0.1)
+            if not controller.arm.hold:  # it never went down, so it has no cause to rise
+                controller.set_grip(False)
+                return
+        if not controller.arm.hold:
+            controller.set_grip(False)
+        if controller.at[2] != height or controller.arm.hold:
+            upright = controller.axes[2][2] < -0.7
+            self.tip.lift_to(max(height, controller.at[2] + (_LIFT if upright else 0.3) * controller.block_size))
+
+    def _carrying_height(self) -> float:
+        return max(
+            self.controller.at[2],
+            self.tip.height,
+            (1.0 + self.controller.rig.suction / 2 + _LIFT / 2) * self.controller.block_size,
+        )
+
+    def _throw(self, swing: Swing, height: float) -> Script:
+        yield from throw(self.controller, swing)
+        self.tip.lift_to(height)
+
+    def _go_home(self) -> Script:
+        controller = self.controller
+        while not controller.chase_joints(controller.rig.start):
+            before = controller.arm.q
+            yield
+            if abs(controller.arm.q - before).max() < 1e-6:
+                break
+        controller.stop()
+        controller.point_gripper(DOWN)
+        self.tip.take_over(moving=False)

@@ -1,0 +1,168 @@
+"""A player's input in, a Command out: the one way by which keys, macros and the autopilot reach the simulation."""
+
+from math import ceil
+
+import numpy as np
+
+from ..errors import Refusal
+from ..maths.rotation import about_z, rotate
+from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, capped, cross, dot, length, scale
+from ..physics.probe import cast_ray
+from ..planning import assists
+from ..planning.controller import ArmController, Script
+from ..sim.command import HELD, Command, new_command
+from ..sim.simulation import Simulation
+from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode, axis
+from .aim import slopes_at
+from .arm_keys import ArmKeys
+from .guides import Guides
+
+_STICK_PRESS = 0.3  # a stick pushed this far counts as a key going down
+
+
+class CommandSource:
+    def __init__(self, sim: Simulation, arc: float = 1.0) -> None:
+        """`arc` is the share of a throw's flight that the guides show."""
+        self.sim, self.arc = sim, arc
+        self._command = new_command(sim.stage.rigs)
+        self.controllers = [ArmController(sim, arm, row) for arm, row in zip(sim.arms, self._command, strict=True)]
+        self.all_arm_keys = [ArmKeys(controller) for controller in self.controllers]
+        self.active = 0
+        self.script: Script | None = None
+        self.refusal: str | None = None  # why the last script stopped early
+        self._last = Input()
+        self._yaw = 0.0  # the camera's when the move keys went down, so that a held key keeps its direction
+
+    @property
+    def controller(self) -> ArmController:
+        return self.controllers[self.active]
+
+    @property
+    def arm_keys(self) -> ArmKeys:
+        return self.all_arm_keys[self.active]
+
+    @property
+    def mode(self) -> Mode:
+        return self.arm_keys.mode
+
+    @property
+    def modes(self) -> list[Mode]:
+        return self.arm_keys.modes
+
+    @property
+    def segment(self) -> int:
+        """Which segment, or which six joints, the keys move in joint and tendon mode."""
+        return self.arm_keys.joints.page
+
+    @property
+    def aiming(self) -> bool:
+        return self.arm_keys.aim is not None
+
+    @property
+    def busy(self) -> bool:
+        """Whether an assist, a throw or a script is moving the arm."""
+        return bool(self.script or self.arm_keys.script)
+
+    def command(self, now: Input = Input()) -> Command:  # noqa: B008 (it is immutable)
+        """The Command for the next tick."""
+        if self.mode in (Mode.JOINT, Mode.TENDON) and not self.aiming:
+            now = _as_keys(now)
+        last, self._last = self._last, now
+        pressed = now.held & ~last.held
+        nudged = length(now.stick) > _STICK_PRESS >= length(last.stick)
+        if pressed & MOVES or (not last.held & MOVES and last.stick == ZERO):
+            self._yaw = now.yaw
+        interrupts = bool(pressed & MOVES) or nudged
+        if self.script and (interrupts or pressed & (Action.GRIP | Action.HOME | Action.THROW)):
+            self.stop()
+        if self.script:
+            self._advance(self.script)
+        else:
+            if Action.SWITCH in pressed and len(self.all_arm_keys) > 1 and not self.aiming:
+                self.active = (self.active + 1) % len(self.all_arm_keys)
+            for arm_keys in self.all_arm_keys:
+                if arm_keys is self.arm_keys:
+                    arm_keys.step(now.held, pressed, self._direction(now), interrupts)
+                else:
+                    arm_keys.step(NOTHING, NOTHING, ZERO, False)
+        self._command[:, HELD] = 0
+        self._command[self.active, HELD] = now.held
+        return self._command.copy()
+
+    def perform(self, script: Script) -> None:
+        """Let a script move the arms until it ends, raises a Refusal, or a key interrupts it."""
+        self.stop()
+        self.script, self.refusal = script, None
+
+    def stop(self) -> None:
+        """Give the arms back to the keys."""
+        if self.script:
+            self.script.close()
+        self.script = None
+        for arm_keys in self.all_arm_keys:
+            arm_keys.take_over()
+
+    def go_to(self, point: Vector) -> None:
+        """Send the grip centre to a point, or as near as it can slide."""
+
+        def travel() -> Script:
+            yield from self.controller.glide(lambda: point)
+
+        self.perform(travel())
+
+    def guides(self) -> Guides:
+        controller, aim = self.controller, self.arm_keys.aim
+        if aim and aim.swing:
+            points = aim.swing.flight.points
+            end = points[-1]
+            landing = (end[0], end[1], aim.swing.aim[2] if aim.swing.clear else end[2]) if self.arc == 1.0 else None
+            arc = np.array(points[: max(2, ceil(self.arc * len(points)))])
+            glancing = not aim.swing.clear or slopes_at(controller, aim.swing.aim)
+            return Guides(self.active, arc=arc, landing=landing, fault=controller.fault, glancing=glancing)
+        distance, _ = cast_ray(self.sim.world.bodies, controller.at, DOWN, controller.arm.group)
+        drop = controller.at, add_scaled(controller.at, DOWN, min(distance, controller.at[2]))
+        footprint = assists.footprint(controller) if controller.arm.hold else None
+        return Guides(self.active, drop, assists.target_block(controller), footprint, fault=controller.fault)
+
+    def _advance(self, script: Script) -> None:
+        try:
+            next(script)
+            return
+        except StopIteration:
+            pass
+        except Refusal as refusal:
+            self.refusal = str(refusal)
+        self.script = None
+        for arm_keys in self.all_arm_keys:
+            arm_keys.tip.take_over(moving=False)
+
+    def _direction(self, now: Input) -> Vector:
+        """Where the move keys and the stick point, in the world."""
+        held, controller = now.held, self.controller
+        right, forward, up = (axis(held, *pair) + push for pair, push in zip(MOVE_KEYS, now.stick, strict=True))
+        if not (right or forward or up):
+            return ZERO
+        if self.mode is Mode.TOOL and not self.aiming:
+            return capped(rotate(controller.arm.grip[0], (up, -right, forward)), 1.0)
+        rightward, away = key_directions(controller, self._yaw)
+        if away == UP:
+            return capped(add_scaled(scale(rightward, right), UP, forward + up), 1.0)
+        return add_scaled(capped(add_scaled(scale(rightward, right), away, forward), 1.0), UP, up)
+
+
+def key_directions(controller: ArmController, yaw: float) -> tuple[Vector, Vector]:
+    """Where the right and forward keys go. An arm that lives in one upright plane is a side view: forward is up."""
+    towards_eye, screen_right, _ = about_z(yaw)
+    if controller.rig.upright_plane:
+        along = cross(UP, controller.rig.upright_plane)
+        return along if dot(along, screen_right) >= 0.0 else scale(along, -1.0), UP
+    return screen_right, scale(towards_eye, -1.0)
+
+
+def _as_keys(now: Input) -> Input:
+    """The same input with the stick's pushes as key presses, for the modes that turn joints."""
+    held = now.held
+    for push, (positive, negative) in zip(now.stick, MOVE_KEYS, strict=True):
+        if abs(push) > _STICK_PRESS:
+            held |= positive if push > 0.0 else negative
+    return Input(held, now.yaw)

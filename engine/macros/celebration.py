@@ -1,0 +1,90 @@
+"""The gesture that a medal plays. It is only for the picture: the run, its arm and its blocks stay as they are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..control.command_source import CommandSource
+from ..errors import Refusal
+from ..maths.vector import Array
+from ..planning.controller import ArmController
+from ..sim.clock import TICKS_PER_SECOND
+from ..sim.gripper import STROKE_TICKS
+from ..sim.snapshot import ArmState, Snapshot
+from .angles import lifted_clear, pose_for
+from .library import gesture_for
+from .macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
+from .motion import blend, duration
+from .poses import GripGoal, solve
+
+_ROOM = 0.1  # blocks
+_SAMPLES = 24
+
+
+class Celebration:
+    """The active arm's gesture, against a clock of its own."""
+
+    def __init__(self, command_source: CommandSource) -> None:
+        self._arm, self._states = command_source.active, celebration(command_source.controller)
+        self._state: ArmState | None = None
+        self._owed = 0.0  # ticks
+
+    def advance(self, seconds: float) -> bool:
+        """False once it is over."""
+        self._owed += seconds * TICKS_PER_SECOND
+        while self._owed >= 1.0:
+            if (state := next(self._states, None)) is None:
+                return False
+            self._state, self._owed = state, self._owed - 1.0
+        return True
+
+    def posed(self, snapshot: Snapshot) -> Snapshot:
+        arms = [self._state if self._state and index == self._arm else arm for index, arm in enumerate(snapshot.arms)]
+        return snapshot._replace(arms=tuple(arms))
+
+
+def celebration(controller: ArmController) -> Iterator[ArmState]:
+    """The arm's state for each tick. Each motion stops short of whatever is in its way."""
+    path = gesture_for(controller.rig.arm.file.play.celebration or "", controller.rig.arm.file)
+    if not path or controller.arm.hold:
+        return
+    steps, q, opening = read_macro(path).steps, controller.arm.q, controller.arm.opening
+    here = GripGoal(controller.arm.grip[0], controller.at)
+    for height in (1.5, 1.0, 0.5) if not controller.is_clear(q, _ROOM) else ():
+        if (above := solve(controller, here.raised(height * controller.block_size))) is not None:
+            for q in _glide(controller, controller.arm.q, above, 0.25):
+                yield ArmState(q, opening)
+            break
+    for index in running_order(steps):
+        step = steps[index]
+        assert isinstance(step, Timed)
+        if isinstance(step, Open | Close):
+            for opening in np.linspace(opening, float(isinstance(step, Open)), STROKE_TICKS).tolist():  # noqa: B020
+                yield ArmState(q, opening)
+        else:
+            for q in _glide(controller, q, _pose(controller, step, q), step.seconds):  # noqa: B020
+                yield ArmState(q, opening)
+
+
+def _pose(controller: ArmController, step: Step, q: Array) -> Array:
+    if isinstance(step, Home):
+        return lifted_clear(controller, controller.rig.start, over_blocks=True)
+    try:
+        return (
+            lifted_clear(controller, pose_for(controller, step, q, 1.0)[0], over_blocks=True)
+            if isinstance(step, Angles)
+            else q
+        )
+    except Refusal:  # the level has narrowed the arm's limits
+        return q
+
+
+def _glide(controller: ArmController, start: Array, end: Array, seconds: float | None) -> Iterator[Array]:
+    room = _ROOM if controller.is_clear(start, _ROOM) else 0.0
+    path = np.linspace(start, end, _SAMPLES + 1)
+    blocked = next((index for index in range(1, len(path)) if not controller.is_clear(path[index], room)), len(path))
+    path = path[[0, blocked - 1]]
+    for ahead in blend(path, duration(controller, path, seconds)):
+        if not controller.is_clear(ahead, 0.0):  # something has moved into the way
+            return
+        yield ahead

@@ -1,0 +1,1 @@
+"""Getting an arm to do something: its controller, routes, timing, grasps, placements and throws."""

@@ -1,0 +1,203 @@
+"""One arm's controller: it turns "go there" into that arm's row of the next Command."""
+
+from collections.abc import Callable, Generator
+from math import radians
+from typing import TypeVar
+
+import numpy as np
+
+from ..maths.pose import Pose
+from ..maths.rotation import Rotation, about_z, pointed
+from ..maths.trig import atan2, sincos
+from ..maths.vector import DOWN, ZERO, Array, Vector, add, capped, clamp, dot, flat, length, scale, sub, unit
+from ..physics.bodies import copied
+from ..planning.faults import Fault
+from ..sim.arm_body import ArmBody
+from ..sim.clock import TICK, ticks
+from ..sim.command import CLOSED, GRIP, OPEN, set_targets
+from ..sim.motion import TWIST_WEIGHT, Pull, approach, place_boxes
+from ..sim.simulation import Simulation
+from .faults import describe
+
+# A script moves arms by setting their commands, and yields to let one tick pass.
+Script = Generator[None, None, None]
+Result = TypeVar("Result")
+
+_LEASH_TICKS = 3.0  # how far ahead of the grip its goal may run
+_TURN = 0.06  # radians a tick
+_SKIN = 0.004  # blocks: stopping this short of things means that the simulation never has to step in
+_GRAZE = -0.02  # blocks: a margin that lets an arm rest against something
+_SERVO_SHARE = 0.85
+_POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
+_STALL_TICKS = ticks(0.12)
+
+
+def finish(work: Generator[object, None, Result]) -> Result:
+    """Do at once all of a job that can be done a piece at a time, and give its result."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value
+
+
+class ArmController:
+    def __init__(self, sim: Simulation, arm: ArmBody, row: Array) -> None:
+        self.sim, self.arm, self.row = sim, arm, row
+        self.rig, self.block_size = arm.rig, arm.rig.block_size
+        self.goal: Vector = arm.grip[1]  # the point that the grip centre is chasing
+        self.axes: Rotation = arm.grip[0]  # and the way that it should face
+        self.fault: Fault | None = None  # what held the arm back on this tick
+        file = self.rig.arm.file
+        self.can_tilt = bool(arm.tilt_weight)
+        self.free_wrist = self.can_tilt and len(file.joint) >= 6 and not file.segment
+        self.can_twist = self.can_tilt and len(file.joint) >= 5 and not file.segment
+        self.can_lean = self.can_tilt and len(arm.q) >= 6
+        self.empty_speed = file.play.speed / 1000 if file.play.speed else 0.9 * self.rig.arm.reach
+        self._posture = np.array(file.start) * self.rig.arm.units if file.start else self.rig.start
+        self.point_gripper(DOWN if dot(self.axes[2], DOWN) > 0.5 else self.axes[2])
+
+    @property
+    def at(self) -> Vector:
+        return self.arm.grip[1]
+
+    @property
+    def velocity(self) -> Vector:
+        return scale(sub(self.at, self.arm.grip_before[1]), 1.0 / TICK)
+
+    @property
+    def closed(self) -> bool:
+        return bool(self.arm.hold or self.row[GRIP] > CLOSED // 2)
+
+    @property
+    def speed(self) -> float:
+        """The tip's top speed under keys, in m/s."""
+        return self.empty_speed * (self.rig.arm.file.play.carry * self.arm.speed_share if self.arm.hold else 1.0)
+
+    @property
+    def joint_speed(self) -> float:
+        """A joint's speed under keys, in radians a second."""
+        return min(3.0 * self.speed / self.rig.arm.reach, 0.6 * radians(self.rig.arm.file.speed))
+
+    def outward(self, point: Vector | None = None) -> Vector:
+        """The level direction from the base to a point, or to the grip."""
+        out = flat(sub(point or self.at, self.rig.base[1]))
+        return unit(out) if length(out) > 0.1 * self.block_size else about_z(self.rig.heading)[0]
+
+    def set_grip(self, closed: bool) -> None:
+        self.row[GRIP] = CLOSED if closed else OPEN
+
+    def set_joints(self, q: Array) -> None:
+        """Command joint values as they are: the simulation still enforces speeds, limits and obstacles."""
+        set_targets(self.row, self.rig, q)
+
+    def stop(self) -> None:
+        self.goal = self.at
+        self.set_joints(self.arm.q)
+
+    def point_gripper(self, pointing: Vector) -> None:
+        """Want the gripper to point this way, rolled as it is now."""
+        self.axes = pointed(self.arm.grip[0], pointing)
+
+    def keep_pointing(self) -> None:
+        """Let the keys carry on with the gripper as a script has left it, or straight down if it nearly is."""
+        pointing = self.arm.grip[0][2]
+        self.point_gripper(DOWN if dot(pointing, DOWN) > 0.995 else pointing)
+
+    def twist_error(self) -> float:
+        axes = self.arm.grip[0]
+        return atan2(dot(self.axes[0], axes[1]), dot(self.axes[0], axes[0])) if self.can_twist else 0.0
+
+    def jog_joints(self, rates: Array) -> None:
+        """Move the joints for a tick, in SI units a second."""
+        wish = self.arm.q + rates * TICK
+        blocked = self._approach(wish, Pull(skin=_SKIN * self.block_size), length(self.velocity) * TICK)
+        if not (blocked and rates.any()):
+            self.fault = None
+
+    def chase_joints(self, q: Array, haste: float = 1.0) -> bool:
+        """Head for joint values for a tick, at `haste` times the keys' speed. True once they are reached."""
+        gap, furthest = q - self.arm.q, self.rig.arm.apart(q, self.arm.q)
+        stride = min(haste * self.joint_speed * TICK, max(0.3 * furthest, 0.002))
+        self.set_joints(self.arm.q + gap * min(1.0, stride / max(furthest, 1e-12)))
+        return furthest < 1e-4
+
+    def push(self, velocity: Vector) -> None:
+        """Move the grip for a tick, sliding along whatever is in the way."""
+        leash = max(_LEASH_TICKS * TICK * length(velocity), 0.03 * self.block_size)
+        lead = sub(add(self.goal, scale(velocity, TICK)), self.at)
+        lead = add(capped(flat(lead), leash), (0.0, 0.0, clamp(lead[2], -leash, leash)))
+        self.goal = add(self.at, lead)
+        self._follow_base()
+        arm, skin = self.arm, _SKIN * self.block_size
+        weights = 1.0, self._tilt_weight(), TWIST_WEIGHT * self.can_twist
+        speed_share = _SERVO_SHARE * arm.speed_share
+        pull = Pull((self.axes, self.goal), ZERO, *weights, _TURN, _POSTURE_SHARE, speed_share, skin=skin)
+        blocked = self._approach(self._posture, pull, leash)
+        # It is at fault only while it falls well short: brushing past something needs no words.
+        if length(lead) < 0.9 * leash or dot(self.velocity, velocity) > 0.6 * dot(velocity, velocity):
+            self.fault = None
+        elif not blocked:
+            self.fault = describe(self.sim, arm, None, lead)
+
+    def glide(
+        self, target: Callable[[], Vector], haste: float = 1.0, within: float = 0.03
+    ) -> Generator[None, None, bool]:
+        """Go straight to a target, which may move. Returns False if the grip stalls more than `within` blocks away."""
+        self.goal, place = self.at, target()
+        nearest, stalled = float("inf"), 0
+        while stalled < _STALL_TICKS:
+            before, place = place, target()
+            off = length(sub(place, self.at)) / self.block_size + abs(self.twist_error())
+            if off < within:
+                return True
+            jumped = length(sub(place, before)) > self.speed * TICK
+            nearest, stalled = (off, 0) if off < nearest - 0.002 or jumped else (nearest, stalled + 1)
+            self.push(capped(scale(sub(place, self.goal), 1.0 / TICK), haste * self.speed))
+            yield
+        return False
+
+    def boxes_at(self, q: Array, margin: float) -> tuple[Array, Pose]:
+        """A copy of the arm's boxes as they would be at `q`, and the grip's frame there."""
+        boxes = copied(self.arm.boxes)
+        return boxes, place_boxes(self.arm.hull, q, boxes, margin, False)
+
+    def contacts_at(self, q: Array, margin: float = _GRAZE) -> Array:
+        """Where the arm at `q` would be within `margin` blocks of anything. The next call overwrites them."""
+        return self.arm.touches(self.boxes_at(q, margin * self.block_size)[0])
+
+    def fixtures_at(self, q: Array) -> Array:
+        """Its contacts there with all that it cannot push aside."""
+        contacts = self.contacts_at(q)
+        return contacts[(contacts["body"] < 0) | (contacts["body"] >= len(self.sim.blocks))]
+
+    def is_clear(self, q: Array, margin: float = _GRAZE) -> bool:
+        """Whether the arm at `q` would be `margin` blocks from everything, loose blocks included."""
+        return not len(self.contacts_at(q, margin))
+
+    def _tilt_weight(self) -> float:
+        """Where a free wrist's two rolls line up, the gripper must be free to tilt a little or the tip sticks."""
+        if not self.free_wrist:
+            return self.arm.tilt_weight
+        bend = sincos(self.arm.q[-2] - radians(self.rig.arm.file.joint[-2].zero))[0]
+        return clamp(8.0 * bend * bend, 0.1, 1.0)
+
+    def _follow_base(self) -> None:
+        """An arm without a free wrist tilts only in its own upright plane, so a tilt turns with the base."""
+        pointing = self.axes[2]
+        if not self.can_lean and pointing[2] > -0.99999:
+            out = self.outward()
+            wanted = unit(add(scale(out, dot(pointing, out)), (0.0, 0.0, pointing[2])))
+            self.axes = pointed(self.axes, wanted)
+
+    def _approach(self, wish: Array, pull: Pull, travel: float) -> bool:
+        """Command one step. True, with `fault` set, if a limit or an obstacle held it back."""
+        arm, q = self.arm, self.arm.q.copy()
+        boxes = arm.boxes
+        boxes["margin"] = 1.5 * travel + 0.05 * self.block_size
+        contacts = arm.touches(boxes)
+        cause = approach(arm.hull, q, wish, pull, contacts, arm.world.bodies)
+        self.set_joints(q)
+        if cause >= 0:
+            self.fault = describe(self.sim, arm, cause if cause < len(q) else contacts[cause - len(q)], ZERO)
+        return cause >= 0

@@ -1,0 +1,1 @@
+"""What the game stores for the player: replays, records and settings."""

@@ -1,0 +1,166 @@
+import random
+import zlib
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import array_shapes, arrays
+from sample_runs import DROP, FIXTURES, waving, won_replay, write
+from staging import level_of
+
+from engine import paths
+from engine.arms.arm_file import shipped_arms
+from engine.control.actions import NOTHING, Action
+from engine.play.level import load_level
+from engine.play.packing import deflate, pack, split
+from engine.saves.replays import recorder as recording
+from engine.saves.replays.recorder import replay_of, verify
+from engine.saves.replays.replay import Replay, read_replay
+from engine.saves.replays.track import Layout
+from engine.sim.command import TARGETS
+from engine.sim.snapshot import Happening
+
+
+@pytest.fixture
+def reread(tmp_path):
+    return lambda replay: read_replay(write(tmp_path / "run.replay", replay.to_bytes()))
+
+
+@given(arrays(np.int32, array_shapes(min_dims=2, max_dims=2, min_side=0, max_side=12)))
+def test_any_table_survives_packing(table):
+    [packed] = split(pack(table), [(range(13), table.shape[1])])
+    assert np.array_equal(packed.unpacked(), table)
+
+
+@pytest.mark.parametrize("ticks", [0, 1, 2, 239, 240, 241, 480])
+def test_a_run_of_any_length_reads_back_and_verifies(ticks, reread):
+    recorder = waving(level_of(DROP), ticks)
+    replay = reread(recorder.replay())
+    assert np.array_equal(replay.commands, recorder.run.commands)
+    assert np.allclose(replay.snapshot(1e9).positions, recorder.run.snapshot.positions, atol=2e-5)
+    stored = [snapshot.tick for snapshot in replay.snapshots()]
+    assert stored == sorted({*range(0, ticks, 2), ticks})
+    verdict = verify(replay)
+    assert verdict.ok
+    assert verdict.run.hash() == recorder.run.hash()
+
+
+def test_watching_shows_the_poses_events_and_keys_that_were_played(reread):
+    seen = []
+    recorder = waving(level_of(DROP), 500, seen)
+    replay = reread(recorder.replay())
+    for true in random.Random(1).sample(seen, len(seen)):
+        shown = replay.snapshot(true.tick)
+        stored = true.tick % 2 == 0
+        assert np.allclose(shown.positions, true.positions, atol=2e-5 if stored else 6e-3)
+        assert np.allclose(shown.arms[0].q, true.arms[0].q, atol=1e-4 if stored else 1e-2)
+        assert np.abs((shown.orientations * true.orientations).sum(axis=1)).min() > 0.999
+        assert not stored or shown.progress == true.progress
+        events = replay.events(true.tick - 1, true.tick)
+        assert [(e.kind, e.block) for e in events] == [(e.kind, e.block) for e in true.events]
+        assert all(np.allclose(a.at, b.at, atol=2e-5) for a, b in zip(events, true.events, strict=True))
+    whole = replay.events(0, 500)
+    assert len(whole) == sum(len(snapshot.events) for snapshot in seen)
+    assert {Happening.IMPACT, Happening.SCORE, Happening.WIN} <= {event.kind for event in whole}
+    assert [replay.held(tick) for tick in (0, 50.5, 260, 500, -1)] == [
+        *(Action.LEFT, Action.RIGHT, Action.DOWN),
+        *(NOTHING, NOTHING),
+    ]
+    assert (replay.summary.won_at, replay.summary.splits) == (recorder.run.won_at, tuple(recorder.run.splits))
+
+
+def test_a_crowded_level_verifies(reread):
+    blocks = "".join(
+        f'[[block]]\ncolour = "red"\nat = [{600 + 70 * (i % 12)}, {70 * (i // 12)}, 60]\n' for i in range(144)
+    )
+    recorder = waving(level_of(DROP + blocks), 243)
+    replay = reread(recorder.replay())
+    assert np.allclose(replay.snapshot(243).positions, recorder.run.snapshot.positions, atol=2e-5)
+    assert verify(replay).ok
+
+
+def test_the_bytes_are_the_same_however_often_it_is_made(reread):
+    recorder = waving(level_of(DROP), 301)
+    made = won_replay(), recorder.replay(), recorder.replay(), replay_of(recorder.run), reread(won_replay())
+    assert len({replay.to_bytes() for replay in made}) == 1
+
+
+def test_it_says_how_it_was_played(reread):
+    recorder = waving(level_of(DROP), 3)
+    assert reread(recorder.replay(practice=True)).summary.practice
+    recorder.run.programmed = True
+    summary = reread(replay_of(recorder.run, steps=12)).summary
+    assert (summary.way, summary.steps, summary.practice) == ("program", 12, False)
+
+
+def test_it_plays_with_no_other_file(tmp_path, reread):
+    arm = write(tmp_path / "mine.toml", (paths.ASSETS / "arms" / "learm.toml").read_bytes())
+    level = write(tmp_path / "level.toml", DROP.replace('"learm"', '"mine.toml"'))
+    replay = waving(load_level(level), 20).replay()
+    arm.unlink()
+    level.unlink()
+    assert verify(reread(replay)).ok
+
+
+@pytest.mark.parametrize(
+    "claim", [{"won_at": 5}, {"won_at": None}, {"splits": (1,)}, {"hash": "00"}, {"key": "00"}, {"name": "Another"}]
+)
+def test_a_doctored_summary_is_found_out(claim, reread):
+    true = won_replay()
+    verdict = verify(reread(Replay(msgspec.structs.replace(true.summary, **claim), true.source, true.chunks)))
+    assert not verdict.ok
+    assert verdict.run.won_at == true.summary.won_at
+
+
+@pytest.mark.parametrize(("table", "cell"), [(0, (30, TARGETS)), (1, (40, -10)), (2, (0, 3))])
+def test_a_doctored_command_pose_or_event_is_found_out(table, cell, reread):
+    true = won_replay()
+    tables = [part.unpacked() for part in Layout(true.source).split(zlib.decompress(true.chunks[0]), range(240))]
+    tables[table][cell[0] : cell[0] + 4, cell[1]] += 500
+    forged = Replay(true.summary, true.source, [deflate(b"".join(map(pack, tables))), *true.chunks[1:]])
+    assert "between 0 and 2 s" in verify(reread(forged)).problem
+
+
+def test_another_build_of_zlib_changes_nothing(reread):
+    true = won_replay()
+    chunks = [zlib.compress(zlib.decompress(chunk), 1) for chunk in true.chunks]
+    assert verify(reread(Replay(true.summary, true.source, chunks))).ok
+
+
+def test_past_the_limit_the_run_goes_on_and_the_replay_keeps_its_start(monkeypatch, reread):
+    monkeypatch.setattr(recording, "MOST_TICKS", 240)
+    recorder = waving(level_of(DROP), 300)
+    replay = reread(recorder.replay())
+    assert (recorder.full, recorder.run.tick, replay.ticks) == (True, 300, 240)
+    assert verify(replay).ok
+
+
+@pytest.mark.parametrize("model", shipped_arms())
+def test_a_minute_of_constant_motion_is_under_200_kb(model):
+    level = level_of(DROP.replace('"learm"', f'"{model}"'))
+    assert len(waving(level, 480).replay().to_bytes()) * 15 < 200_000
+
+
+def test_the_first_format_opens_whole():
+    replay = read_replay(FIXTURES / "replay-1.replay")
+    assert (replay.summary.name, replay.summary.way, replay.ticks) == ("Drop", "driven", 301)
+    assert replay.commands.shape == (301, 1, 7)
+    assert len(list(replay.snapshots())) == 152
+    assert np.allclose(replay.snapshot(0).positions, [(0, 0.4, 0.12), (0, -0.4, 0.09)])
+    assert np.allclose(replay.snapshot(301).positions[0], (0, 0.4, 0.025), atol=1e-3)
+    assert np.allclose(np.degrees(replay.snapshot(0).arms[0].q), (0, 31.5, 76.5, 45, 0), atol=0.01)
+    assert Happening.WIN in {event.kind for event in replay.events(0, 301)}
+    assert replay.held(60) == Action.RIGHT
+    assert [block.colour for block in replay.level.stage.blocks] == ["red", "blue"]
+
+
+@pytest.mark.parametrize("limit", [30_000, 45_000])
+def test_a_recording_stops_short_of_the_size_limit_wherever_that_falls(limit, monkeypatch):
+    monkeypatch.setattr(recording, "SECTION_LIMIT", 8000)
+    monkeypatch.setattr(recording, "UNPACKED_LIMIT", limit)
+    recorder = waving(level_of(DROP), 4800)
+    replay = recorder.replay()
+    sizes = [len(zlib.decompress(chunk)) for chunk in replay.chunks]
+    assert recorder.full and verify(replay).ok
+    assert sum(sizes[:-1]) <= limit - 16_000 < sum(sizes) <= limit
