@@ -14,6 +14,7 @@ from engine.arms.model import Arm
 ROOT = Path(__file__).parents[1]
 SHIPPED = shipped_arms()
 MODELS = [*SHIPPED, "crane", "offset-wrist", "hybrid"]
+HOME_MADE = ["ur5", "seven-joints", "four-joints", "no-wrist", "scara"]  # as players write them
 
 
 @cache
@@ -23,6 +24,8 @@ def reference(name):
 
 @cache
 def model(name):
+    if name in HOME_MADE:
+        return load_arm(ROOT / f"tests/fixtures/arms/{name}.toml")
     if name == "crane":
         return load_arm(ROOT / "docs/examples/crane.toml")
     if name == "offset-wrist":
@@ -37,6 +40,10 @@ def model(name):
             replace(read_arm("helyx-twin"), joint=joints, segment=segments, start=start, tip=tip, efficiency=0.5)
         )
     return load_arm(name)
+
+
+def file_of(name):
+    return model(name).file
 
 
 def random_poses(arm, count, seed=1):

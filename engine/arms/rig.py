@@ -11,12 +11,15 @@ import numpy as np
 from ..errors import InputError
 from ..maths.pose import Pose, apply, compose, pose_of, unapply
 from ..maths.rotation import Rotation, about_z, multiply, rotate, unrotate
-from ..maths.vector import DOWN, Array, Vector, add_scaled, cross, length, scale
+from ..maths.vector import DOWN, ZERO, Array, Vector, add_scaled, cross, length, scale
+from .abilities import Abilities, find_abilities
 from .arm_file import ArmFile, Band, Triple
-from .geometry import GRIP_AXES, OPENING, frame_pose, metres
+from .geometry import GRIP_AXES, OPENING, frame_pose, metres, shoulder_index
 from .model import Arm
 
 GRIPPER_DOWN: Rotation = ((-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, -1.0))
+
+_TIP_SPEED = 0.9  # reaches a second, unless the file says otherwise
 
 
 class Box(NamedTuple):
@@ -31,7 +34,10 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """The grip's frame has its origin at the grip centre, points along z, and parts its fingers along y."""
+    """What the game knows of an arm, in SI. Ask this, and not the arm's file.
+
+    The grip's frame has its origin at the grip centre, points along z, and parts its fingers along y.
+    """
 
     arm: Arm  # with the level's limits
     base: Pose  # the base frame, in the world
@@ -50,7 +56,12 @@ class Rig:
             q = self.reach_for(place, self.arm.home)
         return np.clip(self.arm.home if q is None else q, *self.arm.limits.T)
 
-    @property
+    @cached_property
+    def posture(self) -> Array:
+        """The arm's usual pose, whatever the level starts it in. Spare joints drift towards it."""
+        return np.array(self.arm.file.start) * self.arm.units if self.arm.file.start else self.start
+
+    @cached_property
     def block_size(self) -> float:
         """The side of the cube that this arm is made for. Tolerances derive from it."""
         return self.arm.file.play.block / 1000
@@ -60,8 +71,77 @@ class Rig:
         return len(self.arm.file.joint) + len(self.arm.file.segment)
 
     @property
+    def hinge_count(self) -> int:
+        """The coordinates begin with this many hinges. The rest are soft segments, three to each."""
+        return len(self.arm.file.joint)
+
+    @property
+    def soft(self) -> bool:
+        return bool(self.arm.file.segment)
+
+    @property
     def suction(self) -> bool:
         return self.arm.file.gripper.kind == "suction"
+
+    @property
+    def swivels(self) -> bool:
+        """Whether the gripper hangs straight down whatever the last link does."""
+        return self.arm.file.gripper.swivel
+
+    @cached_property
+    def can_tilt(self) -> bool:
+        """Whether it can change the way that the gripper points, while the grip centre stays still."""
+        return self._abilities.swings > 0
+
+    @cached_property
+    def can_lean(self) -> bool:
+        """Whether it can do so sideways too, and so point any way."""
+        return self._abilities.swings > 1
+
+    @cached_property
+    def can_twist(self) -> bool:
+        """Whether it can turn the gripper about the gripper's own axis."""
+        return self._abilities.twists
+
+    @cached_property
+    def free_wrist(self) -> bool:
+        """Whether it can give the gripper any orientation."""
+        return self.can_lean and self.can_twist
+
+    @cached_property
+    def servo_speed(self) -> float:
+        """The limit of a hinge, or of a segment's bend, in radians a second."""
+        return radians(self.arm.file.speed)
+
+    @cached_property
+    def tip_speed(self) -> float:
+        """Of the empty gripper under keys, in metres a second."""
+        return self.arm.file.play.speed / 1000 if self.arm.file.play.speed else _TIP_SPEED * self.arm.reach
+
+    @property
+    def carry_share(self) -> float:
+        """The share of `tip_speed` with a block."""
+        return self.arm.file.play.carry
+
+    @property
+    def palm_depth(self) -> float:
+        """How far behind the grip centre the gripper begins."""
+        return (self.arm.file.gripper.length - self.arm.file.gripper.centre) / 1000
+
+    @property
+    def claw_readings(self) -> Band | None:
+        """What the gripper's servo reads when closed and when open, if it counts as one more joint."""
+        return self.arm.file.gripper.servo
+
+    @property
+    def floor_name(self) -> str:
+        return self.arm.file.play.floor
+
+    @property
+    def shoulder(self) -> Vector:
+        """The point that the reach is measured from, in the world, with the arm in its zero pose."""
+        joints = self.arm.file.joint
+        return apply(self.base, metres(joints[shoulder_index(self.arm.file)].at) if joints else ZERO)
 
     @cached_property
     def grip_in_tip(self) -> Pose:
@@ -107,6 +187,10 @@ class Rig:
             tip = unapply(self.base, add_scaled(centre, pointing, gripper.centre / 1000))
             found = self.arm.ik(tip, start=start, pointing=unrotate(self.base[0], pointing))
         return None if found.reason else found.q
+
+    @cached_property
+    def _abilities(self) -> Abilities:
+        return find_abilities(self.arm, self.grip_in_tip)
 
 
 def place_arm(

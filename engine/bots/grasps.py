@@ -61,22 +61,22 @@ def _snug(sketch: Sketch, hold: Hold) -> bool:
 
 def _pointings(sketch: Sketch, block: int) -> list[Vector]:
     controller, (axes, centre) = sketch.controller, pose_of_body(sketch.bodies[block])
-    if not controller.can_tilt:
+    if not controller.rig.can_tilt:
         return [controller.arm.grip[0][2]]
     out = controller.outward(centre)
     faces = sorted((scale(axis, sign) for axis in axes for sign in (1.0, -1.0)), key=lambda face: face[2])
-    sides = sorted(faces[1:5], key=lambda face: -dot(face, out))[:3] if controller.can_lean else [out]
+    sides = sorted(faces[1:5], key=lambda face: -dot(face, out))[:3] if controller.rig.can_lean else [out]
     if sketch.rig.suction:
         return [faces[0], *sides]
     # Jaws tilt about the line between their fingers, which leaves the block square in them.
-    along = unit(flat(max(faces[1:5], key=lambda face: dot(face, out)))) if controller.can_lean else out
+    along = unit(flat(max(faces[1:5], key=lambda face: dot(face, out)))) if controller.rig.can_lean else out
     return [DOWN, *(rotate(from_vector(scale(cross(along, UP), tilt)), DOWN) for tilt in _TILTS), *sides]
 
 
 def _rolls(sketch: Sketch, block: int, facing: Rotation, pointing: Vector) -> list[Rotation]:
     """The attitudes that point one way with the fingers square to the block, least rolled first."""
     axes = pointed(facing, pointing)
-    if sketch.rig.suction or not sketch.controller.can_twist:
+    if sketch.rig.suction or not sketch.rig.can_twist:
         return [axes]
     body, choices = sketch.bodies[block], []
     for normal, half in zip(pose_of_body(body)[0], load(body["half"]), strict=True):
@@ -111,17 +111,17 @@ def _attitudes(sketch: Sketch, start: Array, upward: Vector, centre: Vector) -> 
     """The grip's axes when its own direction `upward` points up, and whether their roll matters."""
     controller, now = sketch.controller, sketch.grip(start)[0]
     axes = swung(now, rotate(now, upward), UP)
-    if not controller.can_tilt:
+    if not controller.rig.can_tilt:
         yield now, False
     elif axes[2][2] < -0.999:
-        yield axes, controller.can_twist
-        if controller.can_twist:
+        yield axes, controller.rig.can_twist
+        if controller.rig.can_twist:
             square = _yawed(axes, axes[0], about_z(sketch.rig.heading)[0])
             yield from ((multiply(about_z(eighth * pi / 4), square), True) for eighth in (0, 2, -2, 4, 1, -1, 3, -3))
     else:
         outwards = _yawed(axes, axes[2], controller.outward(centre))
         yield outwards, True
-        if controller.can_lean:
+        if controller.rig.can_lean:
             square = _yawed(axes, axes[2], about_z(sketch.rig.heading)[0])
             quarters = [multiply(about_z(quarter * pi / 2), square) for quarter in range(4)]
             yield from ((turned, True) for turned in sorted(quarters, key=lambda q: -dot(q[2], outwards[2]))[:3])

@@ -90,7 +90,7 @@ class Player(Operator):
 
         def gaps() -> list[Gap]:
             way = sub(mark, arm_keys.aim.point) if arm_keys.aim else ZERO
-            return self._moves(way, self.controller.empty_speed, _ON_TARGET * size)[:-1]
+            return self._moves(way, self.controller.rig.tip_speed, _ON_TARGET * size)[:-1]
 
         yield from self.fingers.close(gaps, Action.THROW)
         for _ in range(ticks(0.3)):  # after a hard search the arc trails the aim
@@ -162,12 +162,12 @@ class Player(Operator):
 
     def _turns(self, axes: Rotation, tilted: bool, roll: bool) -> list[Gap]:
         controller, tip = self.controller, self.command_source.arm_keys.tip
-        rolls = controller.can_twist and (roll or (tilted and not controller.rig.suction))
+        rolls = controller.rig.can_twist and (roll or (tilted and not controller.rig.suction))
         turn = turn_between(controller.axes, axes) if rolls else swing_between(controller.axes[2], axes[2])
         able = (
-            controller.can_twist and (rolls or tilted),
-            controller.can_tilt and tilted,
-            controller.can_lean and tilted,
+            controller.rig.can_twist and (rolls or tilted),
+            controller.rig.can_tilt and tilted,
+            controller.rig.can_lean and tilted,
         )
         levers = zip(TURN_KEYS, tip.turn_axes(), able, strict=True)
         return [Gap(keys, dot(turn, axis), tip.turn_rate, _TURN_SLACK) for keys, axis, works in levers if works]

@@ -31,7 +31,7 @@ def find_route(sketch: Sketch, start: Array, end: Array, room: float, dice: Rand
     ends = _way_out(sketch, sketch.grip(start)), _way_out(sketch, sketch.grip(end))[::-1]
     plans = list(_corners(sketch, *ends))
     tries = [(room, 1.0), (room / 3, 1.0), (room, _GIVING_WRIST), (_LEAST_ROOM, 1.0), (_LEAST_ROOM, _GIVING_WRIST)]
-    tries = [(margin, tilt) for margin, tilt in tries if tilt == 1.0 or sketch.controller.can_tilt]
+    tries = [(margin, tilt) for margin, tilt in tries if tilt == 1.0 or sketch.rig.can_tilt]
     axes = sketch.grip(end)[0]
 
     @cache
@@ -130,7 +130,7 @@ def _turn(sketch: Sketch, start: Array, end: Array) -> Vector:
     """The gripper's turn between two poses: the shortest, unless joints with stops make it roll the long way."""
     first, last = sketch.grip(start)[0], sketch.grip(end)[0]
     shortest, (low, high) = turn_between(first, last), sketch.rig.arm.limits.T
-    if not sketch.controller.can_twist or max(first[2][2], last[2][2]) > -0.999 or (high - low).max() >= 2.0 * pi:
+    if not sketch.rig.can_twist or max(first[2][2], last[2][2]) > -0.999 or (high - low).max() >= 2.0 * pi:
         return shortest
     roll = 0.0
     for before, after in pairwise(sketch.grip(start + (end - start) * (step / 8))[0] for step in range(9)):
@@ -141,7 +141,7 @@ def _turn(sketch: Sketch, start: Array, end: Array) -> Vector:
 def _stride(sketch: Sketch, start: Array, goal: Pose, tilt: float) -> Array:
     """With a firm wrist, a goal beyond reach leaves the gripper at the edge and still facing its way, as keys do."""
     q = sketch.slide(start, goal, tilt)
-    for _ in range(5 if tilt == 1.0 and sketch.controller.can_tilt else 0):
+    for _ in range(5 if tilt == 1.0 and sketch.rig.can_tilt else 0):
         axes, at = sketch.grip(q)
         if dot(axes[2], goal[0][2]) > 0.9998:
             break

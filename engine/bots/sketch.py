@@ -39,7 +39,7 @@ class Sketch:
         self.boxes = copied(bodies[self.arm.first : self.arm.slot + bool(hold)])
         self.blockers: list[int] = []  # the blocks that were in the way of the poses that were refused
         self.supple = len(self.arm.q) > 6  # it can bend round things while its tip stays put
-        self.twist_weight = TWIST_WEIGHT * controller.can_twist
+        self.twist_weight = TWIST_WEIGHT * controller.rig.can_twist
         # Links that move in a plane never get any nearer to a shelf that they pass beside, however narrowly.
         self._link_margin = TIGHT if self.rig.plane else _LINK_MARGIN
         self._contacts = np.zeros(48, CONTACT)
@@ -95,7 +95,7 @@ class Sketch:
         """Best efforts at `goal`: by sliding from `start`, from the usual pose, and then on any other branch."""
         for origin in (start, self.rig.start):
             yield self.slide(swing_round(self.arm, origin, goal[1]), goal, tilt, twist, bends)
-        if self.supple or self.rig.plane or self.controller.free_wrist:
+        if self.supple or self.rig.plane or self.controller.rig.free_wrist:
             dice = Random(0)
             for _ in range(_GUESSES):
                 yield self.slide(self.anywhere(dice, 0.6 if self.supple else 1.0), goal, tilt, twist, bends)
@@ -109,8 +109,8 @@ class Sketch:
     def is_at(self, q: Array, goal: Pose, within: float = 0.02, twist: bool = True) -> bool:
         """Whether the grip is `within` blocks of `goal`, and facing its way as far as this arm can choose."""
         axes, centre = self.grip(q)
-        facing = not self.controller.can_tilt or dot(axes[2], goal[0][2]) > 0.9995
-        rolled = not (twist and self.controller.can_twist) or dot(axes[1], goal[0][1]) > 0.998
+        facing = not self.controller.rig.can_tilt or dot(axes[2], goal[0][2]) > 0.9995
+        rolled = not (twist and self.controller.rig.can_twist) or dot(axes[1], goal[0][1]) > 0.998
         return facing and rolled and length(sub(centre, goal[1])) < within * self.block
 
     def admits(self, q: Array) -> bool:

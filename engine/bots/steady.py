@@ -129,5 +129,5 @@ class SteadyHand(Operator):
             controller.chase_joints(path[bisect(times, max(0.0, clock - 0.3)) - 1])
             yield
         controller.stop()
-        controller.axes = controller.arm.grip[0]
+        controller.orient(controller.arm.grip[0])
         return there

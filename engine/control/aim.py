@@ -59,7 +59,7 @@ class Aim:
         """Move the aim for a tick, at a share of its top speed, while the arm winds up."""
         controller = self.controller
         velocity = self._throttle.step(flat(direction))
-        self.point = add_scaled(self.point, velocity, share * controller.empty_speed * TICK)
+        self.point = add_scaled(self.point, velocity, share * controller.rig.tip_speed * TICK)
         self._think()
         if self.swing and (self.swing.on_the_spot or velocity == ZERO):
             wind_up(controller, self.swing)
@@ -67,7 +67,7 @@ class Aim:
             controller.stop()
         if self.swing and dot(direction, controller.outward(self.point)) <= 0.0:
             self._fault = None
-        controller.fault = self._fault
+        controller.report(self._fault)
 
     def settle(self) -> None:
         """Bring the swing up to date with the aim at once."""

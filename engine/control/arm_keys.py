@@ -22,7 +22,7 @@ class ArmKeys:
         self.controller = controller
         self.tip, self.joints = TipKeys(controller), JointKeys(controller)
         self.modes = [Mode.TIP, Mode.JOINT]
-        self.modes += [Mode.TOOL] if controller.free_wrist else [Mode.TENDON] if controller.rig.arm.file.segment else []
+        self.modes += [Mode.TOOL] if controller.rig.free_wrist else [Mode.TENDON] if controller.rig.soft else []
         self.mode = Mode.TIP
         self.aim: Aim | None = None
         self.script: Script | None = None
@@ -42,13 +42,13 @@ class ArmKeys:
         elif self.script and self._advance(self.script):
             pass
         elif self.mode in (Mode.JOINT, Mode.TENDON):
-            controller.fault = None
+            controller.report(None)
             self.joints.step(held, pressed, share, self.mode is Mode.TENDON)
         else:
             twist, tilt, lean = (axis(held, *pair) for pair in TURN_KEYS)
             self.tip.step(direction, (twist, tilt, lean), share, self.mode is Mode.TOOL)
             if not held & MOVES and direction == ZERO:
-                controller.fault = None
+                controller.report(None)
 
     def take_over(self) -> None:
         """Drop whatever was moving the arm, and give it back to the keys."""
@@ -90,7 +90,7 @@ class ArmKeys:
             return False
         except Refusal as refusal:
             self.take_over()
-            self.controller.fault = Fault(self.controller.rig.link_count + 1, str(refusal))
+            self.controller.report(Fault(self.controller.rig.link_count + 1, str(refusal)))
         return True
 
     def _use_gripper(self, fast: bool) -> Script:

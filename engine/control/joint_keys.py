@@ -4,9 +4,8 @@ from math import ceil
 
 import numpy as np
 
-from ..maths.vector import Array, clamp
+from ..maths.vector import Array
 from ..planning.controller import ArmController
-from ..sim.command import CLOSED, GRIP, OPEN
 from .actions import JOINT_KEYS, Action, axis
 from .throttle import Throttle
 
@@ -34,9 +33,7 @@ class JointKeys:
             for lever, pair in zip(self._throttles, JOINT_KEYS, strict=True)
         ]
         if model.file.gripper.servo and len(page) < len(JOINT_KEYS) and keys[len(page)]:
-            controller.row[GRIP] = clamp(
-                int(controller.row[GRIP] - _CLAW_STEP * np.sign(keys[len(page)])), OPEN, CLOSED
-            )
+            controller.set_closure(controller.closure - _CLAW_STEP * np.sign(keys[len(page)]))
         rates = np.zeros(len(model.home))
         rates[page] = keys[: len(page)]
         if rates.any():

@@ -29,7 +29,7 @@ class TipKeys:
         self.throttle, self._turning = Throttle(), Throttle()
         self.height = controller.at[2]  # kept while no key asks for another, so that sliding does not lose it
         self._lift_ticks = self._active_ticks = self._notch_ticks = 0
-        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * radians(controller.rig.arm.file.speed))
+        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * controller.rig.servo_speed)
 
     @property
     def lifting(self) -> bool:
@@ -38,7 +38,8 @@ class TipKeys:
     def take_over(self, moving: bool = True) -> None:
         """Carry on from whatever moved the arm last, and if `moving`, at its velocity."""
         controller = self.controller
-        controller.goal, self.height, self._lift_ticks = controller.at, controller.at[2], 0
+        controller.reset_goal()
+        self.height, self._lift_ticks = controller.at[2], 0
         self.throttle.velocity = capped(scale(controller.velocity, moving / controller.speed), 2.0)
         self._active_ticks = 0
         controller.point_gripper(controller.axes[2])
@@ -58,7 +59,7 @@ class TipKeys:
         if not self._active_ticks:
             return
         if self.throttle.fresh:
-            controller.goal = controller.at
+            controller.reset_goal()
         self._notch_ticks = 0 if rates == ZERO else max(0, self._notch_ticks - 1)
         if rates != ZERO:
             self._turn_to_notch(scale(rates, share * self.turn_rate * TICK), tool_frame)
@@ -69,7 +70,7 @@ class TipKeys:
             controller.push(self._keep_height(velocity))
             excess = controller.twist_error() - clamp(controller.twist_error(), -_TURN_LEASH, _TURN_LEASH)
             if excess:  # the roll joint is at its limit: give up the heading rather than wind up against it
-                controller.axes = rolled(controller.axes, -excess)
+                controller.orient(rolled(controller.axes, -excess))
         else:
             controller.stop()
             self.height = controller.at[2]
@@ -77,14 +78,14 @@ class TipKeys:
     def turn_axes(self) -> tuple[Vector, Vector, Vector]:
         """What the twist, tilt and lean keys turn the gripper about, in tip mode."""
         out = self._tilt_direction()
-        return UP if self.controller.free_wrist else scale(self.controller.axes[2], -1.0), cross(out, UP), out
+        return UP if self.controller.rig.free_wrist else scale(self.controller.axes[2], -1.0), cross(out, UP), out
 
     def _turn_to_notch(self, angles: Vector, tool_frame: bool) -> None:
         if self._notch_ticks:
             return
         was_square = _is_square(self.controller.axes[2])
         self._turn(angles, tool_frame)
-        if self.controller.free_wrist and not was_square and _is_square(self.controller.axes[2]):
+        if self.controller.rig.free_wrist and not was_square and _is_square(self.controller.axes[2]):
             self._settle_pointing()
             self._notch_ticks = _NOTCH_TICKS
 
@@ -94,18 +95,18 @@ class TipKeys:
             self.height, self._lift_ticks = controller.goal[2] + velocity[2] * TICK, 0
             return velocity
         if self.lifting:
-            upright = not controller.can_tilt or dot(controller.arm.grip[0][2], controller.axes[2]) > 0.9999
+            upright = not controller.rig.can_tilt or dot(controller.arm.grip[0][2], controller.axes[2]) > 0.9999
             done = upright and abs(self.height - controller.at[2]) < 0.02 * controller.block_size
             self._lift_ticks = 0 if done or controller.fault else self._lift_ticks - 1
-        top = controller.empty_speed if self.lifting else 0.5 * length(velocity)
+        top = controller.rig.tip_speed if self.lifting else 0.5 * length(velocity)
         return velocity[0], velocity[1], clamp((self.height - controller.goal[2]) / (2.0 * TICK), -top, top)
 
     def _turn(self, angles: Vector, tool_frame: bool) -> None:
         controller = self.controller
         twist, tilt, lean = (
-            angles[0] * controller.can_twist,
-            angles[1] * controller.can_tilt,
-            angles[2] * controller.can_lean,
+            angles[0] * controller.rig.can_twist,
+            angles[1] * controller.rig.can_tilt,
+            angles[2] * controller.rig.can_lean,
         )
         pointing = controller.axes[2]
         turn = (
@@ -115,12 +116,12 @@ class TipKeys:
         )
         axes, actual = turned(controller.axes, turn), controller.arm.grip[0][2]
         if length(swing_between(actual, axes[2])) < max(_TURN_LEASH, length(swing_between(actual, pointing))):
-            controller.axes = axes
+            controller.orient(axes)
 
     def _tilt_direction(self) -> Vector:
         """The level direction that the gripper tilts out towards. A free wrist keeps to the world's axes."""
         controller, out = self.controller, self.controller.outward()
-        if not controller.free_wrist:
+        if not controller.rig.free_wrist:
             return out
         pointing = flat(controller.axes[2])
         if length(pointing) > 0.7:
@@ -134,8 +135,8 @@ class TipKeys:
     def _settle_pointing(self) -> bool:
         controller = self.controller
         pointing = controller.axes[2]
-        for detent in [DOWN, *(self._compass() if controller.free_wrist else []), unit(flat(pointing))]:
+        for detent in [DOWN, *(self._compass() if controller.rig.free_wrist else []), unit(flat(pointing))]:
             if dot(pointing, detent) > _DETENT:
-                controller.axes = pointed(controller.axes, detent)
+                controller.orient(pointed(controller.axes, detent))
                 return True
         return False

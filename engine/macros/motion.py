@@ -10,7 +10,7 @@ from ..maths.vector import ZERO, Array, length, sub
 from ..planning.controller import ArmController, Script
 from ..planning.faults import describe
 from ..sim.clock import TICK, ticks
-from ..sim.command import CLOSED, GRIP
+from ..sim.command import CLOSED
 from ..sim.gripper import STROKE_TICKS
 from ..sim.reach import grip_at
 
@@ -57,13 +57,13 @@ def follow(
     opening: float | None = None,
 ) -> Script:
     """Go along a path, or refuse. On the way, let go after a share of the time, or work the gripper to an opening."""
-    count, grip = duration(controller, path, seconds), int(controller.row[GRIP])
+    count, grip = duration(controller, path, seconds), controller.closure
     if opening is not None:
         count = max(count, STROKE_TICKS)
     for tick, q in enumerate(blend(path, count), 1):
         controller.set_joints(q)
         if opening is not None:
-            controller.row[GRIP] = round(grip + (CLOSED * (1.0 - opening) - grip) * smoothstep(tick / count))
+            controller.set_closure(grip + (CLOSED * (1.0 - opening) - grip) * smoothstep(tick / count))
         if release is not None and tick >= release * count:
             controller.set_grip(False)
         yield
@@ -74,9 +74,9 @@ def work_gripper(controller: ArmController, closed: bool, seconds: float | None)
     """Open or close, and wait for the fingers unless told how long to take."""
     if not closed and controller.arm.hold and length(controller.velocity) > 0.1 * controller.block_size:
         yield  # a tick at rest, so that the block is let go with no speed
-    before = int(controller.row[GRIP])
+    before = controller.closure
     controller.set_grip(closed)
-    changed = int(controller.row[GRIP]) != before
+    changed = controller.closure != before
     for _ in range(STROKE_TICKS * changed if seconds is None else max(changed, ticks(seconds))):
         yield
 
@@ -106,9 +106,9 @@ def _judge(controller: ArmController, q: Array, off: float) -> None:
     if not len(contacts):
         raise Refusal("the arm is stuck")
     contact = contacts[contacts["gap"].argmin()]
-    controller.fault = describe(controller.sim, arm, contact, ZERO)
+    controller.report(fault := describe(controller.sim, arm, contact, ZERO))
     held, on_block = contact["box"] == arm.slot - arm.first, 0 <= contact["body"] < len(controller.sim.blocks)
-    by_gripper = controller.fault.link > controller.rig.link_count
+    by_gripper = fault.link > controller.rig.link_count
     if short > LANDING or contact["normal"][2] < 0.7 or not (held or (by_gripper and on_block)):
-        raise Refusal(f"it is blocked: {controller.fault.reason}")
-    controller.fault = None
+        raise Refusal(f"it is blocked: {fault.reason}")
+    controller.report(None)

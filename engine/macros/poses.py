@@ -81,7 +81,7 @@ def straight_path(controller: ArmController, goal: GripGoal) -> Array:
     for index in range(1, count + 1):
         pose = turned(axes, scale(turn, index / count)), lerp(start, goal.at, index / count)
         tilt = arm.tilt_weight * goal.tilt
-        q = slide(arm, path[-1], pose, tilt, tilt * TWIST_WEIGHT * controller.can_twist)
+        q = slide(arm, path[-1], pose, tilt, tilt * TWIST_WEIGHT * controller.rig.can_twist)
         if not arrives(arm, q, pose, tilt):
             raise Refusal(f"the line leaves the arm's reach at {in_mm(pose[1])}")
         jumps = np.abs(q - path[-1]) / controller.rig.arm.scales
@@ -127,7 +127,7 @@ def rise_needed(
 
 
 def _grip_pose(controller: ArmController, goal: GripGoal) -> Pose:
-    return goal.axes if controller.can_tilt else controller.arm.grip[0], goal.at
+    return goal.axes if controller.rig.can_tilt else controller.arm.grip[0], goal.at
 
 
 def _seeds(controller: ArmController, goal: GripGoal, start: Array) -> Iterator[Array]:
@@ -146,7 +146,7 @@ def _solve_from(controller: ArmController, goal: GripGoal, seed: Array) -> Array
     q = slide(arm, seed, (goal.axes, goal.at), tilt)
     if not arrives(arm, q, (goal.axes, goal.at), tilt):
         return None
-    if controller.can_twist and goal.tilt:
+    if controller.rig.can_twist and goal.tilt:
         for turn in (0.0, pi) if goal.roll else (0.0, pi / 2, -pi / 2, pi):
             pose = rolled(goal.axes, turn), goal.at
             twisted = slide(arm, q, pose, tilt, TWIST_WEIGHT)

@@ -75,7 +75,7 @@ class MacroRecorder:
         """The gripper's yaw, if the player has twisted it since the last step."""
         controller, arm = self.command_source.controller, self.command_source.active
         before, self._yaws[arm] = self._yaws[arm], _yaw(controller.arm.grip[0])
-        return round(self._yaws[arm]) if controller.can_twist and abs(self._yaws[arm] - before) > _TWISTED else None
+        return round(self._yaws[arm]) if controller.rig.can_twist and abs(self._yaws[arm] - before) > _TWISTED else None
 
 
 def _yaw(axes: Rotation) -> float:

@@ -72,7 +72,7 @@ class Sequencer:
                 assert isinstance(step, Timed)
                 command_source.active = step.arm - 1 if step.arm else command_source.active
                 moved.add(command_source.controller)
-                command_source.controller.fault = None
+                command_source.controller.report(None)
                 yield from self._noting_grabs(command_source.controller, self._perform(command_source.controller, step))
                 self.done += 1
         except Refusal as refusal:

@@ -53,7 +53,7 @@ def grab(controller: ArmController, targets: Targets, step: Grab) -> Script:
     controller.set_grip(False)
     over = Move(block=block + 1)
     yield from _errand(controller, lambda ahead: targets.goal(controller, over, DOWN, ahead), step.seconds)
-    controller.axes = controller.arm.grip[0]
+    controller.orient(controller.arm.grip[0])
     yield from assists.grab(controller, block)
     if controller.arm.holding != block:
         raise Refusal(f"the gripper cannot get hold of block {block + 1}")
@@ -114,7 +114,7 @@ def _goal_of_move(controller: ArmController, targets: Targets, step: Move | Plac
     goal = targets.goal(controller, step, pointing, ahead)
     if asked == "any":
         return goal._replace(tilt=False)
-    if asked and not controller.can_tilt and dot(pointing, controller.arm.grip[0][2]) < 0.995:
+    if asked and not controller.rig.can_tilt and dot(pointing, controller.arm.grip[0][2]) < 0.995:
         raise Refusal("this arm cannot choose which way its gripper points")
     if step.yaw is not None:
         axes = pointed(multiply(about_z(radians(step.yaw)), GRIPPER_DOWN), pointing)

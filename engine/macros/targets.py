@@ -156,7 +156,7 @@ class Targets:
 
     def _squared(self, controller: ArmController, goal: GripGoal, axes: Rotation, period: float = pi / 2) -> GripGoal:
         """The goal, turned about the vertical until the held block is square to `axes`."""
-        if not controller.arm.hold or not controller.can_twist:
+        if not controller.arm.hold or not controller.rig.can_twist:
             return goal
         held = compose((goal.axes, ZERO), controller.arm.hold.seated)[0]
         return goal._replace(axes=multiply(about_z(wrap(_yaw(axes) - _yaw(held), period)), goal.axes))

@@ -54,7 +54,7 @@ def grip_point(controller: ArmController, block: int, pointing: Vector) -> Vecto
 
 def lined_up(controller: ArmController, block: int, axes: Rotation) -> Rotation:
     """`axes`, rolled as little as puts the fingers square to a pair of the block's faces that they can get at."""
-    if controller.rig.suction or not controller.can_twist:
+    if controller.rig.suction or not controller.rig.can_twist:
         return axes
     pointing, half = axes[2], controller.sim.stage.blocks[block].box.half
     rolls = []
@@ -80,7 +80,7 @@ def grab(controller: ArmController, block: int, haste: float = 1.0) -> Script:
     hold = find_hold(controller.rig, controller.arm.grip, controller.sim.blocks)
     there = hold and hold.block == block and length(sub(hold.taken[1], hold.seated[1])) < 0.45 * controller.block_size
     if not there or controller.arm.opening < 1.0:
-        controller.axes = lined_up(controller, block, controller.axes)
+        controller.orient(lined_up(controller, block, controller.axes))
         pointing = controller.axes[2]
         clear = 0.15 * controller.block_size + (
             0.0 if controller.rig.suction else half_along(controller, block, pointing)

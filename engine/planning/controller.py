@@ -4,8 +4,6 @@ from collections.abc import Callable, Generator
 from math import radians
 from typing import TypeVar
 
-import numpy as np
-
 from ..maths.pose import Pose
 from ..maths.rotation import Rotation, about_z, pointed
 from ..maths.trig import atan2, sincos
@@ -45,17 +43,29 @@ class ArmController:
     def __init__(self, sim: Simulation, arm: ArmBody, row: Array) -> None:
         self.sim, self.arm, self.row = sim, arm, row
         self.rig, self.block_size = arm.rig, arm.rig.block_size
-        self.goal: Vector = arm.grip[1]  # the point that the grip centre is chasing
-        self.axes: Rotation = arm.grip[0]  # and the way that it should face
-        self.fault: Fault | None = None  # what held the arm back on this tick
-        file = self.rig.arm.file
-        self.can_tilt = bool(arm.tilt_weight)
-        self.free_wrist = self.can_tilt and len(file.joint) >= 6 and not file.segment
-        self.can_twist = self.can_tilt and len(file.joint) >= 5 and not file.segment
-        self.can_lean = self.can_tilt and len(arm.q) >= 6
-        self.empty_speed = file.play.speed / 1000 if file.play.speed else 0.9 * self.rig.arm.reach
-        self._posture = np.array(file.start) * self.rig.arm.units if file.start else self.rig.start
-        self.point_gripper(DOWN if dot(self.axes[2], DOWN) > 0.5 else self.axes[2])
+        self._axes, self._goal = arm.grip
+        self._fault: Fault | None = None
+        self.point_gripper(DOWN if dot(self._axes[2], DOWN) > 0.5 else self._axes[2])
+
+    @property
+    def goal(self) -> Vector:
+        """The point that the grip centre is chasing. `push` moves it, and `stop` puts it at the grip."""
+        return self._goal
+
+    @property
+    def axes(self) -> Rotation:
+        """The orientation that `push` steers the gripper to."""
+        return self._axes
+
+    @property
+    def fault(self) -> Fault | None:
+        """What held the arm back on this tick."""
+        return self._fault
+
+    @property
+    def closure(self) -> int:
+        """How far the gripper has been told to close, from OPEN to CLOSED."""
+        return int(self.row[GRIP])
 
     @property
     def at(self) -> Vector:
@@ -72,12 +82,12 @@ class ArmController:
     @property
     def speed(self) -> float:
         """The tip's top speed under keys, in m/s."""
-        return self.empty_speed * (self.rig.arm.file.play.carry * self.arm.speed_share if self.arm.hold else 1.0)
+        return self.rig.tip_speed * (self.rig.carry_share * self.arm.speed_share if self.arm.hold else 1.0)
 
     @property
     def joint_speed(self) -> float:
         """A joint's speed under keys, in radians a second."""
-        return min(3.0 * self.speed / self.rig.arm.reach, 0.6 * radians(self.rig.arm.file.speed))
+        return min(3.0 * self.speed / self.rig.arm.reach, 0.6 * self.rig.servo_speed)
 
     def outward(self, point: Vector | None = None) -> Vector:
         """The level direction from the base to a point, or to the grip."""
@@ -87,17 +97,31 @@ class ArmController:
     def set_grip(self, closed: bool) -> None:
         self.row[GRIP] = CLOSED if closed else OPEN
 
+    def set_closure(self, closure: float) -> None:
+        self.row[GRIP] = clamp(round(closure), OPEN, CLOSED)
+
+    def report(self, fault: Fault | None) -> None:
+        """Say what is holding the arm back, or that nothing is."""
+        self._fault = fault
+
     def set_joints(self, q: Array) -> None:
         """Command joint values as they are: the simulation still enforces speeds, limits and obstacles."""
         set_targets(self.row, self.rig, q)
 
     def stop(self) -> None:
-        self.goal = self.at
+        self._goal = self.at
         self.set_joints(self.arm.q)
+
+    def reset_goal(self) -> None:
+        self._goal = self.at
+
+    def orient(self, axes: Rotation) -> None:
+        """Want the gripper to have these axes."""
+        self._axes = axes
 
     def point_gripper(self, pointing: Vector) -> None:
         """Want the gripper to point this way, rolled as it is now."""
-        self.axes = pointed(self.arm.grip[0], pointing)
+        self._axes = pointed(self.arm.grip[0], pointing)
 
     def keep_pointing(self) -> None:
         """Let the keys carry on with the gripper as a script has left it, or straight down if it nearly is."""
@@ -106,14 +130,14 @@ class ArmController:
 
     def twist_error(self) -> float:
         axes = self.arm.grip[0]
-        return atan2(dot(self.axes[0], axes[1]), dot(self.axes[0], axes[0])) if self.can_twist else 0.0
+        return atan2(dot(self._axes[0], axes[1]), dot(self._axes[0], axes[0])) if self.rig.can_twist else 0.0
 
     def jog_joints(self, rates: Array) -> None:
         """Move the joints for a tick, in SI units a second."""
         wish = self.arm.q + rates * TICK
         blocked = self._approach(wish, Pull(skin=_SKIN * self.block_size), length(self.velocity) * TICK)
         if not (blocked and rates.any()):
-            self.fault = None
+            self._fault = None
 
     def chase_joints(self, q: Array, haste: float = 1.0) -> bool:
         """Head for joint values for a tick, at `haste` times the keys' speed. True once they are reached."""
@@ -125,26 +149,26 @@ class ArmController:
     def push(self, velocity: Vector) -> None:
         """Move the grip for a tick, sliding along whatever is in the way."""
         leash = max(_LEASH_TICKS * TICK * length(velocity), 0.03 * self.block_size)
-        lead = sub(add(self.goal, scale(velocity, TICK)), self.at)
+        lead = sub(add(self._goal, scale(velocity, TICK)), self.at)
         lead = add(capped(flat(lead), leash), (0.0, 0.0, clamp(lead[2], -leash, leash)))
-        self.goal = add(self.at, lead)
+        self._goal = add(self.at, lead)
         self._follow_base()
         arm, skin = self.arm, _SKIN * self.block_size
-        weights = 1.0, self._tilt_weight(), TWIST_WEIGHT * self.can_twist
+        weights = 1.0, self._tilt_weight(), TWIST_WEIGHT * self.rig.can_twist
         speed_share = _SERVO_SHARE * arm.speed_share
-        pull = Pull((self.axes, self.goal), ZERO, *weights, _TURN, _POSTURE_SHARE, speed_share, skin=skin)
-        blocked = self._approach(self._posture, pull, leash)
+        pull = Pull((self._axes, self._goal), ZERO, *weights, _TURN, _POSTURE_SHARE, speed_share, skin=skin)
+        blocked = self._approach(self.rig.posture, pull, leash)
         # It is at fault only while it falls well short: brushing past something needs no words.
         if length(lead) < 0.9 * leash or dot(self.velocity, velocity) > 0.6 * dot(velocity, velocity):
-            self.fault = None
+            self._fault = None
         elif not blocked:
-            self.fault = describe(self.sim, arm, None, lead)
+            self._fault = describe(self.sim, arm, None, lead)
 
     def glide(
         self, target: Callable[[], Vector], haste: float = 1.0, within: float = 0.03
     ) -> Generator[None, None, bool]:
         """Go straight to a target, which may move. Returns False if the grip stalls more than `within` blocks away."""
-        self.goal, place = self.at, target()
+        self._goal, place = self.at, target()
         nearest, stalled = float("inf"), 0
         while stalled < _STALL_TICKS:
             before, place = place, target()
@@ -153,7 +177,7 @@ class ArmController:
                 return True
             jumped = length(sub(place, before)) > self.speed * TICK
             nearest, stalled = (off, 0) if off < nearest - 0.002 or jumped else (nearest, stalled + 1)
-            self.push(capped(scale(sub(place, self.goal), 1.0 / TICK), haste * self.speed))
+            self.push(capped(scale(sub(place, self._goal), 1.0 / TICK), haste * self.speed))
             yield
         return False
 
@@ -177,18 +201,18 @@ class ArmController:
 
     def _tilt_weight(self) -> float:
         """Where a free wrist's two rolls line up, the gripper must be free to tilt a little or the tip sticks."""
-        if not self.free_wrist:
+        if not self.rig.free_wrist:
             return self.arm.tilt_weight
         bend = sincos(self.arm.q[-2] - radians(self.rig.arm.file.joint[-2].zero))[0]
         return clamp(8.0 * bend * bend, 0.1, 1.0)
 
     def _follow_base(self) -> None:
         """An arm without a free wrist tilts only in its own upright plane, so a tilt turns with the base."""
-        pointing = self.axes[2]
-        if not self.can_lean and pointing[2] > -0.99999:
+        pointing = self._axes[2]
+        if not self.rig.can_lean and pointing[2] > -0.99999:
             out = self.outward()
             wanted = unit(add(scale(out, dot(pointing, out)), (0.0, 0.0, pointing[2])))
-            self.axes = pointed(self.axes, wanted)
+            self._axes = pointed(self._axes, wanted)
 
     def _approach(self, wish: Array, pull: Pull, travel: float) -> bool:
         """Command one step. True, with `fault` set, if a limit or an obstacle held it back."""
@@ -199,5 +223,5 @@ class ArmController:
         cause = approach(arm.hull, q, wish, pull, contacts, arm.world.bodies)
         self.set_joints(q)
         if cause >= 0:
-            self.fault = describe(self.sim, arm, cause if cause < len(q) else contacts[cause - len(q)], ZERO)
+            self._fault = describe(self.sim, arm, cause if cause < len(q) else contacts[cause - len(q)], ZERO)
         return cause >= 0

@@ -112,7 +112,7 @@ class Thrower:
                 yield plain
             yield self._last
         for place in sorted(range(len(places)), key=near.__getitem__):
-            for loft, tilt in product(self.lofts, (0.0, 0.7) if self.controller.can_tilt else (0.0,)):
+            for loft, tilt in product(self.lofts, (0.0, 0.7) if self.controller.rig.can_tilt else (0.0,)):
                 yield _Recipe(place, tilt, loft)
 
     def _release_pose(self, place: Vector, tilt: float) -> Array | None:
@@ -153,7 +153,7 @@ class Thrower:
         before = slide(arm, release, goal, 0.0, offset=offset)
         if (np.abs(release - before) > 0.99 * most).any():
             return None
-        if self.controller.can_tilt:  # a block that leaves without spin lands flat, and stays where it lands
+        if self.controller.rig.can_tilt:  # a block that leaves without spin lands flat, and stays where it lands
             extra = slide(arm, release, goal, 1.0, offset=offset) - before
             room = (0.96 * most - np.sign(extra) * (before - release)) / np.maximum(np.abs(extra), 1e-12)
             before = slide(arm, before + extra * clamp(float(room.min()), 0.0, 1.0), goal, 0.0, offset=offset)

@@ -72,14 +72,14 @@ class BranchesPanel(Panel):
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
-        if lab.controller.can_tilt:
+        if lab.rig.can_tilt:
             chosen = ui.tabs(self.labelled(ui, area, "Tool points"), ORIENTATIONS[1:], self.level, size=SIZE)
             if chosen != self.level:
                 self.level = chosen
                 self.retarget()
         self.draw_target(ui, area, lab.rig.base[1])
         self._fit_map()
-        if self.map.lay_out(ui, area.cut_top(240 if lab.controller.free_wrist else 300, 4)):
+        if self.map.lay_out(ui, area.cut_top(240 if lab.rig.free_wrist else 300, 4)):
             self.retarget()
         self._draw_region(ui)
         self.map.draw(ui, lab.overlay)
@@ -113,7 +113,7 @@ class BranchesPanel(Panel):
     def _fit_map(self) -> None:
         """With the tool down, nothing gets further from the shoulder than the wrist does."""
         low, high = self._bounds
-        if self.lab.controller.can_tilt and not self.level:
+        if self.lab.rig.can_tilt and not self.level:
             layout = self.lab.arm.layout
             span = layout["upper_arm"] + layout["forearm"]
             high = np.minimum(high, (abs(layout["shoulder_x"]) + span, layout["shoulder_z"] + span))
@@ -174,7 +174,7 @@ class BranchesPanel(Panel):
         lab, arm = self.lab, self.lab.arm
         poses = np.full((len(points), MOST_BRANCHES, len(arm.home)), np.nan)
         # Down, or outwards on whichever side of the base the point is.
-        aims = [np.array([lab.axes @ way])[: lab.controller.can_tilt] for way in (DOWN, (1, 0, 0), (-1, 0, 0))]
+        aims = [np.array([lab.axes @ way])[: lab.rig.can_tilt] for way in (DOWN, (1, 0, 0), (-1, 0, 0))]
         room = inverse.new_room(len(arm.home))
         for target, out in zip((points - lab.rig.base[1]) @ lab.axes.T, poses, strict=True):
             aim = aims[self.level * (1 + (target[0] < 0))]

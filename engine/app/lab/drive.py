@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import Refusal
 from ...macros.library import GESTURES, gestures_for
 from ...macros.macro_file import read_macro
-from ...sim.command import CLOSED, GRIP
+from ...sim.command import CLOSED
 from ...words import sentence
 from ..widgets import Area, style
 from . import moves
@@ -43,7 +43,7 @@ class DrivePanel(Panel):
         move, turn = step * JOG_MOVE * (not turning), step * JOG_TURN * turning
         found = lab.arm.jog(start, move, turn, _FRAMES[self.frame], lab.arm.floor)
         try:
-            if found.q is None and turning and not lab.controller.can_lean and not found.refused:
+            if found.q is None and turning and not lab.rig.can_lean and not found.refused:
                 raise Refusal("from this pose, the arm's joints cannot turn the tool that way on the spot")
             if found.q is None:
                 raise Refusal(found.reason)
@@ -78,7 +78,7 @@ class DrivePanel(Panel):
 
     def _draw_gripper(self, ui: LabUi, area: Area) -> None:
         lab, servo = self.lab, self.lab.arm.file.gripper.servo
-        controller, grip = lab.controller, int(lab.controller.row[GRIP])
+        controller, grip = lab.controller, lab.controller.closure
         if lab.rig.suction:
             wanted = CLOSED * ui.toggle(area.cut_top(_SLIDER, 3), "Suction", controller.closed, size=SIZE)
         else:
@@ -112,7 +112,7 @@ class DrivePanel(Panel):
                         cell,
                         "−+"[sign > 0] + "XYZ"[axis],
                         size=SIZE,
-                        enabled=self.lab.controller.can_tilt or not turning,
+                        enabled=self.lab.rig.can_tilt or not turning,
                     ):
                         self.jog(axis, sign, bool(turning))
                     ui.box(cell.inset(12, 0).cut_bottom(2), AXES[axis], 1)

@@ -96,7 +96,7 @@ class Lab:
     def pointing(self, orientation: int | None = None) -> Vector | None:
         """The way that the tool should point at the target, in the base's axes."""
         chosen = self.orientation if orientation is None else orientation
-        way = (None, DOWN, self.controller.outward(self.target))[chosen * self.controller.can_tilt]
+        way = (None, DOWN, self.controller.outward(self.target))[chosen * self.controller.rig.can_tilt]
         return way and unrotate(self.rig.base[0], way)
 
     def aim_at(self, point: ArrayLike, keep_heading: bool = False) -> None:

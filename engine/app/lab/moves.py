@@ -15,7 +15,6 @@ from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, len
 from ...planning.controller import ArmController, Script
 from ...planning.faults import describe
 from ...sim.clock import TICK, ticks
-from ...sim.command import GRIP
 
 _HASTE = 2.5  # a slider or a live follow moves the joints this many times as fast as keys do
 _LAG = 0.05  # rad: this far behind its plan, the arm has met something
@@ -42,7 +41,7 @@ def glide(controller: ArmController, target: Callable[[], Vector]) -> Script:
 
 
 def set_grip(controller: ArmController, grip: int) -> Script:
-    controller.row[GRIP] = grip
+    controller.set_closure(grip)
     yield
 
 
@@ -59,7 +58,7 @@ def chase(controller: ArmController, q: Array) -> Script:
 
 def track(controller: ArmController, next_pose: Callable[[Array, float], Array]) -> Script:
     """One solver step a tick. `next_pose` takes the joint values, and the seconds of servo travel that it may use."""
-    seconds = TICK * min(1.0, _HASTE * controller.joint_speed / radians(controller.rig.arm.file.speed))
+    seconds = TICK * min(1.0, _HASTE * controller.joint_speed / controller.rig.servo_speed)
     return _until_still(
         controller, lambda: controller.jog_joints((next_pose(controller.arm.q, seconds) - controller.arm.q) / TICK)
     )
@@ -116,11 +115,11 @@ def _aims(controller: ArmController, goal: Pose) -> list[tuple[dict[str, Array],
     """As much of an orientation as the arm has the joints for, best first."""
     arm, axes = controller.rig.arm, goal[0]
     along = "xyz".index(arm.file.gripper.points)
-    if not controller.can_tilt:
+    if not controller.rig.can_tilt:
         return [({}, "This arm cannot choose its orientation, so rx, ry and rz play no part.")]
     if (
         arm.closed_form
-        and not controller.can_lean
+        and not controller.rig.can_lean
         and length(normal := controller.rig.plane or cross(UP, goal[1])) > 1e-9
     ):
         aside = dot(axes[along], unit(normal))
@@ -131,4 +130,4 @@ def _aims(controller: ArmController, goal: Pose) -> list[tuple[dict[str, Array],
         axes = swung(axes, axes[along], unit(add_scaled(axes[along], unit(normal), -aside)))
     whole = {"rotation": np.array(axes).T}, ""
     pointing = {"pointing": np.array(axes[along])}, "The tool points that way, but this arm cannot roll it so."
-    return [whole] if controller.free_wrist else [whole, pointing]
+    return [whole] if controller.rig.free_wrist else [whole, pointing]

@@ -89,7 +89,7 @@ class Panel:
 
     def draw_orientation(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
-        if lab.controller.can_tilt:
+        if lab.rig.can_tilt:
             chosen = ui.tabs(self.labelled(ui, area, "Tool points"), ORIENTATIONS, lab.orientation, size=SIZE)
             if chosen != lab.orientation:
                 lab.orientation = chosen

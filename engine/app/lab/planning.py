@@ -155,7 +155,7 @@ class PlanPanel(Panel):
         try:
             return arm.move_l(start, lab.base_target, pointing=lab.pointing(), seconds=self.seconds, profile=profile)
         except Refusal:
-            if lab.pointing() or not lab.controller.free_wrist:
+            if lab.pointing() or not lab.rig.free_wrist:
                 raise
             return arm.move_l(start, lab.base_target, arm.fk(end)[:3, :3], seconds=self.seconds, profile=profile)
 

@@ -37,10 +37,10 @@ def driving_hints(live: LiveRun) -> list[Hint]:
         hints.append((labels(Action.SWITCH), "Next arm"))
     if not rig.plane and command_source.mode is Mode.TIP and (level.stage.solids or kinds != {"pick"}):
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
-    reaches_in = command_source.controller.free_wrist and level.stage.solids and not holding
+    reaches_in = command_source.controller.rig.free_wrist and level.stage.solids and not holding
     if reaches_in or any(goal.upright for goal in level.goals) or command_source.mode is Mode.TOOL:
         hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
-    if command_source.controller.can_twist and ((holding and "stack" in kinds) or not kinds):
+    if command_source.controller.rig.can_twist and ((holding and "stack" in kinds) or not kinds):
         hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
     return hints
 
