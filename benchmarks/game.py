@@ -36,7 +36,7 @@ COMMANDS = (
 WATCHED_START = """
 import sys
 from engine import cli
-from engine.app.loop import App
+from engine.app.shell.loop import App
 plain, seen = App.frame, set()
 def frame(app, seconds):
     plain(app, seconds)

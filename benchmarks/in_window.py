@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pygame
 
-from engine.app.opening import open_title
+from engine.app.routes import open_title
 from engine.app.shell.loading import LoadingScreen
 from engine.app.shell.loop import App
 

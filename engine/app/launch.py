@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..errors import InputError, Refusal
+from .menus.guide import GuideScreen
 from .shell.loading import LoadingScreen
 from .shell.loop import App
 
@@ -15,35 +17,20 @@ def title() -> None:
 
 
 def play(path: Path) -> None:
-    def begin(app: App) -> None:
-        from .opening import open_level
-
-        open_level(app, path)
-
-    _run(begin)
+    _run(lambda app: _routes().open_level(app, path))
 
 
 def lab(model: str | None) -> None:
-    def begin(app: App) -> None:
-        from .lab import LabScreen
-
-        app.push(LabScreen(app, model))
-
-    _run(begin)
+    _run(lambda app: app.open("lab", model))
 
 
 def watch(path: Path) -> None:
-    def begin(app: App) -> None:
-        from .opening import open_replay
-
-        open_replay(app, path)
-
-    _run(begin)
+    _run(lambda app: _routes().open_replay(app, path))
 
 
 def timedemo(path: Path, size: tuple[int, int]) -> dict[str, Any]:
     with closing(App(exact_size=size)) as app:
-        app.push(loading := LoadingScreen(app, app.quit))
+        app.push(loading := LoadingScreen(app, app.quit, _routes))
         app.run(attended=False)
         if not loading.loaded:
             raise Refusal("the window was closed before the replay began")
@@ -56,15 +43,21 @@ def _run(begin: Callable[[App], None]) -> None:
     """Loads the game, shows the title, and lets `begin` put another screen over it."""
 
     def loaded() -> None:
-        from .opening import open_title
-
-        open_title(app)
+        _routes().open_title(app)
         try:
             begin(app)
         except InputError as error:
             app.toast(str(error), bad=True)
 
     with closing(App()) as app:
-        app.push(LoadingScreen(app, loaded))
+        app.stop_on_signals()
+        app.routes = {"guide": GuideScreen}  # it can be read while the rest loads
+        app.push(LoadingScreen(app, loaded, _routes))
         app.run()
         app.save_window_size()
+
+
+def _routes() -> ModuleType:
+    from . import routes
+
+    return routes

@@ -13,14 +13,14 @@ from ..play.catalogue import entry_for
 from ..saves.replays.replay import Replay, read_replay
 from ..sim.clock import TICK
 from ..sim.command import Command
-from .play.live_run import LiveRun
+from .live.live_run import LiveRun
 from .play.screen import PlayScreen
 from .shell.loop import App
 
 _TICKS_A_FRAME = 2
 
 
-class _ReplayedCockpit(LiveRun):
+class _ReplayedRun(LiveRun):
     def __init__(self, app: App, replay: Replay) -> None:
         super().__init__(app, replay.level)
         self._replay, self._commands, self.started = replay, replay.commands, True
@@ -44,7 +44,7 @@ class _DemoScreen(PlayScreen):
 def time_replay(app: App, path: Path) -> dict[str, Any]:
     replay = read_replay(path)
     app.settings.practice, app.resolution.fixed = False, True
-    live = _ReplayedCockpit(app, replay)
+    live = _ReplayedRun(app, replay)
     app.show([_DemoScreen(app, entry_for(replay.source), live)], fade=False)
     app.frame(0.0)  # as in play, the level is on the screen before its clock starts
     app.audio.finish_loading()

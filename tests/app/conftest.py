@@ -17,7 +17,7 @@ def trial(tmp_path):
 
 
 @pytest.fixture
-def command_source(newcomer, trial):
+def driver(newcomer, trial):
     """In the trial level, before the clock has started."""
     newcomer.drop(trial)
     assert newcomer.at == "Play"

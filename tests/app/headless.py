@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 import pygame
 
-from engine.app import opening
+from engine.app import routes
 from engine.app.shell.loop import App
 
 LEVEL = """\
@@ -30,7 +30,7 @@ def write_level(path, name="Trial"):
 def player_at_title(size=(800, 600)):
     with closing(App(size)) as app:
         app.audio.close()
-        opening.open_title(app)
+        routes.open_title(app)
         pygame.event.clear()
         player = Player(app)
         player.wait()

@@ -2,7 +2,7 @@
 
     with real_game("play", "first-lift") as game:
         game.wait_for("name == 'PlayScreen'")
-        game.hold("d", until="screen.cockpit.run.tick > 30")
+        game.hold("d", until="screen.live.run.tick > 30")
 
 Expressions are evaluated in the game, where `app`, `screen` and the screen's class `name` are defined.
 """

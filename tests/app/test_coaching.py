@@ -33,35 +33,33 @@ def carry_right(player):
     return live
 
 
-def test_choosing_a_mode_leaves_the_clock_stopped_and_is_explained(command_source):
-    command_source.press("TAB")
-    assert command_source.screen.live.command_source.mode is Mode.JOINT and "each pair of keys" in command_source.reads
-    command_source.press("TAB")
-    assert (
-        command_source.screen.live.command_source.mode is Mode.TIP and "each pair of keys" not in command_source.reads
-    )
-    assert command_source.run.tick == 0
+def test_choosing_a_mode_leaves_the_clock_stopped_and_is_explained(driver):
+    driver.press("TAB")
+    assert driver.screen.live.command_source.mode is Mode.JOINT and "each pair of keys" in driver.reads
+    driver.press("TAB")
+    assert driver.screen.live.command_source.mode is Mode.TIP and "each pair of keys" not in driver.reads
+    assert driver.run.tick == 0
 
 
 @pytest.mark.parametrize(("key", "words"), [("SPACE", "Nothing to grab"), ("RETURN", "Nothing to throw")])
-def test_a_key_that_needs_a_block_says_so_for_a_while(command_source, key, words):
-    command_source.press(key)
-    pass_time(command_source, 60)
-    assert words in command_source.reads
-    pass_time(command_source, 500)
-    assert words not in command_source.reads
+def test_a_key_that_needs_a_block_says_so_for_a_while(driver, key, words):
+    driver.press(key)
+    pass_time(driver, 60)
+    assert words in driver.reads
+    pass_time(driver, 500)
+    assert words not in driver.reads
 
 
-def test_grabbing_at_nothing_leaves_the_gripper_at_its_height(command_source):
-    controller = command_source.screen.live.command_source.controller
+def test_grabbing_at_nothing_leaves_the_gripper_at_its_height(driver):
+    controller = driver.screen.live.command_source.controller
     height = controller.at[2]
-    command_source.press("TAB TAB SPACE")
-    pass_time(command_source, 90)
+    driver.press("TAB TAB SPACE")
+    pass_time(driver, 90)
     assert controller.at[2] == pytest.approx(height, abs=1e-3)
 
 
-def test_the_outline_is_on_target_only_over_the_pad(command_source):
-    assert on_target(carry_right(command_source))
+def test_the_outline_is_on_target_only_over_the_pad(driver):
+    assert on_target(carry_right(driver))
 
 
 @pytest.mark.parametrize(
@@ -83,23 +81,23 @@ def test_a_block_that_does_not_count_is_told_why(newcomer, tmp_path, old, new, w
     assert words in newcomer.reads
 
 
-def test_a_block_pushed_onto_the_pad_is_told_to_be_grabbed(command_source):
-    controller = command_source.screen.live.command_source.controller
-    command_source.screen.live.command_source.go_to((0.1, -0.115, 0.09))
-    command_source.until(lambda: not command_source.screen.live.command_source.busy)
-    command_source.hold("DOWN", lambda: controller.at[2] < 0.035)
-    command_source.hold("D", lambda: command_source.run.sim.position(0)[1] > 0.04)
-    pass_time(command_source, 180)
-    assert "A pushed block does not count" in command_source.reads
+def test_a_block_pushed_onto_the_pad_is_told_to_be_grabbed(driver):
+    controller = driver.screen.live.command_source.controller
+    driver.screen.live.command_source.go_to((0.1, -0.115, 0.09))
+    driver.until(lambda: not driver.screen.live.command_source.busy)
+    driver.hold("DOWN", lambda: controller.at[2] < 0.035)
+    driver.hold("D", lambda: driver.run.sim.position(0)[1] > 0.04)
+    pass_time(driver, 180)
+    assert "A pushed block does not count" in driver.reads
 
 
-def test_a_long_first_attempt_is_offered_the_proof_and_finds_the_brief_in_the_pause_menu(command_source):
-    command_source.press("A")
-    assert "Show me" not in command_source.reads
-    command_source.until(lambda: command_source.run.tick > 3600, seconds=0.1)
-    assert "Show me" in command_source.reads and "Left, grab" not in command_source.reads
-    command_source.press("ESCAPE")
-    assert "Left, grab" in command_source.reads
+def test_a_long_first_attempt_is_offered_the_proof_and_finds_the_brief_in_the_pause_menu(driver):
+    driver.press("A")
+    assert "Show me" not in driver.reads
+    driver.until(lambda: driver.run.tick > 3600, seconds=0.1)
+    assert "Show me" in driver.reads and "Left, grab" not in driver.reads
+    driver.press("ESCAPE")
+    assert "Left, grab" in driver.reads
 
 
 def test_a_tapped_throw_that_misses_is_told_to_hold_the_key_and_a_steered_one_shows_on_target(newcomer):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from engine.app.input import Context, Controls, Device, Nav, Shortcut
 from engine.app.input.bindings import CONTROLS
 from engine.app.input.keys import Key
-from engine.app.settings import Settings
 from engine.control.actions import NOTHING, Action, Input, Mode
 from engine.errors import InputError
 
@@ -22,7 +21,7 @@ def controls(monkeypatch):
     monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
     pygame.display.init()
     pygame.display.set_mode((80, 60))
-    controls = Controls(Settings())
+    controls = Controls({})
     controls.enter(Context.PLAY)
     yield controls
     pygame.key.set_repeat()

@@ -16,7 +16,7 @@ def test_typed_moves_and_a_dragged_target_move_the_arm():
             game.wait_for("screen.box.text == '' and not screen.lab.moving")
 
         def pixel(point):
-            return game.ask(f"screen.cockpit.viewport.orbit.camera.project({point}, app.window.surface.size)")[:2]
+            return game.ask(f"screen.live.viewport.orbit.camera.project({point}, app.window.surface.size)")[:2]
 
         def move_to(point, *then):
             game.xdotool("mousemove", "--window", game.window, *map(round, pixel(point)), *then)

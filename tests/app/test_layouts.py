@@ -16,12 +16,11 @@ PLAYER = """
 import subprocess, sys, time
 import pygame
 from engine.app.input import Context, Controls
-from engine.app.settings import Settings
 from engine.control.actions import Action
 
 pygame.display.init()
 pygame.display.set_mode((320, 240))
-controls = Controls(Settings())
+controls = Controls({})
 controls.enter(Context.PLAY)
 
 def wait_for(kind):

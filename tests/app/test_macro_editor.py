@@ -9,7 +9,7 @@ import pygame
 import pytest
 from app.real_window import real_game
 
-from engine.app import opening
+from engine.app import routes
 from engine.app.macro_editor.bench import State
 from engine.app.settings import load_settings
 from engine.app.shell.loop import App
@@ -23,8 +23,8 @@ CTRL, SHIFT = pygame.KMOD_LCTRL, pygame.KMOD_LSHIFT
 class Player:
     def __init__(self):
         self.app = App((800, 600))
-        opening.open_title(self.app)
-        opening.open_level(self.app, find_level("first-lift").path)
+        routes.open_title(self.app)
+        routes.open_level(self.app, find_level("first-lift").path)
         self.play = self.app.screen
         pygame.event.clear()
         self.wait()
@@ -179,10 +179,10 @@ def test_no_run_of_keys_and_clicks_breaks_the_editor(player):
 
 
 def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
-    controller = "screen.bench.cockpit.driver.hand"
+    controller = "screen.bench.live.command_source.controller"
     with real_game("play", "first-lift") as game:
         game.wait_for("name == 'PlayScreen'")
-        game.hold("w", until="screen.cockpit.run.tick > 10")
+        game.hold("w", until="screen.live.run.tick > 10")
         game.press("m", "k")
         game.wait_for("screen.recording")
         game.hold("w", until=f"{controller}.at[0] < 0.13")
@@ -192,9 +192,9 @@ def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
         game.press("k")
         game.hold("d", until=f"{controller}.at[1] > 0.075")
         game.press("space")
-        game.wait_for("screen.bench.cockpit.run.won_at")
+        game.wait_for("screen.bench.live.run.won_at")
         game.press("Escape", "2", "Escape", "BackSpace")
-        assert game.ask("name, screen.cockpit.run.tick") == ["PlayScreen", 0]
+        assert game.ask("name, screen.live.run.tick") == ["PlayScreen", 0]
         game.press("2")
         game.wait_for("name == 'ResultsScreen'")
         assert game.ask("screen.replay.summary.way, screen.replay.summary.steps") == ["program", 3]

@@ -36,19 +36,19 @@ def test_keys_that_arrive_in_one_frame_all_count(newcomer):
     assert newcomer.at == "Levels"
 
 
-def test_a_menu_left_open_a_pause_and_a_hidden_window_draw_nothing(command_source):
+def test_a_menu_left_open_a_pause_and_a_hidden_window_draw_nothing(driver):
     def draws():
-        command_source.wait(6, 0.1)
-        frames = command_source.app.frames
-        command_source.wait(20, 0.1)
-        return command_source.app.frames - frames
+        driver.wait(6, 0.1)
+        frames = driver.app.frames
+        driver.wait(20, 0.1)
+        return driver.app.frames - frames
 
-    command_source.press("A")
-    command_source.send(pygame.WINDOWMINIMIZED)
+    driver.press("A")
+    driver.send(pygame.WINDOWMINIMIZED)
     assert draws() == 0
-    command_source.send(pygame.WINDOWRESTORED)
+    driver.send(pygame.WINDOWRESTORED)
     for key in ("ESCAPE", "F1"):
-        command_source.press(key)
+        driver.press(key)
         assert draws() == 0
 
 
@@ -89,7 +89,7 @@ def test_every_widget_of_every_screen_is_inside_the_window(monkeypatch, trial, s
 
         check()
         for name in ("Levels", "Replays", "Guide"):
-            app.show([title, title.entries()[name](app)])
+            app.show([title, app.make(name.lower())])
             check()
         player.drop(trial)
         player.press("ESCAPE")

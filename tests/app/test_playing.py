@@ -24,218 +24,218 @@ def test_one_key_leads_from_the_title_to_the_first_level_whose_clock_waits_for_a
     assert "W A S D Move Space Grab" in newcomer.reads
 
 
-def test_a_key_shows_in_the_very_next_frame_even_between_ticks(command_source):
-    before = command_source.screen.live.snapshot.arms[0].q.copy()
-    command_source.key(pygame.KEYDOWN, "A")
-    frames = command_source.app.frames
-    command_source.wait(1, 1 / 144)
-    assert command_source.app.frames == frames + 1
-    assert not np.array_equal(command_source.screen.live.snapshot.arms[0].q, before)
+def test_a_key_shows_in_the_very_next_frame_even_between_ticks(driver):
+    before = driver.screen.live.snapshot.arms[0].q.copy()
+    driver.key(pygame.KEYDOWN, "A")
+    frames = driver.app.frames
+    driver.wait(1, 1 / 144)
+    assert driver.app.frames == frames + 1
+    assert not np.array_equal(driver.screen.live.snapshot.arms[0].q, before)
 
 
-def test_the_same_keys_give_the_same_hash_at_30_60_and_144_frames_a_second(command_source):
+def test_the_same_keys_give_the_same_hash_at_30_60_and_144_frames_a_second(driver):
     sixths = {0: "+A", 2: "-A", 3: "+SPACE", 4: "-SPACE", 12: "+D", 18: "-D", 20: "+SPACE", 21: "-SPACE"}
-    summaries, play = set(), command_source.screen
-    command_source.app.window.hidden = True
+    summaries, play = set(), driver.screen
+    driver.app.window.hidden = True
     for rate in (30, 60, 144):
         for frame in range(8 * rate):
             sixth, late = divmod(6 * frame, rate)
             if not late and (change := sixths.get(sixth)):
-                command_source.key(pygame.KEYDOWN if change[0] == "+" else pygame.KEYUP, change[1:])
-            command_source.app.frame(1 / rate)
-            if command_source.at == "Results":
+                driver.key(pygame.KEYDOWN if change[0] == "+" else pygame.KEYUP, change[1:])
+            driver.app.frame(1 / rate)
+            if driver.at == "Results":
                 break
-        summaries.add(command_source.screen.replay.summary)
+        summaries.add(driver.screen.replay.summary)
         play.restart()
     assert len(summaries) == 1
 
 
-def test_a_win_is_recorded_with_the_time_that_was_shown_and_verifies(command_source, trial):
-    command_source.win()
+def test_a_win_is_recorded_with_the_time_that_was_shown_and_verifies(driver, trial):
+    driver.win()
     record = Records().best(entry_at(trial))
     assert verify(read_replay(record.path)).ok
     for words in (clock_text(record.ticks), "Silver medal", "faster for gold", "Driven"):
-        assert words in command_source.reads
+        assert words in driver.reads
 
 
-def test_a_restart_takes_one_frame_from_anywhere_and_keeps_the_scene(command_source):
-    play, scene = command_source.screen, command_source.screen.live.viewport.scene
+def test_a_restart_takes_one_frame_from_anywhere_and_keeps_the_scene(driver):
+    play, scene = driver.screen, driver.screen.live.viewport.scene
     detours = (
-        command_source.win,
-        lambda: command_source.press("A ESCAPE"),
-        lambda: (command_source.win(), command_source.choose("GIF")),
+        driver.win,
+        lambda: driver.press("A ESCAPE"),
+        lambda: (driver.win(), driver.choose("GIF")),
     )
     for detour in detours:
         detour()
-        assert command_source.screen is not play
-        command_source.key(pygame.KEYDOWN, "BACKSPACE")
-        command_source.key(pygame.KEYUP, "BACKSPACE")
-        command_source.wait(1)
-        assert command_source.screen is play and command_source.run.tick == 0 and "0.00" in command_source.reads
-        assert play.live.viewport.scene is scene and not command_source.app.fade.running
+        assert driver.screen is not play
+        driver.key(pygame.KEYDOWN, "BACKSPACE")
+        driver.key(pygame.KEYUP, "BACKSPACE")
+        driver.wait(1)
+        assert driver.screen is play and driver.run.tick == 0 and "0.00" in driver.reads
+        assert play.live.viewport.scene is scene and not driver.app.fade.running
 
 
-def test_the_best_run_becomes_the_ghost_and_a_slower_run_is_shown_its_loss(command_source):
-    command_source.win()
-    best = command_source.screen.time
-    command_source.press("BACKSPACE")
-    assert f"Your best  {clock_text(best)}" in command_source.reads
-    play = command_source.screen
-    command_source.win(dawdle=120)
-    lost = float(clock_text(command_source.screen.time)) - float(clock_text(best))
+def test_the_best_run_becomes_the_ghost_and_a_slower_run_is_shown_its_loss(driver):
+    driver.win()
+    best = driver.screen.time
+    driver.press("BACKSPACE")
+    assert f"Your best  {clock_text(best)}" in driver.reads
+    play = driver.screen
+    driver.win(dawdle=120)
+    lost = float(clock_text(driver.screen.time)) - float(clock_text(best))
     assert lost > 0.5 and play.rival.behind(play.live.run.splits) == pytest.approx(lost)
-    assert f"+{lost:.2f}" in command_source.reads and "New record" not in command_source.reads
+    assert f"+{lost:.2f}" in driver.reads and "New record" not in driver.reads
 
 
-def test_a_late_grip_key_does_not_skip_the_results(command_source):
-    command_source.win()
-    command_source.screen._age = 0.0
-    command_source.press("SPACE")
-    assert command_source.at == "Results"
+def test_a_late_grip_key_does_not_skip_the_results(driver):
+    driver.win()
+    driver.screen._age = 0.0
+    driver.press("SPACE")
+    assert driver.at == "Results"
 
 
-def test_losing_focus_pauses_and_leaves_no_key_stuck(command_source):
-    command_source.key(pygame.KEYDOWN, "A")
-    command_source.wait(3)
-    run = command_source.run
-    command_source.send(pygame.WINDOWFOCUSLOST)
+def test_losing_focus_pauses_and_leaves_no_key_stuck(driver):
+    driver.key(pygame.KEYDOWN, "A")
+    driver.wait(3)
+    run = driver.run
+    driver.send(pygame.WINDOWFOCUSLOST)
     tick = run.tick
-    command_source.wait(3, 0.1)
-    assert command_source.at == "Pause" and run.tick == tick
-    command_source.press("ESCAPE")
-    command_source.wait(3, 0.1)
-    assert run.tick > tick and command_source.screen.live.command_source.controller.velocity == pytest.approx(
+    driver.wait(3, 0.1)
+    assert driver.at == "Pause" and run.tick == tick
+    driver.press("ESCAPE")
+    driver.wait(3, 0.1)
+    assert run.tick > tick and driver.screen.live.command_source.controller.velocity == pytest.approx(
         (0, 0, 0), abs=1e-3
     )
 
 
-def test_a_pause_while_aiming_does_not_throw_the_block(command_source):
-    live = command_source.screen.live
-    command_source.hold("A", lambda: live.command_source.controller.at[1] < -0.04)
-    command_source.wait(3, 0.1)
-    command_source.press("SPACE")
-    command_source.key(pygame.KEYDOWN, "RETURN")
-    command_source.until(lambda: live.command_source.aiming)
-    assert "Release to throw" in command_source.reads
-    command_source.send(pygame.WINDOWFOCUSLOST)
-    command_source.press("ESCAPE")
+def test_a_pause_while_aiming_does_not_throw_the_block(driver):
+    live = driver.screen.live
+    driver.hold("A", lambda: live.command_source.controller.at[1] < -0.04)
+    driver.wait(3, 0.1)
+    driver.press("SPACE")
+    driver.key(pygame.KEYDOWN, "RETURN")
+    driver.until(lambda: live.command_source.aiming)
+    assert "Release to throw" in driver.reads
+    driver.send(pygame.WINDOWFOCUSLOST)
+    driver.press("ESCAPE")
     tick = live.run.tick
-    command_source.until(lambda: live.run.tick > tick + 240)
+    driver.until(lambda: live.run.tick > tick + 240)
     assert live.run.snapshot.arms[0].holding == 0
 
 
-def test_a_limit_is_explained_in_words(command_source):
-    live = command_source.screen.live
-    command_source.hold("S", lambda: live.guides.fault)
-    assert live.guides.fault.reason.lower() in command_source.reads.lower()
+def test_a_limit_is_explained_in_words(driver):
+    live = driver.screen.live
+    driver.hold("S", lambda: live.guides.fault)
+    assert live.guides.fault.reason.lower() in driver.reads.lower()
 
 
-def test_practice_is_slowed_lets_the_mouse_steer_and_is_ranked_apart(command_source, trial):
-    live = command_source.screen.live
+def test_practice_is_slowed_lets_the_mouse_steer_and_is_ranked_apart(driver, trial):
+    live = driver.screen.live
     spot = tuple(live.viewport.orbit.camera.project((0.13, 0.06, 0.0), (800, 600))[:2])
-    command_source.click(spot)
+    driver.click(spot)
     assert not live.started
-    command_source.app.settings.practice = True
-    command_source.click(spot)
+    driver.app.settings.practice = True
+    driver.click(spot)
     tick = live.run.tick
-    command_source.wait(2, 0.1)
+    driver.wait(2, 0.1)
     assert live.run.tick - tick == 12
-    command_source.until(lambda: not live.command_source.busy)
+    driver.until(lambda: not live.command_source.busy)
     assert live.command_source.controller.at[:2] == pytest.approx((0.13, 0.06), abs=0.005)
-    command_source.win()
-    assert "Practice" in command_source.reads
+    driver.win()
+    assert "Practice" in driver.reads
     assert Records().best(entry_at(trial)) is None and Records().best(entry_at(trial), practice=True)
 
 
-def test_a_drag_orbits_and_the_wheel_zooms_unless_the_view_is_locked(command_source):
-    orbit = command_source.screen.live.viewport.orbit
-    command_source.app.settings.reduced_motion = True
+def test_a_drag_orbits_and_the_wheel_zooms_unless_the_view_is_locked(driver):
+    orbit = driver.screen.live.viewport.orbit
+    driver.app.settings.reduced_motion = True
 
     def steer():
         before = orbit.camera
-        command_source.send(pygame.MOUSEBUTTONDOWN, pos=(400, 300), button=1)
-        command_source.send(pygame.MOUSEMOTION, pos=(450, 300), rel=(50, 0), buttons=(1, 0, 0))
-        command_source.send(pygame.MOUSEBUTTONUP, pos=(450, 300), button=1)
-        command_source.send(pygame.MOUSEWHEEL, x=0, y=1)
+        driver.send(pygame.MOUSEBUTTONDOWN, pos=(400, 300), button=1)
+        driver.send(pygame.MOUSEMOTION, pos=(450, 300), rel=(50, 0), buttons=(1, 0, 0))
+        driver.send(pygame.MOUSEBUTTONUP, pos=(450, 300), button=1)
+        driver.send(pygame.MOUSEWHEEL, x=0, y=1)
         return orbit.camera.yaw < before.yaw, orbit.camera.distance < before.distance
 
     assert steer() == (True, True)
-    command_source.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
+    driver.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
     assert steer() == (False, False)
 
 
-def test_a_saved_level_reloads_even_while_paused_and_its_faults_show_in_the_window(command_source, trial):
-    command_source.send(pygame.WINDOWFOCUSLOST)
+def test_a_saved_level_reloads_even_while_paused_and_its_faults_show_in_the_window(driver, trial):
+    driver.send(pygame.WINDOWFOCUSLOST)
     trial.write_text(trial.read_text().replace('"red"', '"reddish"'))
-    command_source.until(lambda: command_source.at == "BrokenLevel")
-    assert "block 1: colour" in command_source.reads
+    driver.until(lambda: driver.at == "BrokenLevel")
+    assert "block 1: colour" in driver.reads
     write_level(trial, "Mended")
-    command_source.until(lambda: command_source.at == "Play")
-    assert "Mended" in command_source.reads
+    driver.until(lambda: driver.at == "Play")
+    assert "Mended" in driver.reads
 
 
-def test_a_dropped_replay_is_raced_on_its_own_level_and_watched_anywhere_else(command_source):
-    command_source.win()
-    path = save_replay(command_source.screen.replay, "A friend")
-    command_source.drop(path)
-    assert command_source.at == "Play" and "A friend" in command_source.reads
-    command_source.press("ESCAPE")
-    command_source.choose("Leave the level")
-    command_source.drop(path)
-    assert command_source.at == "Watch"
-    command_source.choose("Race it")
-    assert command_source.at == "Play" and command_source.screen.rival.replay.summary == read_replay(path).summary
+def test_a_dropped_replay_is_raced_on_its_own_level_and_watched_anywhere_else(driver):
+    driver.win()
+    path = save_replay(driver.screen.replay, "A friend")
+    driver.drop(path)
+    assert driver.at == "Play" and "A friend" in driver.reads
+    driver.press("ESCAPE")
+    driver.choose("Leave the level")
+    driver.drop(path)
+    assert driver.at == "Watch"
+    driver.choose("Race it")
+    assert driver.at == "Play" and driver.screen.rival.replay.summary == read_replay(path).summary
 
 
 @pytest.mark.parametrize("name", ["cut.replay", "picture.png", "missing.txt", "folder"])
-def test_a_bad_drop_is_a_message_and_the_level_goes_on(command_source, tmp_path, name):
+def test_a_bad_drop_is_a_message_and_the_level_goes_on(driver, tmp_path, name):
     (tmp_path / "cut.replay").write_bytes(b"ELBOW REPLAY")
     (tmp_path / "picture.png").write_bytes(b"\x89PNG")
     (tmp_path / "folder").mkdir()
-    command_source.drop(tmp_path / name)
-    assert command_source.at == "Play" and any(name in text for text in command_source.app.toasts.showing)
+    driver.drop(tmp_path / name)
+    assert driver.at == "Play" and any(name in text for text in driver.app.toasts.showing)
 
 
-def test_show_me_calls_the_autopilot_where_there_is_no_proof_and_sets_no_record(command_source, trial):
-    command_source.press("P")
-    command_source.until(lambda: command_source.at == "Watch")
-    assert command_source.screen.replay.summary.won_at
-    command_source.press("ESCAPE")
-    assert command_source.at == "Play" and not Records().is_finished(entry_at(trial))
+def test_show_me_calls_the_autopilot_where_there_is_no_proof_and_sets_no_record(driver, trial):
+    driver.press("P")
+    driver.until(lambda: driver.at == "Watch")
+    assert driver.screen.replay.summary.won_at
+    driver.press("ESCAPE")
+    assert driver.at == "Play" and not Records().is_finished(entry_at(trial))
 
 
-def test_the_results_save_and_export_the_run(command_source, home):
-    command_source.win()
-    command_source.choose("Save")
-    command_source.choose("CSV")
-    command_source.until(lambda: command_source.at == "Results")
-    assert [saved.summary for saved in saved_replays()] == [command_source.screen.replay.summary]
+def test_the_results_save_and_export_the_run(driver, home):
+    driver.win()
+    driver.choose("Save")
+    driver.choose("CSV")
+    driver.until(lambda: driver.at == "Results")
+    assert [saved.summary for saved in saved_replays()] == [driver.screen.replay.summary]
     assert [path.suffix for path in (home / "exports").iterdir()] == [".csv"]
 
 
-def test_a_folder_that_cannot_be_written_is_a_message(command_source, home):
-    command_source.win()
+def test_a_folder_that_cannot_be_written_is_a_message(driver, home):
+    driver.win()
     for name, button in (("replays", "Save"), ("exports", "CSV")):
         (home / name).touch()
-        command_source.choose(button)
-        command_source.until(lambda: command_source.at == "Results")
-        assert "cannot be written" in list(command_source.app.toasts.showing)[-1] and name in command_source.reads
+        driver.choose(button)
+        driver.until(lambda: driver.at == "Results")
+        assert "cannot be written" in list(driver.app.toasts.showing)[-1] and name in driver.reads
 
 
-def test_a_replay_can_be_paused_scrubbed_and_slowed(command_source):
-    command_source.win()
-    command_source.choose("Watch")
-    playback = command_source.screen.playback
-    command_source.press("SPACE")
+def test_a_replay_can_be_paused_scrubbed_and_slowed(driver):
+    driver.win()
+    driver.choose("Watch")
+    playback = driver.screen.playback
+    driver.press("SPACE")
     tick = playback.tick
-    command_source.press("RIGHT RIGHT")
-    assert playback.tick == pytest.approx(tick + 60, abs=30) and command_source.screen.paused
-    bar = command_source.screen.ui.pixels(command_source.screen.ui.focus.places["scrub"])
-    command_source.click((bar.left + 2, bar.centery))
+    driver.press("RIGHT RIGHT")
+    assert playback.tick == pytest.approx(tick + 60, abs=30) and driver.screen.paused
+    bar = driver.screen.ui.pixels(driver.screen.ui.focus.places["scrub"])
+    driver.click((bar.left + 2, bar.centery))
     assert playback.tick == 0
-    command_source.press("TAB SPACE")
+    driver.press("TAB SPACE")
     tick = playback.tick
-    command_source.wait(2, 0.1)
+    driver.wait(2, 0.1)
     assert playback.tick - tick == pytest.approx(12)
 
 
@@ -258,17 +258,17 @@ def test_a_set_run_counts_abandoned_attempts_and_keeps_its_splits(newcomer, tmp_
     assert Records().best_set_run(pair) == (wasted + times[0], times[1])
 
 
-def test_an_unexpected_error_saves_the_run_and_says_where(command_source, home, capsys):
-    command_source.press("A")
-    run = command_source.run
-    report_error(command_source.app, ZeroDivisionError("by zero"))
-    command_source.wait()
+def test_an_unexpected_error_saves_the_run_and_says_where(driver, home, capsys):
+    driver.press("A")
+    run = driver.run
+    report_error(driver.app, ZeroDivisionError("by zero"))
+    driver.wait()
     (saved,) = saved_replays()
     assert saved.summary.hash == run.hash()
-    assert str(saved.path) in capsys.readouterr().err and "saved in" in command_source.reads
+    assert str(saved.path) in capsys.readouterr().err and "saved in" in driver.reads
     assert "by zero" in next((home / "errors").iterdir()).read_text()
-    command_source.press("RETURN")
-    assert command_source.at == "Title"
+    driver.press("RETURN")
+    assert driver.at == "Title"
 
 
 def test_the_camera_holds_still_until_the_arm_would_leave_the_picture_and_then_comes_to_rest(newcomer):

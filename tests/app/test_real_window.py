@@ -29,13 +29,13 @@ def game(*arguments, **environment):
 def test_real_keys_win_the_first_level_with_nothing_compiled_in_play_and_the_record_is_saved():
     first = shipped_levels()[0]
     block, pad = first.source.file.block[0].at[1] / 1000, first.source.file.zone[0].at[1] / 1000
-    controller = "screen.cockpit.driver.hand"
+    controller = "screen.live.command_source.controller"
     with real_game() as window:
         window.wait_for("name == 'TitleScreen'")
         compiled = window.ask(COMPILED)
         window.press("Return")
         window.hold("a", until=f"{controller}.at[1] < {block + 0.015}")
-        window.hold("space", until=f"{controller}.arm.hold and not screen.cockpit.driver.busy")
+        window.hold("space", until=f"{controller}.arm.hold and not screen.live.command_source.busy")
         window.hold("d", until=f"{controller}.at[1] > {pad - 0.015}")
         window.wait_for(f"max(map(abs, {controller}.velocity)) < 0.001")
         window.press("space")
@@ -71,9 +71,9 @@ def test_the_window_opens_before_numba_is_imported():
     assert game("-c", script, SDL_VIDEODRIVER="dummy").stdout == "False\n"
 
 
-def test_timedemo_plays_two_ticks_a_frame_prints_only_json_and_keeps_no_record(command_source, home, tmp_path):
-    command_source.win()
-    replay = command_source.screen.replay
+def test_timedemo_plays_two_ticks_a_frame_prints_only_json_and_keeps_no_record(driver, home, tmp_path):
+    driver.win()
+    replay = driver.screen.replay
     (tmp_path / "run.replay").write_bytes(replay.to_bytes())
     arguments = "game.py", "timedemo", tmp_path / "run.replay", "--size", "320x180", "--json"
     result = json.loads(game(*arguments, SDL_VIDEODRIVER="dummy", ELBOW_ROOM_HOME=str(tmp_path / "other")).stdout)

@@ -73,7 +73,7 @@ class Meddler:
 
     def fetch(self):
         """Random keys seldom find a block, so this sends the tool over one, as a click would, and grabs."""
-        live = cockpit_of(self.player.screen)
+        live = live_run_of(self.player.screen)
         if live and len(live.run.sim.blocks) and not live.command_source.controller.arm.hold:
             self.errand = self._fetching(live.command_source, live.run.sim)
 
@@ -142,5 +142,5 @@ class Meddler:
         return tuple(self.chance.randint(-20, side + 20) for side in self.app.window.surface.size)
 
 
-def cockpit_of(screen):
+def live_run_of(screen):
     return getattr(getattr(screen, "bench", screen), "live", None)

@@ -23,12 +23,13 @@ if __name__ == "__main__":
 import pygame
 from app.headless import player_at_title
 from system import laws
-from system.meddler import MOVES, Meddler, cockpit_of
+from system.meddler import MOVES, Meddler, live_run_of
 
 from engine import files, jit, paths
-from engine.app import opening
+from engine.app import routes
 from engine.app.lab import LabScreen
-from engine.app.play.live_run import LiveRun
+from engine.app.live.live_run import LiveRun
+from engine.app.menus.title import ENTRIES
 from engine.app.play.rivals import Marathon, proof_of
 from engine.app.play.screen import level_screen
 from engine.app.shell import warming
@@ -104,9 +105,8 @@ class Soak:
         self._play(frames // 8, wildness=1.0)
 
     def menus(self, frames):
-        entries = self.player.screen.entries()
-        for name in self.chance.sample(sorted(entries.keys() - {"Lab"}), 2):
-            self.app.show([self.app.screens[0], entries[name](self.app)])
+        for name in self.chance.sample(sorted(ENTRIES.keys() - {"Lab"}), 2):
+            self.app.show([self.app.screens[0], self.app.make(ENTRIES[name])])
             self._play(frames // 8, wildness=1.0)
             self.leave()
         (broken := paths.home() / "broken.toml").parent.mkdir(exist_ok=True)
@@ -124,7 +124,7 @@ class Soak:
         app.settings.practice = False
         for _ in range(40):
             if not app.screens:
-                opening.open_title(app)
+                routes.open_title(app)
             app.redraw()
             player.wait(1)
             if player.at == "Title":
@@ -160,7 +160,7 @@ class Soak:
                 self.app.show(self.app.screens[: self.app.screens.index(stack[-1]) + 1])
             driving, busy = self.player.at == "Play", next(self.meddler.errand, False) or len(self.app._events) > 2
             if not busy and (not driving or self.chance.random() < 0.4):
-                wild = self.chance.random() < (wildness if cockpit_of(self.player.screen) else 1.0)
+                wild = self.chance.random() < (wildness if live_run_of(self.player.screen) else 1.0)
                 self.meddler.meddle() if wild else self.meddler.drive()
             self._frame(self.chance.choice((1 / 144, 1 / 60, *[0.1] * 6)), drawn=not driving or frame % 25 == 0)
 
@@ -176,8 +176,8 @@ class Soak:
             with patch.object(self.app, "_due", self.app._due if drawn else bool):
                 self.app.frame(lasting)
         if not self.app.screens:
-            opening.open_title(self.app)
-        if live := cockpit_of(self.player.screen):
+            routes.open_title(self.app)
+        if live := live_run_of(self.player.screen):
             try:
                 laws.check_numbers(live.run.sim)
                 laws.check_solidity(live.run.sim)

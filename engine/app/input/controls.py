@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -14,9 +13,6 @@ from .keys import Key, forget_layout, scancode_of
 from .meanings import Bindable, Nav, Shortcut, Signal
 from .pads import Button, Pad
 from .presses import Presses
-
-if TYPE_CHECKING:
-    from ..settings import Settings
 
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.08  # seconds
 
@@ -59,8 +55,8 @@ class _Repeat:
 
 
 class Controls:
-    def __init__(self, settings: "Settings") -> None:
-        self.bindings = Bindings(settings.keys)
+    def __init__(self, changed_keys: dict[str, str]) -> None:
+        self.bindings = Bindings(changed_keys)
         self.context = Context.MENU
         self.mode = Mode.TIP  # the driver's: it decides what some of a pad's buttons do
         self._presses = Presses()

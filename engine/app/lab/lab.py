@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable
 from math import atan2, hypot, inf
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,12 +17,10 @@ from ...physics.probe import cast_ray
 from ...planning.controller import ArmController, Script
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Overlay
+from ..shell.screen import Shell
 from ..sound import Cue
 from . import moves
 from .sandbox import SandboxCockpit
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 DAMPINGS = 0.001, 0.5
 ORIENTATIONS = "Any way", "Down", "Level"
@@ -37,7 +34,7 @@ _NOTICE_SECONDS = 4.0  # and longer for a long one
 class Lab:
     """Points are in the world unless a name says otherwise."""
 
-    def __init__(self, app: "App", model: str) -> None:
+    def __init__(self, app: Shell, model: str) -> None:
         self.app, self.model = app, model
         self.live = SandboxCockpit(app, model)
         self.rig = self.live.level.stage.rigs[0]

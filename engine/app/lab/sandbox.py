@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import degrees
 from random import Random
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import msgspec
 import numpy as np
@@ -22,10 +22,8 @@ from ...sim.command import Command
 from ...sim.reach import can_grab
 from ...sim.snapshot import Snapshot
 from ...sim.stage import Block
-from ..play.live_run import LiveRun
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
+from ..live.live_run import LiveRun
+from ..shell.screen import Shell
 
 MOST_BLOCKS = 30
 
@@ -126,7 +124,7 @@ class SandboxCockpit(LiveRun):
     run_type = Sandbox
     run: Sandbox
 
-    def __init__(self, app: "App", model: str) -> None:
+    def __init__(self, app: Shell, model: str) -> None:
         super().__init__(app, empty_level(model))
         self._empty, self._random = self.level, Random(1)
         for _ in range(_FIRST_BLOCKS):

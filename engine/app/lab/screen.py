@@ -1,7 +1,5 @@
 """The Lab's screen: the arm, a bar of panels over it, and the command box under it."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 
 from ...arms.arm_file import read_arm, shipped_arms
@@ -13,12 +11,10 @@ from ...view.overlay import Overlay, Triad
 from ...words import fold, sentence
 from ..input import Context, Nav, Shortcut
 from ..input.keys import Key
+from ..live import prompts
+from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
-from ..menus.guide import GuideScreen
-from ..menus.settings import SettingsScreen
-from ..play import prompts
-from ..play.live_run import LiveRun
-from ..shell.screen import FULL_RATE, Screen
+from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
 from .branches import BranchesPanel
@@ -36,9 +32,6 @@ from .readout import draw_readout
 from .tendons import TendonsPanel
 from .widgets import AXES, FINE, SIZE, LabUi
 
-if TYPE_CHECKING:
-    from ..shell.loop import App
-
 PANELS = DrivePanel, FollowPanel, PlanPanel, ChecksPanel, BranchesPanel, TendonsPanel, CamerasPanel
 
 _FIRST_ARM = "learm"
@@ -53,7 +46,7 @@ class LabScreen(Screen):
     ui: LabUi
     guide_page = "Lab"
 
-    def __init__(self, app: "App", model: str | None = None) -> None:
+    def __init__(self, app: Shell, model: str | None = None) -> None:
         super().__init__(app)
         self.ui, self.context = LabUi(), Context.PLAY
         model = fold(model) if model and fold(model) in shipped_arms() else model or _FIRST_ARM
@@ -282,8 +275,8 @@ class LabScreen(Screen):
         entries = {
             "Resume": self.back,
             "Reset the Lab": self.restart,
-            "Settings": lambda: app.push(SettingsScreen(app)),
-            "Guide": lambda: app.push(GuideScreen(app, self.guide_page)),
+            "Settings": lambda: app.open("settings"),
+            "Guide": lambda: app.open("guide", self.guide_page),
             "Leave the Lab": app.pop,
         }
         card = ui.panel(area.cut_bottom(len(entries) * 38 + 46).centred(300, len(entries) * 38 + 46), _BACKING, 12)

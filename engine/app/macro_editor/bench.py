@@ -2,7 +2,6 @@
 
 from enum import Enum, auto
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,11 +14,9 @@ from ...macros.sequencer import Sequencer
 from ...play.level import Level
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Marker, Overlay, Polyline
-from ..play.live_run import LiveRun
+from ..live.live_run import LiveRun
+from ..shell.screen import Shell
 from ..widgets import Ui, style
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _BUDGET = 0.008  # seconds of each frame for simulating out of sight
 _STALE_FRAMES = 12  # the old path stays this long while the new one is worked out, so that it does not flicker
@@ -34,7 +31,7 @@ class State(Enum):
 
 
 class Bench:
-    def __init__(self, app: "App", level: Level, draft: Draft) -> None:
+    def __init__(self, app: Shell, level: Level, draft: Draft) -> None:
         self.app, self.draft = app, draft
         self.live = LiveRun(app, level)
         self.live.after_tick.append(self._after_tick)

@@ -1,7 +1,7 @@
-"""What a screen with a cockpit needs to have macros: their keys, their chip, and the draft that the editor works on."""
+"""What a screen with a live run needs to have macros: their keys, their chip, and the editor's draft."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ... import files
 from ...errors import InputError
@@ -12,22 +12,18 @@ from ...macros.program import start_macro
 from ...macros.sequencer import Sequencer
 from ...words import counted
 from ..input import Shortcut
-from ..play import hud
-from ..play.live_run import LiveRun
+from ..live import hud
+from ..live.live_run import LiveRun
+from ..shell.screen import Shell
 from ..sound import Cue
 from ..widgets import Area, Ui, style
-from .screen import EditorScreen
 from .words import in_words
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
-
 
 _SANDBOX_SLOTS = ("wave", *(id for id in shipped() if id not in GESTURES)), ("block-wave",), ("toss",), ("stack",)
 
 
 class Host(Protocol):
-    app: "App"
+    app: Shell
     live: LiveRun
 
     def restart(self) -> None: ...
@@ -55,7 +51,7 @@ class MacroKeys:
         if self.draft is None:
             path, self._last_run = None if record else self._last_run, None
             self.open(path)
-        self.app.push(EditorScreen(self, record))
+        self.app.open("macro editor", self, record)
 
     def open(self, path: Path | None) -> None:
         """Makes a file the draft, or begins a new one."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
@@ -16,16 +16,14 @@ from ...play.medals import clock_text, medal
 from ...words import counted, sentence
 from ..input import Context, Nav, Shortcut
 from ..input.meanings import MACROS
-from ..play import hud, prompts
-from ..shell.screen import FULL_RATE, Screen
+from ..live import hud, prompts
+from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..widgets import Area, Ui, style
 from . import steps, words
 from .bench import Bench, State
+from .keys import MacroKeys
 from .steps import LIST, TOOL
-
-if TYPE_CHECKING:
-    from .keys import MacroKeys
 
 _WIDTH, _TOOLS_WIDTH = 356, 520  # points
 _PANEL = (*style.INK, 235)
@@ -40,8 +38,8 @@ class Choice(NamedTuple):
 
 
 class EditorScreen(Screen):
-    def __init__(self, keys: "MacroKeys", record: bool = False) -> None:
-        super().__init__(keys.app)
+    def __init__(self, app: Shell, keys: MacroKeys, record: bool = False) -> None:
+        super().__init__(app)
         self.keys, self.level = keys, keys.host.live.level
         assert keys.draft
         self.bench = Bench(self.app, self.level, keys.draft)

@@ -1,7 +1,6 @@
 """The page on which keys are rebound, and which shows what a gamepad's buttons do."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -10,12 +9,9 @@ from ..input import Context, Nav, Shortcut
 from ..input.bindings import CONTROLS, GROUPS
 from ..input.keys import Key
 from ..input.meanings import Bindable
-from ..shell.screen import Screen
+from ..shell.screen import Screen, Shell
 from ..sound import Cue
 from ..widgets import Area, Ui, style
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _WIDTH = 900  # points
 _ROWS = 6
@@ -24,7 +20,7 @@ _MOUSE = pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
 
 
 class BindingsScreen(Screen):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._bindings = app.controls.bindings
         self._tab = 0

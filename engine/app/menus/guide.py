@@ -1,23 +1,20 @@
 """The help: the manual's own pages, to scroll through."""
 
-from typing import TYPE_CHECKING
-
 from ... import paths
 from ...files import read_text
 from ..input import Nav, Shortcut
-from ..shell.screen import Screen
+from ..shell.screen import Screen, Shell
 from ..widgets import Ui
 from ..widgets.canvas import Hint
 from ..widgets.markdown import Sheet
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 PAGES = {"Playing": "playing.md", "Controls": "controls.md", "Macros": "macros.md", "Lab": "lab.md"}
 
 
 class GuideScreen(Screen):
-    def __init__(self, app: "App", page: str = "Playing") -> None:
+    guide_page = None
+
+    def __init__(self, app: Shell, page: str = "Playing") -> None:
         super().__init__(app)
         self._names = [name for name, file in PAGES.items() if (paths.DOCS / file).is_file()]
         self._index = self._names.index(page) if page in self._names else 0

@@ -1,7 +1,6 @@
 """The level menu: a page of cards for each set, and one for the user's own levels."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_set
 from ...play.medals import MEDALS, clock_text
@@ -9,26 +8,22 @@ from ...sim.clock import ticks
 from ...words import counted
 from ..input import Nav
 from ..play.rivals import Marathon
-from ..play.screen import level_screen
-from ..shell.screen import Screen
+from ..shell.screen import Screen, Shell
 from ..sound import Cue
 from ..viewport.thumbnails import THUMBNAILS
 from ..widgets import Area, Ui, style
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _ACROSS = 3
 _GAP = 12
 _TABS = "", 0, 0  # the key of the first widget
 
 
-def first_unbeaten(app: "App") -> Entry | None:
+def first_unbeaten(app: Shell) -> Entry | None:
     return next((entry for entry in shipped_levels() if not app.records.is_finished(entry)), None)
 
 
 class LevelsScreen(Screen):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.sets = [*sets(), user_set()]
         self._show((first_unbeaten(app) or shipped_levels()[0]).path)
@@ -82,7 +77,7 @@ class LevelsScreen(Screen):
         if not self.app.records.is_open(entry):
             self._refuse("Win one of this set's open levels to open the next.")
         else:
-            self.app.push(level_screen(self.app, entry if entry.set_id else entry_at(entry.path)))
+            self.app.open("level", entry if entry.set_id else entry_at(entry.path))
 
     def _refuse(self, words: str) -> None:
         self.app.audio.play(Cue.DENY)
@@ -103,7 +98,7 @@ class LevelsScreen(Screen):
             place = row.cut_right(210 if best else 142, 16)
             if ui.button(place, "Run the set", icon="play" if ready else "lock", note=note, size=15):
                 if ready:
-                    self.app.push(level_screen(self.app, level_set.levels[0], Marathon(level_set, best)))
+                    self.app.open("level", level_set.levels[0], Marathon(level_set, best))
                 else:
                     self._refuse("Open every level of this set to run it in one go.")
             if total := records.set_total(level_set):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -11,19 +10,16 @@ from ...macros.library import GESTURES, user_macros
 from ..input import Nav, Shortcut
 from ..input.meanings import MACROS
 from ..settings import GHOSTS, PRACTICE_SPEEDS, SMOOTHING
-from ..shell.screen import Screen
+from ..shell.screen import Screen, Shell
 from ..widgets import Area, Ui, style
 from .bindings import BindingsScreen
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _WIDTH = 900  # points
 _SIZES = (800, 600), (1024, 768), (1280, 720), (1600, 900), (1920, 1080), (2560, 1440), (3840, 2160)
 
 
 class SettingsScreen(Screen):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self._tabs = {"General": self._general, "Play": self._play, "Access": self._access}
         self._tab = 0

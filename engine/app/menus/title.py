@@ -1,9 +1,7 @@
 """The title: the menu, over the levels' proofs playing one after another."""
 
-from collections.abc import Callable
 from itertools import chain, cycle, zip_longest
 from math import sin
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -14,19 +12,14 @@ from ...saves.replays.recorder import recorded
 from ...saves.replays.replay import read_replay
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Nav
-from ..lab import LabScreen
-from ..play.screen import level_screen
-from ..replays.list import ReplaysScreen
-from ..shell.screen import Screen
+from ..shell.quitting import request_quit
+from ..shell.screen import Screen, Shell
 from ..viewport.playback import Playback
 from ..viewport.viewport import Viewport
 from ..widgets import Area, Ui, sprites, style
-from .guide import GuideScreen
-from .levels import LevelsScreen, first_unbeaten
-from .settings import SettingsScreen
+from .levels import first_unbeaten
 
-if TYPE_CHECKING:
-    from ..shell.loop import App
+ENTRIES = {"Levels": "levels", "Lab": "lab", "Replays": "replays", "Settings": "settings", "Guide": "guide"}  # routes
 
 _WIDTH = 340  # points
 _SETTLED = 10.0  # seconds, in which any glide of the camera is over
@@ -36,22 +29,12 @@ _DOZE = 30.0  # seconds without an event, after which the proofs stop until the 
 
 
 class TitleScreen(Screen):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         by_place = zip_longest(*(level_set.levels for level_set in sets()))  # so that each proof shows another arm
         self._levels = cycle(filter(None, chain(*by_place)))
         self._playback = self._next_proof()
         self._idle = self._age = 0.0
-
-    def entries(self) -> dict[str, Callable[["App"], Screen]]:
-        """The menu, between Play and Quit."""
-        return {
-            "Levels": LevelsScreen,
-            "Lab": LabScreen,
-            "Replays": ReplaysScreen,
-            "Settings": SettingsScreen,
-            "Guide": GuideScreen,
-        }
 
     def enter(self) -> None:
         self._next, self._idle = first_unbeaten(self.app), 0.0
@@ -82,18 +65,17 @@ class TitleScreen(Screen):
         self._playback.viewport.update(_SETTLED)
         self._playback.draw(ui)
         self._draw_caption(ui, area.copy().cut_bottom(32))
-        entries = self.entries()
-        height = 290 + 48 * len(entries) + 34
+        height = 290 + 48 * len(ENTRIES) + 34
         column = ui.panel(area.cut_left(_WIDTH).centred(_WIDTH, height), style.SHEET, 24)
         self._draw_name(ui, column.cut_top(104, 20))
         if ui.button(column.cut_top(56), "Play", note=self._next.name if self._next else "", size=22, align="left"):
-            menu = LevelsScreen(app)
-            app.show([self, menu, level_screen(app, self._next)] if self._next else [self, menu])
-        for name, make in entries.items():
+            menu = app.make("levels")
+            app.show([self, menu, app.make("level", self._next)] if self._next else [self, menu])
+        for name, route in ENTRIES.items():
             if ui.button(column.cut_top(42, 6), name, align="left"):
-                app.push(make(app))
+                app.open(route)
         if ui.button(column.cut_top(42, 14), "Quit", align="left", key="quit"):
-            app.quit()
+            request_quit(app)
         labels = app.controls.labels
         ui.hints(column, [(labels(Nav.UP, Nav.DOWN), "Move"), (labels(Nav.ACCEPT), "Choose")])
 

@@ -12,9 +12,9 @@ from ...sim.clock import seconds, ticks
 from ...sim.command import HELD
 from ...sim.goals import Goal, outside
 from ...sim.snapshot import NO_BLOCK, Happening, Snapshot
-from .hud import zone_words
-from .live_run import LiveRun
-from .prompts import MOVE
+from ..live.hud import zone_words
+from ..live.live_run import LiveRun
+from ..live.prompts import MOVE
 
 _SHOWN = ticks(4.0)
 _TAP = ticks(0.25)  # an aim shorter than this was not steered
@@ -31,7 +31,7 @@ class Coach:
     """For one attempt. `observe` is given every tick."""
 
     def __init__(self, live: LiveRun) -> None:
-        self._cockpit, self._run = live, live.run
+        self._live, self._run = live, live.run
         self._words, self._until = "", 0
         self._mode = live.command_source.mode
         self._throw_held = False
@@ -45,13 +45,13 @@ class Coach:
 
     def notice_mode(self) -> None:
         """Once a frame, since the mode can change before the first tick."""
-        mode = self._cockpit.command_source.mode
+        mode = self._live.command_source.mode
         if mode is not self._mode:
             self._mode = mode
             self._say(f"{_MODES[mode]} {self._key(Action.MODE)} changes mode." if mode in _MODES else "")
 
     def observe(self, snapshot: Snapshot) -> None:
-        command_source = self._cockpit.command_source
+        command_source = self._live.command_source
         self._aimed += command_source.aiming
         was_held, self._throw_held = self._throw_held, bool(command_source.controller.row[HELD] & Action.THROW)
         if self._throw_held and not (was_held or command_source.busy or command_source.controller.arm.hold):
@@ -79,13 +79,13 @@ class Coach:
         self._words, self._until = words, self._run.tick + _SHOWN
 
     def _key(self, action: Action) -> str:
-        return self._cockpit.app.controls.label(action)
+        return self._live.app.controls.label(action)
 
     def _tapped(self, block: int) -> str:
         knocking = any(goal.knocked for goal in self._run.level.goals)  # then a thrown block is not meant to count
         if knocking or block not in self._loose or not 0 < self._loose[block][1] < _TAP:
             return ""
-        steering = " ".join(self._cockpit.app.controls.labels(*MOVE))
+        steering = " ".join(self._live.app.controls.labels(*MOVE))
         return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
 
     def _pushed(self, block: int) -> str:

@@ -1,24 +1,18 @@
 """The pause menu."""
 
-from typing import TYPE_CHECKING
-
 from ...play.medals import clock_text
 from ..input import Shortcut
-from ..menus.guide import GuideScreen
-from ..menus.settings import SettingsScreen
+from ..live.hud import draw_brief
 from ..replays.saving import keep_replay
 from ..settings import GHOSTS
-from ..shell.screen import Screen
+from ..shell.screen import Screen, Shell
 from ..widgets import Ui, style
-from .hud import draw_brief
-
-if TYPE_CHECKING:
-    from .screen import PlayScreen
+from .screen import PlayScreen
 
 
 class PauseScreen(Screen):
-    def __init__(self, play: "PlayScreen") -> None:
-        super().__init__(play.app)
+    def __init__(self, app: Shell, play: PlayScreen) -> None:
+        super().__init__(app)
         self.play = play
 
     def back(self) -> None:
@@ -60,8 +54,8 @@ class PauseScreen(Screen):
         if ui.button(next(rows), "Save this run", align="left", enabled=live.run.tick > 0):
             keep_replay(app, live.replay())
         if ui.button(next(rows), "Settings", align="left"):
-            app.push(SettingsScreen(app))
+            app.open("settings")
         if ui.button(next(rows), "Guide", keys=labels(Shortcut.HELP)):
-            app.push(GuideScreen(app))
+            app.open("guide")
         if ui.button(next(rows), "Leave the level", align="left"):
             play.leave_for()

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from math import cos, exp
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -15,18 +14,15 @@ from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening
 from ...words import counted
 from ..input import Nav, Shortcut
+from ..live import hud
 from ..replays.saving import export_replay, keep_replay
-from ..replays.watch import WatchScreen
-from ..shell.screen import FULL_RATE, Screen
+from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..viewport.playback import Playback
 from ..widgets import Area, Ui, sprites, style
-from . import hud
 from .rivals import lag
+from .screen import PlayScreen
 from .set_results import SetResultsScreen
-
-if TYPE_CHECKING:
-    from .screen import PlayScreen
 
 _WIDTH = 380  # points
 _SLIDE, _MEDAL_FALLS, _MEDAL_LANDS, _RECORD_SOUNDS = 0.25, 0.25, 0.5, 1.3  # seconds after the win
@@ -36,8 +32,8 @@ _LIVELY = 3.5  # seconds of confetti, after which a still arm means a still pict
 
 
 class ResultsScreen(Screen):
-    def __init__(self, play: "PlayScreen", replay: Replay, outcome: Outcome) -> None:
-        super().__init__(play.app)
+    def __init__(self, app: Shell, play: PlayScreen, replay: Replay, outcome: Outcome) -> None:
+        super().__init__(app)
         self.play, self.replay, self.outcome = play, replay, outcome
         self.time = play.live.run.won_at or 0
         self.medal = medal(play.live.level.file.medals, self.time)
@@ -217,7 +213,7 @@ class ResultsScreen(Screen):
             play.restart()
         watch, save, gif, csv = area.columns(4)
         if ui.button(watch, "Watch", size=15):
-            app.push(WatchScreen(app, self.replay))
+            app.open("watch", self.replay)
         if ui.button(save, "Save", size=15):
             keep_replay(app, self.replay)
         for cell, suffix in ((gif, ".gif"), (csv, ".csv")):

@@ -2,16 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...errors import InputError
 from ...play.catalogue import Entry, LevelSet
 from ...saves.replays.replay import Replay, read_replay
 from ...saves.replays.replay_file import Way
 from ...sim.clock import seconds
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
+from ..shell.screen import Shell
 
 
 def lag(time: int, other: int) -> float:
@@ -37,7 +35,7 @@ def proof_of(entry: Entry) -> Replay | None:
     return None
 
 
-def chosen_rival(app: "App", entry: Entry) -> Rival | None:
+def chosen_rival(app: Shell, entry: Entry) -> Rival | None:
     """The ghost that the settings ask for, if there is one."""
     if app.settings.ghost == "proof" and (proof := proof_of(entry)):
         return Rival("The proof", proof)

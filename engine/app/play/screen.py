@@ -1,12 +1,11 @@
 """A level in play."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
 from ...errors import InputError
-from ...play.catalogue import Entry, entry_at
+from ...play.catalogue import Entry, entry_at, entry_for
 from ...play.level import build_level
 from ...play.medals import clock_text
 from ...saves.replays.library import save_replay
@@ -15,27 +14,22 @@ from ...sim.snapshot import Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import settings
 from ..input import Context, Device, Shortcut
+from ..live import hud, prompts
+from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
-from ..shell.screen import FULL_RATE, Screen
+from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Area, Ui, style
-from . import hud, prompts
 from .coach import Coach, on_target
 from .level_watcher import LevelWatcher
-from .live_run import LiveRun
-from .pause import PauseScreen
-from .results import ResultsScreen
 from .rivals import Marathon, Rival, chosen_rival
 from .show_me import show_how
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
 _BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
 _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
 
 
-def level_screen(app: "App", entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
+def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
     """The level, or else what is wrong with it."""
     try:
         return PlayScreen(app, entry, LiveRun(app, build_level(entry.source, str(entry.path))), marathon, rival)
@@ -43,9 +37,17 @@ def level_screen(app: "App", entry: Entry, marathon: Marathon | None = None, riv
         return BrokenLevelScreen(app, entry, str(error))
 
 
+def race_screen(app: Shell, replay: Replay) -> Screen:
+    """The replay's level, with the replay as its ghost. If a level is open, that one starts again."""
+    rival = Rival("Replay", replay)
+    if playing := next((screen for screen in app.screens if isinstance(screen, PlayScreen)), None):
+        playing.race(rival)
+    return playing or level_screen(app, entry_for(replay.source), rival=rival)
+
+
 class PlayScreen(Screen):
     def __init__(
-        self, app: "App", entry: Entry, live: LiveRun, marathon: Marathon | None = None, rival: Rival | None = None
+        self, app: Shell, entry: Entry, live: LiveRun, marathon: Marathon | None = None, rival: Rival | None = None
     ) -> None:
         super().__init__(app)
         self.context = Context.PLAY
@@ -131,7 +133,7 @@ class PlayScreen(Screen):
         if which is Shortcut.RESTART:
             self.restart()
         elif which is Shortcut.PAUSE:
-            self.app.push(PauseScreen(self))
+            self.app.open("pause", self)
         elif which is Shortcut.SHOW_ME:
             self.show_me()
         elif which is Shortcut.GHOST:
@@ -159,7 +161,7 @@ class PlayScreen(Screen):
     def finish(self, replay: Replay) -> None:
         if self.marathon:
             self.marathon.won(replay)
-        self.app.push(ResultsScreen(self, replay, self.app.records.submit(self.entry, replay)))
+        self.app.open("results", self, replay, self.app.records.submit(self.entry, replay))
 
     def _after_tick(self, snapshot: Snapshot) -> None:
         run = self.live.run
@@ -234,7 +236,7 @@ class PlayScreen(Screen):
 class BrokenLevelScreen(Screen):
     """What is wrong with a level file. It gives way to the level as soon as that is mended and saved."""
 
-    def __init__(self, app: "App", entry: Entry, error: str) -> None:
+    def __init__(self, app: Shell, entry: Entry, error: str) -> None:
         super().__init__(app)
         self.entry, self.error, self._watcher = entry, error, LevelWatcher(entry)
 

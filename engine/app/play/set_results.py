@@ -1,20 +1,15 @@
 """The splits of a set that was run in one go."""
 
-from typing import TYPE_CHECKING
-
 from ...play.medals import clock_text
-from ..shell.screen import Screen
+from ..live import hud
+from ..shell.screen import Screen, Shell
 from ..sound import Cue
 from ..widgets import Ui, style
-from . import hud
 from .rivals import Marathon
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 
 class SetResultsScreen(Screen):
-    def __init__(self, app: "App", marathon: Marathon) -> None:
+    def __init__(self, app: Shell, marathon: Marathon) -> None:
         super().__init__(app)
         self.marathon = marathon
         self.improved = not marathon.practised and app.records.submit_set_run(

@@ -1,7 +1,6 @@
 """Showing the player how a level is won: its proof, or else a run that the autopilot makes on the spot."""
 
 from collections.abc import Generator
-from typing import TYPE_CHECKING
 
 from ...bots import solving
 from ...errors import Refusal
@@ -9,17 +8,14 @@ from ...play.catalogue import Entry
 from ...play.level import Level
 from ...saves.replays.recorder import replay_of
 from ...saves.replays.replay import Replay
-from ..replays.watch import WatchScreen
+from ..shell.screen import Shell
 from ..shell.work import WorkScreen
 from .rivals import proof_of
 
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
-
-def show_how(app: "App", entry: Entry, level: Level) -> None:
+def show_how(app: Shell, entry: Entry, level: Level) -> None:
     def watch(replay: Replay) -> None:
-        app.push(WatchScreen(app, replay))
+        app.open("watch", replay)
 
     if proof := proof_of(entry):
         watch(proof)

@@ -1,7 +1,6 @@
 """The list of replays: those that the player saved, and the best run of each level."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...play.catalogue import shipped_levels
 from ...play.medals import clock_text, medal
@@ -9,12 +8,9 @@ from ...saves.replays.library import Saved, replays_folder, saved_replays
 from ...saves.replays.replay import read_replay
 from ...words import counted
 from ..input import Nav
-from ..shell.screen import Screen
+from ..shell.screen import Screen, Shell
 from ..widgets import Area, Ui, style
 from .watch import WatchScreen
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _TABS = "Saved", "Your best"
 _EMPTY = (
@@ -24,7 +20,7 @@ _EMPTY = (
 
 
 class ReplaysScreen(Screen):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__(app)
         records = (app.records.best(entry, way) for entry in shipped_levels() for way in ("driven", "program"))
         self._lists = saved_replays(), [Saved(r.path, r.summary, None) for r in records if r and not r.unsaved]

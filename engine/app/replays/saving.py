@@ -1,25 +1,22 @@
 """Keeping a run: as a replay at once, or as a GIF or a CSV file behind a progress bar."""
 
 from collections.abc import Generator
-from typing import TYPE_CHECKING
 
 from ... import files, paths
 from ...play.medals import clock_text
 from ...saves.replays.library import replays_folder, save_replay
 from ...saves.replays.replay import Replay
 from ...view.export import export
+from ..shell.screen import Shell
 from ..shell.work import WorkScreen
 
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
-
-def keep_replay(app: "App", replay: Replay) -> None:
+def keep_replay(app: Shell, replay: Replay) -> None:
     with files.writing(replays_folder()):
         app.toast(f"Saved {save_replay(replay, _file_name(replay))}")
 
 
-def export_replay(app: "App", replay: Replay, suffix: str) -> None:
+def export_replay(app: Shell, replay: Replay, suffix: str) -> None:
     path = files.free_path(paths.home() / "exports", _file_name(replay), suffix)
 
     def work() -> Generator[float, None, None]:

@@ -1,26 +1,19 @@
 """Watching a replay: pause, scrub, slow motion, a free camera, and the keys as they were pressed."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 
 from ...control.actions import Action
-from ...play.catalogue import entry_for
 from ...play.medals import clock_text
 from ...saves.replays.replay import Replay
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Nav, Shortcut
-from ..play import hud
-from ..play.rivals import Rival
-from ..shell.screen import FULL_RATE, Screen
+from ..live import hud
+from ..shell.screen import FULL_RATE, Screen, Shell
 from ..viewport.playback import Playback
 from ..viewport.viewport import Viewport
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import CAP
 from .saving import export_replay
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 
@@ -39,7 +32,7 @@ _KEYBOARD = {  # columns and rows
 
 
 class WatchScreen(Screen):
-    def __init__(self, app: "App", replay: Replay) -> None:
+    def __init__(self, app: Shell, replay: Replay) -> None:
         super().__init__(app)
         self.replay, self.viewport = replay, Viewport(app, replay.level)
         self.playback = Playback(self.viewport, replay)
@@ -106,7 +99,8 @@ class WatchScreen(Screen):
         column, labels = ui.panel(corner.cut_right(176).cut_top(212), padding=8), self.app.controls.labels
         rows = iter([column.cut_top(36, 4) for _ in range(5)])
         if ui.button(next(rows), "Race it", size=15, align="left"):
-            self._race()
+            self.back()
+            self.app.open("race", self.replay)
         if ui.button(next(rows), "Camera", size=15, keys=labels(Shortcut.CAMERA)):
             self.viewport.shortcut(Shortcut.CAMERA)
         for suffix in (".gif", ".csv"):
@@ -134,12 +128,3 @@ class WatchScreen(Screen):
             x = 0.0
             for action in others:
                 x += cap(action, x, -29)
-
-    def _race(self) -> None:
-        from ..play.screen import PlayScreen, level_screen  # which imports this screen
-
-        rival = Rival("Replay", self.replay)
-        if playing := next((screen for screen in self.app.screens if isinstance(screen, PlayScreen)), None):
-            playing.race(rival)
-        else:
-            self.app.replace(level_screen(self.app, entry_for(self.replay.source), rival=rival))

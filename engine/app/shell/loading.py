@@ -1,25 +1,21 @@
 """The first screen: it keeps the window alive, and shows how far the compiling has got."""
 
 from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from ...errors import InputError
 from ..widgets import Ui, sprites, style
-from .screen import Screen
+from .screen import Screen, Shell
 from .warming import Warming
-
-if TYPE_CHECKING:
-    from .loop import App
 
 _WHY = "The physics and the renderer are being compiled for this computer. It happens only once."
 
 
 class LoadingScreen(Screen):
-    def __init__(self, app: "App", then: Callable[[], None]) -> None:
+    def __init__(self, app: Shell, then: Callable[[], None], load: Callable[[], object] = lambda: None) -> None:
+        """`load` is called in the background once the kernels are ready, and `then` after it, in the loop."""
         super().__init__(app)
         self.loaded = False
-        self._then = then
+        self._then, self._load = then, load
         self._warming: Warming | None = None
         self._shown = 0.0
 
@@ -31,8 +27,8 @@ class LoadingScreen(Screen):
 
     def _advance(self, seconds: float) -> None:
         if self._warming is None:
-            if self.app.frames or self.app.window.hidden:  # the first picture goes up before numba is imported
-                self._warming = Warming(lambda: import_module("..opening", __package__))
+            if self.ui.written or self.app.window.hidden:  # the first picture goes up before numba is imported
+                self._warming = Warming(self._load)
         elif self._warming.finished():
             self.loaded = True
             self._then()

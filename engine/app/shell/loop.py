@@ -1,112 +1,53 @@
-"""The loop: read events, let time pass, draw the top screen. And the stack of screens that it serves."""
+"""The loop: read events, let time pass, draw the top screen."""
 
 import gc
+import signal
+import sys
 import time
 from collections import deque
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import pygame
 
 from ...errors import InputError, Refusal
-from ...saves.records import Records
-from ..input import Context, Controls, Nav, Shortcut
-from ..menus.guide import GuideScreen
-from ..settings import load_settings, save_settings
-from ..sound import Audio, Cue
+from ..input import Context, Nav, Shortcut
+from ..sound import Cue
 from ..widgets import sprites, style
-from ..widgets.fade import Fade
-from ..widgets.toasts import Toasts
-from .resolution import Resolution
-from .screen import Screen
+from .quitting import request_quit
+from .screen import Screen, Shell
 from .trouble import report_error
-from .window import Window
 
 LONGEST_FRAME = 0.1  # seconds. After a longer stall the game falls behind the wall clock rather than leaping
+SAVE_INTERVAL = 5.0  # seconds between tries at what could not be saved
 
 _IDLE_RATE = 60  # looks for events each second, when nothing moves
 _HIDDEN_RATE = 10
 _CLICKS = pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
+_STOP_SIGNALS = {"SIGTERM", "SIGHUP", "SIGBREAK"}  # each system has two of them
 
 
-class App:
+class App(Shell):
+    """The shell, with the loop that runs it."""
+
     def __init__(self, exact_size: tuple[int, int] | None = None) -> None:
-        self.settings, notice = load_settings()
-        self.window = Window(exact_size or self.settings.window_size, exact=exact_size is not None)
-        self.window.set_full_screen(self.settings.full_screen and not exact_size)
-        self.controls = Controls(self.settings)
-        self.audio = Audio(self.settings)
-        self.screens: list[Screen] = []
-        self.fade, self.toasts = Fade(), Toasts()
-        self.home: Callable[[], Screen] | None = None  # makes the title screen, once the game has loaded
-        self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
-        self.records, self.resolution = Records(), Resolution()
-        self.visitors: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
-        self.last_played: Path | None = None
+        super().__init__(exact_size)
         self.frames = 0  # drawn so far
         self._events: deque[pygame.Event] = deque()
         self._listening: tuple[Screen, Context] | None = None
-        self._stale = 0  # frames still to draw: a widget's answer shows only in the frame after it
-        self._undrawn = 0.0  # seconds
-        self._littered = False
-        self._size = self._first_size = self.settings.window_size  # a small desktop may have given it less
-        self.toast(notice, bad=True)
+        self._undrawn = self._since_saving = 0.0  # seconds
+        self._stopping = False
 
-    @property
-    def screen(self) -> Screen:
-        return self.screens[-1]
-
-    def push(self, screen: Screen) -> None:
-        self.show([*self.screens, screen])
-
-    def replace(self, screen: Screen) -> None:
-        self.show([*self.screens[:-1], screen])
-
-    def pop(self, fade: bool = True) -> None:
-        self.show(self.screens[:-1], fade)
-
-    def quit(self) -> None:
-        self.show([])
-
-    def show(self, screens: list[Screen], fade: bool = True) -> None:
-        """Makes `screens` the stack. An empty one ends the loop."""
-        self.fade.stop()
-        if self.screens and fade and not self.settings.reduced_motion:
-            self.fade.start(self.window.surface)
-        gone, self.screens = [screen for screen in self.screens if screen not in screens], screens
-        for screen in reversed(gone):
-            screen.close()
-            self._littered |= fade  # never on a restart, which must be instant
-        if screens:
-            self.screen.enter()
-        for problem in self.records.take_problems():
-            self.toast(problem, bad=True)
-        self.redraw()
-
-    def redraw(self) -> None:
-        self._stale = 2
-
-    def toast(self, text: str | None, bad: bool = False) -> None:
-        if text:
-            self.toasts.add(text, bad)
-            self.redraw()
-
-    def apply_settings(self) -> None:
-        """Makes the window follow the settings, and saves them."""
-        self.window.set_full_screen(self.settings.full_screen)
-        if not self.window.full_screen and self.settings.window_size != self._size:
-            self.window.native.size = self._size = self.settings.window_size
-        self.toast(save_settings(self.settings), bad=True)
-        self.redraw()
-
-    def save_window_size(self) -> None:
-        if self._size != self._first_size:
-            save_settings(self.settings)
+    def stop_on_signals(self) -> None:
+        """A shutdown or a closed terminal ends the loop between two frames, so that `close` can save."""
+        for number in signal.Signals:
+            if number.name in _STOP_SIGNALS and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+                signal.signal(number, lambda *_: setattr(self, "_stopping", True))
 
     def run(self, attended: bool = True) -> None:
         """Until the last screen has gone. Unless it is `attended`, nobody is there to read of an error."""
         last = time.perf_counter()
-        while self.screens:
+        while self.screens and not self._stopping:
             began = time.perf_counter()
             try:
                 self.frame(min(began - last, LONGEST_FRAME))
@@ -114,8 +55,8 @@ class App:
                 if not attended:
                     raise
                 report_error(self, error)
-            if self._littered:  # a closed screen's meshes hang on in cycles, which Python would find too rarely
-                self._littered = False
+            if self._has_garbage:
+                self._has_garbage = False
                 gc.collect()
             last = began
             moving = self.screens and self.screen.pace > _IDLE_RATE
@@ -123,9 +64,14 @@ class App:
             time.sleep(max(began + 1 / rate - time.perf_counter(), 0.0))
 
     def close(self) -> None:
+        """However the game ends, this is the last try at saving. There is no window left to ask in."""
         self.quit()
+        lost = self.save_work()
         self.audio.close()
         self.window.close()
+        for line in lost:
+            with suppress(OSError):  # the terminal may have gone
+                print(f"Not saved: {line}", file=sys.stderr)
 
     def frame(self, seconds: float) -> None:
         """Input is read first and the picture is drawn last, so a key shows in the very next picture."""
@@ -135,6 +81,10 @@ class App:
                 self.screen.update(seconds)
             self.audio.update()
             self._undrawn += seconds
+            self._since_saving += seconds
+            if self._since_saving >= SAVE_INTERVAL:
+                self._since_saving = 0.0
+                self.save_work()
             if self.toasts.update(seconds):
                 self.redraw()
             if self.screens and not self.window.hidden and self._due():
@@ -145,7 +95,7 @@ class App:
 
     def _due(self) -> bool:
         pace = self.screen.pace
-        return bool(self._stale or self.fade.running or pace > _IDLE_RATE or self._undrawn * pace > 0.9)
+        return bool(self._frames_owed or self.fade.running or pace > _IDLE_RATE or self._undrawn * pace > 0.9)
 
     def _read_events(self, seconds: float) -> None:
         """Widgets take one click or step a frame, so any more wait for the next."""
@@ -159,7 +109,7 @@ class App:
         if self.screens:
             self._listen()
             for nav in self.controls.update(seconds):
-                self._signal(nav)
+                self._act_on(nav)
 
     def _listen(self) -> None:
         """Tells the controls when the screen, or what its keys are for, has changed."""
@@ -175,7 +125,7 @@ class App:
         self.window.handle(event)
         self.redraw()
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.quit()
+            request_quit(self)
         elif event.type == pygame.WINDOWSIZECHANGED:
             sprites.box.cache_clear()  # dragging a large window's corner would fill it with large boxes
             if not self.window.full_screen:
@@ -186,26 +136,26 @@ class App:
             self.open_file(Path(event.file))
         elif self.screens:
             self.screen.ui.feed(event)
-            for signal in self.controls.handle(event):
-                self._signal(signal)
+            for meaning in self.controls.handle(event):
+                self._act_on(meaning)
 
-    def _signal(self, signal: Nav | Shortcut) -> None:
+    def _act_on(self, meaning: Nav | Shortcut) -> None:
         if not self.screens:
             return
         self.redraw()
-        if isinstance(signal, Nav):
-            self.screen.ui.focus.gesture.nav = signal
-        elif signal is Shortcut.FULL_SCREEN:
+        if isinstance(meaning, Nav):
+            self.screen.ui.focus.gesture.nav = meaning
+        elif meaning is Shortcut.FULL_SCREEN:
             self.settings.full_screen = not self.settings.full_screen
             self.apply_settings()
-        elif signal is Shortcut.HELP and not isinstance(self.screen, GuideScreen):
-            self.push(GuideScreen(self, self.screen.guide_page))
+        elif meaning is Shortcut.HELP and self.screen.guide_page and "guide" in self.routes:
+            self.open("guide", self.screen.guide_page)
         else:
-            self.screen.shortcut(signal)
+            self.screen.shortcut(meaning)
 
     def _draw(self) -> None:
         screen, ui, surface = self.screen, self.screen.ui, self.window.surface
-        seconds, self._undrawn, self._stale = self._undrawn, 0.0, max(self._stale - 1, 0)
+        seconds, self._undrawn, self._frames_owed = self._undrawn, 0.0, max(self._frames_owed - 1, 0)
         focused = ui.focus.key
         ui.begin(surface, style.pixels_per_point(surface.size, self.settings.larger_text))
         try:

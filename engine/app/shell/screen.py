@@ -1,27 +1,120 @@
-"""What the loop asks of a screen, and the frame that every menu page shares."""
+"""Screens, and the shell that holds a stack of them. Each refers to the other, so they share a file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
-from ..input import Context, Nav, Shortcut
+from ...saves.records import Records
+from ..input import Context, Controls, Nav, Shortcut
+from ..settings import load_settings, save_settings
+from ..sound import Audio
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
-
-if TYPE_CHECKING:
-    from .loop import App
+from ..widgets.fade import Fade
+from ..widgets.toasts import Toasts
+from .resolution import Resolution
+from .window import Window
 
 FULL_RATE = 1000.0  # as a `pace`: as often as the display refreshes
 
 _WIDEST_PAGE = 1160  # points
 
 
-class Screen:
-    guide_page = "Playing"  # where the help key opens the guide
+class Shell:
+    """What all screens share: the window, the controls, the sound, the player's data, and the stack itself."""
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, exact_size: tuple[int, int] | None = None) -> None:
+        self.settings, notice = load_settings()
+        self.window = Window(exact_size or self.settings.window_size, exact=exact_size is not None)
+        self.window.set_full_screen(self.settings.full_screen and not exact_size)
+        self.controls = Controls(self.settings.keys)
+        self.audio = Audio(self.settings)
+        self.screens: list[Screen] = []
+        self.routes: dict[str, Callable[..., Screen]] = {}  # makers of screens, by name: see app/routes.py
+        self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
+        # Each writes whatever it has waiting, and returns a line for the player about each thing still unsaved.
+        self.savers: list[Callable[[], list[str]]] = []
+        self.fade, self.toasts = Fade(), Toasts()
+        self.records, self.resolution = Records(), Resolution()
+        self.visitors: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
+        self.last_played: Path | None = None
+        self._frames_owed = 0
+        self._has_garbage = False  # a closed screen's meshes hang on in cycles, which Python would find too rarely
+        self._size = self._first_size = self.settings.window_size  # a small desktop may have given it less
+        self.toast(notice, bad=True)
+
+    @property
+    def screen(self) -> "Screen":
+        return self.screens[-1]
+
+    def make(self, name: str, *arguments: object) -> "Screen":
+        return self.routes[name](self, *arguments)
+
+    def open(self, name: str, *arguments: object) -> None:
+        """Puts the screen of that name on top. A route may give one that is open already."""
+        if (screen := self.make(name, *arguments)) not in self.screens:
+            self.push(screen)
+
+    def push(self, screen: "Screen") -> None:
+        self.show([*self.screens, screen])
+
+    def replace(self, screen: "Screen") -> None:
+        self.show([*self.screens[:-1], screen])
+
+    def pop(self, fade: bool = True) -> None:
+        self.show(self.screens[:-1], fade)
+
+    def quit(self) -> None:
+        """At once. A player's wish to quit goes through `request_quit`, which first saves their work."""
+        self.show([])
+
+    def show(self, screens: list["Screen"], fade: bool = True) -> None:
+        """Makes `screens` the stack. An empty one ends the loop."""
+        self.fade.stop()
+        if self.screens and fade and not self.settings.reduced_motion:
+            self.fade.start(self.window.surface)
+        gone, self.screens = [screen for screen in self.screens if screen not in screens], screens
+        for screen in reversed(gone):
+            screen.close()
+            self._has_garbage |= fade  # never on a restart, which must be instant
+        if screens:
+            self.screen.enter()
+        for problem in self.records.take_problems():
+            self.toast(problem, bad=True)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._frames_owed = 2  # a widget's answer shows only in the frame after it
+
+    def toast(self, text: str | None, bad: bool = False) -> None:
+        if text:
+            self.toasts.add(text, bad)
+            self.redraw()
+
+    def save_work(self) -> list[str]:
+        """Writes all that is waiting. Returns, in words, what quitting now would lose."""
+        return [line for save in list(self.savers) for line in save()]
+
+    def apply_settings(self) -> None:
+        """Makes the window follow the settings, and saves them."""
+        self.window.set_full_screen(self.settings.full_screen)
+        if not self.window.full_screen and self.settings.window_size != self._size:
+            self.window.native.size = self._size = self.settings.window_size
+        self.toast(save_settings(self.settings), bad=True)
+        self.redraw()
+
+    def save_window_size(self) -> None:
+        if self._size != self._first_size:
+            save_settings(self.settings)
+
+
+class Screen:
+    """One state of the game. `draw` both lays the widgets out and acts on them."""
+
+    guide_page: str | None = "Playing"  # where the help key opens the guide
+
+    def __init__(self, app: Shell) -> None:
         self.app = app
         self.ui = Ui()
         self.context = Context.MENU  # whether keys move the focus or an arm

@@ -2,17 +2,14 @@
 
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from ...files import write_report
 from ..widgets import Ui, style
-from .screen import Screen
-
-if TYPE_CHECKING:
-    from .loop import App
+from .quitting import request_quit
+from .screen import Screen, Shell
 
 
-def report_error(app: "App", error: Exception) -> None:
+def report_error(app: Shell, error: Exception) -> None:
     if not app.screens or isinstance(app.screen, TroubleScreen):
         raise error
     news = []
@@ -28,13 +25,13 @@ def report_error(app: "App", error: Exception) -> None:
 
 
 class TroubleScreen(Screen):
-    def __init__(self, app: "App", cause: str, news: list[str]) -> None:
+    def __init__(self, app: Shell, cause: str, news: list[str]) -> None:
         super().__init__(app)
         self.cause, self.news = cause, news
 
     def back(self) -> None:
-        if self.app.home:
-            self.app.show([self.app.home()])
+        if "title" in self.app.routes:
+            self.app.show([self.app.make("title")])
         else:
             self.app.quit()
 
@@ -44,7 +41,7 @@ class TroubleScreen(Screen):
         body.cut_top(ui.paragraph(body.copy().cut_top(110), self.cause, colour=style.BAD), 20)
         for line in self.news:
             body.cut_top(ui.paragraph(body, line), 14)
-        if self.app.home and ui.button(again, "Back to the title"):
+        if "title" in self.app.routes and ui.button(again, "Back to the title"):
             self.back()
         if ui.button(leave, "Quit"):
-            self.app.quit()
+            request_quit(self.app)

@@ -70,13 +70,10 @@ def _open_display() -> None:
         pygame.display.init()
     except pygame.error:
         raise InputError(_NO_DISPLAY) from None
-    command_source = pygame.display.get_driver()
+    driver = pygame.display.get_driver()
     # With no display, SDL quietly falls back on a driver that shows nothing.
-    if (
-        command_source in ("offscreen", "dummy", "evdev")
-        and command_source not in os.environ.get("SDL_VIDEODRIVER", "").lower()
-    ):
+    if driver in ("offscreen", "dummy", "evdev") and driver not in os.environ.get("SDL_VIDEODRIVER", "").lower():
         pygame.display.quit()
         raise InputError(_NO_DISPLAY)
-    if command_source == "x11":
+    if driver == "x11":
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # shared memory, not a copy through OpenGL

@@ -3,22 +3,19 @@
 from collections.abc import Callable, Generator
 from math import sin
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...errors import InputError, Refusal
 from ..input import Shortcut
 from ..widgets import Ui, style
-from .screen import FULL_RATE, Screen
-
-if TYPE_CHECKING:
-    from .loop import App
+from .screen import FULL_RATE, Screen, Shell
 
 _SLICE = 0.03  # seconds
 
 
 class WorkScreen(Screen):
     def __init__(
-        self, app: "App", title: str, note: str, work: Generator[float | None, None, Any], then: Callable[[Any], None]
+        self, app: Shell, title: str, note: str, work: Generator[float | None, None, Any], then: Callable[[Any], None]
     ) -> None:
         """`work` yields its progress from 0 to 1, or None if it cannot tell, and `then` is given what it returns."""
         super().__init__(app)

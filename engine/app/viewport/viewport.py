@@ -3,7 +3,6 @@
 import ctypes
 from functools import lru_cache
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
@@ -17,11 +16,9 @@ from ...view.extent import arm_points
 from ...view.overlay import Overlay
 from ...view.scene import Scene
 from ..input import Shortcut
+from ..shell.screen import Shell
 from ..widgets import Ui
 from .orbit import Orbit
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _DRAG = 3.6  # radians for a drag as long as the window is high
 _STICK = 2.0  # radians a second
@@ -31,7 +28,7 @@ _MASKS = 0xFF0000, 0xFF00, 0xFF, 0  # of the renderer's pixels
 
 
 class Viewport:
-    def __init__(self, app: "App", level: Level, view: str = "") -> None:
+    def __init__(self, app: Shell, level: Level, view: str = "") -> None:
         self.app = app
         self.scene = Scene(level, effects=not app.settings.reduced_motion)
         self.orbit = Orbit(level, view)

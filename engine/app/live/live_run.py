@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from math import isfinite
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -19,11 +18,9 @@ from ...sim.command import Command
 from ...sim.snapshot import Snapshot, blend
 from ...view.overlay import Overlay
 from ..input import Shortcut
+from ..shell.screen import Shell
 from ..viewport.viewport import Viewport
 from ..widgets import Ui
-
-if TYPE_CHECKING:
-    from ..shell.loop import App
 
 _ROUNDING = 1e-6  # ticks
 
@@ -33,7 +30,7 @@ class LiveRun:
 
     run_type = Run
 
-    def __init__(self, app: "App", level: Level) -> None:
+    def __init__(self, app: Shell, level: Level) -> None:
         self.app, self.level = app, level
         self.viewport = Viewport(app, level, app.settings.camera)
         self.click_to_move = False

@@ -1,0 +1,70 @@
+"""Every screen that another opens by name, and the way from a file to its screen. This imports the whole game."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from ..errors import InputError
+from ..play.catalogue import entry_at
+from ..saves.replays.replay import read_replay
+from ..saves.replays.replay_file import is_replay
+from .lab import LabScreen
+from .macro_editor.screen import EditorScreen
+from .menus.guide import GuideScreen
+from .menus.levels import LevelsScreen
+from .menus.settings import SettingsScreen
+from .menus.title import TitleScreen
+from .play.pause import PauseScreen
+from .play.results import ResultsScreen
+from .play.rivals import Rival
+from .play.screen import PlayScreen, level_screen, race_screen
+from .replays.list import ReplaysScreen
+from .replays.watch import WatchScreen
+from .shell.screen import Screen, Shell
+
+# `app.open(name, *arguments)` calls one of these with the shell and the arguments.
+ROUTES: dict[str, Callable[..., Screen]] = {
+    "title": TitleScreen,
+    "levels": LevelsScreen,
+    "level": level_screen,
+    "race": race_screen,
+    "pause": PauseScreen,
+    "results": ResultsScreen,
+    "macro editor": EditorScreen,
+    "lab": LabScreen,
+    "replays": ReplaysScreen,
+    "watch": WatchScreen,
+    "settings": SettingsScreen,
+    "guide": GuideScreen,
+}
+
+
+def open_title(app: Shell) -> None:
+    app.routes, app.open_file = ROUTES, partial(_open_dropped, app)
+    app.show([TitleScreen(app)])
+
+
+def open_level(app: Shell, path: Path) -> None:
+    entry = entry_at(path)
+    if not entry.set_id:
+        app.visitors[path.resolve()] = None
+    app.show([app.screens[0], level_screen(app, entry)])
+
+
+def open_replay(app: Shell, path: Path) -> None:
+    app.show([app.screens[0], WatchScreen(app, read_replay(path))])
+
+
+def _open_dropped(app: Shell, path: Path) -> None:
+    """A replay that is dropped on its own level becomes the ghost."""
+    if path.suffix.lower() == ".toml":
+        open_level(app, path)
+    elif path.suffix.lower() == ".replay" or is_replay(path):
+        replay = read_replay(path)
+        playing = [s for s in app.screens if isinstance(s, PlayScreen) and s.entry.key == replay.summary.key]
+        if playing:
+            playing[0].race(Rival(path.stem, replay))
+        else:
+            app.show([app.screens[0], WatchScreen(app, replay)])
+    else:
+        raise InputError(f"{path.name}: drop a level (.toml) or a replay (.replay)")
