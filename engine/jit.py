@@ -10,13 +10,15 @@ import tempfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial, wraps
+from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
-from numba.core import caching, serialize
-from numba.extending import register_jitable
+from numba import types
+from numba.core import caching, cgutils, serialize
+from numba.extending import as_numba_type, lower_builtin, register_jitable, type_callable
 
 from . import paths
 
@@ -59,6 +61,69 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compiled into each kernel that calls it, and plain Python, with the same bits, for any other caller."""
     return helper_with()(function)
+
+
+def specialised(function: Function, *arguments: Any) -> Function:
+    """A kernel's entry for arguments of exactly these types, compiled but not run. It does not check them again.
+
+    Finding the types of a tuple of arrays takes longer than a small kernel does, so a call in every tick uses this.
+    """
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, arguments))))
+
+
+@cache
+def by_address(callee: Function) -> Function:
+    """A kernel as other compiled code should call it: through a pointer, which is looked up at the first call.
+
+    numba would otherwise link the callee's code into the caller and optimise it all again. This way the two compile
+    apart, in either order. The callee needs a return annotation, and takes its arguments by position.
+    """
+    function = cast(Any, callee).py_func
+    result = as_numba_type(get_type_hints(function)["return"])
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return callee(*arguments)
+
+    type_callable(call)(lambda context: wraps(function)(lambda *given: result(*map(types.unliteral, given))))
+
+    @lower_builtin(call, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = context.call_conv.get_function_type(result, signature.args).as_pointer()
+        cell = cgutils.add_global_variable(builder.module, pointer, builder.module.get_unique_name("callee"))
+        cell.linkage, cell.initializer = "internal", pointer(None)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(cell))):
+            look_up = partial(_address, function.__module__, function.__name__, signature)
+            builder.store(builder.bitcast(_call_python(context, builder, look_up), pointer), cell)
+        status, value = context.call_conv.call_function(builder, builder.load(cell), result, signature.args, arguments)
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return value
+
+    return cast(Function, call)
+
+
+def _address(module: str, name: str, signature: Any) -> int:
+    """Of a kernel's machine code, which is compiled or read from the cache if need be."""
+    callee = getattr(import_module(module), name)
+    callee.compile(signature.args)
+    compiled = callee.overloads[signature.args]
+    if types.unliteral(compiled.signature.return_type) != signature.return_type:
+        raise TypeError(f"{name} returns {compiled.signature.return_type}, which is not what its annotation says")
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _call_python(context: Any, builder: Any, function: Callable[[], int]) -> Any:
+    """Emit code that calls a Python function for an address, and passes on any exception."""
+    python = context.get_python_api(builder)
+    lock = python.gil_ensure()
+    address = python.call(python.unserialize(python.serialize_object(function)))
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, address)):
+        python.gil_release(lock)
+        context.call_conv.return_exc(builder)
+    pointer = python.long_as_voidptr(address)
+    python.gil_release(lock)
+    return pointer
 
 
 class _Checksummed(caching.CompileResultCacheImpl):
