@@ -14,7 +14,7 @@ from engine.arms.model import Arm
 ROOT = Path(__file__).parents[1]
 SHIPPED = shipped_arms()
 MODELS = [*SHIPPED, "crane", "offset-wrist", "hybrid"]
-HOME_MADE = ["ur5", "seven-joints", "four-joints", "no-wrist", "scara"]  # as players write them
+HOME_MADE = ["ur5", "seven-joints", "five-joints", "four-joints", "no-wrist", "scara"]  # as players write them
 
 
 @cache
@@ -22,10 +22,12 @@ def reference(name):
     return json.loads((ROOT / f"tests/reference/{name}.json").read_text())
 
 
+def path_or_id(name):
+    return str(ROOT / f"tests/fixtures/arms/{name}.toml") if name in HOME_MADE else name
+
+
 @cache
 def model(name):
-    if name in HOME_MADE:
-        return load_arm(ROOT / f"tests/fixtures/arms/{name}.toml")
     if name == "crane":
         return load_arm(ROOT / "docs/examples/crane.toml")
     if name == "offset-wrist":
@@ -39,7 +41,7 @@ def model(name):
         return Arm(
             replace(read_arm("helyx-twin"), joint=joints, segment=segments, start=start, tip=tip, efficiency=0.5)
         )
-    return load_arm(name)
+    return load_arm(path_or_id(name))
 
 
 def file_of(name):

@@ -1,5 +1,6 @@
 """A level written in a test, played by holding keys."""
 
+import arm_models
 import numpy as np
 from staging import level_of
 
@@ -33,8 +34,12 @@ def blocks_for(model, count=1):
 class Keyboard:
     """The camera looks along +y, so RIGHT is +x and FORWARD is +y. Positions are in mm."""
 
-    def __init__(self, text="", model="learm"):
-        self.run = Run(level_of(text, model))
+    def __init__(self, text="", model="learm", start=None):
+        """`start` is joint values, in SI."""
+        if start is not None:
+            pose = (start / arm_models.model(model).units).tolist()
+            text = f"arm = [{{ model = '{arm_models.path_or_id(model)}', start = {pose} }}]\n{text}"
+        self.run = Run(level_of(text, arm_models.path_or_id(model)))
         self.command_source = CommandSource(self.run.sim)
         self.yaw = -np.pi / 2
         self.events = []

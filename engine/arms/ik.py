@@ -1,9 +1,7 @@
 """Inverse kinematics as callers meet it: which solution is preferred, and what is said when there is none."""
 
-from __future__ import annotations
-
 from math import fsum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +9,10 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..kinematics import inverse
 from ..kinematics.closed_form import FREE, ORIENTED, TURNTABLE_WEIGHT, has_closed_form
-from ..maths.vector import Array, dot, load
+from ..maths.pose import pose_of
+from ..maths.vector import Array, dot, length, load, sub
 from . import inputs, reasons
-
-if TYPE_CHECKING:
-    from .model import Arm
+from .linkage import Linkage
 
 ANY_WAY = np.empty((FREE, 3))
 NEARBY, ANYWHERE = 3, 200  # the last guess tried: only the start shaken a little, or all over the joints' ranges
@@ -38,7 +35,7 @@ class Solution(NamedTuple):
 
 
 def ik(
-    arm: Arm,
+    arm: Linkage,
     position: ArrayLike,
     rotation: ArrayLike | None = None,
     start: ArrayLike | None = None,
@@ -56,7 +53,7 @@ def ik(
     q = arm.home if start is None else inputs.shaped(start, "start", arm.names)
     if floor is not None:
         floor = inputs.number(floor, "floor")
-    if aim is ANY_WAY and _prefers_down(arm, None if start is None else inputs.finite(q, "start")):
+    if aim is ANY_WAY and _prefers_down(arm, target, None if start is None else inputs.finite(q, "start")):
         last = 0 if start is not None or arm.closed_form else _DOWN_GUESSES
         down = solve(arm, target, np.array([arm.down]), q, floor, last, explain=False)
         if not down.reason:
@@ -67,7 +64,7 @@ def ik(
 
 
 def branches(
-    arm: Arm,
+    arm: Linkage,
     position: ArrayLike,
     rotation: ArrayLike | None = None,
     start: ArrayLike | None = None,
@@ -86,7 +83,13 @@ def branches(
 
 
 def solve(
-    arm: Arm, target: Array, aim: Array, start: Array, floor: float | None, last: int = ANYWHERE, explain: bool = True
+    arm: Linkage,
+    target: Array,
+    aim: Array,
+    start: Array,
+    floor: float | None,
+    last: int = ANYWHERE,
+    explain: bool = True,
 ) -> Solution:
     """`ik` for exactly this aim, from arrays of the right shapes, trying the guesses up to `last`.
 
@@ -115,10 +118,11 @@ def solve(
     if not explain:
         return Solution(None, "out of reach", refused, q)
     refused = tuple(list_branches(arm, target, aim, start, floor)) or refused
-    return Solution(None, reasons.why_not(arm, target, aim, q, refused, floor), refused, q)
+    causes = [branch.reason for branch in refused if branch.reason]
+    return Solution(None, reasons.why_not(arm, target, aim, q, causes, floor), refused, q)
 
 
-def list_branches(arm: Arm, target: Array, aim: Array, start: Array, floor: float | None) -> list[Branch]:
+def list_branches(arm: Linkage, target: Array, aim: Array, start: Array, floor: float | None) -> list[Branch]:
     if not has_closed_form(arm.layout, len(aim)):
         return []
     room = inverse.new_room(len(start))  # not the arm's, which another thread could overwrite before it is read
@@ -130,7 +134,7 @@ def list_branches(arm: Arm, target: Array, aim: Array, start: Array, floor: floa
     return [Branch(q, reasons.why_not_pose(arm, q, floor)) for q in found]
 
 
-def nearest(arm: Arm, choices: list[Branch], start: Array) -> Branch:
+def nearest(arm: Linkage, choices: list[Branch], start: Array) -> Branch:
     weights = np.where(np.arange(len(start)) == arm.layout["turntable"], TURNTABLE_WEIGHT, 1.0)
     return min(choices, key=lambda branch: fsum(weights * (branch.q - start) * (branch.q - start)))
 
@@ -162,7 +166,12 @@ def _check(target: Array, aim: Array, start: Array) -> None:
     check_aim(aim)
 
 
-def _prefers_down(arm: Arm, start: Array | None) -> bool:
+def _prefers_down(arm: Linkage, target: Array, start: Array | None) -> bool:
+    """Whether to try for a gripper that points down: not if the start points elsewhere, or is there already."""
     if arm.file.gripper.swivel or has_closed_form(arm.layout, FREE):
         return False
-    return start is None or dot(load(arm.pointing(start)), arm.down) > _NEARLY_DOWN
+    if start is None:
+        return True
+    axes, tip = pose_of(arm.fk(start))
+    nearly_down = dot(axes["xyz".index(arm.file.gripper.points)], arm.down) > _NEARLY_DOWN
+    return nearly_down and not length(sub(load(target), tip)) <= inverse.ROUNDING

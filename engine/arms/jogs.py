@@ -1,9 +1,7 @@
 """Small moves of the tip: a jog solved exactly, and the damped steps with which an arm follows a target."""
 
-from __future__ import annotations
-
 from math import inf
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,9 +16,7 @@ from ..maths.vector import Array, add, capped, cross, dot, length, load
 from ..words import unknown
 from . import ik, inputs, plans
 from .geometry import frame_pose
-
-if TYPE_CHECKING:
-    from .model import Arm
+from .linkage import Linkage
 
 # Leaving a straight wrist sideways turns the forearm by a right angle. Much more than that is another branch.
 _FLIP = 1.9  # rad
@@ -28,7 +24,7 @@ _STALLED = 0.98  # a step that leaves this share of the squared error has got no
 
 
 def jog(
-    arm: Arm,
+    arm: Linkage,
     q: ArrayLike,
     move: ArrayLike = (0, 0, 0),
     turn: ArrayLike = (0, 0, 0),
@@ -66,7 +62,7 @@ def jog(
     return found
 
 
-def dls_step(arm: Arm, q: ArrayLike, error: ArrayLike, damping: float, scaled: bool = False) -> Array:
+def dls_step(arm: Linkage, q: ArrayLike, error: ArrayLike, damping: float, scaled: bool = False) -> Array:
     """Δq = Jᵀ (J Jᵀ + λ² I)⁻¹ e, for an error of 3 values (a move) or 6 (a move and a turn). It ignores limits.
 
     With `scaled`, the step is the least in radians rather than in the coordinates' own units; hinges are unaffected.
@@ -83,7 +79,7 @@ def dls_step(arm: Arm, q: ArrayLike, error: ArrayLike, damping: float, scaled: b
 
 
 def follow(
-    arm: Arm,
+    arm: Linkage,
     q: ArrayLike,
     position: ArrayLike,
     rotation: ArrayLike | None = None,

@@ -1,10 +1,8 @@
 """Planned moves, in joint space or along a line. Each is checked whole before it is returned."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from math import sqrt
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,9 +15,7 @@ from ..maths.trig import wrap
 from ..maths.vector import ZERO, Array, length, lerp, load, scale, sub, unit
 from ..words import unknown
 from . import ik, inputs, reasons
-
-if TYPE_CHECKING:
-    from .model import Arm
+from .linkage import Linkage
 
 Profile = Literal["trapezoid", "minimum-jerk"]
 
@@ -83,7 +79,7 @@ class Plan:
 
 
 def move_j(
-    arm: Arm,
+    arm: Linkage,
     start: ArrayLike,
     end: ArrayLike,
     seconds: float = 0.0,
@@ -99,7 +95,7 @@ def move_j(
 
 
 def move_l(
-    arm: Arm,
+    arm: Linkage,
     start: ArrayLike,
     position: ArrayLike,
     rotation: ArrayLike | None = None,
@@ -132,14 +128,14 @@ def move_l(
                 raise
 
 
-def kept_aims(arm: Arm, q: Array) -> list[Array]:
+def kept_aims(arm: Linkage, q: Array) -> list[Array]:
     """What a tip that is only asked to move should keep of its orientation, best first."""
     if len(arm.file.joint) >= 6:
         return [arm.fk(q)[:3, :3].copy()]
     return [arm.pointing(q)[None], ik.ANY_WAY] if len(q) > 3 else [ik.ANY_WAY]
 
 
-def why_jump(arm: Arm, target: Array, aim: Array, before: Array, after: Array) -> str:
+def why_jump(arm: Linkage, target: Array, aim: Array, before: Array, after: Array) -> str:
     index = int((np.abs(after - before) / arm.scales).argmax())
     words = f"the {arm.labels[index]} would jump by {reasons.amount(arm, index, abs(after[index] - before[index]))}"
     choices = ik.list_branches(arm, target, aim, before, None)
@@ -151,7 +147,7 @@ def why_jump(arm: Arm, target: Array, aim: Array, before: Array, after: Array) -
 class _Line:
     """A straight path for the tip, and the joint values that follow it."""
 
-    def __init__(self, arm: Arm, start: Array, target: Array, aim: Array) -> None:
+    def __init__(self, arm: Linkage, start: Array, target: Array, aim: Array) -> None:
         self.arm, self.start = arm, start
         axes, self.origin = pose_of(arm.fk(start))
         self.target = tuple(target.tolist())
@@ -213,7 +209,7 @@ def _line_law(profile: str, distance: float, speed: float | None, acceleration: 
     return law, max(by_speed, sqrt(distance * hardest / acceleration) if acceleration else 0.0)
 
 
-def _held(arm: Arm, values: ArrayLike, name: str) -> Array:
+def _held(arm: Linkage, values: ArrayLike, name: str) -> Array:
     q = inputs.vector(values, name, arm.names)
     # A game's commands are rounded, so a pose may lie a hair beyond a limit.
     within = np.clip(q, *arm.limits.T)
@@ -222,7 +218,7 @@ def _held(arm: Arm, values: ArrayLike, name: str) -> Array:
     return within
 
 
-def _timed(arm: Arm, law: TimeLaw, times: list[float], joints: list[Array], seconds: float) -> Plan:
+def _timed(arm: Linkage, law: TimeLaw, times: list[float], joints: list[Array], seconds: float) -> Plan:
     """The plan through these waypoints, slowed as a whole until no joint passes its speed."""
     moments, waypoints = np.array(times), np.array(joints)
     shares = law.share(moments)
@@ -233,7 +229,7 @@ def _timed(arm: Arm, law: TimeLaw, times: list[float], joints: list[Array], seco
     return Plan(max(seconds, least), law, shares, waypoints, 0.0 < seconds < least)
 
 
-def _above_floor(arm: Arm, plan: Plan, floor: float | None) -> Plan:
+def _above_floor(arm: Linkage, plan: Plan, floor: float | None) -> Plan:
     if floor is None:
         return plan
     floor = inputs.number(floor, "floor")

@@ -1,24 +1,18 @@
 """Why an arm cannot reach a goal or hold a pose, in words, with the numbers in millimetres and degrees."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import degrees, sqrt
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..kinematics import inverse
 from ..kinematics.closed_form import ABSENT, FREE, ORIENTED, SLACK, has_closed_form, wrist_target
 from ..maths.pose import pose_of
-from ..maths.vector import Array, dot, length, load, sub
-
-if TYPE_CHECKING:
-    from .ik import Branch
-    from .model import Arm
+from ..maths.vector import Array, clamp, dot, length, load, sub
+from .linkage import Linkage
 
 
-def amount(arm: Arm, index: int, value: float, digits: str = ".1f") -> str:
+def amount(arm: Linkage, index: int, value: float, digits: str = ".1f") -> str:
     """A value of one coordinate, as a file would give it."""
     return f"{value / arm.units[index]:z{digits}}{arm.symbols[index]}"
 
@@ -27,17 +21,17 @@ def millimetres(metres: float) -> str:
     return f"{metres * 1000:z.1f} mm" if abs(metres) >= 1e-4 or abs(metres) < SLACK else f"{metres * 1000:.4f} mm"
 
 
-def height(arm: Arm, points: Array) -> Array:
+def height(arm: Linkage, points: Array) -> Array:
     """Above the base, as the arm is mounted."""
     x, y, z = arm.down
     return -(points[..., 0] * x + points[..., 1] * y + points[..., 2] * z)
 
 
-def keep_out(arm: Arm, floor: float) -> float:
+def keep_out(arm: Linkage, floor: float) -> float:
     return floor + arm.file.clearance / 1000
 
 
-def under_floor(arm: Arm, point: Array, floor: float, what: str = "the tip") -> str | None:
+def under_floor(arm: Linkage, point: Array, floor: float, what: str = "the tip") -> str | None:
     level, line = float(height(arm, point)), keep_out(arm, floor)
     if level >= line - inverse.POSITION_TOLERANCE:
         return None
@@ -49,12 +43,16 @@ def under_floor(arm: Arm, point: Array, floor: float, what: str = "the tip") -> 
     return f"{what} at a height of {millimetres(level)} is below the {arm.file.play.floor} at {millimetres(line)}"
 
 
-def why_not_pose(arm: Arm, q: Array, floor: float | None = None) -> str | None:
+def why_not_pose(arm: Linkage, q: Array, floor: float | None = None) -> str | None:
     """The first reason that the arm cannot hold a pose, or None if it can."""
     for index, (value, (low, high)) in enumerate(zip(q.tolist(), arm.limits.tolist(), strict=True)):
         if not low - SLACK <= value <= high + SLACK:
             band = f"{amount(arm, index, low, 'g')} to {amount(arm, index, high, 'g')}"
-            return f"{arm.labels[index]} {amount(arm, index, value)} is outside its band of {band}"
+            for decimals in range(1, 10):  # as many as tell it from the limit
+                shown, limit = (amount(arm, index, x, f".{decimals}f") for x in (value, clamp(value, low, high)))
+                if shown != limit:
+                    break
+            return f"{arm.labels[index]} {shown} is outside its band of {band}"
     if floor is not None:
         points = arm.skeleton(q)
         # The base and the first joint never move, so a floor says nothing about the pose there.
@@ -65,24 +63,21 @@ def why_not_pose(arm: Arm, q: Array, floor: float | None = None) -> str | None:
     return None
 
 
-def on_goal(arm: Arm, target: Array, aim: Array, q: Array) -> bool:
-    distance, angle = _miss(arm, target, aim, q)
+def on_goal(arm: Linkage, target: Array, aim: Array, q: Array) -> bool:
+    distance, angle = miss(arm, target, aim, q)
     return distance <= inverse.POSITION_TOLERANCE and angle <= inverse.ANGLE_TOLERANCE
 
 
-def why_not(arm: Arm, target: Array, aim: Array, closest: Array, refused: Sequence[Branch], floor: float | None) -> str:
-    """Why no solution was found. `closest` is the nearest miss."""
-    if refused:
-        # Mirror branches often fail alike, and a search may find one fault many times.
-        causes = list(dict.fromkeys(branch.reason for branch in refused if branch.reason))
-        if causes:
-            return "no pose that the arm can hold reaches it: " + "; ".join(causes[:4])
+def why_not(arm: Linkage, target: Array, aim: Array, closest: Array, causes: Sequence[str], floor: float | None) -> str:
+    """Why no solution was found. `closest` is the nearest miss, and `causes` are why poses that reach were refused."""
+    if causes:  # mirror branches often fail alike, and a search may find one fault many times
+        return "no pose that the arm can hold reaches it: " + "; ".join(list(dict.fromkeys(causes))[:4])
     reason = _out_of_plane(arm, target) or _out_of_reach(arm, target, aim, closest)
     if not reason and floor is not None:
         reason = under_floor(arm, target, floor)
     if reason:
         return reason
-    distance, angle = _miss(arm, target, aim, closest)
+    distance, angle = miss(arm, target, aim, closest)
     reason = f"out of reach: the nearest pose found misses by {millimetres(distance)}"
     if len(aim) != FREE:
         reason += f" and {'is turned' if len(aim) == ORIENTED else 'points'} {degrees(angle):.2f}° away"
@@ -92,12 +87,12 @@ def why_not(arm: Arm, target: Array, aim: Array, closest: Array, refused: Sequen
     return reason
 
 
-def _miss(arm: Arm, target: Array, aim: Array, q: Array) -> tuple[float, float]:
+def miss(arm: Linkage, target: Array, aim: Array, q: Array) -> tuple[float, float]:
     move, turn = inverse.goal_error(arm.layout, inverse.make_goal(arm.layout, target, aim), pose_of(arm.fk(q)))
     return length(move), length(turn)
 
 
-def _out_of_plane(arm: Arm, target: Array) -> str | None:
+def _out_of_plane(arm: Linkage, target: Array) -> str | None:
     if not arm.closed_form or arm.layout["turntable"] != ABSENT:
         return None
     frame = arm.layout["frame"]
@@ -107,7 +102,7 @@ def _out_of_plane(arm: Arm, target: Array) -> str | None:
     return f"the target is {millimetres(aside)} out of the plane that the arm moves in"
 
 
-def _out_of_reach(arm: Arm, target: Array, aim: Array, closest: Array) -> str | None:
+def _out_of_reach(arm: Linkage, target: Array, aim: Array, closest: Array) -> str | None:
     layout = arm.layout
     what, inner, outer = "the target is", 0.0, arm.reach
     if arm.closed_form:

@@ -2,12 +2,11 @@
 
 A tendon at the angle δ round its segment changes length by Dl - Dx cos δ - Dy sin δ, and its motor turns by minus
 that over the spool's radius. Values come three to a segment, in the order of `q`; a hinge is its own motor. Every
-function also takes a batch of rows.
+method also takes a batch of rows.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +18,7 @@ from ..maths.vector import Array, cross, dot, scale
 from . import inputs
 from .arm_file import ArmFile
 from .geometry import DEGREE
-
-if TYPE_CHECKING:
-    from .model import Arm
+from .linkage import Linkage
 
 
 class Transmission(NamedTuple):
@@ -33,7 +30,7 @@ class Transmission(NamedTuple):
     names: list[str]
 
 
-def transmission(file: ArmFile) -> Transmission:
+def _transmission(file: ArmFile) -> Transmission:
     if not file.segment:
         raise InputError(f"{file.name} has no tendons: only an arm with soft segments has")
     hinges = len(file.joint)
@@ -50,51 +47,48 @@ def transmission(file: ArmFile) -> Transmission:
     return Transmission(to_motors, from_motors, to_torques, rest, paid_out, [f"M{k + 1}" for k in range(n)])
 
 
-def motor_angles(arm: Arm, q: ArrayLike) -> Array:
-    """In radians; a positive angle pulls its tendon."""
-    return _product(arm.transmission.to_motors, q, "q", arm.names)
+class TendonLinkage(Linkage):
+    @cached_property
+    def transmission(self) -> Transmission:
+        return _transmission(self.file)
 
+    def motor_angles(self, q: ArrayLike) -> Array:
+        """In radians; a positive angle pulls its tendon."""
+        return _product(self.transmission.to_motors, q, "q", self.names)
 
-def motor_rates(arm: Arm, rates: ArrayLike) -> Array:
-    """The motors' speeds for these speeds of the coordinates. The map is linear, so the pose does not matter."""
-    return _product(arm.transmission.to_motors, rates, "rates", arm.names)
+    def motor_rates(self, rates: ArrayLike) -> Array:
+        """The motors' speeds for these speeds of the coordinates. The map is linear, so the pose does not matter."""
+        return _product(self.transmission.to_motors, rates, "rates", self.names)
 
+    def from_motor_angles(self, angles: ArrayLike) -> Array:
+        """The exact inverse of `motor_angles`, and so of `motor_rates` too."""
+        return _product(self.transmission.from_motors, angles, "angles", self.transmission.names)
 
-def from_motor_angles(arm: Arm, angles: ArrayLike) -> Array:
-    """The exact inverse of `motor_angles`, and so of `motor_rates` too."""
-    return _product(arm.transmission.from_motors, angles, "angles", arm.transmission.names)
+    def encoder_angles(self, q: ArrayLike) -> Array:
+        """What the motors report, which on some arms has the opposite sign."""
+        return self.file.encoder_sign * self.motor_angles(q)
 
+    def from_encoder_angles(self, angles: ArrayLike) -> Array:
+        return self.file.encoder_sign * self.from_motor_angles(angles)
 
-def encoder_angles(arm: Arm, q: ArrayLike) -> Array:
-    """What the motors report, which on some arms has the opposite sign."""
-    return arm.file.encoder_sign * motor_angles(arm, q)
+    def tendon_lengths(self, q: ArrayLike) -> Array:
+        """Each tendon's length within its own segment, in metres."""
+        return self.transmission.rest + self.transmission.paid_out * self.motor_angles(q)
 
+    def from_tendon_lengths(self, lengths: ArrayLike) -> Array:
+        drive = self.transmission
+        changes = inputs.vector(lengths, "lengths", drive.names, batch=True) - drive.rest
+        return self.from_motor_angles(changes / drive.paid_out)
 
-def from_encoder_angles(arm: Arm, angles: ArrayLike) -> Array:
-    return arm.file.encoder_sign * from_motor_angles(arm, angles)
+    def motor_torques(self, tau: ArrayLike) -> Array:
+        """The torques u to command, in N m, so that the force delivered, B η u, is the generalised force `tau`."""
+        return _product(self.transmission.to_torques, tau, "tau", self.names)
 
-
-def tendon_lengths(arm: Arm, q: ArrayLike) -> Array:
-    """Each tendon's length within its own segment, in metres."""
-    return arm.transmission.rest + arm.transmission.paid_out * motor_angles(arm, q)
-
-
-def from_tendon_lengths(arm: Arm, lengths: ArrayLike) -> Array:
-    drive = arm.transmission
-    changes = inputs.vector(lengths, "lengths", drive.names, batch=True) - drive.rest
-    return from_motor_angles(arm, changes / drive.paid_out)
-
-
-def motor_torques(arm: Arm, tau: ArrayLike) -> Array:
-    """The torques u to command, in N m, so that the force delivered, B η u, is the generalised force `tau`."""
-    return _product(arm.transmission.to_torques, tau, "tau", arm.names)
-
-
-def torques_for_force(arm: Arm, q: ArrayLike, force: ArrayLike, s: float | None = None) -> Array:
-    """The motor torques with which the tip, or the section at `s`, pushes with `force` newtons: τ = Jᵀ f."""
-    x, y, z = inputs.vector(force, "force")
-    jacobian = arm.jacobian(q, s)
-    return motor_torques(arm, jacobian[..., 0, :] * x + jacobian[..., 1, :] * y + jacobian[..., 2, :] * z)
+    def torques_for_force(self, q: ArrayLike, force: ArrayLike, s: float | None = None) -> Array:
+        """The motor torques with which the tip, or the section at `s`, pushes with `force` newtons: τ = Jᵀ f."""
+        x, y, z = inputs.vector(force, "force")
+        jacobian = self.jacobian(q, s)
+        return self.motor_torques(jacobian[..., 0, :] * x + jacobian[..., 1, :] * y + jacobian[..., 2, :] * z)
 
 
 def _product(matrix: Array, values: ArrayLike, name: str, parts: list[str]) -> Array:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..maths.pose import Pose
-from ..maths.rotation import from_vector, to_vector
+from ..maths.rotation import from_vector, to_vector, turn_between
+from ..maths.vector import length
 
 _POSE = "x", "y", "z", "rx", "ry", "rz"
 FORMS = {"J": (*_POSE, "duration"), "L": (*_POSE, "velocity", "acceleration")}
@@ -21,6 +22,7 @@ _RANGES = {
     "velocity": (0.1, 1e6, "mm/s"),
     "acceleration": (0.1, 1e7, "mm/s²"),
 }
+POSITION_ROUNDING, TURN_ROUNDING = 1e-4, 1e-3  # m and rad: the last digits that `line_to` writes
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 
 
@@ -61,6 +63,13 @@ def line_to(pose: Pose) -> str:
     """A joint move to a pose, as it would be typed."""
     position = (f"{value * 1000:z.1f}" for value in pose[1])
     return ", ".join(("J", *position, *(f"{value:z.3f}" for value in to_vector(pose[0])), "2"))
+
+
+def unrounded(typed: Pose, present: Pose) -> Pose:
+    """A typed pose, with the present pose's exact values wherever it only repeats them as `line_to` rounds them."""
+    near = 0.501 * POSITION_ROUNDING
+    x, y, z = (now if abs(now - value) < near else value for value, now in zip(typed[1], present[1], strict=True))
+    return present[0] if length(turn_between(typed[0], present[0])) < TURN_ROUNDING else typed[0], (x, y, z)
 
 
 def _number(name: str, word: str) -> float:

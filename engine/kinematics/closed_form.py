@@ -5,7 +5,7 @@ a roll after it. In the layout's frame the turntable turns about z, and the shou
 the arm lies in the x-z plane and its angles are measured from z towards x.
 """
 
-from math import inf, pi, sqrt
+from math import ceil, inf, pi, sqrt, tau
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,6 +101,17 @@ def _turn_of(search: Search, joint: int) -> float:
 
 
 @helper
+def nearest_reading(travel: Record, start: float, angle: float) -> float:
+    """`angle`, by whole turns as near `start` as a hinge's limits allow. Outside them only if no turn is within."""
+    near = start + wrap(angle - start)
+    if near < travel["low"] - SLACK:
+        return near + tau * ceil((travel["low"] - SLACK - near) / tau)
+    if near > travel["high"] + SLACK:
+        return near - tau * ceil((near - travel["high"] - SLACK) / tau)
+    return near
+
+
+@helper
 def _set_turn(search: Search, joint: int, turn: float) -> float:
     """Gives a joint the reading nearest its start that its limits allow. Returns the squared change: inf if none."""
     if joint == ABSENT:
@@ -108,20 +119,16 @@ def _set_turn(search: Search, joint: int, turn: float) -> float:
     travel, start = search.travel[joint], search.start[joint]
     low, high = travel["low"], travel["high"]
     plain = search.chain[joint]["zero"] + wrap(turn * travel["sense"])
-    near = start + wrap(plain - start)
-    if near < low - SLACK:
-        near += 2.0 * pi
-    elif near > high + SLACK:
-        near -= 2.0 * pi
+    near = nearest_reading(travel, start, plain)
     allowed = low - SLACK <= near <= high + SLACK
     search.q[joint] = clamp(near, low, high) if allowed else plain
     return (near - start) * (near - start) if allowed else inf
 
 
 @helper
-def _wrist_turns(controller: Rotation, swings: bool, resting_swing: float) -> Vector:
+def _wrist_turns(hand: Rotation, swings: bool, resting_swing: float) -> Vector:
     """The swing, tilt and roll (about z, y and z) that give the hand these axes in the forearm's frame."""
-    x, y, z = controller[2]
+    x, y, z = hand[2]
     lean = sqrt(x * x + y * y)
     if swings and lean > SLACK:
         swing, sine, cosine = atan2(y, x), y / lean, x / lean
@@ -129,15 +136,15 @@ def _wrist_turns(controller: Rotation, swings: bool, resting_swing: float) -> Ve
         swing = resting_swing
         sine, cosine = sincos(swing)
     hinge = -sine, cosine, 0.0
-    return swing, atan2(x * cosine + y * sine, z), atan2(dot(hinge, controller[0]), dot(hinge, controller[1]))
+    return swing, atan2(x * cosine + y * sine, z), atan2(dot(hinge, hand[0]), dot(hinge, hand[1]))
 
 
 @helper
 def _hand_axes(layout: Record, goal: Goal) -> Rotation:
     """In the layout's frame. Only the third axis means anything unless the goal is ORIENTED."""
     axes = transpose(load_pose(layout["frame"])[0])
-    controller = multiply(axes, multiply(goal.rotation, load_pose(layout["hand_frame"])[0]))
-    return controller[0], controller[1], rotate(axes, goal.pointing)
+    hand = multiply(axes, multiply(goal.rotation, load_pose(layout["hand_frame"])[0]))
+    return hand[0], hand[1], rotate(axes, goal.pointing)
 
 
 @helper
@@ -149,7 +156,7 @@ def solve_branches(layout: Record, goal: Goal, search: Search, out: Array, every
     """
     turntable, shoulder, swing, tilt = layout["turntable"], layout["shoulder"], layout["swing"], layout["tilt"]
     roll = layout["roll"] if goal.kind == ORIENTED else ABSENT
-    (x, y, z), controller = wrist_target(layout, goal), _hand_axes(layout, goal)
+    (x, y, z), hand = wrist_target(layout, goal), _hand_axes(layout, goal)
     yaw = _turn_of(search, turntable)
     if turntable != ABSENT and x * x + y * y > SLACK * SLACK:
         yaw += wrap(atan2(y, x) - yaw, pi)
@@ -175,7 +182,7 @@ def solve_branches(layout: Record, goal: Goal, search: Search, out: Array, every
                 continue
             sine, cosine = sincos(carried + layout["hand_angle"])
             root = multiply(plane, ((cosine, 0.0, -sine), (0.0, 1.0, 0.0), (sine, 0.0, cosine)))
-            turns = _wrist_turns(multiply(transpose(root), controller), swing != ABSENT, _turn_of(search, swing))
+            turns = _wrist_turns(multiply(transpose(root), hand), swing != ABSENT, _turn_of(search, swing))
             for _ in range(1 if swing == ABSENT else 2):
                 cost = arm_cost + _set_turn(search, swing, turns[0]) + _set_turn(search, tilt, turns[1])
                 cost += _set_turn(search, roll, turns[2])

@@ -13,6 +13,7 @@ TRAVEL = np.dtype(
         ("low", float),
         ("high", float),
         ("scale", float),  # the amount of the coordinate that is comparable to a radian
+        ("hinge", np.int64),  # 1 if a whole turn of it changes nothing
         ("sense", float),  # of a hinge in a closed-form layout: 1 if it turns the layout's way, or else -1
     ]
 )

@@ -1,7 +1,7 @@
 """Inverse kinematics for any chain: damped least squares, from the best first guess and then from others.
 
-The first guess is the nearest closed-form branch where the arm has one, and otherwise the start. Either way the
-answer is only called solved after forward kinematics has put the tip on the goal.
+A start that is all but on the goal is only corrected. Otherwise the first guess is the nearest closed-form branch where
+the arm has one, or else the start. An answer counts as solved only once forward kinematics puts the tip on the goal.
 """
 
 from math import inf, pi
@@ -12,9 +12,8 @@ import numpy as np
 from ..jit import helper
 from ..maths.pose import Pose, load_pose
 from ..maths.rotation import IDENTITY, Rotation, rotate, swing_between, turn_between
-from ..maths.trig import wrap
 from ..maths.twist import Twist, load_twist, store_twist, velocity_at
-from ..maths.vector import ZERO, Array, add_scaled, clamp, cross, dot, load, scale, sub, unit
+from ..maths.vector import ZERO, Array, add_scaled, clamp, cross, dot, length, load, scale, sub, unit
 from .chain import flat_kernel, link_frame
 from .closed_form import (
     FREE,
@@ -25,6 +24,7 @@ from .closed_form import (
     Record,
     Search,
     has_closed_form,
+    nearest_reading,
     solve_branches,
 )
 from .dls import limited_step
@@ -32,6 +32,7 @@ from .forward import usable
 
 POSITION_TOLERANCE = 5e-7  # m
 ANGLE_TOLERANCE = 1e-4  # rad
+ROUNDING = 1e-6  # m: a position given to six decimals may be this far from the one that was meant
 
 MISSED, UNUSABLE = -1, -2
 EVERY_BRANCH = -1
@@ -41,6 +42,8 @@ _ALL_STEPS = 1000  # for them all, which bounds the time that a miss takes
 _DAMPING = 0.05  # λ² over the squared error: cautious when far, and Newton's method when near
 _PATIENCE = 4  # steps that may pass without the squared error falling by a tenth
 _LONGEST_STEP = 1.0  # rad
+_NEAR = 0.002  # reaches or radians: from further off, one step cannot land within the tolerances
+_GENTLE = 1e-4  # λ² for that step: an error within the tolerances then turns no joint by more than 0.3°
 
 
 class Work(NamedTuple):
@@ -81,6 +84,12 @@ def goal_error(layout: Record, goal: Goal, tip: Pose) -> Twist:
 
 
 @helper
+def within_tolerance(error: Twist, distance: float) -> bool:
+    move, turn = error
+    return dot(move, move) <= distance * distance and dot(turn, turn) <= ANGLE_TOLERANCE * ANGLE_TOLERANCE
+
+
+@helper
 def _goal_columns(travel: Array, layout: Record, kind: int, tip: Pose, per_metre: float, columns: Array) -> None:
     """Turns the chain's twists into Jᵀ for what a goal fixes, with every coordinate counted in radians."""
     gripper = rotate(tip[0], load_pose(layout["hand_frame"])[0][2])
@@ -93,17 +102,51 @@ def _goal_columns(travel: Array, layout: Record, kind: int, tip: Pose, per_metre
 
 
 @helper
+def _take_step(search: Search, work: Work, error: Twist, damping_squared: float) -> None:
+    travel, q, step = search.travel, search.q, work.step
+    limited_step(travel, q, work.columns, error, damping_squared, work.scratch, step)
+    longest = _LONGEST_STEP
+    for k in range(len(q)):
+        longest = max(longest, abs(step[k]))
+    for k in range(len(q)):
+        moved = q[k] + step[k] * travel[k]["scale"] * (_LONGEST_STEP / longest)
+        q[k] = clamp(moved, travel[k]["low"], travel[k]["high"])
+
+
+@helper
+def _stay(layout: Record, goal: Goal, search: Search, work: Work) -> bool:
+    """Whether the start, or one small step from it, meets the goal. If so, `search.q` is left there.
+
+    At a singularity the exact answer to a rounded goal can be far away, though the start is within the tolerances.
+    """
+    per_metre = ANGLE_TOLERANCE / POSITION_TOLERANCE  # so that the step spends the slack where there is most
+    rounded = False
+    _guess(search, 0)
+    for stepped in range(2):
+        tip = link_frame(search.chain, search.q, len(search.chain) + 1, 1.0, work.columns)
+        move, turn = error = goal_error(layout, goal, tip)
+        if within_tolerance(error, POSITION_TOLERANCE):
+            return True
+        if stepped or length(move) / layout["reach"] + length(turn) > _NEAR:
+            break
+        rounded = within_tolerance(error, ROUNDING)
+        _goal_columns(search.travel, layout, goal.kind, tip, per_metre, work.columns)
+        _take_step(search, work, (scale(move, per_metre), turn), _GENTLE)
+    _guess(search, 0)
+    return rounded  # at full stretch, no small step takes up even that
+
+
+@helper
 def _descend(layout: Record, goal: Goal, search: Search, work: Work) -> tuple[float, int]:
     """Improves `search.q` until it is on the goal or stalls. Gives the squared error (0 if solved) and the steps."""
-    chain, travel, q, step = search.chain, search.travel, search.q, work.step
+    chain, travel, q = search.chain, search.travel, search.q
     per_metre = 2.0 / layout["reach"]  # half the reach counts as a radian, so that size does not matter
     to_beat, last_gain, count = inf, 0, 0
     while True:
         tip = link_frame(chain, q, len(chain) + 1, 1.0, work.columns)
         move, turn = goal_error(layout, goal, tip)
         count += 1
-        near = dot(move, move) <= POSITION_TOLERANCE * POSITION_TOLERANCE
-        if near and dot(turn, turn) <= ANGLE_TOLERANCE * ANGLE_TOLERANCE:
+        if within_tolerance((move, turn), POSITION_TOLERANCE):
             return 0.0, count
         move = scale(move, per_metre)
         miss = dot(move, move) + dot(turn, turn)
@@ -113,14 +156,7 @@ def _descend(layout: Record, goal: Goal, search: Search, work: Work) -> tuple[fl
             return miss, count
         _goal_columns(travel, layout, goal.kind, tip, per_metre, work.columns)
         # A step that gained nothing overshot, as steps do towards a goal out of reach: damp the next ones harder.
-        damping_squared = _DAMPING * miss * (1 << 3 * (count - last_gain))
-        limited_step(travel, q, work.columns, (move, turn), damping_squared, work.scratch, step)
-        longest = _LONGEST_STEP
-        for k in range(len(q)):
-            longest = max(longest, abs(step[k]))
-        for k in range(len(q)):
-            moved = q[k] + step[k] * travel[k]["scale"] * (_LONGEST_STEP / longest)
-            q[k] = clamp(moved, travel[k]["low"], travel[k]["high"])
+        _take_step(search, work, (move, turn), _DAMPING * miss * (1 << 3 * (count - last_gain)))
 
 
 @helper
@@ -133,7 +169,8 @@ def _guess(search: Search, number: int) -> None:
         for _ in range(2):
             seed = seed * 48271 % 2147483647  # Lehmer's generator
         low, high = travel[k]["low"], travel[k]["high"]
-        anywhere = max(low, min(high, start[k]) - pi), min(high, max(low, start[k]) + pi)
+        middle = clamp(start[k], low + pi, high - pi)  # of one whole turn, or of as much as the limits allow
+        anywhere = max(low, middle - pi), min(high, middle + pi)
         drawn = anywhere[0] + (anywhere[1] - anywhere[0]) * (seed / 2147483647)
         q[k] = clamp(start[k] + (drawn - start[k]) * spread, low, high)
 
@@ -174,6 +211,10 @@ def solve(
     work = Work(room[MOST_BRANCHES + 2, :n], room[MOST_BRANCHES + 3 : MOST_BRANCHES + 10], room[MOST_BRANCHES + 10 :])
     for k in range(n):
         search.start[k] = q[k]
+    if first == 0 and _stay(layout, goal, search, work):
+        for k in range(n):
+            q[k] = search.q[k]
+        return 0
     count = 0
     if first <= 0 and has_closed_form(layout, goal.kind):
         count = solve_branches(layout, goal, search, room, first == EVERY_BRANCH)
@@ -190,8 +231,9 @@ def solve(
         if miss < least:
             least = 0.9 * miss  # a later guess, being farther from the start, must be clearly better
             for k in range(n):
-                endless = travel[k]["high"] - travel[k]["low"] == inf
-                q[k] = search.start[k] + wrap(search.q[k] - search.start[k]) if endless else search.q[k]
+                joint, found = travel[k], search.q[k]
+                found = nearest_reading(joint, search.start[k], found) if joint["hinge"] else found
+                q[k] = clamp(found, joint["low"], joint["high"])
         if miss == 0.0:
             return number
         spent += steps

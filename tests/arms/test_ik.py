@@ -2,7 +2,7 @@ import time
 
 import numpy as np
 import pytest
-from arm_models import MODELS, model, random_poses, tip, within_limits, working_pose
+from arm_models import HOME_MADE, MODELS, model, random_poses, tip, within_limits, working_pose
 from msgspec.structs import replace
 
 from engine.arms.model import Arm
@@ -134,3 +134,48 @@ def test_a_wider_elbow_band_unlocks_the_mirror_branch():
     desk = model("desk")
     arm = Arm(desk.file, np.radians([[15, 165], [-150, 150]]))
     assert np.degrees(arm.ik([0.11, 0, -0.02], floor=arm.floor).q) == pytest.approx([117.78, -99.87], abs=0.005)
+
+
+def awkward_poses(arm, count):
+    """Random poses with about half their joints straight, square or at a limit, which makes many of them singular."""
+    poses, rng = random_poses(arm, count), np.random.default_rng(5)
+    square = rng.choice([0, 0, 0, np.pi / 2, -np.pi / 2, 4], poses.shape) * arm.scales
+    return np.clip(np.where(rng.random(poses.shape) < 0.6, square, poses), *arm.limits.T)
+
+
+@pytest.mark.parametrize("name", MODELS + HOME_MADE)
+def test_a_start_that_meets_the_goal_to_six_decimals_stays_even_at_a_singularity(name):
+    arm = model(name)
+    for q in awkward_poses(arm, 60):
+        pose = arm.fk(q).round(6)
+        for aim in ({"rotation": pose[:3, :3]}, {"pointing": arm.pointing(q).round(6)}, {}):
+            found = arm.ik(pose[:3, 3], start=q, **aim)
+            assert arm.apart(found.q, q) < 2e-3
+            assert np.linalg.norm(tip(arm, found.q) - pose[:3, 3]) < 1e-6
+
+
+def test_a_straight_wrist_can_be_told_to_stay_or_to_go_straight_on():
+    arm, q = model("six-axis"), np.radians([30, 20, 10, 0, 0, 0])
+    pose = arm.fk(q).round(6)
+    assert arm.ik(pose[:3, 3], pose[:3, :3], start=q).q == pytest.approx(q, abs=1e-5)
+    assert arm.move_l(q, pose[:3, 3], pose[:3, :3]).end == pytest.approx(q, abs=1e-4)
+    lower = arm.move_l(q, pose[:3, 3] - (0, 0, 0.05), pose[:3, :3]).end
+    assert lower[[3, 5]] == pytest.approx(0, abs=1e-3)
+
+
+def test_a_gripper_that_is_nearly_down_and_already_there_is_not_straightened():
+    arm = model("six-axis")
+    q = working_pose(arm) + np.radians([0, 0, 0, 0, 1.5, 0])
+    assert arm.ik(tip(arm, q), start=q).q == pytest.approx(q, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", ["six-axis", "offset-wrist", "crane"])
+@pytest.mark.parametrize("band", [(0, np.inf), (-np.inf, -0.5), (9, np.inf), (-0.1, 20)])
+def test_a_joint_limited_on_one_side_goes_the_long_way_round(name, band):
+    plain = model(name)
+    arm = Arm(plain.file, [band, *plain.limits[1:]])
+    for turn in np.linspace(-3, 3, 13):
+        pose = plain.fk([turn, *working_pose(plain)[1:]])
+        found = arm.ik(pose[:3, 3], pose[:3, :3], start=working_pose(plain))
+        assert within_limits(arm, found.q)
+        assert arm.fk(found.q) == pytest.approx(pose, abs=1e-4)

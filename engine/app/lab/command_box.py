@@ -55,7 +55,7 @@ class CommandBox:
         inside = ui.panel(place.cut_bottom(_HEIGHT + _HELP * typing), (*style.INK, 235), 7)
         row = inside.cut_bottom(32, 2)
         if ui.button(row.cut_right(64, 6), "Here", size=FINE, key="here"):
-            self.text = move_line.line_to(lab.tool())
+            self.text = move_line.line_to(lab.tool(lab.controller.arm.q))
             self.begin(ui)
         if ui.editing and typing:
             self._take_keys(ui, lab, ui.editing)

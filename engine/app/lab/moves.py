@@ -5,11 +5,14 @@ from math import asin, ceil, degrees, radians
 
 import numpy as np
 
+from ...arms import reasons
+from ...arms.ik import aim_of
+from ...arms.model import Arm
 from ...arms.plans import Plan
-from ...control.move_line import MoveLine
+from ...control.move_line import POSITION_ROUNDING, TURN_ROUNDING, MoveLine, unrounded
 from ...errors import Refusal
 from ...macros.motion import direct, follow
-from ...maths.pose import Pose, compose, inverse
+from ...maths.pose import Pose, compose, inverse, pose_of
 from ...maths.rotation import swung
 from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, unit
 from ...planning.controller import ArmController, Script
@@ -88,27 +91,39 @@ def unobstructed(controller: ArmController, plan: Plan) -> Plan:
 
 def plan_line(controller: ArmController, line: MoveLine) -> tuple[Plan, str]:
     """The plan, and a note if the arm lacks the joints for the orientation. A Refusal names the values at fault."""
-    arm, start = controller.rig.arm, controller.arm.q
-    goal = compose(inverse(controller.rig.base), line.pose)
-    if line.pose[1][2] < 0.0:
-        raise Refusal(f"z: {line.pose[1][2] * 1000:g} mm is under the floor")
-    if reason := arm.ik(goal[1], start=start, floor=arm.floor).reason:
-        raise Refusal(f"x, y, z: {reason}")
-    refusals = []
+    arm, base, start = controller.rig.arm, controller.rig.base, controller.arm.q
+    present = compose(base, pose_of(arm.fk(start)))
+    if (pose := unrounded(line.pose, present)) == present:
+        return arm.move_j(start, start, line.seconds), "The tool is there already."
+    if pose[1][2] < 0.0:
+        raise Refusal(f"z: {pose[1][2] * 1000:g} mm is under the floor")
+    goal, refusals = compose(inverse(base), pose), []
+    _solve_typed(arm, start, goal[1], {}, "x, y, z")
     for aim, note in _aims(controller, goal):
-        found = arm.ik(goal[1], aim.get("rotation"), start, aim.get("pointing"), arm.floor)
         try:
-            if found.q is None:
-                raise Refusal(f"rx, ry, rz: {found.reason}")
+            end = _solve_typed(arm, start, goal[1], aim, "rx, ry, rz")
             if line.straight:
-                rotation, pointing = aim.get("rotation"), aim.get("pointing")
-                plan = arm.move_l(start, goal[1], rotation, line.speed, line.acceleration, pointing=pointing)
+                tip = arm.fk(end)
+                rotation = tip[:3, :3] if "rotation" in aim else None
+                pointing = arm.pointing(end) if "pointing" in aim else None
+                plan = arm.move_l(start, tip[:3, 3], rotation, line.speed, line.acceleration, pointing=pointing)
             else:
-                plan = arm.move_j(start, found.q, line.seconds)
+                plan = arm.move_j(start, end, line.seconds)
             return unobstructed(controller, plan), note
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[-1]
+
+
+def _solve_typed(arm: Arm, start: Array, position: Vector, aim: dict[str, Array], fields: str) -> Array:
+    """IK for typed numbers. Rounding can put them just past a limit, or just off all that five joints can do."""
+    rotation, pointing = aim.get("rotation"), aim.get("pointing")
+    found = arm.ik(position, rotation, start, pointing, arm.floor)
+    distance, angle = reasons.miss(arm, np.array(position), aim_of(rotation, pointing), found.closest)
+    near = distance < 2.0 * POSITION_ROUNDING and angle < 2.0 * TURN_ROUNDING
+    if found.reason and (not near or reasons.why_not_pose(arm, found.closest, arm.floor)):
+        raise Refusal(f"{fields}: {found.reason}")
+    return found.closest
 
 
 def _aims(controller: ArmController, goal: Pose) -> list[tuple[dict[str, Array], str]]:
