@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import sqrt
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +16,7 @@ from ..maths.vector import ZERO, Array, length, lerp, load, scale, sub, unit
 from ..words import unknown
 from . import ik, inputs, reasons
 from .linkage import Linkage
+from .time_laws import MinimumJerk, TimeLaw, Trapezoid
 
 Profile = Literal["trapezoid", "minimum-jerk"]
 
@@ -24,26 +25,6 @@ _WAYPOINTS = 100
 _HALVINGS = 5  # how many times the gap between two waypoints may be halved where the joints move fast
 _FINE_STEP = 0.02  # rad: blending the joints across this keeps the tip within 0.01% of its reach from the line
 _JUMP = 0.05  # rad: a step this long across the smallest gap is a jump
-
-
-@dataclass(frozen=True)
-class TimeLaw:
-    """The share of a path covered, against the share of the time: both run from 0 to 1."""
-
-    ramp: float | None  # a trapezoid's share of time spent speeding up (0.5 is a triangle); None is minimum jerk
-
-    def share(self, time: Any) -> Any:
-        if self.ramp is None:
-            return time * time * time * (10.0 + time * (6.0 * time - 15.0))
-        early, late = np.minimum(time, self.ramp), np.minimum(1.0 - time, self.ramp)
-        cruise = time - early - (self.ramp - late)
-        ramps = (early * early - late * late) / (2.0 * self.ramp) + 0.5 * self.ramp
-        return (ramps + cruise) / (1.0 - self.ramp)
-
-    def rate(self, time: Any) -> Any:
-        if self.ramp is None:
-            return 30.0 * time * time * (1.0 - time) * (1.0 - time)
-        return np.minimum(np.minimum(time, 1.0 - time) / self.ramp, 1.0) / (1.0 - self.ramp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +175,7 @@ class _Line:
 def _law(profile: str, ramp: float) -> TimeLaw:
     if profile not in ("trapezoid", "minimum-jerk"):
         raise InputError(unknown("profile", profile, ("trapezoid", "minimum-jerk")))
-    return TimeLaw(ramp if profile == "trapezoid" else None)
+    return Trapezoid(ramp) if profile == "trapezoid" else MinimumJerk()
 
 
 def _line_law(profile: str, distance: float, speed: float | None, acceleration: float | None) -> tuple[TimeLaw, float]:
@@ -204,9 +185,8 @@ def _line_law(profile: str, distance: float, speed: float | None, acceleration: 
         # Too short a line never reaches its speed: then the trapezoid is a triangle.
         ramp = 0.5 if not speed else min(0.5, max(1e-6, speed * speed / (speed * speed + distance * acceleration)))
     law = _law(profile, ramp)
-    hardest = 10.0 / sqrt(3.0) if law.ramp is None else 1.0 / (ramp * (1.0 - ramp))
     by_speed = distance * float(law.rate(0.5)) / speed if speed else 0.0
-    return law, max(by_speed, sqrt(distance * hardest / acceleration) if acceleration else 0.0)
+    return law, max(by_speed, sqrt(distance * law.peak_acceleration / acceleration) if acceleration else 0.0)
 
 
 def _held(arm: Linkage, values: ArrayLike, name: str) -> Array:
@@ -224,7 +204,7 @@ def _timed(arm: Linkage, law: TimeLaw, times: list[float], joints: list[Array], 
     shares = law.share(moments)
     shares[0], shares[-1] = 0.0, 1.0
     slopes = (np.abs(np.diff(waypoints, axis=0)) / arm.speeds).max(axis=1) / np.diff(shares)
-    # Both laws are fastest half-way, so within a gap they are fastest at the moment nearest to that.
+    # A law is fastest half-way, so within a gap it is fastest at the moment nearest to that.
     least = float((slopes * law.rate(np.clip(0.5, moments[:-1], moments[1:]))).max())
     return Plan(max(seconds, least), law, shares, waypoints, 0.0 < seconds < least)
 

@@ -5,7 +5,7 @@ from random import Random
 
 from ..control.command_source import CommandSource
 from ..errors import Refusal
-from ..planning.controller import Script, finish
+from ..planning.scripts import Script, finish
 from ..play.level import Level
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..control.actions import NOTHING, Action, Input
 from ..maths.vector import Array, scale
-from ..planning.controller import Script
+from ..planning.scripts import Attempt, Script, Stall
 from ..sim.clock import seconds, ticks
-from .operator import Attempt, Operator
+from .operator import Operator
 
 MOST_KEYS = 2
 
@@ -19,6 +19,7 @@ _BRAKING = 0.03  # seconds of travel that a released key still brings
 _SIDE_SHARE = 0.35  # of the largest gap: a smaller one is not yet worth a second key
 _SMALL, _FAR = 0.1, 0.22  # seconds at full tilt
 _STUCK, _LONGEST_STROKE = ticks(0.5), ticks(12)
+_BUDGE = 0.06  # blocks or radians: keys that move things less in that time have no effect
 _MOST_CORRECTIONS = 8
 
 
@@ -86,7 +87,7 @@ class Fingers:
     def _stroke(self, gaps: Callable[[], Sequence[Gap]], also: Action) -> Attempt:
         """One burst of keys, up to the first stop at the end of the way. False if they ceased to have any effect."""
         down: dict[int, _Press] = {}  # by the index of its gap
-        mark, glance, moving_for = self._whereabouts(), ticks(self.style.glance), 0
+        stall, glance, moving_for = Stall(_STUCK, _BUDGE), ticks(self.style.glance), 0
         for tick in range(_LONGEST_STROKE):
             now, ramp = gaps(), min(1.0, 0.25 + 3.0 * seconds(moving_for))
             for index, press in list(down.items()):
@@ -98,10 +99,8 @@ class Fingers:
             if not down and all(gap.last for gap in now):
                 yield from self.hold(also, ticks(2 * _BRAKING))
                 return True
-            if tick % _STUCK == _STUCK - 1:
-                before, mark = mark, self._whereabouts()
-                if np.abs(mark - before).max() < 0.06:
-                    break
+            if stall.not_moving(self._whereabouts()):
+                break
             moving_for = moving_for + 1 if down else 0
             yield from self.hold(Action(sum(press.key for press in down.values())) | also, 1)
         yield from self.hold(also, ticks(2 * _BRAKING))

@@ -7,7 +7,7 @@ from ..errors import Refusal
 from ..macros.macro_file import Macro
 from ..macros.program import SETTLING_TICKS, ProgramRun
 from ..maths.vector import DOWN, Array, Vector, cross, length, sub
-from ..planning.controller import Script
+from ..planning.scripts import Script
 from ..play.level import Level
 from ..sim.clock import ticks
 from ..sim.reach import grip_at

@@ -1,16 +1,14 @@
 """Whoever carries a plan out: the autopilot's own hand, or a modelled player at the keys."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
 
 from ..control.actions import Input
 from ..control.command_source import CommandSource
-from ..planning.controller import ArmController, Script
+from ..planning.controller import ArmController
+from ..planning.scripts import Attempt, Script
 from ..sim.stage import Shuttle
 from .routes import Route
 from .throws import Range, Toss
-
-Attempt = Generator[None, None, bool]  # a script that says whether it worked
 
 
 class Operator(ABC):

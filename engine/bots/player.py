@@ -11,14 +11,14 @@ from ..maths.pose import Pose
 from ..maths.rotation import Rotation, swing_between, turn_between
 from ..maths.vector import DOWN, UP, ZERO, Array, Vector, add, clamp, cross, dot, flat, length, lerp, load, scale, sub
 from ..planning.assists import target_block
-from ..planning.controller import Script
+from ..planning.scripts import Attempt, Script
 from ..planning.throw import LOFTS
 from ..sim.clock import ticks
 from ..sim.motion import TWIST_WEIGHT
 from ..sim.reach import grip_at, slide
 from ..sim.stage import Shuttle
 from .fingers import Fingers, Gap, Style
-from .operator import Attempt, Operator
+from .operator import Operator
 from .outlook import next_time
 from .routes import Route
 from .throws import Range, Toss

@@ -1,27 +1,26 @@
 """The autopilot's own hand: it follows a route exactly, no faster than the keys could move the arm."""
 
-from bisect import bisect
-from itertools import islice, pairwise
-
-import numpy as np
+from collections import deque
+from itertools import islice
 
 from ..errors import Refusal
-from ..maths.vector import Array, length, sub
+from ..maths.vector import Array
 from ..planning import assists
-from ..planning.controller import Script
+from ..planning.following import follow, head_for
+from ..planning.scripts import Attempt, Script
 from ..planning.throw import LOFTS, throw, wind_up
-from ..sim.clock import TICK, ticks
+from ..planning.trajectories import cruise
+from ..sim.clock import ticks
 from ..sim.gripper import STROKE_TICKS
-from ..sim.reach import grip_at
 from ..sim.stage import Shuttle
-from .operator import Attempt, Operator
-from .outlook import Outlook, next_time
+from .operator import Operator
+from .outlook import next_time
 from .routes import Route
 from .throws import Range, Toss
 
-_EASE = 0.12  # seconds to speed up or slow down
 _BACK_OFF, _LONGEST_CHASE = ticks(0.25), ticks(4)
-_LAG = 0.01  # radians behind its command at which the arm is being held up
+_MOVING = 1e-3  # radians a tick
+_NEAR_ENOUGH = 0.2  # blocks
 
 
 class SteadyHand(Operator):
@@ -39,7 +38,7 @@ class SteadyHand(Operator):
         if not (yield from self._follow(route.path[: route.hover + 1] if due else route.path)):
             return
         if due:
-            yield from self.wait_until(due - ticks(self._times(route.path[route.hover :])[-1]))
+            yield from self.wait_until(due - len(cruise(self.controller, route.path[route.hover :])))
             yield from islice(assists.grab(self.controller, block), _LONGEST_CHASE)
         self.controller.set_grip(True)
         yield from self.wait_until(self.sim.tick + STROKE_TICKS + 1)
@@ -52,7 +51,7 @@ class SteadyHand(Operator):
             if not (yield from self._follow(path[: route.hover + 1])):
                 return
             path = path[route.hover :]
-            lead = ticks(self._times(path)[-1] + _EASE)
+            lead = len(cruise(self.controller, path))
             yield from self.wait_until(next_time(shuttle, due - lead, self.sim.tick))
         if (yield from self._follow(path)):
             yield from self.let_go()
@@ -79,55 +78,17 @@ class SteadyHand(Operator):
         self.controller.set_grip(False)
         yield from self.wait_until(self.sim.tick + STROKE_TICKS)
 
-    def _times(self, path: list[Array]) -> list[float]:
-        """The seconds to each pose at full speed."""
-        controller, model = self.controller, self.controller.rig.arm
-        fastest = np.minimum(
-            1.5 * controller.joint_speed * model.scales, 0.85 * controller.arm.speed_share * model.speeds
-        )
-        times = [0.0]
-        for (q, here), (onward, there) in pairwise((q, grip_at(controller.arm, q)[1]) for q in path):
-            times.append(
-                times[-1] + max(length(sub(there, here)) / controller.speed, (np.abs(onward - q) / fastest).max())
-            )
-        return times
-
-    def _lags(self, wanted: Array) -> bool:
-        """Near full stretch a graze holds the joints well back, though the grip is as good as there."""
-        controller = self.controller
-        lag = controller.rig.arm.apart(controller.arm.q, wanted)
-        if lag <= _LAG:
-            return False
-        return (
-            lag > 15 * _LAG
-            or length(sub(controller.at, grip_at(controller.arm, wanted)[1])) > 0.06 * controller.block_size
-        )
-
     def _follow(self, path: list[Array]) -> Attempt:
-        """False if something held the arm up for longer than a moving obstacle would."""
-        controller, times = self.controller, self._times(path)
-        patience = ticks(3.0 if Outlook(self.sim).restless else 0.4)
-        clock, leg, held_up, wanted = 0.0, 0, 0, controller.arm.q
-        while held_up < patience:
-            if self._lags(wanted):
-                held_up += 1
-            elif clock >= times[-1]:
-                break
-            else:
-                clock += TICK * min(1.0, 0.3 + min(clock, times[-1] - clock) / _EASE)
-                while leg < len(path) - 2 and times[leg + 1] <= clock:
-                    leg += 1
-                share = min(1.0, (clock - times[leg]) / max(times[leg + 1] - times[leg], 1e-9))
-                wanted = path[leg] + (path[leg + 1] - path[leg]) * share
-                controller.set_joints(wanted)
-            yield
-        there = (
-            held_up < patience
-            or length(sub(controller.at, grip_at(controller.arm, path[-1])[1])) < 0.2 * controller.block_size
-        )
-        for _ in range(0 if there else _BACK_OFF):  # so that the next route does not begin against the obstacle
-            controller.chase_joints(path[bisect(times, max(0.0, clock - 0.3)) - 1])
-            yield
-        controller.stop()
-        controller.orient(controller.arm.grip[0])
-        return there
+        """False if something held the arm up."""
+        controller, trail = self.controller, deque([self.controller.arm.q], _BACK_OFF)
+        try:
+            for _ in follow(controller, cruise(controller, path), within=_NEAR_ENOUGH):
+                yield
+                if controller.rig.arm.apart(trail[-1], controller.arm.q) > _MOVING:
+                    trail.append(controller.arm.q)
+        except Refusal:  # back off, so that the next route does not begin against the obstacle
+            yield from head_for(controller, trail[0])
+            return False
+        finally:
+            controller.orient(controller.arm.grip[0])
+        return True

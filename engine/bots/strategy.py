@@ -5,11 +5,11 @@ from random import Random
 
 from ..errors import Refusal
 from ..maths.vector import add_scaled, length, sub
-from ..planning.controller import Script
+from ..planning.scripts import Attempt, Script
 from ..play.run import Run
 from ..sim.clock import ticks
 from .errands import Errand
-from .operator import Attempt, Operator
+from .operator import Operator
 from .planner import Job, Planner
 from .routes import find_route
 from .throws import Range, Shy

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..control.command_source import CommandSource
 from ..macros.macro_file import Macro
-from ..planning.controller import finish
+from ..planning.scripts import finish
 from ..play.level import Level
 from ..play.level_file import Medals
 from ..play.run import Run

@@ -5,8 +5,9 @@ from functools import reduce
 
 from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
 from ..physics.probe import cast_ray
-from ..planning.controller import ArmController, finish
+from ..planning.controller import ArmController
 from ..planning.faults import Fault
+from ..planning.scripts import finish
 from ..planning.throw import Swing, Thrower, wind_up
 from ..sim.clock import TICK
 from .throttle import Throttle

@@ -3,8 +3,10 @@
 from ..errors import Refusal
 from ..maths.vector import DOWN, ZERO, Vector, length
 from ..planning import assists
-from ..planning.controller import ArmController, Script
+from ..planning.controller import ArmController
 from ..planning.faults import Fault
+from ..planning.following import head_for
+from ..planning.scripts import Script
 from ..planning.throw import Swing, throw
 from ..sim.snapshot import NO_BLOCK
 from .actions import MOVES, TURN_KEYS, Action, Mode, axis
@@ -128,11 +130,7 @@ class ArmKeys:
 
     def _go_home(self) -> Script:
         controller = self.controller
-        while not controller.chase_joints(controller.rig.start):
-            before = controller.arm.q
-            yield
-            if abs(controller.arm.q - before).max() < 1e-6:
-                break
+        yield from head_for(controller, controller.rig.start)
         controller.stop()
         controller.point_gripper(DOWN)
         self.tip.take_over(moving=False)

@@ -9,7 +9,9 @@ from ..maths.rotation import about_z, rotate
 from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, capped, cross, dot, length, scale
 from ..physics.probe import cast_ray
 from ..planning import assists
-from ..planning.controller import ArmController, Script
+from ..planning.controller import ArmController
+from ..planning.following import glide
+from ..planning.scripts import Script
 from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
 from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode, axis
@@ -106,7 +108,7 @@ class CommandSource:
         """Send the grip centre to a point, or as near as it can slide."""
 
         def travel() -> Script:
-            yield from self.controller.glide(lambda: point)
+            yield from glide(self.controller, lambda: point)
 
         self.perform(travel())
 

@@ -1,6 +1,7 @@
 """The gesture that a medal plays. It is only for the picture: the run, its arm and its blocks stay as they are."""
 
 from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
@@ -8,13 +9,13 @@ from ..control.command_source import CommandSource
 from ..errors import Refusal
 from ..maths.vector import Array
 from ..planning.controller import ArmController
+from ..planning.trajectories import Blend
 from ..sim.clock import TICKS_PER_SECOND
 from ..sim.gripper import STROKE_TICKS
 from ..sim.snapshot import ArmState, Snapshot
 from .angles import lifted_clear, pose_for
 from .library import gesture_for
 from .macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
-from .motion import blend, duration
 from .poses import GripGoal, solve
 
 _ROOM = 0.1  # blocks
@@ -83,8 +84,9 @@ def _glide(controller: ArmController, start: Array, end: Array, seconds: float |
     room = _ROOM if controller.is_clear(start, _ROOM) else 0.0
     path = np.linspace(start, end, _SAMPLES + 1)
     blocked = next((index for index in range(1, len(path)) if not controller.is_clear(path[index], room)), len(path))
-    path = path[[0, blocked - 1]]
-    for ahead in blend(path, duration(controller, path, seconds)):
+    blend = Blend(controller, [start, path[blocked - 1]])
+    count = ceil(max(1.0, blend.least, blend.usual if seconds is None else seconds * TICKS_PER_SECOND))
+    for ahead in blend.trajectory(count):
         if not controller.is_clear(ahead, 0.0):  # something has moved into the way
             return
         yield ahead

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..maths.vector import Array, dot, flat, length, sub
 from ..planning.controller import ArmController
+from ..planning.trajectories import Blend
 from ..sim.reach import grip_at
-from .motion import blend, direct
 from .poses import GripGoal, joint_path, reach, solve
 
 _HEIGHTS = (0.3, 0.8, 1.3, 1.8, 2.4, 3.0, 4.0, 5.5)  # blocks: the hops that an errand tries
@@ -24,7 +24,7 @@ def hop(controller: ArmController, goal: GripGoal) -> list[Array]:
         length(flat(sub(goal.at, controller.at))) < 0.1 * controller.block_size
         and dot(goal.axes[1], here.axes[1]) > 0.99
     ):
-        return [direct(controller, end)]
+        return [np.array([arm.q, end])]
     ups, overs = [arm.q, *_ladder(controller, here, arm.q)], list(_ladder(controller, goal, end))
     pairs = sorted(product(range(len(ups)), range(len(overs))), key=lambda pair: (pair[0] + pair[1], pair[0]))
     up, over = len(ups) - 1, len(overs) - 1
@@ -84,4 +84,7 @@ def _is_free(controller: ArmController, start: Array, end: Array, room: float) -
     way = length(sub(grip_at(controller.arm, end)[1], grip_at(controller.arm, start)[1])) / controller.block_size
     if not controller.is_clear(end, room) or not controller.is_clear(start, room):
         return False
-    return all(controller.is_clear(q, room) for q in blend(joint_path(controller, start, end), 6 + int(10.0 * way)))
+    return all(
+        controller.is_clear(q, room)
+        for q in Blend(controller, list(joint_path(controller, start, end))).trajectory(6 + int(10.0 * way))
+    )

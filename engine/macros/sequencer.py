@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from ..control.command_source import CommandSource
 from ..errors import InputError, Refusal
 from ..physics.bodies import pose_of_body
-from ..planning import assists
-from ..planning.controller import ArmController, Script
+from ..planning.controller import ArmController
+from ..planning.scripts import Script, wait
+from ..sim.clock import ticks
 from ..sim.goals import Goal, Zone
 from . import steps
-from .angles import joint_index, pose_for
+from .angles import joint_index
+from .clock import StepClock
 from .library import gestures_for, is_for
 from .macro_file import (
     Aimed,
@@ -27,10 +29,7 @@ from .macro_file import (
     Wait,
     running_order,
 )
-from .motion import direct, follow, work_gripper
 from .targets import Targets
-
-_WAIT_SECONDS = 0.5
 
 
 class Sequencer:
@@ -49,6 +48,7 @@ class Sequencer:
         self.done = 0  # steps, with the loops unrolled
         self.pause_at: int | None = None  # it waits, instead of beginning a step, while `done` is this
         self.failed = False
+        self._clock = StepClock(command_source.sim)
         self._check()
 
     @property
@@ -75,6 +75,8 @@ class Sequencer:
                 command_source.controller.report(None)
                 yield from self._noting_grabs(command_source.controller, self._perform(command_source.controller, step))
                 self.done += 1
+            if self._clock.pending:
+                yield
         except Refusal as refusal:
             self.failed = True
             command_source.controller.stop()
@@ -83,25 +85,26 @@ class Sequencer:
             for controller in moved:
                 controller.keep_pointing()
 
-    def _perform(self, controller: ArmController, step: Step) -> Script:
+    def _perform(self, controller: ArmController, step: Timed) -> Script:
+        clock = self._clock
+        clock.begin(step.seconds)
         match step:
             case Open() | Close():
-                yield from work_gripper(controller, isinstance(step, Close), step.seconds)
+                yield from steps.work_gripper(controller, clock, isinstance(step, Close))
             case Wait():
-                yield from assists.wait(_WAIT_SECONDS if step.seconds is None else step.seconds)
+                yield from wait(clock.allot(0, ticks(0.5)))
             case Home():
-                yield from steps.home(controller, step)
+                yield from steps.home(controller, clock)
             case Angles():
-                q, opening = pose_for(controller, step, controller.arm.q, controller.arm.opening)
-                yield from follow(controller, direct(controller, q), step.seconds, step.release, opening)
+                yield from steps.angles(controller, clock, step)
             case Move():
-                yield from steps.move(controller, self.targets, step)
+                yield from steps.move(controller, clock, self.targets, step)
             case Grab():
-                yield from steps.grab(controller, self.targets, step)
+                yield from steps.grab(controller, clock, self.targets, step)
             case Place():
-                yield from steps.place(controller, self.targets, step)
+                yield from steps.place(controller, clock, self.targets, step)
             case Throw():
-                yield from steps.throw_at(controller, self.targets, step)
+                yield from steps.throw_at(controller, clock, self.targets, step)
 
     def _noting_grabs(self, controller: ArmController, script: Script) -> Script:
         for _ in script:

@@ -16,8 +16,9 @@ from ..physics.probe import cast_ray
 from ..planning.assists import grip_point, half_along, lined_up
 from ..planning.controller import ArmController
 from ..sim.clock import seconds
+from ..sim.command import targets
 from ..sim.goals import Goal, Zone, outside
-from ..sim.reach import can_grab
+from ..sim.reach import can_grab, grip_at
 from ..sim.simulation import Simulation
 from ..words import fold, unknown
 from .macro_file import Aimed
@@ -67,7 +68,10 @@ class Targets:
 
     def goal(self, controller: ArmController, step: Aimed, pointing: Vector = DOWN, ahead: float = 0.0) -> GripGoal:
         """Where the grip goes for a step: to take a block, or so that the held block rests on what is named."""
-        goal = GripGoal(pointed(controller.arm.grip[0], pointing), controller.at)
+        goal = GripGoal(
+            pointed(controller.arm.grip[0], pointing),
+            grip_at(controller.arm, targets(controller.row, controller.rig))[1],
+        )
         if isinstance(step.to, tuple):
             goal = goal._replace(at=metres(step.to))
         elif step.to == "back":

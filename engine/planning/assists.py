@@ -16,7 +16,9 @@ from ..sim.motion import TWIST_WEIGHT
 from ..sim.reach import grip_at, slide
 from ..sim.sensing import block_ahead
 from ..sim.snapshot import NO_BLOCK
-from .controller import ArmController, Script
+from .controller import ArmController
+from .following import glide
+from .scripts import Script
 
 _SIGHT = 8.0  # blocks: how far along its axis the gripper looks
 _CENTRING = 0.4  # blocks: a block set down this near the middle of another goes on its middle
@@ -93,7 +95,7 @@ def grab(controller: ArmController, block: int, haste: float = 1.0) -> Script:
             askew = length((x, y, 0.0)) > 0.15 * controller.block_size or abs(controller.twist_error()) > 0.15
             return add_scaled(point, pointing, -max(0.0, min(clear, ahead))) if askew else point
 
-        yield from controller.glide(next_stop, haste, within=0.08)
+        yield from glide(controller, next_stop, haste, within=0.08)
         controller.stop()
     controller.set_grip(True)
     yield
@@ -126,7 +128,7 @@ def set_down(controller: ArmController, haste: float = 1.0) -> Script:
         drop = footprint(controller)[1][2] - controller.sim.position(controller.arm.slot)[2]
         return start[0] + aside[0], start[1] + aside[1], controller.at[2] + drop
 
-    for _ in controller.glide(next_stop, haste, within=0.02):
+    for _ in glide(controller, next_stop, haste, within=0.02):
         yield
         # At the edge of reach the way down would slide off the mark, so the block drops the rest of the way.
         if (

@@ -1,8 +1,6 @@
 """One arm's controller: it turns "go there" into that arm's row of the next Command."""
 
-from collections.abc import Callable, Generator
 from math import radians
-from typing import TypeVar
 
 from ..maths.pose import Pose
 from ..maths.rotation import Rotation, about_z, pointed
@@ -11,15 +9,11 @@ from ..maths.vector import DOWN, ZERO, Array, Vector, add, capped, clamp, dot, f
 from ..physics.bodies import copied
 from ..planning.faults import Fault
 from ..sim.arm_body import ArmBody
-from ..sim.clock import TICK, ticks
+from ..sim.clock import TICK
 from ..sim.command import CLOSED, GRIP, OPEN, set_targets
 from ..sim.motion import TWIST_WEIGHT, Pull, approach, place_boxes
 from ..sim.simulation import Simulation
 from .faults import describe
-
-# A script moves arms by setting their commands, and yields to let one tick pass.
-Script = Generator[None, None, None]
-Result = TypeVar("Result")
 
 _LEASH_TICKS = 3.0  # how far ahead of the grip its goal may run
 _TURN = 0.06  # radians a tick
@@ -27,16 +21,6 @@ _SKIN = 0.004  # blocks: stopping this short of things means that the simulation
 _GRAZE = -0.02  # blocks: a margin that lets an arm rest against something
 _SERVO_SHARE = 0.85
 _POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
-_STALL_TICKS = ticks(0.12)
-
-
-def finish(work: Generator[object, None, Result]) -> Result:
-    """Do at once all of a job that can be done a piece at a time, and give its result."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value
 
 
 class ArmController:
@@ -139,13 +123,6 @@ class ArmController:
         if not (blocked and rates.any()):
             self._fault = None
 
-    def chase_joints(self, q: Array, haste: float = 1.0) -> bool:
-        """Head for joint values for a tick, at `haste` times the keys' speed. True once they are reached."""
-        gap, furthest = q - self.arm.q, self.rig.arm.apart(q, self.arm.q)
-        stride = min(haste * self.joint_speed * TICK, max(0.3 * furthest, 0.002))
-        self.set_joints(self.arm.q + gap * min(1.0, stride / max(furthest, 1e-12)))
-        return furthest < 1e-4
-
     def push(self, velocity: Vector) -> None:
         """Move the grip for a tick, sliding along whatever is in the way."""
         leash = max(_LEASH_TICKS * TICK * length(velocity), 0.03 * self.block_size)
@@ -163,23 +140,6 @@ class ArmController:
             self._fault = None
         elif not blocked:
             self._fault = describe(self.sim, arm, None, lead)
-
-    def glide(
-        self, target: Callable[[], Vector], haste: float = 1.0, within: float = 0.03
-    ) -> Generator[None, None, bool]:
-        """Go straight to a target, which may move. Returns False if the grip stalls more than `within` blocks away."""
-        self._goal, place = self.at, target()
-        nearest, stalled = float("inf"), 0
-        while stalled < _STALL_TICKS:
-            before, place = place, target()
-            off = length(sub(place, self.at)) / self.block_size + abs(self.twist_error())
-            if off < within:
-                return True
-            jumped = length(sub(place, before)) > self.speed * TICK
-            nearest, stalled = (off, 0) if off < nearest - 0.002 or jumped else (nearest, stalled + 1)
-            self.push(capped(scale(sub(place, self._goal), 1.0 / TICK), haste * self.speed))
-            yield
-        return False
 
     def boxes_at(self, q: Array, margin: float) -> tuple[Array, Pose]:
         """A copy of the arm's boxes as they would be at `q`, and the grip's frame there."""

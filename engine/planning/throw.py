@@ -15,8 +15,10 @@ from ..physics.bodies import copied
 from ..sim.clock import TICK, ticks
 from ..sim.gripper import SPIN_SHARE
 from ..sim.reach import arrives, grip_at, slide, swing_round
-from .controller import ArmController, Script, finish
+from .controller import ArmController
 from .flight import Flight, launch, trace
+from .following import head_for, stride_towards
+from .scripts import Script, finish
 
 LOFTS = (0.3, 0.15, 0.55, 0.04)  # the rise of the arc over its length, in order of preference
 
@@ -177,22 +179,14 @@ def _distances(count: int) -> Array:
     return np.cumsum(1.0 - np.arange(count) / count)
 
 
-def wind_up(controller: ArmController, swing: Swing) -> bool:
-    """Head for the start of a swing for a tick. True once there."""
-    return controller.chase_joints(swing.path[0], _WIND_UP_HASTE)
+def wind_up(controller: ArmController, swing: Swing) -> None:
+    """Head for the start of a swing for a tick."""
+    controller.set_joints(stride_towards(controller, swing.path[0], _WIND_UP_HASTE))
 
 
 def throw(controller: ArmController, swing: Swing) -> Script:
     """Wind up, swing, let go and follow through."""
-    for _ in range(ticks(6.0)):
-        before = controller.arm.q
-        if wind_up(controller, swing):
-            break
-        yield
-        if np.abs(controller.arm.q - before).max() < 1e-6:
-            break
-    if not controller.arm.hold or not wind_up(controller, swing):
-        controller.stop()
+    if not (yield from head_for(controller, swing.path[0], _WIND_UP_HASTE)) or not controller.arm.hold:
         raise Refusal("something is in the way of the wind-up")
     for q in swing.path[1:]:
         controller.set_joints(q)

@@ -58,6 +58,29 @@ def test_a_step_blends_by_smoothstep_in_the_time_asked():
     assert played.joints[:, 0] == pytest.approx(40 * share**2 * (3 - 2 * share), abs=0.01)
 
 
+@pytest.mark.parametrize("seconds", [0.002, 0.011, 0.02, 0.037])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [do("angles", by={"J1": 0.2})],
+        [do("wait")],
+        [do("move", by=[0, 0, 0.2]), do("wait"), do("line", by=[0, 0.2, 0]), do("open")],
+    ],
+    ids=["angles", "wait", "mixed"],
+)
+def test_a_macro_takes_the_time_that_its_steps_add_up_to(steps, seconds):
+    played = Played(loop(24 // len(steps), *({**step, "seconds": seconds} for step in steps)), model="six-axis")
+    assert played.seconds == pytest.approx(24 * seconds, abs=(0.5 if seconds > 1 / 120 else 1.5) / 120)
+    if steps[0]["do"] == "angles":
+        assert np.degrees(played.arm.q[0]) - played.joints[0, 0] == pytest.approx(24 * 0.2, abs=0.01)
+
+
+@pytest.mark.parametrize("model", ARMS)
+def test_grab_place_and_home_take_the_time_asked(model):
+    steps = [do("grab", seconds=1.913), do("place", block="nearest", seconds=2.204), do("home", seconds=1.404)]
+    assert Played(steps, blocks_for(model, 2), model).seconds == pytest.approx(5.521, abs=0.5 / 120)
+
+
 def test_a_step_that_is_too_quick_for_the_servos_takes_longer():
     played = Played([do("angles", joints={"J1": 90}, seconds=0.01)], model="long-reach")
     assert played.seconds == pytest.approx(1.5 * 90 / 120, abs=0.02)

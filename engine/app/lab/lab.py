@@ -14,7 +14,8 @@ from ...maths.pose import Pose, apply, compose, pose_of, unapply
 from ...maths.rotation import unrotate
 from ...maths.vector import DOWN, UP, Array, Vector, add_scaled, dot, length, load, sub
 from ...physics.probe import cast_ray
-from ...planning.controller import ArmController, Script
+from ...planning.controller import ArmController
+from ...planning.scripts import Script
 from ...sim.snapshot import Snapshot
 from ...view.overlay import Overlay
 from ..shell.screen import Shell

@@ -1,7 +1,7 @@
 """The scripts by which the Lab moves an arm, and the planning of a typed move."""
 
 from collections.abc import Callable
-from math import asin, ceil, degrees, radians
+from math import asin, degrees, radians
 
 import numpy as np
 
@@ -11,36 +11,33 @@ from ...arms.model import Arm
 from ...arms.plans import Plan
 from ...control.move_line import POSITION_ROUNDING, TURN_ROUNDING, MoveLine, unrounded
 from ...errors import Refusal
-from ...macros.motion import direct, follow
 from ...maths.pose import Pose, compose, inverse, pose_of
 from ...maths.rotation import swung
 from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, unit
-from ...planning.controller import ArmController, Script
+from ...planning.controller import ArmController
 from ...planning.faults import describe
+from ...planning.following import follow, glide, stride_towards
+from ...planning.scripts import Script, Stall
+from ...planning.trajectories import sampled
 from ...sim.clock import TICK, ticks
 
 _HASTE = 2.5  # a slider or a live follow moves the joints this many times as fast as keys do
-_LAG = 0.05  # rad: this far behind its plan, the arm has met something
-_STILL_TICKS = ticks(0.25)
+_GLIDE_HASTE = 1.5  # and a dragged target the grip
+_ON_TARGET = 0.01  # blocks
+_STILL_TICKS, _STILL = ticks(0.25), 1e-3  # an arm that turns fewer radians than this in that time has stopped
 _OUT_OF_PLANE = radians(1)  # as much as rounding a typed orientation may account for
 _PROBES = 60
 
 
 def play(controller: ArmController, plan: Plan, report: Callable[[float], None] = lambda seconds: None) -> Script:
     """Raises Refusal if something stops the arm."""
-    q = plan.end
-    for tick in range(1, ceil(plan.duration / TICK) + 1):
-        q = plan.at(tick * TICK)
-        controller.set_joints(q)
+    for tick, _ in enumerate(follow(controller, sampled(plan)), 1):
         report(tick * TICK)
         yield
-        if controller.rig.arm.apart(controller.arm.q, q) > _LAG:
-            yield from follow(controller, direct(controller, q), 0.0)
-    yield from follow(controller, direct(controller, q), 0.0)
 
 
-def glide(controller: ArmController, target: Callable[[], Vector]) -> Script:
-    yield from controller.glide(target, 1.5, within=0.01)
+def glide_to(controller: ArmController, target: Callable[[], Vector]) -> Script:
+    yield from glide(controller, target, _GLIDE_HASTE, _ON_TARGET)
 
 
 def set_grip(controller: ArmController, grip: int) -> Script:
@@ -50,32 +47,17 @@ def set_grip(controller: ArmController, grip: int) -> Script:
 
 def chase(controller: ArmController, q: Array) -> Script:
     """Heads for joint values until it is there, or held up."""
-
-    def step() -> None:
-        gap = controller.rig.arm.apart(controller.arm.q, q)
-        share = min(1.0, max(0.3, 0.002 / (gap or 1.0)), _HASTE * controller.joint_speed * TICK / (gap or 1.0))
-        controller.jog_joints((q - controller.arm.q) * share / TICK)
-
-    return _until_still(controller, step)
+    return track(controller, lambda now, seconds: stride_towards(controller, q, _HASTE))
 
 
 def track(controller: ArmController, next_pose: Callable[[Array, float], Array]) -> Script:
     """One solver step a tick. `next_pose` takes the joint values, and the seconds of servo travel that it may use."""
     seconds = TICK * min(1.0, _HASTE * controller.joint_speed / controller.rig.servo_speed)
-    return _until_still(
-        controller, lambda: controller.jog_joints((next_pose(controller.arm.q, seconds) - controller.arm.q) / TICK)
-    )
-
-
-def _until_still(controller: ArmController, step: Callable[[], None]) -> Script:
-    while True:
-        before = controller.arm.q
-        for _ in range(_STILL_TICKS):
-            step()
-            yield
-        if controller.rig.arm.apart(before, controller.arm.q) < (3e-3 if controller.fault else 1e-4):
-            controller.stop()
-            return
+    stall = Stall(_STILL_TICKS, _STILL)
+    while not stall.not_moving(controller.arm.q / controller.rig.arm.scales):
+        controller.jog_joints((next_pose(controller.arm.q, seconds) - controller.arm.q) / TICK)
+        yield
+    controller.stop()
 
 
 def unobstructed(controller: ArmController, plan: Plan) -> Plan:

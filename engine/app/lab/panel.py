@@ -43,7 +43,7 @@ class Panel:
     def retarget(self) -> None:
         """The target has moved."""
         lab = self.lab
-        lab.keep_up(lambda: moves.glide(lab.controller, lambda: lab.target))
+        lab.keep_up(lambda: moves.glide_to(lab.controller, lambda: lab.target))
 
     def refresh(self) -> None:
         """The target has moved, and the arm is already on its way."""
