@@ -48,9 +48,9 @@ def new_bodies(count: int) -> Array:
     return bodies
 
 
-def copied(bodies: Array) -> Array:
-    """`bodies.copy()` goes field by field, and takes ten times as long."""
-    return np.frombuffer(bytearray(bodies.tobytes()), BODY)
+def copied(records: Array) -> Array:
+    """`records.copy()` goes field by field, and takes ten times as long."""
+    return np.frombuffer(bytearray(records.tobytes()), records.dtype)
 
 
 @helper

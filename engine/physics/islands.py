@@ -1,39 +1,82 @@
-"""Sleep. Loose bodies that touch form an island, which sleeps only while all of it has been still for a while."""
+"""Islands: loose bodies that are joined by pairs. Each is solved apart from the others, and sleeps as one."""
+
+from math import inf
 
 from ..jit import helper
 from ..maths.vector import ZERO, Array, store
 from .bodies import LOOSE, Record
-from .state import END, store_twist
+from .matrices import store_twist
+from .state import END, Scratch, WorldState
 
 
 @helper
-def _root(movers: Array, index: int) -> int:
-    while movers[index]["island"] != index:
-        movers[index]["island"] = movers[movers[index]["island"]]["island"]
-        index = movers[index]["island"]
+def find_islands(state: WorldState, scratch: Scratch) -> tuple[int, int]:
+    """List the islands that are awake, with their bodies and pairs, and last the fixed and driven bodies that move.
+
+    Returns the number of islands and of bodies. An island that has long been still goes to sleep.
+    """
+    bodies, proxies, pairs, _, headers = state
+    moving, slots, islands, links, _ = scratch
+    _link(proxies, pairs, links)
+    found = body_count = pair_count = 0
+    for root in range(len(bodies)):
+        if proxies[root]["kind"] != LOOSE or links[root]["parent"] != root:
+            continue
+        asleep = links[root]["still_for"] >= headers[0]["sleep_after"]
+        island, index, lightest, heaviest = islands[found], links[root]["first"], inf, 0.0
+        island["first_body"], island["first_pair"], island["mass"] = body_count, pair_count, 0.0
+        while index != END:
+            body, slot = bodies[index], proxies[index]["first_pair"]
+            _set_asleep(body, proxies[index], asleep)
+            if not asleep:
+                moving[body_count] = index
+                body_count += 1
+                island["mass"] += body["mass"]
+                lightest, heaviest = min(lightest, body["mass"]), max(heaviest, body["mass"])
+                while slot != END:
+                    slots[pair_count], slot = slot, pairs[slot]["next"]
+                    pair_count += 1
+            index = links[index]["next"]
+        island["end_body"], island["end_pair"], island["mass_ratio"] = body_count, pair_count, heaviest / lightest
+        found += pair_count > island["first_pair"]  # a body in free flight needs no solving
+    for index in range(len(bodies)):
+        if proxies[index]["travelling"]:
+            moving[body_count] = index
+            body_count += 1
+    return found, body_count
+
+
+@helper
+def _link(proxies: Array, pairs: Array, links: Array) -> None:
+    """Union-find. Each root gets the list of its island's bodies, in order, and the least time that any is still."""
+    for index in range(len(links)):
+        link = links[index]
+        link["parent"], link["first"], link["still_for"] = index, END, proxies[index]["still_for"]
+        slot = proxies[index]["first_pair"]
+        while slot != END:
+            other = pairs[slot]["b"]  # if loose it is an earlier body, so it is linked already
+            if proxies[other]["kind"] == LOOSE:
+                joined = links[_root(links, other)]
+                joined["parent"], link["still_for"] = index, min(link["still_for"], joined["still_for"])
+            slot = pairs[slot]["next"]
+    for index in range(len(links) - 1, -1, -1):
+        root = links[_root(links, index)]
+        links[index]["next"], root["first"] = root["first"], index
+
+
+@helper
+def _root(links: Array, index: int) -> int:
+    while links[index]["parent"] != index:
+        links[index]["parent"] = links[links[index]["parent"]]["parent"]
+        index = links[index]["parent"]
     return index
 
 
 @helper
-def sleep_and_wake(bodies: Array, movers: Array, pairs: Array, tuning: Record) -> None:
-    for index in range(len(bodies)):
-        mover = movers[index]
-        mover["island"], mover["island_still_for"] = index, mover["still_for"]
-        slot = mover["first_pair"]
-        while slot != END:
-            other = pairs[slot]["b"]  # if loose it is an earlier body, so it has an island already
-            if movers[other]["kind"] == LOOSE:
-                joined = movers[_root(movers, other)]
-                joined["island"] = index
-                mover["island_still_for"] = min(mover["island_still_for"], joined["island_still_for"])
-            slot = pairs[slot]["next"]
-    for index in range(len(bodies)):
-        body = bodies[index]
-        if body["kind"] == LOOSE:
-            asleep = movers[_root(movers, index)]["island_still_for"] >= tuning["sleep_after"]
-            if asleep and not body["asleep"]:
-                store(body["velocity"], ZERO)
-                store(body["spin"], ZERO)
-                store(movers[index]["course"], ZERO)
-                store_twist(movers[index]["speed"], (ZERO, ZERO))
-            body["asleep"] = asleep
+def _set_asleep(body: Record, proxy: Record, asleep: bool) -> None:
+    if asleep and not body["asleep"]:
+        store(body["velocity"], ZERO)
+        store(body["spin"], ZERO)
+        store(proxy["course"], ZERO)
+        store_twist(proxy["velocity"], (ZERO, ZERO))
+    body["asleep"] = asleep

@@ -1,11 +1,10 @@
-"""Bodies one at a time: reading them into movers, advancing those, and writing them back."""
+"""Bodies one at a time: reading them into proxies, advancing those, and writing them back."""
 
 from math import sqrt
 
 from ..jit import helper
 from ..maths.rotation import (
     Quaternion,
-    Rotation,
     from_quaternion,
     load_quaternion,
     normalised,
@@ -13,11 +12,29 @@ from ..maths.rotation import (
     store_quaternion,
     unrotate,
 )
-from ..maths.vector import ZERO, Array, Vector, add, add_scaled, cross, dot, length, load, scale, store, sub
+from ..maths.vector import (
+    ZERO,
+    Array,
+    Vector,
+    add,
+    add_scaled,
+    clamp,
+    cross,
+    dot,
+    length,
+    lerp,
+    load,
+    scale,
+    store,
+    sub,
+)
 from .bodies import ABSENT, LOOSE, Record
 from .boxes import box_of, world_extents
-from .state import Twist, inlined, load_matrix, load_twist, store_matrix, store_twist
+from .matrices import Twist, inlined, load_matrix, load_twist, store_matrix, store_row, store_twist
 from .tree import EVERYWHERE, NOWHERE, highest, lowest
+
+_MIDPOINT_ITERATIONS = 3  # a body turns only a little before it is written back, so few are needed
+_MOST_STRAYS = 2.0  # the furthest that one substep may take a body off its path, in units of the `stray` tolerance
 
 
 @helper
@@ -39,12 +56,12 @@ def _divided(v: Vector, by: Vector) -> Vector:
 
 
 @helper
-def _was_edited(body: Record, mover: Record) -> bool:
-    edited = (body["kind"] != mover["kind"]) | (body["ignores"] != mover["ignores"])
+def _was_edited(body: Record, proxy: Record) -> bool:
+    edited = (body["kind"] != proxy["kind"]) | (body["ignores"] != proxy["ignores"])
     for k in range(3):
-        edited |= (body["position"][k] != mover["position"][k]) | (body["half"][k] != mover["half"][k])
+        edited |= (body["position"][k] != proxy["position"][k]) | (body["half"][k] != proxy["half"][k])
     for k in range(4):
-        edited |= body["orientation"][k] != mover["orientation"][k]
+        edited |= body["orientation"][k] != proxy["orientation"][k]
     return edited
 
 
@@ -57,53 +74,53 @@ def _is_stirring(body: Record) -> bool:
 
 
 @helper
-def read_bodies(bodies: Array, movers: Array, tree: Array, tuning: Record, seconds: float) -> tuple[int, int]:
+def read_bodies(bodies: Array, proxies: Array, tree: Array, tuning: Record, seconds: float) -> tuple[int, int]:
     """Anchor anew each body that has moved or will within `seconds`. Counts those, and the loose ones awake."""
     moved = awake = 0
     for index in range(len(bodies)):
-        body, mover = bodies[index], movers[index]
-        stale, stirring = _was_edited(body, mover), _is_stirring(body) and body["kind"] != ABSENT
+        body, proxy = bodies[index], proxies[index]
+        stale, stirring = _was_edited(body, proxy), _is_stirring(body) and body["kind"] != ABSENT
         if body["kind"] == LOOSE:
-            mover["replaced"] |= stale
-            mover["travelling"] = False
+            proxy["replaced"] |= stale
+            proxy["travelling"] = False
             if body["asleep"]:
                 stale |= stirring
             else:
                 awake += 1
                 speed = load(body["velocity"]), load(body["spin"])
-                store_twist(mover["speed"], speed)
-                store(mover["course"], speed[0])
-                travel = _furthest(speed, mover["radius"]) * seconds
-                stale |= _furthest(load_twist(mover["shift"]), mover["radius"]) + travel > tuning["drift"]
+                store_twist(proxy["velocity"], speed)
+                store(proxy["course"], speed[0])
+                travel = _furthest(speed, proxy["radius"]) * seconds
+                stale |= _furthest(load_twist(proxy["shift"]), proxy["radius"]) + travel > tuning["drift"]
         else:
-            stale |= stirring | mover["travelling"]
-            mover["travelling"] = stirring
+            stale |= stirring | proxy["travelling"]
+            proxy["travelling"] = stirring
         if stale:
-            _anchor(body, mover)
-            _bound(mover, tree[mover["leaf"]], tuning, seconds)
-        moved += mover["moved"]
+            _anchor(body, proxy)
+            _bound(proxy, tree[proxy["leaf"]], tuning, seconds)
+        moved += proxy["moved"]
     return moved, awake
 
 
 @helper
-def _anchor(body: Record, mover: Record) -> None:
+def _anchor(body: Record, proxy: Record) -> None:
     axes, centre, half = box_of(body)
-    mover["replaced"] |= body["kind"] != mover["kind"]
-    mover["kind"], mover["ignores"], mover["radius"] = body["kind"], body["ignores"], length(half)
-    mover["moved"], mover["still_for"], body["asleep"] = True, 0.0, False
-    store(mover["centre"], centre)
-    store(mover["position"], centre)
-    store(mover["half"], half)
-    store(mover["belt"], load(body["belt"]))
-    store(mover["course"], load(body["velocity"]))
-    store_matrix(mover["axes"], axes)
-    store_quaternion(mover["orientation"], load_quaternion(body["orientation"]))
-    store_quaternion(mover["anchor_orientation"], load_quaternion(body["orientation"]))
-    store_twist(mover["speed"], (load(body["velocity"]), load(body["spin"])))
-    store_twist(mover["shift"], (ZERO, ZERO))
-    mover["lightness"], rows = 0.0, (ZERO, ZERO, ZERO)
+    proxy["replaced"] |= body["kind"] != proxy["kind"]
+    proxy["kind"], proxy["ignores"], proxy["radius"] = body["kind"], body["ignores"], length(half)
+    proxy["moved"], proxy["still_for"], body["asleep"] = True, 0.0, False
+    store(proxy["centre"], centre)
+    store(proxy["position"], centre)
+    store(proxy["half"], half)
+    store(proxy["belt"], load(body["belt"]))
+    store(proxy["course"], load(body["velocity"]))
+    store_matrix(proxy["axes"], axes)
+    store_quaternion(proxy["orientation"], load_quaternion(body["orientation"]))
+    store_quaternion(proxy["anchor_orientation"], load_quaternion(body["orientation"]))
+    store_twist(proxy["velocity"], (load(body["velocity"]), load(body["spin"])))
+    store_twist(proxy["shift"], (ZERO, ZERO))
+    proxy["inverse_mass"], rows = 0.0, (ZERO, ZERO, ZERO)
     if body["kind"] == LOOSE:
-        mover["lightness"] = 1.0 / body["mass"]
+        proxy["inverse_mass"] = 1.0 / body["mass"]
         x, y, z = _divided((1.0, 1.0, 1.0), scale(_inertia(half), body["mass"]))
         p, q, r = axes
         weighted = scale(p, x), scale(q, y), scale(r, z)
@@ -112,45 +129,59 @@ def _anchor(body: Record, mover: Record) -> None:
             rotate(weighted, (p[1], q[1], r[1])),
             rotate(weighted, (p[2], q[2], r[2])),
         )
-    store_matrix(mover["turnability"], rows)
+    store_matrix(proxy["inverse_inertia"], rows)
 
 
 @helper
-def swing(mover: Record, tuning: Record, seconds: float) -> float:
+def swing(proxy: Record, tuning: Record, seconds: float) -> float:
     """How far spin may carry a corner before contacts are next found."""
-    distance = length(load_twist(mover["speed"])[1]) * mover["radius"] * seconds
-    return min(distance, 2.0 * tuning["stray"]) if mover["kind"] == LOOSE else distance
+    distance = length(load_twist(proxy["velocity"])[1]) * proxy["radius"] * seconds
+    return min(distance, 2.0 * tuning["stray"]) if proxy["kind"] == LOOSE else distance
 
 
 @helper
-def _bound(mover: Record, leaf: Record, tuning: Record, seconds: float) -> None:
+def _bound(proxy: Record, leaf: Record, tuning: Record, seconds: float) -> None:
     """Wrap the leaf round everywhere that the body is expected to go."""
     low, high = EVERYWHERE, NOWHERE
-    if mover["kind"] != ABSENT:
-        start = load(mover["centre"])
-        end = add_scaled(start, load(mover["course"]), seconds)
-        skin = 0.5 * tuning["margin"] + swing(mover, tuning, seconds)
-        reach = add(world_extents((load_matrix(mover["axes"]), start, load(mover["half"]))), (skin, skin, skin))
+    if proxy["kind"] != ABSENT:
+        start = load(proxy["centre"])
+        end = add_scaled(start, load(proxy["course"]), seconds)
+        skin = 0.5 * tuning["margin"] + swing(proxy, tuning, seconds)
+        reach = add(world_extents((load_matrix(proxy["axes"]), start, load(proxy["half"]))), (skin, skin, skin))
         low, high = sub(lowest(start, end), reach), add(highest(start, end), reach)
     store(leaf["low"], low)
     store(leaf["high"], high)
 
 
 @inlined
-def advance(mover: Record, tuning: Record, elapsed: float) -> bool:
+def advance(proxy: Record, tuning: Record, elapsed: float) -> bool:
     """Move by one substep, and say whether the body has now strayed from where its contacts hold good.
 
-    Repeating the last substep's change of speed applies gravity and warm starts all its contacts in one stroke.
+    Repeating the last substep's change of velocity applies gravity and warm starts all its contacts in one stroke.
     """
-    (velocity, spin), (last_velocity, last_spin) = load_twist(mover["speed"]), load_twist(mover["last_speed"])
-    shift, turn = load_twist(mover["shift"])
-    shift, turn = add_scaled(shift, velocity, tuning["substep"]), add_scaled(turn, spin, tuning["substep"])
-    store_twist(mover["shift"], (shift, turn))
-    store_twist(mover["last_speed"], (velocity, spin))
-    store_twist(mover["speed"], (add(velocity, sub(velocity, last_velocity)), add(spin, sub(spin, last_spin))))
-    off_course = add_scaled(shift, load(mover["course"]), -elapsed)
-    stray = dot(off_course, off_course) + dot(turn, turn) * mover["radius"] * mover["radius"]
-    return stray > tuning["stray"] * tuning["stray"] and mover["kind"] == LOOSE
+    (velocity, spin), (last_velocity, last_spin) = load_twist(proxy["velocity"]), load_twist(proxy["last_velocity"])
+    start = load_twist(proxy["shift"])
+    shift, turn = add_scaled(start[0], velocity, tuning["substep"]), add_scaled(start[1], spin, tuning["substep"])
+    store_twist(proxy["shift"], (shift, turn))
+    store_twist(proxy["last_velocity"], (velocity, spin))
+    store_twist(proxy["velocity"], (add(velocity, sub(velocity, last_velocity)), add(spin, sub(spin, last_spin))))
+    off_course = add_scaled(shift, load(proxy["course"]), -elapsed)
+    stray = dot(off_course, off_course) + dot(turn, turn) * proxy["radius"] * proxy["radius"]
+    if stray <= tuning["stray"] * tuning["stray"] or proxy["kind"] != LOOSE:
+        return False
+    _clamp_motion(proxy, start, tuning)
+    return True
+
+
+@helper
+def _clamp_motion(proxy: Record, start: Twist, tuning: Record) -> None:
+    """Cut short a substep that leaves the body's path by much: nothing is known of the walls there."""
+    (velocity, spin), course = load_twist(proxy["last_velocity"]), load(proxy["course"])
+    onward = clamp(dot(velocity, course) / max(dot(course, course), 1e-30), 0.0, 1.0)
+    speed = _furthest((add_scaled(velocity, course, -onward), spin), proxy["radius"])
+    if speed * tuning["substep"] > _MOST_STRAYS * tuning["stray"]:
+        seconds = _MOST_STRAYS * tuning["stray"] / speed
+        store_twist(proxy["shift"], (add_scaled(start[0], velocity, seconds), add_scaled(start[1], spin, seconds)))
 
 
 @helper
@@ -162,36 +193,51 @@ def _turned(q: Quaternion, turn: Vector) -> Quaternion:
 
 
 @helper
-def _tumbled(spin: Vector, half: Vector, before: Rotation, after: Rotation) -> Vector:
-    """The spin that keeps a box's energy, and the direction of its angular momentum, as its axes turn."""
-    inertia, local = _inertia(half), unrotate(before, spin)
-    momentum = rotate(before, (local[0] * inertia[0], local[1] * inertia[1], local[2] * inertia[2]))
-    new_spin = rotate(after, _divided(unrotate(after, momentum), inertia))
-    energy = dot(new_spin, momentum)
-    return scale(new_spin, sqrt(dot(spin, momentum) / energy)) if energy > 1e-30 else spin
+def _times(v: Vector, by: Vector) -> Vector:
+    return v[0] * by[0], v[1] * by[1], v[2] * by[2]
 
 
 @helper
-def write_body(body: Record, mover: Record, tuning: Record, seconds: float) -> None:
-    """Give the body the pose and speed that its mover has reached after `seconds`."""
-    shift, turn = load_twist(mover["shift"])
-    position = add(load(mover["centre"]), shift)
-    orientation = load_quaternion(mover["anchor_orientation"])
+def _precessed(spin: Vector, inertia: Vector, seconds: float) -> Vector:
+    """A free body's spin, in its own axes, after `seconds`: Euler's equations by the implicit midpoint rule."""
+    after = spin
+    for _ in range(_MIDPOINT_ITERATIONS):
+        middle = lerp(spin, after, 0.5)
+        after = add_scaled(spin, _divided(cross(_times(middle, inertia), middle), inertia), seconds)
+    energy = dot(after, _times(after, inertia))
+    return scale(after, sqrt(dot(spin, _times(spin, inertia)) / energy)) if energy > 1e-30 else spin
+
+
+@helper
+def kinetic_energy(proxy: Record, velocity: Twist) -> float:
+    linear, spin = velocity[0], unrotate(load_matrix(proxy["axes"]), velocity[1])
+    return 0.5 * (dot(linear, linear) + dot(spin, _times(spin, _inertia(load(proxy["half"]))))) / proxy["inverse_mass"]
+
+
+@helper
+def write_body(body: Record, proxy: Record, tuning: Record, seconds: float) -> None:
+    """Give the body the pose and velocity that its proxy has reached after `seconds`."""
+    (shift, turn), (velocity, spin) = load_twist(proxy["shift"]), load_twist(proxy["velocity"])
+    half, loose = load(proxy["half"]), proxy["kind"] == LOOSE
+    swaying = proxy["sticking"] and _furthest((velocity, spin), proxy["radius"]) < tuning["impact_speed"]
+    precesses = loose and not swaying and (half[0] != half[1] or half[0] != half[2])
+    if precesses:
+        axes = from_quaternion(load_quaternion(proxy["orientation"]))
+        before = unrotate(axes, spin)
+        spin = _precessed(before, _inertia(half), seconds)
+        turn = add_scaled(turn, rotate(axes, sub(spin, before)), 0.5 * seconds)  # it turned at the mean of the two
+        store_row(proxy["shift"], 1, turn)
+
+    position = add(load(proxy["centre"]), shift)
+    orientation = load_quaternion(proxy["anchor_orientation"])
     if dot(turn, turn) > 0.0:
         orientation = _turned(orientation, turn)
     store(body["position"], position)
-    store(mover["position"], position)
+    store(proxy["position"], position)
     store_quaternion(body["orientation"], orientation)
-    store_quaternion(mover["orientation"], orientation)
-    if mover["kind"] != LOOSE:
-        return
-    velocity, spin = load_twist(mover["speed"])
-    half, damping = load(mover["half"]), tuning["drag"]
-    if mover["held"] and _furthest((velocity, spin), mover["radius"]) < tuning["gentle"]:
-        damping += tuning["calming"]
-    elif half[0] != half[1] or half[0] != half[2]:
-        spin = _tumbled(spin, half, load_matrix(mover["axes"]), from_quaternion(orientation))
-    kept = 1.0 / (1.0 + damping * seconds)
-    store(body["velocity"], scale(velocity, kept))
-    store(body["spin"], scale(spin, kept))
-    mover["still_for"] += seconds
+    store_quaternion(proxy["orientation"], orientation)
+    if loose:
+        kept = 1.0 / (1.0 + (tuning["drag"] + (tuning["sway_damping"] if swaying else 0.0)) * seconds)
+        store(body["velocity"], scale(velocity, kept))
+        store(body["spin"], scale(rotate(from_quaternion(orientation), spin) if precesses else spin, kept))
+        proxy["still_for"] += seconds

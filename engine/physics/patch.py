@@ -5,9 +5,9 @@ from math import sqrt
 from ..jit import helper
 from ..maths.rotation import IDENTITY, Rotation, rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub, unit
-from .bodies import DRIVEN, Record
+from .bodies import DRIVEN, FIXED, Record
 from .manifold import Manifold
-from .state import (
+from .matrices import (
     Twist,
     inlined,
     invert_symmetric,
@@ -22,44 +22,66 @@ from .state import (
 
 @inlined
 def relative(pair: Record, of_a: Twist, of_b: Twist) -> tuple[Vector, Vector]:
-    """The motion of a against b, in the terms of a push (opening and tilts) and of a grip (twist and slides)."""
-    frame, (arm_a, arm_b) = load_matrix(pair["frame"]), load_twist(pair["arms"])
-    linear = unrotate(frame, sub(add(of_a[0], cross(of_a[1], arm_a)), add(of_b[0], cross(of_b[1], arm_b))))
+    """The motion of a against b, split as the impulses are: opening and tilts, then twist and slides."""
+    frame, (offset_a, offset_b) = load_matrix(pair["frame"]), load_twist(pair["offsets"])
+    linear = unrotate(frame, sub(add(of_a[0], cross(of_a[1], offset_a)), add(of_b[0], cross(of_b[1], offset_b))))
     angular = unrotate(frame, sub(of_a[1], of_b[1]))
     return (linear[0], angular[1], angular[2]), (angular[0], linear[1], linear[2])
 
 
 @inlined
-def pushing(pair: Record, push: Vector) -> Twist:
-    """A push as an impulse and a moment in world axes."""
+def normal_in_world(pair: Record, impulse: Vector) -> Twist:
+    """A normal impulse, as a linear impulse and a moment in world axes."""
     normal, across, along = load_matrix(pair["frame"])
-    return scale(normal, push[0]), add_scaled(scale(across, push[1]), along, push[2])
+    return scale(normal, impulse[0]), add_scaled(scale(across, impulse[1]), along, impulse[2])
 
 
 @inlined
-def gripping(pair: Record, grip: Vector) -> Twist:
-    moment, impulse = pushing(pair, grip)
-    return impulse, moment
+def friction_in_world(pair: Record, impulse: Vector) -> Twist:
+    moment, linear = normal_in_world(pair, impulse)
+    return linear, moment
 
 
 @helper
-def carried(pair: Record) -> Twist:
-    """The pair's whole impulse in a substep."""
-    push, grip = pushing(pair, load(pair["push"])), gripping(pair, load(pair["grip"]))
-    return add(push[0], grip[0]), add(push[1], grip[1])
+def in_world(pair: Record, impulses: Twist) -> Twist:
+    """A normal and a friction impulse together."""
+    normal, friction = normal_in_world(pair, impulses[0]), friction_in_world(pair, impulses[1])
+    return add(normal[0], friction[0]), add(normal[1], friction[1])
+
+
+@helper
+def impulses_of(pair: Record) -> Twist:
+    return load(pair["normal_impulse"]), load(pair["friction_impulse"])
+
+
+@helper
+def set_impulses(pair: Record, impulses: Twist) -> None:
+    store(pair["normal_impulse"], impulses[0])
+    store(pair["friction_impulse"], impulses[1])
 
 
 @inlined
-def _struck(mover: Record, motion: Twist, arm: Vector, impulse: Twist, sign: float) -> Twist:
-    turn = rotate(load_matrix(mover["turnability"]), add(cross(arm, impulse[0]), impulse[1]))
-    return add_scaled(motion[0], impulse[0], sign * mover["lightness"]), add_scaled(motion[1], turn, sign)
+def _after_impulse(proxy: Record, motion: Twist, offset: Vector, impulse: Twist, sign: float) -> Twist:
+    turn = rotate(load_matrix(proxy["inverse_inertia"]), add(cross(offset, impulse[0]), impulse[1]))
+    return add_scaled(motion[0], impulse[0], sign * proxy["inverse_mass"]), add_scaled(motion[1], turn, sign)
 
 
 @inlined
 def exchange(pair: Record, a: Record, b: Record, of_a: Twist, of_b: Twist, impulse: Twist) -> tuple[Twist, Twist]:
     """The two motions after a has had the impulse at the patch, and b its opposite."""
-    arm_a, arm_b = load_twist(pair["arms"])
-    return _struck(a, of_a, arm_a, impulse, 1.0), _struck(b, of_b, arm_b, impulse, -1.0)
+    offset_a, offset_b = load_twist(pair["offsets"])
+    return _after_impulse(a, of_a, offset_a, impulse, 1.0), _after_impulse(b, of_b, offset_b, impulse, -1.0)
+
+
+@inlined
+def opening_of(pair: Record, a: Record, b: Record) -> Vector:
+    """How the patch has opened and tilted since its gaps were measured."""
+    return relative(pair, load_twist(a["shift"]), load_twist(b["shift"]))[0]
+
+
+@inlined
+def gap_at(pair: Record, k: int, opening: Vector) -> float:
+    return pair["gap"][k] + dot(load_row(pair["lever"], k), opening)
 
 
 @helper
@@ -77,39 +99,39 @@ def _frame_about(normal: Vector) -> Rotation:
 
 
 @helper
-def shape_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: float, tuning: Record) -> None:
+def set_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: float, tuning: Record) -> None:
     """Take on a manifold found with the bodies `lead` seconds along their courses, keeping the impulse so far."""
     count, normal, points, gaps = manifold
-    impulse, moment = carried(pair)
-    moment = add(moment, cross(load_row(pair["arms"], 0), impulse))
+    impulse, moment = in_world(pair, impulses_of(pair))
+    moment = add(moment, cross(load_row(pair["offsets"], 0), impulse))
     if a["replaced"] or b["replaced"] or dot(normal, load_row(pair["frame"], 0)) < 0.9:
         impulse = moment = ZERO
-        pair["blows"], pair["vigour"] = 0, 1.0
+        pair["impact_substeps"], pair["effort"] = 0, 1.0
 
     # Friction acts at one place, so that place leans towards the points that touch. The first point is the deepest.
     middle, weights = ZERO, 0.0
     for k in range(count):
-        weight = pair["load"][k] = _nearness(gaps[k] - gaps[0], tuning["allowance"])
+        weight = pair["point_impulse"][k] = _nearness(gaps[k] - gaps[0], tuning["allowance"])
         middle, weights = add_scaled(middle, points[k], weight), weights + weight
     middle = scale(middle, 1.0 / weights)
     frame = _frame_about(normal)
     course_a, course_b = load(a["course"]), load(b["course"])
-    arm_a = sub(middle, add_scaled(load(a["centre"]), course_a, lead))
-    arm_b = sub(middle, add_scaled(load(b["centre"]), course_b, lead))
+    offset_a = sub(middle, add_scaled(load(a["centre"]), course_a, lead))
+    offset_b = sub(middle, add_scaled(load(b["centre"]), course_b, lead))
     pair["count"], pair["driven"], pair["twist_radius"] = count, b["kind"] == DRIVEN, 0.0
-    pair["drive"] = dot(add(course_b, cross(load_row(b["speed"], 1), arm_b)), normal)
+    pair["drive"] = dot(add(course_b, cross(load_row(b["velocity"], 1), offset_b)), normal)
+    pair["limited"] = pair["driven"] or (b["kind"] == FIXED and pair["drive"] > 0.0)
     store_matrix(pair["frame"], frame)
-    store_twist(pair["arms"], (arm_a, arm_b))
+    store_twist(pair["offsets"], (offset_a, offset_b))
     store(pair["belt"], unrotate(frame, load(b["belt"])))
     for k in range(count):
         _, x, y = unrotate(frame, sub(points[k], middle))
         store_row(pair["lever"], k, (1.0, y, -x))
         pair["gap"][k] = gaps[k] - lead * dot(sub(course_a, course_b), normal)
-        pair["twist_radius"] += sqrt(x * x + y * y) * pair["load"][k] / weights
+        pair["twist_radius"] += sqrt(x * x + y * y) * pair["point_impulse"][k] / weights
 
-    impulse, moment = unrotate(frame, impulse), unrotate(frame, sub(moment, cross(arm_a, impulse)))
-    store(pair["push"], (impulse[0], moment[1], moment[2]))
-    store(pair["grip"], (moment[0], impulse[1], impulse[2]))
+    impulse, moment = unrotate(frame, impulse), unrotate(frame, sub(moment, cross(offset_a, impulse)))
+    set_impulses(pair, ((impulse[0], moment[1], moment[2]), (moment[0], impulse[1], impulse[2])))
 
 
 @helper
@@ -118,29 +140,36 @@ def _nearness(height: float, allowance: float) -> float:
 
 
 @helper
-def _give(mover: Record, frame: Rotation, arm: Vector) -> tuple[Rotation, Vector, float]:
-    """One body's speeds at the patch for unit impulses: of each push; of each grip; and of one slide on the other."""
-    turnability, lightness = load_matrix(mover["turnability"]), mover["lightness"]
+def _compliance(proxy: Record, frame: Rotation, offset: Vector) -> tuple[Rotation, Vector, float]:
+    """One body's velocity at the patch for unit impulses: normal; friction; and along one tangent, on the other."""
+    inverse_inertia, inverse_mass = load_matrix(proxy["inverse_inertia"]), proxy["inverse_mass"]
     normal, across, along = frame
-    rows = cross(arm, normal), across, along
-    opening = add(unrotate(rows, rotate(turnability, rows[0])), (lightness, 0.0, 0.0))
-    push = opening, unrotate(rows, rotate(turnability, across)), unrotate(rows, rotate(turnability, along))
-    first, second = cross(arm, across), cross(arm, along)
-    turn = rotate(turnability, first)
-    twist = dot(normal, rotate(turnability, normal))
-    grip = twist, lightness + dot(first, turn), lightness + dot(second, rotate(turnability, second))
-    return push, grip, dot(second, turn)
+    rows = cross(offset, normal), across, along
+    opening = add(unrotate(rows, rotate(inverse_inertia, rows[0])), (inverse_mass, 0.0, 0.0))
+    normal_rows = (
+        opening,
+        unrotate(rows, rotate(inverse_inertia, across)),
+        unrotate(rows, rotate(inverse_inertia, along)),
+    )
+    first, second = cross(offset, across), cross(offset, along)
+    turn = rotate(inverse_inertia, first)
+    twist = dot(normal, rotate(inverse_inertia, normal))
+    friction = twist, inverse_mass + dot(first, turn), inverse_mass + dot(second, rotate(inverse_inertia, second))
+    return normal_rows, friction, dot(second, turn)
 
 
 @helper
-def weigh_patch(pair: Record, a: Record, b: Record) -> None:
-    """Work out the masses that the patch's impulses meet, and how its points share a push."""
-    frame, (arm_a, arm_b) = load_matrix(pair["frame"]), load_twist(pair["arms"])
-    (push_a, grip_a, skew_a), (push_b, grip_b, skew_b) = _give(a, frame, arm_a), _give(b, frame, arm_b)
-    give = add(push_a[0], push_b[0]), add(push_a[1], push_b[1]), add(push_a[2], push_b[2])
-    store_matrix(pair["give"], give)
-    store_matrix(pair["mass"], invert_symmetric(give))
-    twist, across, along = add(grip_a, grip_b)
+def set_effective_masses(pair: Record, a: Record, b: Record) -> None:
+    """Work out the masses that the patch's impulses meet, and how its points share a normal impulse."""
+    frame, (offset_a, offset_b) = load_matrix(pair["frame"]), load_twist(pair["offsets"])
+    (normal_a, friction_a, skew_a), (normal_b, friction_b, skew_b) = (
+        _compliance(a, frame, offset_a),
+        _compliance(b, frame, offset_b),
+    )
+    compliance = add(normal_a[0], normal_b[0]), add(normal_a[1], normal_b[1]), add(normal_a[2], normal_b[2])
+    store_matrix(pair["compliance"], compliance)
+    store_matrix(pair["effective_mass"], invert_symmetric(compliance))
+    twist, across, along = add(friction_a, friction_b)
     pair["twist_mass"] = 1.0 / twist
     # One mass for both tangents keeps friction exactly opposite to the slide.
     pair["slide_mass"] = 1.0 / (max(across, along) + abs(skew_a + skew_b))
@@ -155,5 +184,5 @@ def weigh_patch(pair: Record, a: Record, b: Record) -> None:
         lever = load_row(pair["lever"], k)
         share = rotate(inverse, lever)
         store_row(pair["share"], k, share)
-        pair["load"][k] = max(0.0, dot(share, load(pair["push"])))
-        pair["point_mass"][k] = 1.0 / dot(lever, rotate(give, lever))
+        pair["point_impulse"][k] = max(0.0, dot(share, load(pair["normal_impulse"])))
+        pair["point_mass"][k] = 1.0 / dot(lever, rotate(compliance, lever))

@@ -1,187 +1,202 @@
-"""Contact impulses. A substep makes one sweep of the pairs, starting from the impulses of the substep before."""
+"""An island's contact impulses in one substep, by projected Gauss-Seidel, warm started from the substep before.
+
+One sweep is enough for most substeps. After an impact, and where heavy bodies rest on light ones, more follow, with
+Nesterov's acceleration and adaptive restarts: a mass ratio of r then takes about √r sweeps, and not r.
+"""
 
 from math import inf, sqrt
 
 from ..jit import helper
-from ..maths.rotation import rotate, unrotate
-from ..maths.vector import ZERO, Array, Vector, add, add_scaled, clamp, dot, load, scale, store, sub
-from .bodies import Record
-from .patch import apply_impulse, carried, exchange, gripping, pushing, relative
-from .state import inlined, load_matrix, load_row, load_twist, store_twist
+from ..maths.vector import ZERO, Array, add_scaled, dot, load, store, sub
+from .bodies import LOOSE, Record
+from .contact import set_targets, solve_friction, solve_normal, within_strength
+from .matrices import Twist, inlined, load_row, load_twist, store_twist
+from .patch import (
+    apply_impulse,
+    exchange,
+    friction_in_world,
+    gap_at,
+    impulses_of,
+    in_world,
+    normal_in_world,
+    opening_of,
+    relative,
+    set_impulses,
+)
+from .tuning import MOST_MASS_RATIO
 
-_POINT_SWEEPS = 3
-_BLOW_SUBSTEPS = 2  # one to close the gap and one to stop; what goes on longer is a load
+# What a sweep is for.
+_STEP, _LOAD, _IMPACT, BOUNCE = range(4)
 
-
-@inlined
-def _opening(pair: Record, a: Record, b: Record) -> Vector:
-    """How the patch has opened and tilted since its gaps were measured."""
-    return relative(pair, load_twist(a["shift"]), load_twist(b["shift"]))[0]
-
-
-@helper
-def seat(pair: Record, a: Record, b: Record, tuning: Record) -> None:
-    """Most pairs simply rest on each other. Their targets stay zero, so the sweeps need not look at their gaps."""
-    opening, seated = _opening(pair, a, b), not pair["driven"]
-    for k in range(pair["count"]):
-        seated &= pair["gap"][k] + dot(load_row(pair["lever"], k), opening) <= tuning["touch"]
-        pair["target"][k] = 0.0
-    pair["seated"] = seated
-
-
-@inlined
-def _set_targets(pair: Record, opening: Vector, speed: Vector, tuning: Record, bounce: float) -> tuple[Vector, float]:
-    """Set how fast each point may close.
-
-    Returns the patch's speeds that best fit them, and the approach of the fastest point that is newly meeting, if any.
-    """
-    loaded, wanted, impact = pair["push"][0] > 0.0, ZERO, -inf
-    for k in range(pair["count"]):
-        lever = load_row(pair["lever"], k)
-        gap, target = pair["gap"][k] + dot(lever, opening), 0.0
-        if gap > tuning["touch"]:
-            target = -gap / tuning["substep"]
-        elif pair["driven"]:
-            target = clamp((-gap - tuning["driven_allowance"]) * tuning["parting_rate"], 0.0, tuning["gentle"])
-        if bounce > 0.0 and pair["impact"] > 0.0 and gap < tuning["margin"] and not pair["driven"]:
-            arrival = -dot(lever, load(pair["arrival"]))
-            if arrival > tuning["gentle"]:
-                target = bounce * arrival
-        pair["target"][k] = target
-        wanted = add_scaled(wanted, load_row(pair["share"], k), target)
-        if (gap > tuning["touch"] or not loaded) and dot(lever, speed) < target:
-            impact = max(impact, -dot(lever, speed))
-    pair["seated"] = False
-    return wanted, impact
+_IMPACT_SUBSTEPS = 2  # one to close the gap and one to stop; what goes on longer is a load
+_EVEN_MASSES = 8.0  # up to this mass ratio, one sweep a substep bears any load
+# The further sweeps of an island of equal masses. A crowd has none: no one impact shows in it.
+_MOST_SWEEPS = 24
+_LEAST_SWEEPS = 6
+_PAIR_SOLVES = 200
 
 
 @inlined
-def _push_needed(pair: Record, speed: Vector, wanted: Vector) -> Vector:
-    """The push that brings every point to its target without pulling on any."""
-    count, before = pair["count"], load(pair["push"])
-    if count > 2:  # a face: its opening and both tilts at once, which is what keeps a tower stiff
-        push = add(before, rotate(load_matrix(pair["mass"]), sub(wanted, speed)))
-        p, q, r = unrotate(load_matrix(pair["share"]), push)
-        s = dot(load_row(pair["share"], 3), push) if count == 4 else 0.0
-        if p >= 0.0 and q >= 0.0 and r >= 0.0 and s >= 0.0:
-            pair["load"][0], pair["load"][1], pair["load"][2], pair["load"][3] = p, q, r, s
-            return push
-
-    give, push = load_matrix(pair["give"]), ZERO
-    for k in range(count):
-        push = add_scaled(push, load_row(pair["lever"], k), pair["load"][k])
-    speed = add(speed, rotate(give, sub(push, before)))
-    for _ in range(min(count, _POINT_SWEEPS)):
-        push = ZERO
-        for k in range(count):
-            lever, old = load_row(pair["lever"], k), pair["load"][k]
-            new = pair["load"][k] = max(0.0, old + (pair["target"][k] - dot(lever, speed)) * pair["point_mass"][k])
-            speed, push = add_scaled(speed, rotate(give, lever), new - old), add_scaled(push, lever, new)
-    return push
-
-
-@helper
-def _strength(pair: Record, tuning: Record) -> float:
-    fresh = max(tuning["strength"], pair["drive"] * tuning["swat_rate"])
-    return max(pair["vigour"] * fresh, tuning["tired_strength"])
-
-
-@helper
-def _within_strength(pair: Record, a: Record, push: Vector, tuning: Record) -> Vector:
-    """A driven body can always stop a block that flies at it, but can only press so hard."""
-    incoming = max(0.0, -dot(load_row(a["last_speed"], 0), load_row(pair["frame"], 0)))
-    most = (_strength(pair, tuning) * tuning["substep"] + incoming) / a["lightness"]
-    if push[0] <= most:
-        return push
-    for k in range(pair["count"]):
-        pair["load"][k] *= most / push[0]
-    return scale(push, most / push[0])
-
-
-@helper
-def tire(pair: Record, a: Record, tuning: Record) -> None:
-    """A driven body eases off a block that will not give way: stacks are a little springy, and would hop after."""
-    yielding = abs(dot(load_row(a["speed"], 0), load_row(pair["frame"], 0)))
-    straining = pair["push"][0] * a["lightness"] > 0.99 * _strength(pair, tuning) * tuning["substep"]
-    if yielding > max(tuning["gentle"], 0.25 * pair["drive"]):
-        pair["vigour"] = min(2.0 * pair["vigour"], 1.0)
-    elif straining and pair["drive"] > 0.0:
-        pair["vigour"] = max(0.5 * pair["vigour"], 0.0625)
+def pairs_of(island: Record) -> range:
+    return range(island["first_pair"], island["end_pair"])
 
 
 @inlined
-def _grip_needed(pair: Record, slip: Vector, most: float) -> Vector:
-    """The friction that stops the slip, or as much of it as `most` allows."""
-    twist, across, along = load(pair["grip"])
-    across -= (slip[1] - pair["belt"][1]) * pair["slide_mass"]
-    along -= (slip[2] - pair["belt"][2]) * pair["slide_mass"]
-    square = across * across + along * along
-    if square > most * most:
-        share = most / sqrt(square)
-        across, along = across * share, along * share
-    most_twist = most * pair["twist_radius"]
-    return clamp(twist - slip[0] * pair["twist_mass"], -most_twist, most_twist), across, along
+def _allowance(pair: Record, b: Record, island: Record, tuning: Record) -> float:
+    """The overlap beyond which the solver parts a pair. `overlap.py` cannot lift a heavy body off a light one."""
+    if pair["driven"]:
+        return tuning["driven_allowance"]
+    return tuning["allowance"] if island["mass_ratio"] > _EVEN_MASSES and b["kind"] == LOOSE else inf
 
 
 @helper
-def sweep_pairs(movers: Array, pairs: Array, slots: Array, tuning: Record, extra: bool, bounce: float) -> bool:
-    """Solve each pair once, and say whether any took a blow. An `extra` sweep only passes on blows already taken."""
-    struck = False
-    for slot in slots:
-        pair = pairs[slot]
-        if extra and pair["impact"] == 0.0 and pair["kept"][0, 0] == 0.0:
-            continue  # if these two are about to meet, they will have a blow of their own
-        a, b = movers[pair["a"]], movers[pair["b"]]
-        of_a, of_b = load_twist(a["speed"]), load_twist(b["speed"])
-        speed, wanted, impact = relative(pair, of_a, of_b)[0], ZERO, -inf
-        loaded = pair["push"][0] > 0.0
-        if bounce > 0.0 or not (loaded and pair["seated"]):
-            wanted, impact = _set_targets(pair, _opening(pair, a, b), speed, tuning, bounce)
-        if not extra:
-            pair["blows"] = pair["blows"] + 1 if impact > tuning["gentle"] else 0
+def warm_start(proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record) -> None:
+    """Apply each pair's last impulses, and note those that simply rest: the sweeps need not look at their gaps."""
+    for n in pairs_of(island):
+        pair = pairs[slots[n]]
+        a, b = proxies[pair["a"]], proxies[pair["b"]]
+        apply_impulse(pair, a, b, a["velocity"], b["velocity"], in_world(pair, impulses_of(pair)))
+        opening, allowance, resting = opening_of(pair, a, b), _allowance(pair, b, island, tuning), not pair["driven"]
+        for k in range(pair["count"]):
+            resting &= -allowance <= gap_at(pair, k, opening) <= tuning["touch"]
+            pair["target"][k] = 0.0
+        pair["resting"], pair["impact"] = resting, 0.0
+
+
+@inlined
+def solve_island(proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record) -> None:
+    struck, error = _sweep(proxies, pairs, slots, island, tuning, int(_STEP))
+    if struck or error > tuning["tolerance"]:
+        iterate(proxies, pairs, slots, iterates, island, tuning, _IMPACT if struck else _LOAD)
+
+
+@helper
+def _sweep(
+    proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record, purpose: int
+) -> tuple[bool, float]:
+    """Solve each pair once. Returns whether any had an impact, and the largest change to a contact's velocity."""
+    bounce, struck, error = tuning["bounce"] if purpose == BOUNCE else 0.0, False, 0.0
+    measured = purpose != _STEP or island["mass_ratio"] > _EVEN_MASSES
+    for n in pairs_of(island):
+        pair = pairs[slots[n]]
+        if purpose >= _IMPACT and pair["skipped"]:
+            continue
+        a, b = proxies[pair["a"]], proxies[pair["b"]]
+        of_a, of_b = load_twist(a["velocity"]), load_twist(b["velocity"])
+        velocity, wanted, impact = relative(pair, of_a, of_b)[0], ZERO, -inf
+        loaded = pair["normal_impulse"][0] != 0.0
+        if bounce > 0.0 or not (loaded and pair["resting"]):
+            allowance = _allowance(pair, b, island, tuning)
+            wanted, impact = set_targets(pair, opening_of(pair, a, b), velocity, tuning, bounce, allowance)
+        if purpose == _STEP:
+            pair["impact_substeps"] = pair["impact_substeps"] + 1 if impact > tuning["impact_speed"] else 0
         if not loaded and impact == -inf:
             continue
 
-        push = _push_needed(pair, speed, wanted)
-        if pair["driven"]:
-            push = _within_strength(pair, a, push, tuning)
-        of_a, of_b = exchange(pair, a, b, of_a, of_b, pushing(pair, sub(push, load(pair["push"]))))
-        grip = _grip_needed(pair, relative(pair, of_a, of_b)[1], tuning["friction"] * push[0])
-        of_a, of_b = exchange(pair, a, b, of_a, of_b, gripping(pair, sub(grip, load(pair["grip"]))))
-        store(pair["push"], push)
-        store(pair["grip"], grip)
-        store_twist(a["speed"], of_a)
-        store_twist(b["speed"], of_b)
+        is_impact = purpose == _STEP and 0 < pair["impact_substeps"] <= _IMPACT_SUBSTEPS
+        normal = solve_normal(pair, velocity, wanted)
+        if pair["limited"] and (pair["driven"] or not (is_impact or purpose >= _IMPACT)):
+            normal = within_strength(pair, a, normal, island, tuning)
+        normal_change = sub(normal, load(pair["normal_impulse"]))
+        of_a, of_b = exchange(pair, a, b, of_a, of_b, normal_in_world(pair, normal_change))
+        friction = solve_friction(pair, relative(pair, of_a, of_b)[1], tuning["friction"] * normal[0])
+        friction_change = sub(friction, load(pair["friction_impulse"]))
+        of_a, of_b = exchange(pair, a, b, of_a, of_b, friction_in_world(pair, friction_change))
+        store(pair["normal_impulse"], normal)
+        store(pair["friction_impulse"], friction)
+        store_twist(a["velocity"], of_a)
+        store_twist(b["velocity"], of_b)
+        if measured:
+            change = normal_change, friction_change
+            error = max(error, _product(pair, change, change) * pair["compliance"][0, 0])
 
-        if 0 < pair["blows"] <= _BLOW_SUBSTEPS and not extra:
+        if is_impact:
             if impact > pair["impact"]:
                 pair["impact"] = impact
-                store(pair["arrival"], speed)
-            if not pair["driven"]:  # a blow is no guide to the next substep: leave it out of the warm start
-                apply_impulse(pair, a, b, a["last_speed"], b["last_speed"], carried(pair))
-                _unload(pair)
+                store(pair["arrival"], velocity)
+            if not pair["driven"]:
+                _forget(pair, a, b, (ZERO, ZERO))
+                for k in range(4):
+                    pair["point_impulse"][k] = 0.0
                 struck = True
-    return struck
+    return struck, sqrt(error)
 
 
 @helper
-def _unload(pair: Record) -> None:
-    store(pair["push"], ZERO)
-    store(pair["grip"], ZERO)
-    for k in range(4):
-        pair["load"][k] = 0.0
+def _forget(pair: Record, a: Record, b: Record, kept: Twist) -> None:
+    """An impact is no guide to the next substep: let all but `kept` of the pair's impulses leave the warm start."""
+    apply_impulse(pair, a, b, a["last_velocity"], b["last_velocity"], in_world(pair, _less(impulses_of(pair), kept)))
+    set_impulses(pair, kept)
 
 
 @helper
-def ease_apart(pair: Record, a: Record, b: Record, tuning: Record, seconds: float) -> None:
-    """Undo some of any overlap beyond the allowance. It moves the bodies without giving them speed."""
-    opening = _opening(pair, a, b)
-    lever, squares = ZERO, 0.0
+def _less(first: Twist, second: Twist) -> Twist:
+    return sub(first[0], second[0]), sub(first[1], second[1])
+
+
+@inlined
+def _product(pair: Record, first: Twist, second: Twist) -> float:
+    """The inner product of two changes to a pair's impulses, each part weighted by its own compliance."""
+    (n, f), compliance = first, pair["compliance"]
+    normal = n[0] * compliance[0, 0], n[1] * compliance[1, 1], n[2] * compliance[2, 2]
+    friction = f[0] / pair["twist_mass"], f[1] / pair["slide_mass"], f[2] / pair["slide_mass"]
+    return dot(normal, second[0]) + dot(friction, second[1])
+
+
+@helper
+def iterate(
+    proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record, purpose: int
+) -> None:
+    """Sweep until the island's contacts are met, or its budget is spent."""
+    difficulty = sqrt(min(island["mass_ratio"], MOST_MASS_RATIO))
+    sweeps = int(difficulty * min(_PAIR_SOLVES / (island["end_pair"] - island["first_pair"]), _MOST_SWEEPS))
+    if sweeps < _LEAST_SWEEPS and purpose != BOUNCE:
+        return
+    for n in pairs_of(island):
+        pair, memory = pairs[slots[n]], iterates[n]
+        # Two bodies that are about to meet will have an impact of their own.
+        pair["skipped"] = pair["impact"] == 0.0 and pair["normal_impulse"][0] == 0.0
+        store_twist(memory["start"], impulses_of(pair))
+        store_twist(memory["last"], impulses_of(pair))
+        store_twist(memory["guess"], impulses_of(pair))
+        for k in range(4):
+            memory["last_points"][k] = pair["point_impulse"][k]
+    run = 0  # sweeps since the last restart
+    for left in range(max(sweeps, _LEAST_SWEEPS) - 1, -1, -1):
+        if _sweep(proxies, pairs, slots, island, tuning, purpose)[1] < tuning["tolerance"] or left == 0:
+            break
+        progress = 0.0
+        for n in pairs_of(island):
+            pair, memory = pairs[slots[n]], iterates[n]
+            now = impulses_of(pair)
+            progress += _product(pair, _less(now, load_twist(memory["guess"])), _less(now, load_twist(memory["last"])))
+        run = run + 1 if progress > 0.0 else 1
+        for n in pairs_of(island):
+            _extrapolate(pairs[slots[n]], proxies, iterates[n], (run - 1.0) / (run + 2.0))
+    if purpose >= _IMPACT:
+        for n in pairs_of(island):
+            pair, start = pairs[slots[n]], load_twist(iterates[n]["start"])
+            if purpose == _IMPACT:
+                _forget(pair, proxies[pair["a"]], proxies[pair["b"]], start)
+            set_impulses(pair, start)
+            for k in range(pair["count"]):
+                pair["point_impulse"][k] = max(0.0, dot(load_row(pair["share"], k), start[0]))
+
+
+@helper
+def _extrapolate(pair: Record, proxies: Array, memory: Record, momentum: float) -> None:
+    """Carry the pair's impulses on, the way that they have been going."""
+    now = impulses_of(pair)
+    normal, friction = _less(now, load_twist(memory["last"]))
+    if now[0][0] == 0.0:  # the pair has let go
+        momentum = 0.0
+    guess = add_scaled(now[0], normal, momentum), add_scaled(now[1], friction, momentum)
+    a, b = proxies[pair["a"]], proxies[pair["b"]]
+    apply_impulse(pair, a, b, a["velocity"], b["velocity"], in_world(pair, _less(guess, now)))
+    set_impulses(pair, guess)
+    store_twist(memory["last"], now)
+    store_twist(memory["guess"], guess)
     for k in range(pair["count"]):
-        excess = max(0.0, -pair["gap"][k] - dot(load_row(pair["lever"], k), opening) - tuning["allowance"])
-        lever, squares = add_scaled(lever, load_row(pair["lever"], k), excess), squares + excess * excess
-    if squares > 0.0:
-        distance = min(squares / lever[0] * tuning["parting_rate"], tuning["parting_speed"]) * seconds
-        lever = scale(lever, 1.0 / lever[0])
-        push = scale(lever, distance / dot(lever, rotate(load_matrix(pair["give"]), lever)))
-        apply_impulse(pair, a, b, a["shift"], b["shift"], pushing(pair, push))
+        point = pair["point_impulse"][k]
+        pair["point_impulse"][k] += (point - memory["last_points"][k]) * momentum
+        memory["last_points"][k] = point

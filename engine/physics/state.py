@@ -1,25 +1,28 @@
-"""What a world remembers between steps: a mover for each body, and a pair for each two bodies that are near."""
+"""A world's arrays: the state that it carries from step to step, and the scratch memory of one step."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import helper, helper_with
-from ..maths.rotation import Rotation
-from ..maths.vector import Array, Vector, cross, dot, scale
+from ..jit import helper
+from ..maths.vector import Array
+from .bodies import FIXED, FLOOR, LOOSE, NOBODY, copied
+from .tree import REGROUP_AFTER, new_tree
+from .tuning import TUNING, USUAL_SIZE, Material, tune
 
-Twist = tuple[Vector, Vector]  # a linear and an angular part: of a velocity, a small displacement or an impulse
+END = -1  # of a linked list
+_UNREAD = -1  # the kind of a proxy whose body must be read afresh
+_PAIRS_A_BODY = 24  # far more than fit round a block: only hundreds placed inside each other come to it
+_SPARE_PAIRS = 256  # a few long planks can all cross each other
 
-inlined = helper_with(forceinline=True)  # for the innermost loop, where a call costs more than the arithmetic
-
-END = -1  # of a list of pairs
-UNSEEN = -1  # the kind of a mover whose body must be read afresh
-
-MOVER = np.dtype(
+# The solver's copy of a body.
+PROXY = np.dtype(
     [
-        ("speed", "f8", (2, 3)),  # velocity and spin
-        ("last_speed", "f8", (2, 3)),  # at the end of the previous substep
+        ("velocity", "f8", (2, 3)),  # linear and angular
+        ("last_velocity", "f8", (2, 3)),  # at the end of the previous substep
         ("shift", "f8", (2, 3)),  # displacement and turn since it was anchored
-        ("lightness", "f8"),  # 1 / mass; 0 unless it is loose
-        ("turnability", "f8", (3, 3)),  # the inverse of its inertia, in world axes
+        ("inverse_mass", "f8"),  # 0 unless it is loose
+        ("inverse_inertia", "f8", (3, 3)),  # in world axes
         ("course", "f8", 3),  # the velocity that its contacts were found for
         ("radius", "f8"),
         # The anchor: the pose that its contacts were found at.
@@ -35,97 +38,156 @@ MOVER = np.dtype(
         ("ignores", "i8"),
         ("leaf", "i8"),  # its node in the tree
         ("first_pair", "i8"),  # the list of the pairs in which it is `a`
-        ("island", "i8"),
         ("still_for", "f8"),  # s
-        ("island_still_for", "f8"),
         ("moved", "?"),  # anchored anew, so its contacts are out of date
         ("replaced", "?"),  # teleported or changed in kind, so its impulses are out of date too
-        ("travelling", "?"),  # fixed or driven, and under way
-        ("held", "?"),  # some contact bears on it without slipping
+        ("travelling", "?"),  # fixed or driven, and it or its surface is moving
+        ("sticking", "?"),  # some contact bears on it without slipping
     ],
     align=True,
 )
 
-# A pair's contact patch opens and tilts in three ways: along the normal, and about each tangent. A point's `lever`
-# turns those three into its own opening, and its own impulse into the patch's three.
+# Two bodies that touch, or soon may. Their contact patch opens along the normal and tilts about each tangent. A point's
+# `lever` turns those three motions into its own opening, and its own impulse into the patch's three.
 PAIR = np.dtype(
     [
         ("a", "i8"),  # loose, and the later of the two if both are
-        ("b", "i8"),  # FLOOR, being -1, finds the spare mover at the end of the array
+        ("b", "i8"),  # FLOOR, being -1, finds the spare proxy at the end of the array
         ("next", "i8"),
         ("count", "i8"),  # of points
         ("frame", "f8", (3, 3)),  # the normal, from b to a, and two tangents
-        ("arms", "f8", (2, 3)),  # from the centres of a and b to the middle of the patch
-        ("push", "f8", 3),  # a substep's impulse along the normal, and its moments about the tangents
-        ("grip", "f8", 3),  # a substep's friction: its moment about the normal, and impulses along the tangents
-        ("give", "f8", (3, 3)),  # the patch's speeds for a unit of each push
-        ("mass", "f8", (3, 3)),  # the inverse of that
+        ("offsets", "f8", (2, 3)),  # from the centres of a and b to the middle of the patch
+        ("normal_impulse", "f8", 3),  # in a substep: along the normal, and its moments about the tangents
+        ("friction_impulse", "f8", 3),  # in a substep: its moment about the normal, and along the tangents
+        ("compliance", "f8", (3, 3)),  # the patch's velocity for a unit of each normal impulse
+        ("effective_mass", "f8", (3, 3)),  # the inverse of that
         ("slide_mass", "f8"),
         ("twist_mass", "f8"),
         ("twist_radius", "f8"),
         ("belt", "f8", 3),  # the velocity of b's surface, in the frame
         ("lever", "f8", (4, 3)),
-        ("share", "f8", (4, 3)),  # the levers' pseudo-inverse: each point's part of a push
+        ("share", "f8", (4, 3)),  # the levers' pseudo-inverse: each point's part of a normal impulse
         ("gap", "f8", 4),  # with both bodies at their anchors
         ("target", "f8", 4),  # the least opening speed allowed in this substep
-        ("load", "f8", 4),
+        ("point_impulse", "f8", 4),
         ("point_mass", "f8", 4),
-        ("impact", "f8"),  # the hardest approach since contacts were last found
-        ("arrival", "f8", 3),  # the patch's speeds just before it
-        ("blows", "i8"),  # how many substeps running have had an impact
+        ("impact", "f8"),  # the fastest approach since contacts were last found
+        ("arrival", "f8", 3),  # the patch's velocity just before it
+        ("impact_substeps", "i8"),  # how many substeps running have had an impact
         ("drive", "f8"),  # the speed at which b advances along the normal
-        ("vigour", "f8"),  # the share of its strength that a driven b is using
-        ("kept", "f8", (2, 3)),  # push and grip, set aside during extra sweeps
-        ("driven", "?"),
-        ("seated", "?"),  # every point was closed when this stretch of substeps began
+        ("effort", "f8"),  # the share of its strength that a moving b is using
+        ("driven", "?"),  # b is driven
+        ("limited", "?"),  # b's strength is limited: it is driven, or a fixed body that advances
+        ("resting", "?"),  # every point was closed when this run of substeps began
+        ("skipped", "?"),  # left out of the sweeps that pass on an impact
         ("renewed", "?"),
     ],
     align=True,
 )
 
-LEDGER = np.dtype(
+HEADER = np.dtype(
     [
-        ("substeps_left", "i8"),  # of a tick that stopped to ask for more pairs
-        ("free_pair", "i8"),  # the list of unused pairs
-        ("tree_age", "i8"),
-        ("can_grow", "?"),  # whether asking for more pairs is of any use
+        *TUNING,
+        ("pairs_used", "i8"),  # those from here on have never been used, and may hold anything
+        ("pairs_live", "i8"),
+        ("free_pair", "i8"),  # the list of those that were used and are free again
+        ("tree_age", "i8"),  # refits since it was regrouped
+    ],
+    align=True,
+)
+
+# Loose bodies that are joined by pairs.
+ISLAND = np.dtype(
+    [
+        ("first_body", "i8"),  # its range of `Scratch.moving`
+        ("end_body", "i8"),
+        ("first_pair", "i8"),  # its range of `Scratch.slots`
+        ("end_pair", "i8"),
+        ("mass", "f8"),
+        ("mass_ratio", "f8"),  # of its heaviest body to its lightest
+    ],
+    align=True,
+)
+
+# A body's place in the forest that finds the islands.
+LINK = np.dtype([("parent", "i8"), ("first", "i8"), ("next", "i8"), ("still_for", "f8")], align=True)
+
+# A pair's normal and friction impulses in the course of an iterative solve.
+ITERATE = np.dtype(
+    [
+        ("start", "f8", (2, 3)),
+        ("last", "f8", (2, 3)),  # after the previous sweep
+        ("guess", "f8", (2, 3)),  # extrapolated from that, before this sweep
+        ("last_points", "f8", 4),
     ],
     align=True,
 )
 
 
-@helper
-def load_row(m: Array, k: int) -> Vector:
-    return m[k, 0], m[k, 1], m[k, 2]
+class WorldState(NamedTuple):
+    """All that a world's future depends on. The arrays are never replaced or resized."""
+
+    bodies: Array
+    proxies: Array  # one for each body, and last the floor's
+    pairs: Array
+    tree: Array
+    header: Array  # one record
+
+
+class Scratch(NamedTuple):
+    """Carries nothing from one step to the next, so worlds of one size can take turns with it."""
+
+    moving: Array  # indices of bodies, island by island
+    slots: Array  # indices of pairs, island by island
+    islands: Array
+    links: Array
+    iterates: Array
+
+
+def new_state(bodies: Array, material: Material, seconds_per_tick: float) -> WorldState:
+    """The state of a world that moves `bodies` in place."""
+    tree = new_tree(len(bodies))
+    proxies = np.zeros(len(bodies) + 1, PROXY)
+    proxies["kind"], proxies["first_pair"], proxies["ignores"] = FIXED, END, NOBODY
+    proxies["leaf"] = len(tree) // 2 + np.arange(len(proxies))
+    halves = bodies["half"][bodies["kind"] == LOOSE]
+    header = np.zeros(1, HEADER)
+    header["tick"], header["size"] = seconds_per_tick, 2.0 * halves.min() if len(halves) else USUAL_SIZE
+    header["free_pair"], header["tree_age"] = END, REGROUP_AFTER
+    state = WorldState(bodies, proxies, np.empty(_PAIRS_A_BODY * len(bodies) + _SPARE_PAIRS, PAIR), tree, header)
+    set_material(state, material)
+    return state
+
+
+def new_scratch(state: WorldState) -> Scratch:
+    bodies, pairs = len(state.bodies), len(state.pairs)
+    moving, slots = np.empty(bodies, np.int64), np.empty(pairs, np.int64)
+    return Scratch(moving, slots, np.empty(bodies, ISLAND), np.empty(bodies, LINK), np.empty(pairs, ITERATE))
+
+
+def copy_state(state: WorldState) -> WorldState:
+    """A state with exactly the same future, which shares nothing."""
+    bodies, proxies, pairs, tree, header = state
+    new_pairs, used = np.empty(len(pairs), PAIR), header["pairs_used"][0]
+    new_pairs[:used].view(np.uint8)[:] = pairs[:used].view(np.uint8)
+    return WorldState(copied(bodies), copied(proxies), new_pairs, copied(tree), copied(header))
+
+
+def set_material(state: WorldState, material: Material) -> None:
+    """Every body wakes at the next step."""
+    header = state.header[0]
+    for name, value in material._asdict().items():
+        header[name] = value
+    tune(header, header["size"])
+    state.proxies["kind"][:FLOOR] = _UNREAD
 
 
 @helper
-def store_row(m: Array, k: int, v: Vector) -> None:
-    m[k, 0], m[k, 1], m[k, 2] = v
-
-
-@helper
-def load_twist(m: Array) -> Twist:
-    return (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2])
-
-
-@helper
-def store_twist(m: Array, twist: Twist) -> None:
-    (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2]) = twist
-
-
-@helper
-def load_matrix(m: Array) -> Rotation:
-    return (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2]), (m[2, 0], m[2, 1], m[2, 2])
-
-
-@helper
-def store_matrix(m: Array, rows: Rotation) -> None:
-    (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2]), (m[2, 0], m[2, 1], m[2, 2]) = rows
-
-
-@helper
-def invert_symmetric(m: Rotation) -> Rotation:
-    x, y, z = cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])
-    factor = 1.0 / dot(m[0], x)
-    return scale(x, factor), scale(y, factor), scale(z, factor)
+def wake(state: WorldState, index: int) -> None:
+    """Call after teleporting a body or changing its kind, size or mass. What touched it wakes at the next step."""
+    body, header = state.bodies[index], state.header[0]
+    body["asleep"], state.proxies[index]["kind"] = False, _UNREAD
+    header["tree_age"] += 1
+    size = 2.0 * min(body["half"][0], min(body["half"][1], body["half"][2]))
+    if body["kind"] == LOOSE and size < header["size"]:
+        tune(header, size)

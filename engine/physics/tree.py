@@ -12,6 +12,7 @@ NODE = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("body", "i8")], align=Tru
 
 ROOT = 1
 FINISHED = 0
+REGROUP_AFTER = 64  # refits: by then, bodies that share a branch may be far apart
 EVERYWHERE = (inf, inf, inf)
 NOWHERE = (-inf, -inf, -inf)
 
@@ -36,8 +37,12 @@ def highest(a: Vector, b: Vector) -> Vector:
 
 
 @helper
-def refit(tree: Array) -> None:
-    """Wrap every branch round its children."""
+def update_tree(tree: Array, proxies: Array, header: Record) -> None:
+    """Wrap every branch round its children, after regrouping the leaves if that is due."""
+    header["tree_age"] += 1
+    if header["tree_age"] > REGROUP_AFTER:
+        header["tree_age"] = 0
+        _regroup(tree, proxies)
     for k in range(len(tree) // 2 - 1, 0, -1):
         left, right = tree[2 * k], tree[2 * k + 1]
         store(tree[k]["low"], lowest(load(left["low"]), load(right["low"])))
@@ -45,35 +50,35 @@ def refit(tree: Array) -> None:
 
 
 @helper
-def regroup(tree: Array, movers: Array) -> None:
+def _regroup(tree: Array, proxies: Array) -> None:
     """Order the leaves so that each branch divides its bodies across the axis on which they are most spread."""
     first = len(tree) // 2
-    end = first + len(movers) - 1
+    end = first + len(proxies) - 1
     width = first
     while width > 2:
         for start in range(first, end - width // 2, width):
             stop = min(start + width, end)
             low, high = EVERYWHERE, NOWHERE
             for k in range(start, stop):
-                centre = load(movers[tree[k]["body"]]["centre"])
+                centre = load(proxies[tree[k]["body"]]["centre"])
                 low, high = lowest(low, centre), highest(high, centre)
             x, y, z = sub(high, low)
-            _partition(tree, movers, start, start + width // 2, stop - 1, 0 if x >= max(y, z) else 1 if y >= z else 2)
+            _partition(tree, proxies, start, start + width // 2, stop - 1, 0 if x >= max(y, z) else 1 if y >= z else 2)
         width //= 2
     for k in range(first, end):
-        movers[tree[k]["body"]]["leaf"] = k
+        proxies[tree[k]["body"]]["leaf"] = k
 
 
 @helper
-def _partition(tree: Array, movers: Array, left: int, middle: int, right: int, axis: int) -> None:
+def _partition(tree: Array, proxies: Array, left: int, middle: int, right: int, axis: int) -> None:
     """Quickselect: no leaf before `middle` is further along the axis than any from there on."""
     while left < right:
-        pivot = movers[tree[middle]["body"]]["centre"][axis]
+        pivot = proxies[tree[middle]["body"]]["centre"][axis]
         i, j = left, right
         while i <= j:
-            while movers[tree[i]["body"]]["centre"][axis] < pivot:
+            while proxies[tree[i]["body"]]["centre"][axis] < pivot:
                 i += 1
-            while movers[tree[j]["body"]]["centre"][axis] > pivot:
+            while proxies[tree[j]["body"]]["centre"][axis] > pivot:
                 j -= 1
             if i <= j:
                 tree[0] = tree[i]  # node 0 is spare

@@ -14,7 +14,7 @@ from engine.physics.bodies import DRIVEN, FIXED
 from engine.physics.world import Material, World
 
 # Changes only when the physics does, and then every recorded replay must be made again.
-GOLDEN = "49111066836b2d1d"
+GOLDEN = "080c280ba5dcc477"
 
 
 def settling_scene():
