@@ -34,6 +34,7 @@ BODY = np.dtype(
         ("impact", "f8"),  # output: the approach speed of its hardest new impact in the last step, m/s
         ("margin", "f8"),  # how far a query box looks beyond its faces, m
         ("asleep", "?"),  # output
+        ("pushed", "?"),  # output: a driven body bore on it in the last step
     ],
     align=True,
 )

@@ -21,11 +21,10 @@ def bounce(state: WorldState, scratch: Scratch, island: Record) -> None:
     for n in pairs_of(island):
         pair = state.pairs[scratch.slots[n]]
         struck |= pair["impact"] > 0.0
-        if pair["impact"] > 0.0 or pair["normal_impulse"][0] > 0.0:
-            powered |= state.proxies[pair["b"]]["travelling"]
+        powered |= pair["bore"] and state.proxies[pair["b"]]["travelling"]
     if not struck:
         return
-    iterate(state.proxies, state.pairs, scratch.slots, scratch.iterates, island, state.header[0], int(BOUNCE))
+    iterate(state.proxies, state.pairs, scratch.slots, scratch.iterates, island, state.header[0], BOUNCE)
     if not powered:  # a belt, a platform or an arm does add energy
         members = scratch.moving[island["first_body"] : island["end_body"]]
         share = _affordable_share(state, members)

@@ -116,6 +116,7 @@ def drop_parted(proxies: Array, pairs: Array, header: Record) -> None:
                     pairs[previous]["next"] = following
                 pair["next"], header["free_pair"] = header["free_pair"], slot
                 header["pairs_live"] -= 1
+                pair["count"] = 0
             else:
                 previous = slot
             pair["renewed"], slot = False, following

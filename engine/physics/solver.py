@@ -60,12 +60,12 @@ def warm_start(proxies: Array, pairs: Array, slots: Array, island: Record, tunin
         for k in range(pair["count"]):
             resting &= -allowance <= gap_at(pair, k, opening) <= tuning["touch"]
             pair["target"][k] = 0.0
-        pair["resting"], pair["impact"] = resting, 0.0
+        pair["resting"], pair["bore"], pair["impact"] = resting, False, 0.0
 
 
 @inlined
 def solve_island(proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record) -> None:
-    struck, error = _sweep(proxies, pairs, slots, island, tuning, int(_STEP))
+    struck, error = _sweep(proxies, pairs, slots, island, tuning, _STEP)
     if struck or error > tuning["tolerance"]:
         iterate(proxies, pairs, slots, iterates, island, tuning, _IMPACT if struck else _LOAD)
 
@@ -102,6 +102,7 @@ def _sweep(
         friction = solve_friction(pair, relative(pair, of_a, of_b)[1], tuning["friction"] * normal[0])
         friction_change = sub(friction, load(pair["friction_impulse"]))
         of_a, of_b = exchange(pair, a, b, of_a, of_b, friction_in_world(pair, friction_change))
+        pair["bore"] |= normal[0] > 0.0
         store(pair["normal_impulse"], normal)
         store(pair["friction_impulse"], friction)
         store_twist(a["velocity"], of_a)

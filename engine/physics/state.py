@@ -54,7 +54,7 @@ PAIR = np.dtype(
         ("a", "i8"),  # loose, and the later of the two if both are
         ("b", "i8"),  # FLOOR, being -1, finds the spare proxy at the end of the array
         ("next", "i8"),
-        ("count", "i8"),  # of points
+        ("count", "i8"),  # of points; 0 in a free slot
         ("frame", "f8", (3, 3)),  # the normal, from b to a, and two tangents
         ("offsets", "f8", (2, 3)),  # from the centres of a and b to the middle of the patch
         ("normal_impulse", "f8", 3),  # in a substep: along the normal, and its moments about the tangents
@@ -79,6 +79,7 @@ PAIR = np.dtype(
         ("driven", "?"),  # b is driven
         ("limited", "?"),  # b's strength is limited: it is driven, or a fixed body that advances
         ("resting", "?"),  # every point was closed when this run of substeps began
+        ("bore", "?"),  # it has had an impulse since then
         ("skipped", "?"),  # left out of the sweeps that pass on an impact
         ("renewed", "?"),
     ],

@@ -24,7 +24,7 @@ def step(state: WorldState, scratch: Scratch) -> None:
     """Advance by a tick. The phases run once, unless an impact sends a body where its contacts do not hold good."""
     bodies, proxies, pairs, tree, header = state.bodies, state.proxies, state.pairs, state.tree, state.header[0]
     for body in bodies:
-        body["impact"] = 0.0
+        body["impact"], body["pushed"] = 0.0, False
     substeps = header["substeps"]
     while substeps > 0:
         seconds = substeps * header["substep"]
@@ -91,6 +91,7 @@ def _review_contacts(state: WorldState, scratch: Scratch, island: Record) -> Non
         if friction < 0.99 * tuning["friction"] * pair["normal_impulse"][0]:
             a["sticking"] = b["sticking"] = True
         if pair["limited"]:
+            state.bodies[pair["a"]]["pushed"] |= pair["driven"] and pair["bore"]
             adjust_effort(pair, a, island, tuning)
         for index in (pair["a"], pair["b"]):
             if pair["impact"] > 0.0 and index != FLOOR:
