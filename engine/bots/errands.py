@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ..maths.vector import UP, Vector, add_scaled, flat, length, scale, sub
 from ..physics.bodies import LOOSE, copied
 from ..physics.probe import cast_box
+from ..play.goal import Goal
 from ..play.run import Run
+from ..play.zone import Zone
 from ..sim.arm_body import ArmBody
-from ..sim.goals import Goal, Zone
 from ..sim.reach import can_grab
 from .outlook import Outlook
 from .spots import Spots
@@ -40,7 +41,7 @@ class Needs:
     def look(self) -> None:
         self.resting = [block for block in range(len(self.sim.blocks)) if self.outlook.at_rest(block)]
         self.on_the_way = {block: goal for block, goal in self.on_the_way.items() if block not in self.resting}
-        self.placed = {goal: self.run.referee.counting(goal, self.resting) for goal in self.level.goals}
+        self.placed = dict(zip(self.level.goals, self.run.referee.counting(self.resting), strict=True))
 
     def short(self, goal: Goal) -> int:
         """How many more blocks a goal needs, if those on their way get there."""

@@ -10,9 +10,10 @@ from ..maths.rotation import IDENTITY, rotate
 from ..maths.vector import UP, Array, Vector, add, add_scaled, length, lerp, scale, sub
 from ..physics.bodies import pose_of_body
 from ..planning.controller import ArmController
+from ..play.goal import Goal
 from ..play.run import Run
+from ..play.zone import Zone
 from ..sim.clock import seconds, ticks
-from ..sim.goals import Goal, Zone
 from ..sim.gripper import Hold, fits
 from ..sim.reach import can_grab
 from .errands import Errand, Needs

@@ -10,9 +10,9 @@ from ..physics.bodies import FLOOR, LOOSE, pose_of_body
 from ..physics.boxes import extent
 from ..physics.probe import cast_ray
 from ..play.level import Level
+from ..play.zone import Zone, outside
 from ..sim.arm_body import ArmBody
 from ..sim.clock import seconds
-from ..sim.goals import Zone, outside
 from ..sim.simulation import Simulation
 
 _PITCH = 1.45  # blocks between neighbours, which leaves room for fingers

@@ -13,9 +13,9 @@ from ..physics.bodies import ABSENT, DRIVEN, LOOSE, copied, place
 from ..physics.world import World
 from ..planning.controller import ArmController
 from ..planning.throw import Swing, Thrower
-from ..play.level import TOSS_WIDTHS
+from ..play.goals.toss import WIDTHS as TOSS_WIDTHS
+from ..play.zone import Zone, outside
 from ..sim.clock import TICK, seconds, ticks
-from ..sim.goals import Zone, outside
 from ..sim.gripper import release_motion
 from ..sim.reach import grip_at
 from .outlook import Outlook, moments

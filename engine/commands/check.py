@@ -16,9 +16,11 @@ from ..arms.rig import place_arm
 from ..errors import InputError
 from ..macros.macro_file import Angles, read_macro
 from ..play.audit import MOST_SHOWN, Findings, audit
-from ..play.level import load_level
+from ..play.fingerprint import RULES, level_key
+from ..play.level import Level, load_level
+from ..play.medals import medal
 from ..saves.replays.replay import read_replay
-from ..saves.replays.replay_file import is_replay
+from ..saves.replays.replay_file import is_replay, read_summary
 from ..tables import read_table
 from ..words import fold
 from .output import BAD_INPUT, DONE, NO, answer, complain
@@ -28,7 +30,26 @@ _KEY = re.compile(r"""^[ \t\["']*+([^\W\d]\w{0,30}+)[ \t"']*+[=\].]""", re.MULTI
 
 
 def _check_level(path: Path) -> Findings:
-    return audit(load_level(path))
+    level = load_level(path)
+    findings, proof = audit(level), path.with_suffix(".replay")
+    if files.exists(proof) and (doubt := _doubt_about(proof, level)):
+        findings.warnings.append(f"its proof {proof.name} is stale: {doubt}; make it again with `prove --force`")
+    return findings
+
+
+def _doubt_about(proof: Path, level: Level) -> str:
+    """From what the proof says of itself. Only `verify` plays it."""
+    try:
+        summary = read_summary(proof)
+    except InputError as error:
+        return str(error).removeprefix(f"{proof}: ")
+    if summary.key != level_key(level.source):
+        return "the level has changed since"
+    if summary.rules != RULES:
+        return f"it was made under version {summary.rules} of the rules, and these are version {RULES}"
+    if summary.won_at is None:
+        return "it does not win"
+    return "it is too slow for gold" if level.file.medals and medal(level.file.medals, summary.won_at) != "gold" else ""
 
 
 def _check_arm(path: Path) -> Findings:

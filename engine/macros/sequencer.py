@@ -7,8 +7,9 @@ from ..errors import InputError, Refusal
 from ..physics.bodies import pose_of_body
 from ..planning.controller import ArmController
 from ..planning.scripts import Script, wait
+from ..play.goal import Goal
+from ..play.zone import Zone
 from ..sim.clock import ticks
-from ..sim.goals import Goal, Zone
 from . import steps
 from .angles import joint_index
 from .clock import StepClock

@@ -15,9 +15,10 @@ from ..physics.bodies import LOOSE, pose_of_body
 from ..physics.probe import cast_ray
 from ..planning.assists import grip_point, half_along, lined_up
 from ..planning.controller import ArmController
+from ..play.goal import Goal
+from ..play.zone import Zone, outside
 from ..sim.clock import seconds
 from ..sim.command import targets
-from ..sim.goals import Goal, Zone, outside
 from ..sim.reach import can_grab, grip_at
 from ..sim.simulation import Simulation
 from ..words import fold, unknown

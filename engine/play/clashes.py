@@ -1,14 +1,17 @@
-"""Blocks that a level starts inside each other, a solid or the floor."""
+"""Blocks and arms that a level starts inside each other, a solid or the floor."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ..maths.vector import ZERO
+from ..physics.bodies import FLOOR, copied
 from ..physics.boxes import Box, sweep, world_extents
+from ..sim.simulation import Simulation
 from .level import Level
 
 _SLACK = 0.02  # of a block's shortest edge: an overlap this shallow is rounding, and settles unseen
+_ARM_SLACK = 0.1  # blocks: an arm's boxes stand out from its picture by about this much
 
 
 def clashes(level: Level) -> Iterator[str]:
@@ -33,6 +36,20 @@ def clashes(level: Level) -> Iterator[str]:
             first, last = sweep(box, boxes[other], ZERO, -slack)
             if first <= last:
                 yield f"{name} overlaps {named[other][0]}"
+
+
+def arm_clashes(sim: Simulation) -> Iterator[str]:
+    for number, arm in enumerate(sim.arms, 1):
+        boxes, met = copied(arm.boxes), {}
+        boxes["margin"] = -_ARM_SLACK * arm.rig.block_size
+        for body in arm.touches(boxes)["body"].tolist():
+            owner = next((n for n, other in enumerate(sim.arms, 1) if other.first <= body <= other.slot), 0)
+            if owner > number:
+                met[f"arm {owner}"] = True
+            elif not owner and body not in sim.posts:
+                in_blocks = f"block {body + 1}" if body < sim.solids.start else "a solid"
+                met["the floor" if body == FLOOR else in_blocks] = True
+        yield from (f"arm {number} overlaps {name} at the start; move it, or give it another `start`" for name in met)
 
 
 def block_name(level: Level, index: int) -> str:

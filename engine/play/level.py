@@ -11,12 +11,12 @@ from ..maths.pose import apply
 from ..maths.rotation import about_z, from_vector, multiply
 from ..maths.vector import ZERO, Vector, scale
 from ..physics.world import Material
-from ..sim.goals import Goal, Zone
 from ..sim.stage import Block, Shuttle, Solid, Stage
 from ..words import fold
+from .goal import Goal
+from .goals import KINDS
 from .level_file import BlockTable, LevelFile, LevelSource, Size, SolidTable, ZoneTable, read_level
-
-TOSS_WIDTHS = 2.0  # a toss is let go at least this many block widths outside its zone
+from .zone import Zone
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +54,14 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
         setting("gravity") / 1000, setting("bounce"), setting("friction"), setting("drag"), file.world.sleep
     )
     blocks = [Block(_box(b, b.size or defaults.block), b.colour, metres(b.velocity), b.weight) for b in file.block]
-    zones = [_zone(table) for table in file.zone]
-    solids = [_solid(table) for table in file.solid]
+    shuttles: list[Shuttle] = []
+    solids = [_solid(table, shuttles) for table in file.solid]
+    zones = [_zone(table, shuttles) for table in file.zone]
     for index, zone in enumerate(zones):
         solids += _bin(zone, index, thickness=0.16 * defaults.block / 1000)
     names = [fold(zone.name) for zone in zones]
-    goals = [Goal(g.kind, names.index(fold(g.zone)), g.count, g.colour, g.upright, g.knocked) for g in file.goal]
-    stage = Stage(tuple(rigs), tuple(blocks), tuple(solids), material, setting("throw_share"))
+    goals = [KINDS[g.kind](names.index(fold(g.zone)), g.count, g.colour, g.upright, g.knocked) for g in file.goal]
+    stage = Stage(tuple(rigs), tuple(blocks), tuple(solids), material, setting("throw_share"), tuple(shuttles))
     return Level(source, stage, tuple(zones), tuple(goals))
 
 
@@ -69,18 +70,22 @@ def _box(table: BlockTable | SolidTable, size: Size) -> Box:
     return Box((rotation, metres(table.at)), scale(metres(size if isinstance(size, tuple) else (size,) * 3), 0.5))
 
 
-def _shuttle(table: SolidTable | ZoneTable) -> Shuttle | None:
-    return Shuttle(metres(table.travel), table.period) if table.travel else None
+def _shuttle(table: SolidTable | ZoneTable, shuttles: list[Shuttle]) -> Shuttle | None:
+    """Adds it to `shuttles`."""
+    if not table.travel or not any(table.travel):
+        return None
+    shuttles.append(Shuttle(metres(table.travel), table.period, len(shuttles)))
+    return shuttles[-1]
 
 
-def _solid(table: SolidTable) -> Solid:
+def _solid(table: SolidTable, shuttles: list[Shuttle]) -> Solid:
     box = _box(table, table.size)
-    return Solid(box, scale(box.pose[0][0], table.belt / 1000), _shuttle(table))
+    return Solid(box, scale(box.pose[0][0], table.belt / 1000), _shuttle(table, shuttles))
 
 
-def _zone(table: ZoneTable) -> Zone:
-    pose = about_z(radians(table.yaw)), metres(table.at)
-    return Zone(table.name, pose, (table.size[0] / 2000, table.size[1] / 2000), table.wall / 1000, _shuttle(table))
+def _zone(table: ZoneTable, shuttles: list[Shuttle]) -> Zone:
+    pose, half = (about_z(radians(table.yaw)), metres(table.at)), (table.size[0] / 2000, table.size[1] / 2000)
+    return Zone(table.name, pose, half, table.wall / 1000, _shuttle(table, shuttles))
 
 
 def _bin(zone: Zone, index: int, thickness: float) -> list[Solid]:

@@ -1,7 +1,8 @@
 """The level file, in millimetres, degrees and seconds. Reading one needs no kernels, so listing levels is quick."""
 
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
@@ -17,6 +18,13 @@ Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Speed = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Period = Annotated[float, Meta(ge=0.5, le=3600)]
+
+# Each file in goals/ is a kind. They are only listed here, since importing them would bring in numba.
+GOAL_KINDS = tuple(module.name for module in iter_modules([str(Path(__file__).with_name("goals"))]))
+if TYPE_CHECKING:
+    GoalKind = str
+else:
+    GoalKind = Literal[GOAL_KINDS]
 
 MOST_BLOCKS = MOST_SOLIDS = 2000
 
@@ -87,7 +95,7 @@ class ZoneTable(Table):
 
 
 class GoalTable(Table):
-    kind: Literal["pick", "stack", "toss"]
+    kind: GoalKind
     zone: Name
     count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] = 1
     colour: Colour | None = None

@@ -1,128 +1,152 @@
-"""The rules: which blocks count towards which goal, and which must go back to their start."""
+"""The referee: which blocks count towards which goal, why the others do not, and which must go back to their start.
+
+The hints, macros and bots all ask it, so that none of them has a rule of its own.
+"""
+
+from collections.abc import Sequence
+from math import inf
+from typing import get_args
 
 import numpy as np
 
-from ..maths.pose import Pose, unapply
-from ..maths.rotation import Rotation
-from ..maths.vector import DOWN, UP, Vector, flat, length, sub
+from ..maths.pose import Pose, store_pose
+from ..maths.vector import DOWN, Array, Vector, flat, length, sub
 from ..physics.bodies import pose_of_body
-from ..physics.boxes import extent
 from ..physics.probe import cast_ray
 from ..sim.clock import seconds
-from ..sim.goals import Goal, Zone, outside
 from ..sim.reach import can_grab
 from ..sim.simulation import Simulation
-from ..sim.snapshot import Event, Happening
-from .level import TOSS_WIDTHS, Level
-from .stillness import Stillness
+from ..sim.snapshot import NO_BLOCK, Event, Happening
+from .goal import ANY_COLOUR, COUNTS, GOAL, MOVING, STANDING, Candidate, Destination, Goal, stands_upright
+from .judging import FRAME, HISTORY, NEVER, Rules, Tally, follow_blocks, give_verdicts, note_release, verdict
+from .level import Level
+from .level_file import GOAL_KINDS, Colour
+from .rest import ANCHOR, STILL_TICKS, bottom
+from .zone import MAT, Zone, outside
 
-
-def stands_upright(axes: Rotation) -> bool:
-    return axes[2][2] > 0.95
+_STRAYED = 0.5  # blocks from its start: nearer than this, sending a block back would not help
 
 
 class Referee:
     def __init__(self, level: Level, sim: Simulation) -> None:
         self.level, self.sim = level, sim
-        self.stillness = Stillness(level, sim)
-        self.counted: list[list[int]] = [[] for _ in level.goals]  # the blocks that count towards each goal
-        self.progress = tuple(0 for _ in level.goals)
-        self._let_go: dict[int, tuple[Vector, int]] = {}  # where and when each block was last released
+        self.rules = _new_rules(level, sim)
+        self.tally = _new_tally(level, sim, len(self.rules.frames))
+        self.progress = (0,) * len(level.goals)
 
     @property
     def won(self) -> bool:
         return bool(self.progress) and self.progress == tuple(goal.count for goal in self.level.goals)
 
+    @property
+    def still(self) -> Array:
+        """A flag for each block: it has been at rest on something for half a second."""
+        return self.tally.histories["still"]
+
+    @property
+    def counted(self) -> list[list[int]]:
+        """For each goal, the blocks that count towards it; a tower's are in order from the floor."""
+        return [_counted(standings) for standings in self.tally.standings]
+
     def watch(self, events: list[Event]) -> None:
         """Follow one tick, adding to its events."""
+        sim, rules, tally = self.sim, self.rules, self.tally
         for event in events:
             if event.kind is Happening.RELEASE:
-                self._let_go[event.block] = event.at, self.sim.tick
-        stopped = self.stillness.update()
-        if stopped is None or not self.level.goals:
+                note_release(rules, tally, sim.shuttle_progress, event.block, event.at, sim.tick)
+        if not follow_blocks(rules, tally, sim.world.bodies, sim.shuttle_progress, sim.touched, sim.tick):
             return
-        before = {block for blocks in self.counted for block in blocks}
-        still = np.flatnonzero(self.stillness.still).tolist()
-        self.counted = [self.counting(goal, still) for goal in self.level.goals]
-        goals = zip(self.level.goals, self.counted, strict=True)
-        self.progress = tuple(min(goal.count, len(blocks)) for goal, blocks in goals)
-        after = {block for blocks in self.counted for block in blocks}
-        events += [Event(Happening.SCORE, self.sim.position(block), block) for block in sorted(after - before)]
+        self._give_verdicts(tally)
+        self.progress = tuple(tally.progress.tolist())
+        scored, stopped = (np.flatnonzero(tally.histories[flag]).tolist() for flag in ("scored", "stopped"))
+        events += [Event(Happening.SCORE, sim.position(block), block) for block in scored]
         for block in stopped:
-            if not self._wanted_there(block) and self._stranded(block):
-                events.append(self.sim.send_back(block))
-                self._let_go.pop(block, None)
-                self.counted = [[other for other in blocks if other != block] for blocks in self.counted]
+            if self._is_stranded(block):
+                events.append(sim.send_back(block))
+                tally.histories["let_go"][block], tally.standings["verdict"][:, block] = NEVER, MOVING
+
+    def counting(self, resting: Sequence[int]) -> list[list[int]]:
+        """What `counted` will be if these blocks, and no others, stay where they are."""
+        tally = Tally(*(array.copy() for array in self.tally))
+        tally.anchors["ticks"], tally.histories["still"] = 0, False
+        tally.anchors["ticks"][:, resting], tally.histories["still"][resting] = STILL_TICKS, True
+        self._give_verdicts(tally)
+        return [_counted(standings) for standings in tally.standings]
+
+    def verdict(self, goal: Goal, block: int) -> int:
+        """One of those in `goal.py`, or of the goal's own. `goal.objection` puts it into words."""
+        return int(self.tally.standings["verdict"][self.level.goals.index(goal), block])
+
+    def would_count(self, goal: Goal, block: int, pose: Pose, let_go: Vector) -> bool:
+        """Whether a block that was let go at a point now would count if it came to rest at `pose`."""
+        sim, index, zone = self.sim, self.level.goals.index(goal), self.level.zones[goal.zone]
+        zone_pose, box = self.zone_pose(zone), (*pose, self.level.stage.blocks[block].box.half)
+        _, under = cast_ray(sim.world.bodies[: sim.solids.stop], pose[1], DOWN, 0)
+        on = under if 0 <= under < len(sim.blocks) else NO_BLOCK
+        footing = min(bottom(box), inf if on == NO_BLOCK else self.tally.footings[on])
+        candidate = Candidate(box, footing, True, outside(zone, zone_pose, let_go), False)
+        solids, colour = sim.world.bodies[sim.solids.start : sim.solids.stop], self.tally.histories["colour"][block]
+        if verdict(self.rules.goals[index], zone_pose, solids, colour, candidate) != COUNTS:
+            return False
+        return goal.judge_support(_counted(self.tally.standings[index]), on) == COUNTS
+
+    def destination(self, goal: Goal) -> Destination:
+        return goal.destination(_counted(self.tally.standings[self.level.goals.index(goal)]))
+
+    def zone_pose(self, zone: Zone) -> Pose:
+        return zone.pose_at(seconds(self.sim.tick), self.sim.lags)
 
     def suits(self, goal: Goal, block: int) -> bool:
         return goal.suits(self.level.stage.blocks[block])
 
-    def far_enough(self, block: int, zone: Zone, at: Vector, tick: int) -> bool:
-        """Whether a block that is let go there, and then, is tossed."""
-        return outside(zone, zone.pose_at(seconds(tick)), at) >= TOSS_WIDTHS * self.level.stage.blocks[block].box.width
-
     def is_upright(self, block: int) -> bool:
         return stands_upright(pose_of_body(self.sim.blocks[block])[0])
 
-    def counting(self, goal: Goal, still: list[int]) -> list[int]:
-        """Those of the `still` blocks that count towards a goal; a tower's are in order from the floor."""
-        zone = self.level.zones[goal.zone]
-        pose = zone.pose_at(seconds(self.sim.tick))
-        still = [block for block in still if self.suits(goal, block)]
-        if goal.upright:
-            still = [block for block in still if self.is_upright(block)]
-        inside = [block for block in still if self._over_floor(self.sim.position(block), zone, pose)]
-        if goal.kind == "stack":
-            return self._tallest_tower(inside, pose[1][2])
-        inside = [block for block in inside if block in self._let_go or goal.knocked]
-        return [block for block in inside if self._tossed(block, zone)] if goal.kind == "toss" else inside
+    def _give_verdicts(self, tally: Tally) -> None:
+        sim, state = self.sim, self.sim.world.state
+        pairs = state.pairs[: state.header[0]["pairs_used"]]
+        give_verdicts(self.rules, tally, sim.world.bodies, pairs, sim.shuttle_progress, sim.touched)
 
-    def _over_floor(self, centre: Vector, zone: Zone, pose: Pose) -> bool:
-        """Whether a point is over a zone's floor, with no shelf in between."""
-        height, solids = centre[2] - pose[1][2], self.sim.solids
-        if height <= 0.0 or outside(zone, pose, centre):
-            return False
-        drop, _ = cast_ray(self.sim.world.bodies[solids.start : solids.stop], centre, DOWN, 0)
-        return drop > height - 0.4 * self.sim.size  # a mat or a belt may lie on the floor
-
-    def _tossed(self, block: int, zone: Zone) -> bool:
-        if block not in self._let_go:
-            return True  # knocked in
-        return self.far_enough(block, zone, *self._let_go[block])
-
-    def _tallest_tower(self, blocks: list[int], floor: float) -> list[int]:
-        """The longest run of blocks in which the first stands on the floor and each other on the one before."""
-        snug, tallest = 0.1 * self.sim.size, list[int]()
-        towers: list[tuple[list[int], float]] = []  # with the height of the top
-        for block in sorted(blocks, key=lambda block: self.sim.position(block)[2]):
-            (axes, centre), half = pose_of_body(self.sim.blocks[block]), self.level.stage.blocks[block].box.half
-            if max(abs(axis[2]) for axis in axes) < 0.98:
-                continue  # leaning
-            rise = extent((axes, centre, half), UP)
-            bottom = centre[2] - rise
-            under = [tower for tower, top in towers if abs(top - bottom) < snug and self._overlap(tower[-1], block)]
-            if under or bottom - floor < snug:
-                towers.append(([*max(under, key=len, default=[]), block], centre[2] + rise))
-                tallest = max(tallest, towers[-1][0], key=len)
-        return tallest
-
-    def _overlap(self, lower: int, upper: int) -> bool:
-        """Whether one block is over the other, by enough to bear on it."""
-        axes, centre = pose_of_body(self.sim.blocks[lower])
-        offset = unapply((axes, centre), (*self.sim.position(upper)[:2], centre[2]))
-        halves = [self.level.stage.blocks[block].box.half for block in (lower, upper)]
-        return all(abs(offset[axis]) < halves[0][axis] + 0.5 * max(halves[1]) for axis in range(3))
-
-    def _wanted_there(self, block: int) -> bool:
-        """Whether a block counts towards a goal that has none to spare. A tower is never robbed."""
-        goals = zip(self.level.goals, self.counted, strict=True)
-        return any(block in blocks and (len(blocks) <= goal.count or goal.kind == "stack") for goal, blocks in goals)
-
-    def _stranded(self, block: int) -> bool:
+    def _is_stranded(self, block: int) -> bool:
         """Whether a block that a goal still needs has come to rest where no arm can fetch it."""
         at, start = self.sim.position(block), self.level.stage.blocks[block].box.pose[1]
-        goals = zip(self.level.goals, self.progress, strict=True)
-        # Any block will do to knock another with.
-        needed = any(done < goal.count and (goal.knocked or self.suits(goal, block)) for goal, done in goals)
-        strayed = length(flat(sub(at, start))) > 0.5 * self.sim.size
+        needed = False
+        for goal, done, standings in zip(self.level.goals, self.progress, self.tally.standings, strict=True):
+            if standings["verdict"][block] == COUNTS and not goal.has_spare(_counted(standings)):
+                return False
+            needed |= done < goal.count and (goal.knocked or self.suits(goal, block))  # any block can knock another
+        strayed = length(flat(sub(at, start))) > _STRAYED * self.sim.size
         return needed and strayed and not any(can_grab(arm, at) for arm in self.sim.arms)
+
+
+def _counted(standings: Array) -> list[int]:
+    blocks = np.flatnonzero(standings["verdict"] == COUNTS)
+    return list(blocks[np.argsort(standings["rank"][blocks], kind="stable")].tolist())
+
+
+def _colour_number(colour: str | None) -> int:
+    return get_args(Colour).index(colour) if colour else ANY_COLOUR
+
+
+def _new_rules(level: Level, sim: Simulation) -> Rules:
+    moving = [zone.shuttle for zone in level.zones if zone.shuttle]
+    frames = np.array([(0, (0.0, 0.0, 0.0)), *((shuttle.index, shuttle.travel) for shuttle in moving)], FRAME)
+    goals = np.zeros(len(level.goals), GOAL)
+    for row, goal in zip(goals, level.goals, strict=True):
+        zone = level.zones[goal.zone]
+        row["kind"], row["count"], row["colour"] = GOAL_KINDS.index(goal.kind), goal.count, _colour_number(goal.colour)
+        row["upright"], row["knocked"] = goal.upright, goal.knocked
+        row["half"], row["wall"], row["mat"] = zone.half, zone.wall, MAT * sim.size
+        row["frame"] = 1 + moving.index(zone.shuttle) if zone.shuttle else 0
+        store_pose(row["pose"], zone.pose)
+    return Rules(goals, frames, sim.solids.start, sim.solids.stop, sim.size)
+
+
+def _new_tally(level: Level, sim: Simulation, frames: int) -> Tally:
+    blocks, goals = len(sim.blocks), len(level.goals)
+    anchors, histories = np.zeros((frames, blocks), ANCHOR), np.zeros(blocks, HISTORY)
+    anchors["position"], anchors["orientation"] = sim.blocks["position"], sim.blocks["orientation"]
+    histories["colour"], histories["let_go"] = [_colour_number(block.colour) for block in level.stage.blocks], NEVER
+    standings = np.zeros((goals, blocks), STANDING)
+    standings["verdict"] = MOVING
+    return Tally(anchors, histories, standings, np.full(blocks, inf), np.zeros(goals, np.int64))

@@ -5,15 +5,16 @@ import hashlib
 import numpy as np
 
 from ..arms.rig import Box
-from ..maths.vector import Array, Vector, add, add_scaled, scale, sub
+from ..maths.vector import Array, Vector, add_scaled, scale
 from ..physics.bodies import ABSENT, FIXED, NOBODY, new_bodies, place
 from ..physics.probe import CONTACT, probe
 from ..physics.world import World
 from .arm_body import ArmBody
-from .clock import TICK, seconds
+from .clock import TICK
 from .command import Command
 from .hull import new_hull
 from .sensing import struck_blocks
+from .shuttles import PROGRESS, drive_shuttles, new_shuttles
 from .snapshot import ArmState, Event, Happening, Snapshot
 from .stage import Stage
 
@@ -40,7 +41,8 @@ class Simulation:
         for rig, hull in zip(stage.rigs, hulls, strict=True):
             first = self.arms[-1].slot + 1 if self.arms else len(boxes) + 1
             self.arms.append(ArmBody(stage, rig, hull, self.world, first, self.posts))
-        self._shuttles = [(i, solid) for i, solid in zip(self.solids, stage.solids, strict=True) if solid.shuttle]
+        self.shuttles = new_shuttles(stage, self.solids.start)
+        self.shuttle_progress = np.zeros(len(self.shuttles), PROGRESS)
         self._struck = np.zeros(_LOUDEST, np.int64)
 
     @property
@@ -48,16 +50,22 @@ class Simulation:
         """A view of the blocks' bodies. A held block is ABSENT, but its pose is kept up to date."""
         return self.world.bodies[: len(self.stage.blocks)]
 
+    @property
+    def lags(self) -> tuple[float, ...]:
+        """As in a Snapshot."""
+        return tuple(self.shuttle_progress["lag"].tolist()) if self.stage.shuttles else ()
+
     def step(self, command: Command) -> list[Event]:
         events: list[Event] = []
         for index, arm in enumerate(self.arms):
             arm.work_gripper(command[index], self.arms, events)
             arm.set_off(command[index])
         self.tick += 1
-        self._drive_shuttles()
+        if self.stage.shuttles:
+            drive_shuttles(self.shuttles, self.shuttle_progress, self.world.bodies, self.tick)
         self.world.step()
         for arm in self.arms:
-            arm.arrive(crowded=bool(self._shuttles))
+            arm.arrive(crowded=bool(self.stage.shuttles))
         blocks = self.blocks
         for index in self._struck[: struck_blocks(blocks, self.size, self._struck)].tolist():
             events.append(Event(Happening.IMPACT, self.position(index), index, float(blocks["impact"][index])))
@@ -82,7 +90,8 @@ class Simulation:
     def snapshot(self, events: tuple[Event, ...] = (), progress: tuple[int, ...] = ()) -> Snapshot:
         blocks = self.blocks
         arms = tuple([ArmState(arm.q, arm.opening, arm.holding) for arm in self.arms])
-        return Snapshot(self.tick, arms, blocks["position"].copy(), blocks["orientation"].copy(), events, progress)
+        positions, orientations = blocks["position"].copy(), blocks["orientation"].copy()
+        return Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags)
 
     def hash(self) -> str:
         state = [self.blocks[field] for field in ("position", "orientation", "velocity", "spin")]
@@ -109,9 +118,3 @@ class Simulation:
             body["velocity"], body["mass"] = block.velocity, block.weight * x * y * z
         for body, solid in zip(bodies[self.solids.start :], self.stage.solids, strict=False):
             body["belt"] = solid.belt
-
-    def _drive_shuttles(self) -> None:
-        for index, solid in self._shuttles:
-            assert solid.shuttle
-            due = add(solid.box.pose[1], solid.shuttle.offset(seconds(self.tick)))
-            self.world.bodies["velocity"][index] = scale(sub(due, self.position(index)), 1.0 / TICK)

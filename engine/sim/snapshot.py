@@ -1,6 +1,7 @@
 """What one tick leaves behind for the picture and the sound."""
 
 from enum import Enum, auto
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +35,13 @@ class ArmState(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    tick: float  # whole, but for a blend. Shuttles and belts are functions of it
+    tick: float  # whole, but for a blend. Belts and the schedules of shuttles are functions of it
     arms: tuple[ArmState, ...]
     positions: Array  # (blocks, 3)
     orientations: Array  # (blocks, 4): w, x, y, z
     events: tuple[Event, ...] = ()  # of this tick alone; a blend has none
     progress: tuple[int, ...] = ()  # for each goal, how many blocks count towards it
+    lags: tuple[float, ...] = ()  # for each shuttle, the share of its travel by which it has been held up; or none
 
 
 def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
@@ -57,4 +59,5 @@ def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
         before.positions + (after.positions - before.positions) * share,
         orientations / np.linalg.norm(orientations, axis=1, keepdims=True),
         progress=after.progress,
+        lags=tuple(a + (b - a) * share for a, b in zip_longest(before.lags, after.lags, fillvalue=0.0)),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import pi
 
 from ..arms.rig import Box, Rig
+from ..jit import helper
 from ..maths.trig import sincos
 from ..maths.vector import ZERO, Vector, scale
 from ..physics.world import Material
@@ -15,9 +16,16 @@ class Shuttle:
 
     travel: Vector
     period: float
+    index: int  # among the stage's shuttles
 
-    def offset(self, seconds: float) -> Vector:
-        return scale(self.travel, 0.5 - 0.5 * sincos(2.0 * pi * seconds / self.period)[1])
+    def offset(self, seconds: float, lags: tuple[float, ...] = ()) -> Vector:
+        """Where it is due; or with a snapshot's `lags`, where it is."""
+        return scale(self.travel, share_of_travel(seconds, self.period) - (lags[self.index] if lags else 0.0))
+
+
+@helper
+def share_of_travel(seconds: float, period: float) -> float:
+    return 0.5 - 0.5 * sincos(2.0 * pi * seconds / period)[1]
 
 
 @dataclass(frozen=True)
@@ -43,3 +51,4 @@ class Stage:
     solids: tuple[Solid, ...]
     material: Material
     throw_share: float  # of the grip's velocity, which a block keeps when it is let go
+    shuttles: tuple[Shuttle, ...] = ()  # of the solids, and then of the zones

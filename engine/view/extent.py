@@ -41,7 +41,7 @@ def landmarks(level: Level) -> np.ndarray:
     points = [arm_points(rig)[::5] for rig in stage.rigs] + [_elbow_room(rig) for rig in stage.rigs if not level.goals]
     points += [corners_of(np.array([cube_onto(block.box) for block in stage.blocks]))]
     for index, zone in enumerate(level.zones):
-        tower = max((goal.count for goal in level.goals if goal.zone == index and goal.kind == "stack"), default=1)
+        tower = max((goal.destination(()).layers for goal in level.goals if goal.zone == index), default=1)
         height = max(zone.wall, (min(tower, 20) + 0.5) * unit) / 2
         corners = corners_of(matrix_of(zone.pose) @ stretch((*np.add(zone.half, 0.2 * unit), height), (0, 0, height)))
         points += [corners, corners + zone.shuttle.travel] if zone.shuttle else [corners]

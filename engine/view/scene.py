@@ -68,13 +68,15 @@ class Scene:
 
         drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
         drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
+        held = snapshot.arms[guides.arm if guides else 0].holding
         for zone in self._zones:
-            drawn += zone.instances(time, snapshot.progress, sights, pulse)
-        drawn += self._solids.instances(time, sights)
+            drawn += zone.instances(
+                snapshot, None if held == NO_BLOCK else self.level.stage.blocks[held], sights, pulse
+            )
+        drawn += self._solids.instances(time, snapshot.lags, sights)
         drawn += (*self._room.instances(camera.eye), self._feet)
         drawn += reach_instances(overlay.reach, pen, self._unit)
         if guides:
-            held = snapshot.arms[guides.arm].holding
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
             held_half = None if held == NO_BLOCK else self._blocks.halves[self._blocks.row[held]]
             drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse, overlay.on_target)

@@ -45,10 +45,10 @@ class Solids:
         marks += [track(solid.box.pose[1], solid.shuttle, unit) for solid in loose if few and solid.shuttle]
         self._marks = Instances(Mesh.join(marks), IDENTITY, style=Style.DECAL)
 
-    def instances(self, seconds: float, sights: np.ndarray) -> list[Instances]:
+    def instances(self, seconds: float, lags: tuple[float, ...], sights: np.ndarray) -> list[Instances]:
         cubes = self._cubes.copy() if self._moving else self._cubes
         for row, shuttle in self._moving:
-            cubes[row, :3, 3] += shuttle.offset(seconds)
+            cubes[row, :3, 3] += shuttle.offset(seconds, lags)
         tints = fading(cubes, sights, self._unit)
         bodies = [Instances(mesh, cubes[run], tints[run]) for mesh, run in self._runs]
         return [*bodies, self._marks, *(self._arrows(cubes[row], solid, seconds) for row, solid in self._belts)]

@@ -1,15 +1,17 @@
 """Pads and bins. Each shows what it wants, as one symbol for each block, and lights up as it gets them."""
 
-from collections.abc import Sequence
 from functools import cache
 from math import ceil, sqrt
 
 import numpy as np
 
 from ..maths.pose import matrix_of
-from ..play.level import TOSS_WIDTHS, Level
+from ..play.goal import Goal
+from ..play.level import Level
 from ..raster.mesh import Instances, Mesh, Style
-from ..sim.goals import Goal
+from ..sim.clock import seconds
+from ..sim.snapshot import Snapshot
+from ..sim.stage import Block
 from .boxes import fading
 from .flat import band, dashes, filled, gradient, rounded, skirt
 from .placing import cube_onto, scattered
@@ -41,28 +43,34 @@ class ZoneView:
         self._corner = 0.04 * unit if zone.wall else min(0.22 * unit, 0.5 * min(zone.half))
         self._body = self._build_body()
         self._curtain = self._build_curtain()
-        self._marks = Mesh.join([self._build_shade(), *(self._toss_line(level, g) for g in goals if g.kind == "toss")])
+        self._shade = self._build_shade()
+        self._usual_widths = [2 * sorted(_wanted_half(level, goal))[1] for goal in goals]
+        self._dashes: dict[float, Mesh] = {}  # by their distance from the zone
         self._track = track(zone.pose[1], zone.shuttle, unit) if zone.shuttle else None
 
-        counts = [1 if goal.kind == "stack" else min(goal.count, _MOST_SYMBOLS) for goal in goals]
+        counts = [min(goal.count // goal.destination(()).layers, _MOST_SYMBOLS) for goal in goals]
         slots = self._slots(sum(counts), yaw)
         self._symbols = [
             (_symbol(goal.colour), places)
             for goal, places in zip(goals, np.split(slots, np.cumsum(counts)), strict=False)
         ]
-        self._towers = {number: _tower(level, goal) for number, goal in self._goals if goal.kind == "stack"}
+        self._towers = {number: _tower(level, goal) for number, goal in self._goals if goal.destination(()).layers > 1}
 
-    def instances(self, seconds: float, progress: Sequence[int], sights: np.ndarray, pulse: float) -> list[Instances]:
-        """`pulse` swings between -1 and 1."""
-        place = matrix_of(self._zone.pose_at(seconds)) if self._zone.shuttle else self._start
+    def instances(self, snapshot: Snapshot, held: Block | None, sights: np.ndarray, pulse: float) -> list[Instances]:
+        """`pulse` swings between -1 and 1. The dashes are those that the `held` block must be let go outside."""
+        moving, progress = self._zone.shuttle, snapshot.progress
+        place = matrix_of(self._zone.pose_at(seconds(snapshot.tick), snapshot.lags)) if moving else self._start
         got = [min(progress[number], goal.count) if number < len(progress) else 0 for number, goal in self._goals]
         share = sum(got) / sum(goal.count for _, goal in self._goals) if got else 0.0
         light = CUES.done if share == 1 else mixed(self._colour, WHITE, 0.35)
         opacity = fading(place @ self._walls, sights, self._unit)[:, 3].min() if self._zone.wall else 1.0
         drawn = [
             Instances(self._body, place, (1, 1, 1, opacity), (*light, 0.55 if share == 1 else 0.35 * share)),
-            Instances(self._marks, place, style=Style.DECAL),
+            Instances(self._shade, place, style=Style.DECAL),
         ]
+        for (_, goal), usual in zip(self._goals, self._usual_widths, strict=True):
+            if distance := goal.throwing_line(held.box.width if held and goal.suits(held) else usual):
+                drawn.append(Instances(self._throwing_line(distance), place, style=Style.DECAL))
         if got:
             drawn.append(Instances(self._curtain, place, (*light, 0.5 + 0.1 * pulse + 0.4 * share), style=Style.GLOW))
         if self._track:
@@ -130,11 +138,13 @@ class ZoneView:
             return Mesh.join(())
         return skirt(np.add(self._zone.half, self._rim).tolist(), self._rim, 0.4 * self._unit, 0.4)
 
-    def _toss_line(self, level: Level, goal: Goal) -> Mesh:
-        """Where a toss must be let go from: on the floor, and on whatever the zone stands on."""
-        loop = rounded(self._zone.half, 0, TOSS_WIDTHS * 2 * sorted(_wanted_half(level, goal))[1], steps=9)
-        line = dashes(np.vstack((loop, loop[:1])), 0.3 * self._unit, 0.08 * self._unit, (*CUES.aim, 0.9))
-        return Mesh.join(line.moved(z=-drop) for drop in {0.0, self._zone.pose[1][2]})
+    def _throwing_line(self, distance: float) -> Mesh:
+        """On the floor, and on whatever the zone stands on."""
+        if distance not in self._dashes:
+            loop = rounded(self._zone.half, 0, distance, steps=9)
+            line = dashes(np.vstack((loop, loop[:1])), 0.3 * self._unit, 0.08 * self._unit, (*CUES.aim, 0.9))
+            self._dashes[distance] = Mesh.join(line.moved(z=-drop) for drop in {0.0, self._zone.pose[1][2]})
+        return self._dashes[distance]
 
     def _slots(self, count: int, yaw: float) -> np.ndarray:
         """(count, copies, 4, 4): each symbol's place on the floor and, for a bin, on each wall."""

@@ -49,7 +49,8 @@ TWO_PADS = [zone([120, 85, 0]), zone([0, 150, 0], "other")]
         ({"block": [block([120, -80, 0])]}, "25 mm under the floor"),
         ({"block": [block(FAR)]}, "block 1 (red) at [700, 0, 25] is out of reach"),
         ({"block": [block([330, 0, 25])]}, "is out of reach"),
-        ({"zone": [zone([700, 0, 0])]}, "zone 'pad' at [700, 0, 0] is out of reach"),
+        ({"zone": [zone([7000, 0, 0])]}, "zone 'pad' at [7000, 0, 0] is out of reach"),
+        ({"zone": [zone([120, 85, 200])]}, "zone 'pad' at [120, 85, 200] is 200 mm up in the air"),
         ({"zone": [zone([90_000, 0, 0], wall=50)], "goal": [goal("toss")]}, "beyond any throw"),
         ({"zone": [zone([120, 85, -100])]}, "under the floor"),
         ({"zone": [zone([120, 85, 0], wall=30, size=[30, 90])]}, "narrower"),
@@ -74,6 +75,8 @@ def test_a_fault_is_named(changes, said, check):
         {"zone": [zone([700, 85, 0], travel=[-600, 0, 0])]},
         {"zone": [zone([400, 0, 0], size=[500, 100])]},  # its near end will do
         {"goal": [goal(), goal("stack")]},  # one block serves both
+        {"block": [block([330, 0, 10], size=[380, 40, 20])]},  # its near end will do
+        {"zone": [zone([120, 85, 60])], "solid": [{"at": [120, 85, 30], "size": 60}]},
     ],
 )
 def test_a_sound_level_passes_without_a_word(changes, check):
@@ -93,6 +96,8 @@ def test_a_sound_level_passes_without_a_word(changes, check):
             "goal": [goal(colour="blue")],
         },
         {"zone": [zone([500, 0, 0], wall=40)]},
+        {"zone": [zone([450, 0, 0])]},  # a throw may land on it
+        {"block": [block(NEAR), block([400, 0, 25], "blue")], "goal": [goal("toss", colour="blue", knocked=True)]},
         {"block": [block(FAR)], "goal": []},
     ],
 )
@@ -102,11 +107,41 @@ def test_what_play_might_get_round_is_only_a_warning(changes, check):
     assert "out of reach" in warnings
 
 
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"block": [block([120, 85, z]) for z in (25, 75)], "goal": [goal("stack", count=2)]}, "already won at the"),
+        ({"block": [block([120, 85, 300])], "goal": [goal("toss", knocked=True)]}, "already won in"),
+        ({"arm": [{"model": "learm"}, {"model": "learm", "at": [250, 0, 0], "yaw": 180}]}, "arm 1 overlaps arm 2"),
+        ({"solid": [{"at": [120, 0, 170], "size": [100, 30, 200]}]}, "arm 1 overlaps a solid"),
+        (
+            {"block": [block(NEAR), block([0, 150, 5], size=10, weight=0.1), block([900, 0, 50], size=100, weight=20)]},
+            "block 3 (red) is 200,000 times as heavy as block 2 (red)",
+        ),
+        ({"zone": [zone([120, 85, 60])], "block": [block(NEAR), block(BESIDE)]}, "60 mm up in the air"),
+    ],
+)
+def test_a_doubt_is_named_and_is_only_a_warning(changes, said, check):
+    problems, warnings = check(**changes)
+    assert problems == ""
+    assert said in warnings
+
+
+def test_a_stale_proof_is_named(check, game, tmp_path):
+    check()
+    assert game("solve", tmp_path / "level.toml", "-o", tmp_path / "level.replay").status == 0
+    assert check(name="Renamed") == ("", "")
+    assert "level.replay is stale: the level has changed" in check(block=[block(BESIDE)])[1]
+    assert "too slow for gold" in check(medals={"gold": 0.1, "silver": 50, "bronze": 60})[1]
+    write(tmp_path / "level.replay", "")
+    assert "stale: is empty" in check()[1]
+
+
 def test_a_tower_too_tall_to_build_is_named(check):
     blocks = [
         block([60 * (index % 3) + 70, -60 * (index // 3 % 2) - 60, 25 + 50 * (index // 6)]) for index in range(18)
     ]
-    assert "top of a tower of 18" in check(block=blocks, goal=[goal("stack", count=18)])[0]
+    assert "top of a tower of 18" in check(block=blocks, goal=[goal("stack", count=18)])[1]
 
 
 def test_a_planar_arm_reaches_only_its_plane(check):

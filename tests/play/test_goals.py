@@ -2,8 +2,12 @@
 
 import pytest
 from keyboard import Keyboard, blocks_for
+from programs import Played, do, move
+from staging import level_from
 
 from engine.control.actions import Action
+from engine.play.run import Run
+from engine.sim.command import new_command
 from engine.sim.snapshot import Happening
 
 PAD = 'zone = [{ name = "pad", at = [120, 80, 0], size = [90, 90] }]\n'
@@ -196,3 +200,92 @@ def test_a_block_never_comes_back_on_top_of_a_gantry():
     keys.wait(3)
     assert any(event.kind is Happening.RETURN for event in keys.events)
     assert keys.block()[2] == pytest.approx(20, abs=1)
+
+
+def settled(model, seconds=1.0, **tables):
+    run = Run(level_from(model, **tables))
+    idle = new_command(run.level.stage.rigs)
+    for _ in range(round(120 * seconds)):
+        run.step(idle)
+    return run
+
+
+def red(x, y, z, **more):
+    return {"colour": "red", "at": [x, y, z], **more}
+
+
+def asking(kind, count=1, at=(1200, 0, 0), size=(700, 500), wall=0, **more):
+    zone = {"name": "pad", "at": at, "size": size, "wall": wall}
+    return {"zone": [zone], "goal": [{"kind": kind, "zone": "pad", "count": count, **more}]}
+
+
+PLANK = [500, 80, 18]
+
+
+@pytest.mark.parametrize(
+    ("places", "tower"),
+    [
+        ([red(1200, y, 9, size=PLANK) for y in (-100, 0, 100)], 1),
+        ([red(1200, y, 9, size=PLANK) for y in (-80, 0, 80)], 1),  # touching
+        ([red(1200, 0, z, size=PLANK) for z in (9, 27, 45)], 3),
+        ([red(1200, 0, 9, size=PLANK), red(1200, 0, 27, size=PLANK, yaw=90), red(1200, 0, 45, size=PLANK)], 3),
+        ([red(1200, 0, 9, size=PLANK), red(1430, 0, 23, size=10), red(1430, 0, 33, size=10)], 3),
+        ([red(1000, 0, 10, size=20), red(1400, 0, 10, size=20), red(1200, 0, 29, size=PLANK)], 2),  # a bridge
+        ([red(1200, 0, 250, size=[80, 80, 500]), red(1200, 0, 509, size=PLANK), red(1290, 0, 50, size=100)], 2),
+    ],
+)
+def test_a_tower_is_blocks_that_bear_on_each_other_whatever_their_shape(places, tower):
+    assert settled("long-reach", block=places, **asking("stack", 3)).snapshot.progress == (tower,)
+
+
+@pytest.mark.parametrize(("thickness", "tower"), [(2, 2), (6, 2), (18, 2), (30, 0)])
+def test_a_tower_may_stand_on_a_mat_but_not_on_a_plinth(thickness, tower):
+    mat = {"at": [1200, 0, thickness / 2], "size": [90, 90, thickness]}
+    places = [red(1200, 0, thickness + z) for z in (25, 75)]
+    assert settled("learm", block=places, solid=[mat], **asking("stack", 2)).snapshot.progress == (tower,)
+
+
+@pytest.mark.parametrize("drag", [0, 10])
+def test_a_block_that_hangs_in_the_air_does_not_count_until_it_lands(drag):
+    thrown = red(1200, 0, 130, velocity=[0, 0, 150])
+    run = settled("long-reach", 7, block=[thrown], world={"gravity": 100, "drag": drag}, **asking("toss", knocked=True))
+    assert run.won_at / 120 > 3
+    assert run.snapshot.positions[0, 2] == pytest.approx(0.1, abs=0.001)
+
+
+@pytest.mark.parametrize(("length", "counts"), [(200, 0), (90, 1)])
+def test_a_plank_across_a_bins_rim_is_not_in_it(length, counts):
+    plank = red(1200, 0, 66, size=[length, 40, 10])
+    run = settled("learm", 1.5, block=[plank], **asking("toss", size=(100, 100), wall=60, knocked=True))
+    assert run.snapshot.progress == (counts,)
+
+
+def test_a_heap_that_rises_above_a_bins_rim_is_in_it():
+    heap = [red(1200, 0, z) for z in (25, 75, 125)]
+    assert settled("learm", block=heap, **asking("toss", 3, size=(60, 60), wall=30, knocked=True)).won_at == 0
+
+
+@pytest.mark.parametrize("passing", [{"at": [1200, -50, 20], "wall": 20}, {"at": [1200, -50, 120]}])
+def test_a_zone_that_moves_by_does_not_unsettle_a_block_in_another(passing):
+    tables = asking("stack", at=(1200, 0, 122))
+    tables["zone"].append({"name": "low", "size": [150, 200], "travel": [0, 100, 0], "period": 2, **passing})
+    shelf = {"at": [1200, 0, 117], "size": [150, 150, 10]}
+    assert settled("learm", block=[red(1200, 0, 147)], solid=[shelf], **tables).won_at == 0
+
+
+def test_a_block_that_a_moving_pad_only_passes_under_is_not_in_it():
+    tables = asking("stack", at=(1200, -50, 0))
+    tables["zone"][0] |= {"travel": [0, 100, 0], "period": 1}
+    assert settled("learm", 3, block=[red(1200, 0, 25)], **tables).won_at is None
+
+
+@pytest.mark.parametrize(("kind", "won"), [("toss", False), ("pick", True)])
+def test_a_block_that_is_set_down_and_pushed_in_is_no_toss(kind, won):
+    push = [move(420, -140, 120), move(420, -140, 25), do("line", to=[420, 150, 25], seconds=3), do("wait", seconds=1)]
+    steps = [do("grab", block=1), do("place", to=[420, -50, 30]), do("move", by=[0, 0, 80]), *push]
+    pad = 'zone = [{ name = "pad", at = [420, 200, 0], size = [120, 120] }]\n'
+    played = Played(steps, blocks("at = [420, -200, 30]") + pad + goal(kind), "six-axis")
+    assert 140 < played.blocks[0, 1] < 260
+    assert (played.run.won_at is not None) == won
+    wanted = played.run.level.goals[0]
+    assert ("touched" in wanted.objection(played.run.referee.verdict(wanted, 0), played.run.level.zones[0])) != won

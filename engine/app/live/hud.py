@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from ...play.goal import Goal
 from ...play.level import Level
 from ...play.medals import clock_text, next_medal
 from ...sim.clock import seconds, ticks
-from ...sim.goals import Goal, Zone
 from ...view.theme import BLOCK_COLOURS, symbol_outline
 from ..widgets import Area, Ui, style
 from ..widgets.sprites import Outline
@@ -72,7 +72,7 @@ def draw_goals(ui: Ui, corner: Area, level: Level, progress: tuple[int, ...]) ->
     goals = list(zip(level.goals, progress, strict=False))
     if len(goals) > _MOST_GOALS:
         goals = sorted(goals, key=lambda pair: pair[1] >= pair[0].count)[:_MOST_GOALS]
-    lines = [(_goal_words(level, goal), goal, done) for goal, done in goals]
+    lines = [(goal.words(level.zones[goal.zone]), goal, done) for goal, done in goals]
     widths = [ui.width(words, 15) + _tally_width(goal) + 12 for words, goal, _ in lines]
     width = min(max([ui.width(level.file.name, 19, bold=True), *widths]) + 34, corner.w)
     card = corner.cut_top(48 + 28 * len(lines), 6).cut_left(width)
@@ -92,17 +92,6 @@ def _digits(ui: Ui, area: Area, text: str, size: float, colour: style.Colour) ->
     for character, width in zip(text, widths, strict=True):
         ui.text(row.cut_left(width, -1 / ui.scale), character, size, colour, bold=True)
     ui.written.append(text)
-
-
-def _goal_words(level: Level, goal: Goal) -> str:
-    zone = level.zones[goal.zone]
-    verb = {"pick": "Put", "stack": "Stack", "toss": "Knock" if goal.knocked else "Toss"}[goal.kind]
-    place = ("into" if goal.kind == "toss" else "in") if zone.wall else "on"
-    return " ".join(filter(None, (verb, goal.colour, "upright" * goal.upright, place, zone_words(zone))))
-
-
-def zone_words(zone: Zone) -> str:
-    return f"the {zone.name}" if zone.name[:1].islower() and not zone.name.startswith("the ") else zone.name
 
 
 def _tally_width(goal: Goal) -> float:

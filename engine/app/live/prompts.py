@@ -1,6 +1,7 @@
 """What to tell a driver: only the keys that matter now, the mode, and why the arm has stopped."""
 
 from ...control.actions import JOINT_KEYS, Action, Mode
+from ...play.goal import Destination
 from ...sim.snapshot import NO_BLOCK
 from ...words import sentence
 from ..widgets import Area, Ui, style
@@ -17,7 +18,7 @@ def driving_hints(live: LiveRun) -> list[Hint]:
     if command_source.aiming:
         return [(labels(*MOVE), "Aim"), (labels(Action.THROW), "Release to throw")]
     holding = live.run.snapshot.arms[command_source.active].holding != NO_BLOCK
-    rig, kinds = level.stage.rigs[command_source.active], {goal.kind for goal in level.goals}
+    rig, ways = level.stage.rigs[command_source.active], {goal.destination(()) for goal in level.goals}
     grip = labels(Action.GRIP), "Set down" if holding else "Grab"
     if command_source.mode is Mode.JOINT:
         pairs = _PAIRS[: len(rig.start)]
@@ -35,12 +36,12 @@ def driving_hints(live: LiveRun) -> list[Hint]:
         hints.append((labels(Action.THROW), "Hold to throw"))
     if len(level.stage.rigs) > 1:
         hints.append((labels(Action.SWITCH), "Next arm"))
-    if not rig.plane and command_source.mode is Mode.TIP and (level.stage.solids or kinds != {"pick"}):
+    if not rig.plane and command_source.mode is Mode.TIP and (level.stage.solids or ways != {Destination()}):
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
     reaches_in = command_source.controller.rig.free_wrist and level.stage.solids and not holding
     if reaches_in or any(goal.upright for goal in level.goals) or command_source.mode is Mode.TOOL:
         hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
-    if command_source.controller.rig.can_twist and ((holding and "stack" in kinds) or not kinds):
+    if command_source.controller.rig.can_twist and ((holding and any(way.layers > 1 for way in ways)) or not ways):
         hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
     return hints
 
@@ -52,7 +53,7 @@ def draw_driving_hints(ui: Ui, area: Area, live: LiveRun, on_target: bool) -> No
     elif live.guides.target != NO_BLOCK:
         lit = "Grab"
     else:
-        lit = "Hold to throw" if {goal.kind for goal in live.level.goals} == {"toss"} else ""
+        lit = "Hold to throw" if {goal.destination(()).thrown for goal in live.level.goals} == {True} else ""
     ui.hints(area.cut_bottom(42, 8), driving_hints(live), "centre", style.GLASS, lit)
 
 

@@ -3,16 +3,12 @@
 import numpy as np
 
 from ...control.actions import Action, Mode
-from ...maths.pose import Pose
-from ...maths.vector import Vector, flat, length, sub
 from ...physics.bodies import pose_of_body
-from ...play.referee import stands_upright
-from ...play.run import Run
-from ...sim.clock import seconds, ticks
+from ...play.goal import COUNTS
+from ...play.zone import outside
+from ...sim.clock import ticks
 from ...sim.command import HELD
-from ...sim.goals import Goal, outside
 from ...sim.snapshot import NO_BLOCK, Happening, Snapshot
-from ..live.hud import zone_words
 from ..live.live_run import LiveRun
 from ..live.prompts import MOVE
 
@@ -35,9 +31,9 @@ class Coach:
         self._words, self._until = "", 0
         self._mode = live.command_source.mode
         self._throw_held = False
-        self._still = self._run.referee.stillness.still.copy()
+        self._still = self._run.referee.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
-        self._loose: dict[int, tuple[Vector, int]] = {}  # blocks yet to settle: where let go, and how long aimed
+        self._loose: dict[int, int] = {}  # blocks that have been let go and are yet to settle: how long each was aimed
 
     @property
     def words(self) -> str:
@@ -63,15 +59,14 @@ class Coach:
                 self._aimed = self._until = 0
                 self._loose.pop(event.block, None)
             elif event.kind is Happening.RELEASE:
-                self._loose[event.block] = event.at, self._aimed
+                self._loose[event.block] = self._aimed
             elif event.kind is Happening.RETURN:
                 self._say(self._tapped(event.block) or "That block was out of reach, so it is back at its start.")
                 self._loose.pop(event.block, None)
         referee = self._run.referee
-        stopped, self._still = referee.stillness.still & ~self._still, referee.stillness.still.copy()
+        stopped, self._still = referee.still & ~self._still, referee.still.copy()
         for block in np.flatnonzero(stopped)[:_MOST_JUDGED].tolist():
-            counts = any(block in blocks for blocks in referee.counted)
-            if not counts and (why := self._why_not(block) if block in self._loose else self._pushed(block)):
+            if why := self._why_not(block):
                 self._say(why)
             self._loose.pop(block, None)
 
@@ -83,31 +78,29 @@ class Coach:
 
     def _tapped(self, block: int) -> str:
         knocking = any(goal.knocked for goal in self._run.level.goals)  # then a thrown block is not meant to count
-        if knocking or block not in self._loose or not 0 < self._loose[block][1] < _TAP:
+        if knocking or block not in self._loose or not 0 < self._loose[block] < _TAP:
             return ""
         steering = " ".join(self._live.app.controls.labels(*MOVE))
         return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
 
-    def _pushed(self, block: int) -> str:
-        run, pose = self._run, pose_of_body(self._run.sim.blocks[block])
-        start = run.level.stage.blocks[block].box.pose[1]
-        for goal in run.level.goals:
-            arrived = _distance(run, goal, pose[1]) == 0.0 and _distance(run, goal, start) > 0.0
-            if goal.kind == "pick" and arrived and not _objection(run, goal, block, pose, start):
-                return "A pushed block does not count. Grab it, and set it down again."
-        return ""
-
     def _why_not(self, block: int) -> str:
-        """Why a block that has just settled counts for nothing; empty if it was not meant to."""
-        run, pose = self._run, pose_of_body(self._run.sim.blocks[block])
-        goals = sorted(run.level.goals, key=lambda goal: not run.referee.suits(goal, block))
-        for goal in goals:
-            if _distance(run, goal, pose[1]) == 0.0:
-                return _objection(run, goal, block, pose, self._loose[block][0])
-        for goal in goals:
-            zone = run.level.zones[goal.zone]
-            if not zone.wall and run.referee.suits(goal, block) and _distance(run, goal, pose[1]) < _NEAR:
-                return f"Nearly. The middle of the block must be over {zone_words(zone)}."
+        """Why a block that has just settled counts for nothing; empty if it does, or was not meant to."""
+        run, referee = self._run, self._run.referee
+        goals = sorted(run.level.goals, key=lambda goal: not referee.suits(goal, block))
+        verdicts = [referee.verdict(goal, block) for goal in goals]
+        if COUNTS in verdicts or not (block in self._loose or run.sim.touched[block] >= 0):
+            return ""
+        for goal, verdict in zip(goals, verdicts, strict=True):
+            meant = block in self._loose or referee.suits(goal, block)
+            if meant and (why := goal.objection(verdict, run.level.zones[goal.zone])):
+                return why
+        for goal in goals if block in self._loose else ():
+            zone, centre = run.level.zones[goal.zone], run.sim.position(block)
+            pose = referee.zone_pose(zone)
+            near = 0.0 < outside(zone, pose, centre) < _NEAR * run.sim.size
+            level_with_it = 0.0 < centre[2] - pose[1][2] < goal.count * run.sim.size
+            if near and level_with_it and not zone.wall and referee.suits(goal, block):
+                return f"Nearly. The middle of the block must be over {zone.words}."
         return self._tapped(block)
 
 
@@ -122,34 +115,9 @@ def on_target(live: LiveRun) -> bool:
         let_go = pose[1]
     elif guides.landing and guides.arc is not None and not guides.glancing:
         # Nobody can say how a thrown block will settle, nor is a moving bin where it will be.
-        goals = [goal for goal in run.level.goals if goal.kind != "stack" and not goal.upright]
+        goals = [goal for goal in run.level.goals if not goal.destination(()).placed]
         goals = [goal for goal in goals if not run.level.zones[goal.zone].shuttle]
         pose, let_go = (pose_of_body(run.sim.blocks[block])[0], tuple(guides.arc[-1])), tuple(guides.arc[0])
     else:
         return False
-    return any(
-        _distance(run, goal, pose[1]) == 0.0 and not _objection(run, goal, block, pose, let_go) for goal in goals
-    )
-
-
-def _distance(run: Run, goal: Goal, centre: Vector) -> float:
-    """In blocks, from a point to the space over a goal's zone."""
-    zone, size = run.level.zones[goal.zone], run.sim.size
-    pose = zone.pose_at(seconds(run.tick))
-    level_with_it = 0.0 < centre[2] - pose[1][2] < zone.wall + goal.count * size
-    return outside(zone, pose, centre) / size if level_with_it else float("inf")
-
-
-def _objection(run: Run, goal: Goal, block: int, pose: Pose, let_go: Vector) -> str:
-    """What a goal has against a block that lies in its zone."""
-    zone, (axes, centre) = run.level.zones[goal.zone], pose
-    if not run.referee.suits(goal, block):
-        return f"Only {goal.colour} blocks count {'in' if zone.wall else 'on'} {zone_words(zone)}."
-    if goal.upright and not stands_upright(axes):
-        return "It counts only with its white lid on top."
-    if goal.kind == "toss" and not run.referee.far_enough(block, zone, let_go, run.tick):
-        return f"Too close to count. Throw it from outside the dashes round {zone_words(zone)}."
-    tower = run.referee.counted[run.level.goals.index(goal)]
-    if goal.kind == "stack" and tower and length(flat(sub(centre, run.sim.position(tower[-1])))) > 0.5 * run.sim.size:
-        return "One tower counts. Set the block squarely on top of it."
-    return ""
+    return any(run.referee.would_count(goal, block, pose, let_go) for goal in goals)

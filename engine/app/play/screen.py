@@ -192,7 +192,7 @@ class PlayScreen(Screen):
 
     def _draw_times(self, ui: Ui, top: Area) -> None:
         live, run = self.live, self.live.run
-        clock = hud.draw_clock(ui, top, live.level, run.tick if run.won_at is None else run.won_at, live.started)
+        clock = hud.draw_clock(ui, top, live.level, run.clock, live.started)
         if self._split_left > 0:
             behind = self.rival.behind(run.splits) if self.rival else None
             if behind is None:
