@@ -172,7 +172,11 @@ def _imports(source: Path) -> list[Path]:
     found = []
     for dots, module, names in _RELATIVE_IMPORT.findall(source.read_text(encoding="utf-8")):
         target = source.parents[len(dots) - 1].joinpath(*module.split("."))
-        found += [target.with_suffix(".py"), *(target / f"{name}.py" for name in re.findall(r"\w+", names))]
+        modules = [target / f"{name}.py" for name in re.findall(r"\w+", names)]
+        # A name that is no module comes from a package's __init__, which may have found it in any of its files.
+        found += (
+            modules if all(map(Path.is_file, modules)) else [target.with_suffix(".py"), *sorted(target.glob("*.py"))]
+        )
     return [path for path in found if path.is_file()]
 
 

@@ -16,7 +16,7 @@ PROGRESS = np.dtype([("share", "f8"), ("lag", "f8"), ("jammed", "?")], align=Tru
 
 _SQUEEZE = 0.03  # of a body's shortest edge: deeper than a solid sinks into anything that is free to move
 _LEAST_SQUEEZE = 0.001  # m: more than the overlap that the physics leaves alone
-_PLUNGE = 0.9  # of the way to a body's centre: in one tick a solid goes no further in, so nothing pops out behind it
+_PLUNGE = 0.7  # of the way to a body's centre: in one tick a solid goes no further in, so nothing pops out behind it
 _CATCH_UP = 1.25  # times the schedule's top speed
 
 
@@ -69,6 +69,8 @@ def _room(bodies: Array, solid: int, way: Vector, step: float, jammed: bool) -> 
             continue
         if enters > 0.0:
             room = min(room, enters if jammed else enters + _PLUNGE * extent(other, way))
-        elif (back := sweep(box, other, scale(way, -1.0), -depth)[1]) < min(leaves, 2.0 * extent(other, way)):
+            continue
+        _, back = sweep(box, other, scale(way, -1.0), -depth)
+        if back < min(leaves, 2.0 * extent(other, way)):  # it is ahead, and not behind or riding on top
             room, squeezing = min(room, -back), True
     return room, squeezing

@@ -44,6 +44,7 @@ class Simulation:
         self.shuttles = new_shuttles(stage, self.solids.start)
         self.shuttle_progress = np.zeros(len(self.shuttles), PROGRESS)
         self._struck = np.zeros(_LOUDEST, np.int64)
+        self.touched = np.full(len(stage.blocks), -1)  # the last tick at which an arm held or touched each block
 
     @property
     def blocks(self) -> Array:

@@ -112,7 +112,7 @@ def test_what_play_might_get_round_is_only_a_warning(changes, check):
     [
         ({"block": [block([120, 85, z]) for z in (25, 75)], "goal": [goal("stack", count=2)]}, "already won at the"),
         ({"block": [block([120, 85, 300])], "goal": [goal("toss", knocked=True)]}, "already won in"),
-        ({"arm": [{"model": "learm"}, {"model": "learm", "at": [250, 0, 0], "yaw": 180}]}, "arm 1 overlaps arm 2"),
+        ({"arm": [{"model": "learm"}, {"model": "learm", "at": [240, 0, 100], "yaw": 180}]}, "arm 1 overlaps arm 2"),
         ({"solid": [{"at": [120, 0, 170], "size": [100, 30, 200]}]}, "arm 1 overlaps a solid"),
         (
             {"block": [block(NEAR), block([0, 150, 5], size=10, weight=0.1), block([900, 0, 50], size=100, weight=20)]},
