@@ -49,7 +49,7 @@ TWO_PADS = [zone([120, 85, 0]), zone([0, 150, 0], "other")]
         ({"block": [block([120, -80, 0])]}, "25 mm under the floor"),
         ({"block": [block(FAR)]}, "block 1 (red) at [700, 0, 25] is out of reach"),
         ({"block": [block([330, 0, 25])]}, "is out of reach"),
-        ({"zone": [zone([7000, 0, 0])]}, "zone 'pad' at [7000, 0, 0] is out of reach"),
+        ({"zone": [zone([70_000, 0, 0])]}, "zone 'pad' at [70000, 0, 0] is out of reach"),
         ({"zone": [zone([120, 85, 200])]}, "zone 'pad' at [120, 85, 200] is 200 mm up in the air"),
         ({"zone": [zone([90_000, 0, 0], wall=50)], "goal": [goal("toss")]}, "beyond any throw"),
         ({"zone": [zone([120, 85, -100])]}, "under the floor"),
@@ -112,7 +112,7 @@ def test_what_play_might_get_round_is_only_a_warning(changes, check):
     [
         ({"block": [block([120, 85, z]) for z in (25, 75)], "goal": [goal("stack", count=2)]}, "already won at the"),
         ({"block": [block([120, 85, 300])], "goal": [goal("toss", knocked=True)]}, "already won in"),
-        ({"arm": [{"model": "learm"}, {"model": "learm", "at": [240, 0, 100], "yaw": 180}]}, "arm 1 overlaps arm 2"),
+        ({"arm": [{"model": "learm"}, {"model": "learm", "at": [240, 0, 200], "yaw": 180}]}, "arm 1 overlaps arm 2"),
         ({"solid": [{"at": [120, 0, 170], "size": [100, 30, 200]}]}, "arm 1 overlaps a solid"),
         (
             {"block": [block(NEAR), block([0, 150, 5], size=10, weight=0.1), block([900, 0, 50], size=100, weight=20)]},
