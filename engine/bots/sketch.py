@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from ..arms.shape import grip_at_zero
 from ..maths.pose import Pose, compose, store_pose
 from ..maths.vector import ZERO, Array, dot, length, sub
 from ..physics.bodies import ABSENT, DRIVEN, NOBODY, copied
@@ -13,7 +14,7 @@ from ..physics.probe import CONTACT, probe
 from ..planning.controller import ArmController
 from ..sim.clock import TICK
 from ..sim.gripper import Hold, between_fingers
-from ..sim.hull import HELD_PART, grip_at_zero, gripper_boxes
+from ..sim.hull import HELD_PART, gripper_boxes
 from ..sim.motion import TWIST_WEIGHT, Pull, approach, place_boxes
 from ..sim.reach import grip_at, slide, swing_round
 from ..sim.snapshot import NO_BLOCK

@@ -4,11 +4,11 @@ from math import inf
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import by_address, helper, kernel
 from ..maths.rotation import unrotate
 from ..maths.vector import Array, Vector, add_scaled, dot, length, load, store, sub
 from .bodies import ABSENT, FLOOR, NOBODY, Record
-from .boxes import box_of, floor_under, sweep, time_within, world_extents
+from .boxes import Box, box_of, floor_under, sweep, time_within, world_extents
 from .manifold import collide, separation
 
 CONTACT = np.dtype(
@@ -42,6 +42,21 @@ def _may_meet(query: Record, bodies: Array, index: int, centre: Vector, reach: V
 
 
 @kernel
+def box_contacts(box: Box, other: Box, margin: float, contacts: Array) -> int:
+    """Fill in the point, normal and gap of each place where two boxes are nearer than `margin`, and count them."""
+    count, normal, points, gaps = collide(box, other, margin, _HAIR)
+    count = min(count, len(contacts))
+    for k in range(count):
+        contacts[k]["gap"] = gaps[k]
+        store(contacts[k]["point"], points[k])
+        store(contacts[k]["normal"], normal)
+    return count
+
+
+_box_contacts = by_address(box_contacts)
+
+
+@kernel
 def probe(bodies: Array, boxes: Array, contacts: Array) -> int:
     """Fill `contacts` with the points where a box is nearer than its margin to a body or the floor; count them."""
     found = 0
@@ -53,14 +68,8 @@ def probe(bodies: Array, boxes: Array, contacts: Array) -> int:
             if not _may_meet(query, bodies, index, box[1], reach):
                 continue
             other = floor_under(box[1]) if index == FLOOR else box_of(bodies[index])
-            count, normal, points, gaps = collide(box, other, margin, _HAIR)
-            for k in range(count):
-                if found == len(contacts):
-                    return found
-                contact = contacts[found]
-                contact["box"], contact["body"], contact["gap"] = number, index, gaps[k]
-                store(contact["point"], points[k])
-                store(contact["normal"], normal)
+            for _ in range(_box_contacts(box, other, margin, contacts[found:])):
+                contacts[found]["box"], contacts[found]["body"] = number, index
                 found += 1
     return found
 

@@ -11,7 +11,6 @@ from ..physics.boxes import extent
 from ..physics.probe import cast_box, cast_ray
 from ..sim.clock import ticks
 from ..sim.gripper import GRAB_RADIUS, find_hold, fits
-from ..sim.hull import palm_depth
 from ..sim.motion import TWIST_WEIGHT
 from ..sim.reach import grip_at, slide
 from ..sim.sensing import block_ahead
@@ -49,7 +48,7 @@ def grip_point(controller: ArmController, block: int, pointing: Vector) -> Vecto
     short = (
         deep + 0.01 * controller.block_size
         if controller.rig.suction
-        else max(0.0, deep - palm_depth(controller.rig) + 0.02 * controller.block_size)
+        else max(0.0, deep - controller.rig.palm_depth + 0.02 * controller.block_size)
     )
     return add_scaled(controller.sim.position(block), pointing, -short)
 

@@ -5,20 +5,32 @@ from math import sqrt
 import numpy as np
 
 from ..arms.rig import Rig
+from ..arms.shape import grip_at_zero
 from ..maths.pose import Pose, apply, compose, store_pose
-from ..maths.vector import ZERO, Array, clamp, length, sub, unit
+from ..maths.rotation import rotate
+from ..maths.vector import ZERO, Array, clamp, length, unit
 from ..physics.bodies import ABSENT, DRIVEN, FIXED, LOOSE, NOBODY, place
 from ..physics.probe import CONTACT, cast_ray, probe
 from ..physics.world import World
 from .clock import TICK, ticks
 from .command import CLOSED, GRIP, targets
-from .gripper import HALF_CLOSED, STROKE_TICKS, Hold, between_fingers, find_hold, release_motion
-from .hull import HELD_PART, Hull, grip_at_zero, gripper_boxes
+from .contacts import MOST_CONTACTS, find_contacts, without_built_in_overlaps
+from .gripper import (
+    HALF_CLOSED,
+    STROKE_TICKS,
+    Hold,
+    between_fingers,
+    find_hold,
+    nearest_point,
+    part_seated,
+    release_motion,
+)
+from .hull import HELD_PART, Hull, gripper_boxes
 from .motion import TWIST_WEIGHT, Pull, approach, place_boxes
 from .snapshot import NO_BLOCK, Event, Happening
 from .stage import Stage
 
-_MOST_CONTACTS = 96
+_CRAMPED = 0.02  # blocks: a block is not seated if that would push it this far into something
 _LOOK_AHEAD = 0.02  # blocks, beyond a box's own travel
 _INSIDE = 0.15  # blocks: an overlap that is more than a touch
 _THROWN = 4.0  # blocks a second: a block let go faster than this passes clear of the arm, which may outrun it
@@ -29,6 +41,7 @@ class ArmBody:
     """`world.bodies[first:]` begins with this arm's boxes, the last of which stands in for a held block."""
 
     def __init__(self, stage: Stage, rig: Rig, hull: Hull, world: World, first: int, posts: range) -> None:
+        hull = without_built_in_overlaps(hull._replace(first=first))
         self.stage, self.rig, self.hull, self.world = stage, rig, hull, world
         self.first, self.group = first, first
         self.slot = first + len(hull.parts) + HELD_PART
@@ -38,15 +51,15 @@ class ArmBody:
         self.hold: Hold | None = None
         self.between = NO_BLOCK  # the block between the open fingers, which they do not push
         self.speed_share = 1.0  # of the servo limit: less under a heavy block
-        # 1 if the arm has the joints to choose which way its gripper points.
-        self.tilt_weight = float(len(self.q) >= (3 if rig.plane else 4) and not rig.arm.file.gripper.swivel)
+        self.tilt_weight = float(rig.can_tilt)
         self._asked = 1.0  # the opening last commanded
         self._drawn_in = 0  # ticks
         self._thrown, self._thrown_ticks = NO_BLOCK, 0
         self._moving = False
         self._free = Pull()
+        self._scenery = posts.stop
         self._zero_grip = grip_at_zero(rig)
-        self._contacts = np.zeros(_MOST_CONTACTS, CONTACT)
+        self._contacts = np.zeros(MOST_CONTACTS, CONTACT)
 
         boxes = world.bodies[first : self.slot + 1]
         boxes["kind"], boxes["group"], boxes["half"] = DRIVEN, self.group, hull.parts["half"][:-1]
@@ -65,8 +78,8 @@ class ArmBody:
         return self.world.bodies[self.first : self.slot + bool(self.hold)]
 
     def touches(self, boxes: Array) -> Array:
-        """The contacts of `boxes` within their margins. The next call overwrites them."""
-        return self._contacts[: probe(self.world.bodies, boxes, self._contacts)]
+        """What `find_contacts` gives for `boxes`. The next call overwrites them."""
+        return self._contacts[: find_contacts(self.hull, self.world.bodies, boxes, self._contacts)]
 
     def work_gripper(self, row: Array, others: list["ArmBody"], events: list[Event]) -> None:
         asked = 1.0 - clamp(int(row[GRIP]), 0, CLOSED) / CLOSED
@@ -81,7 +94,7 @@ class ArmBody:
             self._shape_gripper()
         if self.hold and self._drawn_in < STROKE_TICKS:
             self._drawn_in += 1
-            self._seat(self.hold.pose(self._drawn_in / STROKE_TICKS))
+            self._seat(part_seated(self.hold.taken, self.hold.seated, self._drawn_in / STROKE_TICKS))
 
     def set_off(self, row: Array) -> None:
         """Step the servos, and give the boxes the velocities with which they will push blocks during this tick."""
@@ -136,7 +149,8 @@ class ArmBody:
             events.append(Event(Happening.MISS, self.grip[1]))
 
     def _walled_off(self, hold: Hold) -> bool:
-        way = sub(apply(self.grip, hold.taken[1]), self.grip[1])
+        nearest = nearest_point(hold.taken, tuple(self.world.bodies["half"][hold.block].tolist()))
+        way = rotate(self.grip[0], apply(hold.taken, nearest))
         distance, body = cast_ray(self.world.bodies, self.grip[1], unit(way), self.group)
         return length(way) > 0.0 and distance < length(way) and body >= 0 and self.world.bodies["kind"][body] == FIXED
 
@@ -144,6 +158,10 @@ class ArmBody:
         block, stand_in = self.world.bodies[hold.block], self.world.bodies[self.slot]
         block["kind"], block["velocity"], block["spin"], block["impact"] = ABSENT, 0.0, 0.0, 0.0
         stand_in["kind"], stand_in["half"], stand_in["mass"] = DRIVEN, block["half"], block["mass"]
+        place(stand_in, compose(self.grip, hold.seated))
+        stand_in["margin"], bodies = -_CRAMPED * self.hull.block_size, self.world.bodies
+        if probe(bodies[: self._scenery], bodies[self.slot : self.slot + 1], self._contacts):
+            hold = hold._replace(seated=hold.taken)
         place(stand_in, compose(self.grip, hold.taken))
         self.world.wake(hold.block)
         self.hold, self._drawn_in = hold, 0
@@ -153,7 +171,7 @@ class ArmBody:
         assert self.hold
         index, block = self.hold.block, self.world.bodies[self.hold.block]
         # Only the grip's own motion counts: drawing the block in gives it no speed.
-        centre = self.hold.pose(self._drawn_in / STROKE_TICKS)[1]
+        centre = part_seated(self.hold.taken, self.hold.seated, self._drawn_in / STROKE_TICKS)[1]
         velocity, spin = release_motion(self.grip_before, self.grip, centre, self.stage.throw_share)
         block["kind"], block["velocity"], block["spin"] = LOOSE, velocity, spin
         self.world.bodies["kind"][self.slot] = ABSENT

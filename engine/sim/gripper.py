@@ -1,33 +1,72 @@
-"""A gripper: what it can take hold of, and how a block sits in it."""
+"""A gripper: its shape, what it can take hold of, and where a block sits in it. Poses are in the grip's frame."""
 
+from math import inf
 from typing import NamedTuple
 
 from ..arms.rig import Rig
-from ..maths.pose import Pose, apply, compose, inverse
-from ..maths.rotation import swung, turn_between, turned
-from ..maths.vector import UP, Array, Vector, clamp, length, lerp, scale, sub
-from ..physics.bodies import pose_of_body
-from ..physics.boxes import extent
+from ..jit import helper, kernel
+from ..maths.pose import AT_REST, Pose, apply, compose, inverse, unapply
+from ..maths.rotation import IDENTITY, from_vector, multiply, rotate, swing_between, turn_between, unrotate
+from ..maths.vector import (
+    UP,
+    ZERO,
+    Array,
+    Vector,
+    add,
+    add_scaled,
+    capped,
+    clamp,
+    dot,
+    length,
+    lerp,
+    load,
+    scale,
+    sub,
+    unit,
+)
+from ..physics.bodies import body_pose
+from ..physics.boxes import gap_along
 from .clock import TICK
-from .hull import palm_depth
-from .sensing import block_ahead, nearest_block
+from .sensing import block_ahead
 from .snapshot import NO_BLOCK
 
+FINGER_THICKNESS, FINGER_WIDTH, CUP_WIDTH = 0.12, 0.36, 0.5  # blocks
+FINGER_OVERHANG = 0.12  # blocks: how far the fingertips reach past the grip centre
 GRAB_RADIUS = 0.9  # blocks, from the grip centre to the block's
-STROKE_TICKS = 10  # to open or close, and to draw a block in
+STROKE_TICKS = 10  # to open or close, and to seat a block
 HALF_CLOSED = 0.5
 SPIN_SHARE = 0.2  # of the gripper's spin that a block leaves with: with more, where a throw ends up is mostly luck
+
+CUP_REACH = 0.12  # blocks: the widest gap across which a cup takes a block
+_CUP_TILT = 0.8  # the cosine of the most that a cup can be tilted to a face and seal: 37°
+_FINGER_TILT = 0.55  # likewise, between the closing direction and the faces that the fingers meet: 57°
+_MOST_SWING = 0.6  # blocks: how far squaring may carry a corner. It is enough for a cube at 45°
+_OPENINGS = 0.01, 0.995  # a hold is strictly between closed and open, so that closing makes it and opening ends it
+
+# Open fingers pass through the block that they come down on, so that a near miss does not knock it away. In blocks:
+_SPARED_ASIDE, _SPARED_AHEAD = 0.55, 1.5  # where its centre is, from the gripper's axis and along it
+_SPARED_UNTIL = 1.4  # the distance at which the fingers are clear of it again
+
+
+class Gripper(NamedTuple):
+    """A rig's gripper as kernels read it, in metres."""
+
+    suction: bool
+    block_size: float
+    depth: float  # from the grip centre back to the palm
+    closed: float  # between the fingertips
+    widest: float
 
 
 class Hold(NamedTuple):
     block: int
-    taken: Pose  # the block in the grip's frame, as it was grabbed
-    seated: Pose  # and once it has been drawn in
+    taken: Pose  # the block as it was gripped
+    seated: Pose  # and once the gripper has closed on it
     opening: float  # at which the fingers meet it; it is let go when they are asked for more
 
-    def pose(self, share: float) -> Pose:
-        turn = scale(turn_between(self.taken[0], self.seated[0]), share)
-        return turned(self.taken[0], turn), lerp(self.taken[1], self.seated[1], share)
+
+def gripper_of(rig: Rig) -> Gripper:
+    return Gripper(rig.suction, rig.block_size, rig.palm_depth, rig.span(0.0), rig.span(1.0))
 
 
 def fits(rig: Rig, half_width: float) -> bool:
@@ -35,31 +74,111 @@ def fits(rig: Rig, half_width: float) -> bool:
 
 
 def find_hold(rig: Rig, grip: Pose, blocks: Array) -> Hold | None:
-    """How the nearest block would be held if the gripper closed now. None if it is too far, or too wide."""
-    # A cup holds a block by its face, so it looks for one a little ahead.
-    block, distance = nearest_block(blocks, apply(grip, (0.0, 0.0, 0.3 * rig.block_size if rig.suction else 0.0)))
-    if block == NO_BLOCK:
-        return None
-    half = blocks["half"][block].tolist()
-    if distance > GRAB_RADIUS * rig.block_size + max(0.0, max(half) - rig.block_size / 2):
-        return None
-    taken = axes, centre = compose(inverse(grip), pose_of_body(blocks[block]))
-    along = 2 if rig.suction else 1  # the grip's axis that a pair of faces must be square to
-    face = max(range(3), key=lambda axis: abs(axes[axis][along]) * fits(rig, half[axis]))
-    if not fits(rig, half[face]) or abs(axes[face][along]) < 0.55:
-        return None
-    sign = 1.0 if axes[face][along] > 0.0 else -1.0
-    square: Vector = (0.0, 0.0, sign) if rig.suction else (0.0, sign, 0.0)
-    axes = swung(axes, axes[face], square)
-    if rig.suction:
-        return Hold(block, taken, (axes, (0.0, 0.0, half[face])), HALF_CLOSED)
-    tall = extent((axes, centre, half), UP)
-    shallowest = max(tall - palm_depth(rig), -0.2 * rig.block_size)
-    depth = clamp(centre[2], shallowest, max(shallowest, tall - 0.3 * rig.block_size))
-    opening = (2.0 * half[face] - rig.span(0.0)) / (rig.span(1.0) - rig.span(0.0))
-    return Hold(block, taken, (axes, (0.0, 0.0, depth)), clamp(opening, 0.01, 0.995))
+    """How a block would be held if the gripper closed with its frame at `grip`. None if it would close on nothing."""
+    hold = Hold(*nearest_hold(gripper_of(rig), grip, blocks))
+    return None if hold.block == NO_BLOCK else hold
 
 
+@helper
+def box_count(gripper: Gripper) -> int:
+    return 1 if gripper.suction else 3
+
+
+@helper
+def gripper_box(gripper: Gripper, index: int, opening: float) -> tuple[Vector, Vector]:
+    """The centre and the half edges of a cup; or of a palm (0), and then each finger."""
+    size, depth = gripper.block_size, gripper.depth
+    if gripper.suction:
+        return (0.0, 0.0, -depth / 2), (CUP_WIDTH * size / 2, CUP_WIDTH * size / 2, depth / 2)
+    thick, wide, beyond = FINGER_THICKNESS * size / 2, FINGER_WIDTH * size / 2, FINGER_OVERHANG * size
+    if index == 0:
+        return (0.0, 0.0, -depth - thick), (wide, gripper.widest / 2, thick)
+    out = (gripper.closed + opening * (gripper.widest - gripper.closed)) / 2 + thick
+    return (0.0, out if index == 2 else -out, (beyond - depth) / 2), (wide, thick, (beyond + depth) / 2)
+
+
+@helper
+def nearest_point(pose: Pose, half: Vector) -> Vector:
+    """Of a block at `pose`, to the grip centre. It is in the block's own frame."""
+    x, y, z = unapply(pose, ZERO)
+    return clamp(x, -half[0], half[0]), clamp(y, -half[1], half[1]), clamp(z, -half[2], half[2])
+
+
+@helper
+def _largest(v: Vector) -> int:
+    x, y, z = abs(v[0]), abs(v[1]), abs(v[2])
+    return 0 if x >= max(y, z) else 1 if y >= z else 2
+
+
+@helper
+def _in_cup(gripper: Gripper, taken: Pose, half: Vector) -> tuple[Pose, float]:
+    """The seat and the opening, which is 0 if there is no hold. The block moves only across the gap to the rim."""
+    radius, cup, pointing = CUP_WIDTH * gripper.block_size / 2, unapply(taken, ZERO), unrotate(taken[0], UP)
+    face = _largest(pointing)
+    inwards = scale(taken[0][face], 1.0 if pointing[face] > 0.0 else -1.0)
+    height = dot(taken[1], inwards) - half[face]
+    gap, reach = height - radius * (abs(inwards[0]) + abs(inwards[1])), CUP_REACH * gripper.block_size
+    seals = inwards[2] >= _CUP_TILT and gap <= reach and height >= -reach
+    for axis in range(3):
+        seals &= axis == face or abs(cup[axis]) <= half[axis] + radius / 2
+    return (taken[0], add_scaled(taken[1], inwards, -max(gap, 0.0))), HALF_CLOSED if seals else 0.0
+
+
+@helper
+def _in_fingers(gripper: Gripper, taken: Pose, half: Vector, up: Vector) -> tuple[Pose, float]:
+    """As `_in_cup`. The block slides on what it stands on until it is central and square, and never tips or rises."""
+    (axes, centre), (middle, pad) = taken, gripper_box(gripper, 1, 1.0)
+    between = IDENTITY, (0.0, 0.0, middle[2]), (pad[0], gripper.widest / 2, pad[2])
+    face, squareness, gap = 0, 0.0, -inf
+    for axis in range(3):
+        if 2.0 * half[axis] <= gripper.widest and abs(axes[axis][1]) > squareness:
+            face, squareness = axis, abs(axes[axis][1])
+        for direction in (axes[axis], IDENTITY[axis]):
+            gap = max(gap, gap_along((axes, centre, half), between, direction))
+    nearest = nearest_point(taken, half)
+    pinch = add_scaled(apply(taken, nearest), axes[face], -nearest[face])  # midway between the two faces
+    if gap >= 0.0 or squareness < _FINGER_TILT or abs(pinch[1]) > gripper.widest / 2:
+        return taken, 0.0
+    upright, aside = _largest(unrotate(axes, up)), abs(pinch[1])
+    if upright != face:
+        closing = unit(add_scaled(IDENTITY[1], axes[upright], -axes[upright][1]))
+        turn = swing_between(axes[face], closing if axes[face][1] > 0.0 else scale(closing, -1.0))
+        arm = length(sub(centre, pinch)) + length(add_scaled(half, IDENTITY[upright], -half[upright]))
+        swing = from_vector(capped(turn, _MOST_SWING * gripper.block_size / arm))
+        centred = add_scaled(pinch, closing, -pinch[1] / closing[1])
+        axes, centre, aside = multiply(swing, axes), add(centred, rotate(swing, sub(centre, pinch))), 0.0
+    width = 2.0 * (half[face] / abs(axes[face][1]) + aside)
+    return (axes, centre), clamp((width - gripper.closed) / (gripper.widest - gripper.closed), *_OPENINGS)
+
+
+@kernel
+def nearest_hold(gripper: Gripper, grip: Pose, blocks: Array) -> tuple[int, Pose, Pose, float]:
+    """The fields of a Hold. Of the blocks that could be taken it is the nearest, so a plank can be taken by its end."""
+    best, least, into_grip = (NO_BLOCK, AT_REST, AT_REST, 0.0), inf, inverse(grip)
+    for index in range(len(blocks)):
+        block, half = blocks[index], load(blocks[index]["half"])
+        beyond = length(sub(load(block["position"]), grip[1])) - length(half)
+        if beyond > gripper.depth + gripper.widest + gripper.block_size:
+            continue
+        taken = compose(into_grip, body_pose(block))
+        if gripper.suction:
+            seated, opening = _in_cup(gripper, taken, half)
+        else:
+            seated, opening = _in_fingers(gripper, taken, half, unrotate(grip[0], UP))
+        distance = length(apply(taken, nearest_point(taken, half)))
+        if opening > 0.0 and distance < least:
+            best, least = (index, taken, seated, opening), distance
+    return best
+
+
+@helper
+def part_seated(taken: Pose, seated: Pose, share: float) -> Pose:
+    """Where a block is when the gripper has closed by `share` of its stroke."""
+    turn = scale(turn_between(taken[0], seated[0]), share)
+    return multiply(from_vector(turn), taken[0]), lerp(taken[1], seated[1], share)
+
+
+@helper
 def release_motion(before: Pose, after: Pose, centre: Vector, throw_share: float) -> tuple[Vector, Vector]:
     """The velocity and the spin of a block at `centre` in a grip that has just moved between two poses in a tick."""
     share = throw_share / TICK
@@ -69,8 +188,9 @@ def release_motion(before: Pose, after: Pose, centre: Vector, throw_share: float
 
 def between_fingers(blocks: Array, grip: Pose, size: float, last: int, is_open: bool) -> int:
     """The block that fingers pass through: the one that they are coming down on, or else the `last` such."""
-    ahead = block_ahead(blocks, grip, 0.55 * size, 1.5 * size) if is_open else NO_BLOCK
+    ahead = block_ahead(blocks, grip, _SPARED_ASIDE * size, _SPARED_AHEAD * size) if is_open else NO_BLOCK
     if ahead != NO_BLOCK or last == NO_BLOCK:
         return ahead
     # It is spared until the fingers are clear, or they would fling it aside.
-    return last if length(sub(tuple(blocks["position"][last].tolist()), grip[1])) < 1.4 * size else NO_BLOCK
+    near = length(sub(tuple(blocks["position"][last].tolist()), grip[1])) < _SPARED_UNTIL * size
+    return last if near else NO_BLOCK

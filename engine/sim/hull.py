@@ -1,15 +1,17 @@
-"""An arm's solid shape: boxes fixed to its links and its gripper, as arrays for the kernels in `motion`."""
+"""An arm's collision model: boxes fixed to its links and its gripper, as arrays that kernels read."""
 
-from math import ceil, fsum
+from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arms.geometry import metres
 from ..arms.rig import Box, Rig
-from ..maths.pose import Pose, compose, inverse, matrix_of, store_pose
-from ..maths.rotation import IDENTITY, from_vector, swing_between
-from ..maths.vector import UP, Array, Vector, add, add_scaled, length, lerp, sub, unit
+from ..arms.shape import LinkBox, grip_at_zero, link_boxes
+from ..maths.pose import compose, matrix_of, store_pose
+from ..maths.rotation import IDENTITY
+from ..maths.vector import Array
+from .gripper import box_count, gripper_box, gripper_of
 
 PART = np.dtype(
     [
@@ -23,11 +25,24 @@ PART = np.dtype(
 )
 JOINT = np.dtype([(name, np.float64) for name in ("low", "high", "scale", "speed")], align=True)
 
+# Two parts that must not pass through each other. Neighbours overlap at their joint by design, so they meet by their
+# cores: what is left of each when the end towards the other is trimmed and the sides are thinned.
+SELF_PAIR = np.dtype(
+    [
+        ("inner", np.int64),  # the part nearer the base
+        ("outer", np.int64),
+        ("trim", np.float64),  # m
+        ("thickest", np.float64),  # m: the most that is kept of each half width
+    ],
+    align=True,
+)
+
 # The parts end with the gripper's own boxes, then these two.
 HELD_PART = -2  # the block in the gripper, if there is one
 GRIP_PART = -1  # only a frame: it has no box
 
-FINGER_THICKNESS, FINGER_WIDTH, FINGER_OVERHANG, CUP_WIDTH = 0.12, 0.36, 0.12, 0.5  # in blocks
+_NECK = 5.0  # widths along the arm between two cores. Links in one plane then fold until 23° apart
+_MOST_TRIMMED = 0.6  # of the shorter part
 
 
 class Hull(NamedTuple):
@@ -35,83 +50,52 @@ class Hull(NamedTuple):
     base: Array  # (4, 4) in the world
     joints: Array  # JOINT
     parts: Array  # PART
+    self_pairs: Array  # SELF_PAIR
+    first: int  # the body that is its first part
     reach: float  # m: the length that makes distances comparable with angles
     block_size: float  # m: the length that tolerances derive from
 
 
 def new_hull(rig: Rig) -> Hull:
-    arm = rig.arm
-    links = [*_hinged_links(rig), *_soft_links(rig)]
-    parts = np.zeros(len(links) + len(gripper_boxes(rig, 1.0)) + 2, PART)
-    parts["link"], parts["along"] = rig.link_count, 1.0
-    parts["swivels"][len(links) :] = arm.file.gripper.swivel
-    for part, (link, along, box) in zip(parts, links, strict=False):
+    """With the gripper open and empty."""
+    arm, zero = rig.arm, grip_at_zero(rig)
+    links, station = link_boxes(rig)
+    pieces = links + [
+        LinkBox(rig.link_count, 1.0, station + box.pose[1][2], Box(compose(zero, box.pose), box.half))
+        for box in gripper_boxes(rig, 1.0)
+    ]
+    held = LinkBox(rig.link_count, 1.0, station, Box(zero, (rig.block_size / 2,) * 3))
+    parts = np.zeros(len(pieces) + 2, PART)
+    for part, (link, along, _, box) in zip(parts, [*pieces, held, held], strict=True):
         part["link"], part["along"], part["half"] = link, along, box.half
         store_pose(part["pose"], box.pose)
-    for pose in parts["pose"][len(links) :]:
-        store_pose(pose, grip_at_zero(rig))
+    parts["swivels"][len(links) :] = rig.swivels
     joints = np.zeros(len(arm.home), JOINT)
     joints["low"], joints["high"] = arm.limits.T
     joints["scale"], joints["speed"] = arm.scales, arm.speeds
-    return Hull(arm.chain, matrix_of(rig.base), joints, parts, arm.reach, rig.block_size)
-
-
-def grip_at_zero(rig: Rig) -> Pose:
-    """The grip's frame in the base frame, with the arm in its zero pose."""
-    if rig.arm.file.gripper.swivel:
-        return compose(inverse(rig.base), (rig.hanging, rig.base[1]))[0], rig.arm.tip[1]
-    return compose(rig.arm.tip, rig.grip_in_tip)
-
-
-def palm_depth(rig: Rig) -> float:
-    """How far behind the grip centre the gripper begins."""
-    return (rig.arm.file.gripper.length - rig.arm.file.gripper.centre) / 1000
+    pairs = _self_pairs(rig, [*pieces, held])
+    return Hull(arm.chain, matrix_of(rig.base), joints, parts, pairs, 0, arm.reach, rig.block_size)
 
 
 def gripper_boxes(rig: Rig, opening: float) -> list[Box]:
     """In the grip's frame: a cup, or a palm and then two fingers."""
-    block, depth = rig.block_size, palm_depth(rig)
-    if rig.suction:
-        return [Box((IDENTITY, (0.0, 0.0, -depth / 2)), (CUP_WIDTH * block / 2, CUP_WIDTH * block / 2, depth / 2))]
-    thick, wide, beyond = FINGER_THICKNESS * block / 2, FINGER_WIDTH * block / 2, FINGER_OVERHANG * block
-    palm = Box((IDENTITY, (0.0, 0.0, -depth - thick)), (wide, rig.span(1.0) / 2, thick))
-    out, middle, half = rig.span(opening) / 2 + thick, (beyond - depth) / 2, (wide, thick, (beyond + depth) / 2)
-    return [palm, Box((IDENTITY, (0.0, -out, middle)), half), Box((IDENTITY, (0.0, out, middle)), half)]
+    gripper = gripper_of(rig)
+    boxes = [gripper_box(gripper, index, opening) for index in range(box_count(gripper))]
+    return [Box((IDENTITY, centre), half) for centre, half in boxes]
 
 
-def _hinged_links(rig: Rig) -> list[tuple[int, float, Box]]:
-    joints, links = rig.arm.file.joint, []
-    ends = [metres(joint.at) for joint in joints[1:]] + [_last_hinged_end(rig)]
-    for link, (joint, end) in enumerate(zip(joints, ends, strict=False), 1):
-        start, width = metres(joint.at), joint.width / 1000 if joint.width else 0.08 * rig.arm.reach
-        if link == 1:  # the first link would otherwise touch what it stands on, tick after tick
-            start = lerp(start, end, 0.2)
-        if length(sub(end, start)) > 0.05 * width:
-            rotation = from_vector(swing_between(UP, unit(sub(end, start))))
-            centre = add(lerp(start, end, 0.5), metres(joint.shift))
-            links.append((link, 1.0, Box((rotation, centre), (width / 2, width / 2, length(sub(end, start)) / 2))))
-    return links
-
-
-def _last_hinged_end(rig: Rig) -> Vector:
-    file = rig.arm.file
-    if file.segment:
-        return add_scaled(rig.arm.tip[1], UP, -fsum(segment.length for segment in file.segment) / 1000)
-    axes, centre = grip_at_zero(rig)
-    return centre if file.gripper.swivel else add_scaled(centre, axes[2], -palm_depth(rig))
-
-
-def _soft_links(rig: Rig) -> list[tuple[int, float, Box]]:
-    """A row of short boxes down each segment, which bends with it."""
-    file, links, start = rig.arm.file, [], _last_hinged_end(rig)
-    for link, segment in enumerate(file.segment, len(file.joint) + 1):
-        count = min(8, ceil(segment.length / (2 * segment.radius)))
-        piece, radius = segment.length / 1000 / count, 0.85 * segment.radius / 1000
-        for index in range(count):
-            along, half, centre = (index + 0.5) / count, piece / 2, (index + 0.5) * piece
-            if link == rig.link_count and index == count - 1:
-                # The last rides on the tip, so that it stays behind the gripper however the segment shrinks.
-                along, centre = 1.0, centre - palm_depth(rig)
-            links.append((link, along, Box((IDENTITY, add_scaled(start, UP, centre)), (radius, radius, half))))
-        start = add_scaled(start, UP, count * piece)
-    return links
+def _self_pairs(rig: Rig, pieces: list[LinkBox]) -> Array:
+    """The last of `pieces` is the held block, which has any shape and is never cut down to a core."""
+    pairs = []
+    for (inner, a), (outer, b) in combinations(enumerate(pieces), 2):
+        between = b.station - b.box.half[2] - a.station - a.box.half[2]
+        width = max(a.box.half[:2]) + max(b.box.half[:2])
+        moves_as_one = (a.link, a.along) == (b.link, b.along)
+        telescopes = rig.soft and b.link > rig.hinge_count and between < width  # as a segment shrinks
+        if moves_as_one or telescopes:
+            continue
+        between, shorter = max(between, 0.0), 2.0 * min(a.box.half[2], b.box.half[2])
+        trim = min(max(_NECK * width - between, 0.0) / 2, _MOST_TRIMMED * shorter)
+        core = (0.0, inf) if outer == len(pieces) - 1 else (trim, (between / 2 + trim) / _NECK)
+        pairs.append((inner, outer, *core))
+    return np.array(pairs, SELF_PAIR)

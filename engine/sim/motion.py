@@ -11,7 +11,7 @@ from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
 from ..maths.rotation import swing_between, turn_between, unrotate
 from ..maths.trig import atan2
 from ..maths.vector import ZERO, Array, Vector, add, capped, clamp, cross, dot, length, load, scale, store, sub
-from ..physics.bodies import FLOOR, LOOSE, body_pose, place
+from ..physics.bodies import LOOSE, body_pose, place
 from .clock import TICK
 from .hull import GRIP_PART, Hull
 
@@ -76,14 +76,14 @@ def place_boxes(hull: Hull, q: Array, boxes: Array, margin: float, sweep: bool) 
 
 
 @helper
-def _rates(hull: Hull, twists: Array, point: Vector, linear: Vector, angular: Vector, row: Array) -> None:
-    """For each scaled coordinate: linear·(the point's velocity) + angular·(its spin). Arguments are in the world."""
+def _add_rates(hull: Hull, twists: Array, point: Vector, linear: Vector, angular: Vector, row: Array) -> None:
+    """Add for each scaled coordinate: linear·(the point's velocity) + angular·(its spin), all given in the world."""
     base = load_pose(hull.base)
     point, linear, angular = unapply(base, point), unrotate(base[0], linear), unrotate(base[0], angular)
     for i in range(len(row)):
         spin = twists[i, 3], twists[i, 4], twists[i, 5]
         velocity = add((twists[i, 0], twists[i, 1], twists[i, 2]), cross(spin, point))
-        row[i] = (dot(linear, velocity) + dot(angular, spin)) * hull.joints[i]["scale"]
+        row[i] += (dot(linear, velocity) + dot(angular, spin)) * hull.joints[i]["scale"]
 
 
 @helper
@@ -104,7 +104,9 @@ def _add_pull(hull: Hull, q: Array, pull: Pull, twists: Array, hessian: Array, g
             linear, angular, error, weight = ZERO, axis, dot(tilt, axis), pull.tilt_weight
         else:
             linear, angular, error, weight = ZERO, axis, twist, pull.twist_weight
-        _rates(hull, twists, grip[1] if hull.parts[last]["swivels"] else point, linear, angular, row)
+        for i in range(len(q)):
+            row[i] = 0.0
+        _add_rates(hull, twists, grip[1] if hull.parts[last]["swivels"] else point, linear, angular, row)
         for i in range(len(q)):
             gradient[i] += weight * row[i] * error
             for j in range(len(q)):
@@ -113,12 +115,20 @@ def _add_pull(hull: Hull, q: Array, pull: Pull, twists: Array, hessian: Array, g
 
 
 @helper
+def _is_own(hull: Hull, body: int) -> bool:
+    return 0 <= body - hull.first < len(hull.parts) + GRIP_PART
+
+
+@helper
 def _contact_wall(hull: Hull, q: Array, contact: Array, twists: Array, row: Array) -> bool:
     """Fill `row` with the rates at which the contact's gap opens, in reaches. False if no joint can open it."""
-    part = hull.parts[contact["box"]]
-    motion = link_twists(hull.chain, q, part["link"], part["along"], twists)
-    point = _carried(hull, len(hull.parts) + GRIP_PART, motion)[1] if part["swivels"] else load(contact["point"])
-    _rates(hull, twists, point, scale(load(contact["normal"]), 1.0 / hull.reach), ZERO, row)
+    for i in range(len(row)):
+        row[i] = 0.0
+    for side in range(2 if _is_own(hull, contact["body"]) else 1):  # against itself, the joints move both sides
+        part = hull.parts[contact["body"] - hull.first if side else contact["box"]]
+        motion = link_twists(hull.chain, q, part["link"], part["along"], twists)
+        point = _carried(hull, len(hull.parts) + GRIP_PART, motion)[1] if part["swivels"] else load(contact["point"])
+        _add_rates(hull, twists, point, scale(load(contact["normal"]), (1.0 - 2.0 * side) / hull.reach), ZERO, row)
     leverage = 0.0
     for rate in row:
         leverage += rate * rate
@@ -170,7 +180,7 @@ def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
                 count += 1
         for index in range(len(contacts)):
             contact, skin = contacts[index], pull.skin
-            if contact["body"] != FLOOR and bodies[contact["body"]]["kind"] == LOOSE:
+            if 0 <= contact["body"] < len(bodies) and bodies[contact["body"]]["kind"] == LOOSE:
                 if not pull.pushes or contact["gap"] < -0.7 * GIVE * hull.block_size:  # it has not given way
                     skin = -GIVE * hull.block_size
                 elif contact["normal"][2] < _FROM_ABOVE:

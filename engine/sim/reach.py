@@ -1,6 +1,6 @@
 """Where an arm can get to by sliding there, as the keys move it. Obstacles play no part."""
 
-from math import ceil, radians
+from math import ceil
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def grip_at(arm: ArmBody, q: Array) -> Pose:
 def slide(arm: ArmBody, start: Array, goal: Pose, tilt: float, twist: float = 0.0, offset: Vector = ZERO) -> Array:
     """The joint values nearest to putting the grip at `goal`, on the branch that `start` is on."""
     q = start.copy()
-    stride = _LONGEST_STRIDE / (radians(arm.rig.arm.file.speed) * TICK)
+    stride = _LONGEST_STRIDE / (arm.rig.servo_speed * TICK)
     pull = Pull(goal, offset, 1.0, tilt, twist, wish_share=0.0, speed_share=stride, steps=60)
     approach(arm.hull, q, start, pull, _NO_CONTACTS, _NO_BODIES)
     return q

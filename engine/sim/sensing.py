@@ -1,9 +1,8 @@
-"""Kernels that pick out blocks: the one in front of a gripper, the nearest, and those that have just been hit."""
+"""Kernels that pick out blocks: the one in front of a gripper, and those that have just been hit."""
 
 from ..jit import kernel
 from ..maths.pose import Pose, unapply
-from ..maths.vector import Array, Vector, flat, length, load
-from ..physics.bodies import body_pose
+from ..maths.vector import Array, flat, length, load
 from .snapshot import NO_BLOCK
 
 
@@ -17,18 +16,6 @@ def block_ahead(blocks: Array, grip: Pose, radius: float, depth: float) -> int:
         if aside < radius and -radius < ahead < depth and (best == NO_BLOCK or abs(ahead) + aside < least):
             best, least = index, abs(ahead) + aside
     return best
-
-
-@kernel
-def nearest_block(blocks: Array, point: Vector) -> tuple[int, float]:
-    """The block whose surface is nearest, so that a long one can be taken by its end, and how far its centre is."""
-    best, least, distance = NO_BLOCK, 0.0, 0.0
-    for index in range(len(blocks)):
-        (x, y, z), half = unapply(body_pose(blocks[index]), point), load(blocks[index]["half"])
-        gap = length((max(0.0, abs(x) - half[0]), max(0.0, abs(y) - half[1]), max(0.0, abs(z) - half[2])))
-        if best == NO_BLOCK or gap < least:
-            best, least, distance = index, gap, length((x, y, z))
-    return best, distance
 
 
 @kernel

@@ -2,42 +2,12 @@
 
 import numpy as np
 import pytest
+from commander import Commander
 from keyboard import ARMS, PLACES, Keyboard, blocks_for
 from staging import level_of
 
 from engine.control.actions import Action
-from engine.play.run import Run
-from engine.sim.command import CLOSED, GRIP, OPEN, TARGETS, new_command, set_targets
-from engine.sim.reach import slide
-
-
-class Commander:
-    """Sends joint targets straight to the simulation, as a stranger's replay may."""
-
-    def __init__(self, text, model="learm"):
-        self.run = Run(level_of(text, model))
-        self.command, self.arm = new_command(self.run.level.stage.rigs), self.run.sim.arms[0]
-        self.fastest = 0.0  # of any loose block, m/s
-
-    def wait(self, ticks):
-        for _ in range(ticks):
-            self.run.step(self.command)
-            self.fastest = max([self.fastest, *np.linalg.norm(self.run.sim.blocks["velocity"], axis=1)])
-
-    def move(self, *millimetres, ticks=40):
-        start, goal = self.arm.q, (self.arm.rig.hanging, tuple(value / 1000 for value in millimetres))
-        end = slide(self.arm, start, goal, self.arm.tilt_weight, 0.05)
-        for tick in range(1, ticks + 1):
-            set_targets(self.command[0], self.arm.rig, start + (end - start) * tick / ticks)
-            self.wait(1)
-        self.wait(20)
-
-    def grip(self, closure):
-        self.command[0, GRIP] = closure
-        self.wait(20)
-
-    def block(self, index=0):
-        return 1000 * np.array(self.run.sim.position(index))
+from engine.sim.command import CLOSED, GRIP, OPEN, TARGETS, set_targets
 
 
 def deepest_overlap(arm):
@@ -127,7 +97,7 @@ def test_an_off_centre_grab_and_a_release_against_the_table_add_no_speed(miss):
     sender.grip(OPEN)
     sender.move(125, 0, 90)
     assert sender.fastest < 0.06
-    assert sender.block() == pytest.approx((125, 0, 25), abs=5)
+    assert sender.block() == pytest.approx((125 - miss[0], 0, 25), abs=5)
 
 
 def test_a_thrown_block_that_stops_inside_the_gripper_neither_shoves_the_arm_nor_is_flung():
@@ -144,8 +114,8 @@ def test_a_thrown_block_that_stops_inside_the_gripper_neither_shoves_the_arm_nor
     assert sender.arm.q == pytest.approx(arm, abs=0.002) and sender.block() == pytest.approx(block, abs=1)
 
 
-@pytest.mark.parametrize(("height", "held"), [(68, 0), (72, -1)])
-def test_the_claw_takes_only_a_block_within_45_mm(height, held):
+@pytest.mark.parametrize(("height", "held"), [(54, 0), (58, -1)])
+def test_the_claw_takes_only_a_block_that_its_fingertips_reach(height, held):
     sender = Commander('block = [{ colour = "red", at = [125, 0, 25] }]')
     sender.move(125, 0, height)
     sender.grip(CLOSED)

@@ -9,7 +9,7 @@ from ...arms.geometry import MILLIMETRE
 from ...arms.look_file import Beam, Box, Cylinder, Lathe, Plate, Stud
 from ...arms.rig import Rig
 from ...raster.mesh import Instances
-from ...sim.hull import CUP_WIDTH, FINGER_THICKNESS, FINGER_WIDTH
+from ...sim.gripper import CUP_WIDTH, FINGER_THICKNESS, FINGER_WIDTH
 from .parts import Workshop
 
 _BOTH_SIDES = np.array((np.eye(4), np.diag((-1.0, -1.0, 1.0, 1.0))))
