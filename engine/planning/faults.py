@@ -41,6 +41,8 @@ def _part(arm: ArmBody, box: int) -> tuple[int, str]:
 def _obstacle(sim: Simulation, arm: ArmBody, body: int) -> str:
     if body == FLOOR:
         return f"the {arm.rig.arm.file.play.floor}"
+    if arm.first <= body <= arm.slot:
+        return f"the arm's own {_part(arm, body - arm.first)[1]}"
     if body < sim.solids.start:
         return "a block"
     if body in sim.solids:

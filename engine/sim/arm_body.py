@@ -33,6 +33,7 @@ from .stage import Stage
 _CRAMPED = 0.02  # blocks: a block is not seated if that would push it this far into something
 _LOOK_AHEAD = 0.02  # blocks, beyond a box's own travel
 _INSIDE = 0.15  # blocks: an overlap that is more than a touch
+_DEEPEST_IN_ITSELF = 0.03  # blocks
 _THROWN = 4.0  # blocks a second: a block let go faster than this passes clear of the arm, which may outrun it
 _THROWN_TICKS = ticks(0.3)
 
@@ -127,10 +128,18 @@ class ArmBody:
             approach(self.hull, self.q, wish, self._as_near_as(self.grip, pushes=False), contacts, self.world.bodies)
             most = self.rig.arm.speeds * TICK  # for the step and the backing out together
             self.q = np.clip(self.q, self._q_before - most, self._q_before + most)
+            # Backing out can fail, as when a soft arm is curled to its limits. Then it stays where it was.
+            if self._inside_itself(self.q) and not self._inside_itself(self._q_before):
+                self.q = self._q_before
             self.grip = place_boxes(self.hull, self.q, boxes, 0.0, False)
         if self.hold:
             block, stand_in = self.world.bodies[self.hold.block], boxes[-1]
             block["position"], block["orientation"] = stand_in["position"], stand_in["orientation"]
+
+    def _inside_itself(self, q: Array) -> bool:
+        place_boxes(self.hull, q, self.boxes, -_DEEPEST_IN_ITSELF * self.hull.block_size, False)
+        bodies = self.touches(self.boxes)["body"]
+        return bool(((bodies >= self.first) & (bodies <= self.slot)).any())
 
     def _as_near_as(self, grip: Pose, pushes: bool) -> Pull:
         """Judging nearness by the grip, not the joints, is what makes a blocked tip stop rather than skid."""

@@ -73,12 +73,11 @@ def test_a_held_plank_stops_at_the_forearm():
 
 def test_a_soft_arm_cannot_curl_through_itself():
     sender = Commander('arm = [{ model = "helyx-hanging", at = [0, 0, 1500] }]')
-    set_targets(sender.command[0], sender.arm.rig, np.array([0, 0, 0, 0.07, 0, 0, 0.07, 0, 0]))
-    sender.wait(100)
-    set_targets(sender.command[0], sender.arm.rig, np.array([0.07, 0, 0, 0.07, 0, -0.087, 0.07, 0, -0.087]))
+    curled = np.array([0.07, 0.07, -0.04, 0.07, 0.07, -0.085, 0.07, 0.07, -0.085])  # more than a whole turn
+    set_targets(sender.command[0], sender.arm.rig, curled)
     for _ in range(40):
         sender.wait(5)
-        assert nearest_centre_lines(sender.arm, apart=5) > 0.035
+        assert nearest_centre_lines(sender.arm, apart=5) > 0.045
 
 
 @pytest.mark.parametrize("model", ["learm", "ur5", "seven-joints", "helyx-twin"])
@@ -90,7 +89,7 @@ def test_wild_commands_never_put_an_arm_deep_inside_itself(model):
         set_targets(sender.command[0], rig, random.choice([low, high, random.uniform(low, high)]))
         for _ in range(60):
             sender.wait(2)
-            assert self_contacts(sender.arm)["gap"].min(initial=0.0) > -0.1 * rig.block_size
+            assert self_contacts(sender.arm)["gap"].min(initial=0.0) > -0.031 * rig.block_size
 
 
 def test_a_link_that_runs_back_inside_the_one_before_is_no_contact():
