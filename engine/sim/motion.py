@@ -11,7 +11,7 @@ from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
 from ..maths.rotation import swing_between, turn_between, unrotate
 from ..maths.trig import atan2
 from ..maths.vector import ZERO, Array, Vector, add, capped, clamp, cross, dot, length, load, scale, store, sub
-from ..physics.bodies import LOOSE, body_pose, place
+from ..physics.bodies import LOOSE, Record, body_pose, place
 from .clock import TICK
 from .hull import GRIP_PART, Hull
 
@@ -120,7 +120,7 @@ def _is_own(hull: Hull, body: int) -> bool:
 
 
 @helper
-def _contact_wall(hull: Hull, q: Array, contact: Array, twists: Array, row: Array) -> bool:
+def _contact_wall(hull: Hull, q: Array, contact: Record, twists: Array, row: Array) -> bool:
     """Fill `row` with the rates at which the contact's gap opens, in reaches. False if no joint can open it."""
     for i in range(len(row)):
         row[i] = 0.0

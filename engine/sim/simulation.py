@@ -67,7 +67,10 @@ class Simulation:
         self.world.step()
         for arm in self.arms:
             arm.arrive(crowded=bool(self.stage.shuttles))
+            if arm.hold:
+                self.touched[arm.hold.block] = self.tick
         blocks = self.blocks
+        self.touched[blocks["pushed"]] = self.tick
         for index in self._struck[: struck_blocks(blocks, self.size, self._struck)].tolist():
             events.append(Event(Happening.IMPACT, self.position(index), index, float(blocks["impact"][index])))
         return events

@@ -10,7 +10,7 @@ from engine.arms.rig import place_arm
 from engine.maths.pose import compose
 from engine.maths.rotation import about_z, turned
 from engine.physics.bodies import new_bodies, place, pose_of_body
-from engine.sim.command import CLOSED
+from engine.sim.command import CLOSED, OPEN
 from engine.sim.gripper import CUP_REACH, find_hold
 
 PLANK = 'block = [{ colour = "red", at = [720, 0, 10], size = [380, 120, 20] }]'
@@ -84,3 +84,21 @@ def test_any_hold_of_any_block_only_slides_it_a_little_or_closes_the_cup_s_gap(m
             else:
                 assert abs(moved[2]) < 1e-9 and np.linalg.norm(moved) < rig.span(1.0) / 2 + 0.6 * size
     assert holds > 50
+
+
+def test_the_simulation_knows_when_an_arm_last_held_or_pushed_each_block():
+    sender = Commander('block = [{ colour = "red", at = [130, 0, 25] }, { colour = "red", at = [0, 150, 25] }]')
+    sim = sender.run.sim
+    sender.move(130, -80, 95)
+    sender.move(130, -80, 20)
+    began = sim.tick
+    assert sim.touched.tolist() == [-1, -1]
+    sender.move(130, -30, 20)
+    assert sim.touched[0] > began and sim.touched[1] == -1
+    sender.move(130, -80, 95)
+    sender.move(0, 150, 95, ticks=60)
+    sender.move(0, 150, 30)
+    sender.grip(CLOSED)
+    held = sim.tick
+    sender.grip(OPEN)
+    assert sim.touched[1] == held
