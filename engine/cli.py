@@ -1,6 +1,8 @@
 """The command line's grammar, and how each failure ends. A command's code is imported only when it is chosen."""
 
 import argparse
+import errno
+import glob
 import io
 import math
 import os
@@ -14,6 +16,8 @@ from typing import Any, NoReturn
 
 from .commands.output import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, NO, complain
 from .errors import InputError, Refusal
+
+VERSION = "0.1.0"
 
 _NEGATIVE = re.compile(r"-(\.?\d[\d.,e+-]*|inf|nan)", re.IGNORECASE)
 _SIDES = 16, 7680  # pixels
@@ -36,11 +40,10 @@ def main(words: Sequence[str] | None = None) -> int:
         return complain(refusal, NO)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return CLOSED_PIPE
     except OSError as error:
         _drop_output()
+        if _is_closed_pipe(error):
+            return CLOSED_PIPE
         return complain(f"{error.filename or 'the output'}: {error.strerror or error}", BAD_INPUT)
     except Exception as error:
         if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl-C inside a kernel
@@ -53,7 +56,7 @@ def _run(words: Sequence[str]) -> int:
     words = [f" {word}" if _NEGATIVE.fullmatch(word) else word for word in words]
     try:
         arguments = _grammar().parse_args(words)
-    except SystemExit:  # --help has been printed
+    except SystemExit:  # --help or --version has been printed
         return 0
     module, function = arguments.action.split(".")
     sys.unraisablehook = _stop_on_interrupt
@@ -65,12 +68,30 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see `{self.prog} --help`")
 
 
+class _Files(argparse.Action):
+    """A list of files, with `*` and `?` expanded, since the shells of Windows leave that to the program."""
+
+    def __call__(self, parser: Any, arguments: argparse.Namespace, values: Any, option: str | None = None) -> None:
+        setattr(arguments, self.dest, [type(value)(name) for value in values for name in _matching(str(value))])
+
+
+def _matching(word: str) -> list[str]:
+    if not {"*", "?"} & set(word.removeprefix("\\\\?\\")) or os.path.lexists(word):
+        return [word]
+    if names := sorted(glob.glob(word.replace("[", "[[]"))):  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        return names
+    raise InputError(f"{word}: no file matches")
+
+
 def _grammar() -> argparse.ArgumentParser:
     parser = _Parser(
         description="Elbow Room: pick, stack and toss with real robot arms. With no command, the game opens.",
         epilog="Units are millimetres, degrees and seconds. Exit status: 0 done, 1 a negative answer, 2 bad input.",
     )
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--version", action="version", version=f"Elbow Room {VERSION}, on Python {sys.version.split()[0]}"
+    )
     parser.set_defaults(action="window.title")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -109,13 +130,13 @@ def _grammar() -> argparse.ArgumentParser:
     add = command(
         "prove", "prove.prove", "set levels' medals from a modelled player's runs, and save the best as proof"
     )
-    add("levels", metavar="LEVEL", nargs="*", help=f"{_LEVEL} (default: every shipped level)")
+    add("levels", metavar="LEVEL", nargs="*", action=_Files, help=f"{_LEVEL} (default: every shipped level)")
     add("--tries", type=_tries, metavar="N", default=6, help="runs in each style of play (default: 6)")
     add("--dry-run", action="store_true", help="print the times, and change no file")
     add("--force", action="store_true", help="replace the medals and the proof of a level of your own")
 
     add = command("verify", "runs.verify", "simulate replays again from their commands, and compare")
-    add("replays", metavar="REPLAY", type=Path, nargs="+")
+    add("replays", metavar="REPLAY", type=Path, nargs="+", action=_Files)
 
     add = command("export", "export.export", "make a picture, an animation or a table from a replay")
     add("replay", metavar="REPLAY", type=Path)
@@ -128,7 +149,7 @@ def _grammar() -> argparse.ArgumentParser:
     add("--size", type=_size, metavar="WxH", default=(1280, 720), help="in pixels (default: 1280x720)")
 
     add = command("check", "check.check", "find the faults in level, macro and arm files")
-    add("files", metavar="FILE", type=Path, nargs="+")
+    add("files", metavar="FILE", type=Path, nargs="+", action=_Files)
 
     add = command("fk", "poses.fk", "the pose of an arm's tip at given joint values")
     add("arm", metavar="ARM", help=_ARM)
@@ -185,12 +206,34 @@ def _drop_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to one as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
 def _missing_package(error: Exception) -> str | None:
-    if not isinstance(error, ModuleNotFoundError) or (error.name or "").startswith(__package__):
+    """What to install, if the error comes of a package that is missing or has been overwritten."""
+    name = (error.name or "") if isinstance(error, ImportError) else ""
+    pip = f"{_as_typed(Path(sys.executable))} -m pip"
+    if name.partition(".")[0] == "pygame" or ("pygame" in sys.modules and not hasattr(sys.modules["pygame"], "IS_CE")):
+        return (
+            "the package pygame-ce is missing or damaged; plain pygame shares its folder, and cannot stand in for it. "
+            f"Run `{pip} uninstall -y pygame` and then `{pip} install --force-reinstall pygame-ce`"
+        )
+    if not isinstance(error, ModuleNotFoundError) or name.startswith(__package__):
         return None
     requirements = Path(__file__).resolve().parent.parent / "requirements.txt"
-    wanted = f'-r "{requirements}"' if requirements.exists() else "elbow-room"
-    return f'the package {error.name} is missing; install it with: "{sys.executable}" -m pip install {wanted}'
+    wanted = f"-r {_as_typed(requirements)}" if requirements.exists() else "elbow-room"
+    return f"the package {name} is missing; install it with: {pip} install {wanted}"
+
+
+def _as_typed(path: Path) -> str:
+    """Short, and quoted only if it must be: PowerShell takes a quoted program for a string."""
+    text = str(path)
+    with suppress(ValueError, OSError):
+        text = f".{os.sep}{path.relative_to(Path.cwd())}"
+    return f'"{text}"' if " " in text else text
 
 
 def _bug_report(error: Exception) -> str:

@@ -24,8 +24,10 @@ def cache() -> Path:
 
 
 def _users(find: Callable[..., str]) -> Path:
-    """For a user with no home folder, a path where saving fails, which they are then told of."""
+    """The folder as a file manager finds it. With no home folder, a path where saving fails and says why."""
     with suppress(RuntimeError):  # older versions of platformdirs give a path that begins with "~" instead
         if (folder := Path(find("elbow-room", appauthor=False))).is_absolute():
-            return folder
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+            return folder.resolve()  # once it exists: the Microsoft Store's Python keeps it somewhere else
     return Path(os.devnull, "no home folder; set ELBOW_ROOM_HOME")

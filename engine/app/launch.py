@@ -54,7 +54,6 @@ def _run(begin: Callable[[App], None]) -> None:
         app.routes = {"guide": GuideScreen}  # it can be read while the rest loads
         app.push(LoadingScreen(app, loaded, _routes))
         app.run()
-        app.save_window_size()
 
 
 def _routes() -> ModuleType:

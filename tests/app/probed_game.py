@@ -15,12 +15,12 @@ from engine import cli
 from engine.app.shell.loop import App
 
 questions = queue.SimpleQueue()
-names = {"hold_when": "False", "sys": sys}
+names = {"hold_when": "False", "sys": sys, "turns": 0}
 plain_frame = App.frame
 
 
 def frame(app, seconds):
-    names.update(app=app, screen=app.screen, name=type(app.screen).__name__)
+    names.update(app=app, screen=app.screen, name=type(app.screen).__name__, turns=names["turns"] + 1)
     while not questions.empty():
         try:
             answer = {"value": eval(questions.get(), names)}

@@ -35,8 +35,24 @@ def x_server(size=(1280, 720)):
 
 
 @contextmanager
-def real_game(*arguments, desktop=(1280, 720), **environment):
-    with x_server(desktop) as display:
+def window_manager(command, display):
+    if not command:
+        yield
+        return
+    environment = os.environ | {"DISPLAY": display}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as manager:
+        try:
+            while subprocess.run(["xdotool", "get_desktop"], env=environment, capture_output=True).returncode:
+                assert manager.poll() is None
+            yield
+        finally:
+            manager.terminate()
+
+
+@contextmanager
+def real_game(*arguments, desktop=(1280, 720), manager=None, **environment):
+    """`manager` is the command of a window manager, if there is to be one."""
+    with x_server(desktop) as display, window_manager(manager, display):
         environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"} | environment
         command = [sys.executable, str(Path(__file__).with_name("probed_game.py")), *map(str, arguments)]
         with subprocess.Popen(
@@ -45,7 +61,7 @@ def real_game(*arguments, desktop=(1280, 720), **environment):
             try:
                 yield Game(run, environment)
             finally:
-                run.terminate()  # which SDL takes as a request to quit
+                run.terminate()  # which the game takes as a request to quit
                 try:
                     run.wait(20)
                 finally:
@@ -57,7 +73,7 @@ class Game:
         self.process, self._environment = process, environment
         self.wait_for("app.frames > 0")
         self.window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[0]
-        self.xdotool("windowfocus", "--sync", self.window)  # there is no window manager to do it
+        self.xdotool("windowfocus", "--sync", self.window)  # there may be no window manager to do it
         self.wait_for("app.window.native.focused")
 
     def ask(self, expression):
@@ -103,8 +119,7 @@ class Game:
 
     def settle(self):
         """Until the game has read all that was sent, and drawn its answer."""
-        for _ in range(3):
-            self.wait_for("not app._events")
+        self.wait_for(f"turns >= {self.ask('turns') + 3}")
 
     def screenshot(self, path):
         """What the X server shows, which needs ImageMagick."""

@@ -11,6 +11,7 @@ import pytest
 from engine.app.settings import Settings
 from engine.app.sound import Audio, Cue
 from engine.app.sound.effects import HARDNESSES, LADDER, effects, impact, score
+from engine.app.sound.mixer import Mixer
 from engine.app.sound.music import music
 from engine.app.sound.servo import PEAK, Servo
 from engine.app.sound.soundscape import Soundscape
@@ -179,6 +180,30 @@ def test_a_moving_arm_hums_and_falls_silent_when_the_game_pauses(record):
     speakers = record(Settings(music_volume=0.0), 70, move_then_pause)
     assert np.abs(speakers).max() > 0.01
     assert not speakers[-RATE // 10 :].any()
+
+
+def test_a_motor_wave_stranded_on_an_idle_channel_does_not_silence_it_for_good():
+    class Stranded:
+        """As pygame leaves a channel when a sound is queued just as the last one ends."""
+
+        def __init__(self):
+            self.waiting, self.playing = object(), None
+
+        def get_queue(self):
+            return self.waiting
+
+        def get_busy(self):
+            return self.playing is not None
+
+        def play(self, sound):
+            self.waiting, self.playing = None, sound
+
+    mixer = Mixer()
+    mixer._streams[0] = channel = Stranded()
+    assert [mixer.is_hungry(0), mixer.is_hungry(0)] == [False, True]  # at first it may only be between two waves
+    mixer.feed(0, np.zeros(100, np.float32), 1.0, 0.0)
+    mixer.close()
+    assert channel.get_busy()
 
 
 def test_effects_and_music_have_their_own_volumes(record):

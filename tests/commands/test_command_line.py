@@ -1,8 +1,10 @@
+import errno
 import os
 import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -169,6 +171,39 @@ def test_a_missing_package_is_named_with_the_command_that_installs_it():
     [line] = result.stderr.splitlines()
     assert "is missing" in line
     assert "pip install -r" in line
+
+
+@pytest.mark.parametrize("source", ["", "import pygame.base", "class Rect: pass"], ids=["emptied", "broken", "plain"])
+def test_a_pygame_that_is_not_pygame_ce_is_named_with_the_commands_that_mend_it(source, tmp_path):
+    write(tmp_path / "pygame.py", source)
+    result = outside(env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    [line] = result.stderr.decode().splitlines()
+    assert "pip uninstall -y pygame`" in line and "--force-reinstall pygame-ce" in line and "fault" not in line
+
+
+def test_a_python_that_is_too_old_is_told_so_before_anything_is_installed():
+    script = f"import runpy, sys; sys.version_info = 3, 9; runpy.run_path({GAME[1]!r}, run_name='__main__')"
+    result = subprocess.run([GAME[0], "-S", "-c", script, "--version"], capture_output=True, text=True)
+    assert result.returncode == 1 and "3.11 or newer" in result.stderr and "python.org" in result.stderr
+    assert subprocess.run([GAME[0], "-S", GAME[1], "--version"], capture_output=True).stdout.startswith(b"Elbow Room")
+
+
+def test_wildcards_are_expanded_for_shells_that_do_not(game, level, tmp_path):
+    (folder := tmp_path / "pack [1]").mkdir()
+    copies = [write(folder / name, level.read_text()) for name in ("a.toml", "b.toml")]
+    assert [row["file"] for row in game("check", folder / "*.toml", "--json").json] == list(map(str, copies))
+    ran = game("verify", folder / "*.replay")
+    assert ran.status == 2 and "no file matches" in ran.err
+
+
+def test_a_closed_pipe_as_windows_reports_it_ends_it_quietly(game, monkeypatch):
+    def write_to_closed_pipe(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(levels, "answer", write_to_closed_pipe)
+    monkeypatch.setattr("engine.cli.sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
+    ran = game("levels")
+    assert (ran.status, ran.err) == (141, "")
 
 
 def test_a_fault_in_the_game_is_one_line_and_a_saved_report(game, home, monkeypatch):

@@ -158,7 +158,7 @@ class Soak:
                 if stack[-1] not in self.app.screens:
                     return
                 self.app.show(self.app.screens[: self.app.screens.index(stack[-1]) + 1])
-            driving, busy = self.player.at == "Play", next(self.meddler.errand, False) or len(self.app._events) > 2
+            driving, busy = self.player.at == "Play", next(self.meddler.errand, False)
             if not busy and (not driving or self.chance.random() < 0.4):
                 wild = self.chance.random() < (wildness if live_run_of(self.player.screen) else 1.0)
                 self.meddler.meddle() if wild else self.meddler.drive()
@@ -166,8 +166,7 @@ class Soak:
 
     def _drain(self):
         self._frame(0.0, drawn=True)
-        while self.app._events:
-            self._frame(0.0, drawn=True)
+        self._frame(0.0, drawn=True)
 
     def _frame(self, lasting, drawn):
         self.frames += 1

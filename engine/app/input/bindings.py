@@ -59,6 +59,7 @@ GROUPS: dict[str, dict[Bindable, Control]] = {
     },
 }
 CONTROLS = {meaning: control for group in GROUPS.values() for meaning, control in group.items()}
+SHIFT = Key.named("lshift")
 _NAMES = {meaning: str(meaning.name).lower() for meaning in CONTROLS}
 _DEFAULTS = {meaning: Key.named(control.default) for meaning, control in CONTROLS.items()}
 
@@ -84,12 +85,18 @@ class Bindings:
         return Key.named(changed) if changed else _DEFAULTS[meaning]
 
     def meanings(self, key: Key) -> list[Bindable]:
-        """What a press does. Shift is also fine movement, so it counts only where a binding asks for it."""
-        return self._bound_to(key) or self._bound_to(key.plain)
+        """What a press does. Shift counts only where a binding asks for it, and never keeps a key from the arm."""
+        exact, plain = self._bound_to(key), self._bound_to(key.plain)
+        if key.shift and exact and self._shift_drives():
+            return exact + [meaning for meaning in plain if isinstance(meaning, Action)]
+        return exact or plain
 
     def clashes(self, meaning: Bindable) -> list[Bindable]:
-        """The others that share its key."""
-        return [other for other in self._bound_to(self.key(meaning)) if other is not meaning]
+        """The others that act at the same press as it does."""
+        key = self.key(meaning)
+        presses = (self.meanings(press) for press in (key, key._replace(shift=True)))
+        together = dict.fromkeys(other for meanings in presses if meaning in meanings for other in meanings)
+        return [other for other in together if other is not meaning]
 
     def bind(self, meaning: Bindable, key: Key) -> None:
         """Clashes are allowed, since swapping two keys passes through one. Raises InputError for a nameless key."""
@@ -103,6 +110,10 @@ class Bindings:
 
     def reset(self) -> None:
         self._changes.clear()
+
+    def _shift_drives(self) -> bool:
+        """Whether Shift is held while driving, as it is for fine movement."""
+        return any(isinstance(meaning, Action) for meaning in self._bound_to(SHIFT))
 
     def _bound_to(self, key: Key) -> list[Bindable]:
         return [meaning for meaning in CONTROLS if self.key(meaning) == key]

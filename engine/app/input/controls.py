@@ -1,5 +1,6 @@
 """The one reader of keyboard and gamepad events."""
 
+import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -27,6 +28,8 @@ _BESIDE_TEXT = {
 }
 _IN_MENUS = _BESIDE_TEXT | {Key.named("left"): Nav.LEFT, Key.named("right"): Nav.RIGHT, Key.named("space"): Nav.ACCEPT}
 _MOVES_IN_MENUS = {Action.FORWARD: Nav.UP, Action.BACK: Nav.DOWN, Action.LEFT: Nav.LEFT, Action.RIGHT: Nav.RIGHT}
+# With Alt or Cmd, these stand in for F11 and F1, which macOS keeps for itself.
+_CHORDS = {Key.named("return"): Shortcut.FULL_SCREEN, Key.named("slash"): Shortcut.HELP}
 _FUNCTION_KEYS = range(pygame.KSCAN_F1, pygame.KSCAN_F12 + 1)
 _SYSTEM_MODIFIERS = {
     pygame.KMOD_LALT: Key.named("lalt"),
@@ -126,7 +129,10 @@ class Controls:
             return self._pad.label(button.value)
         if isinstance(meaning, Nav):
             return next(key for key, step in _IN_MENUS.items() if step is meaning).label
-        return self.bindings.key(meaning).label
+        key = self.bindings.key(meaning)
+        if sys.platform == "darwin" and key.scancode in _FUNCTION_KEYS:
+            return next((f"Cmd+{chord.label}" for chord, job in _CHORDS.items() if job is meaning), key.label)
+        return key.label
 
     def labels(self, *meanings: Bindable | Nav) -> list[str]:
         """One for each, except that several directions of one stick or D-pad become its name."""
@@ -157,8 +163,10 @@ class Controls:
             return []
         self._keys_down.add(source)
         self._pad = None
-        if self.context is Context.REBINDING or self._is_system_chord(event):
+        if self.context is Context.REBINDING:
             return []
+        if modifiers := self._system_modifiers(event):
+            return [_CHORDS[key.plain]] if key.plain in _CHORDS and not modifiers & pygame.KMOD_CTRL else []
         meanings = self.bindings.meanings(key)
         if self.context is Context.PLAY:
             return self._play(source, meanings)
@@ -169,10 +177,10 @@ class Controls:
             steps = {self.bindings.key(move): step for move, step in _MOVES_IN_MENUS.items()} | _IN_MENUS
         return self._browse(source, steps.get(key) or steps.get(key.plain), meanings)
 
-    def _is_system_chord(self, event: pygame.Event) -> bool:
-        """Alt+Tab and Ctrl+S are not Tab and S, unless the player has given Alt or Ctrl a job."""
-        held = (key for bit, key in _SYSTEM_MODIFIERS.items() if getattr(event, "mod", 0) & bit)
-        return any(not self.bindings.meanings(key) for key in held)
+    def _system_modifiers(self, event: pygame.Event) -> int:
+        """Those held. Alt+Tab and Ctrl+S are not Tab and S, unless the player has given Alt or Ctrl a job."""
+        held = getattr(event, "mod", 0)
+        return sum(bit for bit, key in _SYSTEM_MODIFIERS.items() if held & bit and not self.bindings.meanings(key))
 
     def _pad_event(self, event: pygame.Event) -> list[Signal]:
         if event.type == pygame.CONTROLLERDEVICEADDED:

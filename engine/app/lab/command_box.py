@@ -68,9 +68,7 @@ class CommandBox:
 
     def _take_keys(self, ui: LabUi, lab: Lab, editing: Editing) -> None:
         gesture = ui.focus.gesture
-        for event in gesture.typing:
-            editing.handle(event)
-        gesture.typing, self.text = [], editing.text
+        self.text = editing.text
         if gesture.nav is Nav.ACCEPT and self.text.strip():
             self._back, self.text = 0, "" if self.submit(lab, self.text.strip()) else self.text
         elif gesture.nav in (Nav.UP, Nav.DOWN):

@@ -39,7 +39,8 @@ class Pointer:
         if self._grasp is None:
             ray = lab.live.viewport.handle(event, ui)
             return bool(ray and self._place(*ray, lab.hover))
-        if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+        let_go = event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
+        if let_go or event.type == pygame.WINDOWFOCUSLOST:
             self._grasp = None
         elif event.type == pygame.MOUSEMOTION:
             return self._place(*camera.ray(self._grasp + event.pos, size), self._height)

@@ -6,7 +6,7 @@ import pygame
 
 from ...control.actions import Action
 from ..input import Context, Nav, Shortcut
-from ..input.bindings import CONTROLS, GROUPS
+from ..input.bindings import CONTROLS, GROUPS, SHIFT
 from ..input.keys import Key
 from ..input.meanings import Bindable
 from ..shell.screen import Screen, Shell
@@ -15,7 +15,7 @@ from ..widgets import Area, Ui, style
 
 _WIDTH = 900  # points
 _ROWS = 6
-_SHIFT, _ESCAPE = Key.named("lshift"), Key.named("escape")
+_ESCAPE = Key.named("escape")
 _MOUSE = pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
 
 
@@ -36,10 +36,10 @@ class BindingsScreen(Screen):
             key = Key.of(event)
             if key.plain == _ESCAPE and self._asking is not Shortcut.PAUSE:
                 self._stop_asking()
-            elif key != _SHIFT or isinstance(self._asking, Action):  # for a shortcut, Shift may begin a pair
+            elif key != SHIFT or isinstance(self._asking, Action):  # for a shortcut, Shift may begin a pair
                 self._bind(self._asking, key)
-        elif event.type == pygame.KEYUP and Key.of(event) == _SHIFT:
-            self._bind(self._asking, _SHIFT)
+        elif event.type == pygame.KEYUP and Key.of(event) == SHIFT:
+            self._bind(self._asking, SHIFT)
         return event.type in (pygame.KEYDOWN, *_MOUSE)
 
     def draw(self, ui: Ui) -> None:
@@ -96,8 +96,9 @@ class BindingsScreen(Screen):
         if not clashing:
             return "Choose a control, then press its new key. The arrows, Enter and Esc always work menus.", style.MUTED
         meaning = next((m for m in clashing if _widget(m) == self.ui.focus.key), clashing[0])
-        both = " and ".join(map(_title, (meaning, *self._bindings.clashes(meaning))))
-        return f"{self._bindings.key(meaning).label} does {both} at once. Give one of them another key.", style.BAD
+        together = meaning, *self._bindings.clashes(meaning)
+        press, both = max(map(self._bindings.key, together)), " and ".join(map(_title, together))  # with Shift, if any
+        return f"{press.label} does {both} at once. Give one of them another key.", style.BAD
 
     def _bind(self, meaning: Bindable, key: Key) -> None:
         self._bindings.bind(meaning, key)

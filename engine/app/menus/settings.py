@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
-import pygame
-
 from ...macros.library import GESTURES, user_macros
 from ..input import Nav, Shortcut
 from ..input.meanings import MACROS
@@ -61,7 +59,8 @@ class SettingsScreen(Screen):
         yield "The tune that plays in the background."
         settings.full_screen = ui.toggle(_row(body), "Full screen", settings.full_screen)
         yield f"{self.app.controls.label(Shortcut.FULL_SCREEN)} does the same, anywhere in the game."
-        sizes = sorted({settings.window_size, *filter(_fits, _SIZES)})
+        widest, tallest = self.app.window.largest_size
+        sizes = sorted({settings.window_size, *(size for size in _SIZES if size[0] <= widest and size[1] <= tallest)})
         names = [f"{width} × {height}" for width, height in sizes]
         settings.window_size = sizes[ui.choice(_row(body), "Window size", names, sizes.index(settings.window_size))]
         yield "When it is not full screen. You can also drag the window's edges."
@@ -96,11 +95,6 @@ class SettingsScreen(Screen):
 
 def _macro_name(macro: str) -> str:
     return macro.replace("-", " ").capitalize() if macro in GESTURES else Path(macro).stem or "None"
-
-
-def _fits(size: tuple[int, int]) -> bool:
-    width, height = pygame.display.get_desktop_sizes()[0]
-    return size[0] <= width and size[1] <= height
 
 
 def _row(body: Area) -> Area:

@@ -4,16 +4,18 @@ import gc
 import signal
 import sys
 import time
-from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 
 import pygame
 
 from ...errors import InputError, Refusal
 from ..input import Context, Nav, Shortcut
+from ..input.mouse import thinned
 from ..sound import Cue
-from ..widgets import sprites, style
+from ..widgets import style
 from .quitting import request_quit
 from .screen import Screen, Shell
 from .trouble import report_error
@@ -23,7 +25,7 @@ SAVE_INTERVAL = 5.0  # seconds between tries at what could not be saved
 
 _IDLE_RATE = 60  # looks for events each second, when nothing moves
 _HIDDEN_RATE = 10
-_CLICKS = pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
+_KEY_REPEAT = 350, 35  # milliseconds before a held key repeats in a text box, and between its repeats
 _STOP_SIGNALS = {"SIGTERM", "SIGHUP", "SIGBREAK"}  # each system has two of them
 
 
@@ -33,7 +35,7 @@ class App(Shell):
     def __init__(self, exact_size: tuple[int, int] | None = None) -> None:
         super().__init__(exact_size)
         self.frames = 0  # drawn so far
-        self._events: deque[pygame.Event] = deque()
+        self._laid_out: Screen | None = None
         self._listening: tuple[Screen, Context] | None = None
         self._undrawn = self._since_saving = 0.0  # seconds
         self._stopping = False
@@ -46,7 +48,7 @@ class App(Shell):
 
     def run(self, attended: bool = True) -> None:
         """Until the last screen has gone. Unless it is `attended`, nobody is there to read of an error."""
-        last = time.perf_counter()
+        last = due = time.perf_counter()
         while self.screens and not self._stopping:
             began = time.perf_counter()
             try:
@@ -61,11 +63,14 @@ class App(Shell):
             last = began
             moving = self.screens and self.screen.pace > _IDLE_RATE
             rate = _HIDDEN_RATE if self.window.hidden else self.window.refresh_rate if moving else _IDLE_RATE
-            time.sleep(max(began + 1 / rate - time.perf_counter(), 0.0))
+            now = time.perf_counter()
+            due = max(due + 1 / rate, now)  # from the last deadline, or each late wake-up would slow the rate
+            time.sleep(due - now)
 
     def close(self) -> None:
         """However the game ends, this is the last try at saving. There is no window left to ask in."""
         self.quit()
+        self._keep_window_size(inf)
         lost = self.save_work()
         self.audio.close()
         self.window.close()
@@ -75,11 +80,12 @@ class App(Shell):
 
     def frame(self, seconds: float) -> None:
         """Input is read first and the picture is drawn last, so a key shows in the very next picture."""
-        try:
-            self._read_events(seconds)
+        self._read_events(seconds)
+        with self._refusals_shown():
             if self.screens:
                 self.screen.update(seconds)
             self.audio.update()
+            self._keep_window_size(seconds)
             self._undrawn += seconds
             self._since_saving += seconds
             if self._since_saving >= SAVE_INTERVAL:
@@ -89,23 +95,35 @@ class App(Shell):
                 self.redraw()
             if self.screens and not self.window.hidden and self._due():
                 self._draw()
+
+    @contextmanager
+    def _refusals_shown(self) -> Iterator[None]:
+        try:
+            yield
         except (InputError, Refusal) as error:
             self.audio.play(Cue.DENY)
             self.toast(str(error), bad=True)
+
+    def _keep_window_size(self, seconds: float) -> None:
+        if size := self.window.dragged_size(seconds):
+            self.settings.window_size = size
+            self.apply_settings()
 
     def _due(self) -> bool:
         pace = self.screen.pace
         return bool(self._frames_owed or self.fade.running or pace > _IDLE_RATE or self._undrawn * pace > 0.9)
 
     def _read_events(self, seconds: float) -> None:
-        """Widgets take one click or step a frame, so any more wait for the next."""
-        self._events += pygame.event.get()
-        while self._events and self.screens:
-            screen, event = self.screen, self._events.popleft()
+        """All of them, every frame. Widgets take one click or step at a time, so they act between two such events."""
+        for event in thinned(pygame.event.get()):
+            while self.screens and (self.screen.ui.focus.gesture.is_decisive or self.screen is not self._laid_out):
+                with self._refusals_shown():
+                    self._run_widgets(painted=False)
+            if not self.screens:
+                return
             self._listen()
-            self._dispatch(event)
-            if screen.ui.focus.gesture.nav or event.type in _CLICKS or screen not in self.screens[-1:]:
-                break
+            with self._refusals_shown():
+                self._dispatch(event)
         if self.screens:
             self._listen()
             for nav in self.controls.update(seconds):
@@ -118,7 +136,7 @@ class App(Shell):
         if wanted != self._listening:
             self._listening = wanted
             self.controls.enter(wanted[1])
-            pygame.key.set_repeat(*((350, 35) if typing else ()))
+            pygame.key.set_repeat(*(_KEY_REPEAT if typing else ()))
             (pygame.key.start_text_input if typing else pygame.key.stop_text_input)()
 
     def _dispatch(self, event: pygame.Event) -> None:
@@ -126,12 +144,8 @@ class App(Shell):
         self.redraw()
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             request_quit(self)
-        elif event.type == pygame.WINDOWSIZECHANGED:
-            sprites.box.cache_clear()  # dragging a large window's corner would fill it with large boxes
-            if not self.window.full_screen:
-                self.settings.window_size = self._size = self.window.native.size
-        elif self.screen.handle(event):
-            pass
+        elif self.screen.ui.compose(event) or self.screen.handle(event):
+            return
         elif event.type == pygame.DROPFILE and self.open_file:
             self.open_file(Path(event.file))
         elif self.screens:
@@ -154,10 +168,22 @@ class App(Shell):
             self.screen.shortcut(meaning)
 
     def _draw(self) -> None:
-        screen, ui, surface = self.screen, self.screen.ui, self.window.surface
+        screen = self.screen
         seconds, self._undrawn, self._frames_owed = self._undrawn, 0.0, max(self._frames_owed - 1, 0)
-        focused = ui.focus.key
-        ui.begin(surface, style.pixels_per_point(surface.size, self.settings.larger_text))
+        self._run_widgets(painted=True)
+        if screen in self.screens[-1:]:
+            self.toasts.draw(screen.ui, 66 if screen.context is Context.PLAY else 14)  # clear of the keys that drive
+            self.fade.draw(self.window.surface, seconds)
+            self.window.show()
+            self.frames += 1
+            if screen.ui.editing:  # an input method puts its candidates beside the caret
+                pygame.key.set_text_input_rect([round(pixels / self.window.density) for pixels in screen.ui.caret])
+
+    def _run_widgets(self, painted: bool) -> None:
+        """Has the top screen lay its widgets out, and act on what the player has done to them."""
+        screen, ui, surface = self.screen, self.screen.ui, self.window.surface
+        self._laid_out, focused = screen, ui.focus.key
+        ui.begin(surface, style.pixels_per_point(surface.size, self.settings.larger_text), painted)
         try:
             screen.draw(ui)
         finally:
@@ -170,8 +196,3 @@ class App(Shell):
             self.redraw()
         if nav and screen in self.screens[-1:]:
             screen.navigate(nav)
-        if screen in self.screens[-1:]:
-            self.toasts.draw(ui, 66 if screen.context is Context.PLAY else 14)  # clear of the keys that drive
-            self.fade.draw(surface, seconds)
-            self.window.show()
-            self.frames += 1

@@ -41,7 +41,6 @@ class Shell:
         self.last_played: Path | None = None
         self._frames_owed = 0
         self._has_garbage = False  # a closed screen's meshes hang on in cycles, which Python would find too rarely
-        self._size = self._first_size = self.settings.window_size  # a small desktop may have given it less
         self.toast(notice, bad=True)
 
     @property
@@ -99,14 +98,9 @@ class Shell:
     def apply_settings(self) -> None:
         """Makes the window follow the settings, and saves them."""
         self.window.set_full_screen(self.settings.full_screen)
-        if not self.window.full_screen and self.settings.window_size != self._size:
-            self.window.native.size = self._size = self.settings.window_size
+        self.window.set_size(self.settings.window_size)
         self.toast(save_settings(self.settings), bad=True)
         self.redraw()
-
-    def save_window_size(self) -> None:
-        if self._size != self._first_size:
-            save_settings(self.settings)
 
 
 class Screen:

@@ -43,6 +43,7 @@ class Mixer:
         self._music, *channels = map(pygame.mixer.Channel, range(1 + STREAMS + CHANNELS))
         self._streams, self._channels = channels[:STREAMS], channels[STREAMS:]
         self._playing: dict[int, _Playing] = {}
+        self._idle_with: list[pygame.mixer.Sound | None] = [None] * STREAMS  # what waited on an idle stream
 
     @property
     def is_open(self) -> bool:
@@ -65,11 +66,22 @@ class Mixer:
             self._playing[free] = _Playing(now, np.float32(gain) * outline)
 
     def is_hungry(self, stream: int) -> bool:
-        return self._streams[stream].get_queue() is None
+        """Whether it can take another wave.
+
+        One that is queued just as the last ends is never started. A channel is also idle for an instant between
+        any two waves, so it counts as stuck only if the same wave is still waiting at the next look.
+        """
+        channel = self._streams[stream]
+        waiting = channel.get_queue()
+        idle_with = None if channel.get_busy() else waiting
+        stuck = idle_with is self._idle_with[stream]
+        self._idle_with[stream] = idle_with
+        return waiting is None or (idle_with is not None and stuck)
 
     def feed(self, stream: int, wave: Wave, gain: float, pan: float) -> None:
         """Follows on from the stream's last wave without a gap."""
-        self._streams[stream].queue(_sound(wave, pan, gain))
+        channel = self._streams[stream]
+        (channel.queue if channel.get_busy() else channel.play)(_sound(wave, pan, gain))
 
     def loop(self, tune: NDArray[np.int16]) -> None:
         """Starts the music, in silence."""

@@ -24,7 +24,7 @@ _DRAG = 3.6  # radians for a drag as long as the window is high
 _STICK = 2.0  # radians a second
 _WHEEL = 1.12
 _CLICK = 5  # pixels that the mouse may slip during a click
-_MASKS = 0xFF0000, 0xFF00, 0xFF, 0  # of the renderer's pixels
+_MASKS = 0xFF0000, 0xFF00, 0xFF  # of the renderer's red, green and blue. It leaves the fourth byte zero
 
 
 class Viewport:
@@ -34,8 +34,9 @@ class Viewport:
         self.orbit = Orbit(level, view)
         self.scene_seconds = 0.0  # of the last picture
         self._watch(level.stage.rigs[0], level.stage.rigs[0].start)
-        self._dragged: float | None = None  # pixels, since the button went down
-        self._spare = pygame.Surface((1, 1), 0, 32, _MASKS)
+        self._button: int | None = None  # the one that is dragging
+        self._dragged = 0.0  # pixels, since it went down
+        self._spare = blank_picture((1, 1))
 
     def begin(self) -> None:
         """For a new run: the view forgets how high the last one reached."""
@@ -45,15 +46,15 @@ class Viewport:
     def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
         """Orbits and zooms, unless the mouse is on a widget. For a click, returns the ray through it."""
         if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT and not ui.has_pointer:
-            self._dragged = 0.0
-        elif event.type == pygame.MOUSEMOTION and self._dragged is not None and any(event.buttons):
+            self._button, self._dragged = event.button, 0.0
+        elif event.type == pygame.MOUSEMOTION and self._button and any(event.buttons):
             self._dragged += abs(event.rel[0]) + abs(event.rel[1])
             turn = _DRAG / self.app.window.native.size[1]
             if self._dragged > _CLICK:
                 self.orbit.turn(-event.rel[0] * turn, event.rel[1] * turn)
-        elif event.type == pygame.MOUSEBUTTONUP and self._dragged is not None:
-            dragged, self._dragged = self._dragged, None
-            if dragged <= _CLICK and event.button == pygame.BUTTON_LEFT:
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == self._button:
+            self._button = None
+            if self._dragged <= _CLICK and event.button == pygame.BUTTON_LEFT:
                 return self.orbit.camera.ray(event.pos, self.app.window.surface.size)
         elif event.type == pygame.MOUSEWHEEL and not ui.has_pointer:
             self.orbit.zoom(_WHEEL ** min(max(event.y, -10), 10))
@@ -83,13 +84,19 @@ class Viewport:
     def draw(self, ui: Ui, snapshot: Snapshot, overlay: Overlay | None = None) -> None:
         """Fills the window. Where it can, the renderer writes straight into the window's own pixels."""
         self.update(0.0)  # the window may have been resized while this screen stood still
+        if not ui.painted:
+            return
         arm = overlay.guides.arm if overlay and overlay.guides else 0
         self._watch(self.scene.level.stage.rigs[arm], snapshot.arms[arm].q)
         window, began = ui.surface, perf_counter()
         size = self.app.resolution.size(window.size)
-        alike = window.get_masks() == _MASKS and window.get_pitch() == 4 * window.width
-        target = window if alike and size == window.size else self._spare_of(size)
-        self.scene.draw(pixels_of(target), snapshot, self.orbit.camera, overlay)
+        alike = window.get_masks()[:3] == _MASKS and window.get_pitch() == 4 * window.width
+        alpha = window.get_masks()[3] if alike else 0  # a window on macOS has an alpha channel
+        target = window if alike and size == window.size else self._spare_of(size, alpha)
+        pixels = pixels_of(target)
+        self.scene.draw(pixels, snapshot, self.orbit.camera, overlay)
+        if alpha:
+            pixels |= np.uint32(alpha)
         self.scene_seconds = perf_counter() - began
         if target is not window:
             scale = pygame.transform.smoothscale if self.app.resolution.smooth else pygame.transform.scale
@@ -103,9 +110,9 @@ class Viewport:
         """The arm being driven, as last drawn."""
         self._rig, self._joints = rig, joint_points(rig, q)
 
-    def _spare_of(self, size: tuple[int, int]) -> pygame.Surface:
-        if self._spare.size != size:
-            self._spare = blank_picture(size)
+    def _spare_of(self, size: tuple[int, int], alpha: int) -> pygame.Surface:
+        if (self._spare.size, self._spare.get_masks()[3]) != (size, alpha):
+            self._spare = blank_picture(size, alpha)
         return self._spare
 
 
@@ -116,8 +123,9 @@ def _casing(rig: Rig) -> np.ndarray:
     return np.array((0.0, 0.0, min(height, 1.5 * rig.block_size)))
 
 
-def blank_picture(size: tuple[int, int]) -> pygame.Surface:
-    return pygame.Surface(size, 0, 32, _MASKS)
+def blank_picture(size: tuple[int, int], alpha: int = 0) -> pygame.Surface:
+    """A surface that the renderer can draw on. `alpha` is the mask of its alpha channel, if it is to have one."""
+    return pygame.Surface(size, pygame.SRCALPHA if alpha else 0, 32, (*_MASKS, alpha))
 
 
 def pixels_of(surface: pygame.Surface) -> np.ndarray:

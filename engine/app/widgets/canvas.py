@@ -23,7 +23,9 @@ class Canvas:
     def __init__(self) -> None:
         self.surface = pygame.Surface((1, 1))
         self.scale = 1.0  # pixels in a point
-        self.written: list[str] = []  # all the text of this frame, before any of it was cut short
+        self.painted = True  # false while the widgets are only being laid out
+        self.written: list[str] = []  # all the text of the last picture, before any of it was cut short
+        self._visible = self.surface.get_rect()
 
     @property
     def area(self) -> Area:
@@ -35,12 +37,16 @@ class Canvas:
 
     @contextmanager
     def clipped(self, area: Area) -> Iterator[None]:
-        before = self.surface.get_clip()
-        self.surface.set_clip(before.clip(self.pixels(area)))
+        before = self._visible
+        self._clip(before.clip(self.pixels(area)))
         try:
             yield
         finally:
-            self.surface.set_clip(before)
+            self._clip(before)
+
+    def _clip(self, visible: pygame.Rect) -> None:
+        self._visible = visible
+        self.surface.set_clip(visible if self.painted else (0, 0, 0, 0))
 
     def backdrop(self) -> None:
         """Fills the window, behind a menu."""
@@ -71,7 +77,8 @@ class Canvas:
         align: Align = "left",
     ) -> float:
         """One line, half way down `area` and cut short to fit it. Returns its width."""
-        self.written.append(text)
+        if self.painted:
+            self.written.append(text)
         face, rect = self.face(size, bold, mono), self.pixels(area)
         line = lettering.render(lettering.fit(text, face, rect.w), face, colour)
         top = round(area.centery * self.scale + face.pixels * lettering.CAPITAL / 2) - round(

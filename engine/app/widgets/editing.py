@@ -10,10 +10,12 @@ class Editing:
     def __init__(self, key: Hashable, text: str, longest: int) -> None:
         self.key, self.text, self.caret = key, text, len(text)
         self.selected = True  # all of it, so that typing replaces it
+        self.composing = ""  # what an input method shows at the caret, and has not yet committed
         self._longest = longest
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.TEXTINPUT:
+            self.composing = ""
             self._replace(self.caret, self.caret, event.text)
         elif event.key == pygame.K_BACKSPACE:
             self._replace(max(self.caret - 1, 0), self.caret, "")

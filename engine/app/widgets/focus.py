@@ -1,10 +1,8 @@
 """Which widget the mouse, the keys or the pad are talking to."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
-
-import pygame
 
 from ..input import Nav
 from .area import Area
@@ -21,7 +19,11 @@ class Gesture:
     pressed: bool = False
     released: bool = False
     wheel: float = 0.0
-    typing: list[pygame.Event] = field(default_factory=list)
+
+    @property
+    def is_decisive(self) -> bool:
+        """The widgets must act on it before any later event, which could change what it means."""
+        return self.nav is not None or self.pressed or self.released
 
 
 class Touch(NamedTuple):

@@ -24,6 +24,7 @@ class Ui(Canvas):
         super().__init__()
         self.focus = Focus()
         self.editing: Editing | None = None
+        self.caret = pygame.Rect()  # of the text being typed, in pixels
         self.scrolls: dict[str, float] = {}  # in points, by the name of the list
         self.accepted = False  # a widget was used in this frame
         self._panels: list[Area] = []
@@ -31,13 +32,17 @@ class Ui(Canvas):
         self._counts: dict[tuple[str, int], int] = {}
         self._grip: tuple[str, float] | None = None  # the scroll bar being dragged, and where by
 
-    def begin(self, surface: pygame.Surface, scale: float) -> None:
-        self.surface, self.scale, self.accepted = surface, scale, False
-        self.written, self._panels, self._counts = [], [], {}
+    def begin(self, surface: pygame.Surface, scale: float, painted: bool = True) -> None:
+        self.surface, self.scale, self.painted, self.accepted = surface, scale, painted, False
+        self._panels, self._counts = [], {}
+        if painted:
+            self.written = []
+        self._clip(surface.get_rect())
         self.focus.begin()
 
     def end(self, by_keys: bool) -> Nav | None:
         """Returns a Nav that no widget wanted."""
+        self.surface.set_clip(None)
         if self.focus.gesture.released:
             self._grip = None
         if self.editing and self.editing.key not in self.focus.places:
@@ -54,8 +59,14 @@ class Ui(Canvas):
             gesture.released |= event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
         elif event.type == pygame.MOUSEWHEEL:
             gesture.wheel += event.y
-        elif event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
-            gesture.typing.append(event)
+        elif self.editing and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+            self.editing.handle(event)
+
+    def compose(self, event: pygame.Event) -> bool:
+        """Whether the event belongs to an input method, as every key does while one is composing."""
+        if self.editing and event.type == pygame.TEXTEDITING:
+            self.editing.composing = event.text
+        return bool(self.editing and self.editing.composing) and event.type == pygame.KEYDOWN
 
     @property
     def has_pointer(self) -> bool:
@@ -74,7 +85,7 @@ class Ui(Canvas):
         if key is None:
             self._counts[self._scope] = self._counts.get(self._scope, -1) + 1
             key = (*self._scope, self._counts[self._scope])
-        touch = self.focus.touch(key, area, area.clip([value / self.scale for value in self.surface.get_clip()]))
+        touch = self.focus.touch(key, area, area.clip([value / self.scale for value in self._visible]))
         self.accepted |= touch.chosen
         return key, touch
 
@@ -195,12 +206,9 @@ class Ui(Canvas):
         gesture, nav = self.focus.gesture, self.focus.gesture.nav
         key, touch, inside = self._field(area, key)
         editing = self.editing if self.editing and self.editing.key == key else None
-        if editing:
-            for event in gesture.typing:
-                editing.handle(event)
-            if nav or (gesture.pressed and not touch.held):
-                text, self.editing, gesture.nav = text if nav is Nav.BACK else editing.text, None, None
-        elif touch.chosen:
+        if editing and (nav or (gesture.pressed and not touch.held)):
+            text, self.editing, gesture.nav = text if nav is Nav.BACK else editing.text, None, None
+        elif touch.chosen and not editing:
             self.editing = Editing(key, text, longest)
         if self.editing and self.editing.key == key:
             self._draw_typing(inside, self.editing, size)
@@ -264,10 +272,17 @@ class Ui(Canvas):
         return step
 
     def _draw_typing(self, area: Area, editing: Editing, size: float) -> None:
-        caret, whole = self.width(editing.text[: editing.caret], size), self.width(editing.text, size)
+        before, after = editing.text[: editing.caret], editing.text[editing.caret :]
+        if editing.composing and editing.selected:
+            before = after = ""
+        typed = before + editing.composing
+        start, caret, whole = (self.width(text, size) for text in (before, typed, typed + after))
         line = Area(area.x - max(caret - area.w + 2, 0), area.centery - size * 0.65, whole + 1, size * 1.3)
         with self.clipped(area.inset(-2, 0)):
-            if editing.selected:
+            if editing.composing:
+                self.box(Area(line.x + start, line.bottom - 1, caret - start, 2), style.COOL, 0)
+            elif editing.selected:
                 self.box(line, (*style.COOL, 90), 2)
-            self.text(line, editing.text, size)
-            self.box(Area(line.x + caret - 1, line.y, 2, line.h), ACCENT, 0)
+            self.text(line, typed + after, size)
+            self.box(bar := Area(line.x + caret - 1, line.y, 2, line.h), ACCENT, 0)
+        self.caret = self.pixels(bar)
