@@ -110,10 +110,10 @@ def test_a_move_on_the_key_of_a_shifted_command_still_moves_and_is_shown_as_a_cl
     bindings.bind(Action.RIGHT, Key.named("l"))
     assert bindings.clashes(Action.RIGHT) == [Shortcut.LOCK_VIEW]
     assert bindings.clashes(Shortcut.LOCK_VIEW) == [Action.RIGHT]
-    assert Action.RIGHT in bindings.meanings(Key.named("shift+l"))
+    assert bindings.meanings(Key.named("shift+l")) == [Action.RIGHT]
     driver.app.open("settings")
     driver.choose("Keys and gamepad")
-    assert "Shift+L does “Right” and “Lock the view” at once" in driver.reads
+    assert "Shift+L is the key of both “Right” and “Lock the view”" in driver.reads
     bindings.bind(Action.FINE, Key.named("lctrl"))
     assert bindings.meanings(Key.named("shift+l")) == [Shortcut.LOCK_VIEW] and not bindings.clashes(Action.RIGHT)
 

@@ -104,7 +104,7 @@ def test_looking_at_every_page_changes_nothing(player, home):
 def test_a_clash_is_shown_until_it_is_mended(player):
     player.keys("DOWN RETURN DOWN RETURN BACKSPACE")
     assert saved().keys == {"forward": "backspace"}
-    assert "Backspace does “Forward” and “Restart” at once" in player.reads
+    assert "Backspace is the key of both “Forward” and “Restart”" in player.reads
     assert "Game (!)" in player.reads
     player.keys("RETURN I")
     assert saved().keys == {"forward": "i"}

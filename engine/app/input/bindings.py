@@ -85,18 +85,24 @@ class Bindings:
         return Key.named(changed) if changed else _DEFAULTS[meaning]
 
     def meanings(self, key: Key) -> list[Bindable]:
-        """What a press does. Shift counts only where a binding asks for it, and never keeps a key from the arm."""
-        exact, plain = self._bound_to(key), self._bound_to(key.plain)
-        if key.shift and exact and self._shift_drives():
-            return exact + [meaning for meaning in plain if isinstance(meaning, Action)]
-        return exact or plain
+        """What a press does. Shift is also fine movement, so it counts only where a binding asks for it.
+
+        Of a command on Shift+L and a move on L, the one that the player put there acts.
+        """
+        exact = self._bound_to(key)
+        if key.shift and self._fine_moves(key):
+            exact = [meaning for meaning in exact if _NAMES[meaning] in self._changes]
+        return exact or self._bound_to(key.plain)
 
     def clashes(self, meaning: Bindable) -> list[Bindable]:
-        """The others that act at the same press as it does."""
+        """The others that share its key. A command on Shift+L shares it with a move on L."""
         key = self.key(meaning)
-        presses = (self.meanings(press) for press in (key, key._replace(shift=True)))
-        together = dict.fromkeys(other for meanings in presses if meaning in meanings for other in meanings)
-        return [other for other in together if other is not meaning]
+        others = self._bound_to(key)
+        if key.shift:
+            others += self._fine_moves(key)
+        elif meaning in self._fine_moves(key):
+            others += self._bound_to(key._replace(shift=True))
+        return [other for other in others if other is not meaning]
 
     def bind(self, meaning: Bindable, key: Key) -> None:
         """Clashes are allowed, since swapping two keys passes through one. Raises InputError for a nameless key."""
@@ -111,9 +117,10 @@ class Bindings:
     def reset(self) -> None:
         self._changes.clear()
 
-    def _shift_drives(self) -> bool:
-        """Whether Shift is held while driving, as it is for fine movement."""
-        return any(isinstance(meaning, Action) for meaning in self._bound_to(SHIFT))
+    def _fine_moves(self, key: Key) -> list[Bindable]:
+        """The arm's actions on that key, if Shift is itself held while driving."""
+        shift_drives = any(isinstance(meaning, Action) for meaning in self._bound_to(SHIFT))
+        return [meaning for meaning in self._bound_to(key.plain) if shift_drives and isinstance(meaning, Action)]
 
     def _bound_to(self, key: Key) -> list[Bindable]:
         return [meaning for meaning in CONTROLS if self.key(meaning) == key]

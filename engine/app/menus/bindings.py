@@ -98,7 +98,7 @@ class BindingsScreen(Screen):
         meaning = next((m for m in clashing if _widget(m) == self.ui.focus.key), clashing[0])
         together = meaning, *self._bindings.clashes(meaning)
         press, both = max(map(self._bindings.key, together)), " and ".join(map(_title, together))  # with Shift, if any
-        return f"{press.label} does {both} at once. Give one of them another key.", style.BAD
+        return f"{press.label} is the key of both {both}. Give one of them another key.", style.BAD
 
     def _bind(self, meaning: Bindable, key: Key) -> None:
         self._bindings.bind(meaning, key)
