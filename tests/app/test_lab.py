@@ -226,17 +226,17 @@ def test_the_editor_opens_on_the_labs_blocks(student):
     assert student.at == "Lab"
 
 
-def test_the_camera_key_steps_through_six_and_the_lock_holds_the_view(command_source):
-    orbit, seen = command_source.screen.live.viewport.orbit, []
+def test_the_camera_key_steps_through_six_and_the_lock_holds_the_view(driver):
+    orbit, seen = driver.screen.live.viewport.orbit, []
     for _ in range(7):
-        command_source.press("V")
+        driver.press("V")
         seen.append(orbit.view)
     assert seen == ["BASIC", "PCA", "NORM", "LINEAR", "UNNORM", "MANUAL", "BASIC"]
-    command_source.until(lambda: abs(np.degrees(orbit.camera.yaw) + 90) < 0.5)
-    assert "BASIC camera" in command_source.reads
-    command_source.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
+    driver.until(lambda: abs(np.degrees(orbit.camera.yaw) + 90) < 0.5)
+    assert "BASIC camera" in driver.reads
+    driver.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_L, key=pygame.K_l, mod=pygame.KMOD_LSHIFT)
     yaw = orbit.camera.yaw
-    command_source.hold("W", lambda: command_source.run.tick > 60)
+    driver.hold("W", lambda: driver.run.tick > 60)
     assert orbit.camera.yaw == yaw
 
 
