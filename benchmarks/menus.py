@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 import pygame
-import tomli_w
+import tomlkit
 
 from engine.app.lab import LabScreen
 from engine.app.menus.levels import LevelsScreen
@@ -61,7 +61,7 @@ def long_menu_waits(app: App, home: Path) -> dict[str, list[float]]:
         entry = shipped[number % len(shipped)]
         table = tomllib.loads(entry.path.read_text(encoding="utf-8"))
         table["block"][0]["yaw"] = table["block"][0].get("yaw", 0) + number / 1000
-        (home / "levels" / f"{number}.toml").write_text(tomli_w.dumps(table), encoding="utf-8")
+        (home / "levels" / f"{number}.toml").write_text(tomlkit.dumps(table), encoding="utf-8")
         save_replay(read_replay(entry.proof), str(number))
 
     def own_levels() -> LevelsScreen:

@@ -14,8 +14,9 @@ from engine.play.catalogue import shipped_levels
 from engine.play.level import Level, load_level
 from engine.play.run import Run
 from engine.saves.replays.library import save_replay
-from engine.saves.replays.recorder import Recorder, verify
+from engine.saves.replays.recorder import Recorder
 from engine.saves.replays.replay import read_replay
+from engine.saves.replays.verification import verify
 from engine.sim.clock import seconds, ticks
 from engine.sim.command import new_command, set_targets
 from engine.view.export import export

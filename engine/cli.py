@@ -116,6 +116,7 @@ def _grammar() -> argparse.ArgumentParser:
     add("replay", metavar="REPLAY", type=Path)
 
     command("levels", "levels.levels", "list the shipped levels")
+    command("records", "records.records", "list your best runs, older ones too")
 
     add = command("run", "runs.run", "play a level by macro with no window, until it is won or all has come to rest")
     add("level", metavar="LEVEL", help=_LEVEL)
@@ -140,7 +141,7 @@ def _grammar() -> argparse.ArgumentParser:
 
     add = command("export", "export.export", "make a picture, an animation or a table from a replay")
     add("replay", metavar="REPLAY", type=Path)
-    output(add, "FILE", "a .png, .gif or .csv", required=True)
+    output(add, "FILE", "a .png, .gif or .csv, or a .toml for its program", required=True)
     add("--at", type=_seconds, metavar="S", help="the moment of a PNG (default: the end), or where a GIF or CSV starts")
     add("--size", type=_size, metavar="WxH", help="in pixels (default: 1280x720 for a PNG, 640x360 for a GIF)")
 

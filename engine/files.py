@@ -1,14 +1,16 @@
 """Reading files within a limit, and writing them so that a failure loses nothing."""
 
+import hashlib
 import io
 import os
 import re
 import stat
+import sys
 import time
 import traceback
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import Path
@@ -16,10 +18,15 @@ from typing import BinaryIO
 
 from . import paths
 from .errors import InputError
+from .words import fold
+
+if sys.platform != "win32":
+    import fcntl
 
 TOML_LIMIT = 5_000_000  # bytes
 
 _NAME_BYTES = 120
+_PARTIAL = ".writing-"  # the name of a file that is being written begins so, and ends in 12 hex digits
 _BUSY_PAUSES = 0.01, 0.04, 0.15  # seconds. Windows replaces no file while a virus scanner or another copy is reading it
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
@@ -82,7 +89,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole, and is dropped if anything goes wrong."""
     target = Path(os.path.realpath(path))  # a link stays a link
     target.parent.mkdir(parents=True, exist_ok=True)
-    with _drafting(target.parent / f".writing-{os.urandom(6).hex()}", target) as file:
+    with _writing_as(os.urandom(6).hex(), target) as file:
         yield file
 
 
@@ -92,9 +99,9 @@ def write_new(folder: Path, text: str, suffix: str, content: bytes) -> Path:
     names = _free_paths(folder, safe_name(text), suffix)
     while True:
         path = next(names)
-        # Of two copies of the game that want one name, only one can hold its draft.
+        # Of two copies of the game that want one name, only one can hold its partial file.
         with suppress(FileExistsError):
-            with _drafting(folder / f".writing-{path.name}", path) as file:
+            with _writing_as(hashlib.sha256(fold(path.name).encode()).hexdigest()[:12], path) as file:
                 if os.path.lexists(path):
                     raise FileExistsError(path)
                 file.write(content)
@@ -142,32 +149,80 @@ def listing(folder: Path, pattern: str) -> list[Path]:
     return found
 
 
-def _free_paths(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
-    numbered = (folder / (f"{stem} {number}{suffix}" if number > 1 else stem + suffix) for number in count(1))
+def toml_files(folder: Path) -> list[Path]:
+    """In order of name. They include `mine.toml.txt`, which is how Notepad and TextEdit save `mine.toml`."""
+    return sorted([*listing(folder, "*.toml"), *listing(folder, "*.toml.txt")], key=lambda path: fold(str(path)))
+
+
+def stem(path: Path) -> str:
+    """A file's name without its suffix, taking `.toml.txt` as one."""
+    return Path(path.stem).stem if path.name.lower().endswith(".toml.txt") else path.stem
+
+
+def newest_first(found: Iterable[Path]) -> list[Path]:
+    def age(path: Path) -> tuple[float, Path]:
+        try:
+            return -path.stat().st_mtime, path
+        except OSError:
+            return 0.0, path
+
+    return sorted(found, key=age)
+
+
+def tidy_tree(top: Path) -> None:
+    """Removes the partial files that kills have left in one of the game's own folders, and below it."""
+    for parent, _, names in os.walk(top):
+        if any(name.startswith(_PARTIAL) for name in names):
+            _tidy(Path(parent), "*")
+
+
+def _tidy(folder: Path, ending: str = "[0-9a-f]" * 12) -> None:
+    with suppress(OSError), _locking(folder, alone=True):
+        for partial in folder.glob(_PARTIAL + ending):
+            partial.unlink()
+
+
+@contextmanager
+def _locking(folder: Path, alone: bool) -> Iterator[None]:
+    """Writers share a folder's lock, and tidying needs it alone. Windows needs none, as it removes no open file."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+            fcntl.flock(handle, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB * alone)
+        yield
+
+
+def _free_paths(folder: Path, name: str, suffix: str) -> Iterator[Path]:
+    numbered = (folder / (f"{name} {number}{suffix}" if number > 1 else name + suffix) for number in count(1))
     return (path for path in numbered if not os.path.lexists(path))
 
 
 @contextmanager
-def _drafting(draft: Path, path: Path) -> Iterator[BinaryIO]:
-    """Writes to `draft`, which must be new, and then renames it to `path`."""
-    file = draft.open("xb")
-    try:
-        with file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):  # a private file stays private
-            draft.chmod(path.stat().st_mode)
-        _rename(draft, path)
-    except BaseException:
-        with suppress(OSError):
-            draft.unlink()
-        raise
+def _writing_as(digits: str, path: Path) -> Iterator[BinaryIO]:
+    """Writes a hidden partial file, which must be new, and then renames it to `path`."""
+    partial = path.parent / (_PARTIAL + digits)
+    _tidy(path.parent)
+    with ExitStack() as stack:
+        with suppress(OSError):  # where there are no locks, nothing is tidied either
+            stack.enter_context(_locking(path.parent, alone=False))
+        file = partial.open("xb")
+        try:
+            with file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):  # a private file stays private
+                partial.chmod(path.stat().st_mode)
+            _rename(partial, path)
+        except BaseException:
+            with suppress(OSError):
+                partial.unlink()
+            raise
 
 
-def _rename(draft: Path, path: Path) -> Path:
+def _rename(partial: Path, path: Path) -> Path:
     for pause in _BUSY_PAUSES:
         with suppress(PermissionError):
-            return draft.replace(path)
+            return partial.replace(path)
         time.sleep(pause)
-    return draft.replace(path)
+    return partial.replace(path)

@@ -18,8 +18,12 @@ from .words import fold, unknown
 
 Schema = TypeVar("Schema")
 
-# tomllib takes time and memory in the square of a dotted key's length.
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}""")
+# tomllib takes time and memory in the square of a dotted key's length. Comments and strings match first, to be skipped.
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_ENDLESS_KEY = re.compile(
+    r"""#.*+|"{3}(?s:[^\\]|\\.)*?(?:"{3,5}|\Z)|'{3}(?s:.)*?(?:'{3,5}|\Z)"""
+    rf"""|(?P<key>(?:\.[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+){{40}})|{_STRING}|["'].*+"""
+)
 _SLIPS = {
     r"= *-?\d+,\d": "write decimals with a point, not a comma",
     r"[“”„‘’«»]": "use straight quotes",
@@ -58,32 +62,42 @@ class TooNew(InputError):
         super().__init__(f"{source}: format: {version} needs a newer Elbow Room; this one reads format {newest}")
 
 
-def read_toml(path: Path, schema: type[Schema], newest: int = 1) -> Schema:
-    return convert(read_table(path), schema, str(path), newest)
+def read_toml(path: Path, schema: type[Schema]) -> Schema:
+    return convert(read_table(path), schema, str(path))
 
 
 def read_table(path: Path) -> dict[str, Any]:
     """A TOML file's content, unchecked."""
-    text = read_text(path)
+    return parse_table(read_text(path), str(path))
+
+
+def parse_table(text: str, source: str) -> dict[str, Any]:
+    """Errors begin with `source`."""
     if not text.strip():
-        raise InputError(f"{path}: is empty")
-    if key := _ENDLESS_KEY.search(text):
+        raise InputError(f"{source}: is empty")
+    if key := next((found for found in _ENDLESS_KEY.finditer(text) if found["key"]), None):
         line_number = text.count("\n", 0, key.start()) + 1
-        raise InputError(f"{path}: line {line_number}: a key has more than 40 dotted parts")
+        raise InputError(f"{source}: line {line_number}: a key has more than 40 dotted parts")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
         hint = next((f"; {advice}" for sign, advice in _SLIPS.items() if re.search(sign, line)), "")
-        raise InputError(f"{path}: is not valid TOML: {error}{f': {line:.100}' if line else ''}{hint}") from None
+        raise InputError(f"{source}: is not valid TOML: {error}{f': {line:.100}' if line else ''}{hint}") from None
 
 
-def convert(table: dict[str, Any], schema: type[Schema], source: str, newest: int = 1) -> Schema:
-    """`table` as a `schema`, whose `format` may be at most `newest`. Errors begin with `source`."""
-    version = next((value for key, value in table.items() if fold(key) == "format"), newest)
-    if isinstance(version, int | float) and version > newest:
-        raise TooNew(source, version, newest)
+def convert(table: dict[str, Any], schema: type[Schema], source: str) -> Schema:
+    """`table` as a `schema`. Errors begin with `source`.
+
+    A schema states only its newest `format`, and reads the earlier ones as that: a new format adds to the last.
+    """
+    key, newest = next((key for key in table if fold(key) == "format"), "format"), _newest_format(schema)
+    if newest and isinstance(version := table.get(key), int | float):
+        if version > newest:
+            raise TooNew(source, version, newest)
+        if version in range(1, newest):
+            table = table | {key: newest}
     try:
         return msgspec.convert(_tidy(table, _describe(schema), "$"), schema)
     except msgspec.ValidationError as error:
@@ -91,6 +105,12 @@ def convert(table: dict[str, Any], schema: type[Schema], source: str, newest: in
         # People count tables from 1: `$.block[0].at` becomes `block 1: at`.
         field = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", place.strip(".`")).replace(".", ": ")
         raise InputError(": ".join(filter(None, (source, field, _plain(cause))))) from None
+
+
+def _newest_format(schema: Any) -> int:
+    """0 if it has no `format`."""
+    fields = getattr(_describe(schema), "fields", ())
+    return next((max(field.type.values) for field in fields if field.name == "format"), 0)
 
 
 def _plain(cause: str) -> str:

@@ -1,8 +1,13 @@
 """Small levels and runs for the tests of files and commands. They need no planner, so they suit any arm."""
 
+import errno
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
+import msgspec
 import numpy as np
 from staging import level_of
 
@@ -67,3 +72,13 @@ def waving(level, ticks, seen=None):
 @cache
 def won_replay():
     return waving(level_of(DROP), 301).replay()
+
+
+def claiming(replay, **claims):
+    return replace(replay, summary=msgspec.structs.replace(replay.summary, **claims))
+
+
+@contextmanager
+def full_disk():
+    with patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+        yield

@@ -57,7 +57,7 @@ def open_replay(app: Shell, path: Path) -> None:
 
 def _open_dropped(app: Shell, path: Path) -> None:
     """A replay that is dropped on its own level becomes the ghost."""
-    if path.suffix.lower() == ".toml":
+    if path.name.lower().endswith((".toml", ".toml.txt")):
         open_level(app, path)
     elif path.suffix.lower() == ".replay" or is_replay(path):
         replay = read_replay(path)

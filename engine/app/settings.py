@@ -1,13 +1,14 @@
 """The player's settings. There is one live object, which everything reads as it needs to."""
 
-from functools import cached_property
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
+from ..macros.library import slot_name
 from ..paths import home
-from ..saves.store import Store
+from ..saves.shared_file import SharedFile
+from ..saves.storage import Storage
 from .input.bindings import Bindings
 from .input.meanings import MACROS
 
@@ -20,7 +21,7 @@ Volume = Annotated[float, Meta(ge=0, le=1)]
 Pixels = Annotated[int, Meta(ge=1, le=32768)]
 
 
-class Settings(msgspec.Struct, forbid_unknown_fields=True, dict=True):
+class Settings(msgspec.Struct, forbid_unknown_fields=True):
     format: Literal[1] = 1
     effects_volume: Volume = 0.9
     music_volume: Volume = 0.6
@@ -33,7 +34,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, dict=True):
     ghost: Ghost = "best"
     full_screen: bool = False
     window_size: tuple[Pixels, Pixels] = (1280, 720)
-    # Each is a shipped macro's id, a path, or empty.
+    # Each is a shipped macro's id, a path from the player's folder, a full path, or empty.
     macro_slots: Annotated[list[str], Meta(min_length=len(MACROS), max_length=len(MACROS))] = msgspec.field(
         default_factory=lambda: [""] * len(MACROS)
     )
@@ -41,29 +42,13 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, dict=True):
 
     def __post_init__(self) -> None:
         Bindings(self.keys).check()
+        self.macro_slots = list(map(slot_name, self.macro_slots))
 
     @property
     def time_scale(self) -> float:
         """Seconds of play for each real second."""
         return self.practice_speed if self.practice else 1.0
 
-    @cached_property
-    def store(self) -> "Store[Settings]":
-        return Store(home() / "settings.toml", Settings)
 
-
-def load_settings() -> tuple[Settings, str | None]:
-    """The saved settings, or else the defaults, and any trouble that the player should hear of."""
-    store = Settings().store
-    store.value.store = store
-    return store.value, _trouble(store)
-
-
-def save_settings(settings: Settings) -> str | None:
-    """Returns any trouble, in words. The settings stay in force whether or not they could be written."""
-    settings.store.save(settings)
-    return _trouble(settings.store)
-
-
-def _trouble(store: Store[Settings]) -> str | None:
-    return " ".join(store.take_problems()) or None
+def settings_file(storage: Storage) -> SharedFile[Settings]:
+    return SharedFile(storage, home() / "settings.toml", Settings, "your settings")

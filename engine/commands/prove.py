@@ -1,7 +1,6 @@
 """`prove`: the modelled player plays levels, and their medals and proofs are made again from its runs."""
 
 import os
-import re
 from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -19,15 +18,13 @@ from ..errors import InputError, Refusal
 from ..files import writing
 from ..macros.macro_file import read_macro
 from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
-from ..play.level import build_level, load_level
+from ..play.level import build_level
 from ..play.level_file import Medals
-from ..play.medals import MEDALS
 from ..saves.replays.recorder import recorded
+from ..toml_text import edited
 from ..view.camera import direction
 from .output import DONE, NO, answer
 
-_MEDALS_LINE = re.compile(r"^medals[ \t]*=[ \t]*\{[^}\n]*\}", re.MULTILINE)
-_FORMAT_LINE = re.compile(r"^format[ \t]*=[^\r\n]*(\r?\n)", re.MULTILINE)
 _COLUMNS = "{:<20}{:>12}{:>12}{:>15}{:>14}   {}"
 
 Row = dict[str, Any]
@@ -54,7 +51,6 @@ def _check(entry: Entry, replaces: bool) -> None:
         raise InputError(f"{entry.path}: it has no goal, so there is nothing to prove")
     if replaces and (file.medals or entry.proof) and paths.LEVELS.resolve() not in entry.path.resolve().parents:
         raise InputError(f"{entry.path}: it has medals or a proof already; add --force to replace them, or --dry-run")
-    _with_medals(entry.path, Medals(gold=1, silver=1, bronze=1))
 
 
 def _rows(levels: list[Path], tries: int, write: bool) -> Iterator[Row]:
@@ -79,7 +75,7 @@ def _prove_level(path: Path, tries: int, write: bool) -> Row:
         raise Refusal(f"{macro}: {refusal}") from None
     medals = medals_from(trials)
     if write and medals and trials.best:
-        _write(path, medals, trials.best)
+        _write(entry, medals, trials.best)
     row: Row = {"id": entry.id, "medals": msgspec.to_builtins(medals)}
     row |= {way: _summary(runs) for way, runs in zip(Trials._fields, trials, strict=True)}
     return row | {"refusal": next((trial.refusal for runs in trials for trial in runs if trial.refusal), None)}
@@ -90,27 +86,23 @@ def _summary(runs: list[Trial]) -> Row:
     return {"runs": len(runs), "won": len(won(runs)), "median": typical(runs), "best": best}
 
 
-def _write(path: Path, medals: Medals, best: Trial) -> None:
-    """A replay holds its level, so the proof is played again once the level has its new medals."""
+def _write(entry: Entry, medals: Medals, best: Trial) -> None:
+    """A replay holds its level, so the proof is played again with the new medals."""
+    path, source = entry.path, entry.source._replace(file=msgspec.structs.replace(entry.source.file, medals=medals))
+    proof = recorded(build_level(source), best.run.commands).replay().to_bytes()
+    before = files.read_bytes(path, files.TOML_LIMIT)
+    _refuse_if_edited(entry, before)
+    after = edited(before, {"medals": msgspec.to_builtins(medals)}, inline=True)
+    _refuse_if_edited(entry, before)  # the edit of a large file takes a while
     with writing(path):
-        files.write_atomically(path, _with_medals(path, medals))
-        recorder = recorded(load_level(path), best.run.commands)
-        files.write_atomically(path.with_suffix(".replay"), recorder.replay().to_bytes())
+        files.write_atomically(path.with_suffix(".replay"), proof)
+        files.write_atomically(path, after)
 
 
-def _with_medals(path: Path, medals: Medals) -> bytes:
-    """The level's file with that one line changed or added."""
-    line = "medals = { " + ", ".join(f"{name} = {getattr(medals, name):g}" for name in MEDALS) + " }"
-    text = path.read_bytes().decode(errors="surrogateescape")
-    if entry_at(path).source.file.medals:
-        text, count = _MEDALS_LINE.subn(line, text)
-    else:
-        mark = "\ufeff" * text.startswith("\ufeff")
-        text, count = _FORMAT_LINE.subn(rf"\g<0>{line}\g<1>", text.removeprefix(mark))
-        text = mark + text
-    if count != 1:
-        raise InputError(f"{path}: medals: to have them rewritten, save it as UTF-8 with them on one line: {line}")
-    return text.encode(errors="surrogateescape")
+def _refuse_if_edited(entry: Entry, content: bytes) -> None:
+    now = entry_at(entry.path)
+    if now.error or now.source != entry.source or files.read_bytes(entry.path, files.TOML_LIMIT) != content:
+        raise Refusal(f"{entry.path}: it or its arm was edited while it was being proved, so nothing is written")
 
 
 def _line(row: Row) -> str:

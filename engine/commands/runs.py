@@ -1,6 +1,7 @@
 """The commands that simulate with no window: `run`, `solve` and `verify`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,14 @@ from .. import bots, files
 from ..errors import InputError
 from ..files import writing
 from ..macros.library import find_macro
-from ..macros.macro_file import read_macro
+from ..macros.macro_file import Macro, read_macro
 from ..macros.program import ProgramRun
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
 from ..play.run import Run
-from ..saves.replays import recorder
+from ..saves.replays import verification
+from ..saves.replays.recorder import replay_of
 from ..saves.replays.replay import read_replay
 from ..sim.clock import seconds, ticks
 from .output import BAD_INPUT, DONE, NO, answer, check_output, complain
@@ -31,7 +33,7 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"{arguments.macro}: {error}") from None
     program.finish(None if arguments.seconds is None else ticks(arguments.seconds))
     refusal = program.refusal and f"{arguments.macro}: {program.refusal}"
-    return _report(arguments, program.run, refusal, len(macro.steps) if macro else 0)
+    return _report(arguments, program.run, refusal, [macro] if macro else [])
 
 
 def solve(arguments: Namespace) -> int:
@@ -50,10 +52,10 @@ def _level(name: str) -> Level:
     return build_level(entry.source, str(entry.path))
 
 
-def _report(arguments: Namespace, run: Run, refusal: str | None = None, steps: int = 0) -> int:
+def _report(arguments: Namespace, run: Run, refusal: str | None = None, programs: Sequence[Macro] = ()) -> int:
     """Saves and prints a finished run. `refusal` says why whatever drove it stopped early."""
     if arguments.output:
-        replay = recorder.replay_of(run, steps)
+        replay = replay_of(run, programs)
         if replay.ticks < run.tick:
             raise InputError(f"{arguments.output}: a replay of this run can hold only {seconds(replay.ticks):g} s")
         with writing(arguments.output):
@@ -68,14 +70,14 @@ def _report(arguments: Namespace, run: Run, refusal: str | None = None, steps: i
 
 def _verified(path: Path) -> tuple[int, dict[str, Any], str | None]:
     try:
-        verdict = recorder.verify(read_replay(path))
+        verdict = verification.verify(read_replay(path))
     except InputError as error:
         result = {"file": str(path), "ok": False, "won": False, "seconds": None, "hash": None, "problem": str(error)}
         return complain(error, BAD_INPUT), result, None
     result = {"file": str(path), "ok": verdict.ok, **_result(verdict.run), "problem": verdict.problem}
     if verdict.ok:
         return DONE, result, f"{path}: ok. {_in_words(verdict.run)}"
-    return NO, result, f"{path}: differs: {verdict.problem}"
+    return NO, result, f"{path}: {'differs' if verdict.comparable else 'not confirmed'}: {verdict.problem}"
 
 
 def _result(run: Run) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A macro while it is being edited. Every edit leaves it valid, and can be undone."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -19,8 +20,9 @@ _MOST_UNDOS = 500
 class Draft:
     def __init__(self, path: Path | None = None, name: str = UNTITLED) -> None:
         """Raises InputError if the file cannot be read."""
-        self.path, self._on_disk = path, files.read_text(path) if path else ""
-        self.listing = self._saved = listing_of(read_macro(path), self._on_disk) if path else Listing(name)
+        text = files.read_text(path) if path else ""
+        self.path, self.checksum = path, _checksum(text)  # of the file, as it was last read or written
+        self.listing = self._saved = listing_of(read_macro(path), text) if path else Listing(name)
         self.cursor = len(self.rows) - 1  # the chosen row, which new steps follow; -1 is the start
         self._past: list[tuple[Listing, int]] = []
         self._future: list[tuple[Listing, int]] = []
@@ -51,6 +53,10 @@ class Draft:
 
     def redo(self) -> None:
         self._travel(self._future, self._past)
+
+    def restore(self, listing: Listing) -> None:
+        """Replaces the whole macro, as one edit."""
+        self._commit(listing, len(listing.rows) - 1)
 
     def rename(self, name: str) -> None:
         if name.strip() and name.strip() != self.listing.name:
@@ -125,12 +131,13 @@ class Draft:
             files.write_atomically(self.path, text.encode())
         else:
             return self.path
-        self._saved, self._on_disk = self.listing, text
+        self._saved, self.checksum = self.listing, _checksum(text)
         return self.path
 
     def _owns(self, path: Path) -> bool:
         try:
-            return not path.resolve().is_relative_to(paths.ASSETS) and files.read_text(path) == self._on_disk
+            shipped = path.resolve().is_relative_to(paths.ASSETS)
+            return not shipped and _checksum(files.read_text(path)) == self.checksum
         except InputError:
             return False
 
@@ -150,3 +157,7 @@ class Draft:
         if source:
             sink.append((self.listing, self.cursor))
             (self.listing, self.cursor), self._last_edit = source.pop(), None
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode())

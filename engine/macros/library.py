@@ -1,5 +1,6 @@
 """Finding macros: the shipped gestures, and the user's own files."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def folder() -> Path:
 
 
 def user_macros() -> list[Path]:
-    return sorted(files.listing(folder(), "*.toml"), key=lambda path: fold(str(path)))
+    return files.toml_files(folder())
 
 
 @cache
@@ -45,15 +46,37 @@ def gestures_for(arm: ArmFile) -> dict[str, Path]:
     return {id: path for id in shipped() if (path := gesture_for(id, arm))}
 
 
+def portable_name(path: Path) -> str:
+    """A macro's path from the player's folder if it is in there, so that it survives moving that folder."""
+    path, home = path.absolute(), paths.home().absolute()
+    return path.relative_to(home).as_posix() if path.is_relative_to(home) else str(path)
+
+
+def slot_name(name: str) -> str:
+    """What a key's slot should hold for a macro: a gesture's id, or a path from the player's folder, if it can be.
+
+    The first release stored full paths, which may be those of another computer or another copy of the game.
+    """
+    place = name.replace("\\", "/")
+    if (gesture := re.fullmatch(r".*/assets/gestures/(?:.*/)?(.*)\.toml", place)) and gesture[1] in shipped():
+        return gesture[1]
+    for found in re.finditer(r"/(?=macros/)", place):
+        home, inside = Path(place[: found.start()]), place[found.end() :]
+        moved = not files.exists(Path(place)) or files.exists(home / "settings.toml") or files.same(home, paths.home())
+        if moved and files.exists(paths.home() / inside):
+            return inside
+    return name
+
+
 def find_macro(name: str, arm: ArmFile) -> Path:
-    """The file of a shipped id, in its version for `arm`; or a path; or the name of a file that the editor saved."""
+    """The file of a shipped id, in its version for `arm`; or a path; or a name or a path in the player's folder."""
     if (id := fold(name)) in shipped():
         return gesture_for(id, arm) or shipped()[id][0]
-    path, saved = Path(name), folder() / f"{files.safe_name(name)}.toml"
-    if files.exists(path):
-        return path
-    if files.exists(saved):
-        return saved
+    path = Path(name)
+    saved = (macro for macro in user_macros() if fold(files.stem(macro)) == fold(files.safe_name(name)))
+    for found in (path, paths.home() / path, *sorted(saved, key=lambda macro: len(macro.parts))):
+        if files.exists(found):
+            return found
     if path.suffix:
         return path
     raise InputError(unknown("macro", name, shipped()) + ", or the path of a macro file")

@@ -24,7 +24,7 @@ class Entry:
 
     @property
     def id(self) -> str:
-        return self.path.stem
+        return files.stem(self.path)
 
     @property
     def source(self) -> LevelSource:
@@ -91,12 +91,19 @@ def shipped_levels() -> list[Entry]:
     return [entry for level_set in sets() for entry in level_set.levels]
 
 
+def user_folder() -> Path:
+    return paths.home() / "levels"
+
+
 def user_set() -> LevelSet:
     """What is in the user's folder now. Arm files go in its subfolder `arms`, which is not listed."""
-    folder = paths.home() / "levels"
-    found = [path for path in files.listing(folder, "*.toml") if path.parent != folder / "arms"]
-    found.sort(key=lambda path: fold(str(path)))
+    folder = user_folder()
+    found = [path for path in files.toml_files(folder) if fold(path.relative_to(folder).parts[0]) != "arms"]
     return LevelSet(USER_SET, "Your levels", f"Level files in {folder}", tuple(map(Entry, found)))
+
+
+def every_level() -> list[Entry]:
+    return [*shipped_levels(), *user_set().levels]
 
 
 def entry_at(path: Path) -> Entry:
@@ -106,23 +113,27 @@ def entry_at(path: Path) -> Entry:
 
 
 def entry_for(source: LevelSource) -> Entry:
-    """The level that a replay holds: a shipped one, if any plays alike."""
+    """The level that a replay holds: a shipped one or one of the user's, if any plays alike."""
     key = level_key(source)
     nowhere = paths.home() / "from-replays" / f"{files.safe_name(source.file.name)}.toml"
-    return next((entry for entry in shipped_levels() if entry.key == key), Entry(nowhere, held=source))
+    return next((entry for entry in every_level() if entry.key == key), Entry(nowhere, held=source))
 
 
 def find_level(name: str | Path) -> Entry:
-    """A shipped level by its id, or else a file by its path, or else one of the user's by its id."""
+    """A shipped level by its id, a file by its path, or one of the user's by its id or its place, as in `a/one`."""
     wanted, path = fold(str(name)), Path(name)
     for entry in shipped_levels():
         if entry.id == wanted:
             return entry
     if files.exists(path) and path.suffix:
         return entry_at(path)
-    for entry in user_set().levels:
-        if fold(entry.id) == wanted:
-            return entry
+    own = {entry.path.relative_to(user_folder()).with_name(entry.id).as_posix(): entry for entry in user_set().levels}
+    places = [place for place in own if fold(place) == wanted.replace("\\", "/")]
+    places = places or [place for place, entry in own.items() if fold(entry.id) == wanted]
+    if len(places) > 1:
+        raise InputError(f"several of your levels are called {str(name)!r}; the choices are: {', '.join(places)}")
+    if places:
+        return own[places[0]]
     if path.suffix or len(path.parts) > 1 or files.exists(path):
         return entry_at(path)
     choices = (entry.id for entry in shipped_levels())
@@ -132,4 +143,4 @@ def find_level(name: str | Path) -> Entry:
 def next_level(entry: Entry) -> Entry | None:
     """The one after it in the campaign, or in the user's folder."""
     levels = shipped_levels() if entry.set_id else user_set().levels
-    return next((after for before, after in pairwise(levels) if before.id == entry.id), None)
+    return next((after for before, after in pairwise(levels) if files.same(before.path, entry.path)), None)

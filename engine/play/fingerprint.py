@@ -1,7 +1,6 @@
 """What a time was set under: the content of a level that affects play, and the version of the rules."""
 
 import hashlib
-from functools import cache
 from typing import Any
 
 import msgspec
@@ -9,9 +8,10 @@ import msgspec
 from ..arms.arm_file import ArmFile, Play
 from ..tables import Table
 from ..words import fold
+from .defaults import FIRST_DEFAULTS
 from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
 
-RULES = 1  # raise it whenever a release changes what the same commands do: earlier records then show as older
+RULES = 2  # raise it whenever a release changes what the same commands do: earlier records then show as older
 
 _COSMETIC: dict[type, set[str]] = {
     LevelFile: {"name", "brief", "medals", "palette", "camera"},
@@ -31,19 +31,13 @@ def level_key(source: LevelSource) -> str:
 
 
 def _essence(value: Any) -> Any:
-    """Defaults are left out, so a release that adds a field keeps every key."""
+    """A field is left out at its first default, so a release changes a key only if it changes that level."""
     if isinstance(value, Table):
-        names, defaults, cosmetic = value.__struct_fields__, _defaults(type(value)), _COSMETIC.get(type(value), ())
-        kept = (name for name in names if name not in cosmetic and getattr(value, name) != defaults[name])
-        return {name: _essence(getattr(value, name)) for name in kept}
+        defaults, cosmetic = FIRST_DEFAULTS.get(type(value).__name__, {}), _COSMETIC.get(type(value), ())
+        fields = ((name, _essence(getattr(value, name))) for name in value.__struct_fields__ if name not in cosmetic)
+        return {name: field for name, field in fields if name not in defaults or field != defaults[name]}
     if isinstance(value, list | tuple):
         return [_essence(item) for item in value]
     if isinstance(value, dict):
         return {fold(name): _essence(item) for name, item in value.items()}
     return value + 0.0 if isinstance(value, int | float) else value  # 1 is 1.0, and -0.0 is 0.0
-
-
-@cache
-def _defaults(table: type[Table]) -> dict[str, Any]:
-    fields = msgspec.structs.fields(table)
-    return {f.name: f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory() for f in fields}

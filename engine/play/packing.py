@@ -67,6 +67,13 @@ def split(content: bytes, shapes: Iterable[tuple[range, int]]) -> list[Packed]:
     return tables
 
 
+def first_table_size(content: bytes) -> int:
+    """In bytes. Raises ValueError if `content` is too short to say."""
+    rows, columns = np.frombuffer(content, "<u4", 2).tolist()
+    bits = np.frombuffer(content, "u1", (columns + 7) // 8, _SHAPE.size)
+    return int(_SHAPE.size + len(bits) + 4 * columns + 4 * int(np.bitwise_count(bits).sum()) * max(rows - 1, 0))
+
+
 def deflate(content: bytes) -> bytes:
     """Runs and Huffman codes alone: differences have no repeats worth a search, and this is many times quicker."""
     stream = zlib.compressobj(strategy=zlib.Z_RLE, memLevel=5)

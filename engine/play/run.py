@@ -21,7 +21,7 @@ class Run:
         self.result: Result | None = None
         self.splits: list[int] = []  # for each block of progress, the tick at which its stillness began
         self.programmed = False  # whoever starts a macro sets it
-        self._commands = CommandLog(new_command(level.stage.rigs))
+        self.log = CommandLog(new_command(level.stage.rigs))
 
     @property
     def tick(self) -> int:
@@ -39,7 +39,7 @@ class Run:
     @property
     def commands(self) -> Array:
         """(ticks, arms, columns)"""
-        return self._commands.array()
+        return self.log.array()
 
     @property
     def settled(self) -> bool:
@@ -47,7 +47,7 @@ class Run:
         return bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all())
 
     def step(self, command: Command) -> Snapshot:
-        self._commands.append(command)
+        self.log.append(command)
         events, progress = self.sim.step(command), self.referee.progress
         self.referee.watch(events)
         if not self.result and progress != self.referee.progress:

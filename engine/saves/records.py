@@ -1,41 +1,49 @@
-"""Best times. Each record is simply its replay, in a file of its own that is never written twice.
+"""Best times and medals. A record is simply its replay, and a medal an empty file; neither is ever written twice.
 
-So there is no index to damage, and two copies of the game need no lock: each adds files, and removes only those
-that it has seen beaten twice. The runner-up stays, to stand in if the best is ever damaged.
+So there is no index to damage, and two copies of the game need no lock: each adds files, and removes only records that
+it has seen beaten twice. The runner-up stays, to stand in if the best is ever damaged.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+import re
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
-
-import msgspec
-import tomli_w
-from msgspec import Meta
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import files, paths
-from ..play.catalogue import Entry, LevelSet, sets
+from ..play.catalogue import Entry, LevelSet, sets, user_folder, user_set
 from ..play.fingerprint import RULES
-from ..play.medals import medal
-from ..tables import Table, read_toml
+from ..play.medals import MEDALS, Medal, best_medal, medal
 from ..words import fold
-from .replays.replay_file import Summary, Ticks, Way, read_summary
-from .store import Keeper
+from .replays.replay_file import Summary, read_summary
+from .set_runs import SetRuns
+from .storage import Storage
 
 if TYPE_CHECKING:
     from .replays.replay import Replay
 
 OPEN_AHEAD = 2  # this many unfinished levels of a set are open, so that no one level blocks the way
+
 _KEPT = 2
+_MEDAL_NAME = re.compile(r"(\w+)-(\w+)-([0-9a-f]+)-([0-9]+)")  # medal, way, key, rules
 
 
-@dataclass(frozen=True)
+class Contest(NamedTuple):
+    """Times are compared only within one of these."""
+
+    key: str
+    rules: int
+    way: str
+    practice: bool = False
+
+
+@dataclass
 class Record:
     summary: Summary
-    path: Path
-    unsaved: "Replay | None" = field(default=None, compare=False)  # if it could not be written to `path`
+    path: Path  # until it is saved, where it is meant to go
+    unsaved: "Replay | None" = field(default=None, compare=False)
 
     @property
     def ticks(self) -> int:
@@ -46,6 +54,10 @@ class Record:
         """Lower is better. Of two programs with the same time, the shorter wins."""
         return self.ticks, self.summary.steps
 
+    @property
+    def contest(self) -> Contest:
+        return Contest(self.summary.key, self.summary.rules, self.summary.way, self.summary.practice)
+
     def replay(self) -> "Replay":
         """Raises InputError if the file has gone."""
         from .replays.replay import read_replay  # it brings in numba, which menus do without
@@ -53,133 +65,188 @@ class Record:
         return self.unsaved or read_replay(self.path)
 
 
+class Best(NamedTuple):
+    """The best run of a contest."""
+
+    level: str  # its id
+    record: Record
+    medal: Medal | None  # the best ever earned in the contest
+    older: bool  # the level or the rules have changed since
+
+
 class Outcome(NamedTuple):
     improved: bool
     previous: Record | None
 
 
-class SetRun(Table):
-    """A set played in one go."""
-
-    format: Literal[1]
-    set: str
-    way: Way
-    rules: int
-    keys: tuple[str, ...]
-    ticks: Annotated[tuple[Ticks, ...], Meta(min_length=1)]  # of each level
-
-
-class _Contest(NamedTuple):
-    """Times are compared only within one of these."""
-
-    key: str
-    rules: int
-    way: str
-    practice: bool
-
-
-class Records(Keeper):
-    def __init__(self) -> None:
-        super().__init__()
-        self.folder = paths.home() / "records"
-        self._contests: dict[_Contest, list[Record]] = defaultdict(list)  # best first
-        self._by_folder: dict[str, set[_Contest]] = defaultdict(set)
-        self._seen: set[Path] = set()
+class Records:
+    def __init__(self, storage: Storage | None = None) -> None:
+        self.storage, self.folder = storage or Storage(), paths.home() / "records"
+        self.set_runs = SetRuns(self.storage, self.folder / "sets")
+        self._records: list[Record] = []  # best first
+        self._medals: set[tuple[Path, Contest, Medal]] = set()  # with the folder that holds each
+        self._bests: dict[object, list[Best]] = {}  # a cache, since menus ask in every frame
         self._scan(self.folder)
-        found = (self._read(path, _read_set_run) for path in files.listing(self.folder / "sets", "*.toml"))
-        self._set_runs = [run for run in found if run]
 
-    def best(self, entry: Entry, way: str = "driven", practice: bool = False) -> Record | None:
-        return next(iter(self._contests.get(_Contest(entry.key, RULES, way, practice), ())), None)
+    def bests(self, entry: Entry) -> list[Best]:
+        """One for each contest that has been won in this level: current ones first, and practice last."""
+        version = entry, entry.key, None if entry.error else entry.source.file.medals
+        if version not in self._bests:
+            own, first = self._own_records(entry), dict[Contest, Record]()
+            for record in self._records:
+                if record.summary.key == entry.key or id(record) in own:
+                    first.setdefault(record.contest, record)
+            found = [
+                Best(entry.id, record, self._earned(entry, record, own), contest[:2] != (entry.key, RULES))
+                for contest, record in first.items()
+            ]
+            found.sort(key=lambda best: (best.older, best.record.summary.practice, best.record.summary.way))
+            self._bests[version] = found
+        return self._bests[version]
 
-    def older(self, entry: Entry) -> list[Record]:
-        """The best times set before this level was edited or the rules changed, fastest first."""
-        contests = self._by_folder.get(self._folder_of(entry).name, ())
-        found = [self._contests[c][0] for c in contests if (c.key, c.rules) != (entry.key, RULES)]
-        return sorted(found, key=lambda record: (record.rank, record.path))
+    def all_bests(self, entries: Iterable[Entry]) -> Iterator[Best]:
+        """Those of these levels, and then those of levels that are elsewhere or have gone."""
+        listed = set()
+        for best in (best for entry in entries for best in self.bests(entry)):
+            listed.add(best.record.contest)
+            yield best
+        for record in sorted(self._records, key=lambda record: record.path.parent):
+            if (contest := record.contest) not in listed:
+                listed.add(contest)
+                earned = [name for _, other, name in self._medals if other == contest]
+                earned += [] if contest.practice else filter(None, [record.summary.medal])
+                level = record.path.parent.name.removeprefix("yours-")
+                yield Best(level, record, best_medal(earned), contest.rules != RULES)
 
-    def medal(self, entry: Entry, way: str = "driven") -> str | None:
-        best = self.best(entry, way)
-        return medal(entry.source.file.medals, best.ticks) if best else None
+    def best(self, entry: Entry, way: str = "driven", practice: bool = False, older: bool = False) -> Record | None:
+        """With `older`, the best from before the level or the rules changed: if it can be, one of this very level."""
+        found = [best.record for best in self.bests(entry) if best.older == older]
+        found = [record for record in found if (record.summary.way, record.summary.practice) == (way, practice)]
+        return min(found, key=lambda r: (r.summary.key != entry.key, -r.summary.rules, r.rank), default=None)
+
+    def programs(self, key: str) -> list[Record]:
+        """The program records of a level with this key that hold their programs, best first."""
+        return [record for record in self._records if record.summary.key == key and record.summary.programs]
+
+    def medal(self, entry: Entry, way: str = "driven") -> Medal | None:
+        """The best ever earned in this level, under any rules and any medal times."""
+        folder = self._folder_of(entry)
+        earned = [best.medal for best in self.bests(entry) if best.record.summary.way == way]
+        return best_medal(earned + [name for at, contest, name in self._medals if contest.way == way and at == folder])
 
     def is_finished(self, entry: Entry) -> bool:
         """In any way, at any speed, in any version."""
-        ways = (self.best(entry, way, practice) for way in ("driven", "program") for practice in (False, True))
-        return self._folder_of(entry).name in self._by_folder or any(ways)
+        return bool(self.bests(entry) or self.medal(entry))
 
     def is_open(self, entry: Entry) -> bool:
         levels = next((level_set.levels for level_set in sets() if level_set.id == entry.set_id), ())
         unfinished = [level.id for level in levels if not self.is_finished(level)]
         return entry.id not in unfinished[OPEN_AHEAD:]
 
+    def set_total(self, level_set: LevelSet, way: str = "driven") -> tuple[int, bool] | None:
+        """The sum of the best times, once every level has one, and whether any of them is older."""
+        current = [self.best(entry, way) for entry in level_set.levels]
+        found = [best or self.best(e, way, older=True) for best, e in zip(current, level_set.levels, strict=True)]
+        return (sum(best.ticks for best in found if best), not all(current)) if found and all(found) else None
+
     def submit(self, entry: Entry, replay: "Replay") -> Outcome:
-        """Keeps the run if it is the best of its kind. One that cannot be written still stands until the game ends."""
+        """Keeps a win unless a saved run is as good. One that cannot be written stands, and waits to be."""
         summary, folder = replay.summary, self._folder_of(entry)
-        self._scan(folder)  # another copy of the game may have been playing
-        previous = next(iter(self._contests.get(_contest(summary), ())), None)
-        record = Record(summary, folder, replay)
-        if summary.won_at is None or (previous and previous.rank <= record.rank):
-            return Outcome(False, previous)
         name = f"{summary.way}{'-practice' * summary.practice}-{summary.key[:8]}-{summary.won_at}"
-        if path := self._write(lambda: files.write_new(folder, name, ".replay", replay.to_bytes()), folder):
-            record = Record(summary, path)
-            self._seen.add(path)
-        self._add(record, folder)
-        if path:
-            self._prune(_contest(summary))
-        return Outcome(True, previous)
+        record = Record(summary, folder / f"{name}.replay", replay)
+        self._scan(folder)  # another copy of the game may have been playing
+        rivals = [other for other in self._records if other.contest == record.contest]
+        previous = next(iter(rivals), None)
+        if summary.won_at is None:
+            return Outcome(False, previous)
 
-    def set_total(self, level_set: LevelSet, way: str = "driven") -> int | None:
-        """The sum of the best times, once every level has one."""
-        found = [best.ticks for entry in level_set.levels if (best := self.best(entry, way))]
-        return sum(found) if found and len(found) == len(level_set.levels) else None
+        def write() -> None:
+            record.path, record.unsaved = files.write_new(folder, name, ".replay", replay.to_bytes()), None
+            self._prune(entry, record.contest)
 
-    def best_set_run(self, level_set: LevelSet, way: str = "driven") -> tuple[int, ...] | None:
-        """Each level's ticks, in the best run of the whole set in one go."""
-        wanted = _keys(level_set), RULES, way
-        return min((r.ticks for r in self._set_runs if (r.keys, r.rules, r.way) == wanted), key=sum, default=None)
-
-    def submit_set_run(self, level_set: LevelSet, times: Sequence[int], way: Way = "driven") -> bool:
-        """Whether it is the best so far."""
-        previous = self.best_set_run(level_set, way)
-        if previous and sum(previous) <= sum(times):
-            return False
-        run = SetRun(1, level_set.id, way, RULES, _keys(level_set), tuple(times))
-        self._set_runs.append(run)
-        folder, content = self.folder / "sets", tomli_w.dumps(msgspec.to_builtins(run)).encode()
-        self._write(lambda: files.write_new(folder, f"{run.set}-{way}-{sum(times)}", ".toml", content), folder)
-        return True
+        if not any(other.rank <= record.rank and not other.unsaved for other in rivals):
+            self._add([record])
+            self.storage.write(id(record), f"your record in {summary.name}", write)
+        if not summary.practice:
+            self._keep_medal(entry, record.contest, summary.medal)
+        return Outcome(not previous or record.rank < previous.rank, previous)
 
     def _folder_of(self, entry: Entry) -> Path:
-        return self.folder / files.safe_name(f"{entry.set_id or 'yours'}-{fold(entry.id)}")
+        """Named after a shipped level's id, or after where a level's file is."""
+        if entry.set_id:
+            return self.folder / files.safe_name(f"{entry.set_id}-{fold(entry.id)}")
+        return self.folder.joinpath(*(files.safe_name(fold(part)) for part in (*_place(entry.path.parent), entry.id)))
+
+    def _own_records(self, entry: Entry) -> set[int]:
+        """The ids of the records that were set in this level, whatever it held then."""
+        folder = self._folder_of(entry)
+        own = [record for record in self._records if record.path.parent == folder]
+        # The first release had one folder for all of the player's levels with the same file name.
+        shared = None if entry.set_id else files.safe_name(f"yours-{fold(entry.id)}")
+        if claimed := [r for r in self._records if shared and fold(r.path.parent.name) == shared]:
+            namesakes = [entry, *(other for other in user_set().levels if fold(other.id) == fold(entry.id))]
+            own += [r for r in claimed if _likeness(entry, r) == max(_likeness(other, r) for other in namesakes)]
+        return set(map(id, own))
+
+    def _earned(self, entry: Entry, best: Record, own: set[int]) -> Medal | None:
+        """The best medal of a contest. One that only today's medal times give is kept, as those may change."""
+        contest, folder = best.contest, self._folder_of(entry)
+        if contest.practice:
+            return None
+        # A copy of a shipped level shares its records, but its medal times are whatever the player made them.
+        records = [r for r in self._records if r.contest == contest and (id(r) in own or not entry.set_id)]
+        kept = [name for at, other, name in self._medals if other == contest and (at == folder or not entry.set_id)]
+        earned = best_medal([*kept, *(record.summary.medal for record in records)])
+        # A shipped level's times are set afresh for new rules, so they say nothing of an older run.
+        if contest.key == entry.key and (contest.rules == RULES or not entry.set_id):
+            today = best_medal([earned, medal(entry.source.file.medals, best.ticks)])
+            if today != earned or not any(id(record) in own for record in records):
+                self._keep_medal(entry, contest, earned := today)
+        return earned
+
+    def _keep_medal(self, entry: Entry, contest: Contest, name: Medal | None) -> None:
+        folder = self._folder_of(entry)
+        if name and (folder, contest, name) not in self._medals:
+            self._medals.add((folder, contest, name))
+            self._bests.clear()
+            path = folder / f"{name}-{contest.way}-{contest.key}-{contest.rules}.medal"
+            self.storage.write(path, f"your record in {entry.name}", lambda: files.write_atomically(path, b""))
 
     def _scan(self, folder: Path) -> None:
-        for path in files.listing(folder, "*.replay"):
-            if path not in self._seen and (summary := self._read(path, read_summary)):
-                self._seen.add(path)
-                if summary.won_at is not None:
-                    self._add(Record(summary, path), path.parent)
+        known, found = {record.path for record in self._records if not record.unsaved}, []
+        for path in files.listing(folder, "*"):
+            if path.suffix == ".medal" and (parts := _MEDAL_NAME.fullmatch(path.stem)):
+                contest = Contest(parts[3], int(parts[4]), parts[2])
+                self._medals.update((path.parent, contest, name) for name in MEDALS if name == parts[1])
+            elif path.suffix.lower() == ".replay" and path not in known:
+                summary = self.storage.read(path, read_summary)
+                found += [Record(summary, path)] if summary and summary.won_at is not None else []
+        self._add(found)
 
-    def _add(self, record: Record, folder: Path) -> None:
-        contest = _contest(record.summary)
-        self._contests[contest] = sorted([*self._contests[contest], record], key=lambda record: record.rank)
-        self._by_folder[fold(folder.name)].add(contest)
+    def _add(self, records: list[Record]) -> None:
+        self._records = sorted([*self._records, *records], key=lambda record: record.rank)
+        self._bests.clear()
 
-    def _prune(self, contest: _Contest) -> None:
-        saved = [record for record in self._contests[contest] if not record.unsaved]
-        self._contests[contest] = saved[:_KEPT]
+    def _prune(self, entry: Entry, contest: Contest) -> None:
+        """Removes the records that have been beaten twice, but not one that holds a better medal than the best."""
+        folder = self._folder_of(entry)
+        saved = [r for r in self._records if r.contest == contest and r.path.parent == folder and not r.unsaved]
+        top = best_medal(record.summary.medal for record in saved)
+        holder = next(record for record in saved if record.summary.medal == top)
         for beaten in saved[_KEPT:]:
-            with suppress(OSError):
-                beaten.path.unlink()
+            if beaten is not holder:
+                self._records = [record for record in self._records if record is not beaten]
+                with suppress(OSError):
+                    beaten.path.unlink()
 
 
-def _contest(summary: Summary) -> _Contest:
-    return _Contest(summary.key, summary.rules, summary.way, summary.practice)
+def _place(parent: Path) -> tuple[str, ...]:
+    """Where a folder of the player's levels is, in a form that survives moving their folder to another computer."""
+    parent, own = parent.resolve(), user_folder().resolve()
+    if parent.is_relative_to(own):
+        return "yours", *parent.relative_to(own).parts
+    return "elsewhere", f"{zlib.crc32(bytes(parent)):08x}"
 
 
-def _keys(level_set: LevelSet) -> tuple[str, ...]:
-    return tuple(entry.key for entry in level_set.levels)
-
-
-def _read_set_run(path: Path) -> SetRun:
-    return read_toml(path, SetRun)
+def _likeness(entry: Entry, record: Record) -> tuple[bool, bool]:
+    return entry.key == record.summary.key, entry.name == record.summary.name

@@ -1,4 +1,4 @@
-"""A replay as a picture, an animation or a table."""
+"""A replay as a picture, an animation or a table, or the program that it holds."""
 
 import csv
 import io
@@ -30,6 +30,7 @@ from .scene import Scene
 
 PNG_SIZE, GIF_SIZE = (1280, 720), (640, 360)
 
+_MOST_GIF_PIXELS = 3840 * 2160
 _FRAME_MS, _LAST_FRAME_MS = 40, 600
 _MOST_FRAMES = 1500  # a minute: a longer run is sped up to fit
 _PALETTE_SAMPLES = 8
@@ -48,7 +49,7 @@ def export(
 
     `at`, in seconds, is the moment of a PNG, or the start of a GIF or CSV. Raises InputError and OSError.
     """
-    writers = {".png": _png, ".gif": _gif, ".csv": _csv}
+    writers = {".png": _png, ".gif": _gif, ".csv": _csv, ".toml": _program}
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: {unknown('kind of file', path.suffix, writers)}")
     tick = None if at is None else ticks(at)
@@ -74,6 +75,11 @@ def framing_of_run(replay: Replay, aspect: float) -> Camera:
     return camera.with_headroom(max(0.0, camera.overhang(np.concatenate(joints))))
 
 
+def _program(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
+    file.write(replay.program.encode())
+    yield 0.5
+
+
 def _png(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
     image = picture(replay.level, replay.snapshot(replay.ticks if tick is None else tick), size or PNG_SIZE)
     yield 0.5
@@ -82,6 +88,8 @@ def _png(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) ->
 
 def _gif(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
     (width, height), start = size or GIF_SIZE, tick or 0
+    if width * height > _MOST_GIF_PIXELS:
+        raise InputError(f"a GIF of {width}x{height} is too large: it may have as many pixels as 3840x2160")
     end = replay.ticks + _encore(replay)
     stride = max(_FRAME_MS / 1000 / seconds(1), (end - start) / _MOST_FRAMES)
     moments = [min(start + frame * stride, end) for frame in range(ceil((end - start) / stride) + 1)]

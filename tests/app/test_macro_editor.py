@@ -10,11 +10,12 @@ import pytest
 from app.real_window import real_game
 
 from engine.app import routes
-from engine.app.macro_editor.bench import State
-from engine.app.settings import load_settings
+from engine.app.macro_editor.preview import State
+from engine.app.settings import settings_file
 from engine.app.shell.loop import App
 from engine.macros.macro_file import read_macro
 from engine.play.catalogue import find_level
+from engine.saves.storage import Storage
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "macro-1.toml"
 CTRL, SHIFT = pygame.KMOD_LCTRL, pygame.KMOD_LSHIFT
@@ -64,7 +65,9 @@ class Player:
 
     def sees(self, words):
         self.app.redraw()
-        self.wait("not hasattr(screen, 'bench') or screen.bench._next.done")  # the one on show may be the last draft's
+        self.wait(
+            "not hasattr(screen, 'preview') or screen.preview._next.done"
+        )  # the one on show may be the last draft's
         return any(words in line for line in self.screen.ui.written)
 
     def write_a_winner(self):
@@ -104,15 +107,15 @@ def test_steps_are_added_reordered_retimed_looped_deleted_and_undone(player):
 
 def test_a_run_lights_each_step_and_a_single_step_stops_after_one(player):
     player.write_a_winner()
-    bench = player.screen.bench
+    preview = player.screen.preview
     player.keys("N")
-    assert bench.lit == 0
-    player.wait("screen.bench.state is State.PAUSED")
-    assert (bench.draft.cursor, bench.live.run.snapshot.arms[0].holding) == (0, 0)
+    assert preview.lit == 0
+    player.wait("screen.preview.state is State.PAUSED")
+    assert (preview.draft.cursor, preview.live.run.snapshot.arms[0].holding) == (0, 0)
     player.keys("P")
-    player.wait("screen.bench.lit == 1")
-    player.wait("screen.bench.state is not State.RUNNING")
-    assert bench.live.run.won_at == bench.rehearsal.won_at
+    player.wait("screen.preview.lit == 1")
+    player.wait("screen.preview.state is not State.RUNNING")
+    assert preview.live.run.won_at == preview.rehearsal.won_at
     assert player.play.live.run.tick == 0
 
 
@@ -137,7 +140,7 @@ def test_a_macro_is_named_saved_and_put_on_a_key(player, home):
     player.write_a_winner()
     player.type("name", "Zoë/1")
     player.keys("3")
-    assert load_settings()[0].macro_slots[2] == str(home / "macros" / "Zoë 1.toml")
+    assert settings_file(Storage()).value.macro_slots[2] == "macros/Zoë 1.toml"
     assert read_macro(home / "macros" / "Zoë 1.toml").name == "Zoë/1"
 
 
@@ -179,7 +182,7 @@ def test_no_run_of_keys_and_clicks_breaks_the_editor(player):
 
 
 def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
-    controller = "screen.bench.live.command_source.controller"
+    controller = "screen.preview.live.command_source.controller"
     with real_game("play", "first-lift") as game:
         game.wait_for("name == 'PlayScreen'")
         game.hold("w", until="screen.live.run.tick > 10")
@@ -192,7 +195,7 @@ def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
         game.press("k")
         game.hold("d", until=f"{controller}.at[1] > 0.075")
         game.press("space")
-        game.wait_for("screen.bench.live.run.won_at")
+        game.wait_for("screen.preview.live.run.won_at")
         game.press("Escape", "2", "Escape", "BackSpace")
         assert game.ask("name, screen.live.run.tick") == ["PlayScreen", 0]
         game.press("2")

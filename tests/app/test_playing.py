@@ -12,8 +12,8 @@ from engine.play.catalogue import Entry, LevelSet, entry_at, shipped_levels
 from engine.play.medals import clock_text
 from engine.saves.records import Records
 from engine.saves.replays.library import save_replay, saved_replays
-from engine.saves.replays.recorder import verify
 from engine.saves.replays.replay import read_replay
+from engine.saves.replays.verification import verify
 
 
 def test_one_key_leads_from_the_title_to_the_first_level_whose_clock_waits_for_an_input(newcomer):
@@ -255,7 +255,7 @@ def test_a_set_run_counts_abandoned_attempts_and_keeps_its_splits(newcomer, tmp_
         times.append(newcomer.screen.time)
         newcomer.press("RETURN")
     assert newcomer.at == "SetResults" and clock_text(wasted + sum(times)) in newcomer.reads
-    assert Records().best_set_run(pair) == (wasted + times[0], times[1])
+    assert Records().set_runs.best(pair) == (wasted + times[0], times[1])
 
 
 def test_an_unexpected_error_saves_the_run_and_says_where(driver, home, capsys):

@@ -12,7 +12,7 @@ from engine import paths
 from engine.app.shell.warming import LAYERS
 from engine.play.catalogue import shipped_levels
 from engine.saves.records import Records
-from engine.saves.replays.recorder import verify
+from engine.saves.replays.verification import verify
 
 COMPILED = "[(k.__name__, len(k.signatures)) for k in sys.modules['engine.jit'].KERNELS if k.signatures]"
 

@@ -7,9 +7,10 @@ from engine.app.input import Shortcut
 from engine.app.input.keys import Key
 from engine.app.menus.bindings import BindingsScreen
 from engine.app.menus.settings import SettingsScreen
-from engine.app.settings import Settings, load_settings
+from engine.app.settings import Settings, settings_file
 from engine.app.shell.loop import App
 from engine.control.actions import Action
+from engine.saves.storage import Storage
 
 
 class Player:
@@ -58,7 +59,7 @@ def player(monkeypatch):
 
 
 def saved():
-    return load_settings()[0]
+    return settings_file(Storage()).value
 
 
 def test_keys_change_settings_and_each_change_is_saved_at_once(player):
@@ -89,7 +90,7 @@ def test_a_macro_slot_offers_the_gestures_and_the_players_own_macros(player, hom
     player.app.replace(SettingsScreen(player.app))
     player.wait()
     player.keys("TAB DOWN DOWN DOWN RIGHT DOWN LEFT")
-    assert saved().macro_slots == ["wave", str(home / "macros" / "Zoë's fetch.toml"), "", ""]
+    assert saved().macro_slots == ["wave", "macros/Zoë's fetch.toml", "", ""]
     assert "Zoë's fetch" in player.reads
 
 

@@ -244,9 +244,10 @@ def test_the_first_frame_waits_for_neither_the_device_nor_the_compiler():
     start = """
 import sys, pygame
 from engine.app.input import Controls
-from engine.app.settings import load_settings
+from engine.app.settings import settings_file
+from engine.saves.storage import Storage
 from engine.app.sound import Audio
-Audio(load_settings()[0]).update()
+Audio(settings_file(Storage()).value).update()
 assert not pygame.mixer.get_init() and "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", start], cwd=Path(__file__).parents[2], check=True)

@@ -11,7 +11,8 @@ from engine.bots import solve
 from engine.control.command_source import CommandSource
 from engine.maths.vector import length
 from engine.play.run import Run
-from engine.saves.replays.recorder import replay_of, verify
+from engine.saves.replays.recorder import replay_of
+from engine.saves.replays.verification import verify
 from engine.sim.snapshot import Happening
 
 PAD = 'zone = [{ name = "pad", at = [120, 90, 0], size = [70, 70] }]\n'

@@ -2,7 +2,7 @@ import time
 
 import numpy as np
 import pytest
-import tomli_w
+import tomlkit
 from sample_runs import FIXTURES, write
 
 from engine import paths
@@ -28,7 +28,7 @@ def check(game, tmp_path):
     def checked(model="learm", **changes):
         level = {"format": 1, "name": "Test", "arm": [{"model": model}]}
         level |= {"block": [block(NEAR)], "zone": [zone([120, 85, 0])], "goal": [goal()]} | changes
-        ran = game("check", write(tmp_path / "level.toml", tomli_w.dumps(level)), "--json")
+        ran = game("check", write(tmp_path / "level.toml", tomlkit.dumps(level)), "--json")
         [report] = ran.json
         assert (ran.status, report["ok"]) == ((1, False) if report["problems"] else (0, True)), ran
         return " | ".join(report["problems"]), " | ".join(report["warnings"])

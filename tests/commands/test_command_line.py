@@ -6,13 +6,11 @@ import sys
 import time
 from types import SimpleNamespace
 
-import msgspec
 import pytest
-from sample_runs import DROP, ROOT, won_replay, write
+from sample_runs import DROP, ROOT, claiming, won_replay, write
 
 from engine.commands import levels
 from engine.play.catalogue import shipped_levels
-from engine.saves.replays.replay import Replay
 
 GAME = sys.executable, str(ROOT / "game.py")
 SANDBOX = DROP.partition("[[goal]]")[0]
@@ -92,7 +90,7 @@ def test_output_replaces_a_file_only_with_force(game, level, replay, tmp_path):
 
 def test_verify_reports_every_file_and_the_worst_status(game, replay, tmp_path):
     true = won_replay()
-    faster = Replay(msgspec.structs.replace(true.summary, won_at=1), true.source, true.chunks)
+    faster = claiming(true, won_at=1)
     doctored, cut = write(tmp_path / "a.replay", faster.to_bytes()), write(tmp_path / "b.replay", true.to_bytes()[:-9])
     assert [game("verify", path).status for path in (replay, doctored, cut)] == [0, 1, 2]
     ran = game("verify", cut, doctored, replay, "--json")

@@ -3,6 +3,7 @@
 import pytest
 from sample_runs import write
 
+from engine.commands import prove
 from engine.play.catalogue import entry_at
 from engine.play.medals import medal
 from engine.saves.replays.replay import read_replay
@@ -63,13 +64,16 @@ def test_prove_replaces_an_authors_medals_only_by_force_and_always_with_the_same
     assert made[0][0].endswith("bronze = 25 }  # mine\n")
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [(LEVEL + "[medals]\ngold = 1\nsilver = 2\nbronze = 3\n", "one line"), (LEVEL.split("goal")[0], "no goal")],
-)
-def test_prove_refuses_a_file_that_it_cannot_use_before_it_plays(game, level, text, words):
-    ran = game("prove", write(level, text), "--force")
-    assert (ran.status, words in ran.err, level.read_text()) == (2, True, text)
+def test_prove_refuses_a_level_with_no_goal_before_it_plays(game, level):
+    assert "no goal" in game("prove", write(level, LEVEL.split("goal")[0])).refusal()
+
+
+@pytest.mark.parametrize("edit", [("120, -80", "110, -80"), ("[90, 90]", "[90, ")])
+def test_prove_writes_nothing_if_the_level_is_edited_meanwhile(game, level, edit, monkeypatch):
+    medals_from, text = prove.medals_from, LEVEL.replace(*edit)
+    monkeypatch.setattr(prove, "medals_from", lambda trials: write(level, text) and medals_from(trials))
+    ran = game("prove", level, "--tries", 1)
+    assert (ran.status, "was edited" in ran.err, level.read_text(), entry_at(level).proof) == (1, True, text, None)
 
 
 def test_a_faulty_macro_beside_a_level_is_named(game, level):

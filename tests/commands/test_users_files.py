@@ -8,7 +8,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-import tomli_w
+import tomlkit
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sample_runs import DROP, FIXTURES, waving, write
@@ -147,7 +147,7 @@ def play_or_refuse(folder, edits):
             table.pop(key) if value is None else table.__setitem__(key, copy.copy(value))
         except (LookupError, TypeError, AttributeError):
             continue  # an earlier edit took its place away
-    path = save(folder, tomli_w.dumps(tables["level"]), tomli_w.dumps(tables["arm"]))
+    path = save(folder, tomlkit.dumps(tables["level"]), tomlkit.dumps(tables["arm"]))
     try:
         level = load_level(path)
     except InputError as error:

@@ -16,9 +16,9 @@ from engine.play.fingerprint import RULES
 from engine.play.level import build_level
 from engine.play.medals import medal
 from engine.play.run import Run
-from engine.saves.replays.recorder import verify
 from engine.saves.replays.replay import read_replay
 from engine.saves.replays.replay_file import read_summary
+from engine.saves.replays.verification import verify
 from engine.sim.clock import ticks
 from engine.sim.command import new_command
 

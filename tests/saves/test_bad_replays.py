@@ -4,21 +4,22 @@ import struct
 import time
 import tracemalloc
 import zlib
+from dataclasses import replace
 
 import msgspec
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sample_runs import DROP, won_replay, write
+from sample_runs import DROP, claiming, won_replay, write
 from staging import level_of
 
 from engine.errors import InputError
 from engine.play.packing import deflate, pack
 from engine.saves.replays import replay_file
-from engine.saves.replays.recorder import verify
 from engine.saves.replays.replay import Replay, read_replay
-from engine.saves.replays.track import Layout, spans
+from engine.saves.replays.track import Layout
+from engine.saves.replays.verification import verify
 from engine.view.picture import picture
 
 reusing_the_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -31,12 +32,20 @@ def refusal(path):
     return str(caught.value)
 
 
-def forged(path, source=None, chunks=None, **claims):
+def forged(path, header=None, chunks=None, pages=None, **claims):
     """With a right checksum, as someone who meant it would make it."""
     true = won_replay()
-    source = source or zlib.compress(msgspec.json.encode(true.source))
-    summary = msgspec.to_builtins(true.summary) | claims
-    return write(path / "forged.replay", replay_file.encode(summary, [source, *(chunks or true.chunks)]))
+    sections = header or zlib.compress(true_header()), *(pages or true.pages), *(chunks or true.chunks)
+    return write(path / "forged.replay", replay_file.encode(msgspec.to_builtins(true.summary) | claims, sections))
+
+
+def true_header(replay=None):
+    content = (replay or won_replay()).to_bytes()
+    return zlib.decompressobj().decompress(content[32 + int.from_bytes(content[24:28], "little") :])
+
+
+def header_with(**fields):
+    return zlib.compress(msgspec.json.encode(msgspec.json.decode(true_header()) | fields))
 
 
 def watch(replay):
@@ -70,14 +79,16 @@ def test_every_flipped_bit_is_refused(tmp_path):
         (lambda content: DROP.encode(), "not an Elbow Room replay"),
         (lambda content: content + b"\n", "checksum"),
         (lambda content: content.replace(b"\n", b"\r\n"), "checksum"),
-        (lambda content: content[:12] + struct.pack("<I", 2) + content[16:], "format: 2 needs a newer Elbow Room"),
+        (lambda content: content[:12] + struct.pack("<I", 99) + content[16:], "format: 99 needs a newer Elbow Room"),
     ],
 )
 def test_the_refusal_names_the_cause(change, words, tmp_path):
     assert words in refusal(write(tmp_path / "bad.replay", change(won_replay().to_bytes())))
 
 
-@pytest.mark.parametrize("claim", [{"ticks": 10**9}, {"ticks": 700}, {"ticks": 300}, {"won_at": 400}, {"key": "../x"}])
+@pytest.mark.parametrize(
+    "claim", [{"ticks": 10**9}, {"ticks": 700}, {"ticks": 300}, {"won_at": 400}, {"key": "../x"}, {"programs": 9}]
+)
 def test_a_claim_that_the_track_does_not_bear_out_is_refused(claim, tmp_path):
     assert "damaged" in refusal(forged(tmp_path, **claim))
 
@@ -96,11 +107,11 @@ def huge(path):
 @pytest.mark.parametrize(
     ("make", "words"),
     [
-        (lambda path: forged(path, source=bomb()), "unpacks past the limit"),
+        (lambda path: forged(path, header=bomb()), "unpacks past the limit"),
         (lambda path: forged(path, chunks=[bomb()] * 2), "unpacks past the limit"),
         (lambda path: forged(path, chunks=[b"x"] * 100_000), "more sections"),
         (lambda path: forged(path, chunks=[deflate(struct.pack("<II", 2**31, 2**31))] * 2), "shape"),
-        (lambda path: forged(path, source=zlib.compress(b"[" * 10**6)), "damaged"),
+        (lambda path: forged(path, header=zlib.compress(b"[" * 10**6)), "damaged"),
         (huge, "larger than the limit"),
     ],
 )
@@ -118,22 +129,41 @@ def test_a_bomb_is_refused_quickly_in_little_memory(make, words, tmp_path):
 
 def test_many_small_bombs_are_refused_too(tmp_path):
     source = level_of(DROP + '[[block]]\ncolour = "red"\nat = [0, 0, 0]\n' * 1998).source
-    poses = np.arange(61, dtype=np.int32)[:, None].repeat(len(Layout(source).steps), axis=1)
-    chunk = deflate(pack(np.zeros((240, 7), np.int32)) + pack(poses) + pack(np.zeros((0, 7), np.int32)))
-    packed_source, ticks = zlib.compress(msgspec.json.encode(source)), replay_file.MOST_TICKS
-    assert "unpacks to more" in refusal(forged(tmp_path, packed_source, [chunk] * len(spans(ticks)), ticks=ticks))
+    layout, spans = Layout.of(source), [range(start, start + 240, 4) for start in range(0, 240_000, 240)]
+    poses = np.arange(61, dtype=np.int32)[:, None].repeat(layout.columns, axis=1)
+    chunks = [deflate(pack(poses) + pack(np.zeros((0, 7), np.int32)))] * len(spans)
+    pages, summary = won_replay().pages[:1] * len(spans), claiming(won_replay(), ticks=240_000).summary
+    path = write(tmp_path / "bombs.replay", Replay(summary, source, layout, pages, chunks, spans).to_bytes())
+    assert "unpacks to more" in refusal(path)
 
 
 def test_a_level_without_its_arm_is_refused(tmp_path):
-    source = zlib.compress(msgspec.json.encode(won_replay().source._replace(arms=())))
-    assert "one model for each arm" in refusal(forged(tmp_path, source))
+    assert "one model for each arm" in refusal(
+        forged(tmp_path, header_with(level=won_replay().source._replace(arms=())))
+    )
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"groups": []},
+        {"groups": [*won_replay().layout.groups, {"name": "vast", "columns": 10**9, "steps": [1]}]},
+        {"groups": [msgspec.structs.replace(group, steps=(1, 1)) for group in won_replay().layout.groups]},
+        {"chunks": []},
+        {"chunks": [[240, 0], [61, 2]]},
+        {"chunks": [[0, 2], [301, 1]]},
+        {"level": 7},
+    ],
+)
+def test_a_header_that_does_not_fit_is_refused(fields, tmp_path):
+    assert "damaged" in refusal(forged(tmp_path, header_with(**fields)))
 
 
 @reusing_the_folder
 @given(st.integers(0, 1), st.lists(st.tuples(st.integers(0, 10**6), st.integers(0, 255)), min_size=1, max_size=6))
 def test_any_bytes_in_the_level_or_the_track_are_refused_or_safe(tmp_path, part, edits):
     true = won_replay()
-    sections = [bytearray(msgspec.json.encode(true.source)), bytearray(zlib.decompress(true.chunks[1]))]
+    sections = [bytearray(true_header()), bytearray(zlib.decompress(true.chunks[1]))]
     for place, value in edits:
         sections[part][place % len(sections[part])] = value
     source, chunk = map(zlib.compress, sections)
@@ -147,10 +177,9 @@ def test_any_bytes_in_the_level_or_the_track_are_refused_or_safe(tmp_path, part,
 def test_any_numbers_in_the_track_are_safe_to_watch_and_to_verify(seed, tmp_path):
     true, chance = won_replay(), np.random.default_rng(seed)
     extremes = np.array([0, 0, 1, -1, 2, 7, 2**31 - 1, -(2**31), 12345678], np.int32)
-    shapes = (40, 7), (21, len(Layout(true.source).steps)), (30, 7)
-    chunk = deflate(b"".join(pack(chance.choice(extremes, shape)) for shape in shapes))
-    summary = msgspec.structs.replace(true.summary, ticks=40, won_at=None)
-    replay = read_replay(write(tmp_path / "wild.replay", Replay(summary, true.source, [chunk]).to_bytes()))
+    page, *tables = (pack(chance.choice(extremes, shape)) for shape in ((40, 7), (21, true.layout.columns), (30, 7)))
+    wild = replace(true, pages=[deflate(page)], chunks=[deflate(b"".join(tables))], spans=[range(0, 40, 2)])
+    replay = read_replay(write(tmp_path / "wild.replay", claiming(wild, ticks=40, won_at=None).to_bytes()))
     watch(replay)
     verdict = verify(replay)
     assert not verdict.ok
@@ -160,7 +189,7 @@ def test_any_numbers_in_the_track_are_safe_to_watch_and_to_verify(seed, tmp_path
 def test_no_path_in_a_replay_is_opened(tmp_path, monkeypatch):
     source, elsewhere = msgspec.to_builtins(won_replay().source), str(write(tmp_path / "private.toml", ""))
     source[0]["arm"][0]["model"] = source[1][0]["look"] = source[1][0]["play"]["celebration"] = elsewhere
-    path = forged(tmp_path, zlib.compress(msgspec.json.encode(source)))
+    path = forged(tmp_path, header_with(level=source))
     opened, real_open = [], type(path).open
     monkeypatch.setattr(type(path), "open", lambda self, *a, **k: opened.append(self.stem) or real_open(self, *a, **k))
     replay = read_replay(path)

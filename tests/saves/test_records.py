@@ -1,11 +1,8 @@
-import errno
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-import msgspec
 import pytest
-from sample_runs import DROP, FIXTURES, won_replay, write
+from sample_runs import DROP, FIXTURES, claiming, full_disk, won_replay, write
 
 from engine.play.catalogue import Entry, LevelSet, entry_at, entry_for, find_level, next_level, user_set
 from engine.play.level_file import Medals
@@ -13,7 +10,6 @@ from engine.play.medals import clock_text, medal, next_medal
 from engine.saves import records as records_module
 from engine.saves.records import Records
 from engine.saves.replays.library import save_replay, saved_replays
-from engine.saves.replays.replay import Replay
 
 
 @pytest.fixture
@@ -23,7 +19,7 @@ def entry(tmp_path):
 
 def run(won_at, **claims):
     true = won_replay()
-    return Replay(msgspec.structs.replace(true.summary, won_at=won_at, **claims), true.source, true.chunks)
+    return claiming(true, won_at=won_at, **{"medal": won_at and medal(true.source.file.medals, won_at)} | claims)
 
 
 def test_the_best_run_survives_a_restart_with_its_replay(entry):
@@ -70,7 +66,8 @@ def test_an_edit_that_does_keeps_it_as_older(old, new, entry):
     edited, records = entry_at(write(entry.path, DROP.replace(old, new))), Records()
     assert records.best(edited) is None
     assert records.submit(edited, run(290, key=edited.key)).improved
-    assert [record.ticks for record in Records().older(edited)] == [200]
+    assert Records().best(edited, older=True).ticks == 200
+    assert Records().medal(edited) == "gold"
     assert Records().best(entry_at(write(entry.path, DROP))).ticks == 200
 
 
@@ -78,7 +75,7 @@ def test_new_rules_keep_it_as_older(entry, monkeypatch):
     Records().submit(entry, run(200))
     monkeypatch.setattr(records_module, "RULES", records_module.RULES + 1)
     records = Records()
-    assert (records.best(entry), [record.ticks for record in records.older(entry)]) == (None, [200])
+    assert (records.best(entry), records.best(entry, older=True).ticks, records.medal(entry)) == (None, 200, "gold")
     assert records.is_finished(entry)
 
 
@@ -89,13 +86,13 @@ def test_a_damaged_record_is_set_aside_and_the_runner_up_stands_in(entry, home):
     path = Records().best(entry).path
     write(path, path.read_bytes()[:500])
     records = Records()
-    [problem] = records.take_problems()
+    [problem] = records.storage.take_problems()
     assert path.name in problem
     assert "set aside" in problem
     assert records.best(entry).ticks == 270
     records.submit(entry, run(260))
     assert [aside.stat().st_size for aside in home.rglob("*.damaged")] == [500]
-    assert Records().take_problems() == []
+    assert Records().storage.take_problems() == []
 
 
 def test_a_newer_record_is_left_alone(entry):
@@ -103,38 +100,79 @@ def test_a_newer_record_is_left_alone(entry):
     path = Records().best(entry).path
     newer = write(path, path.read_bytes()[:12] + b"\x09" + path.read_bytes()[13:]).read_bytes()
     records = Records()
-    assert "newer" in records.take_problems()[0]
+    assert "newer" in records.storage.take_problems()[0]
     for ticks in (200, 190, 180):
         records.submit(entry, run(ticks))
     assert path.read_bytes() == newer
 
 
-def test_a_full_disk_loses_nothing_and_the_new_time_stands_for_now(entry, monkeypatch):
+def test_on_a_full_disk_the_new_time_stands_and_is_saved_once_there_is_room(entry):
     records = Records()
     records.submit(entry, run(280))
+    with full_disk():
+        assert all(records.submit(entry, run(ticks)).improved for ticks in (220, 210, 200))
+    [problem] = records.storage.take_problems()
+    assert "No space left" in problem
+    assert (records.best(entry).replay().summary.won_at, records.storage.unsaved) == (200, ["Your record in Drop"])
+    assert not records.submit(entry, run(250)).improved
+    assert Records().best(entry).ticks == 250
+    records.storage.retry()
+    assert (Records().best(entry).ticks, Records().medal(entry), records.storage.unsaved) == (200, "gold", [])
 
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(os, "fsync", full)
-    assert all(records.submit(entry, run(ticks)).improved for ticks in (220, 210, 200))
-    assert "No space left" in records.take_problems()[0]
-    assert records.best(entry).replay().summary.won_at == 200
-    assert Records().best(entry).ticks == 280
+def test_a_medal_outlasts_tighter_times_and_the_record_that_earned_it(entry, home):
+    Records().submit(entry, run(230))
+    tight = entry_at(write(entry.path, DROP.replace("gold = 2, silver = 3", "gold = 0.5, silver = 1")))
+    for ticks in (220, 210, 200):
+        Records().submit(tight, run(ticks, medal="bronze"))
+    assert [(best.record.ticks, best.medal) for best in Records().bests(tight)] == [(200, "gold")]
+    for path in home.rglob("*.replay"):
+        write(path, "damaged")
+    assert (Records().medal(tight), Records().is_finished(tight)) == ("gold", True)
+
+
+def test_a_medal_that_looser_times_gave_is_kept_too(entry):
+    records = Records()
+    records.submit(entry, run(290))
+    assert records.medal(entry) == "silver"
+    assert records.medal(entry_at(write(entry.path, DROP.replace("gold = 2", "gold = 3")))) == "gold"
+    assert Records().medal(entry_at(write(entry.path, DROP))) == "gold"
+
+
+def test_a_medal_follows_a_level_that_is_moved_and_then_edited(entry):
+    Records().submit(entry, run(200))
+    moved = entry_at(entry.path.rename(entry.path.with_name("moved.toml")))
+    assert Records().medal(moved) == "gold"
+    assert Records().medal(entry_at(write(moved.path, DROP.replace("400, 120", "400, 121")))) == "gold"
+
+
+def test_practice_and_a_copy_with_easier_times_earn_a_shipped_level_no_medal(entry):
+    shipped = Entry(write(entry.path.with_name("hard.toml"), DROP.replace("gold = 2", "gold = 1")), "set")
+    Records().submit(entry, run(200))
+    Records().submit(shipped, run(100, practice=True))
+    assert (Records().medal(entry), Records().medal(shipped)) == ("gold", "silver")
+
+
+def test_levels_with_the_same_file_name_have_records_of_their_own(home, tmp_path):
+    places = [home / "levels" / "a", home / "levels" / "b", home / "levels", tmp_path]
+    won, *others = (entry_at(write(at / "one.toml", DROP.replace("120]", f"12{i}]"))) for i, at in enumerate(places))
+    Records().submit(won, run(200))
+    assert [Records().is_finished(level) for level in (won, *others)] == [True, False, False, False]
+    assert (find_level("B/one"), find_level("one"), next_level(others[0])) == (others[0], others[1], others[1])
 
 
 def test_a_home_that_cannot_be_made_is_reported(entry, home):
     write(home, "a file where the folder should be")
     records = Records()
     assert records.submit(entry, run(200)).improved
-    assert "cannot be saved" in records.take_problems()[0]
+    assert "cannot be saved" in records.storage.take_problems()[0]
 
 
 def test_two_copies_of_the_game_keep_the_best_of_both(entry):
     copies = [(Records(), [run(ticks) for ticks in range(start, 200, -4)]) for start in (300, 299, 298, 297)]
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda copy: [copy[0].submit(entry, replay) for replay in copy[1]], copies))
-    assert [problem for records, _ in copies for problem in records.take_problems()] == []
+    assert [problem for records, _ in copies for problem in records.storage.take_problems()] == []
     assert Records().best(entry).replay().summary.won_at == 201
 
 
@@ -154,25 +192,26 @@ def test_no_one_level_blocks_the_way_and_a_finished_set_has_a_total(level_set):
         records.submit(level, run(100, key=level.key))
     assert records.set_total(level_set) is None
     records.submit(levels[0], run(150, key=levels[0].key))
-    assert Records().set_total(level_set) == 450
+    assert Records().set_total(level_set) == (450, False)
 
 
 def test_the_best_run_of_a_set_is_kept_until_its_levels_change(level_set):
     times = (5, 5, 5, 5), (9, 9, 9, 9), (1, 2, 3, 9)
-    assert [Records().submit_set_run(level_set, each) for each in times] == [True, False, True]
-    assert Records().best_set_run(level_set) == (1, 2, 3, 9)
-    assert Records().best_set_run(level_set, "program") is None
-    assert Records().best_set_run(level_set._replace(levels=level_set.levels[::-1])) is None
+    assert [Records().set_runs.submit(level_set, each) for each in times] == [True, False, True]
+    assert Records().set_runs.best(level_set) == (1, 2, 3, 9)
+    assert Records().set_runs.best(level_set, "program") is None
+    changed, runs = level_set._replace(levels=level_set.levels[::-1]), Records().set_runs
+    assert (runs.best(changed), runs.best(changed, older=True)) == (None, (1, 2, 3, 9))
 
 
-def test_the_first_formats_open_whole(home, monkeypatch):
+def test_the_first_formats_open_whole(home):
     """The level's key is pinned too: if it changed, every player's records would turn into older ones."""
-    monkeypatch.setattr(records_module, "RULES", 1)
     shutil.copytree(FIXTURES / "records-1", home / "records")
     entry, records = entry_at(FIXTURES / "level-1.toml"), Records()
-    assert records.take_problems() == []
-    assert records.best(entry).replay().ticks == 130
-    assert records.best_set_run(LevelSet("sample", "Sample", "", (entry,))) == (123,)
+    assert records.storage.take_problems() == []
+    assert records.best(entry, older=True).replay().ticks == 130
+    assert entry.key == "c3e8e3176caa5d40"
+    assert records.set_runs.best(LevelSet("sample", "Sample", "", (entry,)), older=True) == (123,)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +231,7 @@ def test_a_broken_replay_is_listed_with_its_error_and_left_alone(home):
 
 
 def test_the_users_levels_are_listed_and_a_broken_one_says_why(home):
-    write(home / "levels" / "Café.TOML", DROP)
+    write(home / "levels" / "Café.TOML.txt", DROP)
     write(home / "levels" / "more" / "broken.toml", DROP.replace("[[zone]]", "[[zoen]]"))
     write(home / "levels" / "arms" / "mine.toml", "")
     good, broken = user_set().levels

@@ -1,23 +1,29 @@
 import random
+import tomllib
 import zlib
+from dataclasses import replace
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
-from sample_runs import DROP, FIXTURES, waving, won_replay, write
+from sample_runs import DROP, FIXTURES, claiming, waving, won_replay, write
 from staging import level_of
 
 from engine import paths
 from engine.arms.arm_file import shipped_arms
 from engine.control.actions import NOTHING, Action
+from engine.macros.macro_file import as_macro, read_macro
+from engine.play.command_log import CommandLog
 from engine.play.level import load_level
 from engine.play.packing import deflate, pack, split
+from engine.play.result import Result
+from engine.play.run import Run
 from engine.saves.replays import recorder as recording
-from engine.saves.replays.recorder import replay_of, verify
-from engine.saves.replays.replay import Replay, read_replay
-from engine.saves.replays.track import Layout
+from engine.saves.replays.recorder import replay_of
+from engine.saves.replays.replay import read_replay
+from engine.saves.replays.track import Group, Layout
+from engine.saves.replays.verification import verify
 from engine.sim.command import TARGETS
 from engine.sim.snapshot import Happening
 
@@ -90,8 +96,10 @@ def test_it_says_how_it_was_played(reread):
     recorder = waving(level_of(DROP), 3)
     assert reread(recorder.replay(practice=True)).summary.practice
     recorder.run.programmed = True
-    summary = reread(replay_of(recorder.run, steps=12)).summary
-    assert (summary.way, summary.steps, summary.practice) == ("program", 12, False)
+    macro = read_macro(FIXTURES / "macro-1.toml")
+    replay = reread(replay_of(recorder.run, [macro, macro]))
+    assert (replay.summary.way, replay.summary.steps, replay.summary.practice) == ("program", 32, False)
+    assert [as_macro(tomllib.loads(text)) for text in replay.programs] == [macro]
 
 
 def test_it_plays_with_no_other_file(tmp_path, reread):
@@ -104,28 +112,88 @@ def test_it_plays_with_no_other_file(tmp_path, reread):
 
 
 @pytest.mark.parametrize(
-    "claim", [{"won_at": 5}, {"won_at": None}, {"splits": (1,)}, {"hash": "00"}, {"key": "00"}, {"name": "Another"}]
+    "claim",
+    [
+        {"won_at": 5},
+        {"won_at": None},
+        {"splits": (1,)},
+        {"hash": "00"},
+        {"key": "00"},
+        {"name": "Another"},
+        {"medal": "bronze"},
+        {"failed": "dropped"},
+        {"score": 9},
+    ],
 )
 def test_a_doctored_summary_is_found_out(claim, reread):
     true = won_replay()
-    verdict = verify(reread(Replay(msgspec.structs.replace(true.summary, **claim), true.source, true.chunks)))
+    verdict = verify(reread(claiming(true, **claim)))
     assert not verdict.ok
     assert verdict.run.won_at == true.summary.won_at
 
 
-@pytest.mark.parametrize(("table", "cell"), [(0, (30, TARGETS)), (1, (40, -10)), (2, (0, 3))])
-def test_a_doctored_command_pose_or_event_is_found_out(table, cell, reread):
+@pytest.mark.parametrize(("table", "cell"), [(0, (40, -10)), (1, (0, 3))])
+def test_a_doctored_pose_or_event_is_found_out(table, cell, reread):
     true = won_replay()
-    tables = [part.unpacked() for part in Layout(true.source).split(zlib.decompress(true.chunks[0]), range(240))]
+    tables = [part.unpacked() for part in true.layout.split(zlib.decompress(true.chunks[0]), true.spans[0])]
     tables[table][cell[0] : cell[0] + 4, cell[1]] += 500
-    forged = Replay(true.summary, true.source, [deflate(b"".join(map(pack, tables))), *true.chunks[1:]])
+    forged = replace(true, chunks=[deflate(b"".join(map(pack, tables))), *true.chunks[1:]])
     assert "between 0 and 2 s" in verify(reread(forged)).problem
+
+
+def test_a_doctored_command_is_found_out(reread):
+    true = won_replay()
+    commands = true.commands[:240, 0].copy()
+    commands[30:34, TARGETS] += 500
+    forged = replace(true, pages=[deflate(pack(commands)), *true.pages[1:]])
+    assert "between 0 and 2 s" in verify(reread(forged)).problem
+
+
+def test_columns_and_events_that_a_later_release_adds_are_passed_over(reread):
+    true = won_replay()
+    layout = Layout(true.source, [Group("heat", 2, (10,)), *true.layout.groups], ["MELT", *true.layout.kinds])
+    chunks = []
+    for chunk, span in zip(true.chunks, true.spans, strict=True):
+        _, poses, events = true.layout.unpack(zlib.decompress(chunk), span)
+        events[:, 1] += 1
+        events = np.insert(events, 0, [span.stop, 0, 0, 0, 0, 0, 0], axis=0)
+        chunks.append(deflate(pack(np.pad(poses, ((0, 0), (2, 0)), constant_values=7)) + pack(events)))
+    later = reread(replace(true, layout=layout, chunks=chunks))
+    assert np.array_equal(later.snapshot(100).positions, true.snapshot(100).positions)
+    assert later.events(0, 301) == true.events(0, 301)
+
+
+def test_a_moving_solid_that_was_held_up_is_shown_so():
+    level = level_of(DROP + "[[solid]]\nat = [900, 0, 50]\nsize = 50\ntravel = [100, 0, 0]\n")
+    layout, start = Layout.of(level.source), Run(level).snapshot
+    poses = layout.unpack(layout.pack([start._replace(lags=()), start._replace(lags=(0.25,))], []), range(1)).poses
+    assert [layout.snapshot(0, row).lags for row in poses] == [(0,), (0.25,)]
+
+
+@pytest.mark.parametrize("result", [Result(3, failure="the vase broke"), Result(3, score=40)])
+def test_a_failure_or_a_score_is_stored(result, reread):
+    recorder = waving(level_of(DROP), 3)
+    recorder.run.result = result
+    summary = reread(recorder.replay()).summary
+    assert (summary.won_at, summary.failed, summary.score) == (None, result.failure, result.score)
+
+
+def test_a_copy_of_a_command_log_goes_its_own_way():
+    log, blank = CommandLog(np.zeros((1, 3), np.int32)), np.zeros((1, 3), np.int32)
+    for tick in range(250):
+        log.append(blank + tick)
+    twin = log.copy()
+    for tick in range(250, 500):
+        log.append(blank + tick)
+        twin.append(blank - tick)
+    assert log.array()[:, 0, 0].tolist() == list(range(500))
+    assert twin.array()[:, 0, 0].tolist() == [*range(250), *range(-250, -500, -1)]
 
 
 def test_another_build_of_zlib_changes_nothing(reread):
     true = won_replay()
     chunks = [zlib.compress(zlib.decompress(chunk), 1) for chunk in true.chunks]
-    assert verify(reread(Replay(true.summary, true.source, chunks))).ok
+    assert verify(reread(replace(true, chunks=chunks))).ok
 
 
 def test_past_the_limit_the_run_goes_on_and_the_replay_keeps_its_start(monkeypatch, reread):
@@ -134,6 +202,14 @@ def test_past_the_limit_the_run_goes_on_and_the_replay_keeps_its_start(monkeypat
     replay = reread(recorder.replay())
     assert (recorder.full, recorder.run.tick, replay.ticks) == (True, 300, 240)
     assert verify(replay).ok
+
+
+def test_a_win_past_the_limit_is_still_recorded(monkeypatch, reread):
+    monkeypatch.setattr(recording, "MOST_TICKS", 240)
+    recorder = waving(level_of(DROP.replace("[0, 400, 120]", "[0, 400, 900]") + "[world]\ngravity = 300\n"), 900)
+    replay = reread(recorder.replay())
+    assert replay.summary.won_at == recorder.run.won_at > replay.ticks
+    assert "only the first 2.00" in verify(replay).problem
 
 
 @pytest.mark.parametrize("model", shipped_arms())
@@ -155,12 +231,13 @@ def test_the_first_format_opens_whole():
     assert [block.colour for block in replay.level.stage.blocks] == ["red", "blue"]
 
 
-@pytest.mark.parametrize("limit", [30_000, 45_000])
-def test_a_recording_stops_short_of_the_size_limit_wherever_that_falls(limit, monkeypatch):
-    monkeypatch.setattr(recording, "SECTION_LIMIT", 8000)
-    monkeypatch.setattr(recording, "UNPACKED_LIMIT", limit)
-    recorder = waving(level_of(DROP), 4800)
-    replay = recorder.replay()
-    sizes = [len(zlib.decompress(chunk)) for chunk in replay.chunks]
-    assert recorder.full and verify(replay).ok
-    assert sum(sizes[:-1]) <= limit - 16_000 < sum(sizes) <= limit
+def test_a_run_that_nears_the_size_limit_keeps_fewer_poses_and_then_stops_short_of_it(monkeypatch, reread):
+    monkeypatch.setattr(recording, "SECTION_LIMIT", 30_000)
+    monkeypatch.setattr(recording, "UNPACKED_LIMIT", 200_000)
+    monkeypatch.setattr(recording, "_THINNING", ((0.6, 480), (0.3, 24)))
+    recorder = waving(level_of(DROP), 6000)
+    replay = reread(recorder.replay())
+    assert {span.step for span in replay.spans} == {2, 24, 480}
+    assert sum(len(zlib.decompress(part)) for part in (*replay.pages, *replay.chunks)) <= 200_000
+    assert recorder.full
+    assert verify(replay).ok

@@ -143,4 +143,4 @@ class Meddler:
 
 
 def live_run_of(screen):
-    return getattr(getattr(screen, "bench", screen), "live", None)
+    return getattr(getattr(screen, "preview", screen), "live", None)

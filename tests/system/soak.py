@@ -97,7 +97,7 @@ class Soak:
         marathon = self.chance.choice((None, Marathon(level_set._replace(levels=(entry,)), None)))
         self.app.push(screen := level_screen(self.app, entry, marathon))
         if proof := proof_of(entry):
-            commands = [command for chunk in proof.unpacked() for command in chunk.commands]
+            commands = list(proof.commands)
             screen.live.command = lambda: commands[min(screen.live.run.tick, len(commands) - 1)]
             screen.live.started = True
             self.player.until(lambda: self.player.at == "Results", 1.0)

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-import tomli_w
+import tomlkit
 from system import laws
 
 from engine import files, paths
@@ -13,9 +13,10 @@ from engine.control.command_source import CommandSource
 from engine.play.level import build_level
 from engine.play.level_file import read_level
 from engine.play.run import Run
-from engine.saves.replays.recorder import Recorder, verify
+from engine.saves.replays.recorder import Recorder
 from engine.saves.replays.replay import read_replay
-from engine.saves.replays.replay_file import MOST_TICKS
+from engine.saves.replays.verification import verify
+from engine.sim.clock import MOST_TICKS
 from engine.sim.command import CLOSED, GRIP, OPEN, new_command, set_targets
 
 LEARM = {"model": "learm"}
@@ -96,7 +97,7 @@ ODD_ARMS = {
 
 def level_with(folder, **tables):
     path = folder / "level.toml"
-    path.write_text(tomli_w.dumps({"format": 1, "name": "Hard", "arm": [LEARM], **tables}), encoding="utf-8")
+    path.write_text(tomlkit.dumps({"format": 1, "name": "Hard", "arm": [LEARM], **tables}), encoding="utf-8")
     return build_level(read_level(path))
 
 
@@ -149,7 +150,7 @@ def test_a_level_that_is_tangled_or_crushed_stays_finite(name, ticks, tmp_path):
 def test_an_extreme_arm_stays_finite_and_within_its_limits(name, ticks, tmp_path):
     plain = {"format": 1, "name": name, "speed": 200, "gripper": {"kind": "claw", "length": 30}, "play": {"block": 30}}
     table = {key: value for key, value in (plain | ODD_ARMS[name]).items() if value}
-    (tmp_path / "arm.toml").write_text(tomli_w.dumps(table), encoding="utf-8")
+    (tmp_path / "arm.toml").write_text(tomlkit.dumps(table), encoding="utf-8")
     drive(level_with(tmp_path, arm=[{"model": "arm.toml"}], block=blocks(2)), ticks // 4, laws.check_numbers)
 
 
@@ -171,4 +172,4 @@ def test_a_run_goes_on_past_an_hour_and_its_replay_keeps_that_hour(tmp_path):
         recorder.step(command)
     laws.check_numbers(run.sim)
     replay = read_replay(files.write_atomically(paths.home() / "long.replay", recorder.replay().to_bytes()))
-    assert recorder.full and replay.ticks == MOST_TICKS and verify(replay).ok
+    assert not recorder.full and replay.ticks == run.tick and verify(replay).ok

@@ -39,7 +39,7 @@ C_LIBRARY = r"@(?:llvm\.)?(?:a?sin|a?cos|a?tan2?|exp|log|pow|hypot|cbrt)f?[.(]"
 @pytest.mark.parametrize("entry", shipped_levels(), ids=lambda entry: entry.id)
 def test_a_keyboard_that_drops_a_third_key_can_win_every_level(entry):
     proof = read_replay(entry.proof)
-    held = {keys for chunk in proof.unpacked() for keys in chunk.commands[:, :, HELD].sum(axis=1).tolist()}
+    held = set(proof.commands[:, :, HELD].sum(axis=1).tolist())
     assert proof.summary.way == "driven" and max(keys.bit_count() for keys in held) in (1, 2)
 
 

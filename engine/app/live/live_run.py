@@ -7,6 +7,7 @@ import pygame
 
 from ...control.boundary import reach_outline
 from ...control.command_source import CommandSource
+from ...macros.macro_file import Macro
 from ...maths.vector import UP, Vector, add_scaled
 from ...physics.probe import cast_ray
 from ...play.level import Level
@@ -46,7 +47,7 @@ class LiveRun:
         self.guides = self.command_source.guides()
         self.started = False  # time stands still until the first input, or until a caller sets this
         self.practised = False  # some of the run was slowed, or steered by mouse
-        self.steps = 0  # of the macros that have run; whoever starts one adds to it
+        self.programs: list[Macro] = []  # whoever starts a macro adds it
         self._recorder = Recorder(self.run)
         self._before = self.run.snapshot
         self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
@@ -81,7 +82,7 @@ class LiveRun:
 
     def replay(self) -> Replay:
         """The run so far."""
-        return self._recorder.replay(self.steps, self.practised)
+        return self._recorder.replay(self.programs, self.practised)
 
     def handle(self, event: pygame.Event, ui: Ui) -> None:
         ray = self.viewport.handle(event, ui)

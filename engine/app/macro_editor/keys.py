@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Protocol
 
-from ... import files
 from ...errors import InputError
 from ...macros.draft import Draft
 from ...macros.library import GESTURES, find_macro, gesture_for, shipped
 from ...macros.macro_file import Macro, read_macro
 from ...macros.program import start_macro
 from ...macros.sequencer import Sequencer
+from ...saves.drafts import Autosave, left_behind
 from ...words import counted
 from ..input import Shortcut
 from ..live import hud
@@ -34,10 +34,21 @@ class MacroKeys:
 
     def __init__(self, host: Host) -> None:
         self.host, self.app = host, host.app
-        self.draft: Draft | None = None  # it outlives the editor, so that a trial run loses nothing
+        self.autosave: Autosave | None = None  # of the draft, which outlives the editor, so that a race loses nothing
         self._last_run: Path | None = None
         self._running: Sequencer | None = None
         self._script: object = None
+        if left_behind(self._level_name):
+            self.app.toast(f"Your unsaved macro is back: {self.app.controls.label(Shortcut.EDITOR)} opens it")
+
+    @property
+    def draft(self) -> Draft:
+        assert self.autosave, "the editor has not been opened"
+        return self.autosave.draft
+
+    @property
+    def _level_name(self) -> str:
+        return self.host.live.level.file.name
 
     def shortcut(self, which: Shortcut) -> bool:
         """True if the key was one of the macros'."""
@@ -48,22 +59,30 @@ class MacroKeys:
         return which.slot is not None or which in (Shortcut.EDITOR, Shortcut.MARK)
 
     def edit(self, record: bool = False) -> None:
-        if self.draft is None:
+        for copy in () if self.autosave else left_behind(self._level_name):
+            if self.app.storage.read(copy, self.recover):
+                break
+        if self.autosave is None:
             path, self._last_run = None if record else self._last_run, None
-            self.open(path)
+            self.open(Draft(path, self._level_name))
         self.app.open("macro editor", self, record)
 
-    def open(self, path: Path | None) -> None:
-        """Makes a file the draft, or begins a new one."""
-        draft = Draft(path, self.host.live.level.file.name)
-        if self.close():
-            self.draft = draft
+    def open(self, draft: Draft) -> None:
+        self.close()
+        self.autosave = Autosave(self.app.storage, draft, self._level_name)
+
+    def recover(self, copy: Path) -> Draft:
+        """Opens the unsaved work that an earlier game left behind. Raises InputError."""
+        recovered = Autosave.recover(self.app.storage, copy, self._level_name)
+        self.close()
+        self.autosave = recovered
+        return recovered.draft
 
     def run(self, macro: Macro, arm: int = 0) -> None:
         live = self.host.live
         self._running = start_macro(live.run, live.command_source, macro, arm)
         self._script = live.command_source.script
-        live.steps += len(macro.steps)
+        live.programs.append(macro)
 
     def update(self) -> None:
         running = self._running
@@ -80,17 +99,13 @@ class MacroKeys:
             words = f"{macro.name:.30}  ·  {running.index + 1} of {len(macro.steps)}"
             hud.draw_chip(ui, top, f"{words}  ·  {in_words(macro.steps[running.index]):.40}", style.ACCENT)
         elif live.run.programmed and live.level.goals:
-            hud.draw_chip(ui, top, f"Program run  ·  {counted(live.steps, 'step')}", style.ACCENT)
+            steps = sum(len(macro.steps) for macro in live.programs)
+            hud.draw_chip(ui, top, f"Program run  ·  {counted(steps, 'step')}", style.ACCENT)
 
-    def close(self) -> bool:
-        """Keeps unsaved work, in a file of its own. False if it could not."""
-        if self.draft and self.draft.unsaved and self.draft.rows:
-            try:
-                self.app.toast(f"Your unsaved macro is kept as {self.draft.save(as_new=True).name}")
-            except (OSError, InputError) as error:
-                self.app.toast(f"The macro could not be saved: {files.reason(error)}", bad=True)
-                return False
-        return True
+    def close(self) -> None:
+        """Keeps unsaved work, in a file of its own."""
+        if self.autosave and self.autosave.close() and self.draft.path:
+            self.app.toast(f"Your unsaved macro is kept as {self.draft.path.name}")
 
     def _run_slot(self, which: Shortcut) -> None:
         live, label = self.host.live, self.app.controls.label

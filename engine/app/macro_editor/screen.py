@@ -10,9 +10,12 @@ import pygame
 from ... import files
 from ...errors import InputError
 from ...macros.draft import Draft
-from ...macros.library import gestures_for, user_macros
+from ...macros.library import gestures_for, portable_name, slot_name, user_macros
 from ...macros.macro_file import Step, read_macro
+from ...play.fingerprint import level_key
 from ...play.medals import clock_text, medal
+from ...saves.drafts import Autosave, draft_of, left_behind, level_of
+from ...saves.records import Record
 from ...words import counted, sentence
 from ..input import Context, Nav, Shortcut
 from ..input.meanings import MACROS
@@ -21,8 +24,8 @@ from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..widgets import Area, Ui, style
 from . import steps, words
-from .bench import Bench, State
 from .keys import MacroKeys
+from .preview import MacroPreview, State
 from .steps import LIST, TOOL
 
 _WIDTH, _TOOLS_WIDTH = 356, 520  # points
@@ -34,16 +37,15 @@ _CHOICES = "choices"
 class Choice(NamedTuple):
     label: str
     note: str
-    take: Callable[[], None]
+    take: Callable[[], object]
 
 
 class EditorScreen(Screen):
     def __init__(self, app: Shell, keys: MacroKeys, record: bool = False) -> None:
         super().__init__(app)
         self.keys, self.level = keys, keys.host.live.level
-        assert keys.draft
-        self.bench = Bench(self.app, self.level, keys.draft)
-        self.bench.live.viewport.orbit.camera = keys.host.live.viewport.orbit.camera
+        self.preview = MacroPreview(self.app, self.level, keys.draft)
+        self.preview.live.viewport.orbit.camera = keys.host.live.viewport.orbit.camera
         self._choices: tuple[str, list[Choice]] | None = None  # a heading and a list, in place of the steps
         self._shown: tuple[int, int, float] | None = None  # the cursor, the rows and the height, as last scrolled to
         self._idle = 0.0  # seconds
@@ -54,15 +56,25 @@ class EditorScreen(Screen):
 
     @property
     def draft(self) -> Draft:
-        return self.bench.draft
+        return self.preview.draft
+
+    @property
+    def _autosave(self) -> Autosave:
+        assert self.keys.autosave
+        return self.keys.autosave
+
+    @property
+    def _slot_name(self) -> str:
+        """What a key's slot holds if it runs the draft's file."""
+        return slot_name(portable_name(self.draft.path)) if self.draft.path else ""
 
     @property
     def recording(self) -> bool:
-        return self.bench.state is State.RECORDING
+        return self.preview.state is State.RECORDING
 
     def record(self) -> None:
         self._choices = None
-        self.bench.record()
+        self.preview.record()
         self.context = Context.PLAY
 
     def race(self) -> None:
@@ -73,35 +85,34 @@ class EditorScreen(Screen):
             self.keys.run(self.draft.listing.macro)
 
     def save(self) -> None:
-        self.app.toast(f"Saved {self._write()}")
-
-    def _write(self) -> Path:
-        try:
-            return self.draft.save()
-        except OSError as error:
-            raise InputError(f"The macro could not be saved: {files.reason(error)}") from None
+        if self._autosave.save():
+            self.app.toast(f"Saved {self.draft.path}")
 
     def bind(self, slot: int) -> None:
         draft = self.draft
         if not draft.rows:
             raise InputError("Record or add some steps first")
-        path = draft.path if draft.path and not draft.unsaved else self._write()
-        self.app.settings.macro_slots[slot] = str(path)
+        if (draft.unsaved or not draft.path) and not self._autosave.save():
+            raise InputError("A key needs a macro that is saved")
+        self.app.settings.macro_slots[slot] = self._slot_name
         self.app.apply_settings()
         self.app.toast(f"Key {self.app.controls.label(MACROS[slot])} now runs {draft.listing.name}")
 
     def back(self) -> None:
         if self._choices:
             self._close_choices()
-        elif self.bench.state in (State.RUNNING, State.RECORDING):
-            self.bench.stop()
+        elif self.preview.state in (State.RUNNING, State.RECORDING):
+            self.preview.stop()
             self._focus_on_cursor()
         else:
             self.app.pop()
 
+    def close(self) -> None:
+        self._autosave.update()
+
     def handle(self, event: pygame.Event) -> bool:
-        self._idle, self.bench.live.click_to_move = 0.0, self.recording
-        self.bench.live.handle(event, self.ui)
+        self._idle, self.preview.live.click_to_move = 0.0, self.recording
+        self.preview.live.handle(event, self.ui)
         if event.type != pygame.KEYDOWN or self.ui.editing or self.recording or self._choices:
             return False
         action = self._key_actions(event.mod).get(event.key)
@@ -111,7 +122,7 @@ class EditorScreen(Screen):
 
     def shortcut(self, which: Shortcut) -> None:
         if self.recording and which is Shortcut.MARK:
-            self.bench.mark()
+            self.preview.mark()
             self.app.audio.play(Cue.ACCEPT)
         elif self.recording and which is Shortcut.RESTART:
             self.draft.undo()
@@ -125,18 +136,20 @@ class EditorScreen(Screen):
         elif which.slot is not None:
             self.bind(which.slot)
         else:
-            self.bench.live.viewport.shortcut(which)
+            self.preview.live.viewport.shortcut(which)
 
     def update(self, seconds: float) -> None:
         self.context = Context.PLAY if self.recording else Context.MENU
-        self.bench.update(seconds)
-        self._idle = 0.0 if self.bench.busy or any(self.app.controls.look) else self._idle + seconds
+        if not self.ui.focus.dragging:  # a slider changes the draft in every frame
+            self._autosave.update()
+        self.preview.update(seconds)
+        self._idle = 0.0 if self.preview.busy or any(self.app.controls.look) else self._idle + seconds
         self.pace = FULL_RATE if self._idle < _STILL_AFTER else 0.0
 
     def draw(self, ui: Ui) -> None:
         area = ui.area.inset(12)
-        self.bench.live.viewport.orbit.covered = (_WIDTH + 12) / ui.area.w
-        self.bench.draw(ui)
+        self.preview.live.viewport.orbit.covered = (_WIDTH + 12) / ui.area.w
+        self.preview.draw(ui)
         panel = ui.panel(area.cut_left(_WIDTH, 12), _PANEL, 12)
         if self._choices:
             self._draw_choices(ui, panel, *self._choices)
@@ -158,19 +171,19 @@ class EditorScreen(Screen):
             pygame.K_BACKSPACE: draft.delete,
             pygame.K_i: self._offer_steps,
             pygame.K_l: draft.loop,
-            pygame.K_n: self.bench.step,
+            pygame.K_n: self.preview.step,
             pygame.K_r: self.race,
-            pygame.K_MINUS: partial(steps.retime, self.bench, -1),
-            pygame.K_EQUALS: partial(steps.retime, self.bench, 1),
-            pygame.K_PLUS: partial(steps.retime, self.bench, 1),
+            pygame.K_MINUS: partial(steps.retime, self.preview, -1),
+            pygame.K_EQUALS: partial(steps.retime, self.preview, 1),
+            pygame.K_PLUS: partial(steps.retime, self.preview, 1),
         }
 
     def _run_or_stop(self) -> None:
-        (self.bench.stop if self.bench.state is State.RUNNING else self.bench.run)()
+        (self.preview.stop if self.preview.state is State.RUNNING else self.preview.run)()
 
     def _choose(self, index: int) -> None:
         if not self.recording:
-            self.bench.stop()
+            self.preview.stop()
             self.draft.cursor = index
 
     def _focus_on_cursor(self) -> None:
@@ -186,7 +199,7 @@ class EditorScreen(Screen):
         else:
             draft.rename(ui.entry(heading, draft.listing.name, key="name"))
             self._draw_files(ui, panel.cut_bottom(TOOL, 14))
-            steps.draw_fields(ui, panel.cut_bottom(steps.FIELDS, 4), self.bench)
+            steps.draw_fields(ui, panel.cut_bottom(steps.FIELDS, 4), self.preview)
             if steps.draw_tools(ui, panel.cut_bottom(TOOL), draft):
                 self._offer_steps()
         self._draw_outcome(ui, panel)
@@ -198,7 +211,7 @@ class EditorScreen(Screen):
             advice = f"Drive as usual. Each grab, set-down and throw becomes a step, and {key} adds the pose."
             advice = advice if self.recording else f"Press {key} and drive to record steps, or add them one by one."
             ui.paragraph(panel.inset(8, 0).move(0, 48), advice, 15, style.MUTED)
-        if (clicked := steps.draw_list(ui, panel, self.bench, show)) is not None:
+        if (clicked := steps.draw_list(ui, panel, self.preview, show)) is not None:
             if clicked == draft.cursor and not ui.focus.gesture.released:  # by a key or a pad: on to its tools
                 ui.focus.key = "add"
             self._choose(clicked)
@@ -217,7 +230,7 @@ class EditorScreen(Screen):
 
     def _draw_outcome(self, ui: Ui, panel: Area) -> None:
         """How the draft will end, before it is run."""
-        rehearsal, count = self.bench.rehearsal, len(self.draft.rows)
+        rehearsal, count = self.preview.rehearsal, len(self.draft.rows)
         if rehearsal.problem:
             text = sentence(rehearsal.problem)
             area = panel.cut_bottom(min(ui.height(text, panel.w - 20, 14), 100) + 14)
@@ -241,27 +254,28 @@ class EditorScreen(Screen):
         saved = draft.path and not draft.unsaved
         if ui.button(saving, "Saved" if saved else "Save", size=14, enabled=draft.unsaved, key="save"):
             self.save()
+        name = self._slot_name
         for slot, cell in enumerate(slots):
-            bound = self.app.settings.macro_slots[slot] == str(draft.path)
+            bound = bool(name) and self.app.settings.macro_slots[slot] == name
             if ui.button(cell, str(slot + 1), size=14, selected=bound, key=f"slot {slot}"):
                 self.bind(slot)
 
     def _draw_tools(self, ui: Ui, whole: Area) -> None:
-        bench, labels, some = self.bench, self.app.controls.labels, bool(self.draft.rows)
+        preview, labels, some = self.preview, self.app.controls.labels, bool(self.draft.rows)
         area = whole.centred(min(whole.w, _TOOLS_WIDTH), whole.h)
         bar = ui.panel(area.cut_top(TOOL + 18), _PANEL, 8)
         record, (run, step, race) = bar.cut_left(0.28 * bar.w, 4), bar.columns(3, 4)
         if ui.button(record, "Record", keys=labels(Shortcut.MARK), size=14, key="record"):
             self.record()
-        running = "Stop" if bench.state is State.RUNNING else "Run"
+        running = "Stop" if preview.state is State.RUNNING else "Run"
         if ui.button(run, running, keys=labels(Shortcut.SHOW_ME), size=14, enabled=some, key="run"):
             self._run_or_stop()
         if ui.button(step, "Step", keys=["N"], size=14, enabled=some, key="step"):
-            bench.step()
+            preview.step()
         if ui.button(race, "Race", keys=["R"], size=14, enabled=some, key="race"):
             self.race()
-        if bench.state is not State.STILL:
-            run_so_far = bench.live.run
+        if preview.state is not State.STILL:
+            run_so_far = preview.live.run
             won = run_so_far.won_at is not None
             hud.draw_chip(ui, area, clock_text(run_so_far.won_at or run_so_far.tick), style.GOOD if won else style.TEXT)
         hints = [(["1–4"], "Put on a key"), (["−", "+"], "Time"), (["Shift", "Up", "Down"], "Reorder")]
@@ -270,7 +284,7 @@ class EditorScreen(Screen):
         )
 
     def _draw_recording(self, ui: Ui, area: Area) -> None:
-        live, labels = self.bench.live, self.app.controls.labels
+        live, labels = self.preview.live, self.app.controls.labels
         own = [(labels(Shortcut.MARK), "Mark the pose"), (labels(Shortcut.PAUSE), "Finish")]
         ui.hints(
             area.cut_top(42),
@@ -288,23 +302,28 @@ class EditorScreen(Screen):
         def add(step: Step) -> None:
             self.draft.add([step])
 
-        offers = words.offered(self.level, self.bench.live.command_source.controller)
+        offers = words.offered(self.level, self.preview.live.command_source.controller)
         self._open_choices("Add a step", [Choice(words.title(s), note, partial(add, s)) for s, note in offers])
 
     def _offer_files(self) -> None:
-        choices = [Choice("New macro", "", partial(self._open, None))]
-        choices += [Choice(path.stem, "yours", partial(self._open, path)) for path in user_macros()]
-        gestures = gestures_for(self.level.source.arms[0]).values()
-        choices += [Choice(read_macro(path).name, "gesture", partial(self._open, path)) for path in gestures]
-        self._open_choices("Open", choices)
+        name, keys = self.level.file.name, self.keys
 
-    def _open(self, path: Path | None) -> None:
-        self.keys.open(path)
-        assert self.keys.draft
-        self.bench.draft = self.keys.draft
+        def file(label: str, note: str, path: Path | None) -> Choice:
+            return Choice(label, note, lambda: keys.open(Draft(path, name)))
+
+        def program(record: Record) -> Choice:
+            return Choice(f"Record of {clock_text(record.ticks)}", "program", lambda: keys.open(draft_of(record)))
+
+        choices = [file("New macro", "", None)]
+        choices += [file(files.stem(path), "yours", path) for path in user_macros()]
+        choices += [program(record) for record in self.app.records.programs(level_key(self.level.source))]
+        others = (copy for copy in left_behind() if copy != self._autosave.copy)
+        choices += [Choice(level_of(copy), "unsaved", partial(keys.recover, copy)) for copy in others]
+        gestures = gestures_for(self.level.source.arms[0]).values()
+        self._open_choices("Open", choices + [file(read_macro(path).name, "gesture", path) for path in gestures])
 
     def _open_choices(self, heading: str, choices: list[Choice]) -> None:
-        self.bench.stop()
+        self.preview.stop()
         self._choices, self.ui.focus.key, self.ui.scrolls[_CHOICES] = (heading, choices), (_CHOICES, 0, 0), 0.0
 
     def _close_choices(self) -> None:
@@ -321,4 +340,5 @@ class EditorScreen(Screen):
         for index, cell in ui.rows(panel, _CHOICES, len(choices), 38, 4):
             if ui.button(cell, choices[index].label, note=choices[index].note, size=16, align="left"):
                 choices[index].take()
+                self.preview.draft = self.keys.draft
                 self._close_choices()

@@ -2,31 +2,34 @@
 
 from msgspec.structs import replace
 
+from ...errors import InputError
 from ...macros.draft import Draft
 from ...macros.macro_file import Aimed, Grab, LoopEnd, LoopStart, Step, Timed
 from ...macros.text import depths
 from ...sim.clock import seconds
 from ..widgets import Area, Ui, style
+from ..widgets.editing import Editing
 from . import words
-from .bench import Bench
+from .preview import MacroPreview
 
 LIST = "steps"  # its first row is the start, so a step's row is its index plus one
 TOOL = 32  # points: the height of a tool
 FIELDS = 3 * TOOL + 8  # and of the chosen step's fields
 TIME_STEP = 0.05  # seconds
 
+_LONGEST_LINE = 600  # characters
 _ROW, _INDENT, _SIZE = 30, 12, 15
 
 
-def draw_list(ui: Ui, area: Area, bench: Bench, show: int | None) -> int | None:
+def draw_list(ui: Ui, area: Area, preview: MacroPreview, show: int | None) -> int | None:
     """Keeps step `show` in sight. Returns the step that was clicked, or -1 for the start."""
-    draft, clicked = bench.draft, None
+    draft, clicked = preview.draft, None
     levels = depths(draft.listing.steps)
     for row, cell in ui.rows(area, LIST, len(draft.rows) + 1, _ROW, 3, show=None if show is None else show + 1):
         index, touch = row - 1, ui.touch(cell, (LIST, row, 0))[1]
         if touch.chosen:
             clicked = index
-        lit, failed = index == bench.lit, index == bench.rehearsal.failed_step and row > 0
+        lit, failed = index == preview.lit, index == preview.rehearsal.failed_step and row > 0
         ui.box(cell, style.ACCENT if lit else style.LIT if touch.focused or index == draft.cursor else style.RAISED, 8)
         if index == draft.cursor or failed:
             ui.box(cell, style.BAD if failed else style.ACCENT, 8, line=2 if index == draft.cursor else 1)
@@ -40,8 +43,8 @@ def draw_list(ui: Ui, area: Area, bench: Bench, show: int | None) -> int | None:
         step = draft.rows[index].step
         if failed:
             ui.icon(inside.cut_right(16), "warning", style.INK if lit else style.BAD, 14)
-        elif index in bench.rehearsal.times and isinstance(step, Timed):
-            taken = f"{seconds(bench.rehearsal.times[index]):.2f}"
+        elif index in preview.rehearsal.times and isinstance(step, Timed):
+            taken = f"{seconds(preview.rehearsal.times[index]):.2f}"
             ui.text(inside.cut_right(ui.width(taken, 13) + 2, 4), taken, 13, muted, align="right")
         colour = style.INK if lit else style.TEXT if isinstance(step, Timed) else style.COOL
         inside.cut_left(ui.text(inside, words.title(step), _SIZE, colour, bold=True), 6)
@@ -69,15 +72,15 @@ def draw_tools(ui: Ui, row: Area, draft: Draft) -> bool:
     return adding
 
 
-def draw_fields(ui: Ui, area: Area, bench: Bench) -> None:
+def draw_fields(ui: Ui, area: Area, preview: MacroPreview) -> None:
     """The chosen step's target and time, over all its fields as a line to type in."""
-    draft, step = bench.draft, bench.draft.step
+    draft, step = preview.draft, preview.draft.step
     if step is None or isinstance(step, LoopEnd):
         about = "Move it up or down to change what is repeated." if step else "New steps go after the chosen one."
         ui.paragraph(area.inset(6), about, 14, style.MUTED)
         return
     if isinstance(step, Aimed | Grab):
-        _draw_target(ui, area.cut_top(TOOL, 4), bench, step)
+        _draw_target(ui, area.cut_top(TOOL, 4), preview, step)
     first = area.cut_top(TOOL, 4)
     if isinstance(step, LoopStart):
         top = max(20, step.count)
@@ -88,29 +91,34 @@ def draw_fields(ui: Ui, area: Area, bench: Bench) -> None:
         _draw_time(ui, first, draft, step)
     line = words.as_line(step)
     typed = ui.entry(
-        area.cut_top(TOOL), line, "Type fields here, such as seconds = 0.5", longest=600, size=14, key="line"
+        area.cut_top(TOOL), line, "Type fields here, such as seconds = 0.5", longest=_LONGEST_LINE, size=14, key="line"
     )
     if typed != line:
-        draft.change(words.from_line(step, typed))
+        try:
+            draft.change(words.from_line(step, typed))
+        except InputError:
+            ui.editing = Editing("line", typed, _LONGEST_LINE)  # the typing goes on, so that it can be mended
+            ui.editing.selected, ui.focus.key = False, "line"
+            raise
 
 
-def retime(bench: Bench, by: int) -> None:
+def retime(preview: MacroPreview, by: int) -> None:
     """A notch longer or shorter than the chosen step now takes; or for a loop, once more or less."""
-    draft, step = bench.draft, bench.draft.step
+    draft, step = preview.draft, preview.draft.step
     if isinstance(step, LoopStart):
         draft.change(replace(step, count=max(1, step.count + by)), "count")
     elif isinstance(step, Timed):
-        now = seconds(bench.rehearsal.times.get(draft.cursor, 0)) if step.seconds is None else step.seconds
+        now = seconds(preview.rehearsal.times.get(draft.cursor, 0)) if step.seconds is None else step.seconds
         draft.retime(round(min(3600, max(0, round(now / TIME_STEP) + by) * TIME_STEP), 2))
 
 
-def _draw_target(ui: Ui, area: Area, bench: Bench, step: Aimed | Grab) -> None:
-    options = words.retargeted(step, bench.live.level)
+def _draw_target(ui: Ui, area: Area, preview: MacroPreview, step: Aimed | Grab) -> None:
+    options = words.retargeted(step, preview.live.level)
     options = options if step in options else [step, *options]
     names = [words.target(option) or "from here" for option in options]
     chosen = options[ui.choice(area, "Target", names, options.index(step), size=14, key="target")]
     assert isinstance(chosen, Step)
-    bench.draft.change(chosen, "target")
+    preview.draft.change(chosen, "target")
 
 
 def _draw_time(ui: Ui, area: Area, draft: Draft, step: Timed) -> None:

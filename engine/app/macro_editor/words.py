@@ -22,10 +22,11 @@ from ...macros.macro_file import (
     Wait,
     as_macro,
 )
-from ...macros.text import as_value, fields_of
+from ...macros.text import fields_of
 from ...planning.controller import ArmController
 from ...play.level import Level
 from ...play.level_file import Colour
+from ...toml_text import as_value
 
 _PLACES = {"goal": "its goal", "back": "where it was", "afar": "far away"}
 _BLOCKS = {"next": "the next block", "nearest": "the nearest block"}

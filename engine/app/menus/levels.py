@@ -22,6 +22,10 @@ def first_unbeaten(app: Shell) -> Entry | None:
     return next((entry for entry in shipped_levels() if not app.records.is_finished(entry)), None)
 
 
+def _time(ticks: int, older: bool) -> str:
+    return clock_text(ticks) + " (older)" * older
+
+
 class LevelsScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
@@ -84,7 +88,7 @@ class LevelsScreen(Screen):
         self.app.toast(words, bad=True)
 
     def _draw_haul(self, ui: Ui, header: Area) -> None:
-        won = [self.app.records.medal(entry) for entry in shipped_levels() if self.app.records.is_finished(entry)]
+        won = [self.app.records.medal(entry) for entry in shipped_levels()]
         for name in reversed(MEDALS):
             cell = header.cut_right(62)
             ui.medal(cell.cut_left(26), name, 26)
@@ -93,16 +97,18 @@ class LevelsScreen(Screen):
     def _draw_summary(self, ui: Ui, row: Area, level_set: LevelSet) -> None:
         records = self.app.records
         if level_set.id != USER_SET:
-            best, ready = records.best_set_run(level_set), all(map(records.is_open, level_set.levels))
-            note = clock_text(sum(best)) if best else ""
-            place = row.cut_right(210 if best else 142, 16)
+            best, older = records.set_runs.best(level_set), records.set_runs.best(level_set, older=True)
+            ready = all(map(records.is_open, level_set.levels))
+            note = _time(sum(best), False) if best else _time(sum(older), True) if older else ""
+            place = row.cut_right(142 + (ui.width(note, 15) + 24) * bool(note), 16)
             if ui.button(place, "Run the set", icon="play" if ready else "lock", note=note, size=15):
                 if ready:
                     self.app.open("level", level_set.levels[0], Marathon(level_set, best))
                 else:
                     self._refuse("Open every level of this set to run it in one go.")
             if total := records.set_total(level_set):
-                ui.text(row.cut_right(120), f"Total {clock_text(total)}", 15, bold=True, align="right")
+                words = f"Total {_time(*total)}"
+                ui.text(row.cut_right(ui.width(words, 15, bold=True) + 8), words, 15, bold=True, align="right")
         ui.text(row, level_set.about, 15, style.MUTED)
 
     def _draw_card(self, ui: Ui, card: Area, entry: Entry, focused: bool) -> None:
@@ -121,12 +127,14 @@ class LevelsScreen(Screen):
         elif not records.is_open(entry):
             ui.box(picture, (*style.INK, 165), 8)
             ui.icon(picture, "lock", style.TEXT, 30)
-        elif best := records.best(entry):
-            ui.text(caption.cut_right(62), clock_text(best.ticks), 15, ink, bold=True, align="right")
-            if name := records.medal(entry):
-                ui.medal(Area(picture.right - 50, picture.y + 6, 44, 44), name, 42)
+        elif best := (current := records.best(entry)) or records.best(entry, older=True):
+            words = _time(best.ticks, not current)
+            cell = caption.cut_right(ui.width(words, 15, bold=bool(current)) + 2, 4)
+            ui.text(cell, words, 15, ink if current or focused else style.MUTED, bold=bool(current), align="right")
         elif records.is_finished(entry):
             ui.icon(caption.cut_right(16), "tick", ink)
+        if name := records.medal(entry):
+            ui.medal(Area(picture.right - 50, picture.y + 6, 44, 44), name, 42)
         ui.text(caption, entry.name, 16, ink, bold=True)
 
     def _draw_details(self, ui: Ui, area: Area, entry: Entry) -> None:
@@ -139,10 +147,11 @@ class LevelsScreen(Screen):
             ui.medal(area.cut_left(18, 5), name, 18)
             area.cut_left(ui.text(area, clock_text(ticks(getattr(file.medals, name))), 14, style.MUTED), 16)
         facts = []
-        if program := records.best(entry, "program"):
-            facts.append(f"Program {clock_text(program.ticks)} in {counted(program.summary.steps, 'step')}")
-        if practice := records.best(entry, practice=True):
-            facts.append(f"Practice {clock_text(practice.ticks)}")
-        if older := records.older(entry):
-            facts.append(f"Older version {clock_text(older[0].ticks)}")
+        for label, way, practice in (("Program", "program", False), ("Practice", "driven", True)):
+            current = records.best(entry, way, practice)
+            if best := current or records.best(entry, way, practice, older=True):
+                steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program")
+                facts.append(f"{label} {_time(best.ticks, not current)}{steps}")
+        if older := records.best(entry, older=True):
+            facts.append(f"Older {'rules' if older.summary.key == entry.key else 'version'} {clock_text(older.ticks)}")
         ui.text(area, "  ·  ".join(facts), 14, style.COOL, align="right")

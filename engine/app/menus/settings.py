@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
-from ...macros.library import GESTURES, user_macros
+from ...macros.library import GESTURES, portable_name, user_macros
 from ..input import Nav, Shortcut
 from ..input.meanings import MACROS
 from ..settings import GHOSTS, PRACTICE_SPEEDS, SMOOTHING
@@ -22,7 +22,9 @@ class SettingsScreen(Screen):
         self._tabs = {"General": self._general, "Play": self._play, "Access": self._access}
         self._tab = 0
         self._changed = False
-        self._macros = list(dict.fromkeys(("", *GESTURES, *map(str, user_macros()), *app.settings.macro_slots)))
+        self._macros = list(
+            dict.fromkeys(("", *GESTURES, *map(portable_name, user_macros()), *app.settings.macro_slots))
+        )
 
     def update(self, seconds: float) -> None:
         # Not while drawing, since a new size replaces the surface; nor in mid-drag, which would write every frame.

@@ -7,15 +7,15 @@ import pygame
 
 from ...macros.celebration import Celebration
 from ...play.catalogue import next_level
-from ...play.medals import MEDALS, clock_text, medal
+from ...play.medals import MEDALS, best_medal, clock_text, medal
 from ...saves.records import Outcome
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening
-from ...words import counted
 from ..input import Nav, Shortcut
 from ..live import hud
 from ..replays.saving import export_replay, keep_replay
+from ..replays.watch import way_in_words
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..viewport.playback import Playback
@@ -38,10 +38,12 @@ class ResultsScreen(Screen):
         self.time = play.live.run.won_at or 0
         self.medal = medal(play.live.level.file.medals, self.time)
         self.following = next(iter(play.marathon.remaining), None) if play.marathon else next_level(play.entry)
+        if play.marathon:
+            play.marathon.submit(app.records.set_runs)
         self._age = self._celebrated = 0.0
         self._moment: Playback | None = None
         self._gesture: Celebration | None = None
-        # A run of over an hour outlasts its replay.
+        # A very long run outlasts its replay.
         win = next((event for event in replay.events(self.time, replay.ticks) if event.kind is Happening.WIN), None)
         if win and not self.app.settings.reduced_motion:
             self._show_the_moment(win)
@@ -133,12 +135,13 @@ class ResultsScreen(Screen):
     def _draw_time(self, ui: Ui, column: Area) -> None:
         summary, previous = self.replay.summary, self.outcome.previous
         ui.text(column.cut_top(30, 0), summary.name, style.LARGE, bold=True, align="centre")
-        way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"
-        ui.text(column.cut_top(22, 12), way + "  ·  Practice" * summary.practice, 15, style.MUTED, align="centre")
+        ui.text(column.cut_top(22, 12), way_in_words(summary), 15, style.MUTED, align="centre")
         self._draw_medal(ui, column.cut_top(104, 6))
         ui.text(column.cut_top(58, 0), clock_text(self.time), style.HUGE, bold=True, align="centre")
         if previous is None:
             words, colour = f"{self.medal.capitalize()} medal" if self.medal else "Finished", style.TEXT
+            if older := self.app.records.best(self.play.entry, summary.way, summary.practice, older=True):
+                words += f"  ·  Older best {clock_text(older.ticks)}"
         elif self.time == previous.ticks and not self.outcome.improved:
             words, colour = "Level with the record", style.TEXT
         elif self.outcome.improved:
@@ -187,7 +190,7 @@ class ResultsScreen(Screen):
             time = clock_text(ticks(getattr(medals, name)))
             ui.text(cell.cut_bottom(30), time, 15, style.TEXT if earned else style.MUTED, bold=True, align="centre")
         best = min(self.time, self.outcome.previous.ticks if self.outcome.previous else self.time)
-        held = medal(medals, best)
+        held = best_medal([medal(medals, best), self.app.records.medal(self.play.entry, self.replay.summary.way)])
         if marathon:
             behind = marathon.behind(len(marathon.times))
             words = f"Set so far {clock_text(marathon.total)}" + (f"  ·  {hud.signed(behind)}" if behind else "")

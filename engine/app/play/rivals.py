@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from ...errors import InputError
 from ...play.catalogue import Entry, LevelSet
 from ...saves.replays.replay import Replay, read_replay
 from ...saves.replays.replay_file import Way
+from ...saves.set_runs import SetRuns
 from ...sim.clock import seconds
 from ..shell.screen import Shell
 
@@ -39,9 +41,12 @@ def chosen_rival(app: Shell, entry: Entry) -> Rival | None:
     """The ghost that the settings ask for, if there is one."""
     if app.settings.ghost == "proof" and (proof := proof_of(entry)):
         return Rival("The proof", proof)
-    best = app.records.best(entry, "driven", app.settings.practice) or app.records.best(entry)
-    with suppress(InputError):  # another copy of the game may have beaten it and removed it
-        return Rival("Your best", best.replay()) if best and app.settings.ghost == "best" else None
+    wanted = product((False, True), (app.settings.practice, False)) if app.settings.ghost == "best" else ()
+    for older, practice in wanted:
+        best = app.records.best(entry, "driven", practice, older)
+        if best and best.summary.key == entry.key:  # a ghost from another version of the level would not fit it
+            with suppress(InputError):  # another copy of the game may have beaten it and removed it
+                return Rival("Your older best" if older else "Your best", best.replay())
     return None
 
 
@@ -55,6 +60,7 @@ class Marathon:
     spent: int = 0  # on earlier attempts at the present level
     way: Way = "driven"
     practised: bool = False
+    improved: bool = False  # it is over, and is the best so far
 
     @property
     def total(self) -> int:
@@ -69,6 +75,11 @@ class Marathon:
         self.spent, self.practised = 0, self.practised or replay.summary.practice
         if replay.summary.way == "program":
             self.way = "program"
+
+    def submit(self, set_runs: SetRuns) -> None:
+        """After each win, so that the last is kept whether or not the player goes on to the splits."""
+        if not self.remaining and not self.practised:
+            self.improved = set_runs.submit(self.level_set, self.times, self.way)
 
     def behind(self, levels: int) -> float | None:
         """By how many seconds, after that many levels."""

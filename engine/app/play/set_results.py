@@ -12,10 +12,7 @@ class SetResultsScreen(Screen):
     def __init__(self, app: Shell, marathon: Marathon) -> None:
         super().__init__(app)
         self.marathon = marathon
-        self.improved = not marathon.practised and app.records.submit_set_run(
-            marathon.level_set, marathon.times, marathon.way
-        )
-        app.audio.play(Cue.RECORD if self.improved else Cue.FINISH)
+        app.audio.play(Cue.RECORD if marathon.improved else Cue.FINISH)
 
     def draw(self, ui: Ui) -> None:
         marathon = self.marathon
@@ -25,7 +22,7 @@ class SetResultsScreen(Screen):
             self.back()
         total = body.cut_top(64, 12)
         ui.text(total, clock_text(marathon.total), style.HUGE, bold=True)
-        if self.improved:
+        if marathon.improved:
             ui.text(total, "New record", style.LARGE, style.GOOD, bold=True, align="right")
         heads = body.cut_top(22, 4).inset(16, 0)
         for name, width in [("To best", 84)] * bool(marathon.best) + [("Total", 90), ("Level", 90)]:

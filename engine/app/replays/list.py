@@ -1,16 +1,21 @@
-"""The list of replays: those that the player saved, and the best run of each level."""
+"""The list of replays: those that the player saved, and their records."""
 
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from ...play.catalogue import shipped_levels
+from ...play.catalogue import every_level, shipped_levels
+from ...play.fingerprint import RULES
+from ...play.level_file import Medals
 from ...play.medals import clock_text, medal
+from ...saves.records import Best
 from ...saves.replays.library import Saved, replays_folder, saved_replays
-from ...saves.replays.replay import read_replay
-from ...words import counted
+from ...saves.replays.replay import Replay, read_replay
+from ...saves.replays.replay_file import Summary
 from ..input import Nav
 from ..shell.screen import Screen, Shell
 from ..widgets import Area, Ui, style
-from .watch import WatchScreen
+from .watch import way_in_words
 
 _TABS = "Saved", "Your best"
 _EMPTY = (
@@ -19,12 +24,33 @@ _EMPTY = (
 )
 
 
+class Row(NamedTuple):
+    summary: Summary | None  # None if it cannot be read
+    medal: str | None
+    note: str
+    read: Callable[[], Replay]
+
+
+def _saved_row(saved: Saved, medals: dict[str, Medals | None]) -> Row:
+    """A run of a shipped level under today's rules is judged by its times, whatever the file claims."""
+    summary, earned = saved.summary, None
+    if summary and summary.won_at is not None:
+        judged = summary.rules == RULES and summary.key in medals
+        earned = medal(medals[summary.key], summary.won_at) if judged else summary.medal
+    return Row(summary, earned, saved.path.name, partial(read_replay, saved.path))
+
+
+def _best_row(best: Best) -> Row:
+    edited = best.older and best.record.summary.rules == RULES
+    return Row(best.record.summary, best.medal, "Older version of the level" * edited, best.record.replay)
+
+
 class ReplaysScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        records = (app.records.best(entry, way) for entry in shipped_levels() for way in ("driven", "program"))
-        self._lists = saved_replays(), [Saved(r.path, r.summary, None) for r in records if r and not r.unsaved]
-        self._medals = {entry.key: entry.source.file.medals for entry in shipped_levels() if not entry.error}
+        medals = {entry.key: entry.source.file.medals for entry in shipped_levels() if not entry.error}
+        bests = app.records.all_bests(every_level())
+        self._lists = [_saved_row(saved, medals) for saved in saved_replays()], list(map(_best_row, bests))
         self._tab = int(not self._lists[0] and bool(self._lists[1]))
         self.ui.focus.key = _TABS[self._tab], 0, 0
 
@@ -40,24 +66,20 @@ class ReplaysScreen(Screen):
         for index, row in ui.rows(body, _TABS[self._tab], len(shown), 60):
             self._draw_row(ui, row, shown[index])
 
-    def _draw_row(self, ui: Ui, row: Area, saved: Saved) -> None:
-        touch, summary = ui.touch(row)[1], saved.summary
-        ui.box(row, style.LIT if touch.focused else style.RAISED)
+    def _draw_row(self, ui: Ui, area: Area, row: Row) -> None:
+        touch, summary = ui.touch(area)[1], row.summary
+        ui.box(area, style.LIT if touch.focused else style.RAISED)
         if touch.focused:
-            ui.box(row, style.ACCENT, line=2)
-        inside = row.inset(16, 7)
+            ui.box(area, style.ACCENT, line=2)
+        inside, facts = area.inset(16, 7), ["Cannot be read"]
         ui.icon(inside.cut_left(20, 14), "play" if summary else "warning", style.ACCENT if summary else style.BAD)
         if summary:
-            time = clock_text(summary.won_at) if summary.won_at else "Not won"
+            time = "Not won" if summary.won_at is None else clock_text(summary.won_at)
             ui.text(inside.cut_right(110), time, style.LARGE, bold=True, align="right")
-            if summary.won_at and (earned := medal(self._medals.get(summary.key), summary.won_at)):
-                ui.medal(inside.cut_right(30, 0).move(20, 0), earned, 30)
-            facts = [f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"]
-            facts += ["Practice"] * summary.practice + [saved.path.name] * (self._tab == 0)
-        ui.text(inside.cut_top(24, 0), summary.name if summary else saved.path.name, bold=True)
-        ui.text(inside, "  ·  ".join(facts) if summary else "Cannot be read", style.SMALL, style.MUTED)
+            if row.medal:
+                ui.medal(inside.cut_right(30, 0).move(20, 0), row.medal, 30)
+            facts = [way_in_words(summary), *["Older rules"] * (summary.rules < RULES), *filter(None, [row.note])]
+        ui.text(inside.cut_top(24, 0), summary.name if summary else row.note, bold=True)
+        ui.text(inside, "  ·  ".join(facts), style.SMALL, style.MUTED)
         if touch.chosen:
-            self._watch(saved.path)
-
-    def _watch(self, path: Path) -> None:
-        self.app.push(WatchScreen(self.app, read_replay(path)))
+            self.app.open("watch", row.read())

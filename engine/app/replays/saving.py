@@ -1,10 +1,10 @@
-"""Keeping a run: as a replay at once, or as a GIF or a CSV file behind a progress bar."""
+"""Keeping a run: as a replay at once, or as a GIF, a CSV file or its program behind a progress bar."""
 
 from collections.abc import Generator
 
 from ... import files, paths
 from ...play.medals import clock_text
-from ...saves.replays.library import replays_folder, save_replay
+from ...saves.replays.library import save_replay
 from ...saves.replays.replay import Replay
 from ...view.export import export
 from ..shell.screen import Shell
@@ -12,8 +12,8 @@ from ..shell.work import WorkScreen
 
 
 def keep_replay(app: Shell, replay: Replay) -> None:
-    with files.writing(replays_folder()):
-        app.toast(f"Saved {save_replay(replay, _file_name(replay))}")
+    name = _file_name(replay)
+    app.storage.write(replay, f"your replay {name}", lambda: app.toast(f"Saved {save_replay(replay, name)}"))
 
 
 def export_replay(app: Shell, replay: Replay, suffix: str) -> None:

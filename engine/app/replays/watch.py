@@ -3,9 +3,12 @@
 import pygame
 
 from ...control.actions import Action
+from ...play.fingerprint import RULES
 from ...play.medals import clock_text
 from ...saves.replays.replay import Replay
+from ...saves.replays.replay_file import Summary
 from ...sim.clock import TICKS_PER_SECOND
+from ...words import counted
 from ..input import Nav, Shortcut
 from ..live import hud
 from ..shell.screen import FULL_RATE, Screen, Shell
@@ -29,6 +32,11 @@ _KEYBOARD = {  # columns and rows
     Action.GRIP: (0.55, 2),
     Action.THROW: (3.15, 2),
 }
+
+
+def way_in_words(summary: Summary) -> str:
+    way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"
+    return way + "  ·  Practice" * summary.practice
 
 
 class WatchScreen(Screen):
@@ -74,6 +82,7 @@ class WatchScreen(Screen):
         hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
         hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or tick))
         kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
+        kind += ["Older rules"] * (summary.rules < RULES)
         hud.draw_chip(ui, left, "  ·  ".join(kind), style.ACCENT, left=True)
         bar = ui.panel(area.cut_bottom(52), padding=8)
         self._draw_transport(ui, bar, tick)
@@ -96,15 +105,17 @@ class WatchScreen(Screen):
                 self.playback.seek(0)
 
     def _draw_choices(self, ui: Ui, corner: Area) -> None:
-        column, labels = ui.panel(corner.cut_right(176).cut_top(212), padding=8), self.app.controls.labels
-        rows = iter([column.cut_top(36, 4) for _ in range(5)])
+        exports = {".gif": "GIF", ".csv": "CSV"} | ({".toml": "program"} if self.replay.programs else {})
+        count, labels = 3 + len(exports), self.app.controls.labels
+        column = ui.panel(corner.cut_right(176).cut_top(40 * count + 12), padding=8)
+        rows = iter([column.cut_top(36, 4) for _ in range(count)])
         if ui.button(next(rows), "Race it", size=15, align="left"):
             self.back()
             self.app.open("race", self.replay)
         if ui.button(next(rows), "Camera", size=15, keys=labels(Shortcut.CAMERA)):
             self.viewport.shortcut(Shortcut.CAMERA)
-        for suffix in (".gif", ".csv"):
-            if ui.button(next(rows), f"Export {suffix[1:].upper()}", size=15, align="left"):
+        for suffix, name in exports.items():
+            if ui.button(next(rows), f"Export {name}", size=15, align="left"):
                 export_replay(self.app, self.replay, suffix)
         if ui.button(next(rows), "Back", size=15, keys=labels(Nav.BACK)):
             self.back()

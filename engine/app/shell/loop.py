@@ -21,7 +21,6 @@ from .screen import Screen, Shell
 from .trouble import report_error
 
 LONGEST_FRAME = 0.1  # seconds. After a longer stall the game falls behind the wall clock rather than leaping
-SAVE_INTERVAL = 5.0  # seconds between tries at what could not be saved
 
 _IDLE_RATE = 60  # looks for events each second, when nothing moves
 _HIDDEN_RATE = 10
@@ -37,7 +36,7 @@ class App(Shell):
         self.frames = 0  # drawn so far
         self._laid_out: Screen | None = None
         self._listening: tuple[Screen, Context] | None = None
-        self._undrawn = self._since_saving = 0.0  # seconds
+        self._undrawn = 0.0  # seconds
         self._stopping = False
 
     def stop_on_signals(self) -> None:
@@ -87,10 +86,9 @@ class App(Shell):
             self.audio.update()
             self._keep_window_size(seconds)
             self._undrawn += seconds
-            self._since_saving += seconds
-            if self._since_saving >= SAVE_INTERVAL:
-                self._since_saving = 0.0
-                self.save_work()
+            self.storage.update(seconds)
+            for problem in self.storage.take_problems():
+                self.toast(problem, bad=True)
             if self.toasts.update(seconds):
                 self.redraw()
             if self.screens and not self.window.hidden and self._due():

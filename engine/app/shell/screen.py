@@ -6,8 +6,9 @@ from pathlib import Path
 import pygame
 
 from ...saves.records import Records
+from ...saves.storage import Storage
 from ..input import Context, Controls, Nav, Shortcut
-from ..settings import load_settings, save_settings
+from ..settings import settings_file
 from ..sound import Audio
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
@@ -25,7 +26,9 @@ class Shell:
     """What all screens share: the window, the controls, the sound, the player's data, and the stack itself."""
 
     def __init__(self, exact_size: tuple[int, int] | None = None) -> None:
-        self.settings, notice = load_settings()
+        self.storage = Storage()
+        self._settings_file = settings_file(self.storage)
+        self.settings = self._settings_file.value
         self.window = Window(exact_size or self.settings.window_size, exact=exact_size is not None)
         self.window.set_full_screen(self.settings.full_screen and not exact_size)
         self.controls = Controls(self.settings.keys)
@@ -33,15 +36,12 @@ class Shell:
         self.screens: list[Screen] = []
         self.routes: dict[str, Callable[..., Screen]] = {}  # makers of screens, by name: see app/routes.py
         self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
-        # Each writes whatever it has waiting, and returns a line for the player about each thing still unsaved.
-        self.savers: list[Callable[[], list[str]]] = []
         self.fade, self.toasts = Fade(), Toasts()
-        self.records, self.resolution = Records(), Resolution()
+        self.records, self.resolution = Records(self.storage), Resolution()
         self.visitors: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
         self.last_played: Path | None = None
         self._frames_owed = 0
         self._has_garbage = False  # a closed screen's meshes hang on in cycles, which Python would find too rarely
-        self.toast(notice, bad=True)
 
     @property
     def screen(self) -> "Screen":
@@ -79,8 +79,6 @@ class Shell:
             self._has_garbage |= fade  # never on a restart, which must be instant
         if screens:
             self.screen.enter()
-        for problem in self.records.take_problems():
-            self.toast(problem, bad=True)
         self.redraw()
 
     def redraw(self) -> None:
@@ -93,13 +91,14 @@ class Shell:
 
     def save_work(self) -> list[str]:
         """Writes all that is waiting. Returns, in words, what quitting now would lose."""
-        return [line for save in list(self.savers) for line in save()]
+        self.storage.retry()
+        return self.storage.unsaved
 
     def apply_settings(self) -> None:
         """Makes the window follow the settings, and saves them."""
         self.window.set_full_screen(self.settings.full_screen)
         self.window.set_size(self.settings.window_size)
-        self.toast(save_settings(self.settings), bad=True)
+        self._settings_file.save()
         self.redraw()
 
 

@@ -28,8 +28,7 @@ def save_replay(replay: "Replay", name: str) -> Path:
 
 def saved_replays() -> list[Saved]:
     """Newest first. One that cannot be read is listed with the reason, and left as it is."""
-    found = files.listing(replays_folder(), "*.replay")
-    return [_saved(path) for path in sorted(found, key=lambda path: (-_modified(path), path))]
+    return list(map(_saved, files.newest_first(files.listing(replays_folder(), "*.replay"))))
 
 
 def _saved(path: Path) -> Saved:
@@ -37,10 +36,3 @@ def _saved(path: Path) -> Saved:
         return Saved(path, read_summary(path), None)
     except InputError as error:
         return Saved(path, None, str(error))
-
-
-def _modified(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0.0

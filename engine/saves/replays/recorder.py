@@ -1,164 +1,151 @@
-"""Making a replay as a run is played, and checking one by playing it again."""
+"""Making a replay as a run is played."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any
 
-from ...maths.vector import Array
+from ...macros.macro_file import Macro
+from ...macros.text import as_text, listing_of
+from ...play.command_log import PAGE_TICKS
 from ...play.fingerprint import RULES, level_key
 from ...play.level import Level
+from ...play.medals import medal
 from ...play.packing import deflate
 from ...play.run import Run
-from ...sim.clock import seconds
 from ...sim.command import Command
-from ...sim.snapshot import Snapshot
+from ...sim.snapshot import Event, Happening, Snapshot
 from .replay import Replay
 from .replay_file import FILE_LIMIT, MOST_TICKS, SECTION_LIMIT, UNPACKED_LIMIT, Summary
-from .track import CHUNK_TICKS, Layout, event_rows
+from .track import Layout
 
+_CROWD = 100  # with more blocks than this, poses are kept half as often
+# Once this share of a file's room is used, poses are this many ticks apart, so that a long run still fits.
+_THINNING = (0.85, 3600), (0.75, 240), (0.6, 24)
+_SPARE_SECTIONS = 3  # of room is left over: for the header, and for two chunks whose size is not yet known
 
-class _Result(NamedTuple):
-    ticks: int
-    won_at: int | None
-    splits: tuple[int, ...]
-    hash: str
+_packer = ThreadPoolExecutor(1, "packing")  # with hundreds of blocks in motion, a chunk takes longer than a frame
 
 
 class Recorder:
     """Steps a fresh run and packs its track a chunk at a time, so that a replay is ready the moment it is wanted."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, like: Replay | None = None) -> None:
+        """With `like`, it keeps the columns and the moments that that replay has."""
         assert run.tick == 0, "a replay starts at the start"
-        self.run = run
-        self._layout = Layout(run.level.source)
+        self.run, source = run, run.level.source
+        self._layout, self._planned = (like.layout, iter(like.spans)) if like else (Layout.of(source), iter(()))
+        self._stride = 2 if len(source.file.block) <= _CROWD else 4
+        self._spans: list[range] = []  # of the closed chunks
         self._chunks: list[bytes] = []
-        self._packed = self._unpacked = 0  # bytes
-        self._packing: Future[tuple[bytes, int]] | None = None  # the chunk that was closed last
-        self._result_when_full: _Result | None = None
-        self._commands: list[Command] = []
-        self._poses: list[Array] = [self._layout.pose_row(run.snapshot)]
-        self._events: list[tuple[float, ...]] = []
+        self._packing: Future[tuple[bytes, int, int]] | None = None  # the chunk that was closed last
+        self._packed = self._unpacked = 0  # bytes, with the commands
+        self._outcome_when_full: dict[str, Any] | None = None
+        self._ticks = 0
+        self._open_chunk(run.snapshot)
 
     @property
     def full(self) -> bool:
-        """The replay has reached a limit of its file. The run may go on, unrecorded."""
-        return self._result_when_full is not None
+        """The replay has reached a limit of its file. The run may go on, and only its result is recorded."""
+        return self._outcome_when_full is not None
 
     def step(self, command: Command) -> Snapshot:
         snapshot = self.run.step(command)
-        if self._result_when_full is None:
-            self._commands.append(command.copy())
+        if self._outcome_when_full is None:
+            span, tick = self._span, self._ticks + 1
+            self._ticks = tick
             if snapshot.events:
-                self._events += event_rows(self.run.tick, snapshot.events)
-            if len(self._commands) % self._layout.stride == 0:
-                self._poses.append(self._layout.pose_row(snapshot))
-                if len(self._commands) == CHUNK_TICKS:
+                self._events.append((tick, snapshot.events))
+            if (tick - span.start) % span.step == 0:
+                self._poses.append(snapshot)
+                if tick == span.stop:
                     self._close_chunk()
         return snapshot
 
-    def replay(self, steps: int = 0, practice: bool = False) -> Replay:
-        """The run so far. `steps` is the length of the program, if it was one."""
+    def replay(self, programs: Sequence[Macro] = (), practice: bool = False) -> Replay:
+        """The run so far. `programs` has a macro for each time that one was started."""
         self._take_packed()
-        source, chunks = self.run.level.source, list(self._chunks)
-        if self._commands or not chunks:
-            last = [self._layout.pose_row(self.run.snapshot)] if len(self._commands) % self._layout.stride else []
-            chunks.append(self._pack(self._commands, self._poses + last, self._events)[0])
+        run, source, chunks, spans = self.run, self.run.level.source, list(self._chunks), list(self._spans)
+        if self._ticks > self._span.start or not chunks:
+            spans.append(span := range(self._span.start, self._ticks, self._span.step))
+            chunks.append(self._pack(span, [*self._poses, run.snapshot][: len(span) + 1], self._events)[0])
+        outcome = self._outcome()
+        if (kept := self._outcome_when_full) is not None:
+            cut = any(outcome[field] != kept[field] for field in ("won_at", "failed", "score"))
+            outcome = outcome | {"hash": kept["hash"], "cut": True} if cut else kept
+        texts = dict.fromkeys(as_text(listing_of(macro)) for macro in programs)
+        fitting = [text for text in texts if len(text.encode()) < SECTION_LIMIT]
         summary = Summary(
             name=source.file.name,
             key=level_key(source),
             rules=RULES,
-            way="program" if self.run.programmed else "driven",
+            way="program" if run.programmed else "driven",
             practice=practice,
-            steps=steps,
-            **(self._result_when_full or self._result())._asdict(),
+            steps=sum(len(macro.steps) for macro in programs),
+            programs=len(fitting),
+            ticks=self._ticks,
+            **outcome,
         )
-        replay = Replay(summary, source, chunks)
-        replay.level = self.run.level
+        pages = run.log.full_pages[: self._ticks // PAGE_TICKS] if self.full else run.log.pages()
+        replay = Replay(summary, source, self._layout, pages, chunks, spans, fitting)
+        replay.level = run.level
         return replay
 
-    def _result(self) -> _Result:
+    def _outcome(self) -> dict[str, Any]:
+        """The summary's fields that the commands decide."""
         run = self.run
-        return _Result(run.tick, run.won_at, tuple(run.splits), run.hash())
+        earned = None if run.won_at is None else medal(run.level.file.medals, run.won_at)
+        result: dict[str, Any] = {"won_at": run.won_at, "failed": run.result and run.result.failure}
+        result["score"] = run.result and run.result.score
+        return result | {"medal": earned, "splits": tuple(run.splits), "hash": run.hash()}
+
+    def _open_chunk(self, first: Snapshot) -> None:
+        spare = _SPARE_SECTIONS * SECTION_LIMIT
+        used = max(self._packed / (FILE_LIMIT - spare), self._unpacked / (UNPACKED_LIMIT - spare))
+        stride = next((stride for share, stride in _THINNING if used >= share), self._stride)
+        self._span = range(self._ticks, min(self._ticks + max(stride, PAGE_TICKS), MOST_TICKS), stride)
+        self._poses = [first]
+        self._events: list[tuple[int, Sequence[Event]]] = []
+        if planned := next(self._planned, None):
+            self._span = planned
+        elif used >= 1 or self._ticks >= MOST_TICKS:
+            self._outcome_when_full = self._outcome()
 
     def _close_chunk(self) -> None:
-        """Packs it on another thread: with hundreds of blocks in motion, that takes longer than a frame."""
         self._take_packed()
-        packer = ThreadPoolExecutor(1, "packing")
-        self._packing = packer.submit(self._pack, self._commands, self._poses, self._events)
-        packer.shutdown(wait=False)
-        self._commands, self._poses, self._events = [], self._poses[-1:], []
-        if self._room() < 3 * SECTION_LIMIT:  # this chunk's size may decide whether the replay is full
-            self._take_packed()
-        if self.run.tick >= MOST_TICKS or self._room() < 2 * SECTION_LIMIT:
-            self._result_when_full = self._result()
+        self._spans.append(span := self._span)
+        pages = self.run.log.full_pages[span.start // PAGE_TICKS :]
+        self._packing = _packer.submit(self._pack, span, self._poses, self._events, pages)
+        self._open_chunk(self._poses[-1])
 
-    def _pack(self, commands: list[Command], poses: list[Array], events: list[tuple[float, ...]]) -> tuple[bytes, int]:
-        """The chunk, and its size unpacked."""
-        content = self._layout.pack(commands, poses, events)
-        return deflate(content), len(content)
+    def _pack(
+        self, span: range, poses: list[Snapshot], events: list[tuple[int, Sequence[Event]]], pages: Sequence[bytes] = ()
+    ) -> tuple[bytes, int, int]:
+        """A chunk, and the bytes that it and its pages of commands take, packed and unpacked."""
+        if span.step > self._stride:  # impacts that cannot be seen need not be heard
+            events = [(tick, [e for e in happened if e.kind is not Happening.IMPACT]) for tick, happened in events]
+        content = self._layout.pack(poses, events)
+        chunk = deflate(content)
+        return chunk, sum(map(len, (chunk, *pages))), sum(map(len, (content, *map(zlib.decompress, pages))))
 
     def _take_packed(self) -> None:
         if self._packing:
-            (chunk, size), self._packing = self._packing.result(), None
+            (chunk, packed, unpacked), self._packing = self._packing.result(), None
             self._chunks.append(chunk)
-            self._packed += len(chunk)
-            self._unpacked += size
-
-    def _room(self) -> int:
-        return min(FILE_LIMIT - self._packed, UNPACKED_LIMIT - self._unpacked)
+            self._packed += packed
+            self._unpacked += unpacked
 
 
-def replay_of(run: Run, steps: int = 0) -> Replay:
-    """The replay of a run that had no Recorder, made by playing its commands again."""
-    recorder = recorded(run.level, run.commands)
-    recorder.run.programmed = run.programmed
-    return recorder.replay(steps)
-
-
-class Verdict(NamedTuple):
-    problem: str | None  # how the replay differs from what its commands really do
-    run: Run  # what they really do
-
-    @property
-    def ok(self) -> bool:
-        return self.problem is None
-
-
-def verify(replay: Replay) -> Verdict:
-    recorder = recorded(replay.level, (command for chunk in replay.unpacked() for command in chunk.commands))
-    problem = _difference(replay, recorder.replay())
-    if problem and replay.summary.rules != RULES:
-        problem += f"; it was made under version {replay.summary.rules} of the rules, and these are version {RULES}"
-    return Verdict(problem, recorder.run)
-
-
-def recorded(level: Level, commands: Iterable[Command]) -> Recorder:
+def recorded(level: Level, commands: Iterable[Command], like: Replay | None = None) -> Recorder:
     """A new run of a level, played by these commands."""
-    recorder = Recorder(Run(level))
+    recorder = Recorder(Run(level), like)
     for command in commands:
         recorder.step(command)
     return recorder
 
 
-def _difference(claimed: Replay, true: Replay) -> str | None:
-    said, found = claimed.summary, true.summary
-    if said.won_at != found.won_at:
-        return f"it claims {_outcome(said)}, but its commands give {_outcome(found)}"
-    if (said.name, said.key) != (found.name, found.key):
-        return "it does not hold the level that it claims"
-    for index, (one, other) in enumerate(zip(claimed.chunks, true.chunks, strict=False)):
-        if one != other and zlib.decompress(one) != zlib.decompress(other):  # builds of zlib deflate differently
-            start = seconds(index * CHUNK_TICKS)
-            return (
-                f"its poses part from what its commands give, between {start:g} and {start + seconds(CHUNK_TICKS):g} s"
-            )
-    if said.splits != found.splits:
-        return "its splits are not those that its commands give"
-    if (said.ticks, said.hash) != (found.ticks, found.hash):
-        return "its final state is not the one that its commands give"
-    return None
-
-
-def _outcome(summary: Summary) -> str:
-    return "no win" if summary.won_at is None else f"a win in {seconds(summary.won_at):.3f} s"
+def replay_of(run: Run, programs: Sequence[Macro] = ()) -> Replay:
+    """The replay of a run that had no Recorder, made by playing its commands again."""
+    recorder = recorded(run.level, run.commands)
+    recorder.run.programmed = run.programmed
+    return recorder.replay(programs)

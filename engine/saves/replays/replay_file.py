@@ -15,21 +15,24 @@ from msgspec import Meta
 
 from ... import files
 from ...errors import InputError
-from ...sim.clock import MOST_TICKS
+from ...play.level_file import Medals
+from ...play.medals import Medal, medal
+from ...sim.clock import ticks
 from ...tables import TooNew
 
 MAGIC = b"ELBOW REPLAY"
-FORMAT = 1
+FORMAT = 2
+MOST_TICKS = ticks(10 * 3600)
 FILE_LIMIT = 100_000_000  # bytes
 UNPACKED_LIMIT = 250_000_000  # bytes, of all sections together; they are only ever unpacked one at a time
 SECTION_LIMIT = 8_000_000  # bytes, unpacked
 
 _PREFIX = struct.Struct("<12sIII")  # magic, format, and the length and CRC-32 of all that follows
 _LENGTH = struct.Struct("<I")
-_MOST_SECTIONS = 4000
+_MOST_SECTIONS = 40_000  # a page of commands and a chunk for each two seconds, and some to spare
 
 Way = Literal["driven", "program"]
-Ticks = Annotated[int, Meta(ge=0, le=MOST_TICKS)]
+Ticks = Annotated[int, Meta(ge=0, le=2**40)]
 Hex = Annotated[str, Meta(max_length=128, pattern=r"^[0-9a-f]+\Z")]
 Content = TypeVar("Content")
 
@@ -43,14 +46,23 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     way: Way
     practice: bool
     steps: Annotated[int, Meta(ge=0, le=10_000_000)]  # of the macros that a program run used
-    ticks: Ticks
+    programs: Annotated[int, Meta(ge=0)] = 0  # how many of those macros it holds
+    ticks: Annotated[int, Meta(ge=0, le=MOST_TICKS)]
     won_at: Ticks | None
+    failed: Annotated[str, Meta(max_length=1000)] | None = None  # why
+    score: int | None = None
+    medal: Medal | None = None  # by the times that the level had then
+    cut: bool = False  # the run outlasted the replay, so its result lies beyond `ticks`
     splits: tuple[Ticks, ...]
     hash: Hex
 
     def __post_init__(self) -> None:
-        if (self.won_at or 0) > self.ticks:
+        if (self.won_at or 0) > self.ticks and not self.cut:
             raise ValueError("it is won after its end")
+
+
+class _MedalTimes(msgspec.Struct):
+    medals: Medals | None = None
 
 
 class Damaged(InputError):
@@ -70,18 +82,19 @@ def is_replay(path: Path) -> bool:
 
 def read_summary(path: Path) -> Summary:
     with files.reading(path) as file:
-        return _summary(file, path)
+        return _summary(file, path)[1]
 
 
-def read_sections(path: Path) -> tuple[Summary, list[bytes]]:
+def read_sections(path: Path) -> tuple[int, Summary, list[bytes]]:
+    """The format, the summary, and the sections after it."""
     with files.reading(path) as file:
-        summary = _summary(file, path)
+        version, summary = _summary(file, path)
         sections: list[bytes] = []
         while section := _section(file, path):
             sections.append(section)
             if len(sections) > _MOST_SECTIONS:
-                raise Damaged(path, "it has more sections than an hour needs")
-        return summary, sections
+                raise Damaged(path, "it has more sections than the longest run needs")
+        return version, summary, sections
 
 
 def inflate(section: bytes, origin: object) -> bytes:
@@ -95,15 +108,15 @@ def inflate(section: bytes, origin: object) -> bytes:
     return content
 
 
-def decode_json(content: bytes, schema: type[Content], origin: object) -> Content:
+def _decode_json(content: bytes, schema: type[Content], origin: object) -> Content:
     try:
         return msgspec.json.decode(content, type=schema)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Damaged(origin, error) from None
 
 
-def _summary(file: BinaryIO, path: Path) -> Summary:
-    """Checks the whole file, a piece at a time, before believing anything in it."""
+def _summary(file: BinaryIO, path: Path) -> tuple[int, Summary]:
+    """The format and the summary. It checks the whole file, a piece at a time, before believing anything in it."""
     prefix = file.read(_PREFIX.size)
     if not prefix or not MAGIC.startswith(prefix[: len(MAGIC)]):
         raise InputError(f"{path}: {'is not an Elbow Room replay' if prefix else 'is empty, so it is not a replay'}")
@@ -120,10 +133,15 @@ def _summary(file: BinaryIO, path: Path) -> Summary:
     found = 0
     while piece := file.read(1 << 16):
         found = zlib.crc32(piece, found)
-    if (found, size, version) != (checksum, whole, FORMAT):
+    if (found, size) != (checksum, whole) or not version:
         raise Damaged(path, "its checksum does not match its content")
     file.seek(_PREFIX.size)
-    return decode_json(_section(file, path), Summary, path)
+    summary, place = _decode_json(_section(file, path), Summary, path), file.tell()
+    if version == 1 and summary.won_at is not None:  # it names no medal, but its level has the times
+        level, _ = _decode_json(inflate(_section(file, path), path), tuple[_MedalTimes, msgspec.Raw], path)
+        summary = msgspec.structs.replace(summary, medal=medal(level.medals, summary.won_at))
+        file.seek(place)
+    return version, summary
 
 
 def _section(file: BinaryIO, path: Path) -> bytes:

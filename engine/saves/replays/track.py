@@ -1,125 +1,150 @@
-"""The track: a run's commands, poses and events, in chunks of two seconds that each stand alone.
+"""The track: a run's poses and events, for watching, in chunks that each stand alone.
 
-Every constant here is part of the replay format.
+A pose is a row of whole numbers. A replay lists its groups of columns and its kinds of event by name, and a reader
+passes over those that it does not know, so a new one needs no new format.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Annotated, NamedTuple
 
+import msgspec
 import numpy as np
+from msgspec import Meta
 
 from ...maths.vector import Array
 from ...play.level_file import LevelSource
 from ...play.packing import Packed, pack, split
-from ...sim.command import TARGETS, Command
+from ...sim.command import TARGETS
 from ...sim.snapshot import NO_BLOCK, ArmState, Event, Happening, Snapshot
 
-CHUNK_TICKS = 240
-EVENTS_PER_TICK = 8  # the rest, always the softest impacts, would be neither seen nor heard
-
-# Steps to the unit, as poses are rounded.
+# Steps to the unit, as values are rounded. Those of events are part of the format.
 _PER_RADIAN = 2**14
 _PER_METRE_OF_BEND = 2**19
 _PER_METRE = 50_000
 _PER_QUATERNION = 2**13
 _PER_OPENING = 256
 _PER_SPEED = 1000
+_PER_LAG = 2**16
 
-_KINDS = "GRAB", "MISS", "RELEASE", "IMPACT", "RETURN", "SCORE", "WIN"  # only append
+_OPTIONAL = {"lags"}  # groups that a snapshot may leave empty, and so may a replay
+
 _EVENT_COLUMNS = 7  # tick, kind, block, x, y, z, speed
-_CROWD = 100  # with more blocks than this, poses are kept half as often
+_EVENTS_PER_TICK = 8  # the rest, always the softest impacts, would be neither seen nor heard
+_EVENTS_PER_CHUNK = 240 * _EVENTS_PER_TICK
+_MOST_COLUMNS = 50_000  # in a pose, so that a small file cannot ask for a vast table
+
+
+class Group(msgspec.Struct, frozen=True):
+    """Neighbouring columns of a pose."""
+
+    name: str
+    columns: Annotated[int, Meta(ge=0)]
+    steps: tuple[Annotated[int, Meta(ge=1, le=2**31)], ...]  # to the unit: one for all its columns, or one for each
 
 
 class Chunk(NamedTuple):
-    commands: Array  # (ticks, arms, columns)
-    pose_ticks: list[int]  # from the tick before its first command to that after its last
+    pose_ticks: list[int]  # from its span's start to its stop, both included
     poses: Array  # (len(pose_ticks), columns)
     events: Array  # (events, columns)
 
 
+def groups_of(source: LevelSource) -> tuple[Group, ...]:
+    """The groups that a run of this level records. Each is named after its field of the Snapshot."""
+    groups, blocks = [], len(source.file.block)
+    shuttles = sum(bool(table.travel) for table in source.file.solid) + sum(bool(z.travel) for z in source.file.zone)
+    for number, arm in enumerate(source.arms, 1):
+        steps = (_PER_RADIAN,) * len(arm.joint) + (_PER_METRE_OF_BEND,) * 3 * len(arm.segment)
+        groups += [
+            Group(f"arm{number}.q", len(steps), steps),
+            Group(f"arm{number}.opening", 1, (_PER_OPENING,)),
+            Group(f"arm{number}.holding", 1, (1,)),
+        ]
+    return (
+        *groups,
+        Group("progress", len(source.file.goal), (1,)),
+        Group("positions", 3 * blocks, (_PER_METRE,)),
+        Group("orientations", 4 * blocks, (_PER_QUATERNION,)),
+        Group("lags", shuttles, (_PER_LAG,)),
+    )
+
+
+def command_shape(source: LevelSource) -> tuple[int, int]:
+    return len(source.arms), TARGETS + max(len(arm.joint) + 3 * len(arm.segment) for arm in source.arms)
+
+
 class Layout:
-    """The columns of a level's track. A pose is each arm's joints, opening and block; progress; then the blocks."""
+    """Converts between snapshots and the rows of a track."""
 
-    def __init__(self, source: LevelSource) -> None:
-        self.blocks, self.goals = len(source.file.block), len(source.file.goal)
-        self.stride = 2 if self.blocks <= _CROWD else 4  # ticks between poses
-        joints = [[_PER_RADIAN] * len(arm.joint) + [_PER_METRE_OF_BEND] * 3 * len(arm.segment) for arm in source.arms]
-        self.joint_counts = [len(arm) for arm in joints]
-        self.command_shape = len(joints), TARGETS + max(self.joint_counts)
-        arms = [steps for arm in joints for steps in (*arm, _PER_OPENING, 1)]
-        blocks = [_PER_METRE] * 3 * self.blocks + [_PER_QUATERNION] * 4 * self.blocks
-        self.steps = np.array(arms + [1] * self.goals + blocks, float)
+    def __init__(self, source: LevelSource, groups: Sequence[Group], kinds: Sequence[str]) -> None:
+        """Raises ValueError if the groups do not fit the level."""
+        self.groups, self.kinds = tuple(groups), tuple(kinds)
+        starts = list(accumulate((group.columns for group in groups), initial=0))
+        self.columns, self._arms = starts[-1], len(source.arms)
+        wanted = {group.name: group.columns for group in groups_of(source)}
+        self._known = {g.name: (g, start) for g, start in zip(groups, starts, strict=False) if g.name in wanted}
+        found = {name: g.columns for name, (g, _) in self._known.items() if len(g.steps) in (1, g.columns)}
+        needed = {name: columns for name, columns in wanted.items() if name in self._known or name not in _OPTIONAL}
+        if self.columns > _MOST_COLUMNS or found != needed:
+            raise ValueError("its columns do not fit the level")
+        self._blocks = wanted["positions"] // 3
 
-    def pose_row(self, snapshot: Snapshot) -> Array:
-        arms = [part for arm in snapshot.arms for part in (arm.q, (arm.opening, arm.holding))]
-        progress = snapshot.progress or (0,) * self.goals
-        return np.concatenate((*arms, progress, snapshot.positions.ravel(), snapshot.orientations.ravel()))
+    @classmethod
+    def of(cls, source: LevelSource) -> "Layout":
+        return cls(source, groups_of(source), [kind.name for kind in Happening])
+
+    def pack(self, poses: Sequence[Snapshot], events: Sequence[tuple[int, Sequence[Event]]]) -> bytes:
+        """A chunk. `events` has each tick at which something happened, and what."""
+        table = np.zeros((len(poses), self.columns))
+        for name, (group, start) in self._known.items():
+            part, _, field = name.rpartition(".")
+            holders = [pose.arms[int(part.removeprefix("arm")) - 1] for pose in poses] if part else poses
+            values = [getattr(holder, field) for holder in holders]
+            if name in _OPTIONAL:
+                values = [value if len(value) else (0,) * group.columns for value in values]
+            table[:, start : start + group.columns] = np.array(values).reshape(len(poses), -1) * group.steps
+        rows = [row for tick, happened in events for row in self._event_rows(tick, happened)][-_EVENTS_PER_CHUNK:]
+        return pack(_rounded(table)) + pack(_rounded(np.array(rows, float).reshape(-1, _EVENT_COLUMNS)))
+
+    def split(self, content: bytes, span: range) -> list[Packed]:
+        """The tables of the chunk that has poses at the ticks of `span`. Raises ValueError if they do not fit."""
+        poses = len(span) + 1
+        return split(content, [(range(poses, poses + 1), self.columns), (range(_EVENTS_PER_CHUNK + 1), _EVENT_COLUMNS)])
+
+    def unpack(self, content: bytes, span: range) -> Chunk:
+        return Chunk([*span, span.stop], *(table.unpacked() for table in self.split(content, span)))
 
     def snapshot(self, tick: int, row: Array) -> Snapshot:
         """Whatever the row holds, its indices are those of real blocks and its rotations are rotations."""
-        values, arms, place = row / self.steps, [], 0
-        for count in self.joint_counts:
-            opening, holding = values[place + count : place + count + 2].tolist()
-            arms.append(ArmState(values[place : place + count], min(max(opening, 0.0), 1.0), self._block(holding)))
-            place += count + 2
-        progress = tuple(min(max(int(count), 0), self.blocks) for count in values[place : place + self.goals])
-        blocks = values[place + self.goals :]
-        positions, orientations = blocks[: 3 * self.blocks].reshape(-1, 3), blocks[3 * self.blocks :].reshape(-1, 4)
+        values = {name: row[start : start + g.columns] / g.steps for name, (g, start) in self._known.items()}
+        arms = []
+        for number in range(1, self._arms + 1):
+            q, opening, holding = (values[f"arm{number}.{field}"] for field in ("q", "opening", "holding"))
+            arms.append(ArmState(q, min(max(opening.item(), 0.0), 1.0), self._block(holding.item())))
+        orientations = values["orientations"].reshape(-1, 4)
         orientations[~orientations.any(axis=1), 0] = 1.0
         orientations /= np.linalg.norm(orientations, axis=1, keepdims=True)
-        return Snapshot(tick, tuple(arms), positions, orientations, progress=progress)
+        progress = tuple(min(max(int(count), 0), self._blocks) for count in values["progress"])
+        lags = tuple(min(max(float(lag), -1.0), 1.0) for lag in values.get("lags", ()))
+        positions = values["positions"].reshape(-1, 3)
+        return Snapshot(tick, tuple(arms), positions, orientations, progress=progress, lags=lags)
 
-    def events(self, rows: Array) -> list[Event]:
-        return [
-            Event(
-                Happening[_KINDS[kind]],
-                (x / _PER_METRE, y / _PER_METRE, z / _PER_METRE),
-                self._block(block),
-                abs(speed) / _PER_SPEED,
-            )
-            for _, kind, block, x, y, z, speed in rows.tolist()
-            if 0 <= kind < len(_KINDS)
-        ]
+    def events(self, rows: Array) -> Iterator[Event]:
+        for _, kind, block, x, y, z, speed in rows.tolist():
+            if 0 <= kind < len(self.kinds) and self.kinds[kind] in Happening.__members__:
+                at = x / _PER_METRE, y / _PER_METRE, z / _PER_METRE
+                yield Event(Happening[self.kinds[kind]], at, self._block(block), abs(speed) / _PER_SPEED)
 
-    def pack(self, commands: Sequence[Command], poses: Sequence[Array], events: Sequence[Sequence[float]]) -> bytes:
-        arms, columns = self.command_shape
-        tables = (
-            np.array(commands, np.int32).reshape(-1, arms * columns),
-            _rounded(np.array(poses) * self.steps),
-            _rounded(np.array(events, float).reshape(-1, _EVENT_COLUMNS)),
-        )
-        return b"".join(map(pack, tables))
-
-    def split(self, content: bytes, span: range) -> list[Packed]:
-        """The tables of the chunk that holds the commands `span`. Raises ValueError if they do not fit."""
-        (arms, columns), ticks, poses = self.command_shape, len(span), len(span[:: self.stride]) + 1
-        shapes = (
-            (range(ticks, ticks + 1), arms * columns),
-            (range(poses, poses + 1), len(self.steps)),
-            (range(ticks * EVENTS_PER_TICK + 1), _EVENT_COLUMNS),
-        )
-        return split(content, shapes)
-
-    def unpack(self, content: bytes, span: range) -> Chunk:
-        commands, poses, events = (table.unpacked() for table in self.split(content, span))
-        return Chunk(commands.reshape(-1, *self.command_shape), [*span[:: self.stride], span.stop], poses, events)
+    def _event_rows(self, tick: int, events: Sequence[Event]) -> Iterator[tuple[float, ...]]:
+        if len(events) > _EVENTS_PER_TICK:
+            events = sorted(events, key=lambda event: (event.kind is Happening.IMPACT, -event.speed))
+        for event in events[:_EVENTS_PER_TICK]:
+            if event.kind.name in self.kinds:
+                at = (_PER_METRE * value for value in event.at)
+                yield tick, self.kinds.index(event.kind.name), event.block, *at, event.speed * _PER_SPEED
 
     def _block(self, index: float) -> int:
-        return int(index) if 0 <= index < self.blocks else NO_BLOCK
-
-
-def spans(ticks: int) -> list[range]:
-    """The commands in each chunk. Even a run of no ticks has one, for its first pose."""
-    return [range(start, min(start + CHUNK_TICKS, ticks)) for start in range(0, max(ticks, 1), CHUNK_TICKS)]
-
-
-def event_rows(tick: int, events: Sequence[Event]) -> list[tuple[float, ...]]:
-    if len(events) > EVENTS_PER_TICK:
-        events = sorted(events, key=lambda event: (event.kind is Happening.IMPACT, -event.speed))[:EVENTS_PER_TICK]
-    return [
-        (tick, _KINDS.index(kind.name), block, x * _PER_METRE, y * _PER_METRE, z * _PER_METRE, speed * _PER_SPEED)
-        for kind, (x, y, z), block, speed in events
-    ]
+        return int(index) if 0 <= index < self._blocks else NO_BLOCK
 
 
 def _rounded(values: Array) -> Array:

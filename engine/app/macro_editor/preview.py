@@ -12,7 +12,8 @@ from ...macros.program import SETTLING_TICKS, Rehearsal, start_macro
 from ...macros.recorder import MacroRecorder
 from ...macros.sequencer import Sequencer
 from ...play.level import Level
-from ...sim.snapshot import Snapshot
+from ...sim.clock import ticks
+from ...sim.snapshot import Happening, Snapshot
 from ...view.overlay import Marker, Overlay, Polyline
 from ..live.live_run import LiveRun
 from ..shell.screen import Shell
@@ -21,6 +22,7 @@ from ..widgets import Ui, style
 _BUDGET = 0.008  # seconds of each frame for simulating out of sight
 _STALE_FRAMES = 12  # the old path stays this long while the new one is worked out, so that it does not flicker
 _MOST_TRAILS = 120
+_LONGEST_FLIGHT = ticks(4)  # that recording waits for: a belt may keep a block moving for ever
 
 
 class State(Enum):
@@ -30,7 +32,7 @@ class State(Enum):
     RECORDING = auto()
 
 
-class Bench:
+class MacroPreview:
     def __init__(self, app: Shell, level: Level, draft: Draft) -> None:
         self.app, self.draft = app, draft
         self.live = LiveRun(app, level)
@@ -40,6 +42,7 @@ class Bench:
         self._start = self.live.run.snapshot
         self._recorder: MacroRecorder | None = None
         self._winding_to: int | None = None  # it is hurrying through this many steps, to begin from there
+        self._landed_by = 0  # the tick by which a block that was let go on the way has landed
         self._ended_at = 0  # the tick at which the macro ended
         self._listing, self._waited = draft.listing, 0
         self.rehearsal = self._next = Rehearsal(level, draft.listing.macro)
@@ -111,18 +114,25 @@ class Bench:
         self.stop()
         self.live.restart()
         self.sequencer = start_macro(self.live.run, self.live.command_source, self.draft.listing.macro)
-        self.state, self._winding_to = state, done
+        self.state, self._winding_to, self._landed_by = state, done, 0
 
     def _wind_on(self, done: int) -> None:
+        """Simulates the first `done` steps out of sight. Recording also waits for what they let go to land."""
         sequencer, run, command_source = self.sequencer, self.live.run, self.live.command_source
         assert sequencer
+
+        def winding() -> bool:
+            flying = self.state is State.RECORDING and run.tick < self._landed_by and not run.settled
+            return flying or (sequencer.done < done and bool(command_source.script))
+
         until, pause_at, sequencer.pause_at = perf_counter() + _BUDGET, sequencer.pause_at, done
-        while sequencer.done < done and command_source.script and perf_counter() < until:
-            run.step(command_source.command())
+        while winding() and perf_counter() < until:
+            if any(event.kind is Happening.RELEASE for event in run.step(command_source.command()).events):
+                self._landed_by = run.tick + _LONGEST_FLIGHT
         sequencer.pause_at = pause_at
         if sequencer.failed:
             self._follow()
-        elif sequencer.done >= done:
+        elif sequencer.done >= done and not winding():
             self._winding_to = None
             if self.state is State.RECORDING:
                 command_source.stop()

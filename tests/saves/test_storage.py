@@ -4,16 +4,17 @@ import subprocess
 import sys
 from typing import Literal
 
+import msgspec
 import pytest
 from sample_runs import ROOT, write
 
 from engine import files
-from engine.saves.store import Store
-from engine.tables import Table
+from engine.saves.shared_file import SharedFile
+from engine.saves.storage import Storage
 
 
-class Options(Table):
-    format: Literal[1] = 1
+class Options(msgspec.Struct):
+    format: Literal[3] = 3
     volume: float = 0.5
     name: str = ""
 
@@ -23,55 +24,54 @@ def path(home):
     return home / "options.toml"
 
 
+def opened(path, storage=None):
+    return SharedFile(storage or Storage(), path, Options, "your options")
+
+
 def test_what_is_saved_comes_back_with_its_version(path):
-    store = Store(path, Options)
-    assert (store.value, store.take_problems()) == (Options(), [])
-    assert store.save(Options(name='Zoë "\n[x]'))
-    assert Store(path, Options).value.name == 'Zoë "\n[x]'
-    assert "format = 1" in path.read_text("utf-8")
+    file = opened(path)
+    file.value.name = 'Zoë "\n[x]'
+    assert file.save()
+    assert opened(path).value == Options(name='Zoë "\n[x]')
+    assert "format = 3" in path.read_text("utf-8")
 
 
-def test_two_copies_keep_each_others_changes(path):
-    one, other = Store(path, Options), Store(path, Options)
-    one.save(Options(volume=1))
-    other.save(Options(name="other"))
-    assert Store(path, Options).value == Options(volume=1, name="other")
-    one.save(Options())
-    assert Store(path, Options).value == Options(name="other")
+@pytest.mark.parametrize("version", ["1", "2.0", "3"])
+def test_a_new_format_does_not_make_an_earlier_one_look_damaged(path, version):
+    assert opened(write(path, f"Format = {version}\nvolume = 1")).value == Options(volume=1)
 
 
 def test_every_damaged_file_is_kept(path):
-    damage = [b"volume = ", b"\xff\x00", b'volume = "loud"']
+    damage, storage = [b"volume = ", b"\xff\x00", b'volume = "loud"', b"format = 0"], Storage()
     for content in damage:
-        store = Store(write(path, content), Options)
-        assert "set aside" in store.take_problems()[0]
-        assert store.save(Options(volume=1))
+        file = opened(write(path, content), storage)
+        assert "set aside" in storage.take_problems()[0]
+        assert file.save()
     assert {aside.read_bytes() for aside in path.parent.glob("*.damaged")} == set(damage)
 
 
 def test_a_newer_file_is_left_alone(path):
-    store = Store(write(path, "format = 2\nsparkle = true"), Options)
-    assert not store.save(Options(volume=1))
-    assert (store.value.volume, path.read_text()) == (1, "format = 2\nsparkle = true")
-    [problem] = store.take_problems()
-    assert "newer" in problem
+    file = opened(write(path, "format = 4\nsparkle = true"), storage := Storage())
+    assert "newer" in storage.take_problems()[0]
+    assert not file.save()
+    assert (storage.unsaved, path.read_text()) == (["Your options"], "format = 4\nsparkle = true")
 
 
 @pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES), ("mkdir", errno.EROFS)])
 def test_a_failed_write_leaves_the_old_file_whole_and_is_tried_again(call, code, path, monkeypatch):
-    store = Store(path, Options)
-    store.save(Options(name="kept"))
+    file = opened(write(path, 'name = "kept"'), storage := Storage())
+    file.value.name = "new"
 
     def fail(*arguments, **options):
         raise OSError(code, os.strerror(code))
 
     with monkeypatch.context() as patch:
         patch.setattr(os if call == "fsync" else type(path), call, fail)
-        assert not store.save(Options(name="new"))
-    assert os.strerror(code) in store.take_problems()[0]
-    assert (Store(path, Options).value.name, list(path.parent.iterdir())) == ("kept", [path])
-    assert store.save(store.value)
-    assert Store(path, Options).value.name == "new"
+        assert not file.save()
+    assert os.strerror(code) in storage.take_problems()[0]
+    assert (opened(path).value.name, list(path.parent.iterdir())) == ("kept", [path])
+    storage.retry()
+    assert opened(path).value.name == "new"
 
 
 def test_a_save_waits_for_a_file_that_windows_has_briefly_locked(path, monkeypatch):
@@ -87,7 +87,8 @@ def test_a_save_waits_for_a_file_that_windows_has_briefly_locked(path, monkeypat
     assert files.write_atomically(path, b"new").read_bytes() == b"new"
 
 
-def test_a_kill_in_mid_write_leaves_the_old_file_whole(path):
+@pytest.mark.parametrize("next_time", [lambda path: Storage(), lambda path: files.write_atomically(path, b"old")])
+def test_a_kill_in_mid_write_leaves_the_old_file_whole_and_is_tidied_next_time(path, next_time):
     write(path, "old")
     script = (
         "import os, pathlib, sys; from engine import files\n"
@@ -95,6 +96,20 @@ def test_a_kill_in_mid_write_leaves_the_old_file_whole(path):
     )
     assert subprocess.run([sys.executable, "-c", script, path], cwd=ROOT).returncode == 9
     assert (path.read_text(), files.listing(path.parent, "*")) == ("old", [path])
+    assert len(list(path.parent.iterdir())) == 2
+    next_time(path)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_tidying_spares_a_write_in_progress_and_the_users_own_files(path, tmp_path):
+    with files.replacing(path) as file:
+        file.write(b"slow")
+        Storage()
+        files.write_new(path.parent, "quick", ".txt", b"")
+    assert path.read_text() == "slow"
+    notes = write(tmp_path / "work" / ".writing-notes.txt", "mine")
+    files.write_atomically(notes.with_name("run.gif"), b"")
+    assert notes.exists()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="uses links and modes")

@@ -1,0 +1,72 @@
+"""The default that each field of a level or an arm had when the field was first released.
+
+Stored runs depend on these, and not on today's defaults: a replay that lacks a field is given this value, and a level's
+key leaves out a field that has it. So a release may add a field or change a default, and no stored run changes.
+Add each new field here. Never change a value.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from ..tables import Table
+from .level_file import LevelSource
+
+_ZERO = [0, 0, 0]
+_MOVING = {"travel": None, "period": 6}
+
+FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
+    "LevelFile": {"brief": "", "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
+    | {"block": [], "solid": [], "zone": [], "goal": []},
+    "CameraTable": {"yaw": None, "pitch": None, "zoom": 1},
+    "WorldTable": {"gravity": None, "bounce": None, "friction": None, "drag": None, "throw_share": None, "sleep": True},
+    "ArmTable": {"at": None, "yaw": 0, "limits": {}, "start": None},
+    "BlockTable": {"size": None, "yaw": 0, "pitch": 0, "velocity": _ZERO, "weight": 1},
+    "SolidTable": {"yaw": 0, "pitch": 0, "belt": 0, **_MOVING},
+    "ZoneTable": {"wall": 0, "yaw": 0, **_MOVING},
+    "GoalTable": {"count": 1, "colour": None, "upright": False, "knocked": False},
+    "ArmFile": {"about": "", "look": None, "home": None, "start": None, "clearance": 0, "encoder_sign": 1}
+    | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": []},
+    "Joint": {"zero": 0, "limits": None, "width": None, "shift": _ZERO},
+    "Segment": {"radius": 30, "spool": 3, "mass": 40, "bend": 70, "stretch": None},
+    "Frame": {"at": _ZERO, "x_axis": [1, 0, 0], "z_axis": [0, 0, 1]},
+    "Gripper": {"opening": None, "closed": 0, "centre": 0, "points": "z", "swivel": False, "servo": None},
+    "Post": {"at": [0, 0], "top": 0, "bottom": None, "drawn": True},
+    "Play": {"speed": None, "carry": 0.6, "gravity": 9810, "bounce": 0.2, "friction": 0.6, "drag": 0}
+    | {"throw_share": 1, "floor": "floor", "celebration": None},
+}
+
+_describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+
+def with_every_field(value: Any) -> Any:
+    """Tables as plain data that states their defaults too."""
+    if isinstance(value, Table):
+        return {name: with_every_field(field) for name, field in msgspec.structs.asdict(value).items()}
+    return [with_every_field(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def stored_source(data: Any) -> LevelSource:
+    """The level that a replay holds. Raises msgspec.ValidationError."""
+    return msgspec.convert(_completed(data, _describe(LevelSource)), LevelSource)
+
+
+def _completed(value: Any, wanted: inspect.Type) -> Any:
+    for option in wanted.types if isinstance(wanted, inspect.UnionType) else (wanted,):
+        match option, value:
+            case inspect.StructType(), dict():
+                table = FIRST_DEFAULTS.get(option.cls.__name__, {}) | value
+                for field in (field for field in option.fields if field.name in table):
+                    table[field.name] = item = _completed(table[field.name], field.type)
+                    # A default of 0 must not come back as 0.0, whose negative is another number: -0.0.
+                    if repr(tuple(item) if isinstance(item, list) else item) == repr(field.default):
+                        del table[field.name]
+                return table
+            case inspect.NamedTupleType(), list() if len(value) == len(option.fields):
+                return [_completed(item, field.type) for item, field in zip(value, option.fields, strict=True)]
+            case inspect.CollectionType(item_type=inspect.StructType()), list():
+                return [_completed(item, option.item_type) for item in value[: (option.max_length or len(value)) + 1]]
+    return value

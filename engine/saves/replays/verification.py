@@ -1,0 +1,65 @@
+"""Checking what a replay claims, by simulating its commands again."""
+
+import zlib
+from typing import NamedTuple
+
+from ...play.fingerprint import RULES
+from ...play.medals import clock_text
+from ...play.run import Run
+from ...sim.clock import seconds
+from .recorder import recorded
+from .replay import Replay
+from .replay_file import Summary
+from .track import groups_of
+
+
+class Verdict(NamedTuple):
+    problem: str | None  # why the replay is not confirmed
+    run: Run  # what its commands really do
+    comparable: bool  # it has today's rules and all its commands, so any problem is a false claim
+
+    @property
+    def ok(self) -> bool:
+        return self.problem is None
+
+
+def verify(replay: Replay) -> Verdict:
+    recorder = recorded(replay.level, replay.each_command(), like=replay)
+    comparable = replay.summary.rules == RULES and not replay.summary.cut
+    return Verdict(_problem(replay, recorder.replay()), recorder.run, comparable)
+
+
+def _problem(claimed: Replay, true: Replay) -> str | None:
+    said, found = claimed.summary, true.summary
+    if said.rules != RULES:
+        return (
+            f"it was made under {'older' if said.rules < RULES else 'newer'} rules (version {said.rules}; this game "
+            f"has version {RULES}), so it cannot be confirmed here. It can still be watched, exported and raced"
+        )
+    if said.cut:
+        return f"it holds only the first {clock_text(said.ticks)} of its run, so its result cannot be confirmed"
+    if (said.won_at, said.failed, said.score, said.medal) != (found.won_at, found.failed, found.score, found.medal):
+        return f"it claims {_outcome(said)}, but its commands give {_outcome(found)}"
+    if (said.name, said.key) != (found.name, found.key):
+        return "it does not hold the level that it claims"
+    if not set(claimed.layout.groups) <= set(groups_of(claimed.source)):
+        return "its poses have columns that this game does not record"
+    for span, one, other in zip(claimed.spans, claimed.chunks, true.chunks, strict=False):
+        if one != other and zlib.decompress(one) != zlib.decompress(other):  # builds of zlib deflate differently
+            start, stop = seconds(span.start), seconds(span.stop)
+            return f"its poses part from what its commands give, between {start:g} and {stop:g} s"
+    if list(claimed.spans) != list(true.spans):
+        return "its poses are not at the moments that a recording keeps"
+    if said.splits != found.splits:
+        return "its splits are not those that its commands give"
+    if (said.ticks, said.hash) != (found.ticks, found.hash):
+        return "its final state is not the one that its commands give"
+    return None
+
+
+def _outcome(summary: Summary) -> str:
+    if summary.won_at is not None:
+        words = f"a win in {seconds(summary.won_at):.3f} s with {summary.medal or 'no medal'}"
+    else:
+        words = f"a failure ({summary.failed})" if summary.failed else "no win"
+    return words if summary.score is None else f"{words} and a score of {summary.score}"
