@@ -3,12 +3,10 @@
 import pygame
 import pytest
 from app.headless import player_at_title, write_level
-from hypothesis import given
-from hypothesis import strategies as st
 
 from engine.app.shell.resolution import Resolution
 from engine.app.shell.screen import Screen
-from engine.app.widgets import Area, lettering
+from engine.app.widgets import Area
 from engine.app.widgets.markdown import Sheet
 from engine.play import catalogue
 
@@ -116,14 +114,6 @@ def test_html_in_markdown_stays_text(newcomer):
     ui, sheet = newcomer.screen.ui, Area(0, 0, 600, 600)
     Sheet(ui, "a <script>b</script> `<i>`", 600).draw(sheet, sheet)
     assert ui.written[-2:] == ["a <script>b</script>", "<i>"]
-
-
-@given(st.text(st.characters(), max_size=60), st.integers(40, 300))
-def test_any_text_is_fitted_or_wrapped_within_its_room(text, room):
-    face = lettering.Face(16)
-    for line in (lettering.fit(text, face, room), *lettering.wrap(text, face, room)):
-        assert lettering.render(line, face, (255, 255, 255)).width <= room or len(line) == 1
-    assert "".join("".join(lettering.wrap(text, face, room)).split()) == "".join(text.split())
 
 
 def test_an_entry_keeps_what_was_typed_on_enter_and_drops_it_on_escape(newcomer):

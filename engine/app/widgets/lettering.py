@@ -1,26 +1,26 @@
-"""Text in Noto Sans, rendered at the size at which it is shown. Any string is safe, and none is markup."""
+"""Lines of text in any script, shaped and drawn by HarfBuzz at the size at which they are shown. None is markup."""
 
 import re
+import unicodedata
 from bisect import bisect_right
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import lru_cache
+from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
+import numpy as np
 import pygame
+import uharfbuzz as hb
 
+from . import bidi
+from .fonts import font_for
 from .style import Colour
 
-ASCENT, HEIGHT, CAPITAL = 1.07, 1.37, 0.72  # of a line, in type sizes
+# In type sizes. A line has room for the stacked marks of Thai, and the deep tails of Arabic and Bengali.
+ASCENT, HEIGHT, CAPITAL = 1.25, 1.8, 0.72
 
 _LONGEST = 600  # characters on one line: more than the widest window shows
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_SCRIPTS = re.compile(
-    "(?P<SC>[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]+)|(?P<KR>[\u1100-\u11ff\uac00-\ud7af]+)"
-    "|(?P<Arabic>[\u0600-\u06ff]+(?: +[\u0600-\u06ff]+)*)|(?P<Hebrew>[\u0590-\u05ff]+(?: +[\u0590-\u05ff]+)*)"
-    "|(?P<Georgian>[\u10a0-\u10ff]+)|(?P<symbols>[\u2190-\u27bf]+)"
-)
-_RIGHT_TO_LEFT = {"Arabic": "Arab", "Hebrew": "Hebr"}
 
 
 class Face(NamedTuple):
@@ -29,22 +29,37 @@ class Face(NamedTuple):
     mono: bool = False
 
 
+class _Run(NamedTuple):
+    """Shaped text of one script, font and direction."""
+
+    font: hb.Font
+    glyphs: hb.Buffer
+    advance: float  # in type sizes
+
+
 @lru_cache(maxsize=512)
 def render(text: str, face: Face, colour: Colour) -> pygame.Surface:
     """One line, with its baseline ASCENT type sizes below its top."""
-    line = pygame.Surface((width(text, face), round(face.pixels * HEIGHT) + 1), pygame.SRCALPHA)
-    x = 0
-    for font, run in _runs(text, face):
-        if advance := font.size(run)[0]:
-            top = round(face.pixels * ASCENT) - font.get_ascent()
-            line.blit(font.render(run, True, colour[:3]), (x, top), special_flags=pygame.BLEND_RGBA_MAX)
-            x += advance
+    columns, rows = width(text, face), round(face.pixels * HEIGHT) + 1
+    line = pygame.Surface((columns, rows), pygame.SRCALPHA)
+    if not columns:
+        return line
+    raster, x = hb.RasterDraw(), 0.0
+    raster.extents = hb.RasterExtents(0, -round(face.pixels * ASCENT), columns, rows, columns)
+    for font, glyphs, _ in _shaped(text, face.bold, face.mono):
+        scale = face.pixels / font.face.upem
+        for glyph, place in zip(glyphs.glyph_infos, glyphs.glyph_positions, strict=True):
+            raster.transform = scale, 0, 0, -scale, x + place.x_offset * scale, -place.y_offset * scale
+            raster.draw_glyph(font, glyph.codepoint)
+            x += place.x_advance * scale
+    line.fill(colour[:3])
+    pygame.surfarray.pixels_alpha(line).T[:] = np.frombuffer(raster.render().buffer, np.uint8).reshape(rows, columns)
     return line
 
 
 @lru_cache(maxsize=4096)
 def width(text: str, face: Face) -> int:
-    return sum(font.size(run)[0] for font, run in _runs(text, face))
+    return max(ceil(face.pixels * sum(run.advance for run in _shaped(text, face.bold, face.mono))), 0)
 
 
 @lru_cache(maxsize=1024)
@@ -52,7 +67,7 @@ def fit(text: str, face: Face, room: int) -> str:
     """`text`, cut short with an ellipsis if it is wider than `room` pixels."""
     if width(text, face) <= room:
         return text
-    return text[: _fitting(text, face, room - width("…", face))].rstrip() + "…"
+    return text[: _fitting(text, face, room, "…")].rstrip() + "…"
 
 
 @lru_cache(maxsize=256)
@@ -68,37 +83,50 @@ def wrap(text: str, face: Face, room: int) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _fitting(text: str, face: Face, room: int) -> int:
-    """How many characters fit."""
-    return bisect_right(range(1, min(len(text), _LONGEST) + 1), room, key=lambda count: width(text[:count], face))
+def _fitting(text: str, face: Face, room: int, ending: str = "") -> int:
+    """How many characters fit before `ending`. A letter is never parted from its marks."""
+    text = text[:_LONGEST]
+    cuts = [index for index in range(1, len(text) + 1) if index == len(text) or not _is_mark(text[index])]
+    count = bisect_right(cuts, room, key=lambda cut: width(text[:cut] + ending, face))
+    return cuts[count - 1] if count else 0
 
 
-def _runs(text: str, face: Face) -> list[tuple[pygame.Font, str]]:
-    """`text` in pieces, each with a font that has its letters."""
+@lru_cache(maxsize=256)
+def _shaped(text: str, bold: bool, mono: bool) -> list[_Run]:
+    """From left to right."""
     text = _UNPRINTABLE.sub(" ", text[:_LONGEST])
-    runs, start = [], 0
-    for match in _SCRIPTS.finditer(text):
-        runs += [("", text[start : match.start()]), (match.lastgroup or "", match[0])]
-        start = match.end()
-    return [(_font(script, face), run) for script, run in (*runs, ("", text[start:])) if run]
+    if text.isascii():  # nearly all text, and far quicker
+        return [_shape(text, font_for("", bold, mono), 0)] if text else []
+    levels, pieces = bidi.levels(text), []
+    starts = [index for index, letter in enumerate(text) if not (index and _is_mark(letter))]
+    clusters = [(levels[start], text[start:end]) for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+    for (level, font, _), run in groupby(clusters, lambda each: (each[0], *_font_and_script(each[1], bold, mono))):
+        pieces.append((level, _shape("".join(cluster for _, cluster in run), font, level)))
+    return [run for _, run in bidi.from_the_left(pieces)]
 
 
-@lru_cache(maxsize=64)
-def _font(script: str, face: Face) -> pygame.Font:
-    mono = script == "symbols" or (face.mono and not script)
-    name = "FiraCode-Regular" if mono else f"NotoSans{script}-{'Bold' if face.bold else 'Regular'}"
-    pygame.font.init()
-    font = pygame.Font(next(_font_folder().glob(f"{name}.*")), max(face.pixels, 1))
-    if script in _RIGHT_TO_LEFT:
-        font.set_script(_RIGHT_TO_LEFT[script])
-        font.set_direction(pygame.DIRECTION_RTL)
-    return font
+def _shape(text: str, font: hb.Font, level: int) -> _Run:
+    glyphs = hb.Buffer()
+    glyphs.add_str(text)
+    glyphs.direction = "rtl" if level % 2 else "ltr"
+    glyphs.guess_segment_properties()
+    hb.shape(font, glyphs, {"calt": font is not font_for("", False, True)})  # code keeps its own signs, such as ->
+    return _Run(font, glyphs, sum(place.x_advance for place in glyphs.glyph_positions) / font.face.upem)
 
 
-@cache
-def _font_folder() -> Path:
-    """pygame_gui ships the fonts. Finding them without importing it keeps the start quick."""
-    spec = find_spec("pygame_gui")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("pygame_gui, which holds the game's fonts, is not installed")
-    return Path(spec.origin).parent / "data"
+@lru_cache(maxsize=4096)
+def _font_and_script(cluster: str, bold: bool, mono: bool) -> tuple[hb.Font, str]:
+    """For a letter and its marks. Python has no table of scripts, but a letter's name begins with its own."""
+    script = unicodedata.name(cluster[0], "").partition(" ")[0] if cluster[0].isalpha() else "LATIN"
+    visible = "".join(letter for letter in cluster if not _is_invisible(letter))
+    return font_for(visible, bold, mono), script
+
+
+def _is_mark(letter: str) -> bool:
+    """Whether it belongs to the letter before it."""
+    return unicodedata.category(letter).startswith("M") or _is_invisible(letter)
+
+
+def _is_invisible(letter: str) -> bool:
+    """Such as a joiner or a variation selector, which a font need not have."""
+    return unicodedata.category(letter) == "Cf" or "\ufe00" <= letter <= "\ufe0f"
