@@ -85,3 +85,7 @@ def test_marks_and_tails_are_not_cut_off(name):
 
 def test_a_letter_is_never_parted_from_its_vowel_sign():
     assert all(line.startswith("क") for room in range(40, 90, 7) for line in lettering.wrap("का" * 9, FACE, room))
+
+
+def test_no_text_needs_no_ellipsis_even_with_no_room():
+    assert lettering.fit("", FACE, -3) == ""

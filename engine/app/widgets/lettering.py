@@ -65,7 +65,7 @@ def width(text: str, face: Face) -> int:
 @lru_cache(maxsize=1024)
 def fit(text: str, face: Face, room: int) -> str:
     """`text`, cut short with an ellipsis if it is wider than `room` pixels."""
-    if width(text, face) <= room:
+    if width(text, face) <= max(room, 0):
         return text
     return text[: _fitting(text, face, room, "…")].rstrip() + "…"
 
