@@ -8,12 +8,13 @@ import numpy as np
 import pygame
 import pytest
 from app.real_window import real_game
+from sample_runs import full_disk, write
 
 from engine.app import routes
 from engine.app.macro_editor.preview import State
 from engine.app.settings import settings_file
 from engine.app.shell.loop import App
-from engine.macros.macro_file import read_macro
+from engine.macros.macro_file import Grab, Throw, read_macro
 from engine.play.catalogue import find_level
 from engine.saves.storage import Storage
 
@@ -25,6 +26,9 @@ class Player:
     def __init__(self):
         self.app = App((800, 600))
         routes.open_title(self.app)
+        self.open_level()
+
+    def open_level(self):
         routes.open_level(self.app, find_level("first-lift").path)
         self.play = self.app.screen
         pygame.event.clear()
@@ -103,6 +107,10 @@ def test_steps_are_added_reordered_retimed_looped_deleted_and_undone(player):
     )
     player.type("line", "blok = 1")
     assert player.sees("did you mean 'block'")
+    player.keys("LEFT LEFT LEFT LEFT LEFT")
+    pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="c"))
+    player.keys("RETURN")
+    assert (player.screen.draft.step.block, player.screen.ui.editing) == (1, None)
 
 
 def test_a_run_lights_each_step_and_a_single_step_stops_after_one(player):
@@ -132,7 +140,10 @@ def test_a_race_is_ranked_as_a_program_and_its_celebration_changes_nothing(playe
         poses.append(player.screen._gesture.posed(run.snapshot).arms[0].q)
     assert np.ptp(poses, axis=0).max() > 0.5
     assert run.snapshot.positions == pytest.approx(before.positions, abs=1e-6)
-    player.keys("M")
+    player.keys("M DELETE")
+    assert player.steps == ["grab"]
+    player.click("open")
+    player.keys("DOWN RETURN")  # the record's program
     assert player.steps == ["grab", "place"]
 
 
@@ -153,6 +164,43 @@ def test_unsaved_work_is_kept_beside_the_file_that_it_came_from(player, home):
     player.app.quit()
     assert (home / "macros" / "Fetch.toml").read_bytes() == SAMPLE.read_bytes()
     assert len(read_macro(home / "macros" / "Fetch 2.toml").steps) == 15
+
+
+def test_unsaved_changes_come_back_after_a_kill_and_save_over_their_file(player, home):
+    path = write(home / "macros" / "Fetch.toml", SAMPLE.read_bytes())
+    player.keys("M")
+    player.click("open")
+    player.keys("DOWN RETURN DELETE")
+    before = player.screen.draft.listing
+    del player.app.screens[1:]  # as in a kill, no screen is closed
+    player.open_level()
+    assert player.sees("Your unsaved macro is back")
+    player.keys("M")
+    assert player.screen.draft.listing == before
+    player.keys("S", CTRL)
+    assert (len(read_macro(path).steps), list(home.rglob("*.toml"))) == (15, [path])
+
+
+def test_on_a_full_disk_quitting_names_the_macro_and_it_is_saved_once_there_is_room(player, home):
+    with full_disk():
+        player.write_a_winner()
+        player.keys("ESCAPE")
+        player.play.leave_for()
+        pygame.event.post(pygame.Event(pygame.QUIT))
+        assert player.sees("Your macro First Lift")
+    pygame.event.post(pygame.Event(pygame.QUIT))
+    player.app.frame(0.1)
+    assert player.app.screens == []
+    assert [(path.name, len(read_macro(path).steps)) for path in home.rglob("*.toml")] == [("First Lift.toml", 2)]
+
+
+def test_recording_after_a_throw_begins_once_the_block_has_landed(player):
+    player.keys("M")
+    player.screen.draft.add([Grab(), Throw(to=(200, 120, 0))])
+    player.keys("K")
+    player.wait("screen.preview._recorder")
+    snapshot = player.screen.preview.live.run.snapshot
+    assert (snapshot.arms[0].holding, snapshot.positions[0, 2]) == (-1, pytest.approx(0.025, abs=0.002))
 
 
 def test_a_key_says_what_is_wrong_with_its_macro(player, tmp_path):
