@@ -26,7 +26,7 @@ if sys.platform != "win32":
 TOML_LIMIT = 5_000_000  # bytes
 
 _NAME_BYTES = 120
-_PARTIAL = ".writing-"  # the name of a file that is being written begins so, and ends in 12 hex digits
+PARTIAL = ".writing-"  # the name of a file that is being written begins so, and ends in 12 hex digits
 _BUSY_PAUSES = 0.01, 0.04, 0.15  # seconds. Windows replaces no file while a virus scanner or another copy is reading it
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
@@ -172,13 +172,13 @@ def newest_first(found: Iterable[Path]) -> list[Path]:
 def tidy_tree(top: Path) -> None:
     """Removes the partial files that kills have left in one of the game's own folders, and below it."""
     for parent, _, names in os.walk(top):
-        if any(name.startswith(_PARTIAL) for name in names):
+        if any(name.startswith(PARTIAL) for name in names):
             _tidy(Path(parent), "*")
 
 
 def _tidy(folder: Path, ending: str = "[0-9a-f]" * 12) -> None:
     with suppress(OSError), _locking(folder, alone=True):
-        for partial in folder.glob(_PARTIAL + ending):
+        for partial in folder.glob(PARTIAL + ending):
             partial.unlink()
 
 
@@ -200,7 +200,7 @@ def _free_paths(folder: Path, name: str, suffix: str) -> Iterator[Path]:
 @contextmanager
 def _writing_as(digits: str, path: Path) -> Iterator[BinaryIO]:
     """Writes a hidden partial file, which must be new, and then renames it to `path`."""
-    partial = path.parent / (_PARTIAL + digits)
+    partial = path.parent / (PARTIAL + digits)
     _tidy(path.parent)
     with ExitStack() as stack:
         with suppress(OSError):  # where there are no locks, nothing is tidied either

@@ -53,9 +53,8 @@ class Storage:
             writer()
         except (OSError, InputError) as error:
             if sentence(what) not in self.unsaved:
-                self._problems.append(
-                    f"{sentence(what)} cannot be saved: {files.reason(error)}. The game keeps trying."
-                )
+                trouble = f"{sentence(what)} cannot be saved in {_folder_at_fault(error)}: {files.reason(error)}"
+                self._problems.append(f"{trouble}. The game keeps trying.")
             self._waiting[key] = what, writer
             return False
         self._waiting.pop(key, None)
@@ -76,3 +75,8 @@ class Storage:
         if problem not in self._reported:
             self._reported.add(problem)
             self._problems.append(problem)
+
+
+def _folder_at_fault(error: Exception) -> Path:
+    path = Path(getattr(error, "filename", None) or paths.home())
+    return path.parent if path.name.startswith(files.PARTIAL) else path

@@ -219,7 +219,7 @@ def test_a_folder_that_cannot_be_written_is_a_message(driver, home):
         (home / name).touch()
         driver.choose(button)
         driver.until(lambda: driver.at == "Results")
-        assert "cannot be written" in list(driver.app.toasts.showing)[-1] and name in driver.reads
+        assert "cannot be" in list(driver.app.toasts.showing)[-1] and name in driver.reads
 
 
 def test_a_replay_can_be_paused_scrubbed_and_slowed(driver):

@@ -83,7 +83,15 @@ def test_no_text_from_a_level_reaches_a_csv(tmp_path):
     assert np.array(rows, float).shape == (3, len(headings))
 
 
-@pytest.mark.parametrize(("words", "said"), [("a.mp4", ".png, .gif, .csv"), ("a.png --at 9", "from 0 to 2.51 s")])
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("a.mp4", ".png, .gif, .csv"),
+        ("a.png --at 9", "from 0 to 2.51 s"),
+        ("a.gif --size 7680x7680", "too large"),
+        ("a.toml", "holds no program"),
+    ],
+)
 def test_a_bad_request_writes_nothing(words, said, game, replay, tmp_path):
     name, *rest = words.split()
     assert said in game("export", replay, "-o", tmp_path / name, *rest).refusal()

@@ -91,7 +91,9 @@ def test_an_install_adds_one_name_and_holds_all_that_the_game_needs_and_no_more(
     shipped = {Path(*path.parts[1:]) for path in distribution.files if path.parts[0] == package}
     shipped = {path for path in shipped if path.suffix != ".pyc"}  # pip's own doing
     needed = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("assets/**/*.*"), *ROOT.glob("levels/**/*.*")]
-    assert {path.relative_to(ROOT) for path in needed} | {Path("docs", page) for page in PAGES.values()} <= shipped
+    assert {path.relative_to(ROOT) for path in needed} | {
+        Path(os.path.normpath(f"docs/{page}")) for page in PAGES.values()
+    } <= shipped
     assert {path.suffix for path in shipped} <= {".py", ".toml", ".macro", ".replay", ".md"}
     assert any(requirement.startswith("pygame-ce") for requirement in distribution.requires)
 

@@ -8,7 +8,13 @@ from ..widgets import Ui
 from ..widgets.canvas import Hint
 from ..widgets.markdown import Sheet
 
-PAGES = {"Playing": "playing.md", "Controls": "controls.md", "Macros": "macros.md", "Lab": "lab.md"}
+PAGES = {
+    "Playing": "playing.md",
+    "Controls": "controls.md",
+    "Macros": "macros.md",
+    "Lab": "lab.md",
+    "What's new": "../CHANGELOG.md",
+}
 
 
 class GuideScreen(Screen):

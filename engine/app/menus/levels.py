@@ -152,6 +152,6 @@ class LevelsScreen(Screen):
             if best := current or records.best(entry, way, practice, older=True):
                 steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program")
                 facts.append(f"{label} {_time(best.ticks, not current)}{steps}")
-        if older := records.best(entry, older=True):
+        if records.best(entry) and (older := records.best(entry, older=True)):  # or else the card shows it
             facts.append(f"Older {'rules' if older.summary.key == entry.key else 'version'} {clock_text(older.ticks)}")
         ui.text(area, "  ·  ".join(facts), 14, style.COOL, align="right")
