@@ -47,7 +47,7 @@ def open_title(app: Shell) -> None:
 def open_level(app: Shell, path: Path) -> None:
     entry = entry_at(path)
     if not entry.set_id:
-        app.visitors[path.resolve()] = None
+        app.outside_levels[path.resolve()] = None
     app.show([app.screens[0], level_screen(app, entry)])
 
 

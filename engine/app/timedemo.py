@@ -26,7 +26,7 @@ class _ReplayedRun(LiveRun):
         self._replay, self._commands, self.started = replay, replay.commands, True
 
     def command(self) -> Command:
-        """The driver works on the recorded keys, as it would in play, but it is the recorded command that counts."""
+        """The recorded command. The recorded keys are still turned into one, so that a tick costs as in play."""
         self.command_source.command(Input(self._replay.held(self.run.tick), self.viewport.orbit.camera.yaw))
         return self._commands[min(self.run.tick, len(self._commands) - 1)] if len(self._commands) else super().command()
 

@@ -87,7 +87,7 @@ class Game:
     def wait_for(self, expression):
         deadline = time.monotonic() + PATIENCE
         while not self.ask(f"bool({expression})"):
-            assert self.ask("name") != "TroubleScreen", self.ask("screen.cause")
+            assert self.ask("name") != "CrashScreen", self.ask("screen.cause")
             assert time.monotonic() < deadline, f"never true: {expression}, on {self.ask('screen.ui.written')}"
 
     def xdotool(self, *arguments):

@@ -38,7 +38,7 @@ class Student:
     def rest(self):
         self.wait(1)
         self.until(lambda: not self.screen.live.command_source.busy and not self.screen.panel.update(0.0))
-        self.until(lambda: self.screen.pace == 0)
+        self.until(lambda: self.screen.frame_rate == 0)
 
     def place(self, key, across=0.5, down=0.5):
         area = self.screen.ui.pixels(self.screen.ui.focus.places[key])

@@ -79,7 +79,7 @@ def test_late_wake_ups_do_not_lower_the_frame_rate(newcomer, monkeypatch):
 
     monkeypatch.setattr(loop, "time", clock := Clock())
     monkeypatch.setattr(newcomer.app, "frame", lambda seconds: None)
-    newcomer.screen.pace, newcomer.app.window.refresh_rate = FULL_RATE, 60
+    newcomer.screen.frame_rate, newcomer.app.window.refresh_rate = FULL_RATE, 60
     newcomer.app.run()
     assert clock.frames == 120
 
@@ -143,6 +143,22 @@ def test_what_an_input_method_is_composing_is_shown_and_its_keys_are_left_to_it(
     newcomer.send(pygame.TEXTINPUT, text="日本")
     newcomer.press("RETURN")
     assert form.name == "a日本"
+
+
+def test_quitting_says_what_would_be_lost_and_ends_once_it_is_saved(newcomer, home):
+    shutil.rmtree(home, ignore_errors=True)
+    home.touch()  # a file where the folder should be
+    newcomer.app.settings.larger_text = True
+    newcomer.app.apply_settings()
+    newcomer.send(pygame.WINDOWCLOSE, pygame.QUIT)
+    assert newcomer.at == "Unsaved" and "settings" in newcomer.reads
+    newcomer.choose("Keep playing")
+    newcomer.choose("Quit")
+    newcomer.choose("Try again")
+    assert newcomer.at == "Unsaved"
+    home.unlink()
+    newcomer.choose("Try again")
+    assert not newcomer.app.screens and "larger_text" in (home / "settings.toml").read_text()
 
 
 def test_messages_name_the_players_folder_where_it_really_is(monkeypatch, tmp_path):

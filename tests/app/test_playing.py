@@ -6,7 +6,7 @@ import pytest
 from app.headless import write_level
 
 from engine.app.menus import levels
-from engine.app.shell.trouble import report_error
+from engine.app.shell.crash import report_error
 from engine.play import catalogue
 from engine.play.catalogue import Entry, LevelSet, entry_at, shipped_levels
 from engine.play.medals import clock_text

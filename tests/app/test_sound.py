@@ -200,7 +200,7 @@ def test_a_motor_wave_stranded_on_an_idle_channel_does_not_silence_it_for_good()
 
     mixer = Mixer()
     mixer._streams[0] = channel = Stranded()
-    assert [mixer.is_hungry(0), mixer.is_hungry(0)] == [False, True]  # at first it may only be between two waves
+    assert [mixer.needs_wave(0), mixer.needs_wave(0)] == [False, True]  # at first it may only be between two waves
     mixer.feed(0, np.zeros(100, np.float32), 1.0, 0.0)
     mixer.close()
     assert channel.get_busy()

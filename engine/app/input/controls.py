@@ -61,7 +61,7 @@ class Controls:
     def __init__(self, changed_keys: dict[str, str]) -> None:
         self.bindings = Bindings(changed_keys)
         self.context = Context.MENU
-        self.mode = Mode.TIP  # the driver's: it decides what some of a pad's buttons do
+        self.mode = Mode.TIP  # of the arm being driven: it decides what some of a pad's buttons do
         self._presses = Presses()
         self._keys_down: set[int] = set()
         self._repeat: _Repeat | None = None
@@ -120,7 +120,7 @@ class Controls:
 
     @property
     def device(self) -> Device:
-        """The one last used."""
+        """The device that was used last."""
         return Device.PAD if self._pad else Device.KEYBOARD
 
     def label(self, meaning: Bindable | Nav) -> str:
@@ -135,7 +135,7 @@ class Controls:
         return key.label
 
     def labels(self, *meanings: Bindable | Nav) -> list[str]:
-        """One for each, except that several directions of one stick or D-pad become its name."""
+        """A label for each, except that several directions of one stick or D-pad become its name."""
         labels = [self.label(meaning) for meaning in meanings]
         for part in ("Left stick", "D-pad"):
             if sum(label.startswith(part) for label in labels) > 1:
@@ -234,7 +234,7 @@ class Controls:
         return self._interruption()
 
     def _lose_focus(self) -> list[Signal]:
-        """The releases will go to another window."""
+        """Lets go of everything, since the releases will go to another window."""
         self.enter(self.context)
         self._keys_down.clear()
         for pad in self._pads.values():

@@ -82,7 +82,7 @@ class Key(NamedTuple):
 
 
 def scancode_of(event: pygame.Event) -> int:
-    """On-screen keyboards and remote desktops may send a character with no position."""
+    """The position of the key. On-screen keyboards and remote desktops may send a character with no position."""
     return getattr(event, "scancode", 0) or _positions()[event.key]
 
 

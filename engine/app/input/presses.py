@@ -1,4 +1,4 @@
-"""Presses arrive by the frame and are spent by the tick."""
+"""The buffer between key events, which come once a frame, and the ticks that act on them."""
 
 from collections import Counter
 from collections.abc import Hashable

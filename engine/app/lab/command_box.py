@@ -67,17 +67,17 @@ class CommandBox:
         )
 
     def _take_keys(self, ui: LabUi, lab: Lab, editing: Editing) -> None:
-        gesture = ui.focus.gesture
+        pending = ui.focus.pending
         self.text = editing.text
-        if gesture.nav is Nav.ACCEPT and self.text.strip():
+        if pending.nav is Nav.ACCEPT and self.text.strip():
             self._back, self.text = 0, "" if self.submit(lab, self.text.strip()) else self.text
-        elif gesture.nav in (Nav.UP, Nav.DOWN):
+        elif pending.nav in (Nav.UP, Nav.DOWN):
             self._draft = self._draft if self._back else self.text
-            self._back = min(max(self._back + (1 if gesture.nav is Nav.UP else -1), 0), len(self.history))
+            self._back = min(max(self._back + (1 if pending.nav is Nav.UP else -1), 0), len(self.history))
             self.text = self.history[-self._back] if self._back else self._draft
         else:
             return
-        gesture.nav = None
+        pending.nav = None
         self.begin(ui)
 
     def _draw_help(self, ui: LabUi, area: Area) -> None:

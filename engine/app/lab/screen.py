@@ -145,13 +145,13 @@ class LabScreen(Screen):
         )
         self._still = 0.0 if self.panel.update(seconds) or driven or turned else self._still + seconds
         live.started = self._still < _STILL_AFTER
-        self.pace = FULL_RATE if live.started else 0.0
+        self.frame_rate = FULL_RATE if live.started else 0.0
 
     def draw(self, _: Ui) -> None:
         ui, lab = self.ui, self.lab
-        if ui.editing and (gesture := ui.focus.gesture).nav:  # it is for the text, whatever the mouse is over
-            ui.focus.key, gesture.moved = ui.editing.key, False
-            gesture.nav = None if gesture.nav in (Nav.NEXT, Nav.PREVIOUS) else gesture.nav
+        if ui.editing and (pending := ui.focus.pending).nav:  # it is for the text, whatever the mouse is over
+            ui.focus.key, pending.moved = ui.editing.key, False
+            pending.nav = None if pending.nav in (Nav.NEXT, Nav.PREVIOUS) else pending.nav
         self._cover()
         lab.overlay = self.panel.overlay()
         self.live.draw(ui, self._overlay())

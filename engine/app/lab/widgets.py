@@ -70,10 +70,10 @@ class LabUi(Ui):
             before = f"{value:z{digits}}"
             typed = self.entry(area, before, longest=12, size=SIZE, key=key)
             return value if typed == before else self._read(typed, value)
-        gesture, x = self.focus.gesture, self.focus.pointer[0]
+        pending, x = self.focus.pending, self.focus.pointer[0]
         _, touch, inside = self._field(area, key)
         self.text(inside.inflate(8, 0).move(-2, 0), figure(value, digits), SIZE, align="right")
-        if touch.held and gesture.pressed:
+        if touch.held and pending.pressed:
             self._scrub, self._scrubbed = (x, value), False
         if touch.held and self._scrub and (self._scrubbed or abs(x - self._scrub[0]) > _SLIP):
             self._scrubbed = True

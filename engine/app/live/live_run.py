@@ -27,7 +27,7 @@ _ROUNDING = 1e-6  # ticks
 
 
 class LiveRun:
-    """A screen passes on `handle`, `shortcut`, `update` and `draw`."""
+    """A run that the player drives. Its screen passes on `handle`, `shortcut`, `update` and `draw`."""
 
     run_type = Run
 
@@ -37,9 +37,8 @@ class LiveRun:
         self.click_to_move = False
         self.after_tick: list[Callable[[Snapshot], None]] = []
         self._begin()
-        self._reaches = [
-            reach_outline(controller.arm) for controller in self.command_source.controllers
-        ]  # too slow to find in mid-run
+        # Too slow to find in mid-run.
+        self._reaches = [reach_outline(controller.arm) for controller in self.command_source.controllers]
 
     def _begin(self) -> None:
         self.run = self.run_type(self.level)
@@ -125,7 +124,7 @@ class LiveRun:
         return self._recorder.step(command)
 
     def draw(self, ui: Ui, overlay: Overlay | None = None) -> None:
-        """The picture, with the driver's guides added to `overlay`."""
+        """The picture, with the command source's guides added to `overlay`."""
         overlay = (overlay or Overlay())._replace(guides=self.guides, reach=self._reaches[self.command_source.active])
         self.viewport.draw(ui, self.snapshot, overlay)
 

@@ -1,4 +1,4 @@
-"""What to tell a driver: only the keys that matter now, the mode, and why the arm has stopped."""
+"""The hints while driving: only the keys that matter now, the mode, and why the arm has stopped."""
 
 from ...control.actions import JOINT_KEYS, Action, Mode
 from ...play.goal import Destination

@@ -144,7 +144,7 @@ class EditorScreen(Screen):
             self._autosave.update()
         self.preview.update(seconds)
         self._idle = 0.0 if self.preview.busy or any(self.app.controls.look) else self._idle + seconds
-        self.pace = FULL_RATE if self._idle < _STILL_AFTER else 0.0
+        self.frame_rate = FULL_RATE if self._idle < _STILL_AFTER else 0.0
 
     def draw(self, ui: Ui) -> None:
         area = ui.area.inset(12)
@@ -212,7 +212,7 @@ class EditorScreen(Screen):
             advice = advice if self.recording else f"Press {key} and drive to record steps, or add them one by one."
             ui.paragraph(panel.inset(8, 0).move(0, 48), advice, 15, style.MUTED)
         if (clicked := steps.draw_list(ui, panel, self.preview, show)) is not None:
-            if clicked == draft.cursor and not ui.focus.gesture.released:  # by a key or a pad: on to its tools
+            if clicked == draft.cursor and not ui.focus.pending.released:  # by a key or a pad: on to its tools
                 ui.focus.key = "add"
             self._choose(clicked)
 

@@ -44,7 +44,7 @@ class BindingsScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         if self._asking is not None:
-            nav, ui.focus.gesture.nav, ui.focus.key = ui.focus.gesture.nav, None, _widget(self._asking)
+            nav, ui.focus.pending.nav, ui.focus.key = ui.focus.pending.nav, None, _widget(self._asking)
             if nav is Nav.BACK:
                 self._stop_asking()
         body = self.page("Keys and gamepad", [(self.app.controls.labels(Nav.NEXT), "Next page")], width=_WIDTH)

@@ -35,9 +35,9 @@ class LevelsScreen(Screen):
 
     def enter(self) -> None:
         own = user_set()
-        known = {entry.path.resolve() for entry in own.levels} if self.app.visitors else set()
-        visitors = [entry_at(path) for path in self.app.visitors if path not in known]
-        self.sets[-1] = own._replace(levels=(*visitors, *own.levels))
+        known = {entry.path.resolve() for entry in own.levels} if self.app.outside_levels else set()
+        outside_levels = [entry_at(path) for path in self.app.outside_levels if path not in known]
+        self.sets[-1] = own._replace(levels=(*outside_levels, *own.levels))
         if self.app.last_played:
             self._show(self.app.last_played)
 

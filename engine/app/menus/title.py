@@ -25,7 +25,7 @@ _WIDTH = 340  # points
 _SETTLED = 10.0  # seconds, in which any glide of the camera is over
 _PACE = 30  # frames a second
 _LINGER = 2 * TICKS_PER_SECOND  # after a proof ends
-_DOZE = 30.0  # seconds without an event, after which the proofs stop until the next
+_IDLE_AFTER = 30.0  # seconds without an event, after which the proofs stop until the next
 
 
 class TitleScreen(Screen):
@@ -43,7 +43,7 @@ class TitleScreen(Screen):
         self.ui.focus.key = "quit"
 
     def handle(self, event: pygame.Event) -> bool:
-        self._idle = _DOZE if event.type == pygame.WINDOWFOCUSLOST else 0.0
+        self._idle = _IDLE_AFTER if event.type == pygame.WINDOWFOCUSLOST else 0.0
         return False
 
     def update(self, seconds: float) -> None:
@@ -52,12 +52,12 @@ class TitleScreen(Screen):
         if playback.tick > playback.replay.ticks + _LINGER:
             self._playback = self._next_proof()
             self.app.fade.start(self.app.window.surface)
-        elif self._idle < _DOZE and not self.app.settings.reduced_motion and not self.app.window.hidden:
-            self.pace, before, self._age = _PACE, self._age, self._age + seconds
+        elif self._idle < _IDLE_AFTER and not self.app.settings.reduced_motion and not self.app.window.hidden:
+            self.frame_rate, before, self._age = _PACE, self._age, self._age + seconds
             playback.advance(seconds)
             playback.viewport.orbit.turn(0.22 * (sin(0.3 * self._age) - sin(0.3 * before)), 0.0)
         else:
-            self.pace = 0.0
+            self.frame_rate = 0.0
 
     def draw(self, ui: Ui) -> None:
         app, area = self.app, ui.area.inset(16)

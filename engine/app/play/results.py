@@ -81,7 +81,7 @@ class ResultsScreen(Screen):
             self.app.audio.play(Cue.RECORD)
         gesturing = self._gesture and self._gesture.advance(seconds)
         lively = self._moment or self._age < self._celebrated + _LIVELY or gesturing
-        self.pace = FULL_RATE if lively or any(self.app.controls.look) else 0.0
+        self.frame_rate = FULL_RATE if lively or any(self.app.controls.look) else 0.0
         if self._moment:
             live.viewport.update(seconds)
             self._moment.advance(seconds * _SLOWED)
@@ -104,8 +104,8 @@ class ResultsScreen(Screen):
         else:
             live.viewport.draw(ui, self._gesture.posed(live.snapshot) if self._gesture else live.snapshot)
         panel.x += (_WIDTH + 16) * (1 - style.ease(self._seen / _SLIDE))
-        if self._age < _DEAF and ui.focus.gesture.nav is Nav.ACCEPT:
-            ui.focus.gesture.nav = None
+        if self._age < _DEAF and ui.focus.pending.nav is Nav.ACCEPT:
+            ui.focus.pending.nav = None
         column = ui.panel(panel, style.SHEET, 22)
         self._draw_time(ui, column)
         self._draw_buttons(ui, column.cut_bottom(148, 10))

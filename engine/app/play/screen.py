@@ -149,7 +149,7 @@ class PlayScreen(Screen):
         self.macros.update()
         self._coach.notice_mode()
         self._waited = 0.0 if live.started or any(self.app.controls.look) else self._waited + seconds
-        self.pace = FULL_RATE if self._waited < _STILL_AFTER else 0.0
+        self.frame_rate = FULL_RATE if self._waited < _STILL_AFTER else 0.0
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
         if fault := live.guides.fault:
             self._fault, self._fault_left = fault.reason, _FAULT_SHOWN

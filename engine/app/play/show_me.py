@@ -8,8 +8,8 @@ from ...play.catalogue import Entry
 from ...play.level import Level
 from ...saves.replays.recorder import replay_of
 from ...saves.replays.replay import Replay
+from ..shell.progress import ProgressScreen
 from ..shell.screen import Shell
-from ..shell.work import WorkScreen
 from .rivals import proof_of
 
 
@@ -20,7 +20,7 @@ def show_how(app: Shell, entry: Entry, level: Level) -> None:
     if proof := proof_of(entry):
         watch(proof)
     elif level.goals:
-        app.push(WorkScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
+        app.push(ProgressScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
     else:
         raise Refusal("This level has no goal, so there is nothing to show.")
 

@@ -7,8 +7,8 @@ from ...play.medals import clock_text
 from ...saves.replays.library import save_replay
 from ...saves.replays.replay import Replay
 from ...view.export import export
+from ..shell.progress import ProgressScreen
 from ..shell.screen import Shell
-from ..shell.work import WorkScreen
 
 
 def keep_replay(app: Shell, replay: Replay) -> None:
@@ -24,7 +24,7 @@ def export_replay(app: Shell, replay: Replay, suffix: str) -> None:
             yield from export(replay, path)
 
     title = f"Making the {suffix[1:].upper()}"
-    app.push(WorkScreen(app, title, path.name, work(), lambda _: app.toast(f"Saved {path}")))
+    app.push(ProgressScreen(app, title, path.name, work(), lambda _: app.toast(f"Saved {path}")))
 
 
 def _file_name(replay: Replay) -> str:

@@ -72,7 +72,7 @@ class WatchScreen(Screen):
         running = not self.paused and self.playback.tick < self.replay.ticks + _AFTERGLOW
         if running and not self.ui.focus.dragging:
             self.playback.advance(seconds * self.speed)
-        self.pace = FULL_RATE if running or self._stirred < 0.8 else 0.0
+        self.frame_rate = FULL_RATE if running or self._stirred < 0.8 else 0.0
 
     def draw(self, ui: Ui) -> None:
         replay, area = self.replay, ui.area.inset(16)

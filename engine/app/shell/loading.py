@@ -33,11 +33,11 @@ class LoadingScreen(Screen):
             self.loaded = True
             self._then()
         elif self._warming.compiling:
-            self.pace = 20
+            self.frame_rate = 20
             self._shown += (self._warming.share - self._shown) * min(3 * seconds, 1.0)
 
     def back(self) -> None:
-        """A stray Esc does not throw the compiling away."""
+        """Does nothing, so that a stray Esc cannot cancel the compiling."""
 
     def close(self) -> None:
         if self._warming:

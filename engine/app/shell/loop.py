@@ -16,9 +16,9 @@ from ..input import Context, Nav, Shortcut
 from ..input.mouse import thinned
 from ..sound import Cue
 from ..widgets import style
+from .crash import report_error
 from .quitting import request_quit
 from .screen import Screen, Shell
-from .trouble import report_error
 
 LONGEST_FRAME = 0.1  # seconds. After a longer stall the game falls behind the wall clock rather than leaping
 
@@ -60,7 +60,7 @@ class App(Shell):
                 self._has_garbage = False
                 gc.collect()
             last = began
-            moving = self.screens and self.screen.pace > _IDLE_RATE
+            moving = self.screens and self.screen.frame_rate > _IDLE_RATE
             rate = _HIDDEN_RATE if self.window.hidden else self.window.refresh_rate if moving else _IDLE_RATE
             now = time.perf_counter()
             due = max(due + 1 / rate, now)  # from the last deadline, or each late wake-up would slow the rate
@@ -108,13 +108,15 @@ class App(Shell):
             self.apply_settings()
 
     def _due(self) -> bool:
-        pace = self.screen.pace
-        return bool(self._frames_owed or self.fade.running or pace > _IDLE_RATE or self._undrawn * pace > 0.9)
+        frame_rate = self.screen.frame_rate
+        return bool(
+            self._frames_owed or self.fade.running or frame_rate > _IDLE_RATE or self._undrawn * frame_rate > 0.9
+        )
 
     def _read_events(self, seconds: float) -> None:
         """All of them, every frame. Widgets take one click or step at a time, so they act between two such events."""
         for event in thinned(pygame.event.get()):
-            while self.screens and (self.screen.ui.focus.gesture.is_decisive or self.screen is not self._laid_out):
+            while self.screens and (self.screen.ui.focus.pending.is_decisive or self.screen is not self._laid_out):
                 with self._refusals_shown():
                     self._run_widgets(painted=False)
             if not self.screens:
@@ -156,7 +158,7 @@ class App(Shell):
             return
         self.redraw()
         if isinstance(meaning, Nav):
-            self.screen.ui.focus.gesture.nav = meaning
+            self.screen.ui.focus.pending.nav = meaning
         elif meaning is Shortcut.FULL_SCREEN:
             self.settings.full_screen = not self.settings.full_screen
             self.apply_settings()

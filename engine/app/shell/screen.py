@@ -17,7 +17,7 @@ from ..widgets.toasts import Toasts
 from .resolution import Resolution
 from .window import Window
 
-FULL_RATE = 1000.0  # as a `pace`: as often as the display refreshes
+FULL_RATE = 1000.0  # as a `frame_rate`: as often as the display refreshes
 
 _WIDEST_PAGE = 1160  # points
 
@@ -38,7 +38,7 @@ class Shell:
         self.open_file: Callable[[Path], None] | None = None  # takes what is dropped on the window
         self.fade, self.toasts = Fade(), Toasts()
         self.records, self.resolution = Records(self.storage), Resolution()
-        self.visitors: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
+        self.outside_levels: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
         self.last_played: Path | None = None
         self._frames_owed = 0
         self._has_garbage = False  # a closed screen's meshes hang on in cycles, which Python would find too rarely
@@ -111,13 +111,13 @@ class Screen:
         self.app = app
         self.ui = Ui()
         self.context = Context.MENU  # whether keys move the focus or an arm
-        self.pace = 0.0  # frames a second; with 0 it is drawn only when something happens
+        self.frame_rate = 0.0  # frames a second; with 0 it is drawn only when something happens
 
     def enter(self) -> None:
-        """It has come to the top, for the first time or again."""
+        """Called as it comes to the top of the stack, for the first time or again."""
 
     def close(self) -> None:
-        """It has left the stack for good."""
+        """Called as it leaves the stack for good."""
 
     def handle(self, event: pygame.Event) -> bool:
         """Sees each event first. True keeps it from the controls and the widgets."""
@@ -127,7 +127,7 @@ class Screen:
         """A key such as restart or camera was pressed."""
 
     def navigate(self, nav: Nav) -> None:
-        """No widget wanted this."""
+        """Takes a menu key that no widget wanted."""
         if nav is Nav.BACK:
             self.back()
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .effects import Cue, effects
 from .mixer import ROOM, STREAMS, Mixer
 from .music import music
-from .soundscape import Shot, Soundscape
+from .soundscape import OneShot, Soundscape
 from .synth import pcm
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Audio:
         self._yaw = yaw
 
     def fault(self, fault: "Fault | None") -> None:
-        """An arm that slides along a limit bumps once."""
+        """Plays a bump as a fault begins: only once for an arm that slides along a limit."""
         if fault is not None:
             now = time.monotonic()
             if now - self._faulted > _BUMP_REST:
@@ -74,7 +74,7 @@ class Audio:
             self.close()
 
     def finish_loading(self) -> None:
-        """Waits for the sounds that are made in the background, which a player's time on the title leaves room for."""
+        """Waits for the sounds that are made in the background, as a benchmark must before it starts."""
         while self._frames < 2:
             self.update()
         if self._music:
@@ -110,7 +110,7 @@ class Audio:
             self._music = None
         mixer.ease_music(_gain(self._settings.music_volume))
         volume = _gain(self._settings.effects_volume)
-        shots = [Shot(effects()[cue]) for cue in cues]
+        shots = [OneShot(effects()[cue]) for cue in cues]
         if scape:
             shots += [shot for event in events for shot in scape.shots(event, self._yaw)]
             self._run_servos(mixer, scape, volume)
@@ -123,7 +123,7 @@ class Audio:
         stretch = min(max(2.0 * (now - self._updated), _STRETCHES[0]), _STRETCHES[1])
         self._updated = now
         for stream in range(min(STREAMS, len(scape.servos))):
-            if mixer.is_hungry(stream):
+            if mixer.needs_wave(stream):
                 # With more arms than streams, each voice speaks for several.
                 speed = max(scape.speeds[stream::STREAMS]) if now - self._observed < _STALE else 0.0
                 wave = scape.servos[stream].run(speed, stretch)
@@ -132,5 +132,5 @@ class Audio:
 
 
 def _gain(volume: float) -> float:
-    """Half way along a slider sounds about half as loud."""
+    """From a slider to an amplitude, so that half way sounds about half as loud."""
     return float(volume**1.5)

@@ -32,7 +32,7 @@ HARDNESSES = 3
 
 @cache
 def effects() -> dict[Cue, Wave]:
-    """Each at its place in the mix."""
+    """Every cue's wave, scaled to its level in the mix."""
     click, latch = tone(1150.0, WOOD, 0.04, 0.001), tone(hertz("G4"), WOOD, 0.12, 0.002)
     bands = enumerate((400.0, 800.0, 1500.0, 900.0))
     recipes = {
@@ -84,7 +84,7 @@ def _chimes(notes: str, step: float, ring: float) -> Wave:
 
 
 def _horn(note: str, seconds: float) -> Wave:
-    """Two players a shade apart, who stop before the tone has died away."""
+    """Two slightly detuned brass tones, faded out before they decay."""
     first, second = (tone(hertz(note) * tuning, BRASS, 2.5 * seconds, 0.018) for tuning in (0.999, 1.002))
     return faded((first + 0.5 * second)[: int(len(first) / 2.5)], 0.0, 0.5 * seconds)
 

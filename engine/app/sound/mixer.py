@@ -65,7 +65,7 @@ class Mixer:
             self._channels[free].play(_sound(wave, pan, gain))
             self._playing[free] = _Playing(now, np.float32(gain) * outline)
 
-    def is_hungry(self, stream: int) -> bool:
+    def needs_wave(self, stream: int) -> bool:
         """Whether it can take another wave.
 
         One that is queued just as the last ends is never started. A channel is also idle for an instant between

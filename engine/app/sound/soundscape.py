@@ -26,7 +26,9 @@ _JAW = 25.0  # degrees that the gripper's motor turns from closed to open
 _JUMP = 0.25  # seconds between snapshots, past which the arm was moved rather than moving
 
 
-class Shot(NamedTuple):
+class OneShot(NamedTuple):
+    """A sound that plays once, at a loudness and a place between the speakers."""
+
     wave: Wave
     gain: float = 1.0
     pan: float = 0.0
@@ -61,24 +63,24 @@ class Soundscape:
         others = {event.kind: event for event in events if event.kind.name != "IMPACT"}
         return [*others.values(), *impacts[:_IMPACTS_A_FRAME]]
 
-    def shots(self, event: "Event", yaw: float) -> Iterator[Shot]:
+    def shots(self, event: "Event", yaw: float) -> Iterator[OneShot]:
         pan, force = self.pan(event.at, yaw), min(1.0, event.speed / self._hard)
         match event.kind.name:
             case "IMPACT":
                 wave = impact(self._semitone(event), min(HARDNESSES - 1, int(force * HARDNESSES)))
-                yield Shot(wave, LOUDEST_IMPACT * force**0.8, pan, is_impact=True)
+                yield OneShot(wave, LOUDEST_IMPACT * force**0.8, pan, is_impact=True)
             case "SCORE":
                 count = sum(self._last.progress) if self._last else 1
-                yield Shot(score(min(max(count, 1), len(LADDER)) - 1), pan=pan / 2)
+                yield OneShot(score(min(max(count, 1), len(LADDER)) - 1), pan=pan / 2)
             case "GRAB" if self._is_sucked(event.block):
-                yield Shot(effects()[Cue.SUCK], pan=pan)
+                yield OneShot(effects()[Cue.SUCK], pan=pan)
             case "RELEASE" if force > _THROWN:
-                yield Shot(effects()[Cue.RELEASE], pan=pan)
-                yield Shot(effects()[Cue.THROW], 0.4 + 0.6 * force, pan)
+                yield OneShot(effects()[Cue.RELEASE], pan=pan)
+                yield OneShot(effects()[Cue.THROW], 0.4 + 0.6 * force, pan)
             case "WIN":
-                yield Shot(effects()[Cue.WIN])
+                yield OneShot(effects()[Cue.WIN])
             case name if name in Cue.__members__:
-                yield Shot(effects()[Cue[name]], pan=pan)
+                yield OneShot(effects()[Cue[name]], pan=pan)
 
     def pan(self, at: "Vector", yaw: float) -> float:
         """For a camera whose eye lies in the direction `yaw` from its target."""

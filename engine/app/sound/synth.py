@@ -1,4 +1,4 @@
-"""The raw materials of sound. A wave is (samples,) or (samples, 2), within -1..1, and starts and ends in silence."""
+"""Oscillators, noise and envelopes. A wave is (samples,) or (samples, 2), within -1..1, and silent at both ends."""
 
 import math
 from collections.abc import Iterable, Sequence

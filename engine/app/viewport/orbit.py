@@ -66,7 +66,7 @@ class Orbit:
             self._look((self._follower.yaw, self._follower.pitch))
 
     def make_room(self, points: Array) -> None:
-        """Draws back for an arm's joints, tip last, and stays there: a restless view is hard to aim in."""
+        """Widens the view to hold an arm's joints (the tip last). It never narrows again, which would spoil the aim."""
         if self.locked or self._follower or self._points is not None:
             return
         base = self._base()
@@ -78,7 +78,7 @@ class Orbit:
         self.camera = self._wanted()
 
     def turn(self, yaw: float, pitch: float) -> None:
-        """This takes the view over from an automatic camera."""
+        """Orbits by these radians, which ends any automatic camera."""
         if not self.locked:
             self._follower = None
             level = self._base().pitch

@@ -33,14 +33,14 @@ class Viewport:
         self.scene = Scene(level, effects=not app.settings.reduced_motion)
         self.orbit = Orbit(level, view)
         self.scene_seconds = 0.0  # of the last picture
-        self._watch(level.stage.rigs[0], level.stage.rigs[0].start)
+        self._track(level.stage.rigs[0], level.stage.rigs[0].start)
         self._button: int | None = None  # the one that is dragging
         self._dragged = 0.0  # pixels, since it went down
         self._spare = blank_picture((1, 1))
 
     def begin(self) -> None:
-        """For a new run: the view forgets how high the last one reached."""
-        self._watch(self._rig, self._rig.start)
+        """Resets the view's headroom, for a new run."""
+        self._track(self._rig, self._rig.start)
         self.orbit.headroom = 0.0
 
     def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
@@ -87,7 +87,7 @@ class Viewport:
         if not ui.painted:
             return
         arm = overlay.guides.arm if overlay and overlay.guides else 0
-        self._watch(self.scene.level.stage.rigs[arm], snapshot.arms[arm].q)
+        self._track(self.scene.level.stage.rigs[arm], snapshot.arms[arm].q)
         window, began = ui.surface, perf_counter()
         size = self.app.resolution.size(window.size)
         alike = window.get_masks()[:3] == _MASKS and window.get_pitch() == 4 * window.width
@@ -106,8 +106,8 @@ class Viewport:
                 window.blit(target if size == window.size else scale(target, window.size))
         self.app.resolution.record(self.scene_seconds, perf_counter() - began - self.scene_seconds)
 
-    def _watch(self, rig: Rig, q: np.ndarray) -> None:
-        """The arm being driven, as last drawn."""
+    def _track(self, rig: Rig, q: np.ndarray) -> None:
+        """Notes the joints of the arm being driven, for the camera to follow."""
         self._rig, self._joints = rig, joint_points(rig, q)
 
     def _spare_of(self, size: tuple[int, int], alpha: int) -> pygame.Surface:
@@ -118,7 +118,7 @@ class Viewport:
 
 @lru_cache(maxsize=16)
 def _casing(rig: Rig) -> np.ndarray:
-    """From a machine's highest joint up to the top of what is built round it."""
+    """The offset from an arm's highest joint to the top of its housing."""
     height = arm_points(rig)[:, 2].max() - joint_points(rig, rig.start)[:, 2].max()
     return np.array((0.0, 0.0, min(height, 1.5 * rig.block_size)))
 

@@ -7,6 +7,8 @@ import pygame
 
 
 class Editing:
+    """The text, the caret and the selection of the entry that has the keyboard."""
+
     def __init__(self, key: Hashable, text: str, longest: int) -> None:
         self.key, self.text, self.caret = key, text, len(text)
         self.selected = True  # all of it, so that typing replaces it

@@ -11,7 +11,7 @@ DIRECTIONS = {Nav.UP: (0, -1), Nav.DOWN: (0, 1), Nav.LEFT: (-1, 0), Nav.RIGHT: (
 
 
 @dataclass
-class Gesture:
+class PendingInput:
     """What the player did since the last frame. A widget that acts on the `nav` clears it."""
 
     nav: Nav | None = None
@@ -27,6 +27,8 @@ class Gesture:
 
 
 class Touch(NamedTuple):
+    """How the player is using one widget in this frame."""
+
     focused: bool
     held: bool  # the mouse went down on it, and is still down or has just come up
     chosen: bool  # clicked, or accepted
@@ -36,7 +38,7 @@ class Focus:
     def __init__(self) -> None:
         self.key: Hashable = None
         self.pointer = (-1.0, -1.0)
-        self.gesture = Gesture()
+        self.pending = PendingInput()
         self.stepped = False  # the keys moved the focus in the last frame, so a list should scroll to it
         self.places: dict[Hashable, Area] = {}  # of this frame's widgets
         self._held: Hashable = None
@@ -51,31 +53,31 @@ class Focus:
 
     def touch(self, key: Hashable, area: Area, visible: Area) -> Touch:
         """Declares a widget, of which only `visible` can be seen."""
-        gesture = self.gesture
+        pending = self.pending
         self.places[key] = area.copy()
         if visible.h >= area.h / 2:
             self._seen.append(key)
         under = visible.collidepoint(self.pointer)
-        if under and gesture.pressed:
+        if under and pending.pressed:
             self._held = key
-        if under and (gesture.moved or gesture.pressed) and self._held in (None, key):
+        if under and (pending.moved or pending.pressed) and self._held in (None, key):
             self.key = key
         held = self._held == key
-        return Touch(self.key == key, held, (held and under and gesture.released) or self.take(key, Nav.ACCEPT))
+        return Touch(self.key == key, held, (held and under and pending.released) or self.take(key, Nav.ACCEPT))
 
     def take(self, key: Hashable, nav: Nav) -> bool:
         """Whether `nav` was meant for this widget, which then has it to itself."""
-        taken = self.key == key and self.gesture.nav is nav
+        taken = self.key == key and self.pending.nav is nav
         if taken:
-            self.gesture.nav = None
+            self.pending.nav = None
         return taken
 
     def end(self, by_keys: bool) -> Nav | None:
         """Moves the focus, and returns a Nav that no widget wanted. Without `by_keys` it only follows the mouse."""
-        nav, self.stepped = self.gesture.nav, False
-        if self.gesture.released:
+        nav, self.stepped = self.pending.nav, False
+        if self.pending.released:
             self._held = None
-        self.gesture = Gesture()
+        self.pending = PendingInput()
         if not by_keys:
             if not self.dragging and not self.places.get(self.key, Area()).collidepoint(self.pointer):
                 self.key = None

@@ -39,7 +39,7 @@ def _packaged(family: str, bold: bool) -> hb.Font:
 def _system_files(bold: bool) -> list[str]:
     with warnings.catch_warnings(action="ignore"):  # pygame warns of a computer that cannot list its fonts
         names = pygame.font.get_fonts()
-        names.sort(key=lambda name: (not _PLAIN.search(name), len(name), name))
+        names.sort(key=lambda name: (not _PLAIN.search(name), not name.startswith("noto"), len(name), name))
         return list(dict.fromkeys(filter(None, (pygame.font.match_font(name, bold) for name in names))))
 
 

@@ -18,7 +18,7 @@ _INDENT = 24
 _CELL_PADDING = 8
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     size: float = _SIZE
     colour: style.Colour = (214, 221, 238)
     bold: bool = False
@@ -28,7 +28,7 @@ class Look(NamedTuple):
 class Sheet:
     def __init__(self, canvas: Canvas, markdown: str, width: float) -> None:
         self._canvas = canvas
-        self._words: list[tuple[Area, str, Look]] = []
+        self._words: list[tuple[Area, str, TextStyle]] = []
         self._boxes: list[Area] = []
         document = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown))
         self.height = self._blocks(document, 0.0, 0.0, width)
@@ -45,12 +45,14 @@ class Sheet:
         """Sets the children of `parent` from height `y`, and returns the height that they end at."""
         for node in parent.children:
             if node.type == "heading":
-                look = Look(_HEADINGS.get(node.tag, 18), style.TEXT if node.tag == "h1" else style.ACCENT, bold=True)
+                look = TextStyle(
+                    _HEADINGS.get(node.tag, 18), style.TEXT if node.tag == "h1" else style.ACCENT, bold=True
+                )
                 y = self._flow(_spans(node, look), x, y + (_SPACE if y else 0), width) + _SPACE / 2
             elif node.type in ("bullet_list", "ordered_list"):
                 for number, item in enumerate(node.children, 1):
                     mark = "•" if node.type == "bullet_list" else f"{number}."
-                    self._flow(iter([(mark, Look(colour=style.ACCENT, bold=True))]), x + 4, y, _INDENT)
+                    self._flow(iter([(mark, TextStyle(colour=style.ACCENT, bold=True))]), x + 4, y, _INDENT)
                     y = self._blocks(item, x + _INDENT, y, width - _INDENT) - _SPACE * 0.7
                 y += _SPACE * 0.7
             elif node.type in ("fence", "code_block"):
@@ -59,11 +61,11 @@ class Sheet:
                 y = self._table([row for part in node.children for row in part.children], x, y, width) + _SPACE
             elif node.type == "blockquote":
                 y = self._blocks(node, x + _INDENT, y, width - _INDENT)
-            elif (end := self._flow(_spans(node, Look()), x, y, width)) > y:
+            elif (end := self._flow(_spans(node, TextStyle()), x, y, width)) > y:
                 y = end + _SPACE
         return y
 
-    def _flow(self, spans: Iterator[tuple[str, Look]], x: float, y: float, width: float) -> float:
+    def _flow(self, spans: Iterator[tuple[str, TextStyle]], x: float, y: float, width: float) -> float:
         used = step = 0.0
         for text, look in spans:
             step, line = max(step, look.size * 1.5), ""
@@ -77,14 +79,14 @@ class Sheet:
         return y + step
 
     def _code(self, code: str, x: float, y: float, width: float) -> float:
-        look, end = Look(13, style.TEXT, mono=True), y + _CELL_PADDING
+        look, end = TextStyle(13, style.TEXT, mono=True), y + _CELL_PADDING
         for line in code.splitlines():
             end = self._flow(iter([(line or " ", look)]), x + 12, end, width - 24)
         self._boxes.append(Area(x, y, width, end + _CELL_PADDING - y))
         return end + _CELL_PADDING
 
     def _table(self, rows: list[SyntaxTreeNode], x: float, y: float, width: float) -> float:
-        looks = [Look(15, style.TEXT, bold=True), *[Look(15)] * (len(rows) - 1)]
+        looks = [TextStyle(15, style.TEXT, bold=True), *[TextStyle(15)] * (len(rows) - 1)]
         cells = [[list(_spans(cell, look)) for cell in row.children] for row, look in zip(rows, looks, strict=True)]
         natural = [
             max(sum(self._width(*span) for span in cell) for cell in column) + 2 * _CELL_PADDING + 2
@@ -101,11 +103,11 @@ class Sheet:
             y = end + 4
         return y
 
-    def _width(self, text: str, look: Look) -> float:
+    def _width(self, text: str, look: TextStyle) -> float:
         return self._canvas.width(text, look.size, look.bold, look.mono)
 
 
-def _spans(node: SyntaxTreeNode, look: Look) -> Iterator[tuple[str, Look]]:
+def _spans(node: SyntaxTreeNode, look: TextStyle) -> Iterator[tuple[str, TextStyle]]:
     for child in node.children:
         if child.type == "text":
             yield child.content, look

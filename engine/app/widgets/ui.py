@@ -43,7 +43,7 @@ class Ui(Canvas):
     def end(self, by_keys: bool) -> Nav | None:
         """Returns a Nav that no widget wanted."""
         self.surface.set_clip(None)
-        if self.focus.gesture.released:
+        if self.focus.pending.released:
             self._grip = None
         if self.editing and self.editing.key not in self.focus.places:
             self.editing = None
@@ -51,14 +51,14 @@ class Ui(Canvas):
 
     def feed(self, event: pygame.Event) -> None:
         """Takes note of the mouse, whose `pos` is in pixels, and of typing."""
-        gesture = self.focus.gesture
+        pending = self.focus.pending
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.focus.pointer = event.pos[0] / self.scale, event.pos[1] / self.scale
-            gesture.moved = True
-            gesture.pressed |= event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-            gesture.released |= event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
+            pending.moved = True
+            pending.pressed |= event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+            pending.released |= event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
         elif event.type == pygame.MOUSEWHEEL:
-            gesture.wheel += event.y
+            pending.wheel += event.y
         elif self.editing and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
             self.editing.handle(event)
 
@@ -94,7 +94,7 @@ class Ui(Canvas):
         self._panels.append(area.copy())
         under = area.collidepoint(self.focus.pointer)
         self.box(area, LIT if under else RAISED)
-        return under and self.focus.gesture.pressed
+        return under and self.focus.pending.pressed
 
     def button(
         self,
@@ -184,13 +184,13 @@ class Ui(Canvas):
     def tabs(self, area: Area, names: Sequence[str], index: int, *, size: float = BODY) -> int:
         """Changed by a click, by Left and Right, or from anywhere by Tab and the pad's shoulders."""
         key, touch = self.touch(area)
-        gesture, strip, widths = self.focus.gesture, area.inset(3), [self.width(name, size, True) for name in names]
+        pending, strip, widths = self.focus.pending, area.inset(3), [self.width(name, size, True) for name in names]
         spare, squeeze = max(strip.w - sum(widths), 0) / len(names), min(strip.w / sum(widths), 1)
         cells = [strip.cut_left(width * squeeze + spare, 0) for width in widths]
         index += self._sideways(key)
-        if gesture.nav in (Nav.NEXT, Nav.PREVIOUS):
-            index, gesture.nav, self.accepted = index + (1 if gesture.nav is Nav.NEXT else -1), None, True
-        if touch.held and gesture.pressed:
+        if pending.nav in (Nav.NEXT, Nav.PREVIOUS):
+            index, pending.nav, self.accepted = index + (1 if pending.nav is Nav.NEXT else -1), None, True
+        if touch.held and pending.pressed:
             index = sum(cell.right < self.focus.pointer[0] for cell in cells[:-1])
         index %= len(names)
         self.box(area, RAISED)
@@ -203,11 +203,11 @@ class Ui(Canvas):
         self, area: Area, text: str, hint: str = "", *, longest: int = 200, size: float = BODY, key: Hashable = None
     ) -> str:
         """A line to type in. It returns `text` until Enter or a click elsewhere ends the typing; Esc abandons it."""
-        gesture, nav = self.focus.gesture, self.focus.gesture.nav
+        pending, nav = self.focus.pending, self.focus.pending.nav
         key, touch, inside = self._field(area, key)
         editing = self.editing if self.editing and self.editing.key == key else None
-        if editing and (nav or (gesture.pressed and not touch.held)):
-            text, self.editing, gesture.nav = text if nav is Nav.BACK else editing.text, None, None
+        if editing and (nav or (pending.pressed and not touch.held)):
+            text, self.editing, pending.nav = text if nav is Nav.BACK else editing.text, None, None
         elif touch.chosen and not editing:
             self.editing = Editing(key, text, longest)
         if self.editing and self.editing.key == key:
@@ -239,17 +239,17 @@ class Ui(Canvas):
     @contextmanager
     def scrolling(self, area: Area, name: str, height: float, *, by_keys: bool = False) -> Iterator[Area]:
         """Shows part of a sheet `height` tall, and gives its area. With `by_keys`, Up and Down scroll it."""
-        gesture, (_, y) = self.focus.gesture, self.focus.pointer
+        pending, (_, y) = self.focus.pending, self.focus.pointer
         offset, most = self.scrolls.get(name, 0.0), max(height - area.h, 0.0)
         if by_keys or area.collidepoint(self.focus.pointer):
-            offset -= gesture.wheel * _WHEEL_STEP
-        if by_keys and gesture.nav in (Nav.UP, Nav.DOWN):
-            offset, gesture.nav = offset + _WHEEL_STEP * (1 if gesture.nav is Nav.DOWN else -1), None
+            offset -= pending.wheel * _WHEEL_STEP
+        if by_keys and pending.nav in (Nav.UP, Nav.DOWN):
+            offset, pending.nav = offset + _WHEEL_STEP * (1 if pending.nav is Nav.DOWN else -1), None
         view = area.copy()
         if most > 0.5:
             bar, length = view.cut_right(_SCROLL_BAR, 0), max(area.h * area.h / height, 28)
             travel = max(area.h - length, 1)
-            if gesture.pressed and bar.collidepoint(self.focus.pointer):
+            if pending.pressed and bar.collidepoint(self.focus.pointer):
                 self._grip = name, min(max(y - bar.y - offset / most * travel, 0), length)
             if self._grip and self._grip[0] == name:
                 offset = (y - bar.y - self._grip[1]) / travel * most

@@ -13,13 +13,13 @@ from .screen import FULL_RATE, Screen, Shell
 _SLICE = 0.03  # seconds
 
 
-class WorkScreen(Screen):
+class ProgressScreen(Screen):
     def __init__(
         self, app: Shell, title: str, note: str, work: Generator[float | None, None, Any], then: Callable[[Any], None]
     ) -> None:
         """`work` yields its progress from 0 to 1, or None if it cannot tell, and `then` is given what it returns."""
         super().__init__(app)
-        self.pace = FULL_RATE
+        self.frame_rate = FULL_RATE
         self.title, self.note, self._work, self._then = title, note, work, then
         self._share: float | None = None
 

@@ -10,7 +10,7 @@ from .screen import Screen, Shell
 
 
 def report_error(app: Shell, error: Exception) -> None:
-    if not app.screens or isinstance(app.screen, TroubleScreen):
+    if not app.screens or isinstance(app.screen, CrashScreen):
         raise error
     news = []
     for screen in app.screens:
@@ -21,10 +21,10 @@ def report_error(app: Shell, error: Exception) -> None:
         news.append(f"The details, for a bug report, are in {write_report(error)}")
     cause = f"{type(error).__name__}: {error}"
     print(f"Elbow Room met an unexpected error. {cause}", *news, sep="\n", file=sys.stderr)
-    app.show([TroubleScreen(app, cause, news)], fade=False)
+    app.show([CrashScreen(app, cause, news)], fade=False)
 
 
-class TroubleScreen(Screen):
+class CrashScreen(Screen):
     def __init__(self, app: Shell, cause: str, news: list[str]) -> None:
         super().__init__(app)
         self.cause, self.news = cause, news
