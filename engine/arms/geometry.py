@@ -120,25 +120,28 @@ def shoulder_index(file: ArmFile) -> int:
     return int(len(joints) > 1 and not parallel(direction(joints[0].axis), direction(joints[1].axis)))
 
 
+def corners(file: ArmFile, end: Vector) -> list[tuple[int, Vector]]:
+    """The index and the place of each joint from the shoulder on at which the arm can fold, and lastly `end`."""
+    places = [(index, metres(joint.at)) for index, joint in enumerate(file.joint)][shoulder_index(file) :]
+    places.append((len(file.joint), end))
+    for k in reversed(range(1, len(places) - 1)):
+        if on_axis(file.joint[places[k][0]], places[k + 1][1]):  # a roll cannot unfold the corner that it sits at
+            del places[k]
+    return places
+
+
 def full_reach(file: ArmFile, tip: Vector, stretches: Sequence[float]) -> float:
     """The farthest that the tip could be from the shoulder if no hinge had limits."""
-    joints = file.joint[shoulder_index(file) :]
-    corners = [metres(joint.at) for joint in joints] or [ZERO]
-    trunk = 0.0
+    wrist, reach = tip, 0.0
     if file.segment:
-        end = corners[-1]
+        end = wrist = metres(file.joint[-1].at) if file.joint else ZERO
         for segment, stretch in zip(file.segment, stretches, strict=True):
             end = add_scaled(end, UP, segment.length / 1000)
-            trunk += segment.length / 1000 + stretch
-        trunk += length(sub(tip, end))
-    else:
-        corners.append(tip)
-    for index in reversed(range(1, len(corners) - 1)):
-        if on_axis(joints[index], corners[index + 1]):  # a roll cannot unfold the corner that it sits at
-            del corners[index]
-    for near, far in pairwise(corners):
-        trunk += length(sub(far, near))
-    return trunk
+            reach += segment.length / 1000 + stretch
+        reach += length(sub(tip, end))
+    for (_, near), (_, far) in pairwise(corners(file, wrist)):
+        reach += length(sub(far, near))
+    return reach
 
 
 def fingertip(file: ArmFile, opening: float) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from ..maths.rotation import Rotation, about_z, multiply, rotate, unrotate
 from ..maths.vector import DOWN, ZERO, Array, Vector, add_scaled, cross, length, scale
 from .abilities import Abilities, find_abilities
 from .arm_file import ArmFile, Band, Triple
+from .folds import Fold, find_elbow, find_tilt_joint, find_wrist
 from .geometry import GRIP_AXES, OPENING, frame_pose, metres, shoulder_index
 from .model import Arm
 
@@ -107,6 +108,20 @@ class Rig:
     def free_wrist(self) -> bool:
         """Whether it can give the gripper any orientation."""
         return self.can_lean and self.can_twist
+
+    @cached_property
+    def elbow(self) -> Fold:
+        return find_elbow(self.arm.file, self.arm.tip[1])
+
+    @cached_property
+    def wrist(self) -> Fold:
+        """The middle joint of a free wrist."""
+        return find_wrist(self.arm.file) if self.free_wrist else Fold()
+
+    @cached_property
+    def tilt_joint(self) -> int:
+        """The joint that tilts the gripper, on an arm that has only one."""
+        return find_tilt_joint(self.arm.file, rotate(self.arm.tip[0], self.grip_in_tip[0][2]))
 
     @cached_property
     def servo_speed(self) -> float:

@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 
 from ..control.actions import JOINT_KEYS, MOVE_KEYS, NOTHING, TURN_KEYS, Action, Mode
-from ..control.command_source import CommandSource, key_directions
+from ..control.command_source import CommandSource
+from ..control.intent import key_directions
 from ..maths.pose import Pose
 from ..maths.rotation import Rotation, swing_between, turn_between
 from ..maths.vector import DOWN, UP, ZERO, Array, Vector, add, clamp, cross, dot, flat, length, lerp, load, scale, sub
@@ -156,7 +157,7 @@ class Player(Operator):
         return gaps
 
     def _moves(self, way: Vector, speed: float, slack: float) -> list[Gap]:
-        directions = *key_directions(self.controller, self.fingers.yaw), UP
+        directions = *key_directions(self.controller.rig.upright_plane, self.fingers.yaw), UP
         pairs = [pair for pair in zip(MOVE_KEYS, directions, strict=True) if pair != (MOVE_KEYS[1], UP)]
         return [Gap(keys, dot(way, direction), speed, slack) for keys, direction in pairs]
 
@@ -224,7 +225,7 @@ class Player(Operator):
 
     def _seen(self, point: Vector, share: float) -> Vector:
         """Where the player takes a point to be."""
-        right, forward = key_directions(self.controller, self.fingers.yaw)
+        right, forward = key_directions(self.controller.rig.upright_plane, self.fingers.yaw)
         x, y = (self.fingers.scatter(share * self.style.eye * self.controller.block_size) for _ in range(2))
         return add(point, add(scale(right, x), scale(forward, y * (forward != UP))))
 

@@ -1,7 +1,8 @@
 """One arm under a player's hands: which of the modes, the assists or a throw moves it on this tick."""
 
 from ..errors import Refusal
-from ..maths.vector import DOWN, ZERO, Vector, length
+from ..maths.rotation import rotate
+from ..maths.vector import DOWN, Vector, length
 from ..planning import assists
 from ..planning.controller import ArmController
 from ..planning.faults import Fault
@@ -9,12 +10,13 @@ from ..planning.following import head_for
 from ..planning.scripts import Script
 from ..planning.throw import Swing, throw
 from ..sim.snapshot import NO_BLOCK
-from .actions import MOVES, TURN_KEYS, Action, Mode, axis
+from .actions import MOVES, Action, Mode
 from .aim import Aim
+from .intent import Intent
 from .joint_keys import JointKeys
 from .tip_keys import TipKeys
 
-_FINE = 0.25  # the share of the speed with Shift
+_JOINT_MODES = Mode.JOINT, Mode.TENDON
 _FAST = 0.75  # of the carrying speed: faster than this, the grip key lets go at once
 _LIFT = 1.3  # blocks: enough to carry one over another
 
@@ -32,25 +34,28 @@ class ArmKeys:
         self._last_aim: Vector | None = None
         self._wants_aim = False
 
-    def step(self, held: Action, pressed: Action, direction: Vector, interrupts: bool) -> None:
-        """`direction` is where the move keys point in the world; `interrupts` says that one has just been pressed."""
-        controller, share = self.controller, _FINE if Action.FINE in held else 1.0
+    @property
+    def turns_joints(self) -> bool:
+        """Whether the move keys turn joints or motors just now, rather than move the tip or the aim."""
+        return self.mode in _JOINT_MODES and not self.aim
+
+    def step(self, intent: Intent, pressed: Action, interrupts: bool) -> None:
+        """`interrupts` says that a move key has just been pressed."""
         if self.script and interrupts and not self._committed:
             self.take_over()
-        if not self._committed:
-            self._press(held, pressed)
+        if (pressed or self._wants_aim or self.aim) and not self._committed:
+            self._press(intent.held, pressed)
         if self.aim:
-            self.aim.step(direction, share)
+            self.aim.step(intent.direction, intent.share)
         elif self.script and self._advance(self.script):
             pass
-        elif self.mode in (Mode.JOINT, Mode.TENDON):
-            controller.report(None)
-            self.joints.step(held, pressed, share, self.mode is Mode.TENDON)
+        elif self.mode in _JOINT_MODES:
+            self.controller.report(None)
+            self.joints.step(intent.held, pressed, intent.share, self.mode is Mode.TENDON)
+        elif self.mode is Mode.TOOL:
+            self.tip.step(rotate(self.controller.arm.grip[0], intent.along_tool), intent.turn, intent.share, True)
         else:
-            twist, tilt, lean = (axis(held, *pair) for pair in TURN_KEYS)
-            self.tip.step(direction, (twist, tilt, lean), share, self.mode is Mode.TOOL)
-            if not held & MOVES and direction == ZERO:
-                controller.report(None)
+            self.tip.step(intent.direction, intent.turn, intent.share, False)
 
     def take_over(self) -> None:
         """Drop whatever was moving the arm, and give it back to the keys."""
@@ -97,7 +102,7 @@ class ArmKeys:
 
     def _use_gripper(self, fast: bool) -> Script:
         controller, height = self.controller, self.controller.at[2]
-        if self.mode in (Mode.JOINT, Mode.TENDON) or (controller.arm.hold and fast):
+        if self.mode in _JOINT_MODES or (controller.arm.hold and fast):
             controller.set_grip(not controller.closed)
             return
         target = assists.target_block(controller)

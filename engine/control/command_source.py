@@ -5,8 +5,7 @@ from math import ceil
 import numpy as np
 
 from ..errors import Refusal
-from ..maths.rotation import about_z, rotate
-from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, capped, cross, dot, length, scale
+from ..maths.vector import DOWN, ZERO, Vector, add_scaled, length
 from ..physics.probe import cast_ray
 from ..planning import assists
 from ..planning.controller import ArmController
@@ -14,10 +13,11 @@ from ..planning.following import glide
 from ..planning.scripts import Script
 from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
-from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode, axis
+from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode
 from .aim import slopes_at
 from .arm_keys import ArmKeys
 from .guides import Guides
+from .intent import IDLE, read_intent
 
 _STICK_PRESS = 0.3  # a stick pushed this far counts as a key going down
 
@@ -67,28 +67,24 @@ class CommandSource:
 
     def command(self, now: Input = Input()) -> Command:  # noqa: B008 (it is immutable)
         """The Command for the next tick."""
-        if self.mode in (Mode.JOINT, Mode.TENDON) and not self.aiming:
+        keys = self.all_arm_keys[self.active]
+        if keys.turns_joints:
             now = _as_keys(now)
         last, self._last = self._last, now
-        pressed = now.held & ~last.held
-        nudged = length(now.stick) > _STICK_PRESS >= length(last.stick)
-        if pressed & MOVES or (not last.held & MOVES and last.stick == ZERO):
-            self._yaw = now.yaw
-        interrupts = bool(pressed & MOVES) or nudged
-        if self.script and (interrupts or pressed & (Action.GRIP | Action.HOME | Action.THROW)):
-            self.stop()
+        pressed, interrupts = NOTHING, False
+        if now.held is not last.held or now.stick != last.stick:  # arithmetic on flags is slow, and they seldom change
+            pressed, interrupts = self._notice_change(last, now)
+            keys = self.arm_keys
         if self.script:
             self._advance(self.script)
+            self._show_held(now.held)  # a script may change the active arm
         else:
-            if Action.SWITCH in pressed and len(self.all_arm_keys) > 1 and not self.aiming:
-                self.active = (self.active + 1) % len(self.all_arm_keys)
-            for arm_keys in self.all_arm_keys:
-                if arm_keys is self.arm_keys:
-                    arm_keys.step(now.held, pressed, self._direction(now), interrupts)
+            intent = read_intent(now.held, now.stick, self._yaw, keys.controller.rig.upright_plane)
+            for other in self.all_arm_keys:
+                if other is keys:
+                    keys.step(intent, pressed, interrupts)
                 else:
-                    arm_keys.step(NOTHING, NOTHING, ZERO, False)
-        self._command[:, HELD] = 0
-        self._command[self.active, HELD] = now.held
+                    other.step(IDLE, NOTHING, False)
         return self._command.copy()
 
     def perform(self, script: Script) -> None:
@@ -138,27 +134,22 @@ class CommandSource:
         for arm_keys in self.all_arm_keys:
             arm_keys.tip.take_over(moving=False)
 
-    def _direction(self, now: Input) -> Vector:
-        """Where the move keys and the stick point, in the world."""
-        held, controller = now.held, self.controller
-        right, forward, up = (axis(held, *pair) + push for pair, push in zip(MOVE_KEYS, now.stick, strict=True))
-        if not (right or forward or up):
-            return ZERO
-        if self.mode is Mode.TOOL and not self.aiming:
-            return capped(rotate(controller.arm.grip[0], (up, -right, forward)), 1.0)
-        rightward, away = key_directions(controller, self._yaw)
-        if away == UP:
-            return capped(add_scaled(scale(rightward, right), UP, forward + up), 1.0)
-        return add_scaled(capped(add_scaled(scale(rightward, right), away, forward), 1.0), UP, up)
+    def _notice_change(self, last: Input, now: Input) -> tuple[Action, bool]:
+        """Act on the keys that concern every arm. Returns those just pressed, and whether one takes the arm over."""
+        pressed = now.held & ~last.held
+        if pressed & MOVES or (not last.held & MOVES and last.stick == ZERO):
+            self._yaw = now.yaw
+        interrupts = bool(pressed & MOVES) or length(now.stick) > _STICK_PRESS >= length(last.stick)
+        if self.script and (interrupts or pressed & (Action.GRIP | Action.HOME | Action.THROW)):
+            self.stop()
+        if Action.SWITCH in pressed and not self.script and not self.aiming:
+            self.active = (self.active + 1) % len(self.all_arm_keys)
+        self._show_held(now.held)
+        return pressed, interrupts
 
-
-def key_directions(controller: ArmController, yaw: float) -> tuple[Vector, Vector]:
-    """Where the right and forward keys go. An arm that lives in one upright plane is a side view: forward is up."""
-    towards_eye, screen_right, _ = about_z(yaw)
-    if controller.rig.upright_plane:
-        along = cross(UP, controller.rig.upright_plane)
-        return along if dot(along, screen_right) >= 0.0 else scale(along, -1.0), UP
-    return screen_right, scale(towards_eye, -1.0)
+    def _show_held(self, held: Action) -> None:
+        self._command[:, HELD] = 0
+        self._command[self.active, HELD] = held
 
 
 def _as_keys(now: Input) -> Input:

@@ -39,7 +39,7 @@ class JointKeys:
         if rates.any():
             soft = page.start >= len(model.file.joint)
             rates = self._pull_tendons(rates, page) if tendons and soft else rates * model.scales
-            controller.jog_joints(rates * share * controller.joint_speed)
+            controller.jog_joints(rates * share * controller.joint_speed, slides=False)
         elif self._moving:
             controller.stop()
         self._moving = bool(rates.any())

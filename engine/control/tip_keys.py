@@ -1,142 +1,191 @@
-"""Tip mode and tool-frame mode: the keys move the gripper, and the joints follow."""
+"""Tip mode and tool-frame mode: the keys move the gripper, and the joints follow. One kernel does a whole tick."""
 
 from math import radians
 
-from ..maths.rotation import about_z, pointed, rolled, rotate, swing_between, turned
-from ..maths.vector import DOWN, UP, ZERO, Vector, capped, clamp, cross, dot, flat, length, scale, unit
-from ..planning.controller import ArmController
-from ..sim.clock import TICK, ticks
-from .throttle import Throttle
+import numpy as np
 
-_TURN_RATE = radians(170.0)  # a second
-_TURN_LEASH = 0.25  # radians that the wanted axes may lead the gripper's
-_DETENT = 0.993  # the cosine of 7°: a gripper left this near to down or level settles there
-_NOTCH = 0.9994  # the cosine of 2°: a free wrist that turns this near to down or level pauses there
-_NOTCH_TICKS = ticks(0.35)  # long enough to see it and let go of the key
+from ..arms.tolerances import PARALLEL
+from ..jit import by_address, helper, kernel, specialised
+from ..maths.pose import Pose
+from ..maths.rotation import Rotation, pointed, rolled, store_rotation, twist_between
+from ..maths.vector import ZERO, Array, Vector, add_scaled, capped, clamp, dot, length, load, scale, store, sub, unit
+from ..physics.bodies import Record
+from ..planning.controller import ArmController
+from ..planning.steering import CANNOT_TURN, NOTHING, Steering, command_joints, grip_of, steer, wanted_axes
+from ..sim.clock import TICK, ticks
+from .throttle import sets_off, throttled
+from .turning import TURNING, detent_near, governor, is_lost, tilt_direction, turn_axes, turn_gripper
+
+_TURN_RATE = radians(170.0)  # a second: a right angle takes about half a second
 _TURN_SHARE = 0.57  # of the servos' speed, leaving them enough to keep the grip where it is
 _SETTLE_TICKS = 4  # of steering after the keys, to catch up with the goal
-_RECOVER_TICKS = ticks(0.7)
+_RECOVER_TICKS = ticks(0.7)  # the longest that a lift, or a turn into a detent, goes on by itself
+_FASTEST_HANDOVER = 2.0  # times the top speed: what is left of a swing brakes in a few ticks
+_LIFTED = 0.02  # blocks from the height: near enough
+_HEIGHT_TICKS = 2.0  # in which a lost height is made up
+_HEIGHT_SHARE = 0.5  # of the level speed, the most that goes on that
+_OFF_LINE_TICKS = 1.0  # of travel: well inside the leash, so that a turn never drags the goal sideways
+_TWIST_LEASH = 0.25  # radians: past this the roll joint is at its limit, so the heading is given up
+_HELD_BACK = 0.25  # of the turn rate: slower than this needs a reason
 
+_TIP = np.dtype(
+    [
+        ("velocity", float, 3),  # as a share of top speed
+        ("held", float),  # seconds
+        ("height", float),  # kept while no key asks for another, so that sliding does not lose it
+        ("lift_ticks", np.int64),
+        ("active_ticks", np.int64),
+        ("on_the_spot", np.bool_),  # only turn keys have been pressed since the tip last moved
+        ("held_back", np.bool_),  # on the last tick
+        ("lift_speed", float),
+        ("planar", np.bool_),  # the arm slides round the edge of its reach, with no height to keep
+        ("turning", TURNING),
+    ],
+    align=True,
+)
 
-def _is_square(pointing: Vector) -> bool:
-    """Whether a direction is down or level."""
-    return max(dot(pointing, DOWN), length(flat(pointing))) > _NOTCH
+_steer = by_address(steer)
 
 
 class TipKeys:
     def __init__(self, controller: ArmController) -> None:
-        self.controller = controller
-        self.throttle, self._turning = Throttle(), Throttle()
-        self.height = controller.at[2]  # kept while no key asks for another, so that sliding does not lose it
-        self._lift_ticks = self._active_ticks = self._notch_ticks = 0
-        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * controller.rig.servo_speed)
+        self.controller, rig = controller, controller.rig
+        self.turn_rate = min(_TURN_RATE, _TURN_SHARE * rig.servo_speed)
+        self._tips = np.zeros(1, _TIP)
+        tip = self._tips[0]
+        tip["height"], tip["lift_speed"], tip["planar"] = controller.at[2], rig.tip_speed, bool(rig.plane)
+        tip["turning"]["top_rate"] = self.turn_rate
+        self._step = specialised(_step, controller.steering, self._tips, rig.start, ZERO, ZERO, 1.0, 1.0, 1.0, False)
+
+    @property
+    def height(self) -> float:
+        return float(self._tips[0]["height"])
 
     @property
     def lifting(self) -> bool:
-        return self._lift_ticks > 0
+        return bool(self._tips[0]["lift_ticks"])
 
     def take_over(self, moving: bool = True) -> None:
         """Carry on from whatever moved the arm last, and if `moving`, at its velocity."""
-        controller = self.controller
+        controller, tip = self.controller, self._tips[0]
         controller.reset_goal()
-        self.height, self._lift_ticks = controller.at[2], 0
-        self.throttle.velocity = capped(scale(controller.velocity, moving / controller.speed), 2.0)
-        self._active_ticks = 0
         controller.point_gripper(controller.axes[2])
+        tip["velocity"] = capped(scale(controller.velocity, moving / controller.speed), _FASTEST_HANDOVER)
+        tip["height"], tip["lift_ticks"], tip["active_ticks"], tip["on_the_spot"] = controller.at[2], 0, 0, False
+        tip["held_back"] = False
 
     def lift_to(self, height: float) -> None:
         """Go to a height, and bring the gripper back to its pointing, while the keys are free to move it about."""
         self.take_over(moving=False)
-        self.height, self._lift_ticks = height, _RECOVER_TICKS
+        self._tips[0]["height"], self._tips[0]["lift_ticks"] = height, _RECOVER_TICKS
 
     def step(self, direction: Vector, turn: Vector, share: float, tool_frame: bool) -> None:
         """`direction` is in the world; `turn` is twist, tilt and lean; `share` is of the top speed."""
-        controller = self.controller
-        velocity = scale(self.throttle.step(direction), share * controller.speed)
-        was_turning, rates = self._turning.velocity != ZERO, self._turning.step(turn)
-        if velocity != ZERO or rates != ZERO or self.lifting:
-            self._active_ticks = _SETTLE_TICKS + 1
-        if not self._active_ticks:
-            return
-        if self.throttle.fresh:
-            controller.reset_goal()
-        self._notch_ticks = 0 if rates == ZERO else max(0, self._notch_ticks - 1)
-        if rates != ZERO:
-            self._turn_to_notch(scale(rates, share * self.turn_rate * TICK), tool_frame)
-        elif was_turning and self._settle_pointing():
-            self._lift_ticks = _RECOVER_TICKS
-        self._active_ticks -= 1
-        if self._active_ticks:
-            controller.push(self._keep_height(velocity))
-            excess = controller.twist_error() - clamp(controller.twist_error(), -_TURN_LEASH, _TURN_LEASH)
-            if excess:  # the roll joint is at its limit: give up the heading rather than wind up against it
-                controller.orient(rolled(controller.axes, -excess))
-        else:
-            controller.stop()
-            self.height = controller.at[2]
+        controller, arm = self.controller, self.controller.arm
+        speeds = share, controller.speed, arm.speed_share
+        self._step(controller.steering, self._tips, arm.q, direction, turn, *speeds, tool_frame)
 
-    def turn_axes(self) -> tuple[Vector, Vector, Vector]:
-        """What the twist, tilt and lean keys turn the gripper about, in tip mode."""
-        out = self._tilt_direction()
-        return UP if self.controller.rig.free_wrist else scale(self.controller.axes[2], -1.0), cross(out, UP), out
+    def turn_axes(self) -> Rotation:
+        """What the twist, tilt and lean keys would turn the gripper about, in tip mode."""
+        steering = self.controller.steering
+        return turn_axes(steering, tilt_direction(steering, self.controller.at))
 
-    def _turn_to_notch(self, angles: Vector, tool_frame: bool) -> None:
-        if self._notch_ticks:
-            return
-        was_square = _is_square(self.controller.axes[2])
-        self._turn(angles, tool_frame)
-        if self.controller.rig.free_wrist and not was_square and _is_square(self.controller.axes[2]):
-            self._settle_pointing()
-            self._notch_ticks = _NOTCH_TICKS
 
-    def _keep_height(self, velocity: Vector) -> Vector:
-        controller = self.controller
-        if velocity[2] or (controller.rig.plane and not self.lifting):
-            self.height, self._lift_ticks = controller.goal[2] + velocity[2] * TICK, 0
-            return velocity
-        if self.lifting:
-            upright = not controller.rig.can_tilt or dot(controller.arm.grip[0][2], controller.axes[2]) > 0.9999
-            done = upright and abs(self.height - controller.at[2]) < 0.02 * controller.block_size
-            self._lift_ticks = 0 if done or controller.fault else self._lift_ticks - 1
-        top = controller.rig.tip_speed if self.lifting else 0.5 * length(velocity)
-        return velocity[0], velocity[1], clamp((self.height - controller.goal[2]) / (2.0 * TICK), -top, top)
+@kernel
+def _step(
+    steering: Steering,
+    tips: Array,
+    q: Array,
+    direction: Vector,
+    turn: Vector,
+    share: float,
+    top_speed: float,
+    servo_share: float,
+    tool_frame: bool,
+) -> None:
+    state, tip = steering.states[0], tips[0]
+    turn = turn[0] * state["can_twist"], turn[1] * state["can_tilt"], turn[2] * state["can_lean"]
+    pressed, fresh = length(direction) + length(turn) > 0.0, sets_off(load(tip["velocity"]), direction)
+    throttle, tip["held"] = throttled(load(tip["velocity"]), tip["held"], direction)
+    store(tip["velocity"], throttle)
+    velocity = scale(throttle, share * top_speed)
+    if pressed or tip["lift_ticks"] or length(velocity) + length(load(tip["turning"]["rates"])) > 0.0:
+        tip["active_ticks"] = _SETTLE_TICKS + 1
+    if not tip["active_ticks"]:
+        state["cause"] = NOTHING
+        return
 
-    def _turn(self, angles: Vector, tool_frame: bool) -> None:
-        controller = self.controller
-        twist, tilt, lean = (
-            angles[0] * controller.rig.can_twist,
-            angles[1] * controller.rig.can_tilt,
-            angles[2] * controller.rig.can_lean,
-        )
-        pointing = controller.axes[2]
-        turn = (
-            rotate(controller.axes, (lean, -tilt, -twist))
-            if tool_frame
-            else rotate(self.turn_axes(), (twist, tilt, lean))
-        )
-        axes, actual = turned(controller.axes, turn), controller.arm.grip[0][2]
-        if length(swing_between(actual, axes[2])) < max(_TURN_LEASH, length(swing_between(actual, pointing))):
-            controller.orient(axes)
+    grip = grip_of(steering, q)
+    anchors = length(turn) > 0.0 and not (tip["on_the_spot"] or tip["lift_ticks"])
+    tip["on_the_spot"] = length(velocity) == 0.0 and (tip["on_the_spot"] or anchors)
+    tip["active_ticks"] -= 1
+    if fresh or (anchors and tip["on_the_spot"]) or not tip["active_ticks"]:
+        store(state["goal"], grip[1])
+        tip["height"] = tip["height"] if fresh else grip[1][2]
+    if not tip["active_ticks"]:
+        command_joints(steering, q)
+        tip["on_the_spot"] = False
+        return
 
-    def _tilt_direction(self) -> Vector:
-        """The level direction that the gripper tilts out towards. A free wrist keeps to the world's axes."""
-        controller, out = self.controller, self.controller.outward()
-        if not controller.rig.free_wrist:
-            return out
-        pointing = flat(controller.axes[2])
-        if length(pointing) > 0.7:
-            return unit(pointing) if dot(pointing, out) > -0.7 else scale(unit(pointing), -1.0)
-        return max(self._compass(), key=lambda way: dot(way, out))
+    allowed = _turn(steering, tip, grip, turn, share * _spare_turn(steering, grip[1], velocity), tool_frame)
+    cause = _steer(steering, q, _keep_height(steering, tip, grip, velocity), servo_share, tip["on_the_spot"])
+    if tip["on_the_spot"] and cause == NOTHING and allowed < _HELD_BACK:
+        cause = CANNOT_TURN
+    tip["held_back"] = cause != NOTHING
+    state["cause"] = cause if pressed else NOTHING
 
-    def _compass(self) -> list[Vector]:
-        x, y, _ = about_z(self.controller.rig.heading)
-        return [x, y, scale(x, -1.0), scale(y, -1.0)]
 
-    def _settle_pointing(self) -> bool:
-        controller = self.controller
-        pointing = controller.axes[2]
-        for detent in [DOWN, *(self._compass() if controller.rig.free_wrist else []), unit(flat(pointing))]:
-            if dot(pointing, detent) > _DETENT:
-                controller.orient(pointed(controller.axes, detent))
-                return True
-        return False
+@helper
+def _spare_turn(steering: Steering, at: Vector, velocity: Vector) -> float:
+    """The share of the turn rate that a moving tip can spare: none once turning pulls it off its line."""
+    if length(velocity) == 0.0:
+        return 1.0
+    lead, way = sub(load(steering.states[0]["goal"]), at), unit(velocity)
+    return governor(length(add_scaled(lead, way, -dot(lead, way))), _OFF_LINE_TICKS * TICK * length(velocity))
+
+
+@helper
+def _turn(steering: Steering, tip: Record, grip: Pose, keys: Vector, share: float, tool_frame: bool) -> float:
+    """Turn the wanted axes for a tick. Returns the share of the turn that the arm could follow."""
+    state, turning = steering.states[0], tip["turning"]
+    was_turning = length(load(turning["rates"])) > 0.0
+    rates, turning["held"] = throttled(load(turning["rates"]), turning["held"], keys)
+    store(turning["rates"], rates)
+    axes, pointing, allowed = wanted_axes(steering), ZERO, 1.0
+    if length(rates) == 0.0:
+        turning["notch_ticks"] = 0
+        if was_turning:  # give up what the arm could not do, and settle into a detent if one is near
+            pointing = detent_near(state, axes[2])
+            tip["lift_ticks"] = _RECOVER_TICKS if length(pointing) else tip["lift_ticks"]
+            pointing = pointing if length(pointing) or not tip["held_back"] else grip[0][2]
+    elif not was_turning and not tip["lift_ticks"] and is_lost(grip[0], axes):
+        pointing = grip[0][2]  # as joint mode left it
+    else:
+        if length(sub(keys, load(turning["keys"]))) > 0.0 < length(keys):
+            store(turning["out"], tilt_direction(steering, grip[1]))
+        angles = scale(rates, share * turning["top_rate"] * TICK)
+        axes, allowed = turn_gripper(steering, turning, grip, angles, tool_frame)
+    store(turning["keys"], ZERO if length(pointing) else keys)
+    axes = pointed(axes, pointing) if length(pointing) else axes
+    twist = twist_between(grip[0], axes) * state["can_twist"]
+    if abs(twist) > _TWIST_LEASH:
+        axes = rolled(axes, clamp(twist, -_TWIST_LEASH, _TWIST_LEASH) - twist)
+        allowed = 0.0 if rates[0] else allowed
+    store_rotation(state["axes"], axes)
+    return allowed
+
+
+@helper
+def _keep_height(steering: Steering, tip: Record, grip: Pose, velocity: Vector) -> Vector:
+    """The velocity, with what it takes to make up lost height or to finish a lift."""
+    state = steering.states[0]
+    goal_height = state["goal"][2]
+    if velocity[2] or (tip["planar"] and not tip["lift_ticks"]):
+        tip["height"], tip["lift_ticks"] = goal_height + velocity[2] * TICK, 0
+        return velocity
+    if tip["lift_ticks"]:
+        upright = not state["can_tilt"] or dot(grip[0][2], wanted_axes(steering)[2]) > PARALLEL
+        done = upright and abs(tip["height"] - grip[1][2]) < _LIFTED * steering.hull.block_size
+        tip["lift_ticks"] = 0 if done or tip["held_back"] else tip["lift_ticks"] - 1
+    top = tip["lift_speed"] if tip["lift_ticks"] else _HEIGHT_SHARE * length(velocity)
+    return velocity[0], velocity[1], clamp((tip["height"] - goal_height) / (_HEIGHT_TICKS * TICK), -top, top)

@@ -4,7 +4,7 @@ from math import sqrt
 
 from ..jit import helper
 from .trig import atan2, sincos
-from .vector import Array, Vector, add_scaled, cross, dot, length, scale
+from .vector import Array, Vector, add_scaled, cross, dot, length, load, scale, store
 
 Rotation = tuple[Vector, Vector, Vector]
 Quaternion = tuple[float, float, float, float]
@@ -37,6 +37,18 @@ def transpose(r: Rotation) -> Rotation:
 def about_z(angle: float) -> Rotation:
     sine, cosine = sincos(angle)
     return (cosine, sine, 0.0), (-sine, cosine, 0.0), (0.0, 0.0, 1.0)
+
+
+@helper
+def load_rotation(rows: Array) -> Rotation:
+    """From a (3, 3) array with an axis in each row."""
+    return load(rows[0]), load(rows[1]), load(rows[2])
+
+
+@helper
+def store_rotation(rows: Array, r: Rotation) -> None:
+    for k in range(3):
+        store(rows[k], r[k])
 
 
 @helper
@@ -114,21 +126,31 @@ def swing_between(start: Vector, end: Vector) -> Vector:
     return scale(axis, angle / length(axis))
 
 
+@helper
+def twist_between(start: Rotation, end: Rotation) -> float:
+    """The angle about `start`'s z by which `end` is ahead of it, if their z are much the same."""
+    return atan2(dot(end[0], start[1]), dot(end[0], start[0]))
+
+
+@helper
 def turned(axes: Rotation, turn: Vector) -> Rotation:
     """`axes` after a turn, which is a rotation vector in the parent's axes."""
     return multiply(from_vector(turn), axes)
 
 
+@helper
 def swung(axes: Rotation, start: Vector, end: Vector) -> Rotation:
     """`axes` after the shortest turn that carries one unit vector to another."""
     return turned(axes, swing_between(start, end))
 
 
+@helper
 def pointed(axes: Rotation, pointing: Vector) -> Rotation:
     """`axes`, swung the short way until their z is along `pointing`."""
     return swung(axes, axes[2], pointing)
 
 
+@helper
 def rolled(axes: Rotation, angle: float) -> Rotation:
     """`axes`, turned about their own z."""
     return turned(axes, scale(axes[2], angle))

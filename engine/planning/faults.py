@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from ..maths.vector import Vector, dot, sub
+from ..maths.vector import Array, Vector
 from ..physics.bodies import FLOOR, Record
 from ..sim.arm_body import ArmBody
 from ..sim.simulation import Simulation
+from .steering import CANNOT_TURN, NOTHING, TOO_FAR
 
 
 class Fault(NamedTuple):
@@ -13,14 +14,22 @@ class Fault(NamedTuple):
     reason: str  # "elbow would hit the desk"
 
 
-def describe(sim: Simulation, arm: ArmBody, cause: int | Record | None, push: Vector) -> Fault:
-    """`cause` is a coordinate at its limit, a contact, or None if the tip merely cannot follow `push`."""
+def explain(sim: Simulation, arm: ArmBody, cause: int, contacts: Array) -> Fault | None:
+    """The fault for a cause as steering numbers them, with the `contacts` of that step."""
+    rig = arm.rig
+    if cause == NOTHING:
+        return None
+    if cause == CANNOT_TURN:
+        return Fault(rig.link_count + 1, "cannot turn any further from here")
+    if cause < 0:
+        reason = "at the edge of its reach" if cause == TOO_FAR else "cannot fold any tighter"
+        return Fault(max(1, rig.link_count // 2), reason)
+    return describe(sim, arm, cause if cause < len(rig.start) else contacts[cause - len(rig.start)])
+
+
+def describe(sim: Simulation, arm: ArmBody, cause: int | Record, push: Vector | None = None) -> Fault:
+    """`cause` is a coordinate at its limit, or a contact."""
     model = arm.rig.arm
-    if cause is None:
-        outward = dot(push, sub(arm.grip[1], arm.rig.base[1])) > 0.0
-        return Fault(
-            max(1, arm.rig.link_count // 2), "at the edge of its reach" if outward else "cannot fold any tighter"
-        )
     if isinstance(cause, int):
         link, value = int(model.links[cause]), arm.q[cause] / model.units[cause]
         return Fault(link, f"{model.labels[cause]} is at its limit of {round(value)}{model.symbols[cause]}")
@@ -29,18 +38,19 @@ def describe(sim: Simulation, arm: ArmBody, cause: int | Record | None, push: Ve
 
 
 def _part(arm: ArmBody, box: int) -> tuple[int, str]:
-    joints, held = arm.rig.arm.file.joint, arm.slot - arm.first
+    """The link that one of the arm's boxes is on, and what to call it."""
+    rig = arm.rig
     if box >= arm.link_boxes:
-        return arm.rig.link_count + 1, "block" if box == held else "gripper"
+        return rig.link_count + 1, "block" if box == arm.slot - arm.first else "gripper"
     link = int(arm.hull.parts["link"][box])
-    if link > len(joints):
+    if link > rig.hinge_count:
         return link, "trunk"
-    return link, joints[min(link, len(joints) - 1)].label  # a link is known by the joint at its far end
+    return link, rig.arm.labels[min(link, rig.hinge_count - 1)]  # a link is known by the joint at its far end
 
 
 def _obstacle(sim: Simulation, arm: ArmBody, body: int) -> str:
     if body == FLOOR:
-        return f"the {arm.rig.arm.file.play.floor}"
+        return f"the {arm.rig.floor_name}"
     if arm.first <= body <= arm.slot:
         return f"the arm's own {_part(arm, body - arm.first)[1]}"
     if body < sim.solids.start:

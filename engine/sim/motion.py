@@ -1,16 +1,31 @@
 """Kernels that move a hull: where its boxes are, and the joint step towards a goal that passes through nothing."""
 
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from ..jit import helper, kernel, kernel_with
-from ..kinematics.bounded import minimise
+from ..kinematics.bounded import TASKS, Problem, inner, minimise, new_problem
 from ..kinematics.chain import link_motion, link_twists
 from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
-from ..maths.rotation import swing_between, turn_between, unrotate
-from ..maths.trig import atan2
-from ..maths.vector import ZERO, Array, Vector, add, capped, clamp, cross, dot, length, load, scale, store, sub
+from ..maths.rotation import rotate, swing_between, turn_between, twist_between, unrotate
+from ..maths.twist import load_twist, store_twist, velocity_at
+from ..maths.vector import (
+    ZERO,
+    Array,
+    Vector,
+    add,
+    add_scaled,
+    capped,
+    clamp,
+    dot,
+    length,
+    load,
+    scale,
+    store,
+    sub,
+)
 from ..physics.bodies import LOOSE, Record, body_pose, place
 from .clock import TICK
 from .hull import GRIP_PART, Hull
@@ -18,7 +33,12 @@ from .hull import GRIP_PART, Hull
 TWIST_WEIGHT = 0.05  # beside 1 for position and tilt: a roll joint at its limit must not hold the tip back
 GIVE = 0.01  # blocks: how deep a loose block that will not move may be pressed
 _FROM_ABOVE = 0.7  # the normal's z at which the arm is pressing a loose block down rather than pushing it along
+_NOT_GIVING = 0.7  # of GIVE: a loose block that is pressed this deep has not given way
 _LEAST_DAMPING = 1e-6
+_TURN_DAMPING = 0.3  # for a radian of error, beside 1 for a reach: about the hand's share of the reach
+_LEAST_LEVERAGE = 1e-5  # (reaches a radian)²: a contact with less is one that no joint can open
+_PAST_LIMIT = 1e-4  # a wish may be this far past a limit, so that the limit is named as what stops it
+_STILL = 1e-7  # radians
 _LONGEST_ERROR = 0.15  # reaches: as far as a step stays linear
 
 
@@ -36,6 +56,7 @@ class Pull(NamedTuple):
     steps: int = 1
     skin: float = 0.0  # m: the gap to keep from obstacles
     pushes: bool = True  # loose blocks are expected to give way, unless pressed from above
+    slides: bool = True  # joints that are where they are wished to be may move, to get round an obstacle
 
 
 @helper
@@ -76,42 +97,25 @@ def place_boxes(hull: Hull, q: Array, boxes: Array, margin: float, sweep: bool) 
 
 
 @helper
-def _add_rates(hull: Hull, twists: Array, point: Vector, linear: Vector, angular: Vector, row: Array) -> None:
-    """Add for each scaled coordinate: linear·(the point's velocity) + angular·(its spin), all given in the world."""
-    base = load_pose(hull.base)
-    point, linear, angular = unapply(base, point), unrotate(base[0], linear), unrotate(base[0], angular)
-    for i in range(len(row)):
-        spin = twists[i, 3], twists[i, 4], twists[i, 5]
-        velocity = add((twists[i, 0], twists[i, 1], twists[i, 2]), cross(spin, point))
-        row[i] += (dot(linear, velocity) + dot(angular, spin)) * hull.joints[i]["scale"]
-
-
-@helper
-def _add_pull(hull: Hull, q: Array, pull: Pull, twists: Array, hessian: Array, gradient: Array) -> float:
-    """Add JᵀWJ and JᵀWe for the grip's error. Returns the error's size, in reaches and radians."""
-    last = len(hull.parts) + GRIP_PART
-    grip = _carried(hull, last, link_twists(hull.chain, q, hull.parts[last]["link"], 1.0, twists))
-    axes, point = grip[0], apply(grip, pull.offset)
+def _fill_tasks(hull: Hull, q: Array, pull: Pull, twists: Array, problem: Problem) -> float:
+    """Fill in the weighted J and e for the grip's error. Returns the error's size, in reaches and radians."""
+    last, base = len(hull.parts) + GRIP_PART, load_pose(hull.base)
+    axes, centre = _carried(hull, last, link_twists(hull.chain, q, hull.parts[last]["link"], 1.0, twists))
+    point = apply((axes, centre), pull.offset)
     shift = capped(scale(sub(pull.goal[1], point), 1.0 / hull.reach), _LONGEST_ERROR)
     tilt = capped(swing_between(axes[2], pull.goal[0][2]), pull.turn)
-    twist = clamp(atan2(dot(pull.goal[0][0], axes[1]), dot(pull.goal[0][0], axes[0])), -pull.turn, pull.turn)
-    row = np.empty(len(q))
-    for task in range(6):
-        axis = axes[task % 3]
-        if task < 3:
-            linear, angular, error, weight = scale(axis, 1.0 / hull.reach), ZERO, dot(shift, axis), pull.position_weight
-        elif task < 5:
-            linear, angular, error, weight = ZERO, axis, dot(tilt, axis), pull.tilt_weight
-        else:
-            linear, angular, error, weight = ZERO, axis, twist, pull.twist_weight
-        for i in range(len(q)):
-            row[i] = 0.0
-        _add_rates(hull, twists, grip[1] if hull.parts[last]["swivels"] else point, linear, angular, row)
-        for i in range(len(q)):
-            gradient[i] += weight * row[i] * error
-            for j in range(len(q)):
-                hessian[i, j] += weight * row[i] * row[j]
-    return length(shift) + 0.3 * pull.tilt_weight * length(tilt) + 0.3 * pull.twist_weight * abs(twist)
+    twist = clamp(twist_between(axes, pull.goal[0]), -pull.turn, pull.turn)
+    moves, tilts, twists_by = sqrt(pull.position_weight), sqrt(pull.tilt_weight), sqrt(pull.twist_weight)
+    turns = scale(axes[0], tilts), scale(axes[1], tilts), scale(axes[2], twists_by)
+    store_twist(problem.targets, (scale(shift, moves), unrotate(turns, add_scaled(tilt, axes[2], twist))))
+    point = unapply(base, centre if hull.parts[last]["swivels"] else point)
+    for i in range(len(q)):
+        motion, size = load_twist(twists[i]), hull.joints[i]["scale"]
+        velocity, spin = rotate(base[0], velocity_at(motion, point)), rotate(base[0], motion[1])
+        store_twist(
+            problem.rows[:, i], (scale(velocity, size * moves / hull.reach), scale(unrotate(turns, spin), size))
+        )
+    return length(shift) + _TURN_DAMPING * (pull.tilt_weight * length(tilt) + pull.twist_weight * abs(twist))
 
 
 @helper
@@ -120,19 +124,19 @@ def _is_own(hull: Hull, body: int) -> bool:
 
 
 @helper
-def _contact_wall(hull: Hull, q: Array, contact: Record, twists: Array, row: Array) -> bool:
-    """Fill `row` with the rates at which the contact's gap opens, in reaches. False if no joint can open it."""
+def _contact_wall(hull: Hull, q: Array, contact: Record, twists: Array, row: Array) -> None:
+    """Fill `row` with the rates at which the contact's gap opens, in reaches, for each scaled coordinate."""
+    base = load_pose(hull.base)
     for i in range(len(row)):
         row[i] = 0.0
     for side in range(2 if _is_own(hull, contact["body"]) else 1):  # against itself, the joints move both sides
         part = hull.parts[contact["body"] - hull.first if side else contact["box"]]
         motion = link_twists(hull.chain, q, part["link"], part["along"], twists)
         point = _carried(hull, len(hull.parts) + GRIP_PART, motion)[1] if part["swivels"] else load(contact["point"])
-        _add_rates(hull, twists, point, scale(load(contact["normal"]), (1.0 - 2.0 * side) / hull.reach), ZERO, row)
-    leverage = 0.0
-    for rate in row:
-        leverage += rate * rate
-    return leverage > 1e-5
+        point, way = unapply(base, point), unrotate(base[0], load(contact["normal"]))
+        for i in range(len(row)):
+            rate = dot(way, velocity_at(load_twist(twists[i]), point)) * hull.joints[i]["scale"] / hull.reach
+            row[i] += -rate if side else rate
 
 
 @helper
@@ -152,50 +156,38 @@ def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
     Returns what held the last step back most: a coordinate's index, len(q) + a contact's index, or -1.
     """
     n = len(q)
-    twists, hessian, step, bias = np.empty((n, 6)), np.empty((n, n)), np.empty(n), np.empty(n)
-    walls, bounds = np.empty((n + len(contacts), n)), np.empty(n + len(contacts))
-    causes, cause = np.empty(n + len(contacts), np.int64), -1
+    twists, bias, step, problem = np.empty((n, 6)), np.empty(n), np.empty(n), new_problem(n, len(contacts))
+    causes, cause = np.empty(len(contacts), np.int64), -1
     for _ in range(pull.steps):
         for i in range(n):
-            joint = hull.joints[i]
-            bias[i] = (
-                (clamp(wish[i], joint["low"] - 1e-4, joint["high"] + 1e-4) - q[i]) * pull.wish_share / joint["scale"]
-            )
-            step[i] = 0.0
-            for j in range(n):
-                hessian[i, j] = 0.0
+            low, high, size = hull.joints[i]["low"], hull.joints[i]["high"], hull.joints[i]["scale"]
+            bias[i] = (clamp(wish[i], low - _PAST_LIMIT, high + _PAST_LIMIT) - q[i]) * pull.wish_share / size
+            problem.limits[i, 0], problem.limits[i, 1] = (low - q[i]) / size, (high - q[i]) / size
         _within_speeds(hull, bias, pull.speed_share)
         # Damping that grows with the error (Levenberg-Marquardt) is what keeps an arm at full stretch from shaking.
-        damping = _add_pull(hull, q, pull, twists, hessian, step) + _LEAST_DAMPING if pull.position_weight else 1.0
+        damping = _fill_tasks(hull, q, pull, twists, problem) + _LEAST_DAMPING if pull.position_weight else 1.0
         count = 0
-        for i in range(n):
-            hessian[i, i] += damping
-            step[i] += damping * bias[i]
-            joint = hull.joints[i]
-            below, above = (q[i] - joint["low"]) / joint["scale"], (joint["high"] - q[i]) / joint["scale"]
-            if min(below, above) < 0.4:
-                for j in range(n):
-                    walls[count, j] = 0.0
-                walls[count, i], bounds[count], causes[count] = 1.0 if below < above else -1.0, -min(below, above), i
-                count += 1
         for index in range(len(contacts)):
-            contact, skin = contacts[index], pull.skin
+            contact, skin, wall = contacts[index], pull.skin, problem.rows[TASKS + count]
             if 0 <= contact["body"] < len(bodies) and bodies[contact["body"]]["kind"] == LOOSE:
-                if not pull.pushes or contact["gap"] < -0.7 * GIVE * hull.block_size:  # it has not given way
+                if not pull.pushes or contact["gap"] < -_NOT_GIVING * GIVE * hull.block_size:
                     skin = -GIVE * hull.block_size
                 elif contact["normal"][2] < _FROM_ABOVE:
                     continue
-            if _contact_wall(hull, q, contact, twists, walls[count]):
-                bounds[count], causes[count] = (skin - contact["gap"]) / hull.reach, n + index
+            _contact_wall(hull, q, contact, twists, wall)
+            for i in range(0 if pull.slides else n):
+                wall[i] *= wish[i] != q[i]
+            if inner(wall, wall) > _LEAST_LEVERAGE:
+                problem.targets[TASKS + count], causes[count] = (skin - contact["gap"]) / hull.reach, n + index
                 count += 1
-        hardest = minimise(hessian, step, walls, bounds, count)
-        cause = causes[hardest] if hardest >= 0 else -1
+        hardest = minimise(problem, count, damping, bias, step)
+        cause = hardest if hardest < n else causes[hardest - n]
         _within_speeds(hull, step, pull.speed_share)
         moved = 0.0
         for i in range(n):
             joint = hull.joints[i]
             q[i] = clamp(q[i] + step[i] * joint["scale"], joint["low"], joint["high"])
             moved = max(moved, abs(step[i]))
-        if moved < 1e-7:
+        if moved < _STILL:
             break
     return cause
