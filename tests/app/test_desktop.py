@@ -143,6 +143,9 @@ def test_what_an_input_method_is_composing_is_shown_and_its_keys_are_left_to_it(
     newcomer.send(pygame.TEXTINPUT, text="日本")
     newcomer.press("RETURN")
     assert form.name == "a日本"
+    newcomer.press("RETURN")
+    newcomer.send(pygame.TEXTINPUT, text="שלב ראשון")
+    assert form.ui.caret.x < form.ui.pixels(Area(10, 10, 20, 40)).right  # such text ends at its left
 
 
 def test_quitting_says_what_would_be_lost_and_ends_once_it_is_saved(newcomer, home):

@@ -1,7 +1,6 @@
 import ctypes
 import math
 from itertools import pairwise
-from pathlib import Path
 
 import pygame
 import pytest
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from engine.app.input import Context, Controls, Device, Nav, Shortcut
 from engine.app.input.bindings import CONTROLS
 from engine.app.input.keys import Key
+from engine.app.shell import desktop
 from engine.control.actions import NOTHING, Action, Input, Mode
 from engine.errors import InputError
 
@@ -192,10 +192,7 @@ class VirtualPad:
     """A pad that SDL itself simulates, so that its events come through the real mapping."""
 
     def __init__(self, controls):
-        maps = Path("/proc/self/maps")
-        if not maps.exists():
-            pytest.skip("finds pygame's copy of SDL on Linux only")
-        self.sdl = ctypes.CDLL(next(word for word in maps.read_text().split() if "libSDL2-2" in word))
+        self.sdl = desktop.sdl()
         self.sdl.SDL_JoystickFromInstanceID.restype = ctypes.c_void_p
         self.controls = controls
         pygame.event.clear()

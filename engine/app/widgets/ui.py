@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pygame
 
 from ..input import Nav
-from . import style
+from . import bidi, style
 from .area import Area
 from .canvas import Align, Canvas
 from .editing import Editing
@@ -277,10 +277,12 @@ class Ui(Canvas):
             before = after = ""
         typed = before + editing.composing
         start, caret, whole = (self.width(text, size) for text in (before, typed, typed + after))
+        if bidi.levels(typed + after)[:1] == [1]:  # it grows from the right
+            start, caret = whole - start, whole - caret
         line = Area(area.x - max(caret - area.w + 2, 0), area.centery - size * 0.65, whole + 1, size * 1.3)
         with self.clipped(area.inset(-2, 0)):
             if editing.composing:
-                self.box(Area(line.x + start, line.bottom - 1, caret - start, 2), style.COOL, 0)
+                self.box(Area(line.x + min(start, caret), line.bottom - 1, abs(caret - start), 2), style.COOL, 0)
             elif editing.selected:
                 self.box(line, (*style.COOL, 90), 2)
             self.text(line, typed + after, size)
