@@ -9,6 +9,7 @@ from ..macros.library import slot_name
 from ..paths import home
 from ..saves.shared_file import SharedFile
 from ..saves.storage import Storage
+from ..words import fold
 from .input.bindings import Bindings
 from .input.meanings import MACROS
 
@@ -41,6 +42,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     keys: dict[str, str] = {}  # read and changed through Bindings
 
     def __post_init__(self) -> None:
+        self.keys = {fold(name): key for name, key in self.keys.items()}
         Bindings(self.keys).check()
         self.macro_slots = list(map(slot_name, self.macro_slots))
 

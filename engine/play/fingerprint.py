@@ -26,18 +26,18 @@ _COSMETIC: dict[type, set[str]] = {
 def level_key(source: LevelSource) -> str:
     """Equal for two levels that play alike, however they are named, commented or spelt."""
     zones = [fold(zone.name) for zone in source.file.zone]
-    content = _essence(source), [zones.index(fold(goal.zone)) for goal in source.file.goal]
+    content = _canonical(source), [zones.index(fold(goal.zone)) for goal in source.file.goal]
     return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:16]
 
 
-def _essence(value: Any) -> Any:
+def _canonical(value: Any) -> Any:
     """A field is left out at its first default, so a release changes a key only if it changes that level."""
     if isinstance(value, Table):
         defaults, cosmetic = FIRST_DEFAULTS.get(type(value).__name__, {}), _COSMETIC.get(type(value), ())
-        fields = ((name, _essence(getattr(value, name))) for name in value.__struct_fields__ if name not in cosmetic)
+        fields = ((name, _canonical(getattr(value, name))) for name in value.__struct_fields__ if name not in cosmetic)
         return {name: field for name, field in fields if name not in defaults or field != defaults[name]}
     if isinstance(value, list | tuple):
-        return [_essence(item) for item in value]
+        return [_canonical(item) for item in value]
     if isinstance(value, dict):
-        return {fold(name): _essence(item) for name, item in value.items()}
+        return {fold(name): _canonical(item) for name, item in value.items()}
     return value + 0.0 if isinstance(value, int | float) else value  # 1 is 1.0, and -0.0 is 0.0

@@ -42,8 +42,9 @@ class GifWriter:
 
 def _palette(samples: Sequence[Image.Image]) -> Image.Image:
     """Each colour weighs as the root of its area, so a plain backdrop does not crowd out a small bright block."""
-    pixels = np.concatenate([np.asarray(sample.convert("RGBX")).view("<u4").ravel() for sample in samples])
-    colours, areas = np.unique(pixels[:: len(pixels) // _SAMPLE_PIXELS + 1], return_counts=True)
+    stride = sum(sample.width * sample.height for sample in samples) // _SAMPLE_PIXELS + 1
+    pixels = [np.asarray(sample.convert("RGBX")).view("<u4").ravel()[::stride].copy() for sample in samples]
+    colours, areas = np.unique(np.concatenate(pixels), return_counts=True)
     weighted = np.repeat(colours, np.sqrt(areas).astype(int))
     strip = Image.frombytes("RGB", (len(weighted), 1), weighted.tobytes(), "raw", "RGBX")
     return strip.quantize(_UNCHANGED, Image.Quantize.MEDIANCUT, kmeans=1)

@@ -64,7 +64,7 @@ def test_two_copies_of_the_game_keep_each_others_slots_and_keys(home):
     assert Copy().settings == Settings(larger_text=True, music_volume=0.1, macro_slots=slots, keys=keys)
 
 
-@pytest.mark.parametrize("keys", ['[Keys]\r\ngrip = "j"\r\n', 'keys = { grip = "j" }\r\n', 'keys.grip = "j"\r\n'])
+@pytest.mark.parametrize("keys", ['[Keys]\r\nGrip = "j"\r\n', 'keys = { grip = "j" }\r\n', 'keys.grip = "j"\r\n'])
 def test_saving_keeps_what_the_player_wrote_by_hand(home, keys):
     path = write(home / "settings.toml", head := "\ufeff# mine\r\nMusic_Volume = 0.5  # quiet\r\n" + keys)
     game = Copy()

@@ -34,7 +34,9 @@ class MacroKeys:
 
     def __init__(self, host: Host) -> None:
         self.host, self.app = host, host.app
-        self.autosave: Autosave | None = None  # of the draft, which outlives the editor, so that a race loses nothing
+        # The draft outlives the editor, so that a race loses nothing. It is blank until the editor is first opened.
+        self.autosave = Autosave(self.app.storage, Draft(name=self._level_name), self._level_name)
+        self._edited = False
         self._last_run: Path | None = None
         self._running: Sequencer | None = None
         self._script: object = None
@@ -43,7 +45,6 @@ class MacroKeys:
 
     @property
     def draft(self) -> Draft:
-        assert self.autosave, "the editor has not been opened"
         return self.autosave.draft
 
     @property
@@ -59,12 +60,12 @@ class MacroKeys:
         return which.slot is not None or which in (Shortcut.EDITOR, Shortcut.MARK)
 
     def edit(self, record: bool = False) -> None:
-        for copy in () if self.autosave else left_behind(self._level_name):
-            if self.app.storage.read(copy, self.recover):
-                break
-        if self.autosave is None:
-            path, self._last_run = None if record else self._last_run, None
-            self.open(Draft(path, self._level_name))
+        if not self._edited:
+            recovered = any(self.app.storage.read(copy, self.recover) for copy in left_behind(self._level_name))
+            path, self._last_run = None if record or recovered else self._last_run, None
+            if path:
+                self.open(Draft(path))
+            self._edited = True
         self.app.open("macro editor", self, record)
 
     def open(self, draft: Draft) -> None:
@@ -104,7 +105,7 @@ class MacroKeys:
 
     def close(self) -> None:
         """Keeps unsaved work, in a file of its own."""
-        if self.autosave and self.autosave.close() and self.draft.path:
+        if self.autosave.close() and self.draft.path:
             self.app.toast(f"Your unsaved macro is kept as {self.draft.path.name}")
 
     def _run_slot(self, which: Shortcut) -> None:

@@ -41,7 +41,7 @@ class MacroPreview:
         self.sequencer: Sequencer | None = None
         self._start = self.live.run.snapshot
         self._recorder: MacroRecorder | None = None
-        self._winding_to: int | None = None  # it is hurrying through this many steps, to begin from there
+        self._skipping_to: int | None = None  # it is simulating this many steps out of sight, to begin from there
         self._landed_by = 0  # the tick by which a block that was let go on the way has landed
         self._ended_at = 0  # the tick at which the macro ended
         self._listing, self._waited = draft.listing, 0
@@ -57,7 +57,7 @@ class MacroPreview:
         return self.sequencer.index if self.sequencer and self.state is State.RUNNING else None
 
     def stop(self) -> None:
-        self.state, self.sequencer, self._recorder, self._winding_to = State.STILL, None, None, None
+        self.state, self.sequencer, self._recorder, self._skipping_to = State.STILL, None, None, None
         self.live.viewport.scene.effects.clear()
         self.app.audio.begin(self.live.level)
 
@@ -71,7 +71,7 @@ class MacroPreview:
             self._begin(done % max(total, 1), State.RUNNING)
         assert self.sequencer
         self.state = State.RUNNING
-        self.sequencer.pause_at = max(self.sequencer.done, self._winding_to or 0) + 1
+        self.sequencer.pause_at = max(self.sequencer.done, self._skipping_to or 0) + 1
 
     def record(self) -> None:
         """Gives the arm to the keys, as the chosen step leaves it."""
@@ -88,9 +88,9 @@ class MacroPreview:
             if self.state is not State.RECORDING:
                 self.stop()
         self._rehearse()
-        if self._winding_to is not None:
-            self._wind_on(self._winding_to)
-        if self._winding_to is None and self.state in (State.RUNNING, State.RECORDING):
+        if self._skipping_to is not None:
+            self._fast_forward(self._skipping_to)
+        if self._skipping_to is None and self.state in (State.RUNNING, State.RECORDING):
             self.live.update(seconds)
             self._follow()
         else:
@@ -114,26 +114,26 @@ class MacroPreview:
         self.stop()
         self.live.restart()
         self.sequencer = start_macro(self.live.run, self.live.command_source, self.draft.listing.macro)
-        self.state, self._winding_to, self._landed_by = state, done, 0
+        self.state, self._skipping_to, self._landed_by = state, done, 0
 
-    def _wind_on(self, done: int) -> None:
+    def _fast_forward(self, done: int) -> None:
         """Simulates the first `done` steps out of sight. Recording also waits for what they let go to land."""
         sequencer, run, command_source = self.sequencer, self.live.run, self.live.command_source
         assert sequencer
 
-        def winding() -> bool:
+        def skipping() -> bool:
             flying = self.state is State.RECORDING and run.tick < self._landed_by and not run.settled
             return flying or (sequencer.done < done and bool(command_source.script))
 
         until, pause_at, sequencer.pause_at = perf_counter() + _BUDGET, sequencer.pause_at, done
-        while winding() and perf_counter() < until:
+        while skipping() and perf_counter() < until:
             if any(event.kind is Happening.RELEASE for event in run.step(command_source.command()).events):
                 self._landed_by = run.tick + _LONGEST_FLIGHT
         sequencer.pause_at = pause_at
         if sequencer.failed:
             self._follow()
-        elif sequencer.done >= done and not winding():
-            self._winding_to = None
+        elif sequencer.done >= done and not skipping():
+            self._skipping_to = None
             if self.state is State.RECORDING:
                 command_source.stop()
                 self.sequencer, self._recorder = None, MacroRecorder(command_source)

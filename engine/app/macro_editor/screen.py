@@ -2,20 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 import pygame
 
-from ... import files
 from ...errors import InputError
 from ...macros.draft import Draft
-from ...macros.library import gestures_for, portable_name, slot_name, user_macros
-from ...macros.macro_file import Step, read_macro
-from ...play.fingerprint import level_key
+from ...macros.library import portable_name, slot_name
 from ...play.medals import clock_text, medal
-from ...saves.drafts import Autosave, draft_of, left_behind, level_of
-from ...saves.records import Record
 from ...words import counted, sentence
 from ..input import Context, Nav, Shortcut
 from ..input.meanings import MACROS
@@ -23,7 +16,8 @@ from ..live import hud, prompts
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..widgets import Area, Ui, style
-from . import steps, words
+from . import steps
+from .choices import Choice, macros_to_open, steps_to_add
 from .keys import MacroKeys
 from .preview import MacroPreview, State
 from .steps import LIST, TOOL
@@ -32,12 +26,6 @@ _WIDTH, _TOOLS_WIDTH = 356, 520  # points
 _PANEL = (*style.INK, 235)
 _STILL_AFTER = 1.0  # seconds, by which the camera has stopped gliding
 _CHOICES = "choices"
-
-
-class Choice(NamedTuple):
-    label: str
-    note: str
-    take: Callable[[], object]
 
 
 class EditorScreen(Screen):
@@ -57,11 +45,6 @@ class EditorScreen(Screen):
     @property
     def draft(self) -> Draft:
         return self.preview.draft
-
-    @property
-    def _autosave(self) -> Autosave:
-        assert self.keys.autosave
-        return self.keys.autosave
 
     @property
     def _slot_name(self) -> str:
@@ -85,14 +68,14 @@ class EditorScreen(Screen):
             self.keys.run(self.draft.listing.macro)
 
     def save(self) -> None:
-        if self._autosave.save():
+        if self.keys.autosave.save():
             self.app.toast(f"Saved {self.draft.path}")
 
     def bind(self, slot: int) -> None:
         draft = self.draft
         if not draft.rows:
             raise InputError("Record or add some steps first")
-        if (draft.unsaved or not draft.path) and not self._autosave.save():
+        if (draft.unsaved or not draft.path) and not self.keys.autosave.save():
             raise InputError("A key needs a macro that is saved")
         self.app.settings.macro_slots[slot] = self._slot_name
         self.app.apply_settings()
@@ -108,7 +91,7 @@ class EditorScreen(Screen):
             self.app.pop()
 
     def close(self) -> None:
-        self._autosave.update()
+        self.keys.autosave.update()
 
     def handle(self, event: pygame.Event) -> bool:
         self._idle, self.preview.live.click_to_move = 0.0, self.recording
@@ -141,7 +124,7 @@ class EditorScreen(Screen):
     def update(self, seconds: float) -> None:
         self.context = Context.PLAY if self.recording else Context.MENU
         if not self.ui.focus.dragging:  # a slider changes the draft in every frame
-            self._autosave.update()
+            self.keys.autosave.update()
         self.preview.update(seconds)
         self._idle = 0.0 if self.preview.busy or any(self.app.controls.look) else self._idle + seconds
         self.frame_rate = FULL_RATE if self._idle < _STILL_AFTER else 0.0
@@ -250,7 +233,7 @@ class EditorScreen(Screen):
         draft, slots = self.draft, row.cut_right(4 * 33).columns(4, 3)
         opening, saving = row.columns(2, 4)
         if ui.button(opening, "Open", size=14, key="open"):
-            self._offer_files()
+            self._open_choices("Open", macros_to_open(self.keys))
         saved = draft.path and not draft.unsaved
         if ui.button(saving, "Saved" if saved else "Save", size=14, enabled=draft.unsaved, key="save"):
             self.save()
@@ -299,28 +282,7 @@ class EditorScreen(Screen):
             prompts.draw_fault(ui, area, fault.reason)
 
     def _offer_steps(self) -> None:
-        def add(step: Step) -> None:
-            self.draft.add([step])
-
-        offers = words.offered(self.level, self.preview.live.command_source.controller)
-        self._open_choices("Add a step", [Choice(words.title(s), note, partial(add, s)) for s, note in offers])
-
-    def _offer_files(self) -> None:
-        name, keys = self.level.file.name, self.keys
-
-        def file(label: str, note: str, path: Path | None) -> Choice:
-            return Choice(label, note, lambda: keys.open(Draft(path, name)))
-
-        def program(record: Record) -> Choice:
-            return Choice(f"Record of {clock_text(record.ticks)}", "program", lambda: keys.open(draft_of(record)))
-
-        choices = [file("New macro", "", None)]
-        choices += [file(files.stem(path), "yours", path) for path in user_macros()]
-        choices += [program(record) for record in self.app.records.programs(level_key(self.level.source))]
-        others = (copy for copy in left_behind() if copy != self._autosave.copy)
-        choices += [Choice(level_of(copy), "unsaved", partial(keys.recover, copy)) for copy in others]
-        gestures = gestures_for(self.level.source.arms[0]).values()
-        self._open_choices("Open", choices + [file(read_macro(path).name, "gesture", path) for path in gestures])
+        self._open_choices("Add a step", steps_to_add(self.preview))
 
     def _open_choices(self, heading: str, choices: list[Choice]) -> None:
         self.preview.stop()

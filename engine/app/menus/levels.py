@@ -54,7 +54,7 @@ class LevelsScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Levels", [(self.app.controls.labels(Nav.NEXT), "Next set")])
-        self._draw_haul(ui, Area(body.x, body.y - 68, body.w, 56))
+        self._draw_medal_counts(ui, Area(body.x, body.y - 68, body.w, 56))
         strip = body.cut_top(40, 10)
         tab = ui.tabs(strip, [level_set.name for level_set in self.sets], self.tab, size=16 if body.w > 900 else 14)
         if tab != self.tab and ui.focus.key != _TABS:
@@ -87,7 +87,7 @@ class LevelsScreen(Screen):
         self.app.audio.play(Cue.DENY)
         self.app.toast(words, bad=True)
 
-    def _draw_haul(self, ui: Ui, header: Area) -> None:
+    def _draw_medal_counts(self, ui: Ui, header: Area) -> None:
         won = [self.app.records.medal(entry) for entry in shipped_levels()]
         for name in reversed(MEDALS):
             cell = header.cut_right(62)

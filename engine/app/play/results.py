@@ -26,9 +26,9 @@ from .set_results import SetResultsScreen
 
 _WIDTH = 380  # points
 _SLIDE, _MEDAL_FALLS, _MEDAL_LANDS, _RECORD_SOUNDS = 0.25, 0.25, 0.5, 1.3  # seconds after the win
-_DEAF = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
+_GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
 _MOMENT, _SLOWED = 0.6, 0.4  # seconds of the run that are shown again, and how fast
-_LIVELY = 3.5  # seconds of confetti, after which a still arm means a still picture
+_CONFETTI = 3.5  # seconds of confetti, after which a still arm means a still picture
 
 
 class ResultsScreen(Screen):
@@ -80,15 +80,15 @@ class ResultsScreen(Screen):
         if before < _RECORD_SOUNDS <= self._age and self.outcome.improved and self.outcome.previous:
             self.app.audio.play(Cue.RECORD)
         gesturing = self._gesture and self._gesture.advance(seconds)
-        lively = self._moment or self._age < self._celebrated + _LIVELY or gesturing
-        self.frame_rate = FULL_RATE if lively or any(self.app.controls.look) else 0.0
+        moving = self._moment or self._age < self._celebrated + _CONFETTI or gesturing
+        self.frame_rate = FULL_RATE if moving or any(self.app.controls.look) else 0.0
         if self._moment:
             live.viewport.update(seconds)
             self._moment.advance(seconds * _SLOWED)
             if self._moment.tick >= self._moment_ends:
                 self.app.fade.start(self.app.window.surface)
                 self.celebrate()
-        elif lively:
+        elif moving:
             live.update(seconds)
         else:
             live.viewport.update(seconds)
@@ -104,7 +104,7 @@ class ResultsScreen(Screen):
         else:
             live.viewport.draw(ui, self._gesture.posed(live.snapshot) if self._gesture else live.snapshot)
         panel.x += (_WIDTH + 16) * (1 - style.ease(self._seen / _SLIDE))
-        if self._age < _DEAF and ui.focus.pending.nav is Nav.ACCEPT:
+        if self._age < _GRACE and ui.focus.pending.nav is Nav.ACCEPT:
             ui.focus.pending.nav = None
         column = ui.panel(panel, style.SHEET, 22)
         self._draw_time(ui, column)

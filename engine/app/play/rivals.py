@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...play.catalogue import Entry, LevelSet
 from ...saves.replays.replay import Replay, read_replay
 from ...saves.replays.replay_file import Way
+from ...saves.replays.track import groups_of
 from ...saves.set_runs import SetRuns
 from ...sim.clock import seconds
 from ..shell.screen import Shell
@@ -44,9 +45,10 @@ def chosen_rival(app: Shell, entry: Entry) -> Rival | None:
     wanted = product((False, True), (app.settings.practice, False)) if app.settings.ghost == "best" else ()
     for older, practice in wanted:
         best = app.records.best(entry, "driven", practice, older)
-        if best and best.summary.key == entry.key:  # a ghost from another version of the level would not fit it
+        if best and (best.summary.key == entry.key or entry.set_id):  # an author's edit may change a level wholly
             with suppress(InputError):  # another copy of the game may have beaten it and removed it
-                return Rival("Your older best" if older else "Your best", best.replay())
+                if groups_of((replay := best.replay()).source) == groups_of(entry.source):  # as many joints and blocks
+                    return Rival("Your older best" if older else "Your best", replay)
     return None
 
 

@@ -20,7 +20,7 @@ from .saving import export_replay
 
 SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 
-_AFTERGLOW = 3 * TICKS_PER_SECOND  # that the picture keeps moving after the end
+_RUN_ON = 3 * TICKS_PER_SECOND  # that the picture keeps moving after the end
 _SCRUB = "scrub"
 _KEYBOARD = {  # columns and rows
     Action.FORWARD: (1, 0),
@@ -45,11 +45,11 @@ class WatchScreen(Screen):
         self.replay, self.viewport = replay, Viewport(app, replay.level)
         self.playback = Playback(self.viewport, replay)
         self.paused, self.speed = False, 1.0
-        self._stirred = 0.0  # seconds since the last event, in which the camera may be gliding
+        self._since_event = 0.0  # seconds since the last event, in which the camera may be gliding
         self.ui.focus.key = _SCRUB
 
     def handle(self, event: pygame.Event) -> bool:
-        self._stirred = 0.0
+        self._since_event = 0.0
         self.viewport.handle(event, self.ui)
         return False
 
@@ -67,12 +67,12 @@ class WatchScreen(Screen):
         super().navigate(nav)
 
     def update(self, seconds: float) -> None:
-        self._stirred = 0.0 if any(self.app.controls.look) else self._stirred + seconds
+        self._since_event = 0.0 if any(self.app.controls.look) else self._since_event + seconds
         self.viewport.update(seconds)
-        running = not self.paused and self.playback.tick < self.replay.ticks + _AFTERGLOW
+        running = not self.paused and self.playback.tick < self.replay.ticks + _RUN_ON
         if running and not self.ui.focus.dragging:
             self.playback.advance(seconds * self.speed)
-        self.frame_rate = FULL_RATE if running or self._stirred < 0.8 else 0.0
+        self.frame_rate = FULL_RATE if running or self._since_event < 0.8 else 0.0
 
     def draw(self, ui: Ui) -> None:
         replay, area = self.replay, ui.area.inset(16)

@@ -9,6 +9,7 @@ from ...view.auto_camera import CAMERAS, MANUAL, Follower
 from ...view.camera import HIGHEST, LOWEST, Camera, framing
 from ...view.camera import direction as level_direction
 from ...view.extent import landmarks
+from ...words import fold
 
 _GLIDE = 9.0  # how quickly it moves to another view, a second
 _ZOOMS = 0.3, 6.0
@@ -29,7 +30,7 @@ class Orbit:
         self._yaw, self._pitch, self._zoom = 0.0, 0.0, 1.0
         self._fit(16 / 9)
         self.camera = self._wanted()
-        self.choose(view if view in CAMERAS else MANUAL)
+        self.choose(next((name for name in CAMERAS if fold(name) == fold(view)), MANUAL))
 
     @property
     def view(self) -> str:
