@@ -81,18 +81,18 @@ def solve_friction(pair: Record, slip: Vector, most: float) -> Vector:
 
 
 @helper
-def _strongest_impulse(pair: Record, a: Record, island: Record, tuning: Record, incoming: float) -> float:
+def _strongest_impulse(pair: Record, a: Record, island: Record, tuning: Record) -> float:
     """A driven body's strength goes by the block that it touches, and a fixed one's by the whole island."""
     strength = max(tuning["strength"], pair["drive"] / tuning["tick"])  # a free block keeps up within a tick
     strength = max(pair["effort"] * strength, tuning["stalled_strength"])
-    return (strength * tuning["substep"] + incoming) * (1.0 / a["inverse_mass"] if pair["driven"] else island["mass"])
+    return strength * tuning["substep"] * (1.0 / a["inverse_mass"] if pair["driven"] else island["mass"])
 
 
 @helper
 def within_strength(pair: Record, a: Record, impulse: Vector, island: Record, tuning: Record) -> Vector:
     """A moving body can always stop a block that flies at it, but can only press so hard."""
     incoming = max(0.0, -dot(load_row(a["last_velocity"], 0), load_row(pair["frame"], 0)))
-    most = _strongest_impulse(pair, a, island, tuning, incoming)
+    most = _strongest_impulse(pair, a, island, tuning) + incoming / a["inverse_mass"]
     if impulse[0] <= most:
         return impulse
     for k in range(pair["count"]):
@@ -104,7 +104,7 @@ def within_strength(pair: Record, a: Record, impulse: Vector, island: Record, tu
 def adjust_effort(pair: Record, a: Record, island: Record, tuning: Record) -> None:
     """A moving body eases off a block that will not give way: stacks are a little springy, and would hop after."""
     yielding = abs(dot(load_row(a["velocity"], 0), load_row(pair["frame"], 0)))
-    straining = pair["normal_impulse"][0] > 0.99 * _strongest_impulse(pair, a, island, tuning, 0.0)
+    straining = pair["normal_impulse"][0] > 0.99 * _strongest_impulse(pair, a, island, tuning)
     if yielding > max(tuning["impact_speed"], 0.25 * pair["drive"]):
         pair["effort"] = min(2.0 * pair["effort"], 1.0)
     elif straining and pair["drive"] > 0.0:

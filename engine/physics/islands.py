@@ -10,6 +10,12 @@ from .state import END, Scratch, WorldState
 
 
 @helper
+def pairs_of(island: Record) -> range:
+    """Indices into `Scratch.slots`."""
+    return range(island["first_pair"], island["end_pair"])
+
+
+@helper
 def find_islands(state: WorldState, scratch: Scratch) -> tuple[int, int]:
     """List the islands that are awake, with their bodies and pairs, and last the fixed and driven bodies that move.
 

@@ -44,6 +44,11 @@ def _furthest(twist: Twist, radius: float) -> float:
 
 
 @helper
+def surface_speed(proxy: Record) -> float:
+    return _furthest(load_twist(proxy["velocity"]), proxy["radius"]) + length(load(proxy["belt"]))
+
+
+@helper
 def _inertia(half: Vector) -> Vector:
     """The principal moments of a box of unit mass."""
     x, y, z = half[0] * half[0], half[1] * half[1], half[2] * half[2]
@@ -178,7 +183,7 @@ def _clamp_motion(proxy: Record, start: Twist, tuning: Record) -> None:
     """Cut short a substep that leaves the body's path by much: nothing is known of the walls there."""
     (velocity, spin), course = load_twist(proxy["last_velocity"]), load(proxy["course"])
     onward = clamp(dot(velocity, course) / max(dot(course, course), 1e-30), 0.0, 1.0)
-    speed = _furthest((add_scaled(velocity, course, -onward), spin), proxy["radius"])
+    speed = length(add_scaled(velocity, course, -onward))
     if speed * tuning["substep"] > _MOST_STRAYS * tuning["stray"]:
         seconds = _MOST_STRAYS * tuning["stray"] / speed
         store_twist(proxy["shift"], (add_scaled(start[0], velocity, seconds), add_scaled(start[1], spin, seconds)))

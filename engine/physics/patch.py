@@ -5,7 +5,7 @@ from math import sqrt
 from ..jit import helper
 from ..maths.rotation import IDENTITY, Rotation, rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub, unit
-from .bodies import DRIVEN, FIXED, Record
+from .bodies import DRIVEN, FIXED, LOOSE, Record
 from .manifold import Manifold
 from .matrices import (
     Twist,
@@ -89,7 +89,8 @@ def apply_impulse(pair: Record, a: Record, b: Record, of_a: Record, of_b: Record
     """`exchange`, on two motions where they are stored."""
     new_a, new_b = exchange(pair, a, b, load_twist(of_a), load_twist(of_b), impulse)
     store_twist(of_a, new_a)
-    store_twist(of_b, new_b)
+    if b["kind"] == LOOSE:
+        store_twist(of_b, new_b)
 
 
 @helper

@@ -6,11 +6,12 @@ Nesterov's acceleration and adaptive restarts: a mass ratio of r then takes abou
 
 from math import inf, sqrt
 
-from ..jit import helper
+from ..jit import by_address, helper, kernel
 from ..maths.vector import ZERO, Array, add_scaled, dot, load, store, sub
 from .bodies import LOOSE, Record
 from .contact import set_targets, solve_friction, solve_normal, within_strength
-from .matrices import Twist, inlined, load_row, load_twist, store_twist
+from .islands import pairs_of
+from .matrices import Twist, load_row, load_twist, store_twist
 from .patch import (
     apply_impulse,
     exchange,
@@ -23,30 +24,36 @@ from .patch import (
     relative,
     set_impulses,
 )
-from .tuning import MOST_MASS_RATIO
 
-# What a sweep is for.
-_STEP, _LOAD, _IMPACT, BOUNCE = range(4)
+STEP, LOAD, IMPACT, BOUNCE = range(4)  # what a sweep is for
 
 _IMPACT_SUBSTEPS = 2  # one to close the gap and one to stop; what goes on longer is a load
-_EVEN_MASSES = 8.0  # up to this mass ratio, one sweep a substep bears any load
+EVEN_MASSES = 4.0  # up to this mass ratio, one sweep a substep bears any load
+_GROWTH = 2.0  # a residual that grows by this much restarts the acceleration, before it can diverge
 # The further sweeps of an island of equal masses. A crowd has none: no one impact shows in it.
 _MOST_SWEEPS = 24
 _LEAST_SWEEPS = 6
 _PAIR_SOLVES = 200
+# Uneven masses have √r times as many, from a budget for the whole world that keeps a tick well inside real time.
+# Two ticks' worth can be saved up, and one solve may spend half of what there is.
+_SOLVES_A_TICK = 40_000
 
 
-@inlined
-def pairs_of(island: Record) -> range:
-    return range(island["first_pair"], island["end_pair"])
+@helper
+def refill_budget(header: Record) -> None:
+    """Call once a substep."""
+    header["solves_spent"] = max(header["solves_spent"] - _SOLVES_A_TICK // header["substeps"], 0)
 
 
-@inlined
+@helper
 def _allowance(pair: Record, b: Record, island: Record, tuning: Record) -> float:
     """The overlap beyond which the solver parts a pair. `overlap.py` cannot lift a heavy body off a light one."""
     if pair["driven"]:
         return tuning["driven_allowance"]
-    return tuning["allowance"] if island["mass_ratio"] > _EVEN_MASSES and b["kind"] == LOOSE else inf
+    if island["mass_ratio"] <= EVEN_MASSES or b["kind"] != LOOSE:
+        return inf
+    wedged = pair["normal_impulse"][0] > island["mass"] * tuning["stalled_strength"] * tuning["substep"]
+    return inf if wedged else tuning["allowance"]
 
 
 @helper
@@ -63,23 +70,16 @@ def warm_start(proxies: Array, pairs: Array, slots: Array, island: Record, tunin
         pair["resting"], pair["bore"], pair["impact"] = resting, False, 0.0
 
 
-@inlined
-def solve_island(proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record) -> None:
-    struck, error = _sweep(proxies, pairs, slots, island, tuning, _STEP)
-    if struck or error > tuning["tolerance"]:
-        iterate(proxies, pairs, slots, iterates, island, tuning, _IMPACT if struck else _LOAD)
-
-
-@helper
-def _sweep(
+@kernel
+def sweep(
     proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record, purpose: int
 ) -> tuple[bool, float]:
     """Solve each pair once. Returns whether any had an impact, and the largest change to a contact's velocity."""
     bounce, struck, error = tuning["bounce"] if purpose == BOUNCE else 0.0, False, 0.0
-    measured = purpose != _STEP or island["mass_ratio"] > _EVEN_MASSES
+    measured = purpose != STEP or island["mass_ratio"] > EVEN_MASSES
     for n in pairs_of(island):
         pair = pairs[slots[n]]
-        if purpose >= _IMPACT and pair["skipped"]:
+        if purpose >= IMPACT and pair["skipped"]:
             continue
         a, b = proxies[pair["a"]], proxies[pair["b"]]
         of_a, of_b = load_twist(a["velocity"]), load_twist(b["velocity"])
@@ -88,14 +88,14 @@ def _sweep(
         if bounce > 0.0 or not (loaded and pair["resting"]):
             allowance = _allowance(pair, b, island, tuning)
             wanted, impact = set_targets(pair, opening_of(pair, a, b), velocity, tuning, bounce, allowance)
-        if purpose == _STEP:
+        if purpose == STEP:
             pair["impact_substeps"] = pair["impact_substeps"] + 1 if impact > tuning["impact_speed"] else 0
         if not loaded and impact == -inf:
             continue
 
-        is_impact = purpose == _STEP and 0 < pair["impact_substeps"] <= _IMPACT_SUBSTEPS
+        is_impact = purpose == STEP and 0 < pair["impact_substeps"] <= _IMPACT_SUBSTEPS
         normal = solve_normal(pair, velocity, wanted)
-        if pair["limited"] and (pair["driven"] or not (is_impact or purpose >= _IMPACT)):
+        if pair["limited"] and (pair["driven"] or not (is_impact or purpose >= IMPACT)):
             normal = within_strength(pair, a, normal, island, tuning)
         normal_change = sub(normal, load(pair["normal_impulse"]))
         of_a, of_b = exchange(pair, a, b, of_a, of_b, normal_in_world(pair, normal_change))
@@ -106,7 +106,8 @@ def _sweep(
         store(pair["normal_impulse"], normal)
         store(pair["friction_impulse"], friction)
         store_twist(a["velocity"], of_a)
-        store_twist(b["velocity"], of_b)
+        if b["kind"] == LOOSE:  # or each pair on the floor would wait for the one before
+            store_twist(b["velocity"], of_b)
         if measured:
             change = normal_change, friction_change
             error = max(error, _product(pair, change, change) * pair["compliance"][0, 0])
@@ -120,7 +121,10 @@ def _sweep(
                 for k in range(4):
                     pair["point_impulse"][k] = 0.0
                 struck = True
-    return struck, sqrt(error)
+    return struck, sqrt(error) if measured else 0.0
+
+
+_sweep = by_address(sweep)
 
 
 @helper
@@ -135,7 +139,7 @@ def _less(first: Twist, second: Twist) -> Twist:
     return sub(first[0], second[0]), sub(first[1], second[1])
 
 
-@inlined
+@helper
 def _product(pair: Record, first: Twist, second: Twist) -> float:
     """The inner product of two changes to a pair's impulses, each part weighted by its own compliance."""
     (n, f), compliance = first, pair["compliance"]
@@ -144,13 +148,14 @@ def _product(pair: Record, first: Twist, second: Twist) -> float:
     return dot(normal, second[0]) + dot(friction, second[1])
 
 
-@helper
+@kernel
 def iterate(
     proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record, purpose: int
 ) -> None:
     """Sweep until the island's contacts are met, or its budget is spent."""
-    difficulty = sqrt(min(island["mass_ratio"], MOST_MASS_RATIO))
-    sweeps = int(difficulty * min(_PAIR_SOLVES / (island["end_pair"] - island["first_pair"]), _MOST_SWEEPS))
+    count = island["end_pair"] - island["first_pair"]
+    usual, difficulty = min(_PAIR_SOLVES, _MOST_SWEEPS * count), sqrt(island["mass_ratio"])
+    sweeps = max(usual, min(int(usual * difficulty), _SOLVES_A_TICK - tuning["solves_spent"] // 2)) // count
     if sweeps < _LEAST_SWEEPS and purpose != BOUNCE:
         return
     for n in pairs_of(island):
@@ -162,22 +167,25 @@ def iterate(
         store_twist(memory["guess"], impulses_of(pair))
         for k in range(4):
             memory["last_points"][k] = pair["point_impulse"][k]
-    run = 0  # sweeps since the last restart
+    tolerance = tuning["load_tolerance"] if purpose == LOAD else tuning["impact_tolerance"] / difficulty
+    run, least = 0, inf  # since the last restart: the sweeps, and the least residual
     for left in range(max(sweeps, _LEAST_SWEEPS) - 1, -1, -1):
-        if _sweep(proxies, pairs, slots, island, tuning, purpose)[1] < tuning["tolerance"] or left == 0:
+        tuning["solves_spent"] = min(tuning["solves_spent"] + count, 2 * _SOLVES_A_TICK)
+        if _sweep(proxies, pairs, slots, island, tuning, purpose)[1] < tolerance or left == 0:
             break
-        progress = 0.0
+        progress = residual = 0.0
         for n in pairs_of(island):
             pair, memory = pairs[slots[n]], iterates[n]
-            now = impulses_of(pair)
-            progress += _product(pair, _less(now, load_twist(memory["guess"])), _less(now, load_twist(memory["last"])))
-        run = run + 1 if progress > 0.0 else 1
+            change = _less(impulses_of(pair), load_twist(memory["guess"]))
+            progress += _product(pair, change, _less(impulses_of(pair), load_twist(memory["last"])))
+            residual += _product(pair, change, change)
+        run, least = (run + 1, min(least, residual)) if progress > 0.0 and residual < _GROWTH * least else (1, residual)
         for n in pairs_of(island):
             _extrapolate(pairs[slots[n]], proxies, iterates[n], (run - 1.0) / (run + 2.0))
-    if purpose >= _IMPACT:
+    if purpose >= IMPACT:
         for n in pairs_of(island):
             pair, start = pairs[slots[n]], load_twist(iterates[n]["start"])
-            if purpose == _IMPACT:
+            if purpose == IMPACT:
                 _forget(pair, proxies[pair["a"]], proxies[pair["b"]], start)
             set_impulses(pair, start)
             for k in range(pair["count"]):

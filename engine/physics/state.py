@@ -92,6 +92,7 @@ HEADER = np.dtype(
         ("pairs_used", "i8"),  # those from here on have never been used, and may hold anything
         ("pairs_live", "i8"),
         ("free_pair", "i8"),  # the list of those that were used and are free again
+        ("solves_spent", "i8"),  # of the budget for uneven masses, and not yet made good
         ("tree_age", "i8"),  # refits since it was regrouped
     ],
     align=True,
@@ -106,6 +107,7 @@ ISLAND = np.dtype(
         ("end_pair", "i8"),
         ("mass", "f8"),
         ("mass_ratio", "f8"),  # of its heaviest body to its lightest
+        ("surface_speed", "f8"),  # of the fastest belt, platform or arm that has just borne on it
     ],
     align=True,
 )

@@ -4,19 +4,22 @@ The method is sequential impulses (Catto, "Iterative Dynamics with Temporal Cohe
 each (Macklin and others, "Small Steps in Physics Simulation", 2019), with speculative contacts.
 """
 
-from ..jit import helper, kernel
-from ..maths.vector import Array, length
-from .bodies import FLOOR, LOOSE, Record
-from .bounce import bounce
-from .contact import adjust_effort
+from ..jit import by_address, helper, kernel
+from ..maths.vector import Array
+from .bodies import LOOSE, Record
+from .energy import limit_energy
 from .islands import find_islands
 from .matrices import load_twist, store_twist
 from .motion import advance, read_bodies, write_body
 from .overlap import correct_overlaps
 from .pairs import drop_parted, renew_pairs
-from .solver import pairs_of, solve_island, warm_start
+from .review import is_pinched, review_contacts
+from .solver import BOUNCE, EVEN_MASSES, IMPACT, LOAD, STEP, iterate, refill_budget, sweep, warm_start
 from .state import Scratch, WorldState
 from .tree import update_tree
+
+# The largest parts compile once, on their own.
+_sweep, _iterate, _renew_pairs = by_address(sweep), by_address(iterate), by_address(renew_pairs)
 
 
 @kernel
@@ -31,7 +34,7 @@ def step(state: WorldState, scratch: Scratch) -> None:
         moved, awake = read_bodies(bodies, proxies, tree, header, seconds)
         if moved > 0:
             update_tree(tree, proxies, header)
-            renew_pairs(proxies, pairs, tree, header, seconds)
+            _renew_pairs(proxies, pairs, tree, header, seconds)
             drop_parted(proxies, pairs, header)
         elif awake == 0:
             return
@@ -45,10 +48,12 @@ def step(state: WorldState, scratch: Scratch) -> None:
         substeps, seconds = substeps - taken, taken * header["substep"]
 
         for island in islands:
-            _review_contacts(state, scratch, island)
+            struck = review_contacts(bodies, proxies, pairs, slots, island, header)
+            if struck and header["bounce"] > 0.0 and not is_pinched(proxies, pairs, slots, island):
+                _iterate(proxies, pairs, slots, scratch.iterates, island, header, BOUNCE)
+            if struck or island["mass_ratio"] > EVEN_MASSES:
+                limit_energy(bodies, proxies, moving, island, header, seconds)
             correct_overlaps(proxies, pairs, slots, island, header, seconds)
-            if header["bounce"] > 0.0:
-                bounce(state, scratch, island)
         for index in moving:
             write_body(bodies[index], proxies[index], header, seconds)
 
@@ -67,32 +72,17 @@ def _apply_gravity(proxies: Array, moving: Array, tuning: Record) -> None:
 @helper
 def _take_substeps(state: WorldState, scratch: Scratch, islands: Array, moving: Array, most: int) -> int:
     """Solve and move, `most` times or until a body strays. Returns how many times."""
-    proxies, tuning = state.proxies, state.header[0]
+    proxies, pairs, slots, tuning = state.proxies, state.pairs, scratch.slots, state.header[0]
     taken, strayed = 0, False
     while taken < most and not strayed:
         taken += 1
+        refill_budget(tuning)
         for island in islands:
-            solve_island(proxies, state.pairs, scratch.slots, scratch.iterates, island, tuning)
+            struck, error = _sweep(proxies, pairs, slots, island, tuning, STEP)
+            if struck or error > tuning["load_tolerance"]:
+                _iterate(proxies, pairs, slots, scratch.iterates, island, tuning, IMPACT if struck else LOAD)
         for index in moving:
             strayed |= advance(proxies[index], tuning, taken * tuning["substep"])
     for index in moving:  # there is no next substep to look ahead to
         store_twist(proxies[index]["velocity"], load_twist(proxies[index]["last_velocity"]))
     return taken
-
-
-@helper
-def _review_contacts(state: WorldState, scratch: Scratch, island: Record) -> None:
-    """Note which bodies stick and which were struck, and let moving bodies ease off trapped ones."""
-    tuning = state.header[0]
-    for n in pairs_of(island):
-        pair = state.pairs[scratch.slots[n]]
-        a, b = state.proxies[pair["a"]], state.proxies[pair["b"]]
-        friction = length((0.0, pair["friction_impulse"][1], pair["friction_impulse"][2]))
-        if friction < 0.99 * tuning["friction"] * pair["normal_impulse"][0]:
-            a["sticking"] = b["sticking"] = True
-        if pair["limited"]:
-            state.bodies[pair["a"]]["pushed"] |= pair["driven"] and pair["bore"]
-            adjust_effort(pair, a, island, tuning)
-        for index in (pair["a"], pair["b"]):
-            if pair["impact"] > 0.0 and index != FLOOR:
-                state.bodies[index]["impact"] = max(state.bodies[index]["impact"], pair["impact"])

@@ -37,7 +37,8 @@ TUNING = [
     # Speeds, m/s.
     ("impact_speed", "f8"),  # a slower meeting is no impact, and does not bounce
     ("parting_speed", "f8"),  # the fastest that overlap is undone
-    ("tolerance", "f8"),  # iterations stop once no contact's velocity is further out
+    ("impact_tolerance", "f8"),  # an impact is solved once no contact's velocity is further out
+    ("load_tolerance", "f8"),  # the same for a load, which must not creep
     # Rates, per second.
     ("parting_rate", "f8"),  # at which overlap is undone
     ("sway_damping", "f8"),  # so that a stack comes to rest
@@ -64,7 +65,8 @@ def tune(tuning: Record, size: float) -> None:
     tuning["stray"] = 0.08 * size
     tuning["impact_speed"] = 0.067 * size / fall_time
     tuning["parting_speed"] = 0.4 * size / fall_time
-    tuning["tolerance"] = 0.0005 * size / fall_time
+    tuning["impact_tolerance"] = 0.004 * size / fall_time
+    tuning["load_tolerance"] = 0.000005 * size / fall_time
     tuning["parting_rate"] = 30.0
     tuning["sway_damping"] = 0.4 / fall_time
     tuning["strength"] = max(25.0 * gravity, 100.0)

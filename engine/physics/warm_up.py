@@ -11,6 +11,7 @@ from .world import Material, World
 def warm_up() -> None:
     bodies = new_bodies(1)
     bodies["half"] = bodies["position"] = 0.025
+    bodies["velocity"] = DOWN  # an impact, which takes every kernel of the step
     World(bodies, Material(), 0.01).step()
     probe(bodies, bodies, np.zeros(1, CONTACT))
     cast_ray(bodies, UP, DOWN, 0)

@@ -217,6 +217,7 @@ def test_two_thousand_blocks_each_land_on_their_own_solid():
 
 def test_more_contacts_than_can_be_kept_do_no_harm():
     frames = history(boxes([(0, 0, 0.025)] * 200), 0.1)
+    assert frames["position"][..., 2].min() > 0.024
     assert np.abs(frames["position"]).max() < 1.0
 
 

@@ -14,7 +14,7 @@ from engine.physics.bodies import DRIVEN, FIXED
 from engine.physics.world import Material, World
 
 # Changes only when the physics does, and then every recorded replay must be made again.
-GOLDEN = "080c280ba5dcc477"
+GOLDEN = "b5ac0e1443d2dea1"
 
 
 def settling_scene():
@@ -42,6 +42,15 @@ def test_deep_copy_has_the_same_future_and_shares_nothing():
     future(world, 60)
     twin = copy.deepcopy(world)
     assert future(twin, 300) == future(world, 300) == GOLDEN
+
+
+def test_future_does_not_depend_on_scratch_memory_or_unused_pairs():
+    world = settling_scene()
+    for _ in range(120):
+        for array in (*world.scratch, world.state.pairs[world.state.header["pairs_used"][0] :]):
+            array.view("u1")[:] = 0xFF
+        world.step()
+    assert future(world, 240) == GOLDEN
 
 
 @pytest.mark.slow

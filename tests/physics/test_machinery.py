@@ -71,6 +71,7 @@ def test_arm_pushes_a_row_of_ten(speed):
     world, bodies = settled(boxes([(0.05 * k, 0, 0.025) for k in range(10)]), boxes((-0.05, 0, 0.025), 0.04, DRIVEN))
     bodies["velocity"][-1, 0] = speed
     run(world, 1)
+    assert np.flatnonzero(bodies["pushed"]).tolist() == [0]
     assert bodies["position"][9, 0] == pytest.approx(0.445 + speed, abs=0.004)
 
 
@@ -155,6 +156,19 @@ def test_falling_block_wakes_only_the_island_it_hits():
     assert bodies["asleep"].tolist() == [False, False, False, True, False]
 
 
+def test_body_that_returns_with_a_new_size_and_mass_bears_a_load():
+    world, bodies = settled(boxes([(0, 0, 0.025), (0.3, 0, 0.025)]))
+    bodies["kind"][1] = ABSENT
+    world.wake(1)
+    run(world, 0.1)
+    bodies[1:] = boxes((0, 0, 0.005), 0.01, mass=0.001)
+    bodies["position"][0, 2] = 0.1
+    world.wake(0)
+    world.wake(1)
+    run(world, 2)
+    assert bodies["position"][:, 2] == pytest.approx([0.035, 0.005], abs=0.0001)
+
+
 def test_nudged_tower_of_twenty_goes_back_to_sleep():
     world, bodies = settled(tower(20))
     bodies["velocity"][19, 0] = 0.05
@@ -168,5 +182,6 @@ def test_nudged_tower_of_twenty_goes_back_to_sleep():
 def test_new_material_acts_on_sleeping_blocks():
     world, bodies = settled(tower(2))
     world.material = GAME._replace(gravity=-1.0)
+    assert world.material == GAME._replace(gravity=-1.0)
     run(world, 1)
     assert bodies["position"][:, 2] == pytest.approx([0.525, 0.575], abs=0.002)
