@@ -5,15 +5,15 @@ from random import Random
 
 from ..control.command_source import CommandSource
 from ..errors import Refusal
-from ..planning.scripts import Script, finish
+from ..planning.scripts import Activity, finish
 from ..play.level import Level
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS
+from .autopilot import Autopilot
 from .operator import Operator
-from .steady import SteadyHand
 from .strategy import Strategy
 
-_ATTEMPTS = 3
+_ATTEMPTS = 3  # from the start of a level
 
 
 def solve(level: Level) -> tuple[Run, str | None]:
@@ -22,15 +22,14 @@ def solve(level: Level) -> tuple[Run, str | None]:
 
 
 def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
-    """`solve`, a tick at a time. If it spoils a level, it starts again with the blocks that it was left with."""
+    """`solve`, a little at a time. If it spoils a level, it starts again with the blocks that it was left with."""
     awkward: set[int] = set()
     for seed in range(_ATTEMPTS):
         run = Run(level)
-        run.programmed, controller = True, SteadyHand(CommandSource(run.sim))
-        strategy = Strategy(run, controller, Random(seed))
-        strategy.planner.awkward = awkward
-        refusal = yield from carry_out(run, controller, strategy.play())
-        awkward = {block for _, block in strategy.planner.trouble}
+        run.programmed, autopilot = True, Autopilot(CommandSource(run.sim))
+        strategy = Strategy(run, autopilot, Random(seed), awkward=awkward)
+        refusal = yield from carry_out(run, autopilot, strategy.play())
+        awkward = {wish.block for wish in strategy.jobs.trouble}
         if not refusal:
             return run, None
         commands = run.commands
@@ -39,13 +38,16 @@ def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
     return run, f"the autopilot {refusal}"
 
 
-def carry_out(run: Run, operator: Operator, script: Script) -> Generator[None, None, str | None]:
+def carry_out(run: Run, operator: Operator, script: Activity[None]) -> Generator[None, None, str | None]:
     """Step a run until it is won or its script ends. Returns what could not be done."""
     try:
-        for _ in script:
+        for effort in script:
+            if effort is not None:  # planning takes none of the run's time
+                yield
+                continue
             run.step(operator.command_source.command(operator.input))
-            if run.won_at is not None:
-                return None
+            if run.result:
+                return None if run.result.won else f"lost: {run.result.failure}"
             if run.tick >= MOST_TICKS:
                 return "was not done within an hour"
             yield

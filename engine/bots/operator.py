@@ -1,14 +1,21 @@
-"""Whoever carries a plan out: the autopilot's own hand, or a modelled player at the keys."""
+"""Whoever carries a plan out: the autopilot, or a modelled player at the keys."""
 
 from abc import ABC, abstractmethod
 
 from ..control.actions import Input
 from ..control.command_source import CommandSource
+from ..maths.vector import length, sub
 from ..planning.controller import ArmController
-from ..planning.scripts import Attempt, Script
+from ..planning.routes import Route
+from ..planning.scripts import Attempt, Script, wait
+from ..planning.task_planner import Trip
+from ..planning.throws import Lofts, Toss, ZoneThrow
+from ..sim.clock import seconds
+from ..sim.reach import grip_at
 from ..sim.stage import Shuttle
-from .routes import Route
-from .throws import Range, Toss
+
+_UP_AND_DOWN = 2.0  # blocks that a route adds to the straight way
+_SLACK = 1.3  # of the time that the way would take at full speed
 
 
 class Operator(ABC):
@@ -16,7 +23,7 @@ class Operator(ABC):
 
     room: float  # blocks: how far from things it wants its routes to keep
     delay: float  # seconds that it needs in hand to meet a moving block
-    lofts: list[tuple[float, ...]]  # the choices of arc that it has
+    lofts: Lofts
 
     def __init__(self, command_source: CommandSource) -> None:
         self.command_source, self.sim, self.input = command_source, command_source.sim, Input()
@@ -25,9 +32,13 @@ class Operator(ABC):
     def controller(self) -> ArmController:
         return self.command_source.controller
 
+    def in_time(self, controller: ArmController, trip: Trip) -> bool:
+        way = length(sub(grip_at(controller.arm, trip.route.path[-1])[1], controller.at))
+        way += _UP_AND_DOWN * controller.block_size
+        return _SLACK * way / controller.speed + self.delay < seconds(trip.due - self.sim.tick)
+
     def wait_until(self, tick: int) -> Script:
-        while self.sim.tick < tick:
-            yield
+        return wait(tick - self.sim.tick)
 
     @abstractmethod
     def use(self, arm: int) -> Script: ...
@@ -36,15 +47,14 @@ class Operator(ABC):
     def travel(self, route: Route) -> Attempt: ...
 
     @abstractmethod
-    def take(self, route: Route, block: int, due: int) -> Script:
-        """Grab a block, which if it is moving will be at the end of the route at tick `due`."""
+    def take(self, trip: Trip, block: int) -> Script: ...
 
     @abstractmethod
-    def put(self, route: Route, shuttle: Shuttle | None, due: int) -> Script:
-        """Let go at the end of the route, when the shuttle is where it is at tick `due`."""
+    def put(self, trip: Trip, shuttle: Shuttle | None) -> Script:
+        """Let go at the end of the trip, when the shuttle is where it is when the trip is due."""
 
     @abstractmethod
-    def throw(self, toss: Toss, target: Range) -> Script: ...
+    def throw(self, toss: Toss, throws: ZoneThrow) -> Script: ...
 
     @abstractmethod
     def let_go(self) -> Script: ...

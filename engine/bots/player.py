@@ -11,18 +11,20 @@ from ..control.intent import key_directions
 from ..maths.pose import Pose
 from ..maths.rotation import Rotation, swing_between, turn_between
 from ..maths.vector import DOWN, UP, ZERO, Array, Vector, add, clamp, cross, dot, flat, length, lerp, load, scale, sub
-from ..planning.assists import target_block
+from ..planning.collision import CollisionModel
+from ..planning.grasps import target_block
+from ..planning.predictor import next_time
+from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script
-from ..planning.throw import LOFTS
+from ..planning.swings import LOFTS
+from ..planning.task_planner import Trip
+from ..planning.throws import Toss, ZoneThrow
 from ..sim.clock import ticks
 from ..sim.motion import TWIST_WEIGHT
 from ..sim.reach import grip_at, slide
 from ..sim.stage import Shuttle
-from .fingers import Fingers, Gap, Style
+from .key_presser import Gap, KeyPresser, Style
 from .operator import Operator
-from .outlook import next_time
-from .routes import Route
-from .throws import Range, Toss
 
 _TURN_SLACK = 0.11  # radians
 _LONGEST_ASSIST = ticks(8)
@@ -32,25 +34,26 @@ _CORNER = 0.25  # this near to a corner, it makes for the next
 OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.25
 
 
-class Player(Operator):
+class ModelledPlayer(Operator):
     room = 0.3
     lofts = [LOFTS]
 
-    def __init__(self, command_source: CommandSource, style: Style, yaw: float, dice: Random) -> None:
+    def __init__(self, command_source: CommandSource, style: Style, yaw: float, rng: Random) -> None:
         """`yaw` is the camera's, which it leaves alone."""
         super().__init__(command_source)
         self.delay = 0.4 + style.reaction + style.thought
-        self.style, self.fingers = style, Fingers(self, style, yaw, dice)
+        self.style, self.keys = style, KeyPresser(self, style, yaw, rng)
 
     def use(self, arm: int) -> Script:
         while self.command_source.active != arm:
-            yield from self.fingers.tap(Action.SWITCH)
-            yield from self.fingers.pause(self.style.reaction)
+            yield from self.keys.tap(Action.SWITCH)
+            yield from self.keys.pause(self.style.reaction)
 
     def travel(self, route: Route) -> Attempt:
         return self.follow(route.path, OVER_A_BLOCK)
 
-    def take(self, route: Route, block: int, due: int) -> Script:
+    def take(self, trip: Trip, block: int) -> Script:
+        route, due = trip
         path = route.path[: route.hover + 1]
         yield from self.follow(path, OVER_A_BLOCK, roll=False)
         yield from self.wait_until(due - ticks(0.25))
@@ -65,55 +68,55 @@ class Player(Operator):
         if target_block(self.controller) == block:
             yield from self.let_go()
 
-    def put(self, route: Route, shuttle: Shuttle | None, due: int) -> Script:
+    def put(self, trip: Trip, shuttle: Shuttle | None) -> Script:
+        route, due = trip
         if not (yield from self.follow(route.path[: route.hover + 1], OVER_A_SPOT, self._must_twist(route))):
             return
         drop = self.controller.at[2] - grip_at(self.controller.arm, route.path[-1])[1][2]
         yield from self.on_time(shuttle, due - ticks(drop / self.controller.speed))
         yield from self.let_go()
 
-    def throw(self, toss: Toss, target: Range) -> Script:
+    def throw(self, toss: Toss, throws: ZoneThrow) -> Script:
         yield from self.follow(toss.route.path, OVER_A_BLOCK)
         yield from self.take_aim(toss.swing.aim)
         aim = self.command_source.arm_keys.aim
-        if not (aim and aim.swing and target.counts(aim.swing, toss.due)):
-            yield from self.fingers.tap(Action.GRIP, Action.THROW)  # which calls the throw off
+        if not (aim and aim.swing and throws.accepts(aim.swing, toss.due)):
+            yield from self.keys.tap(Action.GRIP, Action.THROW)  # which calls the throw off
         else:
-            lead = ticks(aim.swing.flight.seconds) + len(aim.swing.path)
-            yield from self.on_time(target.zone.shuttle, toss.due - lead)
+            yield from self.on_time(throws.zone.shuttle, toss.due - aim.swing.ticks)
         yield from self.watch()
 
     def take_aim(self, point: Vector) -> Script:
         """Hold the throw key and bring the arc to a point. Where the arc is cut short, the rest is a guess."""
         arm_keys, size = self.command_source.arm_keys, self.controller.block_size
-        yield from self.fingers.pause(self.style.reaction + self.style.thought, Action.THROW)
+        yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
         mark = self._seen(point, 1.0 + 4.0 * (1.0 - self.command_source.arc))
 
         def gaps() -> list[Gap]:
             way = sub(mark, arm_keys.aim.point) if arm_keys.aim else ZERO
             return self._moves(way, self.controller.rig.tip_speed, _ON_TARGET * size)[:-1]
 
-        yield from self.fingers.close(gaps, Action.THROW)
+        yield from self.keys.close(gaps, Action.THROW)
         for _ in range(ticks(0.3)):  # after a hard search the arc trails the aim
             if not (arm_keys.aim and arm_keys.aim.swing) or flat(arm_keys.aim.swing.aim) == flat(arm_keys.aim.point):
                 break
-            yield from self.fingers.hold(Action.THROW, 1)
+            yield from self.keys.hold(Action.THROW, 1)
 
     def let_go(self) -> Script:
         """The grip key, which is the same for taking hold."""
-        yield from self.fingers.pause(0.3 * self.style.thought)
-        yield from self.fingers.tap(Action.GRIP)
+        yield from self.keys.pause(0.3 * self.style.thought)
+        yield from self.keys.tap(Action.GRIP)
         yield from self.watch()
 
     def watch(self) -> Script:
         """Hands off until the arm has done what it was asked, and the player has noticed."""
-        yield from self.fingers.hold(NOTHING, 1)
+        yield from self.keys.hold(NOTHING, 1)
         patience = self.sim.tick + _LONGEST_ASSIST
         while self.command_source.busy:
             yield
             if self.sim.tick > patience:  # it is chasing a block that has got away, and a move key calls it off
-                yield from self.fingers.tap(Action.UP)
-        yield from self.fingers.pause(self.style.reaction)
+                yield from self.keys.tap(Action.UP)
+        yield from self.keys.pause(self.style.reaction)
         while self.command_source.arm_keys.tip.lifting:
             yield
 
@@ -122,7 +125,7 @@ class Player(Operator):
         if len(path) < 2:
             return True
         if self.sim.tick:  # the clock starts with the first key
-            yield from self.fingers.pause(self.style.thought)
+            yield from self.keys.pause(self.style.thought)
         if self._changes_branch(path):
             yield from self._by_joints(path)
             path = [self.controller.arm.q, path[-1]]
@@ -130,7 +133,7 @@ class Player(Operator):
         poses[-1] = poses[-1][0], self._seen(poses[-1][1], 0.6)
         tilted = any(axes[2][2] > -0.99 for axes in (self.controller.axes, *(axes for axes, _ in poses[1:])))
         corners = _corners(poses, 0.15 * self.controller.block_size, tilted)
-        return (yield from self.fingers.close(self._pursuit(corners, slack * self.controller.block_size, tilted, roll)))
+        return (yield from self.keys.close(self._pursuit(corners, slack * self.controller.block_size, tilted, roll)))
 
     def _pursuit(self, corners: list[Pose], slack: float, tilted: bool, roll: bool) -> Callable[[], list[Gap]]:
         """The gaps to a point a little way ahead on a polyline, which waits at each corner for the gripper."""
@@ -157,7 +160,7 @@ class Player(Operator):
         return gaps
 
     def _moves(self, way: Vector, speed: float, slack: float) -> list[Gap]:
-        directions = *key_directions(self.controller.rig.upright_plane, self.fingers.yaw), UP
+        directions = *key_directions(self.controller.rig.upright_plane, self.keys.yaw), UP
         pairs = [pair for pair in zip(MOVE_KEYS, directions, strict=True) if pair != (MOVE_KEYS[1], UP)]
         return [Gap(keys, dot(way, direction), speed, slack) for keys, direction in pairs]
 
@@ -188,7 +191,8 @@ class Player(Operator):
                 controller.arm, q, (grip_at(controller.arm, q)[0], grip_at(controller.arm, pose)[1]), 1.0, TWIST_WEIGHT
             )
         return (
-            not controller.is_clear(q) or length(sub(grip_at(controller.arm, q)[1], at)) > 0.1 * controller.block_size
+            not CollisionModel(controller).is_free(q)
+            or length(sub(grip_at(controller.arm, q)[1], at)) > 0.1 * controller.block_size
         )
 
     def _changes_branch(self, path: list[Array]) -> bool:
@@ -210,23 +214,23 @@ class Player(Operator):
             return [Gap(keys, way, controller.joint_speed, 0.06) for keys, way in ways]
 
         yield from self._enter(Mode.JOINT)
-        yield from self.fingers.close(gaps)
+        yield from self.keys.close(gaps)
         yield from self._enter(Mode.TIP)
 
     def _enter(self, mode: Mode) -> Script:
         while self.command_source.mode is not mode:
-            yield from self.fingers.tap(Action.MODE)
-        yield from self.fingers.pause(self.style.reaction)
+            yield from self.keys.tap(Action.MODE)
+        yield from self.keys.pause(self.style.reaction)
 
     def on_time(self, shuttle: Shuttle | None, tick: int) -> Script:
         if shuttle:
-            late = ticks(self.fingers.scatter(2.0 * self.style.timing))
+            late = ticks(self.keys.scatter(2.0 * self.style.timing))
             yield from self.wait_until(next_time(shuttle, tick + ticks(0.1), self.sim.tick) - ticks(0.1) + late)
 
     def _seen(self, point: Vector, share: float) -> Vector:
         """Where the player takes a point to be."""
-        right, forward = key_directions(self.controller.rig.upright_plane, self.fingers.yaw)
-        x, y = (self.fingers.scatter(share * self.style.eye * self.controller.block_size) for _ in range(2))
+        right, forward = key_directions(self.controller.rig.upright_plane, self.keys.yaw)
+        x, y = (self.keys.scatter(share * self.style.eye * self.controller.block_size) for _ in range(2))
         return add(point, add(scale(right, x), scale(forward, y * (forward != UP))))
 
 

@@ -13,9 +13,9 @@ from ..play.level_file import Medals
 from ..play.run import Run
 from ..sim.clock import seconds
 from . import carry_out
-from .fingers import CAREFUL, CLEAN, EXPERT, Style
-from .mimic import Move, demonstration, mimic
-from .player import Player
+from .imitation import Move, demonstration, imitate
+from .key_presser import CAREFUL, CLEAN, EXPERT, Style
+from .player import ModelledPlayer
 from .strategy import Strategy
 
 _HEADROOM = {"gold": (1.1, 0.2), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # a factor, and then seconds more
@@ -37,20 +37,20 @@ class Trial(NamedTuple):
 def play_by_keys(level: Level, yaw: float, style: Style, seed: int, boldness: float = 0.0) -> Trial:
     """`yaw` is the camera's. `boldness` is the chance of throwing a block that could be carried."""
     run, player = _seated(level, yaw, style, seed)
-    strategy = Strategy(run, player, player.fingers.dice, boldness)
+    strategy = Strategy(run, player, player.keys.rng, boldness)
     refusal = finish(carry_out(run, player, strategy.play()))
     return Trial(run, refusal, strategy.chosen_throws)
 
 
 def copy_by_keys(level: Level, yaw: float, style: Style, seed: int, moves: list[Move]) -> Trial:
     run, player = _seated(level, yaw, style, seed)
-    refusal = finish(carry_out(run, player, mimic(player, moves)))
+    refusal = finish(carry_out(run, player, imitate(player, moves)))
     return Trial(run, refusal, sum(move.lands is not None for move in moves))
 
 
-def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, Player]:
+def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, ModelledPlayer]:
     run = Run(level)
-    return run, Player(CommandSource(run.sim, level.file.arc), style, yaw, Random(f"{style.name} {seed}"))
+    return run, ModelledPlayer(CommandSource(run.sim, level.file.arc), style, yaw, Random(f"{style.name} {seed}"))
 
 
 class Trials(NamedTuple):

@@ -1,34 +1,29 @@
 """Aiming a throw by keys: a point that moves over the surfaces, and the swing that would hit it."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from functools import reduce
 
-from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
-from ..physics.probe import cast_ray
+from ..maths.vector import ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
 from ..planning.controller import ArmController
 from ..planning.faults import Fault
-from ..planning.scripts import finish
-from ..planning.throw import Swing, Thrower, wind_up
+from ..planning.scripts import EFFORT_A_MILLISECOND, Search, finish
+from ..planning.skills import wind_up
+from ..planning.spots import surface_under
+from ..planning.swings import Swing, SwingPlanner
 from ..sim.clock import TICK
 from .throttle import Throttle
 
 _REPLAN_TICKS = 2  # once a frame
-_EFFORT_A_TICK = 10  # about half a millisecond of `Thrower.search`
+_EFFORT_A_TICK = EFFORT_A_MILLISECOND // 2
+_SLOPE, _SLOPE_BASE = 0.1, 0.01  # a surface that rises by more than this share, over so many blocks, is not level
 _FIRST_RANGES = (4.6, 3.0, 1.5, 0.0)  # blocks beyond the hand
-
-
-def surface_under(controller: ArmController, point: Vector) -> Vector:
-    """The highest surface at a point's x and y that a block could land on: never an arm or its stand."""
-    start, bodies = (point[0], point[1], 3.0 * controller.rig.arm.reach), controller.arm.world.bodies
-    distance, _ = cast_ray(bodies[: controller.sim.solids.stop], start, DOWN, controller.arm.group)
-    return add_scaled(start, DOWN, distance)
 
 
 def slopes_at(controller: ArmController, point: Vector) -> bool:
     """Whether the surface at a point is far from level."""
-    step = 0.01 * controller.block_size
+    step = _SLOPE_BASE * controller.block_size
     beside = (surface_under(controller, add(point, way)) for way in ((step, 0.0, 0.0), (0.0, step, 0.0)))
-    return any(abs(other[2] - point[2]) > 0.1 * step for other in beside)
+    return any(abs(other[2] - point[2]) > _SLOPE * step for other in beside)
 
 
 def _first_heading(controller: ArmController) -> Vector:
@@ -44,13 +39,15 @@ def _first_heading(controller: ArmController) -> Vector:
 class Aim:
     def __init__(self, controller: ArmController, last: Vector | None, height: float) -> None:
         """It starts at the `last` throw's aim if that is in range, or else towards a bin, or straight out."""
-        self.controller, self._thrower, self._throttle = controller, Thrower(controller), Throttle()
+        self.controller, self._swings, self._throttle = controller, SwingPlanner(controller), Throttle()
         self.height = height  # to come back to after the throw
         firsts = [add_scaled(controller.at, _first_heading(controller), _FIRST_RANGES[0] * controller.block_size)]
         firsts += [
             add_scaled(controller.at, controller.outward(), blocks * controller.block_size) for blocks in _FIRST_RANGES
         ]
-        plans = (self._thrower.plan(surface_under(controller, point)) for point in ([last] if last else []) + firsts)
+        plans = (
+            finish(self._swings.plan(surface_under(controller, point))) for point in ([last] if last else []) + firsts
+        )
         self.swing: Swing | None = next(filter(None, plans), None)
         self.point = self.swing.aim if self.swing else controller.at
         self._fault = None if self.swing else self._refusal("no room for a swing")
@@ -86,15 +83,15 @@ class Aim:
                 return
         self._search = None
 
-    def _replan(self) -> Generator[int, None, None]:
+    def _replan(self) -> Search[None]:
         """Find the swing for the aim, or bring the aim back into range."""
         controller, point = self.controller, self.point
         if not self.swing or flat(point) == flat(self.swing.aim):
             return
-        swing = yield from self._thrower.search(surface_under(controller, point))
+        swing = yield from self._swings.plan(surface_under(controller, point))
         if not swing:  # slide along the edge of the range
             inside = add_scaled(point, controller.outward(point), -length(flat(sub(point, self.swing.aim))))
-            swing = (yield from self._thrower.search(surface_under(controller, inside))) or self.swing
+            swing = (yield from self._swings.plan(surface_under(controller, inside))) or self.swing
             self.point, self._fault = swing.aim, self._refusal("cannot throw any further")
         self.swing = swing
 

@@ -3,12 +3,14 @@
 from ..errors import Refusal
 from ..maths.rotation import rotate
 from ..maths.vector import DOWN, Vector, length
-from ..planning import assists
+from ..planning import skills
 from ..planning.controller import ArmController
 from ..planning.faults import Fault
 from ..planning.following import head_for
-from ..planning.scripts import Script
-from ..planning.throw import Swing, throw
+from ..planning.grasps import target_block
+from ..planning.scripts import Script, wait
+from ..planning.swings import Swing
+from ..sim.clock import ticks
 from ..sim.snapshot import NO_BLOCK
 from .actions import MOVES, Action, Mode
 from .aim import Aim
@@ -105,14 +107,14 @@ class ArmKeys:
         if self.mode in _JOINT_MODES or (controller.arm.hold and fast):
             controller.set_grip(not controller.closed)
             return
-        target = assists.target_block(controller)
+        target = target_block(controller)
         if controller.arm.hold:
-            yield from assists.set_down(controller)
+            yield from skills.set_down(controller)
         elif target != NO_BLOCK:
-            yield from assists.grab(controller, target)
+            yield from skills.grab(controller, target)
         elif not controller.closed:
             controller.set_grip(True)
-            yield from assists.wait(0.1)
+            yield from wait(ticks(0.1))
             if not controller.arm.hold:  # it never went down, so it has no cause to rise
                 controller.set_grip(False)
                 return
@@ -130,7 +132,7 @@ class ArmKeys:
         )
 
     def _throw(self, swing: Swing, height: float) -> Script:
-        yield from throw(self.controller, swing)
+        yield from skills.throw(self.controller, swing)
         self.tip.lift_to(height)
 
     def _go_home(self) -> Script:

@@ -7,9 +7,10 @@ import numpy as np
 from ..errors import Refusal
 from ..maths.vector import DOWN, ZERO, Vector, add_scaled, length
 from ..physics.probe import cast_ray
-from ..planning import assists
 from ..planning.controller import ArmController
 from ..planning.following import glide
+from ..planning.grasps import target_block
+from ..planning.placements import footprint
 from ..planning.scripts import Script
 from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
@@ -119,8 +120,8 @@ class CommandSource:
             return Guides(self.active, arc=arc, landing=landing, fault=controller.fault, glancing=glancing)
         distance, _ = cast_ray(self.sim.world.bodies, controller.at, DOWN, controller.arm.group)
         drop = controller.at, add_scaled(controller.at, DOWN, min(distance, controller.at[2]))
-        footprint = assists.footprint(controller) if controller.arm.hold else None
-        return Guides(self.active, drop, assists.target_block(controller), footprint, fault=controller.fault)
+        rest = footprint(controller) if controller.arm.hold else None
+        return Guides(self.active, drop, target_block(controller), rest, fault=controller.fault)
 
     def _advance(self, script: Script) -> None:
         try:

@@ -4,28 +4,33 @@ import numpy as np
 
 from ..errors import InputError, Refusal
 from ..maths.vector import UP, Array, add_scaled
-from ..physics.probe import CONTACT, probe
+from ..physics.bodies import FLOOR
+from ..planning.collision import CollisionModel
 from ..planning.controller import ArmController
+from ..planning.reaching import slide_to
 from ..sim.motion import Pull, approach
-from ..sim.reach import slide
 from ..words import fold
 from .macro_file import Angles
 
 _SKIN = 0.02  # blocks: how far clear a pose is lifted
 _BERTH = 0.3  # blocks: and how far clear of blocks
+_RISE_STEP, _MOST_RISES = 0.25, 24  # blocks at a time, over them
+_EASY_WRIST = 0.1  # the weight of the gripper's pointing on the way
+_MOST_LIFTS = 200  # steps out of the floor, each of a tick's travel
+_SETTLED = 1e-5  # radians
+_LIMIT_SLACK = 0.01  # degrees or mm: a limit that has been written out to two places is within itself
 _CLAW_NAMES = ("claw", "gripper")
 
 
 def joint_index(controller: ArmController, name: str) -> int:
     """As `Arm.index`, but a gripper with a servo of its own is one more joint."""
-    model = controller.rig.arm
-    claw = f"J{len(model.file.joint) + 1}"
-    if model.file.gripper.servo and fold(name) in (fold(claw), *_CLAW_NAMES):
+    model, claw = controller.rig.arm, f"J{controller.rig.hinge_count + 1}"
+    if controller.rig.claw_readings and fold(name) in (fold(claw), *_CLAW_NAMES):
         return len(model.names)
     try:
         return model.index(name)
     except InputError as error:
-        raise InputError(f"{error}, {claw}, claw" if model.file.gripper.servo else error) from None
+        raise InputError(f"{error}, {claw}, claw" if controller.rig.claw_readings else error) from None
 
 
 def pose_for(controller: ArmController, step: Angles, start: Array, opening: float) -> tuple[Array, float | None]:
@@ -41,36 +46,36 @@ def pose_for(controller: ArmController, step: Angles, start: Array, opening: flo
                 joint = f"{model.names[index]} ({model.labels[index]})"
                 q[index] = _within(value, low, high, joint, model.symbols[index]) * unit
             else:
-                assert model.file.gripper.servo
-                shut, wide = model.file.gripper.servo
+                assert controller.rig.claw_readings
+                shut, wide = controller.rig.claw_readings
                 value += relative * (shut + opening * (wide - shut))
-                value = _within(value, min(shut, wide), max(shut, wide), f"J{len(model.file.joint) + 1} (claw)", "°")
+                value = _within(
+                    value, min(shut, wide), max(shut, wide), f"J{controller.rig.hinge_count + 1} (claw)", "°"
+                )
                 asked = (value - shut) / (wide - shut or 1.0)
     return lifted_clear(controller, q, step.over_blocks), asked
 
 
 def lifted_clear(controller: ArmController, q: Array, over_blocks: bool = False) -> Array:
     """The nearest pose to `q` that is above the floor; and if asked, straight up from there until it meets no block."""
-    arm, q, skin = controller.arm, q.copy(), _SKIN * controller.block_size
-    contacts, nothing = np.zeros(96, CONTACT), arm.world.bodies[:0]
-    for attempt in range(200):
-        found, before = (
-            contacts[: probe(nothing, controller.boxes_at(q, skin if attempt else 0.0)[0], contacts)],
-            q.copy(),
-        )
-        if len(found):
-            approach(arm.hull, q, before, Pull(skin=skin), found, nothing)
-        if np.abs(q - before).max() < 1e-5:
+    model, q = CollisionModel(controller), q.copy()
+    bodies, model.bodies = model.bodies, model.bodies[:0]  # only the floor is left
+    for lift in range(_MOST_LIFTS):
+        contacts, before = model.contacts(q, _SKIN if lift else 0.0), q.copy()
+        if len(under := contacts[contacts["body"] == FLOOR]):
+            approach(model.hull, q, before, Pull(skin=_SKIN * model.block_size), under, model.bodies)
+        if np.abs(q - before).max() < _SETTLED:
             break
-    for _ in range(24 * over_blocks):
-        boxes, (axes, centre) = controller.boxes_at(q, _BERTH * controller.block_size)
-        if not any(0 <= body < len(controller.sim.blocks) for body in arm.touches(boxes)["body"].tolist()):
+    model.bodies = bodies
+    for _ in range(_MOST_RISES * over_blocks):
+        if not any(map(model.is_block, model.contacts(q, _BERTH)["body"].tolist())):
             break
-        q = slide(arm, q, (axes, add_scaled(centre, UP, 0.25 * controller.block_size)), 0.1 * arm.tilt_weight)
+        axes, centre = model.grip(q)
+        q = slide_to(model, q, (axes, add_scaled(centre, UP, _RISE_STEP * model.block_size)), _EASY_WRIST, False, 0)
     return q
 
 
 def _within(value: float, low: float, high: float, joint: str, symbol: str) -> float:
-    if not low - 0.01 <= value <= high + 0.01:
+    if not low - _LIMIT_SLACK <= value <= high + _LIMIT_SLACK:
         raise Refusal(f"{joint} cannot go to {value:g}{symbol}: its limits are {low:g} to {high:g}")
     return min(max(value, low), high)

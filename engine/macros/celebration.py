@@ -8,7 +8,9 @@ import numpy as np
 from ..control.command_source import CommandSource
 from ..errors import Refusal
 from ..maths.vector import Array
+from ..planning.collision import CollisionModel
 from ..planning.controller import ArmController
+from ..planning.reaching import GripGoal, solve
 from ..planning.trajectories import Blend
 from ..sim.clock import TICKS_PER_SECOND
 from ..sim.gripper import STROKE_TICKS
@@ -16,10 +18,10 @@ from ..sim.snapshot import ArmState, Snapshot
 from .angles import lifted_clear, pose_for
 from .library import gesture_for
 from .macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
-from .poses import GripGoal, solve
 
-_ROOM = 0.1  # blocks
-_SAMPLES = 24
+_ROOM = 0.1  # blocks that it keeps from things
+_RISES, _RISE_SECONDS = (1.5, 1.0, 0.5), 0.25  # blocks, out of where it has just set one down
+_SAMPLES = 24  # along each motion, to find where it must stop
 
 
 class Celebration:
@@ -50,10 +52,10 @@ def celebration(controller: ArmController) -> Iterator[ArmState]:
     if not path or controller.arm.hold:
         return
     steps, q, opening = read_macro(path).steps, controller.arm.q, controller.arm.opening
-    here = GripGoal(controller.arm.grip[0], controller.at)
-    for height in (1.5, 1.0, 0.5) if not controller.is_clear(q, _ROOM) else ():
-        if (above := solve(controller, here.raised(height * controller.block_size))) is not None:
-            for q in _glide(controller, controller.arm.q, above, 0.25):
+    model, here = CollisionModel(controller), GripGoal(*controller.arm.grip)
+    for height in _RISES if not model.is_free(q, _ROOM) else ():
+        if (above := solve(model, here.raised(height * controller.block_size))) is not None:
+            for q in _glide(model, controller.arm.q, above, _RISE_SECONDS):
                 yield ArmState(q, opening)
             break
     for index in running_order(steps):
@@ -63,7 +65,7 @@ def celebration(controller: ArmController) -> Iterator[ArmState]:
             for opening in np.linspace(opening, float(isinstance(step, Open)), STROKE_TICKS).tolist():  # noqa: B020
                 yield ArmState(q, opening)
         else:
-            for q in _glide(controller, q, _pose(controller, step, q), step.seconds):  # noqa: B020
+            for q in _glide(model, q, _pose(controller, step, q), step.seconds):  # noqa: B020
                 yield ArmState(q, opening)
 
 
@@ -80,13 +82,13 @@ def _pose(controller: ArmController, step: Step, q: Array) -> Array:
         return q
 
 
-def _glide(controller: ArmController, start: Array, end: Array, seconds: float | None) -> Iterator[Array]:
-    room = _ROOM if controller.is_clear(start, _ROOM) else 0.0
+def _glide(model: CollisionModel, start: Array, end: Array, seconds: float | None) -> Iterator[Array]:
+    room = _ROOM if model.is_free(start, _ROOM) else 0.0
     path = np.linspace(start, end, _SAMPLES + 1)
-    blocked = next((index for index in range(1, len(path)) if not controller.is_clear(path[index], room)), len(path))
-    blend = Blend(controller, [start, path[blocked - 1]])
+    blocked = next((index for index in range(1, len(path)) if not model.is_free(path[index], room)), len(path))
+    blend = Blend(model.controller, [start, path[blocked - 1]])
     count = ceil(max(1.0, blend.least, blend.usual if seconds is None else seconds * TICKS_PER_SECOND))
     for ahead in blend.trajectory(count):
-        if not controller.is_clear(ahead, 0.0):  # something has moved into the way
+        if not model.is_free(ahead, 0.0):  # something has moved into the way
             return
         yield ahead

@@ -20,7 +20,7 @@ _LONGEST_REHEARSAL = ticks(600)
 
 def start_macro(run: Run, command_source: CommandSource, macro: Macro, arm: int = 0) -> Sequencer:
     """Hands the arms to a macro, which makes the run a program run. Raises InputError if it does not fit the level."""
-    sequencer = Sequencer(command_source, macro, run.level.zones, run.level.goals, arm)
+    sequencer = Sequencer(run, command_source, macro, arm)
     command_source.perform(sequencer.script())
     run.programmed = True
     return sequencer
@@ -36,7 +36,7 @@ class ProgramRun:
         self.refusal: str | None = None  # why the macro stopped early
 
     def ticks(self, count: int | None = None) -> Iterator[None]:
-        """Steps until the level is won, or the macro is over and the blocks have settled; or exactly `count` times."""
+        """Steps until there is a result, or the macro is over and the blocks have settled; or `count` times."""
         run, command_source, waited = self.run, self.command_source, 0
         command = None
         while run.tick < (MOST_TICKS if count is None else count):
@@ -47,7 +47,7 @@ class ProgramRun:
             run.step(command)
             waited += not command_source.script
             yield
-            if count is None and run.won_at is not None:
+            if count is None and run.result:
                 return
         if count is None and self.sequencer and self.sequencer.index is not None and not self.refusal:
             self.refusal = f"step {self.sequencer.index + 1}: the run has reached the limit of one hour"

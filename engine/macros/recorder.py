@@ -9,8 +9,8 @@ from ..maths.rotation import Rotation
 from ..maths.trig import atan2
 from ..maths.vector import DOWN, UP, ZERO, Vector, add_scaled, dot, flat, length
 from ..physics.bodies import copied, pose_of_body
-from ..planning.assists import grip_point
 from ..planning.flight import trace
+from ..planning.grasps import block_box, grip_point
 from ..sim.snapshot import Event, Happening, Snapshot
 from .macro_file import Angles, Close, Grab, Move, Open, Place, Step, Throw
 
@@ -69,7 +69,8 @@ class MacroRecorder:
             return [Throw(to=_mm(add_scaled(end, UP, -min(box["half"][0].tolist()))), arm=self._arm)]
         if not self._upright:
             return [*self.mark(), Open(arm=self._arm)]
-        return [Place(to=_mm(grip_point(controller, event.block, DOWN)), yaw=self._new_yaw(), arm=self._arm)]
+        point = grip_point(controller.rig, block_box(sim.blocks, event.block), DOWN)
+        return [Place(to=_mm(point), yaw=self._new_yaw(), arm=self._arm)]
 
     def _new_yaw(self) -> float | None:
         """The gripper's yaw, if the player has twisted it since the last step."""

@@ -1,55 +1,27 @@
-"""The sequencer: it runs a macro's steps, one after another, as a script for the Driver."""
-
-from collections.abc import Sequence
+"""The sequencer: it runs a macro's steps, one after another, as a script for the command source."""
 
 from ..control.command_source import CommandSource
 from ..errors import InputError, Refusal
-from ..physics.bodies import pose_of_body
 from ..planning.controller import ArmController
-from ..planning.scripts import Script, wait
-from ..play.goal import Goal
-from ..play.zone import Zone
-from ..sim.clock import ticks
-from . import steps
+from ..planning.scripts import EFFORT_A_MILLISECOND, Activity, Script
+from ..play.run import Run
 from .angles import joint_index
-from .clock import StepClock
 from .library import gestures_for, is_for
-from .macro_file import (
-    Aimed,
-    Angles,
-    Close,
-    Grab,
-    Home,
-    Macro,
-    Move,
-    Open,
-    Place,
-    Step,
-    Throw,
-    Timed,
-    Wait,
-    running_order,
-)
-from .targets import Targets
+from .macro_file import Aimed, Angles, Grab, Macro, Step, Timed, running_order
+from .steps import Steps
+
+_EFFORT_A_TICK = 4 * EFFORT_A_MILLISECOND  # a longer plan takes several ticks, so that no frame is late for it
 
 
 class Sequencer:
-    def __init__(
-        self,
-        command_source: CommandSource,
-        macro: Macro,
-        zones: Sequence[Zone] = (),
-        goals: Sequence[Goal] = (),
-        arm: int = 0,
-    ) -> None:
+    def __init__(self, run: Run, command_source: CommandSource, macro: Macro, arm: int = 0) -> None:
         """Raises InputError if the macro names what this level lacks. Steps move `arm` until one names another."""
         self.command_source, self.macro, self._first_arm = command_source, macro, arm
-        self.targets = Targets(command_source.sim, zones, goals)
+        self._steps = Steps(run, command_source.controllers[arm])
         self.order = running_order(macro.steps)
         self.done = 0  # steps, with the loops unrolled
         self.pause_at: int | None = None  # it waits, instead of beginning a step, while `done` is this
         self.failed = False
-        self._clock = StepClock(command_source.sim)
         self._check()
 
     @property
@@ -72,11 +44,12 @@ class Sequencer:
                 step = self.macro.steps[index]
                 assert isinstance(step, Timed)
                 command_source.active = step.arm - 1 if step.arm else command_source.active
-                moved.add(command_source.controller)
-                command_source.controller.report(None)
-                yield from self._noting_grabs(command_source.controller, self._perform(command_source.controller, step))
+                moved.add(controller := command_source.controller)
+                controller.report(None)
+                following = [self.macro.steps[later] for later in self.order[self.done + 1 : self.done + 2]]
+                yield from self._paced(controller, self._steps.perform(controller, step, *following))
                 self.done += 1
-            if self._clock.pending:
+            if self._steps.clock.pending:
                 yield
         except Refusal as refusal:
             self.failed = True
@@ -86,35 +59,15 @@ class Sequencer:
             for controller in moved:
                 controller.keep_pointing()
 
-    def _perform(self, controller: ArmController, step: Timed) -> Script:
-        clock = self._clock
-        clock.begin(step.seconds)
-        match step:
-            case Open() | Close():
-                yield from steps.work_gripper(controller, clock, isinstance(step, Close))
-            case Wait():
-                yield from wait(clock.allot(0, ticks(0.5)))
-            case Home():
-                yield from steps.home(controller, clock)
-            case Angles():
-                yield from steps.angles(controller, clock, step)
-            case Move():
-                yield from steps.move(controller, clock, self.targets, step)
-            case Grab():
-                yield from steps.grab(controller, clock, self.targets, step)
-            case Place():
-                yield from steps.place(controller, clock, self.targets, step)
-            case Throw():
-                yield from steps.throw_at(controller, clock, self.targets, step)
-
-    def _noting_grabs(self, controller: ArmController, script: Script) -> Script:
-        for _ in script:
-            empty = not controller.arm.hold
-            yield
-            if empty and controller.arm.hold:
-                self.targets.taken_from[controller.arm.holding] = pose_of_body(
-                    controller.sim.blocks[controller.arm.holding]
-                )
+    def _paced(self, controller: ArmController, activity: Activity[None]) -> Script:
+        spent = 0
+        for effort in activity:
+            spent += _EFFORT_A_TICK if effort is None else effort
+            if spent >= _EFFORT_A_TICK:
+                spent, held = 0, controller.arm.holding
+                yield
+                if controller.arm.holding != held:
+                    self._steps.targets.note_grip(held, controller.arm.holding)
 
     def _check(self) -> None:
         macro, controllers = self.macro, self.command_source.controllers
@@ -143,6 +96,6 @@ class Sequencer:
             for name in (*step.joints, *step.by):
                 joint_index(controller, name)
         if isinstance(step, Aimed) and step.zone:
-            self.targets.zone_index(step.zone)
+            self._steps.targets.zone(step.zone)
         if isinstance(step, Aimed | Grab) and isinstance(step.block, int) and step.block > len(controller.sim.blocks):
             raise InputError(f"block: there is no block {step.block}; this level has {len(controller.sim.blocks)}")

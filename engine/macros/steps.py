@@ -1,207 +1,269 @@
-"""The steps that go to a target: `move` and `line`, and the errands `home`, `grab`, `place` and `throw`."""
+"""What each kind of step does: it finds its target, plans, and moves by the skills in the time that it is given."""
 
 from collections.abc import Callable
 from math import ceil, pi, radians
+from random import Random
 
 import numpy as np
 
+from ..arms.geometry import metres
 from ..arms.rig import GRIPPER_DOWN
 from ..arms.time_laws import Smoothstep
+from ..arms.tolerances import ALIGNED
 from ..errors import Refusal
 from ..maths.rotation import about_z, multiply, pointed, rolled
-from ..maths.vector import DOWN, Array, Vector, dot, flat, length, sub, unit
-from ..planning import assists
+from ..maths.vector import DOWN, ZERO, Array, add, dot, length, unit
+from ..planning import skills
+from ..planning.collision import CollisionModel
 from ..planning.controller import ArmController
 from ..planning.following import LANDING, follow
-from ..planning.scripts import Script, wait
-from ..planning.throw import LOFTS, Swing, Thrower, throw, wind_up
-from ..planning.trajectories import Blend, share_out
-from ..sim.clock import TICK, seconds, ticks
-from ..sim.command import CLOSED, OPEN
-from ..sim.command import targets as joint_targets
-from ..sim.gripper import GRAB_RADIUS, STROKE_TICKS
+from ..planning.grasps import CAPTURE, lined_up
+from ..planning.needs import Task
+from ..planning.paths import joint_path, line_path
+from ..planning.placements import rise_needed
+from ..planning.predictor import ANY_TIME, Predictor, meetings
+from ..planning.reaching import GripGoal, in_mm, reach
+from ..planning.routes import Route, force_route
+from ..planning.scripts import Activity, Script, Search, next_of, wait
+from ..planning.task_planner import TaskPlanner, Trip
+from ..planning.throws import PointThrow, Toss
+from ..planning.trajectories import Blend, Trajectory, share_out
+from ..play.run import Run
+from ..sim.clock import ticks
+from ..sim.command import CLOSED, OPEN, targets
+from ..sim.gripper import STROKE_TICKS
 from ..sim.sensing import block_ahead
 from ..sim.snapshot import NO_BLOCK
 from .angles import pose_for
 from .clock import StepClock
-from .hops import high_enough, hop
-from .macro_file import Angles, Grab, Line, Move, Place, Throw
-from .poses import GripGoal, in_mm, joint_path, reach, rise_needed, solve, straight_path
+from .macro_file import Aimed, Angles, Close, Grab, Home, Line, Move, Open, Place, Step, Throw, Timed, Wait
 from .targets import Targets
 
+_USUAL_WAIT = ticks(0.5)
+_LONGEST_WAIT = ticks(5.0)  # for a block to come to rest before it is grabbed
 _BRIEFEST = 0.01  # ticks that any move takes, which bounds the work in one tick
-_SIGHT = 4.0  # blocks: the gripper lines up with a block this far below it
-_LOFTS = LOFTS, (0.55,), (0.4,), (0.9,)  # the planner gives up early, so higher arcs get tries of their own
+_INTERCEPTS = 3  # estimates of when a move will end, each from the one before
+# Blocks:
+_ROOM = 0.15  # that routes keep from things
+_SIGHT = 4.0  # the fingers line up with a block this far below them
+_MOVING = 0.1  # a second: faster than this, the gripper stops for a tick before it opens
+_LEVEL = 0.1  # a gripper this little below a block's top is still coming down on it
 
 
-def commanded(controller: ArmController) -> Array:
-    """Where the steps so far have sent the joints. One that took less than a tick has not got there yet."""
-    return joint_targets(controller.row, controller.rig)
+class Steps:
+    def __init__(self, run: Run, controller: ArmController) -> None:
+        predictor = Predictor(run.sim)
+        self.sim, self.controller, self.clock = run.sim, controller, StepClock(run.sim)
+        self.targets, self.planner = Targets(run, predictor), TaskPlanner(predictor, _ROOM, Random(0))
+
+    def perform(self, controller: ArmController, step: Timed, following: Step | None = None) -> Activity[None]:
+        """`following` is the step after it, if any. Raises Refusal."""
+        self.controller = controller
+        if isinstance(step, Aimed | Grab):
+            if not controller.arm.hold and (isinstance(step, Place | Throw) or getattr(step, "to", None) == "back"):
+                raise Refusal("the gripper holds no block")
+            if isinstance(step, Grab) or step.block or step.zone or step.to == "goal":
+                yield from self.targets.look(controller, step.block)
+        self.clock.begin(step.seconds)
+        match step:
+            case Open() | Close():
+                yield from self._work_gripper(isinstance(step, Close))
+            case Wait():
+                yield from wait(self.clock.allot(0, _USUAL_WAIT))
+            case Home():
+                yield from self._home()
+            case Angles():
+                q, opening = pose_for(controller, step, self._commanded, controller.arm.opening)
+                yield from self._blend(Blend(controller, [self._commanded, q]), step.release, opening)
+            case Move():
+                yield from self._move(step)
+            case Grab():
+                yield from self._grab(step, following if isinstance(following, Place) else None)
+            case Place():
+                yield from self._place(step)
+            case Throw():
+                yield from self._throw(step)
+
+    @property
+    def _commanded(self) -> Array:
+        """Where the steps so far have sent the joints. One that took less than a tick has not got there yet."""
+        return targets(self.controller.row, self.controller.rig)
+
+    def _work_gripper(self, closed: bool) -> Script:
+        controller = self.controller
+        moving = length(controller.velocity) > _MOVING * controller.block_size
+        rest, changes = moving and bool(controller.arm.hold) and not closed, controller.closure != CLOSED * closed
+        count = self.clock.allot(rest + changes, rest + changes * STROKE_TICKS)
+        yield from wait(rest)
+        controller.set_grip(closed)
+        yield from wait(count - rest)
+
+    def _blend(self, blend: Blend, release: float | None, opening: float | None = None) -> Script:
+        """On the way, let go after a share of the time, or work the gripper to an opening."""
+        least = max(blend.least, _BRIEFEST, STROKE_TICKS * (opening is not None), release is not None)
+        if not (count := self.clock.allot(least, max(least, blend.usual))):
+            self.controller.set_joints(blend.path[-1])
+            return
+        times, closure = np.arange(1, count + 1) / count, self.controller.closure
+        change = 0.0 if opening is None else CLOSED * (1.0 - opening) - closure
+        closures = closure + change * Smoothstep().share(times)
+        if release is not None:
+            closures[times >= release] = OPEN
+        yield from follow(self.controller, blend.trajectory(count), closures.tolist(), keep_time=True)
+
+    def _move(self, step: Move) -> Activity[None]:
+        task, model, due = (yield from self._with_best_spot(step)), CollisionModel(self.controller), ANY_TIME
+        for _ in range(_INTERCEPTS if self.targets.moves(self.controller, step) else 1):
+            goal, start = self._goal(model, step, task, due), self._commanded
+            straight = isinstance(step, Line)
+            path = line_path(model, start, goal) if straight else joint_path(model, start, reach(model, goal))
+            blend = Blend(self.controller, path, evenly=True)
+            due = self.sim.tick + self.clock.preview(blend.least, blend.usual)
+        yield from self._blend(blend, step.release)
+
+    def _home(self) -> Activity[None]:
+        """Straight there, unless that would knock something."""
+        controller, home = self.controller, self.controller.rig.start
+        model = self.planner.model(controller, ANY_TIME, controller.arm.hold)
+        route = Route(joint_path(model, controller.arm.q, home))
+        if not all(model.join(q, onward, 0.0) for q, onward in zip(route.path, route.path[1:], strict=False)):
+            route = yield from force_route(model, controller.arm.q, home, _ROOM, self.planner.rng)
+        for leg in self._timed(route, 0):
+            yield from follow(controller, leg, keep_time=True)
+
+    def _grab(self, step: Grab, place: Place | None) -> Activity[None]:
+        controller, predictor = self.controller, self.planner.predictor
+        if controller.arm.hold:
+            raise Refusal("the gripper already holds a block")
+        controller.set_grip(False)
+        blocks, patience = self.targets.blocks(controller, step.block), self.sim.tick + _LONGEST_WAIT
+        while not predictor.at_rest(blocks[0]) and self.sim.tick < patience and blocks[0] not in self._held():
+            yield None
+        block, trip = yield from self._plan_grab(blocks, place, choosy=step.block == "next")
+        end = self.sim.tick + sum(map(len, legs := self._timed(trip.route, skills.FETCH_TICKS))) + skills.FETCH_TICKS
+        yield from skills.fetch(controller, legs, block, trip.due)
+        yield from wait(end - self.sim.tick)
+
+    def _plan_grab(self, blocks: list[int], place: Place | None, choosy: bool) -> Search[tuple[int, Trip]]:
+        """With a grasp that suits the `place` that follows. If `choosy`, the block is one that can be so placed."""
+        controller, dues, in_time = self.controller, *self._meetings(skills.FETCH_TICKS)
+        for group in [blocks] if choosy else [[block] for block in blocks]:
+            options = [self._tasks(place, block) for block in group]
+            tasks = [each[rank] for rank in range(3) for each in options if rank < len(each)]
+            for task in tasks + [Task(block, [], self.sim.tick) for block in group]:
+                if trip := (yield from self.planner.pick(controller, task, dues, in_time)):
+                    return task.block, trip
+        return blocks[0], (yield from self._force(Move(block=blocks[0] + 1), None, skills.FETCH_TICKS))
+
+    def _place(self, step: Place) -> Activity[None]:
+        controller, trip = self.controller, None
+        task = self.targets.task(controller, step, controller.arm.holding)
+        for option in self._tasks(step, controller.arm.holding):
+            if trip := (yield from self.planner.delivery(controller, option, *self._meetings(skills.DELIVER_TICKS))):
+                break
+        trip = trip or (yield from self._force(step, task, skills.DELIVER_TICKS))
+        yield from skills.deliver(controller, self._timed(trip.route, skills.DELIVER_TICKS), trip.due)
+
+    def _tasks(self, step: Place | None, block: int) -> list[Task]:
+        """The ways of placing a block that leave the planner a choice of spot and attitude, best first."""
+        controller = self.controller
+        if not step or step.yaw is not None or (step.block is not None and not controller.arm.hold):
+            return []
+        try:
+            task = self.targets.task(controller, step, block)
+        except Refusal:  # the step will say so when its turn comes
+            return []
+        if not task or not task.spots or (step.block is not None and self.targets.moves(controller, step)):
+            return []
+        task = task._replace(spots=[add(spot, metres(step.by or ZERO)) for spot in task.spots])
+        turns = [task._replace(quarter_turn=True)] if task.goal and task.goal.upright else []
+        return [task, *turns, *self.targets.needs.drops(controller, task)]
+
+    def _force(self, step: Move | Place, task: Task | None, after: int) -> Search[Trip]:
+        """To exactly where a `move` would go. If something is there, the arm will stop against it and say so."""
+        controller, (dues, in_time) = self.controller, self._meetings(after)
+        for due in dues if self.targets.moves(controller, step) else [ANY_TIME]:
+            live, model = CollisionModel(controller), self.planner.model(controller, due, controller.arm.hold)
+            end = reach(live, self._goal(live, step, task, due))
+            trip = Trip((yield from force_route(model, controller.arm.q, end, _ROOM, self.planner.rng)), due)
+            if not due or in_time(controller, trip):
+                break
+        return trip
+
+    def _throw(self, step: Throw) -> Activity[None]:
+        controller = self.controller
+
+        def in_time(toss: Toss) -> bool:
+            after = skills.wind_up_ticks(controller, toss.route.path[-1], toss.swing) + toss.swing.ticks
+            return self.sim.tick + self.clock.preview(*self._ticks_for(toss.route)[1:]) + after <= toss.due
+
+        throws = PointThrow(self.planner, controller, lambda due: self.targets.surface(controller, step, due))
+        dues = meetings(self.sim.tick) if self.targets.moves(controller, step) else [ANY_TIME]
+        if not (toss := (yield from throws.plan(dues, in_time=in_time))):
+            aim = in_mm(self.targets.surface(controller, step, ANY_TIME))
+            if throws.in_range:
+                raise Refusal(f"every throw at {aim} would hit something on the way")
+            raise Refusal(f"{aim} is out of the arm's throwing range")
+        if len(toss.route.path) > 1:
+            yield from skills.travel(controller, self._timed(toss.route, 0))
+        yield from skills.throw(controller, toss.swing, toss.due)
+
+    def _with_best_spot(self, step: Move) -> Search[Task | None]:
+        """The task that a move's target stands for, with the spot first that a `place` would choose."""
+        controller, hold = self.controller, self.controller.arm.hold
+        if not hold or not (task := self.targets.task(controller, step, hold.block)):
+            return None
+        model = self.planner.model(controller, ANY_TIME, hold)
+        placing = yield from next_of(self.planner.placings(model, controller.arm.q, task._replace(goal=None), ANY_TIME))
+        return task._replace(spots=[placing.spot]) if placing else task
+
+    def _goal(self, model: CollisionModel, step: Move | Place, task: Task | None, due: int) -> GripGoal:
+        controller, asked = self.controller, step.pointing if isinstance(step, Move) else None
+        pointing, (now, at) = unit(asked) if isinstance(asked, tuple) else DOWN, model.grip(self._commanded)
+        goal = self.targets.goal(model, step, task, (pointed(now, pointing), at), due)
+        goal = goal._replace(at=add(goal.at, metres(step.by or ZERO)))
+        if asked == "any":
+            return goal._replace(tilt=False)
+        if asked and not controller.rig.can_tilt and dot(pointing, now[2]) < ALIGNED:
+            raise Refusal("this arm cannot choose which way its gripper points")
+        if step.yaw is not None:
+            axes = pointed(multiply(about_z(radians(step.yaw)), GRIPPER_DOWN), pointing)
+            nearer = rolled(axes, pi) if dot(axes[1], now[1]) < 0.0 else axes  # either way parts the fingers alike
+            goal = goal._replace(axes=nearer, roll=True)
+        elif not controller.arm.hold and not controller.rig.suction and step.block is None:
+            size = controller.block_size
+            if (block := block_ahead(self.sim.blocks, goal.grip, CAPTURE * size, _SIGHT * size)) != NO_BLOCK:
+                goal = goal._replace(axes=lined_up(controller, block, goal.axes))
+        return _landed(model, goal) if pointing == DOWN else goal
+
+    def _held(self) -> list[int]:
+        return [arm.holding for arm in self.sim.arms]
+
+    def _meetings(self, after: int) -> tuple[list[int], Callable[[ArmController, Trip], bool]]:
+        """When to meet something that moves: so as to end on time, `after` ticks later, or else as soon as can be."""
+
+        def in_time(_: ArmController, trip: Trip) -> bool:
+            least, usual = self._ticks_for(trip.route)[1:]
+            return self.sim.tick + self.clock.preview(least + after, usual + after) - after <= trip.due + 1
+
+        on_time = self.sim.tick + self.clock.preview(0, 0) - after
+        return [on_time] * (on_time > self.sim.tick) + meetings(max(on_time - ticks(0.5), self.sim.tick)), in_time
+
+    def _ticks_for(self, route: Route) -> tuple[list[Blend], int, int]:
+        """A route's legs, the ticks that the servos need for them, and those that suit the arm."""
+        legs = [Blend(self.controller, leg) for leg in route.legs]
+        return legs, sum(max(1, ceil(leg.least)) for leg in legs), sum(max(1, ceil(leg.usual)) for leg in legs)
+
+    def _timed(self, route: Route, after: int) -> list[Trajectory]:
+        """A route's legs, in the step's time but for the ticks that it needs `after` them."""
+        legs, least, usual = self._ticks_for(route)
+        return share_out(legs, self.clock.allot(least + after, usual + after) - after)
 
 
-def work_gripper(controller: ArmController, clock: StepClock, closed: bool) -> Script:
-    rest = not closed and bool(controller.arm.hold) and length(controller.velocity) > 0.1 * controller.block_size
-    changes = controller.closure != CLOSED * closed
-    count = clock.allot(rest + changes, rest + changes * STROKE_TICKS)
-    yield from wait(rest)  # so that the block is let go with no speed
-    controller.set_grip(closed)
-    yield from wait(count - rest)
-
-
-def angles(controller: ArmController, clock: StepClock, step: Angles) -> Script:
-    q, opening = pose_for(controller, step, commanded(controller), controller.arm.opening)
-    yield from _blend(controller, clock, Blend(controller, [commanded(controller), q]), step.release, opening)
-
-
-def _blend(
-    controller: ArmController, clock: StepClock, blend: Blend, release: float | None, opening: float | None = None
-) -> Script:
-    least = max(blend.least, _BRIEFEST, STROKE_TICKS * (opening is not None), release is not None)
-    count = clock.allot(least, max(least, blend.usual))
-    if not count:
-        controller.set_joints(blend.path[-1])
-        return
-    times, closure = np.arange(1, count + 1) / count, controller.closure
-    closures = closure + Smoothstep().share(times) * (0.0 if opening is None else CLOSED * (1.0 - opening) - closure)
-    if release is not None:
-        closures[times >= release] = OPEN
-    yield from follow(controller, blend.trajectory(count), closures.tolist(), keep_time=True)
-
-
-def move(controller: ArmController, clock: StepClock, targets: Targets, step: Move) -> Script:
-    def plan(ahead: float) -> list[Array]:
-        goal = _goal_of_move(controller, targets, step, ahead)
-        if isinstance(step, Line):
-            return [straight_path(controller, goal)]
-        return [joint_path(controller, commanded(controller), reach(controller, goal))]
-
-    (blend,) = _intercept(controller, clock, plan)
-    yield from _blend(controller, clock, blend, step.release)
-
-
-def home(controller: ArmController, clock: StepClock) -> Script:
-    """To the start pose, rising first if the way there would knock something."""
-    over = high_enough(controller, controller.rig.start)
-    legs = [np.array([controller.arm.q, over])] * (over is not controller.arm.q)
-    legs.append(joint_path(controller, over, controller.rig.start))
-    yield from _legs(controller, clock, [Blend(controller, list(leg)) for leg in legs], 0)
-
-
-def grab(controller: ArmController, clock: StepClock, targets: Targets, step: Grab) -> Script:
-    if controller.arm.hold:
-        raise Refusal("the gripper already holds a block")
-    block = targets.block(controller, step.block)
-    controller.set_grip(False)
-    over = Move(block=block + 1)
-    legs = _intercept(controller, clock, lambda ahead: hop(controller, targets.goal(controller, over, DOWN, ahead)))
-    yield from _legs(controller, clock, legs, STROKE_TICKS + 1)
-    controller.orient(controller.arm.grip[0])
-    yield from assists.grab(controller, block)
-    if controller.arm.holding != block:
-        raise Refusal(f"the gripper cannot get hold of block {block + 1}")
-    yield from wait(STROKE_TICKS)
-
-
-def place(controller: ArmController, clock: StepClock, targets: Targets, step: Place) -> Script:
-    if not controller.arm.hold:
-        raise Refusal("the gripper holds no block")
-    legs = _intercept(controller, clock, lambda ahead: hop(controller, _goal_of_move(controller, targets, step, ahead)))
-    yield from _legs(controller, clock, legs, STROKE_TICKS + 1)
-    yield
-    controller.set_grip(False)
-    yield from wait(STROKE_TICKS)
-
-
-def throw_at(controller: ArmController, clock: StepClock, targets: Targets, step: Throw) -> Script:
-    if not controller.arm.hold:
-        raise Refusal("the gripper holds no block")
-    aim, block = targets.surface(controller, step), controller.arm.holding
-    if assists.footprint(controller)[1][2] > controller.sim.position(block)[2] - 0.3 * controller.block_size:
-        here = GripGoal(controller.arm.grip[0], controller.at)
-        lifts = (solve(controller, here.raised(blocks * controller.block_size)) for blocks in (1.3, 0.8, 0.3))
-        lift = next((q for q in lifts if q is not None and controller.is_clear(q)), controller.arm.q)
-        yield from _blend(controller, clock, Blend(controller, [controller.arm.q, lift]), None)
-    thrower, swing = _plan_throw(controller, aim)
-    # A moving zone is led by the time that the swing and its flight take, until the wind-up has caught up.
-    for _ in range(ticks(5.0)):
-        lead = targets.surface(controller, step, len(swing.path) * TICK + swing.flight.seconds)
-        if lead == swing.aim:
-            break
-        swing = thrower.plan(lead) or swing
-        wind_up(controller, swing)
-        if controller.rig.arm.apart(swing.path[0], controller.arm.q) < 0.01:
-            break
-        yield
-    targets.thrown.add(block)
-    yield from throw(controller, swing)
-
-
-def _plan_throw(controller: ArmController, aim: Vector) -> tuple[Thrower, Swing]:
-    """The first clear throw, or else one that is stopped only just short, as by a block that is there already."""
-    plans = []
-    for lofts in _LOFTS:
-        thrower = Thrower(controller, lofts)
-        if not (swing := thrower.plan(aim)):
-            break
-        if swing.clear:
-            return thrower, swing
-        plans.append((length(flat(sub(swing.flight.points[-1], aim))), thrower, swing))
-    if not plans:
-        raise Refusal(f"{in_mm(aim)} is out of the arm's throwing range")
-    short, thrower, swing = min(plans, key=lambda plan: plan[0])
-    if short > 1.2 * controller.block_size:
-        raise Refusal(f"every throw at {in_mm(aim)} would hit something on the way")
-    return thrower, swing
-
-
-def _goal_of_move(controller: ArmController, targets: Targets, step: Move | Place, ahead: float) -> GripGoal:
-    asked = step.pointing if isinstance(step, Move) else None
-    pointing = unit(asked) if isinstance(asked, tuple) else DOWN
-    goal = targets.goal(controller, step, pointing, ahead)
-    if asked == "any":
-        return goal._replace(tilt=False)
-    if asked and not controller.rig.can_tilt and dot(pointing, controller.arm.grip[0][2]) < 0.995:
-        raise Refusal("this arm cannot choose which way its gripper points")
-    if step.yaw is not None:
-        axes = pointed(multiply(about_z(radians(step.yaw)), GRIPPER_DOWN), pointing)
-        nearer = (
-            rolled(axes, pi) if dot(axes[1], controller.arm.grip[0][1]) < 0.0 else axes
-        )  # either way parts them alike
-        goal = goal._replace(axes=nearer, roll=True)
-    elif not controller.arm.hold and not controller.rig.suction and step.block is None:
-        block = block_ahead(
-            controller.sim.blocks,
-            (goal.axes, goal.at),
-            GRAB_RADIUS * controller.block_size,
-            _SIGHT * controller.block_size,
-        )
-        if block != NO_BLOCK:
-            goal = goal._replace(axes=assists.lined_up(controller, block, goal.axes))
-    return _landed(controller, goal) if pointing == DOWN else goal
-
-
-def _landed(controller: ArmController, goal: GripGoal) -> GripGoal:
+def _landed(model: CollisionModel, goal: GripGoal) -> GripGoal:
     """A goal a little too low, raised to where the gripper meets the block below it, or the held block its support."""
-    rise = rise_needed(controller, goal, LANDING)
-    if not rise:
+    if not (rise := rise_needed(model, goal, LANDING)):
         return goal
     height, body = rise
-    comes_down = (
-        0 <= body < len(controller.sim.blocks) and controller.at[2] > goal.at[2] + height - 0.1 * controller.block_size
-    )
-    return goal.raised(height) if controller.arm.hold or comes_down else goal
-
-
-def _intercept(controller: ArmController, clock: StepClock, plan: Callable[[float], list[Array]]) -> list[Blend]:
-    """Plan paths to where a moving target will be once they have been followed."""
-    sim, ahead = controller.sim, 0
-    for _ in range(3 if sim.blocks["velocity"].any() or any(solid.shuttle for solid in sim.stage.solids) else 1):
-        legs = [Blend(controller, list(path), evenly=True) for path in plan(seconds(ahead))]
-        ahead = clock.preview(sum(ceil(leg.least) for leg in legs), sum(ceil(leg.usual) for leg in legs))
-    return legs
-
-
-def _legs(controller: ArmController, clock: StepClock, legs: list[Blend], after: int) -> Script:
-    least, usual = sum(max(1, ceil(leg.least)) for leg in legs), sum(ceil(leg.usual) for leg in legs)
-    for trajectory in share_out(legs, clock.allot(least + after, usual + after) - after):
-        yield from follow(controller, trajectory, keep_time=True)
+    comes_down = model.is_block(body) and model.controller.at[2] > goal.at[2] + height - _LEVEL * model.block_size
+    return goal.raised(height) if model.hold or comes_down else goal

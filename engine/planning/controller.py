@@ -1,19 +1,16 @@
 """One arm's controller: it turns "go there" into that arm's row of the next Command."""
 
 from ..arms.tolerances import ALIGNED
-from ..maths.pose import Pose
 from ..maths.rotation import Rotation, about_z, pointed, twist_between
 from ..maths.vector import DOWN, Array, Vector, clamp, dot, length, scale, sub
-from ..physics.bodies import copied
 from ..sim.arm_body import ArmBody
 from ..sim.clock import TICK
 from ..sim.command import CLOSED, GRIP, OPEN, set_targets
-from ..sim.motion import Pull, place_boxes
+from ..sim.motion import Pull
 from ..sim.simulation import Simulation
 from .faults import Fault, explain
 from .steering import NOTHING, REPORTED, SKIN, command_step, new_steering, outward, steer
 
-_GRAZE = -0.02  # blocks: a margin that lets an arm rest against something
 _MEANT_DOWN = 0.5  # the cosine of 60°: a gripper that starts nearer to down than this is brought there by the keys
 _JOINT_HASTE = 3.0  # a joint under keys turns as if the tip were a third of the reach from it
 _JOINT_SHARE = 0.6  # but at no more than this share of the servos' speed, so that a tap stays fine
@@ -125,21 +122,3 @@ class ArmController:
     def push(self, velocity: Vector) -> None:
         """Move the grip for a tick, sliding along whatever is in the way."""
         steer(self.steering, self.arm.q, velocity, self.arm.speed_share, False)
-
-    def boxes_at(self, q: Array, margin: float) -> tuple[Array, Pose]:
-        """A copy of the arm's boxes as they would be at `q`, and the grip's frame there."""
-        boxes = copied(self.arm.boxes)
-        return boxes, place_boxes(self.arm.hull, q, boxes, margin, False)
-
-    def contacts_at(self, q: Array, margin: float = _GRAZE) -> Array:
-        """Where the arm at `q` would be within `margin` blocks of anything. The next call overwrites them."""
-        return self.arm.touches(self.boxes_at(q, margin * self.block_size)[0])
-
-    def fixtures_at(self, q: Array) -> Array:
-        """Its contacts there with all that it cannot push aside."""
-        contacts = self.contacts_at(q)
-        return contacts[(contacts["body"] < 0) | (contacts["body"] >= len(self.sim.blocks))]
-
-    def is_clear(self, q: Array, margin: float = _GRAZE) -> bool:
-        """Whether the arm at `q` would be `margin` blocks from everything, loose blocks included."""
-        return not len(self.contacts_at(q, margin))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..maths.vector import Array, Vector
+from ..maths.vector import Array
 from ..physics.bodies import FLOOR, Record
 from ..sim.arm_body import ArmBody
 from ..sim.simulation import Simulation
@@ -27,7 +27,7 @@ def explain(sim: Simulation, arm: ArmBody, cause: int, contacts: Array) -> Fault
     return describe(sim, arm, cause if cause < len(rig.start) else contacts[cause - len(rig.start)])
 
 
-def describe(sim: Simulation, arm: ArmBody, cause: int | Record, push: Vector | None = None) -> Fault:
+def describe(sim: Simulation, arm: ArmBody, cause: int | Record) -> Fault:
     """`cause` is a coordinate at its limit, or a contact."""
     model = arm.rig.arm
     if isinstance(cause, int):

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from ..errors import Refusal
-from ..maths.vector import ZERO, Array, Vector, capped, length, scale, sub
+from ..maths.vector import Array, Vector, capped, length, scale, sub
 from ..sim.clock import TICK, ticks
 from ..sim.reach import grip_at
+from .collision import CollisionModel
 from .controller import ArmController
 from .faults import describe
 from .scripts import Attempt, Script, Stall
@@ -109,14 +110,15 @@ def _judge(controller: ArmController, wanted: Array, end: Array, within: float) 
     arm, apart, short = controller.arm, controller.rig.arm.apart, _short_of(controller, end)
     if short < within and apart(end, arm.q) < _GRAZE_LAG * within / _NEAR:
         return
-    contacts = controller.contacts_at(arm.q + (wanted - arm.q) * min(1.0, _NUDGE / apart(wanted, arm.q)), 0.0)
+    model = CollisionModel(controller)
+    contacts = model.contacts(arm.q + (wanted - arm.q) * min(1.0, _NUDGE / apart(wanted, arm.q)), 0.0)
     if not len(contacts):
-        contacts = controller.contacts_at(arm.q, _NEAR)
+        contacts = model.contacts(arm.q, _NEAR)
     if not len(contacts):
         raise Refusal("the arm is stuck")
     contact = contacts[contacts["gap"].argmin()]
-    fault = describe(controller.sim, arm, contact, ZERO)
-    held, on_block = contact["box"] == arm.slot - arm.first, 0 <= contact["body"] < len(controller.sim.blocks)
+    fault = describe(controller.sim, arm, contact)
+    held, on_block = contact["box"] == arm.slot - arm.first, model.is_block(int(contact["body"]))
     by_gripper = fault.link > controller.rig.link_count
     if short > LANDING or contact["normal"][2] < _FROM_ABOVE or not (held or (by_gripper and on_block)):
         controller.report(fault)

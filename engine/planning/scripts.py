@@ -1,6 +1,6 @@
 """Work that is spread over time, as generators: scripts that move an arm, and searches that can be paused."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -16,6 +16,8 @@ Attempt = Generator[None, None, bool]
 # A search yields the effort of each piece of its work, so that whoever runs it can pause it. No tick need pass.
 # Effort is counted in collision checks, not in seconds, so that a search pauses in the same places on every machine.
 Search = Generator[int, None, Result]
+# A search with many results, which it yields among its efforts.
+Candidates = Iterator[int | Result]
 # Searching and moving by turns.
 Activity = Generator[int | None, None, Result]
 
@@ -29,6 +31,14 @@ def finish(work: Generator[object, None, Result]) -> Result:
             next(work)
         except StopIteration as stop:
             return stop.value
+
+
+def next_of(candidates: Candidates[Result]) -> Search[Result | None]:
+    for candidate in candidates:
+        if not isinstance(candidate, int):
+            return candidate
+        yield candidate
+    return None
 
 
 def wait(ticks: int) -> Script:

@@ -7,8 +7,8 @@ from keyboard import ARMS
 from staging import level_of
 
 from benchmarks.layouts import layout
-from engine.bots.fingers import CAREFUL, CLEAN, EXPERT
-from engine.bots.mimic import demonstration
+from engine.bots.imitation import demonstration
+from engine.bots.key_presser import CAREFUL, CLEAN, EXPERT
 from engine.bots.trials import copy_by_keys, medals_from, play_by_keys, trials_for, typical
 from engine.control.actions import Action, Input
 from engine.control.command_source import CommandSource

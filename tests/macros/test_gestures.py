@@ -9,6 +9,7 @@ from staging import level_of
 from engine.errors import InputError
 from engine.macros.celebration import celebration
 from engine.macros.program import ProgramRun
+from engine.planning.collision import CollisionModel
 from engine.sim.snapshot import Happening
 
 
@@ -78,7 +79,7 @@ def check_celebration(model, text, steps):
     run, controller = program.finish(), program.command_source.controller
     before, states = run.hash(), list(celebration(controller))
     assert run.hash() == before
-    assert all(controller.is_clear(state.q, -0.001) for state in states)
+    assert all(CollisionModel(controller).is_free(state.q, -0.001) for state in states)
     joints = np.array([controller.arm.q, *(state.q for state in states)])
     assert (np.abs(np.diff(joints, axis=0)) * 120 <= 1.001 * controller.rig.arm.speeds).all()
     assert np.ptp(joints / controller.rig.arm.scales, axis=0).max() > 0.7

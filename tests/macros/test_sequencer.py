@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.macros.program import ProgramRun, start_macro
 from engine.macros.recorder import MacroRecorder
 from engine.macros.text import fields_of
+from engine.planning.collision import CollisionModel
 from engine.sim.snapshot import Happening
 
 WALL = "solid = [{ at = [150, 50, 100], size = [200, 10, 200] }]\n"
@@ -105,9 +106,9 @@ def test_closing_j6_grabs():
 def test_a_pose_under_the_floor_is_lifted_just_clear(model, joints):
     played = Played([do("angles", joints=joints)], model=model)
     assert played.refusal is None
-    controller = ProgramRun(played.run.level).command_source.controller
-    assert controller.is_clear(played.arm.q, 0.0)
-    assert not controller.is_clear(played.arm.q, 0.1)
+    model = CollisionModel(ProgramRun(played.run.level).command_source.controller)
+    assert model.is_free(played.arm.q, 0.0)
+    assert not model.is_free(played.arm.q, 0.1)
 
 
 @pytest.mark.parametrize(

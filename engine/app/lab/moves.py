@@ -13,7 +13,8 @@ from ...control.move_line import POSITION_ROUNDING, TURN_ROUNDING, MoveLine, unr
 from ...errors import Refusal
 from ...maths.pose import Pose, compose, inverse, pose_of
 from ...maths.rotation import swung
-from ...maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, unit
+from ...maths.vector import UP, Array, Vector, add_scaled, cross, dot, length, unit
+from ...planning.collision import CollisionModel
 from ...planning.controller import ArmController
 from ...planning.faults import describe
 from ...planning.following import follow, glide, stride_towards
@@ -62,12 +63,11 @@ def track(controller: ArmController, next_pose: Callable[[Array, float], Array])
 
 def unobstructed(controller: ArmController, plan: Plan) -> Plan:
     """Raises Refusal if the arm would run into anything that it cannot push aside."""
+    model = CollisionModel(controller)
     for time, q in zip(*plan.sample(_PROBES), strict=True):
-        if len(contacts := controller.fixtures_at(q)):
+        if len(contacts := model.fixtures(q)):
             share = plan.law.share(time / plan.duration) if plan.duration else 0.0
-            raise Refusal(
-                f"{share:.0%} of the way, the {describe(controller.sim, controller.arm, contacts[0], ZERO).reason}"
-            )
+            raise Refusal(f"{share:.0%} of the way, the {describe(controller.sim, controller.arm, contacts[0]).reason}")
     return plan
 
 

@@ -53,13 +53,13 @@ class _Press(NamedTuple):
     early: float  # seconds before its gap closes that it will be let go
 
 
-class Fingers:
-    def __init__(self, operator: Operator, style: Style, yaw: float, dice: Random) -> None:
-        self.operator, self.style, self.yaw, self.dice = operator, style, yaw, dice
+class KeyPresser:
+    def __init__(self, operator: Operator, style: Style, yaw: float, rng: Random) -> None:
+        self.operator, self.style, self.yaw, self.rng = operator, style, yaw, rng
 
     def scatter(self, deviation: float) -> float:
         """Nearly normal. A sum of uniform numbers is the same on every machine, which a logarithm is not."""
-        return 2.0 * deviation * (self.dice.random() + self.dice.random() + self.dice.random() - 1.5)
+        return 2.0 * deviation * (self.rng.random() + self.rng.random() + self.rng.random() - 1.5)
 
     def hold(self, keys: Action, duration: int) -> Script:
         self.operator.input = Input(keys, self.yaw)

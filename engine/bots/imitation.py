@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from ..control.aim import surface_under
 from ..errors import Refusal
 from ..macros.macro_file import Macro
 from ..macros.program import SETTLING_TICKS, ProgramRun
 from ..maths.vector import DOWN, Array, Vector, cross, length, sub
 from ..planning.scripts import Script
+from ..planning.spots import surface_under
 from ..play.level import Level
 from ..sim.clock import ticks
 from ..sim.reach import grip_at
 from ..sim.snapshot import NO_BLOCK, Happening
-from .player import OVER_A_BLOCK, OVER_A_SPOT, Player
+from .player import OVER_A_BLOCK, OVER_A_SPOT, ModelledPlayer
 
 _THROWN = 3.0  # blocks a second: a block let go faster than this was thrown
 _ASSIST = 1.2  # blocks: the last stretch onto a block or a support, which the grip key makes
@@ -60,7 +60,7 @@ def demonstration(level: Level, macro: Macro) -> list[Move]:
     return [*moves, Move(active, paths[active], 0)]
 
 
-def mimic(player: Player, moves: list[Move]) -> Script:
+def imitate(player: ModelledPlayer, moves: list[Move]) -> Script:
     shuttle = next((solid.shuttle for solid in player.sim.stage.solids if solid.shuttle), None)
     belts = any(any(solid.belt) for solid in player.sim.stage.solids)
     for move in moves:
@@ -70,7 +70,7 @@ def mimic(player: Player, moves: list[Move]) -> Script:
             yield from player.follow(path, OVER_A_BLOCK)
             yield from player.take_aim(surface_under(controller, move.lands))
             if (aim := player.command_source.arm_keys.aim) and aim.swing:
-                yield from player.on_time(shuttle, move.tick - ticks(aim.swing.flight.seconds) - len(aim.swing.path))
+                yield from player.on_time(shuttle, move.tick - aim.swing.ticks)
             yield from player.watch()
         elif move.lets_go:
             yield from player.follow(_short_of(player, path, DOWN), OVER_A_SPOT)
@@ -85,7 +85,7 @@ def mimic(player: Player, moves: list[Move]) -> Script:
     yield from player.wait_until(player.sim.tick + SETTLING_TICKS)
 
 
-def _short_of(player: Player, path: list[Array], direction: Vector) -> list[Array]:
+def _short_of(player: ModelledPlayer, path: list[Array], direction: Vector) -> list[Array]:
     """A path without its last stretch in one direction."""
     arm, size = player.controller.arm, player.controller.block_size
     end, count = grip_at(arm, path[-1])[1], len(path)
