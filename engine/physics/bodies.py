@@ -16,6 +16,8 @@ FIXED = 1  # immovable by others; it travels at whatever velocity the caller giv
 DRIVEN = 2  # placed by the caller every tick; touches only loose bodies, and with limited strength
 ABSENT = 3  # ignored
 
+BOX = 0  # the only shape
+
 FLOOR = -1
 NOBODY = -2
 
@@ -33,6 +35,9 @@ BODY = np.dtype(
         ("belt", "f8", 3),  # the velocity of its surface, m/s in world axes
         ("impact", "f8"),  # output: the approach speed of its hardest new impact in the last step, m/s
         ("margin", "f8"),  # how far a query box looks beyond its faces, m
+        ("shape", "i8"),
+        ("role", "i8"),  # what it is to the caller
+        ("alive", "?"),  # false for a free place in the caller's pool, which must be ABSENT too
         ("asleep", "?"),  # output
         ("pushed", "?"),  # output: a driven body bore on it in the last step
     ],
@@ -45,13 +50,13 @@ def new_bodies(count: int) -> Array:
     bodies = np.zeros(count, BODY)
     bodies["orientation"][:, 0] = 1.0
     bodies["ignores"] = NOBODY
-    bodies["mass"] = 1.0
+    bodies["mass"], bodies["shape"], bodies["alive"] = 1.0, BOX, True
     return bodies
 
 
 def copied(records: Array) -> Array:
     """`records.copy()` goes field by field, and takes ten times as long."""
-    return np.frombuffer(bytearray(records.tobytes()), records.dtype)
+    return np.ndarray(records.shape, records.dtype, bytearray(records.tobytes()))
 
 
 @helper

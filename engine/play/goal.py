@@ -30,6 +30,7 @@ GOAL = np.dtype(
         ("colour", "i8"),
         ("upright", "?"),
         ("knocked", "?"),
+        ("spares", "?"),
         ("pose", "f8", (4, 4)),  # of the zone's floor, at the start
         ("half", "f8", 2),
         ("wall", "f8"),
@@ -81,6 +82,7 @@ class Goal:
 
     kind: ClassVar[str]  # the name of its file
     verb: ClassVar[str]
+    spares: ClassVar[bool] = True  # with more blocks than it needs, it can lose any one of them
     objections: ClassVar[dict[int, str]] = {}  # words for its own verdicts; {zone} is filled in
 
     zone: int
@@ -127,10 +129,6 @@ class Goal:
         """Whether a block that no arm can reach might count all the same."""
         knockable = self.knocked and Access.IN_REACH in survey.access
         return self.suits(block) and not self.needs_grabbing and (knockable or survey.starts_in(zone, block))
-
-    def has_spare(self, counted: Sequence[int]) -> bool:
-        """Whether it could lose any one of the blocks that count."""
-        return len(counted) > self.count
 
     def suits(self, block: Block) -> bool:
         return self.colour in (None, block.colour)

@@ -8,16 +8,14 @@ import numpy as np
 from ..jit import by_address, helper, kernel
 from ..maths.pose import Pose, load_pose
 from ..maths.vector import DOWN, ZERO, Array, Vector, add, load, scale
-from ..physics.bodies import Record
+from ..physics.bodies import Record, copied
 from ..physics.boxes import box_of
 from ..physics.probe import cast_ray
-from ..sim.clock import ticks
+from ..sim.clock import NEVER, ticks
 from .goal import ABOVE, ANY_COLOUR, COUNTS, MOVING, NOT_UPRIGHT, OUTSIDE, WRONG_COLOUR, Candidate, stands_upright
 from .goals import judge, select
 from .rest import STILL_TICKS, find_footings, follow_anchor
 from .zone import beyond_edge
-
-NEVER = -1
 
 _cast_ray = by_address(cast_ray)
 
@@ -25,7 +23,6 @@ FRAME = np.dtype([("shuttle", "i8"), ("travel", "f8", 3)], align=True)  # see `r
 
 HISTORY = np.dtype(
     [
-        ("colour", "i8"),
         ("let_go", "i8"),  # the tick at which it last was, or NEVER
         ("still", "?"),  # in any frame
         ("counts", "?"),  # towards any goal
@@ -53,6 +50,12 @@ class Tally(NamedTuple):
     standings: Array  # STANDING (goals, blocks)
     footings: Array  # (blocks,): see `find_footings`
     progress: Array  # (goals,): how many blocks count, up to the number wanted
+    splits: Array  # for each block that the goals want, the tick at which progress first came that far, or NEVER
+
+
+def copy_tally(tally: Tally) -> Tally:
+    anchors, histories, standings, footings, progress, splits = tally
+    return Tally(copied(anchors), copied(histories), copied(standings), footings.copy(), progress.copy(), splits.copy())
 
 
 @helper
@@ -67,7 +70,7 @@ def _zone_pose(rules: Rules, goal: Record, shuttles: Array) -> Pose:
     return axes, add(centre, _origin(rules, goal["frame"], shuttles))
 
 
-@kernel
+@helper
 def note_release(rules: Rules, tally: Tally, shuttles: Array, block: int, at: Vector, tick: int) -> None:
     tally.histories[block]["let_go"] = tick
     for index in range(len(rules.goals)):
@@ -76,8 +79,8 @@ def note_release(rules: Rules, tally: Tally, shuttles: Array, block: int, at: Ve
         tally.standings[index, block]["let_go_outside"] = beyond_edge(half, _zone_pose(rules, goal, shuttles), at)
 
 
-@kernel
-def follow_blocks(rules: Rules, tally: Tally, bodies: Array, shuttles: Array, touched: Array, tick: int) -> bool:
+@helper
+def follow_blocks(rules: Rules, tally: Tally, bodies: Array, shuttles: Array, slots: Array, tick: int) -> bool:
     """Follow every block for a tick. True if a verdict may have changed."""
     changed = False
     for block in range(len(tally.histories)):
@@ -87,12 +90,12 @@ def follow_blocks(rules: Rules, tally: Tally, bodies: Array, shuttles: Array, to
             changed |= follow_anchor(bodies[block], anchor, _origin(rules, frame, shuttles), rules.block_size)
             still |= anchor["ticks"] >= STILL_TICKS
         history["stopped"], history["still"], history["scored"] = still and not history["still"], still, False
-        changed |= history["counts"] and touched[block] >= tick - 1
+        changed |= history["counts"] and slots[block]["touched"] >= tick - 1
     return changed
 
 
 @kernel
-def give_verdicts(rules: Rules, tally: Tally, bodies: Array, pairs: Array, shuttles: Array, touched: Array) -> None:
+def give_verdicts(rules: Rules, tally: Tally, bodies: Array, pairs: Array, shuttles: Array, slots: Array) -> None:
     """Bring the standings and the progress up to date, in time proportional to the blocks and their contacts."""
     find_footings(bodies, pairs, tally.footings)
     for block in range(len(tally.histories)):
@@ -110,10 +113,10 @@ def give_verdicts(rules: Rules, tally: Tally, bodies: Array, pairs: Array, shutt
             standing, history = standings[block], tally.histories[block]
             standing["verdict"], standing["rank"] = MOVING, 0
             if tally.anchors[goal["frame"], block]["ticks"] >= STILL_TICKS:
-                held, since = history["let_go"] != NEVER, touched[block] > history["let_go"] + _PARTING
+                held, since = history["let_go"] != NEVER, slots[block]["touched"] > history["let_go"] + _PARTING
                 box, footing = box_of(bodies[block]), tally.footings[block]
                 candidate = Candidate(box, footing, held, standing["let_go_outside"], since)
-                standing["verdict"] = verdict(goal, pose, solids, history["colour"], candidate)
+                standing["verdict"] = verdict(goal, pose, solids, slots[block]["colour"], candidate)
         select(goal, pose[1][2], bodies, pairs, standings)
         for standing in standings:
             counted += standing["verdict"] == COUNTS

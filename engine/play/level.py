@@ -53,7 +53,7 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
     material = Material(
         setting("gravity") / 1000, setting("bounce"), setting("friction"), setting("drag"), file.world.sleep
     )
-    blocks = [Block(_box(b, b.size or defaults.block), b.colour, metres(b.velocity), b.weight) for b in file.block]
+    blocks = tuple(build_block(table, source) for table in file.block)
     shuttles: list[Shuttle] = []
     solids = [_solid(table, shuttles) for table in file.solid]
     zones = [_zone(table, shuttles) for table in file.zone]
@@ -61,8 +61,14 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
         solids += _bin(zone, index, thickness=0.16 * defaults.block / 1000)
     names = [fold(zone.name) for zone in zones]
     goals = [KINDS[g.kind](names.index(fold(g.zone)), g.count, g.colour, g.upright, g.knocked) for g in file.goal]
-    stage = Stage(tuple(rigs), tuple(blocks), tuple(solids), material, setting("throw_share"), tuple(shuttles))
+    stage = Stage(tuple(rigs), blocks, tuple(solids), material, setting("throw_share"), tuple(shuttles), file.spare)
     return Level(source, stage, tuple(zones), tuple(goals))
+
+
+def build_block(table: BlockTable, source: LevelSource) -> Block:
+    return Block(
+        _box(table, table.size or source.arms[0].play.block), table.colour, metres(table.velocity), table.weight
+    )
 
 
 def _box(table: BlockTable | SolidTable, size: Size) -> Box:

@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from ..arms.arm_file import ArmFile, Band, Drag, Friction, Gravity, Name, Number, Positive, Share, Triple, read_arm
 from ..errors import InputError
+from ..sim.colours import Colour
 from ..tables import Table, read_toml
 from ..words import fold, unknown
 
-Colour = Literal["red", "blue", "green", "yellow", "purple", "orange"]
 Palette = Literal["learm", "desk", "six-axis", "long-reach", "helyx", "finals"]
 # msgspec crashes the interpreter on a union of a bounded number and a tuple of fixed length, hence this spelling.
 Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=3)]
@@ -118,11 +118,14 @@ class LevelFile(Table, kw_only=True):
     world: WorldTable = WorldTable()
     arm: Annotated[list[ArmTable], Meta(min_length=1, max_length=8)]
     block: Annotated[list[BlockTable], Meta(max_length=MOST_BLOCKS)] = []
+    spare: Annotated[int, Meta(ge=0, le=MOST_BLOCKS)] = 0  # free slots, for blocks that are spawned in play
     solid: Annotated[list[SolidTable], Meta(max_length=MOST_SOLIDS)] = []
     zone: Annotated[list[ZoneTable], Meta(max_length=200)] = []
     goal: Annotated[list[GoalTable], Meta(max_length=200)] = []
 
     def __post_init__(self) -> None:
+        if len(self.block) + self.spare > MOST_BLOCKS:
+            raise ValueError(f"spare: with the blocks, that makes more than {MOST_BLOCKS}")
         names = [fold(zone.name) for zone in self.zone]
         for number, zone in enumerate(self.zone, 1):
             if names.index(fold(zone.name)) + 1 != number:

@@ -1,40 +1,72 @@
-"""One attempt at a level: the simulation, its referee, and every Command so far."""
+"""One attempt at a level: the simulation, its referee, and every Command and change so far."""
 
+from typing import Any
+
+from ..errors import Refusal
+from ..jit import specialised
 from ..maths.vector import Array
 from ..physics.bodies import LOOSE
+from ..sim.clock import NEVER
 from ..sim.command import Command, new_command
 from ..sim.simulation import Simulation
-from ..sim.snapshot import Event, Happening, Snapshot
+from ..sim.snapshot import Snapshot
+from .changes import Change, Spawn
 from .command_log import CommandLog
-from .level import Level
-from .referee import Referee
-from .rest import STILL_TICKS
+from .judging import copy_tally
+from .level import Level, build_block
+from .referee import Referee, new_rules, new_tally
 from .result import Result
+from .tick import RunData, RunModel, tick
 
 
 class Run:
     def __init__(self, level: Level) -> None:
-        self.level = level
-        self.sim = Simulation(level.stage)
-        self.referee = Referee(level, self.sim)
-        self.snapshot = self.sim.snapshot((), self.referee.progress)
-        self.result: Result | None = None
-        self.splits: list[int] = []  # for each block of progress, the tick at which its stillness began
+        self.level, self.sim = level, Simulation(level.stage)
+        self.model = RunModel(self.sim.model, new_rules(level, self.sim.model))
+        self.data = RunData(self.sim.data, new_tally(self.model.rules, self.sim.blocks))
+        self.referee = Referee(level, self.sim, self.model.rules, self.data.tally)
+        self.snapshot = self.sim.refresh(self.referee.progress)
         self.programmed = False  # whoever starts a macro sets it
-        self.log = CommandLog(new_command(level.stage.rigs))
+        self.changes: tuple[tuple[int, Change], ...] = ()  # each with the tick after which it was applied
+        self._command = new_command(level.stage.rigs)  # the tick reads its Command from here, so the type is sure
+        self.log = CommandLog(self._command)
+        self._tick = specialised(tick, self.model, self.data, self._command)
+
+    def copy(self) -> "Run":
+        """A run with exactly the same past and future, which goes on by itself."""
+        twin = object.__new__(Run)
+        twin.__dict__.update(self.__dict__)
+        twin.sim, twin.log, twin._command = self.sim.copy(), self.log.copy(), self._command.copy()
+        twin.data = RunData(twin.sim.data, copy_tally(self.data.tally))
+        twin.referee = Referee(self.level, twin.sim, self.model.rules, twin.data.tally)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Run":
+        return self.copy()
 
     @property
     def tick(self) -> int:
         return self.sim.tick
 
     @property
+    def splits(self) -> list[int]:
+        """For each block of progress, the tick at which its stillness began."""
+        splits = self.data.tally.splits
+        return list(splits[splits != NEVER].tolist())
+
+    @property
+    def result(self) -> Result | None:
+        splits = self.data.tally.splits
+        return Result(splits.item(-1)) if len(splits) and splits.item(-1) != NEVER else None
+
+    @property
     def won_at(self) -> int | None:
-        return self.result.tick if self.result and self.result.won else None
+        return result.tick if (result := self.result) and result.won else None
 
     @property
     def clock(self) -> int:
         """The ticks to show: it stops at the result."""
-        return self.result.tick if self.result else self.tick
+        return result.tick if (result := self.result) else self.tick
 
     @property
     def commands(self) -> Array:
@@ -47,17 +79,21 @@ class Run:
         return bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all())
 
     def step(self, command: Command) -> Snapshot:
-        self.log.append(command)
-        events, progress = self.sim.step(command), self.referee.progress
-        self.referee.watch(events)
-        if not self.result and progress != self.referee.progress:
-            self.splits += [self.tick - STILL_TICKS] * (sum(self.referee.progress) - len(self.splits))
-            if self.referee.won:
-                self.result = Result(self.tick - STILL_TICKS)
-                last = next((event for event in reversed(events) if event.kind is Happening.SCORE), None)
-                events.append(last._replace(kind=Happening.WIN) if last else Event(Happening.WIN, self.sim.position(0)))
-        self.snapshot = self.sim.snapshot(tuple(events), self.referee.progress)
+        self._command[...] = command
+        self.log.append(self._command)
+        self._tick(self.model, self.data, self._command)
+        self.snapshot = self.sim.refresh(self.referee.progress)
         return self.snapshot
+
+    def apply(self, change: Change) -> None:
+        """It takes effect in the next step. Raises Refusal."""
+        if not self.level.stage.spare:
+            raise Refusal("blocks come and go only in a level that has `spare` slots")
+        if isinstance(change, Spawn):
+            self.sim.spawn(build_block(change.block, self.level.source))
+        else:
+            self.sim.remove(change.block)
+        self.changes += ((self.tick, change),)
 
     def hash(self) -> str:
         return self.sim.hash()

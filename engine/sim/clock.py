@@ -2,6 +2,7 @@
 
 TICKS_PER_SECOND = 120
 TICK = 1.0 / TICKS_PER_SECOND  # seconds
+NEVER = -1  # the tick of what has not happened
 MOST_TICKS = 3600 * TICKS_PER_SECOND  # in a run with no player
 
 

@@ -4,7 +4,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..arms.rig import Rig
-from ..jit import helper, kernel
+from ..jit import by_address, helper, kernel
 from ..maths.pose import AT_REST, Pose, apply, compose, inverse, unapply
 from ..maths.rotation import IDENTITY, from_vector, multiply, rotate, swing_between, turn_between, unrotate
 from ..maths.vector import (
@@ -46,6 +46,8 @@ _OPENINGS = 0.01, 0.995  # a hold is strictly between closed and open, so that c
 # Open fingers pass through the block that they come down on, so that a near miss does not knock it away. In blocks:
 _SPARED_ASIDE, _SPARED_AHEAD = 0.55, 1.5  # where its centre is, from the gripper's axis and along it
 _SPARED_UNTIL = 1.4  # the distance at which the fingers are clear of it again
+
+_block_ahead = by_address(block_ahead)
 
 
 class Gripper(NamedTuple):
@@ -158,7 +160,7 @@ def nearest_hold(gripper: Gripper, grip: Pose, blocks: Array) -> tuple[int, Pose
     for index in range(len(blocks)):
         block, half = blocks[index], load(blocks[index]["half"])
         beyond = length(sub(load(block["position"]), grip[1])) - length(half)
-        if beyond > gripper.depth + gripper.widest + gripper.block_size:
+        if not block["alive"] or beyond > gripper.depth + gripper.widest + gripper.block_size:
             continue
         taken = compose(into_grip, body_pose(block))
         if gripper.suction:
@@ -186,11 +188,12 @@ def release_motion(before: Pose, after: Pose, centre: Vector, throw_share: float
     return velocity, scale(turn_between(before[0], after[0]), SPIN_SHARE * share)
 
 
+@helper
 def between_fingers(blocks: Array, grip: Pose, size: float, last: int, is_open: bool) -> int:
     """The block that fingers pass through: the one that they are coming down on, or else the `last` such."""
-    ahead = block_ahead(blocks, grip, _SPARED_ASIDE * size, _SPARED_AHEAD * size) if is_open else NO_BLOCK
+    ahead = _block_ahead(blocks, grip, _SPARED_ASIDE * size, _SPARED_AHEAD * size) if is_open else NO_BLOCK
     if ahead != NO_BLOCK or last == NO_BLOCK:
         return ahead
     # It is spared until the fingers are clear, or they would fling it aside.
-    near = length(sub(tuple(blocks["position"][last].tolist()), grip[1])) < _SPARED_UNTIL * size
+    near = length(sub(load(blocks[last]["position"]), grip[1])) < _SPARED_UNTIL * size
     return last if near else NO_BLOCK

@@ -23,7 +23,7 @@ PART = np.dtype(
     ],
     align=True,
 )
-JOINT = np.dtype([(name, np.float64) for name in ("low", "high", "scale", "speed")], align=True)
+JOINT = np.dtype([(name, np.float64) for name in ("low", "high", "scale", "speed", "start")], align=True)
 
 # Two parts that must not pass through each other. Neighbours overlap at their joint by design, so they meet by their
 # cores: what is left of each when the end towards the other is trimmed and the sides are thinned.
@@ -72,7 +72,7 @@ def new_hull(rig: Rig) -> Hull:
     parts["swivels"][len(links) :] = rig.swivels
     joints = np.zeros(len(arm.home), JOINT)
     joints["low"], joints["high"] = arm.limits.T
-    joints["scale"], joints["speed"] = arm.scales, arm.speeds
+    joints["scale"], joints["speed"], joints["start"] = arm.scales, arm.speeds, rig.start
     pairs = _self_pairs(rig, [*pieces, held])
     return Hull(arm.chain, matrix_of(rig.base), joints, parts, pairs, 0, arm.reach, rig.block_size)
 

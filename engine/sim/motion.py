@@ -31,6 +31,7 @@ from .clock import TICK
 from .hull import GRIP_PART, Hull
 
 TWIST_WEIGHT = 0.05  # beside 1 for position and tilt: a roll joint at its limit must not hold the tip back
+LONGEST_TURN = 0.3  # radians: as far as a step stays linear
 GIVE = 0.01  # blocks: how deep a loose block that will not move may be pressed
 _FROM_ABOVE = 0.7  # the normal's z at which the arm is pressing a loose block down rather than pushing it along
 _NOT_GIVING = 0.7  # of GIVE: a loose block that is pressed this deep has not given way
@@ -50,7 +51,7 @@ class Pull(NamedTuple):
     position_weight: float = 0.0
     tilt_weight: float = 0.0
     twist_weight: float = 0.0
-    turn: float = 0.3  # radians: the most that each step tries to tilt or twist the grip
+    turn: float = LONGEST_TURN  # the most that each step tries to tilt or twist the grip
     wish_share: float = 1.0  # of the way to the wished joint values that each step would like to go
     speed_share: float = 1.0  # of a tick at the servo limit that each step may use
     steps: int = 1
@@ -119,7 +120,7 @@ def _fill_tasks(hull: Hull, q: Array, pull: Pull, twists: Array, problem: Proble
 
 
 @helper
-def _is_own(hull: Hull, body: int) -> bool:
+def is_own(hull: Hull, body: int) -> bool:
     return 0 <= body - hull.first < len(hull.parts) + GRIP_PART
 
 
@@ -129,7 +130,7 @@ def _contact_wall(hull: Hull, q: Array, contact: Record, twists: Array, row: Arr
     base = load_pose(hull.base)
     for i in range(len(row)):
         row[i] = 0.0
-    for side in range(2 if _is_own(hull, contact["body"]) else 1):  # against itself, the joints move both sides
+    for side in range(2 if is_own(hull, contact["body"]) else 1):  # against itself, the joints move both sides
         part = hull.parts[contact["body"] - hull.first if side else contact["box"]]
         motion = link_twists(hull.chain, q, part["link"], part["along"], twists)
         point = _carried(hull, len(hull.parts) + GRIP_PART, motion)[1] if part["swivels"] else load(contact["point"])

@@ -2,58 +2,87 @@
 
 from math import ceil
 
-import numpy as np
-
-from ..maths.pose import Pose, apply
-from ..maths.rotation import about_z, rotate
+from ..arms.rig import GRIPPER_DOWN
+from ..arms.tolerances import ALIGNED
+from ..jit import by_address, helper
+from ..maths.pose import Pose, apply, load_pose
+from ..maths.rotation import about_z, multiply, rotate
 from ..maths.trig import atan2, wrap
 from ..maths.vector import ZERO, Array, Vector, add, dot, flat, length, sub
-from ..physics.bodies import new_bodies
-from ..physics.probe import CONTACT
 from .arm_body import ArmBody
 from .clock import TICK
-from .motion import Pull, approach, place_boxes
+from .data import TRIAL, ArmArrays
+from .motion import LONGEST_TURN, Pull, approach, place_boxes
 
-_NO_CONTACTS, _NO_BODIES = np.zeros(0, CONTACT), new_bodies(0)
 _LONGEST_STRIDE = 0.3  # radians in one step
+_MOST_STRIDES = 60
+_LONGEST_LEG = 0.9  # radians round the base in one slide
+_NEAR_ENOUGH = 0.3  # blocks from a block, to grab it
+
+_approach, _place_boxes = by_address(approach), by_address(place_boxes)
 
 
 def grip_at(arm: ArmBody, q: Array) -> Pose:
-    return place_boxes(arm.hull, q, _NO_BODIES, 0.0, False)
+    return place_boxes(arm.hull, q, arm.world.bodies[:0], 0.0, False)
 
 
 def slide(arm: ArmBody, start: Array, goal: Pose, tilt: float, twist: float = 0.0, offset: Vector = ZERO) -> Array:
     """The joint values nearest to putting the grip at `goal`, on the branch that `start` is on."""
     q = start.copy()
-    stride = _LONGEST_STRIDE / (arm.rig.servo_speed * TICK)
-    pull = Pull(goal, offset, 1.0, tilt, twist, wish_share=0.0, speed_share=stride, steps=60)
-    approach(arm.hull, q, start, pull, _NO_CONTACTS, _NO_BODIES)
+    _slide(arm.arrays, q, goal, tilt, twist, offset)
     return q
 
 
 def arrives(arm: ArmBody, q: Array, goal: Pose, tilt: float, offset: Vector = ZERO, within: float = 0.02) -> bool:
     """Whether `q` is at `goal`, to `within` blocks."""
-    grip = grip_at(arm, q)
-    close = length(sub(apply(grip, offset), goal[1])) < within * arm.hull.block_size
-    return close and (not tilt or dot(grip[0][2], goal[0][2]) > 0.995)
+    return _is_at(grip_at(arm, q), goal, tilt, offset, within * arm.hull.block_size)
 
 
 def swing_round(arm: ArmBody, start: Array, point: Vector) -> Array:
     """`start`, carried round the base until it faces `point`, since a straight slide might end behind a limit."""
-    rig, origin = arm.rig, arm.rig.base[1]
-    axes, centre = grip_at(arm, start)
-    out, wanted = sub(centre, origin), sub(point, origin)
-    if rig.plane or min(length(flat(out)), length(flat(wanted))) < arm.hull.block_size:
-        return start
-    turn = wrap(atan2(wanted[1], wanted[0]) - rig.heading) - wrap(atan2(out[1], out[0]) - rig.heading)
-    legs = ceil(abs(turn) / 0.9)
-    for leg in range(1, legs):
-        start = slide(arm, start, (axes, add(origin, rotate(about_z(turn * leg / legs), out))), arm.tilt_weight)
-    return start
+    q = start.copy()
+    _swing_round(arm.arrays, q, point)
+    return q
 
 
 def can_grab(arm: ArmBody, centre: Vector) -> bool:
+    return bool(reaches(arm.arrays._replace(q=arm.arrays.q.copy()), centre))
+
+
+@helper
+def reaches(arm: ArmArrays, centre: Vector) -> bool:
     """Whether the gripper can come down on a block there."""
-    goal = arm.rig.hanging, add(centre, (0.0, 0.0, 0.5 * arm.hull.block_size * arm.rig.suction))
-    q = slide(arm, swing_round(arm, arm.rig.start, centre), goal, arm.tilt_weight)
-    return arrives(arm, q, goal, arm.tilt_weight, within=0.3)
+    q, size, tilt = arm.q[TRIAL, : len(arm.hull.joints)], arm.hull.block_size, arm.model["tilt_weight"]
+    for i in range(len(q)):
+        q[i] = arm.hull.joints[i]["start"]
+    hanging = multiply(about_z(float(arm.model["heading"])), GRIPPER_DOWN)
+    goal = hanging, add(centre, (0.0, 0.0, 0.5 * size if arm.model["suction"] else 0.0))
+    _swing_round(arm, q, centre)
+    _slide(arm, q, goal, tilt, 0.0, ZERO)
+    return _is_at(_place_boxes(arm.hull, q, arm.bodies[:0], 0.0, False), goal, tilt, ZERO, _NEAR_ENOUGH * size)
+
+
+@helper
+def _is_at(grip: Pose, goal: Pose, tilt: float, offset: Vector, within: float) -> bool:
+    return length(sub(apply(grip, offset), goal[1])) < within and (not tilt or dot(grip[0][2], goal[0][2]) > ALIGNED)
+
+
+@helper
+def _slide(arm: ArmArrays, q: Array, goal: Pose, tilt: float, twist: float, offset: Vector) -> None:
+    speed_share = _LONGEST_STRIDE / (arm.model["servo_speed"] * TICK)
+    pull = Pull(goal, offset, 1.0, tilt, twist, LONGEST_TURN, 0.0, speed_share, _MOST_STRIDES, 0.0, True)
+    _approach(arm.hull, q, q, pull, arm.contacts[:0], arm.bodies)
+
+
+@helper
+def _swing_round(arm: ArmArrays, q: Array, point: Vector) -> None:
+    origin, heading = load_pose(arm.hull.base)[1], float(arm.model["heading"])
+    axes, centre = _place_boxes(arm.hull, q, arm.bodies[:0], 0.0, False)
+    out, wanted = sub(centre, origin), sub(point, origin)
+    if arm.model["planar"] or min(length(flat(out)), length(flat(wanted))) < arm.hull.block_size:
+        return
+    turn = wrap(atan2(wanted[1], wanted[0]) - heading) - wrap(atan2(out[1], out[0]) - heading)
+    legs = ceil(abs(turn) / _LONGEST_LEG)
+    for leg in range(1, legs):
+        goal = axes, add(origin, rotate(about_z(turn * leg / legs), out))
+        _slide(arm, q, goal, arm.model["tilt_weight"], 0.0, ZERO)

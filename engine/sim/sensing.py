@@ -1,4 +1,4 @@
-"""Kernels that pick out blocks: the one in front of a gripper, and those that have just been hit."""
+"""The block in front of a gripper."""
 
 from ..jit import kernel
 from ..maths.pose import Pose, unapply
@@ -13,17 +13,7 @@ def block_ahead(blocks: Array, grip: Pose, radius: float, depth: float) -> int:
     for index in range(len(blocks)):
         centre = unapply(grip, load(blocks[index]["position"]))
         aside, ahead = length(flat(centre)), centre[2]
-        if aside < radius and -radius < ahead < depth and (best == NO_BLOCK or abs(ahead) + aside < least):
+        in_sight = blocks[index]["alive"] and aside < radius and -radius < ahead < depth
+        if in_sight and (best == NO_BLOCK or abs(ahead) + aside < least):
             best, least = index, abs(ahead) + aside
     return best
-
-
-@kernel
-def struck_blocks(blocks: Array, least: float, found: Array) -> int:
-    """Fill `found`, as far as it goes, with the blocks that hit something faster than `least` in the last tick."""
-    count = 0
-    for index in range(len(blocks)):
-        if blocks[index]["impact"] > least and count < len(found):
-            found[count] = index
-            count += 1
-    return count

@@ -4,7 +4,7 @@ from math import inf, pi
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.vector import Array, Vector, add_scaled, clamp, dot, length, load, scale, store, sub, unit
 from ..physics.bodies import DRIVEN, LOOSE
 from ..physics.boxes import box_of, extent, sweep
@@ -32,7 +32,7 @@ def new_shuttles(stage: Stage, first_solid: int) -> Array:
     return shuttles
 
 
-@kernel
+@helper
 def drive_shuttles(shuttles: Array, progress: Array, bodies: Array, tick: int) -> None:
     """Give the moving solids the velocities for the tick that ends at `tick`."""
     for index in range(len(shuttles)):

@@ -1,124 +1,125 @@
-"""The simulation: a stage, its arms and blocks, and one tick."""
+"""A simulation as Python holds it: a model, its data, and ways to read them."""
 
 import hashlib
+from functools import lru_cache
 
 import numpy as np
 
-from ..arms.rig import Box
-from ..maths.vector import Array, Vector, add_scaled, scale
-from ..physics.bodies import ABSENT, FIXED, NOBODY, new_bodies, place
-from ..physics.probe import CONTACT, probe
-from ..physics.world import World
+from ..arms.rig import Box, Rig
+from ..errors import Refusal
+from ..maths.pose import pose_of, store_pose
+from ..maths.vector import Vector
 from .arm_body import ArmBody
-from .clock import TICK
-from .command import Command
-from .hull import new_hull
-from .sensing import struck_blocks
-from .shuttles import PROGRESS, drive_shuttles, new_shuttles
-from .snapshot import ArmState, Event, Happening, Snapshot
-from .stage import Stage
+from .colours import COLOURS
+from .contacts import without_built_in_overlaps
+from .data import Data, arm_arrays, copy_data, fill_slot, new_data
+from .events import read_events
+from .hull import Hull, new_hull
+from .model import Model, new_model
+from .motion import place_boxes
+from .snapshot import Event, Happening, Snapshot
+from .stage import Block, Stage
 
-_LOUDEST = 8  # impacts reported in one tick
-_ASIDE = (0.0, 0.0, 0.0), (2.5, 0.0, 0.0), (0.0, 2.5, 0.0), (-2.5, 0.0, 0.0), (0.0, -2.5, 0.0)  # blocks
+_ROOT_LINKS = 2  # so many may grow out of the stand
+_ROOTED = 0.03  # reaches: such a link passes through a box of the stand that it starts this near to
 
 
 class Simulation:
-    """`world.bodies` holds the blocks, then the solids, the stands and the arms' boxes."""
+    """The tick changes `data`, and `refresh` must follow it. All else here is for reading."""
 
     def __init__(self, stage: Stage) -> None:
-        self.stage, self.tick = stage, 0
-        self.size = stage.rigs[0].block_size
-        hulls = [new_hull(rig) for rig in stage.rigs]
-        posts = [post for rig in stage.rigs for post in rig.posts]
-        boxes = [*(block.box for block in stage.blocks), *(solid.box for solid in stage.solids), *posts]
-        self.solids = range(len(stage.blocks), len(boxes) - len(posts))
-        self.posts = range(self.solids.stop, len(boxes))
-        # The spare body keeps every arm's first index, which is also its group, above zero.
-        bodies = new_bodies(len(boxes) + 1 + sum(len(hull.parts) - 1 for hull in hulls))
-        self._lay_out(bodies, boxes)
-        self.world = World(bodies, stage.material, TICK)
-        self.arms: list[ArmBody] = []
-        for rig, hull in zip(stage.rigs, hulls, strict=True):
-            first = self.arms[-1].slot + 1 if self.arms else len(boxes) + 1
-            self.arms.append(ArmBody(stage, rig, hull, self.world, first, self.posts))
-        self.shuttles = new_shuttles(stage, self.solids.start)
-        self.shuttle_progress = np.zeros(len(self.shuttles), PROGRESS)
-        self._struck = np.zeros(_LOUDEST, np.int64)
-        self.touched = np.full(len(stage.blocks), -1)  # the last tick at which an arm held or touched each block
+        hulls = [_hull_of(rig) for rig in stage.rigs]
+        model = new_model(stage, hulls)
+        data = new_data(stage, model, hulls)
+        self._read(stage, model, data, (*stage.blocks, *(None,) * stage.spare))
+        for arm in self.arms:
+            grip = place_boxes(arm.hull, arm.q, self.world.bodies[arm.first : arm.slot + 1], 0.0, False)
+            store_pose(arm.arrays.state["grip"], grip)
+            store_pose(arm.arrays.state["grip_before"], grip)
+        for arm in self.arms:
+            self._root_in_stand(arm)
 
-    @property
-    def blocks(self) -> Array:
-        """A view of the blocks' bodies. A held block is ABSENT, but its pose is kept up to date."""
-        return self.world.bodies[: len(self.stage.blocks)]
+    def copy(self) -> "Simulation":
+        twin = object.__new__(Simulation)
+        twin._read(self.stage, self.model, copy_data(self.data), self.pool)
+        return twin
+
+    def _read(self, stage: Stage, model: Model, data: Data, pool: tuple[Block | None, ...]) -> None:
+        self.stage, self.model, self.data, self.world, self.size = stage, model, data, data.world, model.block_size
+        self.pool = pool  # what is in each slot
+        self.solids, self.posts = (
+            range(model.first_solid, model.first_stand),
+            range(model.first_stand, model.stop_stand),
+        )
+        self.blocks = data.world.bodies[: len(pool)]  # a held block is ABSENT, but its pose is kept up to date
+        self.touched = data.slots["touched"]
+        self.arms = [ArmBody(rig, arm_arrays(model, data, index), data.world) for index, rig in enumerate(stage.rigs)]
+        self._positions, self._orientations = self.blocks["position"], self.blocks["orientation"]
+        self.tick: int = data.header.item(0)[0]
 
     @property
     def lags(self) -> tuple[float, ...]:
         """As in a Snapshot."""
-        return tuple(self.shuttle_progress["lag"].tolist()) if self.stage.shuttles else ()
-
-    def step(self, command: Command) -> list[Event]:
-        events: list[Event] = []
-        for index, arm in enumerate(self.arms):
-            arm.work_gripper(command[index], self.arms, events)
-            arm.set_off(command[index])
-        self.tick += 1
-        if self.stage.shuttles:
-            drive_shuttles(self.shuttles, self.shuttle_progress, self.world.bodies, self.tick)
-        self.world.step()
-        for arm in self.arms:
-            arm.arrive(crowded=bool(self.stage.shuttles))
-            if arm.hold:
-                self.touched[arm.hold.block] = self.tick
-        blocks = self.blocks
-        self.touched[blocks["pushed"]] = self.tick
-        for index in self._struck[: struck_blocks(blocks, self.size, self._struck)].tolist():
-            events.append(Event(Happening.IMPACT, self.position(index), index, float(blocks["impact"][index])))
-        return events
+        return tuple(self.data.shuttles["lag"].tolist()) if self.stage.shuttles else ()
 
     def position(self, body: int) -> Vector:
         x, y, z = self.world.bodies["position"][body].tolist()
         return x, y, z
 
-    def send_back(self, index: int) -> Event:
-        """Put a loose block where it started, or just above whatever is there now, or else beside it."""
-        block, (axes, start) = self.blocks[index : index + 1], self.stage.blocks[index].box.pose
-        block["velocity"], block["spin"], block["margin"], block["ignores"] = 0.0, 0.0, -0.02 * self.size, index
-        for aside in _ASIDE:
-            place(block[0], (axes, add_scaled(start, aside, self.size)))
-            if self._raise_clear(block):
-                break
-        block["ignores"] = NOBODY
-        self.world.wake(index)
-        return Event(Happening.RETURN, self.position(index), index)
+    def block(self, index: int) -> Block:
+        """What the block in a slot is. Its pose is the one that it started in."""
+        if (block := self.pool[index]) is None:
+            raise Refusal(f"there is no block {index + 1}")
+        return block
 
-    def snapshot(self, events: tuple[Event, ...] = (), progress: tuple[int, ...] = ()) -> Snapshot:
-        blocks = self.blocks
-        arms = tuple([ArmState(arm.q, arm.opening, arm.holding) for arm in self.arms])
-        positions, orientations = blocks["position"].copy(), blocks["orientation"].copy()
-        return Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags)
+    def spawn(self, block: Block) -> int:
+        """Have the next tick put a block into the first free slot, which is returned."""
+        free = np.flatnonzero(~self.blocks["alive"] & ~self.data.slots["toggled"])
+        if not len(free):
+            raise Refusal(f"there is room for only {len(self.pool)} blocks")
+        fill_slot(self.blocks[free[0]], self.data.slots[free[0]], block, self.size)
+        self.data.slots["toggled"][free[0]] = True
+        return int(free[0])
+
+    def remove(self, index: int) -> None:
+        """Have the next tick remove a block; or if it is yet to spawn, forget it."""
+        alive, toggled = self.blocks["alive"], self.data.slots["toggled"]
+        if not 0 <= index < len(alive) or alive[index] == toggled[index]:
+            raise Refusal(f"there is no block {index + 1}")
+        toggled[index] = alive[index]
+
+    def refresh(self, progress: tuple[int, ...]) -> Snapshot:
+        """Catch up with the data after a tick, and return all that it shows."""
+        self.tick, count = self.data.header.item(0)
+        events = read_events(self.data.events[:count]) if count else ()
+        for event in events:
+            if event.kind is Happening.SPAWN or event.kind is Happening.REMOVE:
+                self.pool = (*self.pool[: event.block], self._block_after(event), *self.pool[event.block + 1 :])
+        arms = tuple([arm.refresh(count > 0) for arm in self.arms])
+        positions, orientations = self._positions.copy(), self._orientations.copy()
+        return Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags, self.pool)
 
     def hash(self) -> str:
-        state = [self.blocks[field] for field in ("position", "orientation", "velocity", "spin")]
+        blocks = self.blocks[self.blocks["alive"]]
+        state = [blocks[field] for field in ("position", "orientation", "velocity", "spin")]
         state += [np.array([*arm.q, arm.opening, arm.holding, self.tick]) for arm in self.arms]
         return hashlib.sha256(b"".join(values.astype("<f8").tobytes() for values in state)).hexdigest()[:16]
 
-    def _raise_clear(self, block: Array) -> bool:
-        """False if that puts it on a stand: a hanging arm could never fetch it from its own gantry."""
-        contacts, on_a_stand = np.zeros(8, CONTACT), False
-        for _ in range(200):
-            if not (count := probe(self.world.bodies, block, contacts)):
-                break
-            on_a_stand |= any(body in self.posts for body in contacts["body"][:count].tolist())
-            block["position"][0, 2] += 0.25 * self.size
-        return not on_a_stand
+    def _block_after(self, event: Event) -> Block | None:
+        slot, (x, y, z) = self.data.slots[event.block], self.blocks["half"][event.block].tolist()
+        block = Block(Box(pose_of(slot["start"]), (x, y, z)), COLOURS[slot["colour"]], weight=float(slot["weight"]))
+        return block if event.kind is Happening.SPAWN else None
 
-    def _lay_out(self, bodies: Array, boxes: list[Box]) -> None:
-        bodies["kind"][self.solids.start :], bodies["kind"][len(boxes) :] = FIXED, ABSENT
-        for body, box in zip(bodies, boxes, strict=False):
-            place(body, box.pose)
-            body["half"] = box.half
-        for body, block in zip(bodies, self.stage.blocks, strict=False):
-            x, y, z = scale(block.box.half, 2.0 / self.size)
-            body["velocity"], body["mass"] = block.velocity, block.weight * x * y * z
-        for body, solid in zip(bodies[self.solids.start :], self.stage.solids, strict=False):
-            body["belt"] = solid.belt
+    def _root_in_stand(self, arm: ArmBody) -> None:
+        """Let the links that grow out of the stand pass through it."""
+        boxes = arm.boxes
+        boxes["margin"] = _ROOTED * arm.hull.reach
+        for contact in arm.touches(boxes[: arm.link_boxes]):
+            if contact["body"] in self.posts and arm.hull.parts["link"][contact["box"]] <= _ROOT_LINKS:
+                boxes["ignores"][contact["box"]] = contact["body"]
+
+
+@lru_cache(maxsize=16)
+def _hull_of(rig: Rig) -> Hull:
+    """Kept, since every restart of a level needs it. A model copies its arrays."""
+    return without_built_in_overlaps(new_hull(rig))

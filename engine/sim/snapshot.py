@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.vector import Array, Vector
+from .stage import Block
 
 NO_BLOCK = -1
 
@@ -19,6 +20,8 @@ class Happening(Enum):
     RETURN = auto()  # a block that was out of reach went back to its start
     SCORE = auto()  # a block began to count towards a goal
     WIN = auto()
+    SPAWN = auto()
+    REMOVE = auto()
 
 
 class Event(NamedTuple):
@@ -37,15 +40,18 @@ class ArmState(NamedTuple):
 class Snapshot(NamedTuple):
     tick: float  # whole, but for a blend. Belts and the schedules of shuttles are functions of it
     arms: tuple[ArmState, ...]
-    positions: Array  # (blocks, 3)
-    orientations: Array  # (blocks, 4): w, x, y, z
+    positions: Array  # (slots, 3)
+    orientations: Array  # (slots, 4): w, x, y, z
     events: tuple[Event, ...] = ()  # of this tick alone; a blend has none
     progress: tuple[int, ...] = ()  # for each goal, how many blocks count towards it
     lags: tuple[float, ...] = ()  # for each shuttle, the share of its travel by which it has been held up; or none
+    pool: tuple[Block | None, ...] = ()  # the block in each slot, or None; empty means just the level's own blocks
 
 
 def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
     """The moment between two snapshots, for a frame that falls between ticks."""
+    if before.pool != after.pool:  # a new block must not fly in from wherever its slot was
+        before = before._replace(positions=after.positions, orientations=after.orientations)
     arms = tuple(
         ArmState(a.q + (b.q - a.q) * share, a.opening + (b.opening - a.opening) * share, b.holding)
         for a, b in zip(before.arms, after.arms, strict=True)
@@ -60,4 +66,5 @@ def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
         orientations / np.linalg.norm(orientations, axis=1, keepdims=True),
         progress=after.progress,
         lags=tuple(a + (b - a) * share for a, b in zip_longest(before.lags, after.lags, fillvalue=0.0)),
+        pool=after.pool,
     )

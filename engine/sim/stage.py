@@ -52,3 +52,4 @@ class Stage:
     material: Material
     throw_share: float  # of the grip's velocity, which a block keeps when it is let go
     shuttles: tuple[Shuttle, ...] = ()  # of the solids, and then of the zones
+    spare: int = 0  # free slots, for blocks that are spawned in play

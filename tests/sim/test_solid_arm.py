@@ -8,6 +8,7 @@ from staging import level_of
 
 from engine.control.actions import Action
 from engine.sim.command import CLOSED, GRIP, OPEN, TARGETS, set_targets
+from engine.sim.model import BLOCK
 
 
 def deepest_overlap(arm):
@@ -15,7 +16,7 @@ def deepest_overlap(arm):
     boxes = arm.boxes.copy()
     boxes["margin"] = 0.0
     contacts = arm.touches(boxes)
-    fixed = (contacts["body"] < 0) | (contacts["body"] >= len(arm.stage.blocks))
+    fixed = (contacts["body"] < 0) | (arm.world.bodies["role"][contacts["body"]] != BLOCK)
     return -contacts["gap"][fixed].min(initial=0.0) / arm.rig.block_size
 
 

@@ -11,7 +11,8 @@ from staging import level_from
 from engine import jit
 from engine.control.guides import Fault, Guides
 from engine.maths.rotation import IDENTITY
-from engine.play.level_file import Colour, Palette
+from engine.play.level_file import Palette
+from engine.sim.colours import Colour
 from engine.sim.snapshot import ArmState, Event, Happening
 from engine.view.camera import Camera, framing
 from engine.view.extent import at_start

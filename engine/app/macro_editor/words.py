@@ -25,7 +25,7 @@ from ...macros.macro_file import (
 from ...macros.text import fields_of
 from ...planning.controller import ArmController
 from ...play.level import Level
-from ...play.level_file import Colour
+from ...sim.colours import Colour
 from ...toml_text import as_value
 
 _PLACES = {"goal": "its goal", "back": "where it was", "afar": "far away"}

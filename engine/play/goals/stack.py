@@ -18,6 +18,7 @@ _LEANING, _OFF_THE_TOWER = range(OWN_VERDICTS, OWN_VERDICTS + 2)
 
 class Stack(Goal):
     kind, verb = "stack", "Stack"
+    spares = False  # the rest would fall
     objections = {
         _LEANING: "A leaning block is no part of a tower. Set it down flat.",
         _OFF_THE_TOWER: "One tower counts. Set the block squarely on top of it.",
@@ -56,9 +57,6 @@ class Stack(Goal):
 
     def destination(self, counted: Sequence[int]) -> Destination:
         return Destination(placed=True, on=counted[-1] if counted else NO_BLOCK, layers=self.count)
-
-    def has_spare(self, counted: Sequence[int]) -> bool:
-        return False  # the rest would fall
 
     def obstacles(self, zone: Zone, survey: Survey) -> Iterator[Finding]:
         if found := list(super().obstacles(zone, survey)):

@@ -1,0 +1,72 @@
+"""The tick: one kernel that takes a run's state, in arrays, through one Command. A batch can loop over it."""
+
+from typing import NamedTuple
+
+from ..jit import by_address, helper, kernel
+from ..maths.vector import Array, load
+from ..sim.clock import NEVER
+from ..sim.data import Data, event_list
+from ..sim.events import emit
+from ..sim.model import Model
+from ..sim.snapshot import NO_BLOCK, Happening
+from ..sim.step import step
+from .judging import Rules, Tally, follow_blocks, give_verdicts, note_release
+from .rest import STILL_TICKS
+from .stranded import return_if_stranded
+
+_RELEASE, _SPAWN = Happening.RELEASE.value, Happening.SPAWN.value
+_SCORE, _WIN = Happening.SCORE.value, Happening.WIN.value
+
+_step, _give_verdicts = by_address(step), by_address(give_verdicts)
+
+
+class RunModel(NamedTuple):
+    """All that is constant in a run. Runs of one level can share it."""
+
+    sim: Model
+    rules: Rules
+
+
+class RunData(NamedTuple):
+    """All that changes."""
+
+    sim: Data
+    tally: Tally
+
+
+@kernel
+def tick(model: RunModel, data: RunData, command: Array) -> None:
+    """`command` is a C-ordered Command. The tick's events are left in `data.sim`."""
+    (sim, tally), rules = data, model.rules
+    _step(model.sim, sim, command)
+    header, bodies = sim.header[0], sim.world.bodies
+    for event in sim.events[: header["events"]]:
+        if event["kind"] == _RELEASE:
+            note_release(rules, tally, sim.shuttles, event["block"], load(event["at"]), header["tick"])
+        elif event["kind"] == _SPAWN:
+            tally.histories[event["block"]]["let_go"] = NEVER
+    if not follow_blocks(rules, tally, bodies, sim.shuttles, sim.slots, header["tick"]):
+        return
+    _give_verdicts(rules, tally, bodies, sim.world.pairs[: sim.world.header[0]["pairs_used"]], sim.shuttles, sim.slots)
+    scorer, at = NO_BLOCK, load(bodies[0]["position"])
+    for block in range(len(sim.slots)):
+        if tally.histories[block]["scored"]:
+            scorer, at = block, load(bodies[block]["position"])
+            emit(event_list(sim), _SCORE, at, block, 0.0)
+    for block in range(len(sim.slots)):
+        if tally.histories[block]["stopped"]:
+            return_if_stranded(model.sim, sim, rules.goals, tally, block)
+    if _note_splits(tally.progress, tally.splits, header["tick"] - STILL_TICKS):
+        emit(event_list(sim), _WIN, at, scorer, 0.0)
+
+
+@helper
+def _note_splits(progress: Array, splits: Array, began: int) -> bool:
+    """Give each new block of progress the tick at which its stillness `began`. True if that wins the level."""
+    total, won = 0, False
+    for count in progress:
+        total += count
+    for index in range(total):
+        if splits[index] == NEVER:
+            splits[index], won = began, index + 1 == len(splits)
+    return won
