@@ -60,8 +60,10 @@ def _report(arguments: Namespace, run: Run, refusal: str | None = None, programs
             raise InputError(f"{arguments.output}: a replay of this run can hold only {seconds(replay.ticks):g} s")
         with writing(arguments.output):
             files.write_atomically(arguments.output, replay.to_bytes())
-    poses = zip(run.level.stage.blocks, run.snapshot.positions * 1000, run.snapshot.orientations, strict=True)
-    blocks = [{"colour": block.colour, "at": at.tolist(), "quaternion": turn.tolist()} for block, at, turn in poses]
+    poses = zip(run.sim.pool, run.snapshot.positions * 1000, run.snapshot.orientations, strict=True)
+    blocks = [
+        {"colour": block.colour, "at": at.tolist(), "quaternion": turn.tolist()} for block, at, turn in poses if block
+    ]
     answer(arguments, _result(run) | {"blocks": blocks, "refusal": refusal}, [_in_words(run)])
     if refusal:
         return complain(refusal, NO if run.won_at is None else DONE)

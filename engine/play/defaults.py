@@ -20,7 +20,7 @@ _MOVING = {"travel": None, "period": 6}
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "LevelFile": {"brief": "", "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
-    | {"block": [], "solid": [], "zone": [], "goal": []},
+    | {"block": [], "spare": 0, "solid": [], "zone": [], "goal": []},
     "CameraTable": {"yaw": None, "pitch": None, "zoom": 1},
     "WorldTable": {"gravity": None, "bounce": None, "friction": None, "drag": None, "throw_share": None, "sleep": True},
     "ArmTable": {"at": None, "yaw": 0, "limits": {}, "start": None},

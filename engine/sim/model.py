@@ -59,7 +59,7 @@ class Model(NamedTuple):
 
 
 def new_model(stage: Stage, hulls: Sequence[Hull]) -> Model:
-    first_solid = len(stage.blocks) + stage.spare
+    first_solid = len(stage.pool)
     first_stand = first_solid + len(stage.solids)
     stop_stand = first_stand + sum(len(rig.posts) for rig in stage.rigs)
     arms, first = np.zeros(len(hulls), ARM_MODEL), stop_stand + 1

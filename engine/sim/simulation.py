@@ -8,7 +8,7 @@ import numpy as np
 from ..arms.rig import Box, Rig
 from ..errors import Refusal
 from ..maths.pose import pose_of, store_pose
-from ..maths.vector import Vector
+from ..maths.vector import Array, Vector
 from .arm_body import ArmBody
 from .colours import COLOURS
 from .contacts import without_built_in_overlaps
@@ -31,7 +31,7 @@ class Simulation:
         hulls = [_hull_of(rig) for rig in stage.rigs]
         model = new_model(stage, hulls)
         data = new_data(stage, model, hulls)
-        self._read(stage, model, data, (*stage.blocks, *(None,) * stage.spare))
+        self._read(stage, model, data, stage.pool)
         for arm in self.arms:
             grip = place_boxes(arm.hull, arm.q, self.world.bodies[arm.first : arm.slot + 1], 0.0, False)
             store_pose(arm.arrays.state["grip"], grip)
@@ -62,6 +62,11 @@ class Simulation:
         """As in a Snapshot."""
         return tuple(self.data.shuttles["lag"].tolist()) if self.stage.shuttles else ()
 
+    @property
+    def taken(self) -> Array:
+        """For each slot, whether it will have a block after the next tick."""
+        return np.not_equal(self.blocks["alive"], self.data.slots["toggled"])
+
     def position(self, body: int) -> Vector:
         x, y, z = self.world.bodies["position"][body].tolist()
         return x, y, z
@@ -83,10 +88,9 @@ class Simulation:
 
     def remove(self, index: int) -> None:
         """Have the next tick remove a block; or if it is yet to spawn, forget it."""
-        alive, toggled = self.blocks["alive"], self.data.slots["toggled"]
-        if not 0 <= index < len(alive) or alive[index] == toggled[index]:
+        if not 0 <= index < len(self.pool) or not self.taken[index]:
             raise Refusal(f"there is no block {index + 1}")
-        toggled[index] = alive[index]
+        self.data.slots["toggled"][index] = self.blocks["alive"][index]
 
     def refresh(self, progress: tuple[int, ...]) -> Snapshot:
         """Catch up with the data after a tick, and return all that it shows."""

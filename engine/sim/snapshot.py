@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.vector import Array, Vector
-from .stage import Block
+from .stage import Block, Stage
 
 NO_BLOCK = -1
 
@@ -46,6 +46,11 @@ class Snapshot(NamedTuple):
     progress: tuple[int, ...] = ()  # for each goal, how many blocks count towards it
     lags: tuple[float, ...] = ()  # for each shuttle, the share of its travel by which it has been held up; or none
     pool: tuple[Block | None, ...] = ()  # the block in each slot, or None; empty means just the level's own blocks
+
+    def block(self, stage: Stage, index: int) -> Block | None:
+        """What is in a slot, if there is such a slot."""
+        pool = self.pool or stage.blocks
+        return pool[index] if 0 <= index < len(pool) else None
 
 
 def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:

@@ -53,3 +53,8 @@ class Stage:
     throw_share: float  # of the grip's velocity, which a block keeps when it is let go
     shuttles: tuple[Shuttle, ...] = ()  # of the solids, and then of the zones
     spare: int = 0  # free slots, for blocks that are spawned in play
+
+    @property
+    def pool(self) -> tuple[Block | None, ...]:
+        """What is in each slot at the start."""
+        return *self.blocks, *(None,) * self.spare

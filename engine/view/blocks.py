@@ -26,18 +26,22 @@ _FOOT_SHADE = skirt((1, 1), 0.2, 0.5)
 
 
 class Blocks:
-    """All of a level's blocks. Its arrays are in an order of its own, in which `row` finds a block."""
+    """The blocks of a pool. Its arrays are in an order of its own, in which `row` finds a slot's block."""
 
-    def __init__(self, blocks: Sequence[Block], lidded: Container[str | None] = ()) -> None:
+    def __init__(self, pool: Sequence[Block | None], lidded: Container[str | None] = ()) -> None:
         """Blocks of the `lidded` colours show which way up they are."""
+        self.pool, self.lidded = pool, lidded
+        blocks, slots = [block for block in pool if block], np.flatnonzero([block is not None for block in pool])
         keys = [
             (b.colour, proportions(b.box.half, min(b.box.half)), b.weight >= HEAVY, b.colour in lidded) for b in blocks
         ]
-        self._order, runs = grouped(keys)
+        order, runs = grouped(keys)
+        self._order = slots[order]
         self._detail = bisect_left(_CROWDS, len(blocks))
         self._runs = [(_block_mesh(*key, self._detail), run) for key, run in runs.items()]
-        self.row = np.argsort(self._order)
-        self.halves = np.array([block.box.half for block in blocks], float).reshape(-1, 3)[self._order]
+        self.row = np.zeros(len(pool), np.intp)
+        self.row[self._order] = range(len(blocks))
+        self.halves = np.array([block.box.half for block in blocks], float).reshape(-1, 3)[order]
 
     def place(self, snapshot: Snapshot) -> tuple[np.ndarray, np.ndarray]:
         """Each block's cube, and the face that it stands on."""

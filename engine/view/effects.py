@@ -78,7 +78,7 @@ class Effects:
     def instances(self, snapshot: Snapshot, pen: Pen) -> list[Instances]:
         if not self.enabled:
             return []
-        drawn = [part for block in self._trails for part in self._trail(block, snapshot.tick, pen)]
+        drawn = [part for block in self._trails for part in self._trail(block, snapshot, pen)]
         for burst in self._bursts:
             age = seconds(snapshot.tick - burst.born) / burst.life
             if 0 <= age < 1:
@@ -104,7 +104,7 @@ class Effects:
                 self._add(_pulse, 0.22, event, 0.6, CUES.steel)
             case Happening.SCORE:
                 self._add(_sparkle, 0.7, event, 1.0, CUES.done)
-            case Happening.RETURN:
+            case Happening.RETURN | Happening.SPAWN | Happening.REMOVE:
                 self._add(_sparkle, 0.6, event, 0.8, WHITE)
 
     def _add(
@@ -113,15 +113,15 @@ class Effects:
         if len(self._bursts) < 2 * _MOST_BURSTS:
             self._bursts.append(_Burst(draw, self._tick, life, event.at, size * self._unit, colour))
 
-    def _trail(self, block: int, tick: float, pen: Pen) -> list[Instances]:
+    def _trail(self, slot: int, snapshot: Snapshot, pen: Pen) -> list[Instances]:
         """Discs that overlap into a comet's tail. As a ghost they blend in only once."""
-        path = np.array(self._trails[block])
+        path, tick, block = np.array(self._trails[slot]), snapshot.tick, snapshot.block(self._level.stage, slot)
         path = path[(path[:, 0] <= tick) & (path[:, 0] > tick - _TRAIL_TICKS)]
-        if len(path) < 2:
+        if len(path) < 2 or not block:
             return []
         places = resampled(path[:, 1:], 0.07 * self._unit)[-_TRAIL_DISCS:]
         fresh = np.linspace(0, 1 - (tick - path[-1, 0]) / _TRAIL_TICKS, len(places))
-        colour = np.array(mixed(BLOCK_COLOURS[self._level.stage.blocks[block].colour], WHITE, 0.4)) * 1.45
+        colour = np.array(mixed(BLOCK_COLOURS[block.colour], WHITE, 0.4)) * 1.45
         radii = self._unit * (0.05 + 0.25 * fresh) / pen.pixel_at(places)
         return [pen.dots(places, _fading(colour, 0.9 * np.sqrt(fresh)), radii, Style.GHOST)]
 

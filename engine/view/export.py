@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Generator, Iterator
 from itertools import pairwise
-from math import ceil
+from math import ceil, isnan
 from pathlib import Path
 from typing import BinaryIO
 
@@ -144,19 +144,21 @@ def _headings(level: Level) -> list[str]:
         joints = [f"{name}_{'deg' if index < hinges else 'mm'}" for index, name in enumerate(rig.arm.names)]
         columns = *joints, "tip_x_mm", "tip_y_mm", "tip_z_mm", "opening", "holding"
         headings += [f"arm{number}_{column}" if len(rigs) > 1 else column for column in columns]
-    for number, block in enumerate(level.stage.blocks, 1):
-        headings += [
-            f"block{number}_{block.colour}_{part}" for part in ("x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz")
-        ]
+    for number, block in enumerate(level.stage.pool, 1):
+        colour = block.colour if block else "spare"
+        headings += [f"block{number}_{colour}_{part}" for part in ("x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz")]
     return headings
 
 
-def _row(level: Level, snapshot: Snapshot) -> list[float]:
-    row = [round(seconds(snapshot.tick), 4)]
+def _row(level: Level, snapshot: Snapshot) -> list[float | None]:
+    """The cells of an empty slot are empty."""
+    row: list[float | None] = [round(seconds(snapshot.tick), 4)]
     for rig, (q, opening, holding) in zip(level.stage.rigs, snapshot.arms, strict=True):
         tip = apply(rig.base, load(rig.arm.fk(q)[:3, 3]))
         row += [*_cells(q / rig.arm.units, 3), *_cells(np.multiply(tip, 1000), 2), round(opening, 2), holding + 1]
-    return row + _cells(np.hstack((np.round(snapshot.positions * 1000, 2), snapshot.orientations)), 4)
+    poses = np.hstack((np.round(snapshot.positions * 1000, 2), snapshot.orientations))
+    poses[[slot for slot, block in enumerate(snapshot.pool) if not block]] = np.nan
+    return row + [None if isnan(cell) else cell for cell in _cells(poses, 4)]
 
 
 def _cells(values: np.ndarray, decimals: int) -> list[float]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arms.rig import Rig
-from ..maths.pose import matrix_of
+from ..maths.pose import AT_REST, matrix_of
 from ..maths.rotation import to_quaternion
 from ..play.level import Level
 from ..sim.snapshot import ArmState, Snapshot
@@ -24,13 +24,14 @@ def machine_for(rig: Rig) -> Machine:
 
 def at_start(level: Level) -> Snapshot:
     """The level before its first tick."""
-    poses = [block.box.pose for block in level.stage.blocks]
+    poses = [block.box.pose for block in level.stage.blocks] + [AT_REST] * level.stage.spare
     return Snapshot(
         0,
         tuple(ArmState(rig.start, 1.0) for rig in level.stage.rigs),
         np.array([origin for _, origin in poses], float).reshape(-1, 3),
         np.array([to_quaternion(rotation) for rotation, _ in poses], float).reshape(-1, 4),
         progress=(0,) * len(level.goals),
+        pool=level.stage.pool,
     )
 
 

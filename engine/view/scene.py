@@ -48,11 +48,6 @@ class Scene:
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
         self._renderer = Renderer()
 
-    def restock(self, level: Level) -> None:
-        """Takes the same level with other blocks. The room stays as it is."""
-        self.level, self._blocks = level, Blocks(level.stage.blocks)
-        self.effects = Effects(level, self.effects.enabled)
-
     def draw(self, pixels: np.ndarray, snapshot: Snapshot, camera: Camera, overlay: Overlay | None = None) -> None:
         """Fills `pixels`, a C-contiguous uint32 array of shape (height, width), with 0x00RRGGBB."""
         self._renderer.draw(
@@ -64,15 +59,15 @@ class Scene:
         pulse = sin(tau * _PULSES * time) if self.effects.enabled else 0.0
         watched = self._watched(snapshot, guides)
         sights = sight_lines(camera.eye, watched, 0.9 * self._unit)
+        if (pool := snapshot.pool or self.level.stage.blocks) != self._blocks.pool:
+            self._blocks = Blocks(pool, self._blocks.lidded)
         cubes, feet = self._blocks.place(snapshot)
 
         drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
         drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
         held = snapshot.arms[guides.arm if guides else 0].holding
         for zone in self._zones:
-            drawn += zone.instances(
-                snapshot, None if held == NO_BLOCK else self.level.stage.blocks[held], sights, pulse
-            )
+            drawn += zone.instances(snapshot, snapshot.block(self.level.stage, held), sights, pulse)
         drawn += self._solids.instances(time, snapshot.lags, sights)
         drawn += (*self._room.instances(camera.eye), self._feet)
         drawn += reach_instances(overlay.reach, pen, self._unit)

@@ -21,7 +21,7 @@ from ...view.overlay import Overlay
 from ..shell.screen import Shell
 from ..sound import Cue
 from . import moves
-from .sandbox import SandboxCockpit
+from .sandbox import Sandbox
 
 DAMPINGS = 0.001, 0.5
 ORIENTATIONS = "Any way", "Down", "Level"
@@ -37,7 +37,7 @@ class Lab:
 
     def __init__(self, app: Shell, model: str) -> None:
         self.app, self.model = app, model
-        self.live = SandboxCockpit(app, model)
+        self.live = Sandbox(app, model)
         self.rig = self.live.level.stage.rigs[0]
         self.arm = self.rig.arm
         self.upright = self.rig.upright_plane is not None
@@ -143,9 +143,7 @@ class Lab:
             self.say(f"No new block: {refusal}", bad=True)
 
     def clear(self) -> None:
-        """Takes away every block, and starts again."""
         self.live.clear()
-        self.restart()
 
     def restart(self) -> None:
         self.live.restart()

@@ -14,6 +14,7 @@ from ..input.keys import Key
 from ..live import prompts
 from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
+from ..replays.saving import keep_replay
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
@@ -275,6 +276,7 @@ class LabScreen(Screen):
         entries = {
             "Resume": self.back,
             "Reset the Lab": self.restart,
+            "Save a replay": lambda: keep_replay(app, self.live.replay()),
             "Settings": lambda: app.open("settings"),
             "Guide": lambda: app.open("guide", self.guide_page),
             "Leave the Lab": app.pop,

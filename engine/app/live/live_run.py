@@ -29,8 +29,6 @@ _ROUNDING = 1e-6  # ticks
 class LiveRun:
     """A run that the player drives. Its screen passes on `handle`, `shortcut`, `update` and `draw`."""
 
-    run_type = Run
-
     def __init__(self, app: Shell, level: Level) -> None:
         self.app, self.level = app, level
         self.viewport = Viewport(app, level, app.settings.camera)
@@ -41,7 +39,7 @@ class LiveRun:
         self._reaches = [reach_outline(controller.arm) for controller in self.command_source.controllers]
 
     def _begin(self) -> None:
-        self.run = self.run_type(self.level)
+        self.run = Run(self.level)
         self.command_source = CommandSource(self.run.sim, arc=self.level.file.arc)
         self.guides = self.command_source.guides()
         self.started = False  # time stands still until the first input, or until a caller sets this

@@ -96,9 +96,7 @@ class Soundscape:
 
     def _semitone(self, event: "Event") -> int:
         """Large blocks are deep, the floor is duller than what stands on it, and neighbours differ a little."""
-        blocks = self._stage.blocks
-        side = (
-            2 * max(blocks[event.block].box.half) if 0 <= event.block < len(blocks) else self._stage.rigs[0].block_size
-        )
+        block = self._last.block(self._stage, event.block) if self._last else None
+        side = 2 * max(block.box.half) if block else self._stage.rigs[0].block_size
         size = round(min(12.0, max(-16.0, -7.0 * math.log2(side / 0.05))))
         return size + (4 if event.at[2] > 0.75 * side else 0) + event.block % 3 - 1

@@ -1,12 +1,16 @@
 """Making a replay as a run is played."""
 
 import zlib
+from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
+from ...errors import Refusal
 from ...macros.macro_file import Macro
 from ...macros.text import as_text, listing_of
+from ...play.changes import Change
 from ...play.command_log import PAGE_TICKS
 from ...play.fingerprint import RULES, level_key
 from ...play.level import Level
@@ -35,7 +39,7 @@ class Recorder:
         assert run.tick == 0, "a replay starts at the start"
         self.run, source = run, run.level.source
         self._layout, self._planned = (like.layout, iter(like.spans)) if like else (Layout.of(source), iter(()))
-        self._stride = 2 if len(source.file.block) <= _CROWD else 4
+        self._stride = 2 if len(run.sim.pool) <= _CROWD else 4
         self._spans: list[range] = []  # of the closed chunks
         self._chunks: list[bytes] = []
         self._packing: Future[tuple[bytes, int, int]] | None = None  # the chunk that was closed last
@@ -87,7 +91,8 @@ class Recorder:
             **outcome,
         )
         pages = run.log.full_pages[: self._ticks // PAGE_TICKS] if self.full else run.log.pages()
-        replay = Replay(summary, source, self._layout, pages, chunks, spans, fitting)
+        changes = [(tick, change) for tick, change in run.changes if tick < self._ticks]
+        replay = Replay(summary, source, self._layout, pages, chunks, spans, fitting, changes=changes)
         replay.level = run.level
         return replay
 
@@ -136,16 +141,21 @@ class Recorder:
             self._unpacked += unpacked
 
 
-def recorded(level: Level, commands: Iterable[Command], like: Replay | None = None) -> Recorder:
-    """A new run of a level, played by these commands."""
-    recorder = Recorder(Run(level), like)
-    for command in commands:
+def recorded(
+    level: Level, commands: Iterable[Command], like: Replay | None = None, changes: Iterable[tuple[int, Change]] = ()
+) -> Recorder:
+    """A new run of a level, played by these commands and changes. A change that cannot be made is left out."""
+    recorder, due = Recorder(Run(level), like), deque(changes)
+    for tick, command in enumerate(commands):
+        while due and due[0][0] <= tick:
+            with suppress(Refusal):
+                recorder.run.apply(due.popleft()[1])
         recorder.step(command)
     return recorder
 
 
 def replay_of(run: Run, programs: Sequence[Macro] = ()) -> Replay:
     """The replay of a run that had no Recorder, made by playing its commands again."""
-    recorder = recorded(run.level, run.commands)
+    recorder = recorded(run.level, run.commands, changes=run.changes)
     recorder.run.programmed = run.programmed
     return recorder.replay(programs)

@@ -16,6 +16,7 @@ from msgspec import Meta
 from ...control.actions import NOTHING, Action
 from ...errors import InputError
 from ...maths.vector import Array
+from ...play.changes import Change
 from ...play.command_log import PAGE_TICKS, unpack_page
 from ...play.defaults import stored_source, with_every_field
 from ...play.level import Level, build_level
@@ -39,6 +40,7 @@ class Header(msgspec.Struct):
     events: Sequence[str]  # the kinds, by their numbers in the track
     # For each chunk: how many ticks it covers, and how many there are between its poses.
     chunks: Sequence[tuple[Annotated[int, Meta(ge=0, le=MOST_TICKS)], Annotated[int, Meta(ge=1, le=MOST_TICKS)]]]
+    changes: Sequence[tuple[Annotated[int, Meta(ge=0, le=MOST_TICKS)], Change]] = ()  # each follows that tick
 
 
 @dataclass(eq=False)
@@ -51,6 +53,7 @@ class Replay:
     spans: Sequence[range]  # for each chunk, the ticks of all its poses but the last, which is at the stop
     programs: Sequence[str] = ()  # each macro that ran, as the text of a file
     origin: str = "replay"
+    changes: Sequence[tuple[int, Change]] = ()  # as a Run has them
 
     def __post_init__(self) -> None:
         layout, pages, chunks, spans = self.layout, self.pages, self.chunks, self.spans
@@ -114,7 +117,7 @@ class Replay:
 
     def to_bytes(self) -> bytes:
         chunks = [(span.stop - span.start, span.step) for span in self.spans]
-        header = Header(with_every_field(self.source), self.layout.groups, self.layout.kinds, chunks)
+        header = Header(with_every_field(self.source), self.layout.groups, self.layout.kinds, chunks, self.changes)
         texts = msgspec.json.encode(header), *(program.encode() for program in self.programs)
         return replay_file.encode(self.summary, [*map(zlib.compress, texts), *self.pages, *self.chunks])
 
@@ -152,7 +155,7 @@ def _format_2(path: Path, summary: Summary, sections: list[bytes]) -> Replay:
         spans.append(range(start, start := start + ticks, stride))
     tables, count = sections[1 + summary.programs :], ceil(summary.ticks / PAGE_TICKS)
     layout = Layout(source, header.groups, header.events)
-    return Replay(summary, source, layout, tables[:count], tables[count:], spans, programs, str(path))
+    return Replay(summary, source, layout, tables[:count], tables[count:], spans, programs, str(path), header.changes)
 
 
 def _source(data: Any) -> LevelSource:

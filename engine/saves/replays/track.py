@@ -5,6 +5,7 @@ passes over those that it does not know, so a new one needs no new format.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Annotated, NamedTuple
 
@@ -12,11 +13,15 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from ...arms.rig import Box
+from ...maths.pose import AT_REST
 from ...maths.vector import Array
-from ...play.level_file import LevelSource
+from ...play.level_file import MOST_BLOCKS, LevelSource
 from ...play.packing import Packed, pack, split
+from ...sim.colours import COLOURS
 from ...sim.command import TARGETS
 from ...sim.snapshot import NO_BLOCK, ArmState, Event, Happening, Snapshot
+from ...sim.stage import Block
 
 # Steps to the unit, as values are rounded. Those of events are part of the format.
 _PER_RADIAN = 2**14
@@ -26,6 +31,7 @@ _PER_QUATERNION = 2**13
 _PER_OPENING = 256
 _PER_SPEED = 1000
 _PER_LAG = 2**16
+_PER_SLOT = 1, 1000, *(_PER_METRE,) * 3  # 1 + its block's colour, or 0 if it has none; its weight; its half edges
 
 _OPTIONAL = {"lags"}  # groups that a snapshot may leave empty, and so may a replay
 
@@ -51,7 +57,7 @@ class Chunk(NamedTuple):
 
 def groups_of(source: LevelSource) -> tuple[Group, ...]:
     """The groups that a run of this level records. Each is named after its field of the Snapshot."""
-    groups, blocks = [], len(source.file.block)
+    groups, blocks = [], len(source.file.block) + source.file.spare
     shuttles = sum(bool(table.travel) for table in source.file.solid) + sum(bool(z.travel) for z in source.file.zone)
     for number, arm in enumerate(source.arms, 1):
         steps = (_PER_RADIAN,) * len(arm.joint) + (_PER_METRE_OF_BEND,) * 3 * len(arm.segment)
@@ -66,6 +72,7 @@ def groups_of(source: LevelSource) -> tuple[Group, ...]:
         Group("positions", 3 * blocks, (_PER_METRE,)),
         Group("orientations", 4 * blocks, (_PER_QUATERNION,)),
         Group("lags", shuttles, (_PER_LAG,)),
+        *([Group("pool", len(_PER_SLOT) * blocks, _PER_SLOT * blocks)] if source.file.spare else []),
     )
 
 
@@ -100,7 +107,9 @@ class Layout:
             part, _, field = name.rpartition(".")
             holders = [pose.arms[int(part.removeprefix("arm")) - 1] for pose in poses] if part else poses
             values = [getattr(holder, field) for holder in holders]
-            if name in _OPTIONAL:
+            if name == "pool":
+                values = [[cell for block in pool for cell in _slot_cells(block)] for pool in values]
+            elif name in _OPTIONAL:
                 values = [value if len(value) else (0,) * group.columns for value in values]
             table[:, start : start + group.columns] = np.array(values).reshape(len(poses), -1) * group.steps
         rows = [row for tick, happened in events for row in self._event_rows(tick, happened)][-_EVENTS_PER_CHUNK:]
@@ -117,17 +126,19 @@ class Layout:
     def snapshot(self, tick: int, row: Array) -> Snapshot:
         """Whatever the row holds, its indices are those of real blocks and its rotations are rotations."""
         values = {name: row[start : start + g.columns] / g.steps for name, (g, start) in self._known.items()}
-        arms = []
+        cells = values.get("pool", np.zeros(0))
+        arms, pool = [], tuple(_slot_block(*slot) for slot in cells.reshape(-1, len(_PER_SLOT)).tolist())
         for number in range(1, self._arms + 1):
             q, opening, holding = (values[f"arm{number}.{field}"] for field in ("q", "opening", "holding"))
-            arms.append(ArmState(q, min(max(opening.item(), 0.0), 1.0), self._block(holding.item())))
+            held = self._block(holding.item())
+            arms.append(ArmState(q, min(max(opening.item(), 0.0), 1.0), NO_BLOCK if pool and not pool[held] else held))
         orientations = values["orientations"].reshape(-1, 4)
         orientations[~orientations.any(axis=1), 0] = 1.0
         orientations /= np.linalg.norm(orientations, axis=1, keepdims=True)
         progress = tuple(min(max(int(count), 0), self._blocks) for count in values["progress"])
         lags = tuple(min(max(float(lag), -1.0), 1.0) for lag in values.get("lags", ()))
         positions = values["positions"].reshape(-1, 3)
-        return Snapshot(tick, tuple(arms), positions, orientations, progress=progress, lags=lags)
+        return Snapshot(tick, tuple(arms), positions, orientations, progress=progress, lags=lags, pool=pool)
 
     def events(self, rows: Array) -> Iterator[Event]:
         for _, kind, block, x, y, z, speed in rows.tolist():
@@ -145,6 +156,18 @@ class Layout:
 
     def _block(self, index: float) -> int:
         return int(index) if 0 <= index < self._blocks else NO_BLOCK
+
+
+def _slot_cells(block: Block | None) -> tuple[float, ...]:
+    return (1 + COLOURS.index(block.colour), block.weight, *block.box.half) if block else (0,) * len(_PER_SLOT)
+
+
+@lru_cache(maxsize=MOST_BLOCKS)
+def _slot_block(colour: float, weight: float, *half: float) -> Block | None:
+    x, y, z = (max(side, 1 / _PER_METRE) for side in half)
+    return (
+        Block(Box(AT_REST, (x, y, z)), COLOURS[int(colour) - 1], weight=weight) if 1 <= colour <= len(COLOURS) else None
+    )
 
 
 def _rounded(values: Array) -> Array:

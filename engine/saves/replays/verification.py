@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 
 
 def verify(replay: Replay) -> Verdict:
-    recorder = recorded(replay.level, replay.each_command(), like=replay)
+    recorder = recorded(replay.level, replay.each_command(), replay, replay.changes)
     comparable = replay.summary.rules == RULES and not replay.summary.cut
     return Verdict(_problem(replay, recorder.replay()), recorder.run, comparable)
 
@@ -40,6 +40,8 @@ def _problem(claimed: Replay, true: Replay) -> str | None:
         return f"it holds only the first {clock_text(said.ticks)} of its run, so its result cannot be confirmed"
     if (said.won_at, said.failed, said.score, said.medal) != (found.won_at, found.failed, found.score, found.medal):
         return f"it claims {_outcome(said)}, but its commands give {_outcome(found)}"
+    if list(claimed.changes) != list(true.changes):
+        return "it spawns or removes a block where that cannot be done"
     if (said.name, said.key) != (found.name, found.key):
         return "it does not hold the level that it claims"
     if not set(claimed.layout.groups) <= set(groups_of(claimed.source)):
