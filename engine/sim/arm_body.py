@@ -34,7 +34,7 @@ class ArmBody:
 
     def refresh(self, eventful: bool) -> ArmState:
         """Forget what was read from the arrays. Only a tick with events can change the hold."""
-        record, self._grip_before, self._grip = self._record, self._grip, None
+        record, self._grip_before, self._grip = self._record, None, None
         if eventful:
             self._holding = int(record["holding"])
             hold = self._holding, pose_of(record["taken"]), pose_of(record["seated"]), float(record["hold_opening"])

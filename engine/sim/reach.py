@@ -70,7 +70,7 @@ def _is_at(grip: Pose, goal: Pose, tilt: float, offset: Vector, within: float) -
 @helper
 def _slide(arm: ArmArrays, q: Array, goal: Pose, tilt: float, twist: float, offset: Vector) -> None:
     speed_share = _LONGEST_STRIDE / (arm.model["servo_speed"] * TICK)
-    pull = Pull(goal, offset, 1.0, tilt, twist, LONGEST_TURN, 0.0, speed_share, _MOST_STRIDES, 0.0, True)
+    pull = Pull(goal, offset, 1.0, tilt, twist, LONGEST_TURN, 0.0, speed_share, _MOST_STRIDES, 0.0, True, True)
     _approach(arm.hull, q, q, pull, arm.contacts[:0], arm.bodies)
 
 

@@ -86,7 +86,7 @@ def _step(arm: ArmArrays, row: int, grip: Pose, weight: float, pushes: bool, con
     """
     count, tilt = len(arm.hull.joints), weight * arm.model["tilt_weight"]
     pull = Pull(
-        grip, ZERO, weight, tilt, tilt * TWIST_WEIGHT, LONGEST_TURN, 1.0, arm.state["speed_share"], 1, 0.0, pushes
+        grip, ZERO, weight, tilt, tilt * TWIST_WEIGHT, LONGEST_TURN, 1.0, arm.state["speed_share"], 1, 0.0, pushes, True
     )
     return _approach(arm.hull, arm.q[row, :count], arm.q[WISH, :count], pull, arm.contacts[:contacts], arm.bodies)
 

@@ -16,6 +16,8 @@ from engine import paths
 from engine.app.lab.sandbox import MOST_BLOCKS
 from engine.app.widgets import lettering
 from engine.maths.rotation import turn_between
+from engine.saves.replays.replay import read_replay
+from engine.saves.replays.verification import verify
 from engine.sim.snapshot import NO_BLOCK
 
 
@@ -180,13 +182,13 @@ def test_the_view_draws_back_to_keep_the_tool_beside_the_panel(student):
 
 def test_typing_never_drives_the_arm(student):
     student.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_SLASH, key=pygame.K_SLASH, mod=0, unicode="/")
-    blocks = len(student.run.snapshot.positions)
+    blocks = student.run.sim.taken.sum()
     student.press("W A SPACE B V 1 H BACKSPACE")
     student.types("nonsense")
     student.press("D")
     student.rest()
     assert student.lab.q == pytest.approx(student.lab.rig.start, abs=1e-4)
-    assert (len(student.run.snapshot.positions), student.screen.live.viewport.orbit.view) == (blocks, "MANUAL")
+    assert (student.run.sim.taken.sum(), student.screen.live.viewport.orbit.view) == (blocks, "MANUAL")
 
 
 def test_the_menu_takes_the_first_click_after_typing(student):
@@ -203,20 +205,32 @@ def test_a_new_block_disturbs_neither_a_held_one_nor_a_gesture(student):
     student.until(lambda: student.lab.controller.arm.holding != NO_BLOCK)
     student.press("B")
     student.rest()
-    assert sorted(student.run.snapshot.positions[:, 2]) == pytest.approx([0.025, 0.025, 0.075], abs=2e-3)
+    assert sorted(student.run.snapshot.positions[:3, 2]) == pytest.approx([0.025, 0.025, 0.075], abs=2e-3)
     assert np.hypot(*student.run.snapshot.positions[2, :2]) == pytest.approx(0.1375, abs=0.043)
 
 
 @pytest.mark.parametrize("model", EVERY_ARM)
 def test_blocks_come_until_there_is_no_room_and_can_be_cleared(student, model):
     student.opens(model, "Drive")
-    assert len(student.run.snapshot.positions) == 2
+    assert student.run.sim.blocks["alive"].sum() == 2
     for _ in range(MOST_BLOCKS):
         student.lab.spawn()
-    assert len(student.run.snapshot.positions) >= 4 and "No new block" in student.lab.notice
+    assert student.run.sim.taken.sum() >= 4 and "No new block" in student.lab.notice
     student.choose("Clear all")
     student.press("B")
-    assert len(student.run.snapshot.positions) == 1
+    assert student.run.sim.blocks["alive"].sum() == 1
+
+
+def test_the_lab_saves_a_replay_that_is_confirmed_with_its_new_and_cleared_blocks(student, home):
+    student.opens("learm", "Drive")
+    student.press("B")
+    student.choose("Clear all")
+    student.press("B ESCAPE")
+    student.choose("Save a replay")
+    [path] = home.rglob("Lab*.replay")
+    replay = read_replay(path)
+    assert verify(replay).ok and len(replay.changes) == 5
+    assert [sum(map(bool, replay.snapshot(tick).pool)) for tick in (0, replay.ticks)] == [2, 1]
 
 
 def test_the_editor_opens_on_the_labs_blocks(student):
