@@ -69,7 +69,7 @@ class Targets:
             blocks = self._wanted(controller)
         else:
             colour = None if choice == "nearest" else choice
-            blocks = [block for block in self._loose() if colour in (None, self.sim.stage.blocks[block].colour)]
+            blocks = [block for block in self._loose() if colour in (None, self.sim.block(block).colour)]
             blocks.sort(key=lambda block: length(flat(sub(self.sim.position(block), controller.at))))
             blocks.sort(key=lambda block: (self._is_flying(block), bool(colour) and self.needs.is_placed(block)))
         if not blocks:
@@ -179,7 +179,7 @@ class Targets:
         elif wanting:
             zone, goal = zones[wanting[0].zone], wanting[0]
         else:
-            raise Refusal(f"no goal needs this {self.sim.stage.blocks[block].colour} block")
+            raise Refusal(f"no goal needs this {self.sim.block(block).colour} block")
         self._bound_for[block] = goal if goal in wanting else None
         return zone, goal
 

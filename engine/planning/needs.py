@@ -152,7 +152,7 @@ class Needs:
             return self.task_on(controller, destination.on, block)._replace(zone=zone)
         places = Spots(self.run, controller, block)
         if destination.layers > 1:
-            top = (2 * destination.layers - 1) * self.level.stage.blocks[block].box.half[2]
+            top = (2 * destination.layers - 1) * self.sim.block(block).box.half[2]
             heights = [top + headroom * controller.block_size for headroom in _HEADROOMS]
             spots = places.in_zone(zone, 1)
             spots.sort(key=lambda spot: [not can_grab(controller.arm, add_scaled(spot, UP, h)) for h in heights])
@@ -177,7 +177,7 @@ class Needs:
 
     def _work(self, wish: Wish, near: Vector) -> float:
         at, carrier = self.sim.position(wish.block), self.predictor.carrier(wish.block)
-        slowing = sqrt(max(1.0, self.level.stage.blocks[wish.block].weight)) - 1.0
+        slowing = sqrt(max(1.0, self.sim.block(wish.block).weight)) - 1.0
         haul = length(sub(at, self.level.zones[wish.goal.zone].pose[1])) * (_HAUL + _HEAVY_HAUL * slowing)
         along = 0.0
         if carrier and not carrier.shuttle:

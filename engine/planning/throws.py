@@ -63,7 +63,7 @@ class ThrowPlanner(ABC):
     def __init__(self, planner: TaskPlanner, controller: ArmController, lofts: Lofts) -> None:
         assert controller.arm.hold
         self.planner, self.controller, self.hold, self.lofts = planner, controller, controller.arm.hold, lofts
-        self.width = controller.sim.stage.blocks[self.hold.block].box.width
+        self.width = controller.sim.block(self.hold.block).box.width
         self._trials, self._afresh = 0, False
 
     def plan(

@@ -25,7 +25,8 @@ class Run:
         self.model = RunModel(self.sim.model, new_rules(level, self.sim.model))
         self.data = RunData(self.sim.data, new_tally(self.model.rules, self.sim.blocks))
         self.referee = Referee(level, self.sim, self.model.rules, self.data.tally)
-        self.snapshot = self.sim.refresh(self.referee.progress)
+        self.result: Result | None = None
+        self.refresh()
         self.programmed = False  # whoever starts a macro sets it
         self.changes: tuple[tuple[int, Change], ...] = ()  # each with the tick after which it was applied
         self._command = new_command(level.stage.rigs)  # the tick reads its Command from here, so the type is sure
@@ -55,18 +56,13 @@ class Run:
         return list(splits[splits != NEVER].tolist())
 
     @property
-    def result(self) -> Result | None:
-        splits = self.data.tally.splits
-        return Result(splits.item(-1)) if len(splits) and splits.item(-1) != NEVER else None
-
-    @property
     def won_at(self) -> int | None:
-        return result.tick if (result := self.result) and result.won else None
+        return self.result.tick if self.result and self.result.won else None
 
     @property
     def clock(self) -> int:
         """The ticks to show: it stops at the result."""
-        return result.tick if (result := self.result) else self.tick
+        return self.result.tick if self.result else self.tick
 
     @property
     def commands(self) -> Array:
@@ -82,7 +78,14 @@ class Run:
         self._command[...] = command
         self.log.append(self._command)
         self._tick(self.model, self.data, self._command)
+        return self.refresh()
+
+    def refresh(self) -> Snapshot:
+        """Catch up with `data`, after one tick or after a batch of them. The log misses a batch's commands."""
         self.snapshot = self.sim.refresh(self.referee.progress)
+        splits = self.data.tally.splits
+        if not self.result and len(splits) and splits.item(-1) != NEVER:
+            self.result = Result(splits.item(-1))
         return self.snapshot
 
     def apply(self, change: Change) -> None:

@@ -32,7 +32,6 @@ from .snapshot import NO_BLOCK
 
 FINGER_THICKNESS, FINGER_WIDTH, CUP_WIDTH = 0.12, 0.36, 0.5  # blocks
 FINGER_OVERHANG = 0.12  # blocks: how far the fingertips reach past the grip centre
-GRAB_RADIUS = 0.9  # blocks, from the grip centre to the block's
 STROKE_TICKS = 10  # to open or close, and to seat a block
 HALF_CLOSED = 0.5
 SPIN_SHARE = 0.2  # of the gripper's spin that a block leaves with: with more, where a throw ends up is mostly luck

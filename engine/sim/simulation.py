@@ -17,9 +17,10 @@ from .events import read_events
 from .hull import Hull, new_hull
 from .model import Model, new_model
 from .motion import place_boxes
-from .snapshot import Event, Happening, Snapshot
+from .snapshot import Happening, Snapshot
 from .stage import Block, Stage
 
+_POOL_EVENTS = Happening.SPAWN, Happening.REMOVE
 _ROOT_LINKS = 2  # so many may grow out of the stand
 _ROOTED = 0.03  # reaches: such a link passes through a box of the stand that it starts this near to
 
@@ -93,13 +94,12 @@ class Simulation:
         self.data.slots["toggled"][index] = self.blocks["alive"][index]
 
     def refresh(self, progress: tuple[int, ...]) -> Snapshot:
-        """Catch up with the data after a tick, and return all that it shows."""
-        self.tick, count = self.data.header.item(0)
-        events = read_events(self.data.events[:count]) if count else ()
-        for event in events:
-            if event.kind is Happening.SPAWN or event.kind is Happening.REMOVE:
-                self.pool = (*self.pool[: event.block], self._block_after(event), *self.pool[event.block + 1 :])
-        arms = tuple([arm.refresh(count > 0) for arm in self.arms])
+        """Catch up with the data after a tick or more, and return all that it shows."""
+        before, (self.tick, count) = self.tick, self.data.header.item(0)
+        events, skipped = read_events(self.data.events[:count]) if count else (), self.tick > before + 1
+        if skipped or (count and any(event.kind in _POOL_EVENTS for event in events)):
+            self.pool = tuple(map(self._block_in, range(len(self.pool))))
+        arms = tuple([arm.refresh(skipped or count > 0) for arm in self.arms])
         positions, orientations = self._positions.copy(), self._orientations.copy()
         return Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags, self.pool)
 
@@ -109,10 +109,10 @@ class Simulation:
         state += [np.array([*arm.q, arm.opening, arm.holding, self.tick]) for arm in self.arms]
         return hashlib.sha256(b"".join(values.astype("<f8").tobytes() for values in state)).hexdigest()[:16]
 
-    def _block_after(self, event: Event) -> Block | None:
-        slot, (x, y, z) = self.data.slots[event.block], self.blocks["half"][event.block].tolist()
+    def _block_in(self, index: int) -> Block | None:
+        slot, (x, y, z) = self.data.slots[index], self.blocks["half"][index].tolist()
         block = Block(Box(pose_of(slot["start"]), (x, y, z)), COLOURS[slot["colour"]], weight=float(slot["weight"]))
-        return block if event.kind is Happening.SPAWN else None
+        return block if self.blocks["alive"][index] else None
 
     def _root_in_stand(self, arm: ArmBody) -> None:
         """Let the links that grow out of the stand pass through it."""

@@ -60,7 +60,7 @@ def test_a_batch_in_compiled_code_plays_and_judges_as_single_runs_do():
     runs = first, first.copy()
     _play_all(first.model, tuple(run.data for run in runs), np.stack([won.commands, idle], axis=1))
     for run in runs:
-        run.sim.refresh(run.referee.progress)
+        run.refresh()
     assert won.result and (runs[0].result, runs[0].hash()) == (won.result, won.hash())
     assert runs[1].result is None and runs[1].tick == won.tick
 
