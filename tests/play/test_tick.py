@@ -148,3 +148,11 @@ def test_a_replay_shows_and_confirms_blocks_that_came_and_went(tmp_path):
     assert "poses part" in verify(replay).problem
     replay.changes = [(moment, spawn), removal, removal]
     assert "cannot be done" in verify(replay).problem
+
+
+@pytest.mark.parametrize(("size", "sent_back"), [([400, 30, 20], False), ([30, 400, 20], True), (50, True)])
+def test_a_block_goes_back_to_its_start_only_if_no_end_of_it_is_in_reach(size, sent_back):
+    block = f'block = [{{ colour = "red", at = [340, -150, 30], size = {size}, velocity = [0, 700, 0] }}]\n'
+    run = Run(level_of(block + PAD.replace("120, 90", "-100, 150")))
+    command = new_command(run.level.stage.rigs)
+    assert any((Happening.RETURN, 0) in kinds(run.step(command)) for _ in range(200)) == sent_back
