@@ -25,6 +25,7 @@ _LIFTED = 0.02  # blocks from the height: near enough
 _HEIGHT_TICKS = 2.0  # in which a lost height is made up
 _HEIGHT_SHARE = 0.5  # of the level speed, the most that goes on that
 _OFF_LINE_TICKS = 1.0  # of travel: well inside the leash, so that a turn never drags the goal sideways
+_SMOOTHING = 0.1  # of the turn rate that that leaves, a tick: any quicker and it hunts
 _TWIST_LEASH = 0.25  # radians: past this the roll joint is at its limit, so the heading is given up
 _HELD_BACK = 0.25  # of the turn rate: slower than this needs a reason
 
@@ -36,6 +37,7 @@ _TIP = np.dtype(
         ("lift_ticks", np.int64),
         ("active_ticks", np.int64),
         ("on_the_spot", np.bool_),  # only turn keys have been pressed since the tip last moved
+        ("spare_turn", float),  # the share of the turn rate that the tip can spare
         ("held_back", np.bool_),  # on the last tick
         ("lift_speed", float),
         ("planar", np.bool_),  # the arm slides round the edge of its reach, with no height to keep
@@ -127,7 +129,9 @@ def _step(
         tip["on_the_spot"] = False
         return
 
-    allowed = _turn(steering, tip, grip, turn, share * _spare_turn(steering, grip[1], velocity), tool_frame)
+    tip["spare_turn"] += _SMOOTHING * (_spare_turn(steering, grip[1], velocity) - tip["spare_turn"])
+    tip["spare_turn"] = tip["spare_turn"] if length(load(tip["turning"]["rates"])) else 1.0
+    allowed = _turn(steering, tip, grip, turn, share * tip["spare_turn"], tool_frame)
     cause = _steer(steering, q, _keep_height(steering, tip, grip, velocity), servo_share, tip["on_the_spot"])
     if tip["on_the_spot"] and cause == NOTHING and allowed < _HELD_BACK:
         cause = CANNOT_TURN

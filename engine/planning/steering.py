@@ -54,7 +54,7 @@ _LOOK_AHEAD = 1.5  # leashes: the elbow can travel this much further than the gr
 _LEAST_LOOK_AHEAD = 0.05  # blocks
 _SERVO_SHARE = 0.85  # of the servos' speed, so that rounding a command never leaves the arm behind it
 _POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
-_ON_THE_SPOT = 0.002  # the weight of orientation against position while the grip centre must stay still
+_ON_THE_SPOT = 0.001  # the weight of orientation against position while the grip centre must stay still
 _STRAIGHT_WRIST = 0.1  # the tilt's weight where a free wrist's rolls line up: it must give a little, or the tip sticks
 _WRIST_FIRMNESS = 8.0  # that weight is this times the bend's sine squared, so it is whole again at 21°
 _LEAST_BEND = 0.05  # radians that the elbow stays from straight. It costs under 0.04% of the reach
@@ -92,7 +92,8 @@ class Steering(NamedTuple):
     hull: Hull  # the arm's, with joints of its own, whose limits steering narrows
     states: Array  # one STEERING
     posture: Array  # (n,)
-    target: Array  # (n,) the joint values last commanded
+    target: Array  # (n,) the joint values last commanded, before rounding
+    nudged: Array  # (n,) scratch
     bodies: Array
     contacts: Array  # of the last step
     row: Array  # the arm's, in the Command
@@ -109,7 +110,7 @@ def new_steering(arm: ArmBody, row: Array) -> Steering:
     state["wrist"], state["wrist_straight"] = rig.wrist
     state["tilt_joint"], state["ahead"] = rig.tilt_joint, about_z(rig.heading)[0]
     hull, contacts = arm.hull._replace(joints=arm.hull.joints.copy()), np.zeros(MOST_CONTACTS, CONTACT)
-    return Steering(hull, states, rig.posture.copy(), arm.q.copy(), arm.world.bodies, contacts, row)
+    return Steering(hull, states, rig.posture.copy(), arm.q.copy(), arm.q.copy(), arm.world.bodies, contacts, row)
 
 
 @helper
@@ -161,6 +162,15 @@ _command_step = by_address(command_step)
 
 
 @helper
+def _is_on_target(steering: Steering, q: Array) -> bool:
+    """Whether `q` is the last target, but for the rounding of a Command."""
+    on_target = True
+    for index in range(len(q)):
+        on_target &= abs(q[index] - steering.target[index]) * STEPS_PER_RADIAN < steering.hull.joints[index]["scale"]
+    return on_target
+
+
+@helper
 def _guard_elbow(steering: Steering, q: Array, unbend: float) -> None:
     """Narrow the elbow's limits to the side of straight that it is on; or if it is straight, to its usual side."""
     state = steering.states[0]
@@ -184,8 +194,8 @@ def _attainable(steering: Steering, q: Array, grip: Rotation, axes: Rotation) ->
         pointing = grip[2] if state["can_twist"] else pointing
     elif not state["can_lean"] and state["tilt_joint"] != NO_JOINT:
         for index in range(len(q)):
-            steering.target[index] = q[index] + _NUDGE * (index == state["tilt_joint"])
-        hinge = unit(cross(grip[2], grip_of(steering, steering.target)[0][2]))
+            steering.nudged[index] = q[index] + _NUDGE * (index == state["tilt_joint"])
+        hinge = unit(cross(grip[2], grip_of(steering, steering.nudged)[0][2]))
         pointing = unit(add_scaled(pointing, hinge, -dot(pointing, hinge)))
     return pointed(axes, pointing) if length(sub(pointing, axes[2])) > _ROUNDING else axes
 
@@ -209,6 +219,8 @@ def steer(steering: Steering, q: Array, velocity: Vector, speed_share: float, on
     `on_the_spot` keeps the goal where it is, and turns the gripper only as far as it can without leaving it.
     """
     state, hull = steering.states[0], steering.hull
+    if _is_on_target(steering, q):  # near a singularity, to correct the rounding would shake the arm
+        q = steering.target
     grip, at = grip_of(steering, q)
     leash = max(_LEASH_TICKS * TICK * length(velocity), _SHORTEST_LEASH * hull.block_size)
     lead = sub(add_scaled(load(state["goal"]), velocity, TICK), at)

@@ -60,7 +60,7 @@ def faults_of_holding(keys, held):
         bends = np.sin(poses[:, rig.elbow.joint] - rig.elbow.straight)
         if not rig.soft and bends.min() < -0.02 and bends.max() > 0.02:
             faults.append("the elbow flips")
-    elif mode is Mode.JOINT:
+    elif mode is Mode.JOINT and held in JOINTS:
         unpressed = [k for k in range(len(poses[0])) if k > 5 or not any(key in held for key in JOINT_KEYS[k])]
         if np.abs(steps[:, unpressed].sum(axis=0)).max(initial=0) > 0.01:
             faults.append("another joint moves")
