@@ -14,7 +14,7 @@ from ..maths.rotation import Rotation, about_z, multiply, rotate, unrotate
 from ..maths.vector import DOWN, ZERO, Array, Vector, add_scaled, cross, length, scale
 from .abilities import Abilities, find_abilities
 from .arm_file import ArmFile, Band, Triple
-from .folds import Fold, find_elbow, find_tilt_joint, find_wrist
+from .folds import NO_JOINT, Fold, find_elbow, find_tilt_joint, find_wrist
 from .geometry import GRIP_AXES, OPENING, frame_pose, metres, shoulder_index
 from .model import Arm
 
@@ -121,6 +121,8 @@ class Rig:
     @cached_property
     def tilt_joint(self) -> int:
         """The joint that tilts the gripper, on an arm that has only one."""
+        if self.can_lean or not self.can_tilt:
+            return NO_JOINT
         return find_tilt_joint(self.arm.file, rotate(self.arm.tip[0], self.grip_in_tip[0][2]))
 
     @cached_property

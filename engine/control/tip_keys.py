@@ -7,14 +7,24 @@ import numpy as np
 from ..arms.tolerances import PARALLEL
 from ..jit import by_address, helper, kernel, specialised
 from ..maths.pose import Pose
-from ..maths.rotation import Rotation, pointed, rolled, store_rotation, twist_between
+from ..maths.rotation import Rotation, pointed, store_rotation
 from ..maths.vector import ZERO, Array, Vector, add_scaled, capped, clamp, dot, length, load, scale, store, sub, unit
 from ..physics.bodies import Record
 from ..planning.controller import ArmController
 from ..planning.steering import CANNOT_TURN, NOTHING, Steering, command_joints, grip_of, steer, wanted_axes
 from ..sim.clock import TICK, ticks
 from .throttle import sets_off, throttled
-from .turning import TURNING, detent_near, governor, is_lost, tilt_direction, turn_axes, turn_gripper
+from .turning import (
+    TURNING,
+    choose_tilt_axis,
+    detent_near,
+    governor,
+    is_lost,
+    track_tilt_axis,
+    turn_axes,
+    turn_gripper,
+    within_twist_leash,
+)
 
 _TURN_RATE = radians(170.0)  # a second: a right angle takes about half a second
 _TURN_SHARE = 0.57  # of the servos' speed, leaving them enough to keep the grip where it is
@@ -26,7 +36,6 @@ _HEIGHT_TICKS = 2.0  # in which a lost height is made up
 _HEIGHT_SHARE = 0.5  # of the level speed, the most that goes on that
 _OFF_LINE_TICKS = 1.0  # of travel: well inside the leash, so that a turn never drags the goal sideways
 _SMOOTHING = 0.1  # of the turn rate that that leaves, a tick: any quicker and it hunts
-_TWIST_LEASH = 0.25  # radians: past this the roll joint is at its limit, so the heading is given up
 _HELD_BACK = 0.25  # of the turn rate: slower than this needs a reason
 
 _TIP = np.dtype(
@@ -90,7 +99,7 @@ class TipKeys:
     def turn_axes(self) -> Rotation:
         """What the twist, tilt and lean keys would turn the gripper about, in tip mode."""
         steering = self.controller.steering
-        return turn_axes(steering, tilt_direction(steering, self.controller.at))
+        return turn_axes(steering, choose_tilt_axis(steering, self.controller.at))
 
 
 @kernel
@@ -131,7 +140,7 @@ def _step(
 
     tip["spare_turn"] += _SMOOTHING * (_spare_turn(steering, grip[1], velocity) - tip["spare_turn"])
     tip["spare_turn"] = tip["spare_turn"] if length(load(tip["turning"]["rates"])) else 1.0
-    allowed = _turn(steering, tip, grip, turn, share * tip["spare_turn"], tool_frame)
+    allowed = _turn(steering, tip, q, grip, turn, share * tip["spare_turn"], tool_frame)
     cause = _steer(steering, q, _keep_height(steering, tip, grip, velocity), servo_share, tip["on_the_spot"])
     if tip["on_the_spot"] and cause == NOTHING and allowed < _HELD_BACK:
         cause = CANNOT_TURN
@@ -149,7 +158,7 @@ def _spare_turn(steering: Steering, at: Vector, velocity: Vector) -> float:
 
 
 @helper
-def _turn(steering: Steering, tip: Record, grip: Pose, keys: Vector, share: float, tool_frame: bool) -> float:
+def _turn(steering: Steering, tip: Record, q: Array, grip: Pose, keys: Vector, share: float, tool_frame: bool) -> float:
     """Turn the wanted axes for a tick. Returns the share of the turn that the arm could follow."""
     state, turning = steering.states[0], tip["turning"]
     was_turning = length(load(turning["rates"])) > 0.0
@@ -165,16 +174,14 @@ def _turn(steering: Steering, tip: Record, grip: Pose, keys: Vector, share: floa
     elif not was_turning and not tip["lift_ticks"] and is_lost(grip[0], axes):
         pointing = grip[0][2]  # as joint mode left it
     else:
-        if length(sub(keys, load(turning["keys"]))) > 0.0 < length(keys):
-            store(turning["out"], tilt_direction(steering, grip[1]))
+        track_tilt_axis(steering, turning, q, grip, keys)
         angles = scale(rates, share * turning["top_rate"] * TICK)
         axes, allowed = turn_gripper(steering, turning, grip, angles, tool_frame)
     store(turning["keys"], ZERO if length(pointing) else keys)
     axes = pointed(axes, pointing) if length(pointing) else axes
-    twist = twist_between(grip[0], axes) * state["can_twist"]
-    if abs(twist) > _TWIST_LEASH:
-        axes = rolled(axes, clamp(twist, -_TWIST_LEASH, _TWIST_LEASH) - twist)
-        allowed = 0.0 if rates[0] else allowed
+    if state["can_twist"]:
+        axes, gave_up = within_twist_leash(grip[0], axes)
+        allowed = 0.0 if gave_up and rates[0] else allowed
     store_rotation(state["axes"], axes)
     return allowed
 

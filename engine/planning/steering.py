@@ -55,6 +55,7 @@ _LEAST_LOOK_AHEAD = 0.05  # blocks
 _SERVO_SHARE = 0.85  # of the servos' speed, so that rounding a command never leaves the arm behind it
 _POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
 _ON_THE_SPOT = 0.001  # the weight of orientation against position while the grip centre must stay still
+_STEPS_ON_THE_SPOT = 4  # a tick: one long step strays enough to damp the next, and the turn judders
 _STRAIGHT_WRIST = 0.1  # the tilt's weight where a free wrist's rolls line up: it must give a little, or the tip sticks
 _WRIST_FIRMNESS = 8.0  # that weight is this times the bend's sine squared, so it is whole again at 21°
 _LEAST_BEND = 0.05  # radians that the elbow stays from straight. It costs under 0.04% of the reach
@@ -187,16 +188,23 @@ def _guard_elbow(steering: Steering, q: Array, unbend: float) -> None:
 
 
 @helper
+def tilt_hinge(steering: Steering, q: Array, grip: Rotation) -> Vector:
+    """What the gripper tilts about, if only one joint tilts it. Otherwise ZERO."""
+    joint = steering.states[0]["tilt_joint"]
+    if joint == NO_JOINT:
+        return ZERO
+    for index in range(len(q)):
+        steering.nudged[index] = q[index] + _NUDGE * (index == joint)
+    return unit(cross(grip[2], grip_of(steering, steering.nudged)[0][2]))
+
+
+@helper
 def _attainable(steering: Steering, q: Array, grip: Rotation, axes: Rotation) -> Rotation:
     """`axes`, less what the arm lacks the joints for. With one tilting joint, a tilt turns with the base."""
-    state, pointing = steering.states[0], axes[2]
-    if not state["can_tilt"]:
-        pointing = grip[2] if state["can_twist"] else pointing
-    elif not state["can_lean"] and state["tilt_joint"] != NO_JOINT:
-        for index in range(len(q)):
-            steering.nudged[index] = q[index] + _NUDGE * (index == state["tilt_joint"])
-        hinge = unit(cross(grip[2], grip_of(steering, steering.nudged)[0][2]))
-        pointing = unit(add_scaled(pointing, hinge, -dot(pointing, hinge)))
+    state, hinge = steering.states[0], tilt_hinge(steering, q, grip)
+    pointing = unit(add_scaled(axes[2], hinge, -dot(axes[2], hinge)))
+    if state["can_twist"] and not state["can_tilt"]:
+        pointing = grip[2]
     return pointed(axes, pointing) if length(sub(pointing, axes[2])) > _ROUNDING else axes
 
 
@@ -233,8 +241,9 @@ def steer(steering: Steering, q: Array, velocity: Vector, speed_share: float, on
     _guard_elbow(steering, q, 0.0 if on_the_spot else _UNBEND)
     tilt, twist = _weights(state, q, on_the_spot)
     goal, skin = (axes, load(state["goal"])), SKIN * hull.block_size
-    share = _SERVO_SHARE * speed_share
-    pull = Pull(goal, ZERO, 1.0, tilt, twist, MOST_TURN, _POSTURE_SHARE, share, 1, skin, pushes=True, slides=True)
+    steps = _STEPS_ON_THE_SPOT if on_the_spot else 1
+    drift, share = _POSTURE_SHARE / steps, _SERVO_SHARE * speed_share / steps
+    pull = Pull(goal, ZERO, 1.0, tilt, twist, MOST_TURN, drift, share, steps, skin, pushes=True, slides=True)
     travel = max(leash, MOST_TURN * _HAND * hull.reach * on_the_spot)
     cause = _command_step(steering, q, steering.posture, pull, travel)
     if state["elbow"] != NO_JOINT:

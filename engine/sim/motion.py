@@ -159,6 +159,7 @@ def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
     n = len(q)
     twists, bias, step, problem = np.empty((n, 6)), np.empty(n), np.empty(n), new_problem(n, len(contacts))
     causes, cause = np.empty(len(contacts), np.int64), -1
+    opened = np.zeros(len(contacts))  # reaches, by the steps so far
     for _ in range(pull.steps):
         for i in range(n):
             low, high, size = hull.joints[i]["low"], hull.joints[i]["high"], hull.joints[i]["scale"]
@@ -179,11 +180,14 @@ def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
             for i in range(0 if pull.slides else n):
                 wall[i] *= wish[i] != q[i]
             if inner(wall, wall) > _LEAST_LEVERAGE:
-                problem.targets[TASKS + count], causes[count] = (skin - contact["gap"]) / hull.reach, n + index
+                problem.targets[TASKS + count] = (skin - contact["gap"]) / hull.reach - opened[index]
+                causes[count] = index
                 count += 1
         hardest = minimise(problem, count, damping, bias, step)
-        cause = hardest if hardest < n else causes[hardest - n]
+        cause = hardest if hardest < n else n + causes[hardest - n]
         _within_speeds(hull, step, pull.speed_share)
+        for row in range(count):
+            opened[causes[row]] += inner(problem.rows[TASKS + row], step)
         moved = 0.0
         for i in range(n):
             joint = hull.joints[i]

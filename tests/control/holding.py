@@ -9,7 +9,7 @@ from engine.control.actions import JOINT_KEYS, MOVE_KEYS, TURN_KEYS, Action, Inp
 MOVES, TURNS, JOINTS = ([key for pair in pairs for key in pair] for pairs in (MOVE_KEYS, TURN_KEYS, JOINT_KEYS))
 TICKS = 1200
 TREMOR = np.radians(0.02)  # a joint that turns back by less than this in a tick is not seen to
-MOST_REVERSALS = 4  # in a quarter of a second
+MOST_REVERSALS = 6  # in a quarter of a second: sliding round a corner takes a few, and a shake has thirty
 MOST_DRIFT = 0.005  # reaches, that the grip centre may move while it only turns
 
 
