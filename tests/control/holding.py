@@ -5,6 +5,8 @@ from arm_models import model, random_poses
 from keyboard import Keyboard
 
 from engine.control.actions import JOINT_KEYS, MOVE_KEYS, TURN_KEYS, Action, Input, Mode
+from engine.physics.bodies import copied
+from engine.sim.motion import place_boxes
 
 MOVES, TURNS, JOINTS = ([key for pair in pairs for key in pair] for pairs in (MOVE_KEYS, TURN_KEYS, JOINT_KEYS))
 TICKS = 1200
@@ -15,11 +17,13 @@ MOST_DRIFT = 0.005  # reaches, that the grip centre may move while it only turns
 
 def clear_start(name, random):
     """Any pose that touches nothing. In one of three, half of the joints are straight or at a limit."""
-    arm, controller = model(name), Keyboard(model=name).command_source.controller
+    arm, body = model(name), Keyboard(model=name).arm
+    boxes = copied(body.boxes)
     for q in random_poses(arm, 3000, random.integers(1 << 30)):
         if random.random() < 1 / 3:
             q = np.clip(q * random.choice([0, 9, 1, 1], len(q)), *np.clip(arm.limits.T, -np.pi, np.pi))
-        if not len(controller.arm.touches(controller.boxes_at(q, 0.0)[0])):
+        place_boxes(body.hull, q, boxes, 0.0, False)
+        if not len(body.touches(boxes)):
             return q
     raise AssertionError(f"{name} has no clear pose")
 
