@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.pose import Pose, compose, pose_of
+from ..kinematics.chain import link_frame
+from ..maths.pose import Pose, compose
 from ..maths.rotation import unrotate
-from ..maths.vector import Array, add, cross, load, scale, sub
+from ..maths.twist import load_twist, velocity_at
+from ..maths.vector import Array, scale
 from .model import Arm
 
 _LEAST_RANGE = 0.02  # rad: a joint whose limits are closer than this is locked
@@ -41,11 +43,10 @@ def _general_poses(arm: Arm) -> Array:
 
 def _grip_jacobian(arm: Arm, q: Array, grip_in_tip: Pose) -> Array:
     """(n, 6) in the grip's axes: its centre's velocity in reaches, and then its spin, for a radian of each joint."""
-    tip = pose_of(arm.fk(q))
-    axes, centre = compose(tip, grip_in_tip)
+    twists = np.zeros((len(q), 6))
+    # Uncompiled, so that a warm-up can place an arm without compiling the arms' kernels a second time.
+    axes, centre = compose(link_frame(arm.chain, q, len(arm.chain) + 1, 1.0, twists), grip_in_tip)
     rows = []
-    for column in arm.jacobian(q).T * arm.scales[:, None]:
-        spin = load(column[3:])
-        velocity = add(load(column), cross(spin, sub(centre, tip[1])))
-        rows.append((*scale(unrotate(axes, velocity), 1.0 / arm.reach), *unrotate(axes, spin)))
+    for twist in map(load_twist, twists * arm.scales[:, None]):
+        rows.append((*scale(unrotate(axes, velocity_at(twist, centre)), 1.0 / arm.reach), *unrotate(axes, twist[1])))
     return np.array(rows)

@@ -13,7 +13,7 @@ import msgspec
 
 from .. import files, paths
 from ..bots.trials import Trial, Trials, medals_from, trials_for, typical, won
-from ..control.warm_up import warm_up
+from ..bots.warm_up import warm_up
 from ..errors import InputError, Refusal
 from ..files import writing
 from ..macros.macro_file import read_macro

@@ -1,5 +1,6 @@
 """Tip mode and tool-frame mode: the keys move the gripper, and the joints follow. One kernel does a whole tick."""
 
+from collections.abc import Callable
 from math import radians
 
 import numpy as np
@@ -36,11 +37,13 @@ _HEIGHT_TICKS = 2.0  # in which a lost height is made up
 _HEIGHT_SHARE = 0.5  # of the level speed, the most that goes on that
 _OFF_LINE_TICKS = 1.0  # of travel: well inside the leash, so that a turn never drags the goal sideways
 _SMOOTHING = 0.1  # of the turn rate that that leaves, a tick: any quicker and it hunts
+_NEW_ORDER = 0.05  # a change in the keys, or in the stick, that is more than a tremble
 _HELD_BACK = 0.25  # of the turn rate: slower than this needs a reason
 
 _TIP = np.dtype(
     [
         ("velocity", float, 3),  # as a share of top speed
+        ("direction", float, 3),  # of the keys, on the tick before
         ("held", float),  # seconds
         ("height", float),  # kept while no key asks for another, so that sliding does not lose it
         ("lift_ticks", np.int64),
@@ -66,7 +69,7 @@ class TipKeys:
         tip = self._tips[0]
         tip["height"], tip["lift_speed"], tip["planar"] = controller.at[2], rig.tip_speed, bool(rig.plane)
         tip["turning"]["top_rate"] = self.turn_rate
-        self._step = specialised(_step, controller.steering, self._tips, rig.start, ZERO, ZERO, 1.0, 1.0, 1.0, False)
+        self._step = compiled_step(controller.steering)
 
     @property
     def height(self) -> float:
@@ -93,13 +96,17 @@ class TipKeys:
     def step(self, direction: Vector, turn: Vector, share: float, tool_frame: bool) -> None:
         """`direction` is in the world; `turn` is twist, tilt and lean; `share` is of the top speed."""
         controller, arm = self.controller, self.controller.arm
-        speeds = share, controller.speed, arm.speed_share
-        self._step(controller.steering, self._tips, arm.q, direction, turn, *speeds, tool_frame)
+        speed, servos = controller.speed, arm.speed_share
+        self._step(controller.steering, self._tips, arm.live_q, direction, turn, share, speed, servos, tool_frame)
 
     def turn_axes(self) -> Rotation:
         """What the twist, tilt and lean keys would turn the gripper about, in tip mode."""
         steering = self.controller.steering
         return turn_axes(steering, choose_tilt_axis(steering, self.controller.at))
+
+
+def compiled_step(steering: Steering) -> Callable[..., None]:
+    return specialised(_step, steering, np.zeros(1, _TIP), steering.target, ZERO, ZERO, 1.0, 1.0, 1.0, False)
 
 
 @kernel
@@ -119,6 +126,9 @@ def _step(
     pressed, fresh = length(direction) + length(turn) > 0.0, sets_off(load(tip["velocity"]), direction)
     throttle, tip["held"] = throttled(load(tip["velocity"]), tip["held"], direction)
     store(tip["velocity"], throttle)
+    if length(sub(direction, load(tip["direction"]))) + length(sub(turn, load(tip["turning"]["keys"]))) > _NEW_ORDER:
+        state["calm"] = 1.0
+    store(tip["direction"], direction)
     velocity = scale(throttle, share * top_speed)
     if pressed or tip["lift_ticks"] or length(velocity) + length(load(tip["turning"]["rates"])) > 0.0:
         tip["active_ticks"] = _SETTLE_TICKS + 1

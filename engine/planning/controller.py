@@ -95,7 +95,7 @@ class ArmController:
         self.set_joints(self.arm.q)
 
     def reset_goal(self) -> None:
-        self._state["goal"] = self.at
+        self._state["goal"], self._state["calm"] = self.at, 1.0
 
     def orient(self, axes: Rotation) -> None:
         """Want the gripper to have these axes."""

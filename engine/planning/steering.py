@@ -60,6 +60,9 @@ _STRAIGHT_WRIST = 0.1  # the tilt's weight where a free wrist's rolls line up: i
 _WRIST_FIRMNESS = 8.0  # that weight is this times the bend's sine squared, so it is whole again at 21°
 _LEAST_BEND = 0.05  # radians that the elbow stays from straight. It costs under 0.04% of the reach
 _UNBEND = 0.005  # radians a tick, at which an elbow that is straighter than that is bent
+_TREMOR = 1e-4  # radians: a joint that turns back by less is not seen to
+_CALMING, _RECOVERY = 0.5, 1.05  # of the speed, in a tick that zigzags and in one that does not
+_CALMEST = 0.001  # so that it can recover in a second or so
 _NUDGE = 0.01  # radians of a joint, to see which way it turns the gripper
 _ROUNDING = 1e-9  # of a unit vector
 _HAND = 0.3  # reaches: about how far the wrist is from the grip, and so how far it goes for a radian of turn
@@ -70,6 +73,10 @@ STEERING = np.dtype(
         ("goal", float, 3),
         ("axes", float, (3, 3)),  # wanted of the gripper
         ("last_at", float, 3),  # the grip centre at the step before
+        (
+            "calm",
+            float,
+        ),  # the share of the servos' speed that is left after chatter. Whatever gives a new order sets it to 1
         ("cause", np.int64),  # what is holding the arm back
         # The rest is constant.
         ("can_tilt", np.bool_),
@@ -94,6 +101,7 @@ class Steering(NamedTuple):
     states: Array  # one STEERING
     posture: Array  # (n,)
     target: Array  # (n,) the joint values last commanded, before rounding
+    past: Array  # (3, n) the joint values at the last steps, the latest first
     nudged: Array  # (n,) scratch
     bodies: Array
     contacts: Array  # of the last step
@@ -104,14 +112,15 @@ def new_steering(arm: ArmBody, row: Array) -> Steering:
     rig, states = arm.rig, np.zeros(1, STEERING)
     state = states[0]
     state["axes"], state["goal"] = arm.grip
-    state["cause"] = NOTHING
+    state["calm"], state["cause"] = 1.0, NOTHING
     state["can_tilt"], state["can_lean"], state["can_twist"] = rig.can_tilt, rig.can_lean, rig.can_twist
     state["elbow"], state["elbow_straight"] = rig.elbow
     state["elbow_limits"] = rig.arm.limits[rig.elbow.joint]
     state["wrist"], state["wrist_straight"] = rig.wrist
     state["tilt_joint"], state["ahead"] = rig.tilt_joint, about_z(rig.heading)[0]
     hull, contacts = arm.hull._replace(joints=arm.hull.joints.copy()), np.zeros(MOST_CONTACTS, CONTACT)
-    return Steering(hull, states, rig.posture.copy(), arm.q.copy(), arm.q.copy(), arm.world.bodies, contacts, row)
+    posture, past = rig.posture.copy(), np.tile(arm.q, (3, 1))
+    return Steering(hull, states, posture, arm.q.copy(), past, arm.q.copy(), arm.world.bodies, contacts, row)
 
 
 @helper
@@ -172,6 +181,21 @@ def _is_on_target(steering: Steering, q: Array) -> bool:
 
 
 @helper
+def _calm_chatter(steering: Steering, q: Array) -> float:
+    """The share of the servos' speed to use. It falls while any joint zigzags, as when a link rocks on an edge."""
+    state, past, zigzag = steering.states[0], steering.past, 0.0
+    for i in range(len(q)):
+        joint = steering.hull.joints[i]
+        last, before, earlier = q[i] - past[0, i], past[0, i] - past[1, i], past[1, i] - past[2, i]
+        if last * before < 0.0 and before * earlier < 0.0 and min(abs(last), abs(before)) > _TREMOR * joint["scale"]:
+            zigzag = max(zigzag, abs(last) / (joint["speed"] * TICK))
+        past[0, i], past[1, i], past[2, i] = q[i], past[0, i], past[1, i]
+    calm = _CALMING * min(state["calm"], zigzag) if zigzag else _RECOVERY * state["calm"]
+    state["calm"] = clamp(calm, _CALMEST, 1.0)
+    return state["calm"]
+
+
+@helper
 def _guard_elbow(steering: Steering, q: Array, unbend: float) -> None:
     """Narrow the elbow's limits to the side of straight that it is on; or if it is straight, to its usual side."""
     state = steering.states[0]
@@ -227,6 +251,7 @@ def steer(steering: Steering, q: Array, velocity: Vector, speed_share: float, on
     `on_the_spot` keeps the goal where it is, and turns the gripper only as far as it can without leaving it.
     """
     state, hull = steering.states[0], steering.hull
+    calm = _calm_chatter(steering, q)
     if _is_on_target(steering, q):  # near a singularity, to correct the rounding would shake the arm
         q = steering.target
     grip, at = grip_of(steering, q)
@@ -242,7 +267,7 @@ def steer(steering: Steering, q: Array, velocity: Vector, speed_share: float, on
     tilt, twist = _weights(state, q, on_the_spot)
     goal, skin = (axes, load(state["goal"])), SKIN * hull.block_size
     steps = _STEPS_ON_THE_SPOT if on_the_spot else 1
-    drift, share = _POSTURE_SHARE / steps, _SERVO_SHARE * speed_share / steps
+    drift, share = _POSTURE_SHARE / steps, _SERVO_SHARE * speed_share * calm / steps
     pull = Pull(goal, ZERO, 1.0, tilt, twist, MOST_TURN, drift, share, steps, skin, pushes=True, slides=True)
     travel = max(leash, MOST_TURN * _HAND * hull.reach * on_the_spot)
     cause = _command_step(steering, q, steering.posture, pull, travel)

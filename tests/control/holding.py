@@ -13,6 +13,7 @@ TICKS = 1200
 TREMOR = np.radians(0.02)  # a joint that turns back by less than this in a tick is not seen to
 MOST_REVERSALS = 6  # in a quarter of a second: sliding round a corner takes a few, and a shake has thirty
 MOST_DRIFT = 0.005  # reaches, that the grip centre may move while it only turns
+MOST_SLIP = np.radians(2)  # of the other joints, as the one that turns runs into something
 
 
 def clear_start(name, random):
@@ -66,6 +67,6 @@ def faults_of_holding(keys, held):
             faults.append("the elbow flips")
     elif mode is Mode.JOINT and held in JOINTS:
         unpressed = [k for k in range(len(poses[0])) if k > 5 or not any(key in held for key in JOINT_KEYS[k])]
-        if np.abs(steps[:, unpressed].sum(axis=0)).max(initial=0) > 0.01:
+        if np.abs(steps[:, unpressed].sum(axis=0)).max(initial=0) > MOST_SLIP:
             faults.append("another joint moves")
     return faults

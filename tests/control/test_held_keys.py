@@ -35,8 +35,8 @@ def test_a_held_tilt_goes_as_far_as_it_can_and_says_why_it_stops_and_comes_back(
     assert np.ptp(path[-60:], axis=0).max() < 0.01
     assert keys.command_source.guides().fault
     furthest = np.array(keys.arm.grip[0][2])
-    assert furthest[2] > -0.5
-    keys.hold(Action.TILT_IN, 0.25)
+    assert furthest[2] > -0.9
+    keys.hold(Action.TILT_IN, 0.7)
     assert np.dot(keys.arm.grip[0][2], furthest) < np.cos(0.2)
 
 

@@ -70,7 +70,7 @@ def test_warming_up_exporting_and_drawing_at_once_is_safe(tmp_path):
     replay, size = won_replay(), (160, 90)
     alone = picture(replay.level, size=size).tobytes()
     with ThreadPoolExecutor(4) as pool:
-        warmed = pool.map(warming._warm_up, ["view", "control"])
+        warmed = pool.map(warming._warm_up, ["view", "bots"])
         exported = pool.submit(list, export(replay, tmp_path / "run.gif", size=size))
         assert set(pool.map(lambda _: picture(replay.level, size=size).tobytes(), range(6))) == {alone}
         assert list(warmed) and exported.result()

@@ -19,7 +19,8 @@ from ... import paths
 
 # Each layer, and those whose kernels it calls from Python, which it waits for so as not to compile them again.
 # They start in this order, one to a core, so that the longest chain is never kept waiting.
-LAYERS = {"physics": (), "arms": (), "sim": (), "view": (), "play": (), "control": ("physics", "sim", "play")}
+LAYERS: dict[str, tuple[str, ...]] = dict.fromkeys(("physics", "arms", "sim", "view", "play", "control"), ())
+LAYERS["bots"] = "physics", "sim", "play", "control"
 
 _ENGINE = __package__.rsplit(".", 2)[0]
 _COMPILED_FUNCTION = re.compile(r"^@(?:\w*kernel|helper|inlined|_function)", re.MULTILINE)
