@@ -253,9 +253,10 @@ def test_a_set_run_counts_abandoned_attempts_and_keeps_its_splits(newcomer, tmp_
     for _ in entries:
         newcomer.win()
         times.append(newcomer.screen.time)
+        stored = Records().set_runs.best(pair)  # before the player goes on
         newcomer.press("RETURN")
     assert newcomer.at == "SetResults" and clock_text(wasted + sum(times)) in newcomer.reads
-    assert Records().set_runs.best(pair) == (wasted + times[0], times[1])
+    assert stored == (wasted + times[0], times[1])
 
 
 def test_an_unexpected_error_saves_the_run_and_says_where(driver, home, capsys):

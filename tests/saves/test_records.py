@@ -4,12 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sample_runs import DROP, FIXTURES, claiming, full_disk, won_replay, write
 
+from engine.control.command_source import CommandSource
+from engine.macros.macro_file import read_macro
+from engine.macros.program import start_macro
 from engine.play.catalogue import Entry, LevelSet, entry_at, entry_for, find_level, next_level, user_set
+from engine.play.level import build_level
 from engine.play.level_file import Medals
 from engine.play.medals import clock_text, medal, next_medal
+from engine.play.run import Run
 from engine.saves import records as records_module
 from engine.saves.records import Records
 from engine.saves.replays.library import save_replay, saved_replays
+from engine.saves.replays.recorder import Recorder
+from engine.saves.replays.verification import verify
+from engine.sim.command import new_command
 
 
 @pytest.fixture
@@ -159,6 +167,27 @@ def test_levels_with_the_same_file_name_have_records_of_their_own(home, tmp_path
     Records().submit(won, run(200))
     assert [Records().is_finished(level) for level in (won, *others)] == [True, False, False, False]
     assert (find_level("B/one"), find_level("one"), next_level(others[0])) == (others[0], others[1], others[1])
+
+
+@pytest.mark.slow
+def test_a_win_after_more_than_an_hour_is_a_record_that_verifies():
+    entry = find_level("first-lift")
+    recorder = Recorder(run := Run(build_level(entry.source)))
+    still, source = new_command(run.level.stage.rigs), CommandSource(run.sim)
+    for _ in range(3610 * 120):
+        recorder.step(still)
+    start_macro(run, source, macro := read_macro(FIXTURES / "player-1" / "macros" / "Zoë's fetch.toml"))
+    for _ in range(1200):
+        recorder.step(source.command())
+    assert Records().submit(entry, recorder.replay([macro])).improved
+    best = Records().best(entry, "program")
+    assert best.ticks > 3610 * 120
+    assert verify(best.replay()).ok
+
+
+def test_a_win_that_outlasts_its_replay_is_a_record_too(entry):
+    assert Records().submit(entry, run(5000, cut=True)).improved
+    assert Records().best(entry).replay().summary.won_at == 5000
 
 
 def test_a_home_that_cannot_be_made_is_reported(entry, home):

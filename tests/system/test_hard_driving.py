@@ -160,7 +160,7 @@ def test_an_arm_wades_through_two_thousand_blocks(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_run_goes_on_past_an_hour_and_its_replay_keeps_that_hour(tmp_path):
+def test_a_run_goes_on_past_an_hour_and_its_replay_keeps_it_all(tmp_path):
     recorder = Recorder(run := Run(level_with(tmp_path, block=blocks(2))))
     commands = wild_commands(run, random.Random(0))
     while run.tick < MOST_TICKS + 2400:
