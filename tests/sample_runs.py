@@ -1,6 +1,7 @@
 """Small levels and runs for the tests of files and commands. They need no planner, so they suit any arm."""
 
 import errno
+import zlib
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -82,3 +83,9 @@ def claiming(replay, **claims):
 def full_disk():
     with patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
         yield
+
+
+def header_of(replay):
+    """The JSON of its file's second section."""
+    content = replay.to_bytes()
+    return zlib.decompressobj().decompress(content[32 + int.from_bytes(content[24:28], "little") :])

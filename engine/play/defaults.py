@@ -12,9 +12,6 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from ..tables import Table
-from .level_file import LevelSource
-
 _ZERO = [0, 0, 0]
 _MOVING = {"travel": None, "period": 6}
 
@@ -44,20 +41,22 @@ _describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 def with_every_field(value: Any) -> Any:
     """Tables as plain data that states their defaults too."""
-    if isinstance(value, Table):
-        return {name: with_every_field(field) for name, field in msgspec.structs.asdict(value).items()}
+    if isinstance(value, msgspec.Struct):
+        config, fields = value.__struct_config__, msgspec.structs.asdict(value)
+        tag = {config.tag_field: config.tag} if config.tag_field else {}
+        return tag | {name: with_every_field(field) for name, field in fields.items()}
     return [with_every_field(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-def stored_source(data: Any) -> LevelSource:
-    """The level that a replay holds. Raises msgspec.ValidationError."""
-    return msgspec.convert(_completed(data, _describe(LevelSource)), LevelSource)
+def from_stored(data: Any, schema: Any) -> Any:
+    """The tables that a replay holds as `data`. Raises msgspec.ValidationError."""
+    return msgspec.convert(_completed(data, _describe(schema)), schema)
 
 
 def _completed(value: Any, wanted: inspect.Type) -> Any:
     for option in wanted.types if isinstance(wanted, inspect.UnionType) else (wanted,):
         match option, value:
-            case inspect.StructType(), dict():
+            case inspect.StructType(), dict() if value.get(option.tag_field) == option.tag:
                 table = FIRST_DEFAULTS.get(option.cls.__name__, {}) | value
                 for field in (field for field in option.fields if field.name in table):
                     table[field.name] = item = _completed(table[field.name], field.type)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sample_runs import DROP, claiming, won_replay, write
+from sample_runs import DROP, claiming, header_of, won_replay, write
 from staging import level_of
 
 from engine.errors import InputError
@@ -35,17 +35,12 @@ def refusal(path):
 def forged(path, header=None, chunks=None, pages=None, **claims):
     """With a right checksum, as someone who meant it would make it."""
     true = won_replay()
-    sections = header or zlib.compress(true_header()), *(pages or true.pages), *(chunks or true.chunks)
+    sections = header or zlib.compress(header_of(won_replay())), *(pages or true.pages), *(chunks or true.chunks)
     return write(path / "forged.replay", replay_file.encode(msgspec.to_builtins(true.summary) | claims, sections))
 
 
-def true_header(replay=None):
-    content = (replay or won_replay()).to_bytes()
-    return zlib.decompressobj().decompress(content[32 + int.from_bytes(content[24:28], "little") :])
-
-
 def header_with(**fields):
-    return zlib.compress(msgspec.json.encode(msgspec.json.decode(true_header()) | fields))
+    return zlib.compress(msgspec.json.encode(msgspec.json.decode(header_of(won_replay())) | fields))
 
 
 def watch(replay):
@@ -153,6 +148,7 @@ def test_a_level_without_its_arm_is_refused(tmp_path):
         {"chunks": [[240, 0], [61, 2]]},
         {"chunks": [[0, 2], [301, 1]]},
         {"level": 7},
+        {"changes": [[0, {"type": "Spawn", "block": {"colour": "red"}}]]},
     ],
 )
 def test_a_header_that_does_not_fit_is_refused(fields, tmp_path):
@@ -163,7 +159,7 @@ def test_a_header_that_does_not_fit_is_refused(fields, tmp_path):
 @given(st.integers(0, 1), st.lists(st.tuples(st.integers(0, 10**6), st.integers(0, 255)), min_size=1, max_size=6))
 def test_any_bytes_in_the_level_or_the_track_are_refused_or_safe(tmp_path, part, edits):
     true = won_replay()
-    sections = [bytearray(true_header()), bytearray(zlib.decompress(true.chunks[1]))]
+    sections = [bytearray(header_of(won_replay())), bytearray(zlib.decompress(true.chunks[1]))]
     for place, value in edits:
         sections[part][place % len(sections[part])] = value
     source, chunk = map(zlib.compress, sections)

@@ -1,3 +1,4 @@
+import json
 import random
 import tomllib
 import zlib
@@ -7,24 +8,26 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
-from sample_runs import DROP, FIXTURES, claiming, waving, won_replay, write
+from sample_runs import DROP, FIXTURES, claiming, header_of, waving, won_replay, write
 from staging import level_of
 
 from engine import paths
 from engine.arms.arm_file import shipped_arms
 from engine.control.actions import NOTHING, Action
 from engine.macros.macro_file import as_macro, read_macro
+from engine.play.changes import Remove, Spawn
 from engine.play.command_log import CommandLog
 from engine.play.level import load_level
+from engine.play.level_file import BlockTable
 from engine.play.packing import deflate, pack, split
 from engine.play.result import Result
 from engine.play.run import Run
 from engine.saves.replays import recorder as recording
-from engine.saves.replays.recorder import replay_of
+from engine.saves.replays.recorder import recorded, replay_of
 from engine.saves.replays.replay import read_replay
 from engine.saves.replays.track import Group, Layout
 from engine.saves.replays.verification import verify
-from engine.sim.command import TARGETS
+from engine.sim.command import TARGETS, new_command
 from engine.sim.snapshot import Happening
 
 
@@ -176,6 +179,16 @@ def test_a_failure_or_a_score_is_stored(result, reread):
     recorder.run.result = result
     summary = reread(recorder.replay()).summary
     assert (summary.won_at, summary.failed, summary.score) == (None, result.failure, result.score)
+
+
+def test_a_spawned_block_is_stored_with_its_defaults(reread):
+    changes = [(2, Spawn(BlockTable("green", (0.0, 300.0, 90.0)))), (4, Remove(0))]
+    level = level_of(DROP.replace("medals", "spare = 1\nmedals"))
+    made = recorded(level, [new_command(level.stage.rigs)] * 6, changes=changes).replay()
+    replay = reread(made)
+    assert (replay.changes, verify(replay).ok) == (changes, True)
+    assert [block and block.colour for block in replay.snapshot(6).pool] == [None, "blue", "green"]
+    assert json.loads(header_of(made))["changes"][0][1]["block"]["weight"] == 1
 
 
 def test_a_copy_of_a_command_log_goes_its_own_way():

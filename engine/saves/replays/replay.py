@@ -18,7 +18,7 @@ from ...errors import InputError
 from ...maths.vector import Array
 from ...play.changes import Change
 from ...play.command_log import PAGE_TICKS, unpack_page
-from ...play.defaults import stored_source, with_every_field
+from ...play.defaults import from_stored, with_every_field
 from ...play.level import Level, build_level
 from ...play.level_file import LevelSource
 from ...play.packing import split
@@ -40,7 +40,7 @@ class Header(msgspec.Struct):
     events: Sequence[str]  # the kinds, by their numbers in the track
     # For each chunk: how many ticks it covers, and how many there are between its poses.
     chunks: Sequence[tuple[Annotated[int, Meta(ge=0, le=MOST_TICKS)], Annotated[int, Meta(ge=1, le=MOST_TICKS)]]]
-    changes: Sequence[tuple[Annotated[int, Meta(ge=0, le=MOST_TICKS)], Change]] = ()  # each follows that tick
+    changes: Sequence[tuple[Annotated[int, Meta(ge=0, le=MOST_TICKS)], Any]] = ()  # a Change, after that tick
 
 
 @dataclass(eq=False)
@@ -117,7 +117,8 @@ class Replay:
 
     def to_bytes(self) -> bytes:
         chunks = [(span.stop - span.start, span.step) for span in self.spans]
-        header = Header(with_every_field(self.source), self.layout.groups, self.layout.kinds, chunks, self.changes)
+        level, changes = with_every_field((self.source, self.changes))
+        header = Header(level, self.layout.groups, self.layout.kinds, chunks, changes)
         texts = msgspec.json.encode(header), *(program.encode() for program in self.programs)
         return replay_file.encode(self.summary, [*map(zlib.compress, texts), *self.pages, *self.chunks])
 
@@ -155,11 +156,12 @@ def _format_2(path: Path, summary: Summary, sections: list[bytes]) -> Replay:
         spans.append(range(start, start := start + ticks, stride))
     tables, count = sections[1 + summary.programs :], ceil(summary.ticks / PAGE_TICKS)
     layout = Layout(source, header.groups, header.events)
-    return Replay(summary, source, layout, tables[:count], tables[count:], spans, programs, str(path), header.changes)
+    changes = [(tick, from_stored(change, Change)) for tick, change in header.changes]
+    return Replay(summary, source, layout, tables[:count], tables[count:], spans, programs, str(path), changes)
 
 
 def _source(data: Any) -> LevelSource:
-    source = stored_source(data)
+    source: LevelSource = from_stored(data, LevelSource)
     if len(source.arms) != len(source.file.arm):
         raise ValueError("it does not hold one model for each arm")
     return source

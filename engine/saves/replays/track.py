@@ -108,7 +108,9 @@ class Layout:
             holders = [pose.arms[int(part.removeprefix("arm")) - 1] for pose in poses] if part else poses
             values = [getattr(holder, field) for holder in holders]
             if name == "pool":
-                values = [[cell for block in pool for cell in _slot_cells(block)] for pool in values]
+                pools = {id(pool): pool for pool in values}  # snapshots share one until a block comes or goes
+                cells = {key: np.array(list(map(_slot_cells, pool))) for key, pool in pools.items()}
+                values = [cells[id(pool)] for pool in values]
             elif name in _OPTIONAL:
                 values = [value if len(value) else (0,) * group.columns for value in values]
             table[:, start : start + group.columns] = np.array(values).reshape(len(poses), -1) * group.steps
