@@ -2,10 +2,11 @@
 
 from math import inf
 
-from ..jit import helper
+from ..jit import by_address, helper
 from ..maths.rotation import Rotation, rotate, unrotate
 from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, lerp, scale, sub
 from .boxes import Box, candidate_axis, gap_along, time_within
+from .matrices import inner_kernel
 
 Points = tuple[Vector, Vector, Vector, Vector]
 # The count of points, the unit normal from the second box to the first, the points (midway between the surfaces), and
@@ -38,8 +39,8 @@ def separation(a: Box, b: Box, margin: float, slop: float) -> tuple[float, int, 
     return widest, chosen, normal if dot(normal, sub(a[1], b[1])) >= 0.0 else scale(normal, -1.0)
 
 
-@helper
-def collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
+@inner_kernel
+def _collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
     """The points at which the gap is under `margin`.
 
     Boxes that share only a strip thinner than `graze` do not touch: a block must not trip on the seam between two
@@ -71,6 +72,9 @@ def collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
     count, (p, q, r, s) = _widest_four(corners, margin)
     points = _midway(frame, origin, p), _midway(frame, origin, q), _midway(frame, origin, r), _midway(frame, origin, s)
     return count, normal, points, (p[2], q[2], r[2], s[2])
+
+
+collide = by_address(_collide)
 
 
 @helper

@@ -62,20 +62,24 @@ def _divided(v: Vector, by: Vector) -> Vector:
 
 @helper
 def _was_edited(body: Record, proxy: Record) -> bool:
-    edited = (body["kind"] != proxy["kind"]) | (body["ignores"] != proxy["ignores"])
-    for k in range(3):
-        edited |= (body["position"][k] != proxy["position"][k]) | (body["half"][k] != proxy["half"][k])
-    for k in range(4):
-        edited |= body["orientation"][k] != proxy["orientation"][k]
-    return edited
+    return (
+        (body["kind"] != proxy["kind"])
+        | (body["ignores"] != proxy["ignores"])
+        | _differ(load(body["position"]), load(proxy["position"]))
+        | _differ(load(body["half"]), load(proxy["half"]))
+        | _differ(load(body["orientation"]), load(proxy["orientation"]))
+        | (body["orientation"][3] != proxy["orientation"][3])
+    )
 
 
 @helper
 def _is_stirring(body: Record) -> bool:
-    stirring = False
-    for k in range(3):
-        stirring |= (body["velocity"][k] != 0.0) | (body["spin"][k] != 0.0) | (body["belt"][k] != 0.0)
-    return stirring
+    return _differ(load(body["velocity"]), ZERO) | _differ(load(body["spin"]), ZERO) | _differ(load(body["belt"]), ZERO)
+
+
+@helper
+def _differ(a: Vector, b: Vector) -> bool:
+    return (a[0] != b[0]) | (a[1] != b[1]) | (a[2] != b[2])
 
 
 @helper

@@ -1,11 +1,11 @@
 """Keeps the list of touching pairs up to date. Two bodies that have stayed at their anchors cost nothing."""
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.vector import ZERO, Array, Vector, add_scaled, length, load, scale, sub
 from .bodies import ABSENT, FLOOR, LOOSE, Record
 from .boxes import Box, floor_under, sweep
 from .manifold import collide
-from .matrices import load_matrix, store_row
+from .matrices import inner_kernel, load_matrix, store_row
 from .motion import swing
 from .patch import set_effective_masses, set_patch
 from .state import END
@@ -14,7 +14,7 @@ from .tree import FINISHED, ROOT, next_overlap
 _SOLID_PAIRS_A_BODY = 6  # kept back from loose pairs, so that no crowd can make a body lose the floor
 
 
-@kernel
+@inner_kernel
 def renew_pairs(proxies: Array, pairs: Array, tree: Array, header: Record, seconds: float) -> None:
     """Find the contacts of every moved body for the next `seconds`."""
     for index in range(len(proxies) - 1):

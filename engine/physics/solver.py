@@ -6,12 +6,12 @@ Nesterov's acceleration and adaptive restarts: a mass ratio of r then takes abou
 
 from math import inf, sqrt
 
-from ..jit import by_address, helper, kernel
+from ..jit import by_address, helper
 from ..maths.vector import ZERO, Array, add_scaled, dot, load, store, sub
 from .bodies import LOOSE, Record
 from .contact import set_targets, solve_friction, solve_normal, within_strength
 from .islands import pairs_of
-from .matrices import Twist, load_row, load_twist, store_twist
+from .matrices import Twist, inner_kernel, load_row, load_twist, store_twist
 from .patch import (
     apply_impulse,
     exchange,
@@ -70,7 +70,7 @@ def warm_start(proxies: Array, pairs: Array, slots: Array, island: Record, tunin
         pair["resting"], pair["bore"], pair["impact"] = resting, False, 0.0
 
 
-@kernel
+@inner_kernel
 def sweep(
     proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record, purpose: int
 ) -> tuple[bool, float]:
@@ -148,7 +148,7 @@ def _product(pair: Record, first: Twist, second: Twist) -> float:
     return dot(normal, second[0]) + dot(friction, second[1])
 
 
-@kernel
+@inner_kernel
 def iterate(
     proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record, purpose: int
 ) -> None:

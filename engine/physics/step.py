@@ -19,7 +19,8 @@ from .state import Scratch, WorldState
 from .tree import update_tree
 
 # The largest parts compile once, on their own.
-_sweep, _iterate, _renew_pairs = by_address(sweep), by_address(iterate), by_address(renew_pairs)
+_update_tree, _renew_pairs = by_address(update_tree), by_address(renew_pairs)
+_sweep, _iterate = by_address(sweep), by_address(iterate)
 
 
 @kernel
@@ -33,7 +34,7 @@ def step(state: WorldState, scratch: Scratch) -> None:
         seconds = substeps * header["substep"]
         moved, awake = read_bodies(bodies, proxies, tree, header, seconds)
         if moved > 0:
-            update_tree(tree, proxies, header)
+            _update_tree(tree, proxies, header)
             _renew_pairs(proxies, pairs, tree, header, seconds)
             drop_parted(proxies, pairs, header)
         elif awake == 0:

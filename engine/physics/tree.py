@@ -7,6 +7,7 @@ import numpy as np
 from ..jit import helper
 from ..maths.vector import Array, Vector, load, store, sub
 from .bodies import Record
+from .matrices import inner_kernel
 
 NODE = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("body", "i8")], align=True)
 
@@ -36,7 +37,7 @@ def highest(a: Vector, b: Vector) -> Vector:
     return max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2])
 
 
-@helper
+@inner_kernel
 def update_tree(tree: Array, proxies: Array, header: Record) -> None:
     """Wrap every branch round its children, after regrouping the leaves if that is due."""
     header["tree_age"] += 1
