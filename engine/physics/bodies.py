@@ -12,7 +12,7 @@ from ..maths.vector import Array, load, store
 Record = Any  # one element of a structured array
 
 LOOSE = 0  # simulated
-FIXED = 1  # immovable by others; it travels at whatever velocity the caller gives it
+FIXED = 1  # immovable by others; it travels at the velocity that the caller gives it, into a trapped block if need be
 DRIVEN = 2  # placed by the caller every tick; touches only loose bodies, and with limited strength
 ABSENT = 3  # ignored
 

@@ -6,7 +6,8 @@ from ..jit import helper
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, clamp, dot, load, scale, sub
 from .bodies import Record
-from .matrices import inlined, load_matrix, load_row
+from .decorators import inlined
+from .matrices import load_matrix, load_row
 from .patch import gap_at
 
 _POINT_SWEEPS = 3  # of a patch's own points, when it cannot be solved as a whole

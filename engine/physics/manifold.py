@@ -6,7 +6,7 @@ from ..jit import by_address, helper
 from ..maths.rotation import Rotation, rotate, unrotate
 from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, lerp, scale, sub
 from .boxes import Box, candidate_axis, gap_along, time_within
-from .matrices import inner_kernel
+from .decorators import inner_kernel
 
 Points = tuple[Vector, Vector, Vector, Vector]
 # The count of points, the unit normal from the second box to the first, the points (midway between the surfaces), and

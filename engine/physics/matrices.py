@@ -1,13 +1,10 @@
 """Twists and 3x3 matrices as tuples, and their loading from and storing in the fields of records."""
 
-from ..jit import helper, helper_with, kernel_with
+from ..jit import helper
 from ..maths.rotation import Rotation
 from ..maths.vector import Array, Vector, cross, dot, scale
 
 Twist = tuple[Vector, Vector]  # a linear and an angular part: of a velocity, a small displacement or an impulse
-
-inlined = helper_with(forceinline=True)  # for the innermost loop, where a call costs more than the arithmetic
-inner_kernel = kernel_with(no_cpython_wrapper=True)  # a large part that compiles once, and is called `by_address`
 
 
 @helper

@@ -30,7 +30,8 @@ from ..maths.vector import (
 )
 from .bodies import ABSENT, LOOSE, Record
 from .boxes import box_of, world_extents
-from .matrices import Twist, inlined, load_matrix, load_twist, store_matrix, store_row, store_twist
+from .decorators import inlined, inner_kernel
+from .matrices import Twist, load_matrix, load_twist, store_matrix, store_row, store_twist
 from .tree import EVERYWHERE, NOWHERE, highest, lowest
 
 _MIDPOINT_ITERATIONS = 3  # a body turns only a little before it is written back, so few are needed
@@ -82,7 +83,7 @@ def _differ(a: Vector, b: Vector) -> bool:
     return (a[0] != b[0]) | (a[1] != b[1]) | (a[2] != b[2])
 
 
-@helper
+@inner_kernel
 def read_bodies(bodies: Array, proxies: Array, tree: Array, tuning: Record, seconds: float) -> tuple[int, int]:
     """Anchor anew each body that has moved or will within `seconds`. Counts those, and the loose ones awake."""
     moved = awake = 0

@@ -4,8 +4,9 @@ from ..jit import helper
 from ..maths.vector import ZERO, Array, Vector, add_scaled, length, load, scale, sub
 from .bodies import ABSENT, FLOOR, LOOSE, Record
 from .boxes import Box, floor_under, sweep
+from .decorators import inner_kernel
 from .manifold import collide
-from .matrices import inner_kernel, load_matrix, store_row
+from .matrices import load_matrix, store_row
 from .motion import swing
 from .patch import set_effective_masses, set_patch
 from .state import END

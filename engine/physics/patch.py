@@ -6,10 +6,10 @@ from ..jit import helper
 from ..maths.rotation import IDENTITY, Rotation, rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub, unit
 from .bodies import DRIVEN, FIXED, LOOSE, Record
+from .decorators import inlined
 from .manifold import Manifold
 from .matrices import (
     Twist,
-    inlined,
     invert_symmetric,
     load_matrix,
     load_row,

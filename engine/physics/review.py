@@ -21,10 +21,10 @@ def review_contacts(bodies: Array, proxies: Array, pairs: Array, slots: Array, i
         friction = length((0.0, pair["friction_impulse"][1], pair["friction_impulse"][2]))
         if friction < 0.99 * tuning["friction"] * pair["normal_impulse"][0]:
             a["sticking"] = b["sticking"] = True
-        if pair["bore"] and b["travelling"]:
+        if pair["touched"] and b["travelling"]:
             island["surface_speed"] = max(island["surface_speed"], surface_speed(b))
         if pair["limited"]:
-            bodies[pair["a"]]["pushed"] |= pair["driven"] and pair["bore"]
+            bodies[pair["a"]]["pushed"] |= pair["driven"] and pair["touched"]
             adjust_effort(pair, a, island, tuning)
         if pair["impact"] > 0.0:
             struck = True
@@ -38,10 +38,10 @@ def is_pinched(proxies: Array, pairs: Array, slots: Array, island: Record) -> bo
     """Whether a moving body presses the island against another. If it bounced, it would rattle ever faster."""
     for n in pairs_of(island):
         press = pairs[slots[n]]
-        if press["limited"] and press["bore"]:
+        if press["limited"] and press["touched"]:
             for m in pairs_of(island):
                 pair = pairs[slots[m]]
                 opposed = dot(load_row(press["frame"], 0), load_row(pair["frame"], 0)) < _OPPOSED
-                if opposed and pair["bore"] and proxies[pair["b"]]["kind"] != LOOSE:
+                if opposed and pair["touched"] and proxies[pair["b"]]["kind"] != LOOSE:
                     return True
     return False

@@ -10,8 +10,9 @@ from ..jit import by_address, helper
 from ..maths.vector import ZERO, Array, add_scaled, dot, load, store, sub
 from .bodies import LOOSE, Record
 from .contact import set_targets, solve_friction, solve_normal, within_strength
+from .decorators import inner_kernel
 from .islands import pairs_of
-from .matrices import Twist, inner_kernel, load_row, load_twist, store_twist
+from .matrices import Twist, load_row, load_twist, store_twist
 from .patch import (
     apply_impulse,
     exchange,
@@ -67,7 +68,7 @@ def warm_start(proxies: Array, pairs: Array, slots: Array, island: Record, tunin
         for k in range(pair["count"]):
             resting &= -allowance <= gap_at(pair, k, opening) <= tuning["touch"]
             pair["target"][k] = 0.0
-        pair["resting"], pair["bore"], pair["impact"] = resting, False, 0.0
+        pair["resting"], pair["touched"], pair["impact"] = resting, False, 0.0
 
 
 @inner_kernel
@@ -102,7 +103,7 @@ def sweep(
         friction = solve_friction(pair, relative(pair, of_a, of_b)[1], tuning["friction"] * normal[0])
         friction_change = sub(friction, load(pair["friction_impulse"]))
         of_a, of_b = exchange(pair, a, b, of_a, of_b, friction_in_world(pair, friction_change))
-        pair["bore"] |= normal[0] > 0.0
+        pair["touched"] |= normal[0] > 0.0
         store(pair["normal_impulse"], normal)
         store(pair["friction_impulse"], friction)
         store_twist(a["velocity"], of_a)
@@ -152,7 +153,10 @@ def _product(pair: Record, first: Twist, second: Twist) -> float:
 def iterate(
     proxies: Array, pairs: Array, slots: Array, iterates: Array, island: Record, tuning: Record, purpose: int
 ) -> None:
-    """Sweep until the island's contacts are met, or its budget is spent."""
+    """Sweep until the island's contacts are met, or its budget is spent.
+
+    A BOUNCE leaves each proxy's `last_velocity` alone, for `limit_energy` to compare with.
+    """
     count = island["end_pair"] - island["first_pair"]
     usual, difficulty = min(_PAIR_SOLVES, _MOST_SWEEPS * count), sqrt(island["mass_ratio"])
     sweeps = max(usual, min(int(usual * difficulty), _SOLVES_A_TICK - tuning["solves_spent"] // 2)) // count
@@ -179,10 +183,11 @@ def iterate(
             change = _less(impulses_of(pair), load_twist(memory["guess"]))
             progress += _product(pair, change, _less(impulses_of(pair), load_twist(memory["last"])))
             residual += _product(pair, change, change)
+        # Restart on overshooting (O'Donoghue and Candès, 2015).
         run, least = (run + 1, min(least, residual)) if progress > 0.0 and residual < _GROWTH * least else (1, residual)
         for n in pairs_of(island):
             _extrapolate(pairs[slots[n]], proxies, iterates[n], (run - 1.0) / (run + 2.0))
-    if purpose >= IMPACT:
+    if purpose >= IMPACT:  # it happens once, so the next substep starts from the impulses that were there before
         for n in pairs_of(island):
             pair, start = pairs[slots[n]], load_twist(iterates[n]["start"])
             if purpose == IMPACT:

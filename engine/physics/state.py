@@ -71,7 +71,7 @@ PAIR = np.dtype(
         ("target", "f8", 4),  # the least opening speed allowed in this substep
         ("point_impulse", "f8", 4),
         ("point_mass", "f8", 4),
-        ("impact", "f8"),  # the fastest approach since contacts were last found
+        ("impact", "f8"),  # the fastest approach in this run of substeps
         ("arrival", "f8", 3),  # the patch's velocity just before it
         ("impact_substeps", "i8"),  # how many substeps running have had an impact
         ("drive", "f8"),  # the speed at which b advances along the normal
@@ -79,13 +79,14 @@ PAIR = np.dtype(
         ("driven", "?"),  # b is driven
         ("limited", "?"),  # b's strength is limited: it is driven, or a fixed body that advances
         ("resting", "?"),  # every point was closed when this run of substeps began
-        ("bore", "?"),  # it has had an impulse since then
+        ("touched", "?"),  # it has had an impulse in this run of substeps
         ("skipped", "?"),  # left out of the sweeps that pass on an impact
         ("renewed", "?"),
     ],
     align=True,
 )
 
+# One record for the whole world. Code that mostly reads its settings calls it `tuning`.
 HEADER = np.dtype(
     [
         *TUNING,

@@ -19,7 +19,7 @@ from .state import Scratch, WorldState
 from .tree import update_tree
 
 # The largest parts compile once, on their own.
-_update_tree, _renew_pairs = by_address(update_tree), by_address(renew_pairs)
+_read_bodies, _update_tree, _renew_pairs = by_address(read_bodies), by_address(update_tree), by_address(renew_pairs)
 _sweep, _iterate = by_address(sweep), by_address(iterate)
 
 
@@ -32,7 +32,7 @@ def step(state: WorldState, scratch: Scratch) -> None:
     substeps = header["substeps"]
     while substeps > 0:
         seconds = substeps * header["substep"]
-        moved, awake = read_bodies(bodies, proxies, tree, header, seconds)
+        moved, awake = _read_bodies(bodies, proxies, tree, header, seconds)
         if moved > 0:
             _update_tree(tree, proxies, header)
             _renew_pairs(proxies, pairs, tree, header, seconds)

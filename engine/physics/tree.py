@@ -7,7 +7,7 @@ import numpy as np
 from ..jit import helper
 from ..maths.vector import Array, Vector, load, store, sub
 from .bodies import Record
-from .matrices import inner_kernel
+from .decorators import inner_kernel
 
 NODE = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("body", "i8")], align=True)
 

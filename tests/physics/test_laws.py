@@ -89,6 +89,17 @@ def test_nothing_leaves_a_closed_box_or_gains_energy(seeds):
         ), seed
 
 
+@seeds(6, 150)
+def test_nothing_leaves_a_closed_box_that_moves(seeds):
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
+        (bodies, half), material = rattle(rng, 20.0), any_material(rng)
+        bodies["position"][:, 2] += 5.0
+        bodies["velocity"][-6:] = rng.uniform(-1, 1, 3) * spread(rng, 0.01, 3.0)
+        places = frames(bodies, 1, material)["position"]
+        assert np.abs(places[:, :-6] - places[:, -6:].mean(axis=1, keepdims=True)).max() < half, seed
+
+
 @seeds(8, 150)
 def test_heavy_block_cannot_hammer_light_ones_into_a_shelf(seeds):
     for seed in seeds:
