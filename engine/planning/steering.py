@@ -73,10 +73,7 @@ STEERING = np.dtype(
         ("goal", float, 3),
         ("axes", float, (3, 3)),  # wanted of the gripper
         ("last_at", float, 3),  # the grip centre at the step before
-        (
-            "calm",
-            float,
-        ),  # the share of the servos' speed that is left after chatter. Whatever gives a new order sets it to 1
+        ("calm", float),  # the share of the servos' speed that chatter has left. A new order sets it to 1
         ("cause", np.int64),  # what is holding the arm back
         # The rest is constant.
         ("can_tilt", np.bool_),

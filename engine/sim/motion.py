@@ -1,11 +1,11 @@
 """Kernels that move a hull: where its boxes are, and the joint step towards a goal that passes through nothing."""
 
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import helper, kernel, kernel_with
+from ..jit import helper, helper_with, kernel, kernel_with
 from ..kinematics.bounded import TASKS, Problem, inner, minimise, new_problem
 from ..kinematics.chain import link_motion, link_twists
 from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
@@ -60,6 +60,14 @@ class Pull(NamedTuple):
     slides: bool = True  # joints that are where they are wished to be may move, to get round an obstacle
 
 
+class _Room(NamedTuple):
+    twists: Array  # (n, 6)
+    bias: Array  # (n,) the scaled step towards the wished joint values
+    step: Array  # (n,)
+    opened: Array  # each contact's gap, in reaches, by the steps so far
+    problem: Problem
+
+
 @helper
 def _carried(hull: Hull, index: int, motion: Pose) -> Pose:
     """The world pose of a part whose link has made `motion`."""
@@ -108,7 +116,10 @@ def _fill_tasks(hull: Hull, q: Array, pull: Pull, twists: Array, problem: Proble
     twist = clamp(twist_between(axes, pull.goal[0]), -pull.turn, pull.turn)
     moves, tilts, twists_by = sqrt(pull.position_weight), sqrt(pull.tilt_weight), sqrt(pull.twist_weight)
     turns = scale(axes[0], tilts), scale(axes[1], tilts), scale(axes[2], twists_by)
-    store_twist(problem.targets, (scale(shift, moves), unrotate(turns, add_scaled(tilt, axes[2], twist))))
+    errors = scale(shift, moves) + unrotate(turns, add_scaled(tilt, axes[2], twist))
+    for k in range(TASKS):
+        task = problem.constraints[len(q) + k]
+        task["low"], task["high"], task["binding"] = errors[k], errors[k], 1.0
     point = unapply(base, centre if hull.parts[last]["swivels"] else point)
     for i in range(len(q)):
         motion, size = load_twist(twists[i]), hull.joints[i]["scale"]
@@ -150,44 +161,41 @@ def _within_speeds(hull: Hull, step: Array, speed_share: float) -> None:
         step[i] /= excess
 
 
-@kernel_with(_nrt=True)
-def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bodies: Array) -> int:
-    """Move `q` by damped least-squares steps that respect the joints' limits and speeds, and the contacts.
+@helper
+def _skin(hull: Hull, pull: Pull, contact: Record, bodies: Array) -> float:
+    """The gap to keep at a contact: -inf with a loose block that is expected to give way."""
+    if not 0 <= contact["body"] < len(bodies) or bodies[contact["body"]]["kind"] != LOOSE:
+        return pull.skin
+    if not pull.pushes or contact["gap"] < -_NOT_GIVING * GIVE * hull.block_size:
+        return -GIVE * hull.block_size
+    return pull.skin if contact["normal"][2] >= _FROM_ABOVE else -inf
 
-    Returns what held the last step back most: a coordinate's index, len(q) + a contact's index, or -1.
-    """
-    n = len(q)
-    twists, bias, step, problem = np.empty((n, 6)), np.empty(n), np.empty(n), new_problem(n, len(contacts))
-    causes, cause = np.empty(len(contacts), np.int64), -1
-    opened = np.zeros(len(contacts))  # reaches, by the steps so far
+
+@helper_with(_nrt=False)  # counting references to the arrays would take as long as the arithmetic
+def _descend(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bodies: Array, room: _Room) -> int:
+    n, cause, (twists, bias, step, opened, problem) = len(q), -1, room
     for _ in range(pull.steps):
         for i in range(n):
             low, high, size = hull.joints[i]["low"], hull.joints[i]["high"], hull.joints[i]["scale"]
             bias[i] = (clamp(wish[i], low - _PAST_LIMIT, high + _PAST_LIMIT) - q[i]) * pull.wish_share / size
-            problem.limits[i, 0], problem.limits[i, 1] = (low - q[i]) / size, (high - q[i]) / size
+            problem.constraints[i]["low"], problem.constraints[i]["high"] = (low - q[i]) / size, (high - q[i]) / size
         _within_speeds(hull, bias, pull.speed_share)
         # Damping that grows with the error (Levenberg-Marquardt) is what keeps an arm at full stretch from shaking.
         damping = _fill_tasks(hull, q, pull, twists, problem) + _LEAST_DAMPING if pull.position_weight else 1.0
-        count = 0
         for index in range(len(contacts)):
-            contact, skin, wall = contacts[index], pull.skin, problem.rows[TASKS + count]
-            if 0 <= contact["body"] < len(bodies) and bodies[contact["body"]]["kind"] == LOOSE:
-                if not pull.pushes or contact["gap"] < -_NOT_GIVING * GIVE * hull.block_size:
-                    skin = -GIVE * hull.block_size
-                elif contact["normal"][2] < _FROM_ABOVE:
-                    continue
-            _contact_wall(hull, q, contact, twists, wall)
+            row, wall = problem.rows[TASKS + index], problem.constraints[n + TASKS + index]
+            least = _skin(hull, pull, contacts[index], bodies) - contacts[index]["gap"]
+            if least > -inf:
+                _contact_wall(hull, q, contacts[index], twists, row)
             for i in range(0 if pull.slides else n):
-                wall[i] *= wish[i] != q[i]
-            if inner(wall, wall) > _LEAST_LEVERAGE:
-                problem.targets[TASKS + count] = (skin - contact["gap"]) / hull.reach - opened[index]
-                causes[count] = index
-                count += 1
-        hardest = minimise(problem, count, damping, bias, step)
-        cause = hardest if hardest < n else n + causes[hardest - n]
+                row[i] *= wish[i] != q[i]
+            wall["low"], wall["high"] = least / hull.reach - opened[index], inf
+            if inner(row, row) <= _LEAST_LEVERAGE:
+                wall["low"], wall["binding"] = -inf, 0.0
+        cause = minimise(problem, damping, bias, step)
         _within_speeds(hull, step, pull.speed_share)
-        for row in range(count):
-            opened[causes[row]] += inner(problem.rows[TASKS + row], step)
+        for index in range(len(contacts)):
+            opened[index] += inner(problem.rows[TASKS + index], step)
         moved = 0.0
         for i in range(n):
             joint = hull.joints[i]
@@ -196,3 +204,15 @@ def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
         if moved < _STILL:
             break
     return cause
+
+
+@kernel_with(_nrt=True)
+def approach(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bodies: Array) -> int:
+    """Move `q` by damped least-squares steps that respect the joints' limits and speeds, and the contacts.
+
+    Returns what held the last step back most: a coordinate's index, len(q) + a contact's index, or -1.
+    """
+    n, walls = len(q), len(contacts)
+    vectors = np.zeros((3, max(n, walls)))
+    room = _Room(np.zeros((n, 6)), vectors[0, :n], vectors[1, :n], vectors[2], new_problem(n, walls))
+    return _descend(hull, q, wish, pull, contacts, bodies, room)
