@@ -39,6 +39,8 @@ class Strategy:
         """Raises a Refusal that says what could not be done."""
         needs, waits = self.needs, iter(_WAITS)
         while self.run.level.goals and not self.run.result:
+            if not needs.can_look:
+                yield None
             needs.look()
             job, wanting = (yield from self.jobs.direct_job()), bool(needs.unmet())
             if not job and wanting and not needs.in_transit:

@@ -59,12 +59,12 @@ class Steps:
     def perform(self, controller: ArmController, step: Timed, following: Step | None = None) -> Activity[None]:
         """`following` is the step after it, if any. Raises Refusal."""
         self.controller = controller
+        self.clock.begin(step.seconds)
         if isinstance(step, Aimed | Grab):
             if not controller.arm.hold and (isinstance(step, Place | Throw) or getattr(step, "to", None) == "back"):
                 raise Refusal("the gripper holds no block")
             if isinstance(step, Grab) or step.block or step.zone or step.to == "goal":
                 yield from self.targets.look(controller, step.block)
-        self.clock.begin(step.seconds)
         match step:
             case Open() | Close():
                 yield from self._work_gripper(isinstance(step, Close))

@@ -49,6 +49,7 @@ class Targets:
 
     def look(self, controller: ArmController, choice: BlockChoice | None) -> Script:
         """Take stock. Which block is "next" may depend on where those that are moving stop."""
+        yield from wait(choice == "next" and not self.needs.can_look)
         for _ in range(_LONGEST_WAIT // _LOOK_EVERY):
             self.needs.look()
             if choice != "next" or self._wanted(controller) or len(self.needs.resting) == len(self._loose()):
@@ -90,8 +91,8 @@ class Targets:
         if not (step.zone or step.to == "goal"):
             return None
         zone, goal = self._zone_and_goal(step, block)
-        if goal and step.stack is None and (task := needs.task(controller, goal, block)).spots:
-            return task
+        if goal and step.stack is None and not needs.destination(goal).thrown:
+            return needs.task(controller, goal, block)
         there = [other for other in needs.blocks_over(zone) if other != block]
         top = max(there, key=lambda other: self.sim.position(other)[2], default=NO_BLOCK)
         destination = Destination(on=top, layers=2) if step.stack else Destination()

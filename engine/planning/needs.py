@@ -62,6 +62,11 @@ class Needs:
         self._rides: dict[int, int] = {}  # the ticks until which belts are delivering blocks
 
     @property
+    def can_look(self) -> bool:
+        """Until the first tick has found their contacts, nothing is known of what the blocks stand on."""
+        return self.sim.tick > 0
+
+    @property
     def riding(self) -> bool:
         return any(until > self.sim.tick for until in self._rides.values())
 

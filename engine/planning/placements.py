@@ -27,7 +27,6 @@ _RISE_STEP = 0.25  # thinner than a gap that a block could be in
 
 _HALVINGS = 8  # of that step, to find where a block rests
 _LEANING = 0.8  # the cosine of 37°: a block that is tilted less than this falls back on the face that is lowest
-_EIGHTHS = (0, 2, -2, 4, 1, -1, 3, -3)  # of a turn from square, in order of preference
 
 
 class Placing(NamedTuple):
@@ -141,7 +140,9 @@ def _attitudes(
             yield axes, False
             return
         square = squared(model, axes, square_to)
-        yield from ((multiply(about_z(eighth * pi / 4), square), True) for eighth in _EIGHTHS)
+        for eighths in ((0, 2, 4, 6), (1, 3, 5, 7)):  # square if it can be, and else diagonal
+            turns = [multiply(about_z(eighth * pi / 4), square) for eighth in eighths]
+            yield from ((turn, True) for turn in sorted(turns, key=lambda turn: -dot(turn[0], axes[0])))
         yield axes, True
         return
     outwards = _yawed(axes, axes[2], model.controller.outward(spot))

@@ -65,7 +65,7 @@ def slide_to(
 
     A redundant arm takes up to `bends` steps to bend its links round whatever they would touch.
     """
-    arm, weights = model.arm, (tilt * model.rig.can_tilt, tilt * twist * model.rig.can_twist * TWIST_WEIGHT)
+    arm, weights = model.arm, (tilt * float(model.rig.can_tilt), tilt * twist * model.rig.can_twist * TWIST_WEIGHT)
     q = slide(arm, start, goal, *weights, offset)
     model.spend(len(q) // 2)
     for _ in range(bends if _is_redundant(model) else 0):
