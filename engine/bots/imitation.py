@@ -15,6 +15,8 @@ from ..sim.snapshot import NO_BLOCK, Happening
 from .player import OVER_A_BLOCK, OVER_A_SPOT, ModelledPlayer
 
 _THROWN = 3.0  # blocks a second: a block let go faster than this was thrown
+_SET_DOWN = ticks(0.2)  # that the grip key takes to let go
+_STRAIGHT = 0.06  # blocks from a line
 _ASSIST = 1.2  # blocks: the last stretch onto a block or a support, which the grip key makes
 
 
@@ -74,7 +76,7 @@ def imitate(player: ModelledPlayer, moves: list[Move]) -> Script:
             yield from player.watch()
         elif move.lets_go:
             yield from player.follow(_short_of(player, path, DOWN), OVER_A_SPOT)
-            yield from player.on_time(shuttle, move.tick - ticks(0.2))
+            yield from player.on_time(shuttle, move.tick - _SET_DOWN)
             yield from player.let_go()
         elif move.grabs != NO_BLOCK:
             path = _short_of(player, path, grip_at(controller.arm, path[-1])[0][2])
@@ -91,7 +93,7 @@ def _short_of(player: ModelledPlayer, path: list[Array], direction: Vector) -> l
     end, count = grip_at(arm, path[-1])[1], len(path)
     while count > 1:
         way = sub(end, grip_at(arm, path[count - 2])[1])
-        if length(way) > _ASSIST * size or length(cross(way, direction)) > 0.06 * size:
+        if length(way) > _ASSIST * size or length(cross(way, direction)) > _STRAIGHT * size:
             break
         count -= 1
     return path[:count]

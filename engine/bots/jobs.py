@@ -174,7 +174,7 @@ class JobChooser:
         """Throw some other block at it, the heaviest first."""
         level, needs = self.run.level, self.needs
         spare = [other for other in needs.resting if other != block and not needs.is_placed(other)]
-        for other in sorted(spare, key=lambda other: -level.stage.blocks[other].weight)[:_MOST_WISHES]:
+        for other in sorted(spare, key=lambda other: -self.sim.block(other).weight)[:_MOST_WISHES]:
             for arm in range(len(self.controllers)):
                 yield arm, Task(other, [], self.sim.tick, level.zones[goal.zone], knocks=goal)
 

@@ -1,4 +1,4 @@
-"""A person's fingers on digital keys: late, a little off, and never on more than two keys."""
+"""Pressing keys as a person does: late, a little off, and never on more than two keys."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..control.actions import NOTHING, Action, Input
 from ..maths.vector import Array, scale
-from ..planning.scripts import Attempt, Script, Stall
+from ..planning.scripts import Attempt, Script, Stall, wait
 from ..sim.clock import seconds, ticks
 from .operator import Operator
 
@@ -17,10 +17,13 @@ MOST_KEYS = 2
 _TAP = ticks(0.05)  # the shortest press
 _BRAKING = 0.03  # seconds of travel that a released key still brings
 _SIDE_SHARE = 0.35  # of the largest gap: a smaller one is not yet worth a second key
-_SMALL, _FAR = 0.1, 0.22  # seconds at full tilt
+_SMALL, _FAR = 0.1, 0.22  # seconds at full speed: a gap that is only a correction, and one that is as urgent as any
 _STUCK, _LONGEST_STROKE = ticks(0.5), ticks(12)
 _BUDGE = 0.06  # blocks or radians: keys that move things less in that time have no effect
 _MOST_CORRECTIONS = 8
+_PAUSE_ERROR = 0.15  # of its length
+_AIM_WITHIN, _SETTLE_FOR = 0.7, 1.5  # of a gap's slack: what it tries for, and what will do when it gives up
+_FIRST_SPEED, _RAMP = 0.25, 3.0  # the share of full speed that it expects at first, and how much more each second
 
 
 class Style(NamedTuple):
@@ -42,7 +45,7 @@ class Gap(NamedTuple):
 
     keys: tuple[Action, Action]  # that add to it, and take from it
     size: float
-    speed: float  # at full tilt
+    speed: float  # with the key held
     slack: float  # this near is near enough
     last: bool = True  # it is to the end of the way, not to a point in passing
 
@@ -56,22 +59,22 @@ class _Press(NamedTuple):
 class KeyPresser:
     def __init__(self, operator: Operator, style: Style, yaw: float, rng: Random) -> None:
         self.operator, self.style, self.yaw, self.rng = operator, style, yaw, rng
+        self.begun = False  # it has pressed a key
 
     def scatter(self, deviation: float) -> float:
         """Nearly normal. A sum of uniform numbers is the same on every machine, which a logarithm is not."""
         return 2.0 * deviation * (self.rng.random() + self.rng.random() + self.rng.random() - 1.5)
 
     def hold(self, keys: Action, duration: int) -> Script:
-        self.operator.input = Input(keys, self.yaw)
-        for _ in range(duration):
-            yield
+        self.operator.input, self.begun = Input(keys, self.yaw), self.begun or bool(keys)
+        yield from wait(duration)
 
     def tap(self, key: Action, also: Action = NOTHING) -> Script:
         yield from self.hold(key | also, _TAP)
         yield from self.hold(also, 1)
 
     def pause(self, usual: float, also: Action = NOTHING) -> Script:
-        yield from self.hold(also, ticks(usual * (1.0 + self.scatter(0.15))))
+        yield from self.hold(also, ticks(usual * (1.0 + self.scatter(_PAUSE_ERROR))))
 
     def close(self, gaps: Callable[[], Sequence[Gap]], also: Action = NOTHING) -> Attempt:
         """Press keys until every gap is within its slack. Each correction comes a reaction time late."""
@@ -82,14 +85,14 @@ class KeyPresser:
                 yield from self.pause(self.style.reaction, also)
             if not (yield from self._stroke(gaps, also)):
                 break
-        return all(abs(gap.size) <= 1.5 * gap.slack for gap in gaps())
+        return all(abs(gap.size) <= _SETTLE_FOR * gap.slack for gap in gaps())
 
     def _stroke(self, gaps: Callable[[], Sequence[Gap]], also: Action) -> Attempt:
         """One burst of keys, up to the first stop at the end of the way. False if they ceased to have any effect."""
         down: dict[int, _Press] = {}  # by the index of its gap
         stall, glance, moving_for = Stall(_STUCK, _BUDGE), ticks(self.style.glance), 0
         for tick in range(_LONGEST_STROKE):
-            now, ramp = gaps(), min(1.0, 0.25 + 3.0 * seconds(moving_for))
+            now, ramp = gaps(), min(1.0, _FIRST_SPEED + _RAMP * seconds(moving_for))
             for index, press in list(down.items()):
                 ahead = now[index].size if press.key == now[index].keys[0] else -now[index].size
                 if tick - press.since >= _TAP and ahead < ramp * now[index].speed * press.early:
@@ -107,7 +110,7 @@ class KeyPresser:
         return False
 
     def _choose(self, gaps: Sequence[Gap], down: dict[int, _Press], tick: int, most: int) -> None:
-        needs = [abs(gap.size) / gap.speed if abs(gap.size) > 0.7 * gap.slack else 0.0 for gap in gaps]
+        needs = [abs(gap.size) / gap.speed if abs(gap.size) > _AIM_WITHIN * gap.slack else 0.0 for gap in gaps]
         needs = [min(need, _FAR) for need in needs]
         wanted = sorted(range(len(gaps)), key=lambda index: -needs[index])[:most]
         for index in wanted:

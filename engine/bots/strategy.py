@@ -155,5 +155,5 @@ class Strategy:
         what = f"could not finish the {goal.kind} goal on {zone!r} ({done} of {goal.count})"
         for wish in self.needs.wishes(self.operator.controller.at):
             if wish.goal == goal and (why := self.jobs.trouble.get(wish)):
-                return f"{what}: block {wish.block + 1} ({level.stage.blocks[wish.block].colour}): {why}"
+                return f"{what}: block {wish.block + 1} ({self.run.sim.block(wish.block).colour}): {why}"
         return f"{what}: there is no {f'{goal.colour} ' if goal.colour else ''}block left to use"

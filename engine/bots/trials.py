@@ -20,6 +20,8 @@ from .strategy import Strategy
 
 _HEADROOM = {"gold": (1.1, 0.2), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # a factor, and then seconds more
 _STEP_UP = 1.25  # the least ratio of one medal's time to the last's
+_CLEAN_SLOWER, _CAREFUL_SLOWER = 1.5, 2.0  # than the best run, and than the clean style, as a rule
+_BOLDNESS = (1.0, 1.0, 0.6)  # by turns, since it may be best to throw some blocks and carry others
 _LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 
 
@@ -81,8 +83,9 @@ def trials_for(level: Level, yaw: float, count: int, macro: Macro | None = None)
     styles, seeds, trials = (CAREFUL, CLEAN, EXPERT), range(count), Trials([], [], [], [])
     if not macro or won([play_by_keys(level, yaw, EXPERT, seed) for seed in seeds[:2]]):
         careful, clean, carrying = ([play_by_keys(level, yaw, style, seed) for seed in seeds] for style in styles)
-        choice = any(goal.kind == "pick" and not goal.upright for goal in level.goals)
-        bold = [play_by_keys(level, yaw, EXPERT, seed, 1.0 if seed % 3 < 2 else 0.6) for seed in seeds if choice]
+        destinations = [goal.destination(()) for goal in level.goals]
+        choice = any(not (destination.placed or destination.thrown) for destination in destinations)
+        bold = [play_by_keys(level, yaw, EXPERT, seed, _BOLDNESS[seed % len(_BOLDNESS)]) for seed in seeds if choice]
         trials = Trials(careful, clean, carrying, [trial for trial in bold if trial.chosen_throws])
     if not macro:
         return trials
@@ -101,8 +104,8 @@ def medals_from(trials: Trials) -> Medals | None:
     """None if no run won. A style that never won is taken to be as much slower as it usually is."""
     if not trials.best:
         return None
-    clean = typical(trials.clean) or 1.5 * trials.best.seconds
-    careful = typical(trials.careful) or 2.0 * clean
+    clean = typical(trials.clean) or _CLEAN_SLOWER * trials.best.seconds
+    careful = typical(trials.careful) or _CAREFUL_SLOWER * clean
     gold = _allowed("gold", trials.best.seconds, 0.0)
     silver = _allowed("silver", clean, _STEP_UP * gold)
     return Medals(gold=gold, silver=silver, bronze=_allowed("bronze", careful, max(_STEP_UP * silver, _LEAST_BRONZE)))

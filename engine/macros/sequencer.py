@@ -97,5 +97,10 @@ class Sequencer:
                 joint_index(controller, name)
         if isinstance(step, Aimed) and step.zone:
             self._steps.targets.zone(step.zone)
-        if isinstance(step, Aimed | Grab) and isinstance(step.block, int) and step.block > len(controller.sim.blocks):
-            raise InputError(f"block: there is no block {step.block}; this level has {len(controller.sim.blocks)}")
+        pool = controller.sim.pool
+        if (
+            isinstance(step, Aimed | Grab)
+            and isinstance(step.block, int)
+            and not any(pool[step.block - 1 : step.block])
+        ):
+            raise InputError(f"block: there is no block {step.block}; this level has {len(pool) - pool.count(None)}")

@@ -103,8 +103,8 @@ class Needs:
 
     def wishes(self, near: Vector, nearest: bool = False) -> list[Wish]:
         """Best first, for a gripper that is `near`. Among equals, the least work comes first, or else the `nearest`."""
-        blocks, unmet, spare = self.level.stage.blocks, self.unmet(), Counter[str | None]()
-        spare.update(blocks[block].colour for block in self.resting if not self.is_placed(block))
+        blocks, unmet = {block: self.sim.block(block) for block in self.resting}, self.unmet()
+        spare = Counter[str | None](blocks[block].colour for block in self.resting if not self.is_placed(block))
         for goal in unmet:
             spare[goal.colour] -= self.short(goal)
         waits, towers = ({goal for goal in unmet if test(goal)} for test in (self.must_wait, self._is_tower))

@@ -23,7 +23,8 @@ LOOSE_WRIST = 0.01  # the weight of the gripper's pointing, where its place matt
 # Blocks:
 _LIFTS = (0.0, 0.4, 0.8, 1.3, 2.0, 3.0, 4.5)  # above the higher end
 _LEAST_ROOM = 0.03
-_BACK_OUT = 1.7  # how far a gripper that is not pointing down backs away before it goes anywhere
+_BACK_OUTS = (1.7, 2.5, 3.3, 4.1, 4.9)  # a gripper that is not pointing down backs away before it goes anywhere,
+_HEADROOM = 0.8  # until it has this much room to rise,
 _UNSEAT = 0.12  # and first lifts its block, so as not to drag it
 _SIDESTEP = 2.5  # of a detour round something tall
 _HIGHEST_HOVER = 4.0  # from further off, a player cannot judge what the gripper is over
@@ -59,7 +60,7 @@ def find_route(
     """A route that keeps `room` blocks clear of things if it can. With `rng`, it searches if no plain one does."""
     if model.apart(start, end) < STRIDE and model.is_free(end):
         return Route([start, end])
-    ends = _way_out(model, model.grip(start)), _way_out(model, model.grip(end))[::-1]
+    ends = _way_out(model, start), _way_out(model, end)[::-1]
     polylines, axes = _polylines(model, *ends), model.grip(end)[0]
     tries = [(room, 1.0), (room / 3, 1.0), (room, LOOSE_WRIST), (_LEAST_ROOM, 1.0), (_LEAST_ROOM, LOOSE_WRIST)]
 
@@ -84,13 +85,18 @@ def force_route(model: CollisionModel, start: Array, end: Array, room: float, rn
     return route._replace(path=[*route.path, end]) if route else Route(joint_path(model, start, end))
 
 
-def _way_out(model: CollisionModel, grip: Pose) -> list[Vector]:
+def _way_out(model: CollisionModel, q: Array) -> list[Vector]:
     """The grip's place, and the corners by which a gripper that is not pointing down leaves it."""
-    pointing, corners = grip[0][2], [grip[1]]
-    if dot(pointing, DOWN) < (_LIFTS_OUT_FULL if model.hold else _LIFTS_OUT_EMPTY):
-        corners += [add_scaled(grip[1], UP, _UNSEAT * model.block_size)] if model.hold else []
-        corners += [add_scaled(corners[-1], pointing, -_BACK_OUT * model.block_size)]
-    return corners
+    (axes, at), size = model.grip(q), model.block_size
+    if dot(axes[2], DOWN) >= (_LIFTS_OUT_FULL if model.hold else _LIFTS_OUT_EMPTY):
+        return [at]
+    corners = [at, add_scaled(at, UP, _UNSEAT * size)] if model.hold else [at]
+    backs = [add_scaled(corners[-1], axes[2], -back * size) for back in _BACK_OUTS]
+
+    def can_rise(point: Vector) -> bool:
+        return model.is_free(slide_to(model, q, (axes, add_scaled(point, UP, _HEADROOM * size))))
+
+    return [*corners, next(filter(can_rise, backs), backs[0])]
 
 
 def _polylines(model: CollisionModel, out: list[Vector], back: list[Vector]) -> list[tuple[list[Vector], range]]:

@@ -27,7 +27,7 @@ _GLIDE_HASTE = 1.5  # and a dragged target the grip
 _ON_TARGET = 0.01  # blocks
 _STILL_TICKS, _STILL = ticks(0.25), 1e-3  # an arm that turns fewer radians than this in that time has stopped
 _OUT_OF_PLANE = radians(1)  # as much as rounding a typed orientation may account for
-_PROBES = 60
+_PROBES = 60  # poses of a plan that are checked for obstacles
 
 
 def play(controller: ArmController, plan: Plan, report: Callable[[float], None] = lambda seconds: None) -> Script:
@@ -111,7 +111,7 @@ def _solve_typed(arm: Arm, start: Array, position: Vector, aim: dict[str, Array]
 def _aims(controller: ArmController, goal: Pose) -> list[tuple[dict[str, Array], str]]:
     """As much of an orientation as the arm has the joints for, best first."""
     arm, axes = controller.rig.arm, goal[0]
-    along = "xyz".index(arm.file.gripper.points)
+    along = controller.rig.grip_in_tip[0][2].index(1.0)  # the tip's axis that the gripper points along
     if not controller.rig.can_tilt:
         return [({}, "This arm cannot choose its orientation, so rx, ry and rz play no part.")]
     if (
