@@ -151,6 +151,11 @@ class Rig:
         return self.arm.file.gripper.servo
 
     @property
+    def clearance(self) -> float:
+        """The height above the floor that IK keeps the joints and the tip at."""
+        return self.arm.file.clearance / 1000
+
+    @property
     def floor_name(self) -> str:
         return self.arm.file.play.floor
 

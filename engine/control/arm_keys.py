@@ -1,8 +1,8 @@
-"""One arm under a player's hands: which of the modes, the assists or a throw moves it on this tick."""
+"""One arm under the keys: it chooses which of the modes, a grab, a set-down or a throw moves it on each tick."""
 
 from ..errors import Refusal
 from ..maths.rotation import rotate
-from ..maths.vector import DOWN, Vector, length
+from ..maths.vector import DOWN, Vector, dot, length
 from ..planning import skills
 from ..planning.controller import ArmController
 from ..planning.faults import Fault
@@ -21,6 +21,9 @@ from .tip_keys import TipKeys
 _JOINT_MODES = Mode.JOINT, Mode.TENDON
 _FAST = 0.75  # of the carrying speed: faster than this, the grip key lets go at once
 _LIFT = 1.3  # blocks: enough to carry one over another
+_SIDEWAYS_LIFT = 0.3  # blocks: a gripper that reaches in from the side has a shelf above it
+_FROM_ABOVE = 0.7  # the cosine of 45°: a gripper nearer to down than this is not reaching in from the side
+_CLOSING_TICKS = ticks(0.1)  # for the fingers to close, and show whether they have caught anything
 
 
 class ArmKeys:
@@ -114,22 +117,20 @@ class ArmKeys:
             yield from skills.grab(controller, target)
         elif not controller.closed:
             controller.set_grip(True)
-            yield from wait(ticks(0.1))
+            yield from wait(_CLOSING_TICKS)
             if not controller.arm.hold:  # it never went down, so it has no cause to rise
                 controller.set_grip(False)
                 return
         if not controller.arm.hold:
             controller.set_grip(False)
         if controller.at[2] != height or controller.arm.hold:
-            upright = controller.axes[2][2] < -0.7
-            self.tip.lift_to(max(height, controller.at[2] + (_LIFT if upright else 0.3) * controller.block_size))
+            lift = _LIFT if dot(controller.axes[2], DOWN) > _FROM_ABOVE else _SIDEWAYS_LIFT
+            self.tip.lift_to(max(height, controller.at[2] + lift * controller.block_size))
 
     def _carrying_height(self) -> float:
-        return max(
-            self.controller.at[2],
-            self.tip.height,
-            (1.0 + self.controller.rig.suction / 2 + _LIFT / 2) * self.controller.block_size,
-        )
+        controller = self.controller
+        lowest = 1.0 + controller.rig.suction / 2 + _LIFT / 2  # blocks: a cup holds one by its top, not its middle
+        return max(controller.at[2], self.tip.height, lowest * controller.block_size)
 
     def _throw(self, swing: Swing, height: float) -> Script:
         yield from skills.throw(self.controller, swing)

@@ -11,9 +11,11 @@ from ..maths.vector import UP, Array, Vector, add_scaled, cross
 from ..sim.arm_body import ArmBody
 from ..sim.reach import arrives, slide
 
-_SPOKE_DEGREES = 4
+_SPOKE_DEGREES = 4  # apart: close enough for the outline to look round
 _SEEDS = (0.5, 0.35, 0.65, 0.8, 0.2, 0.92)  # reaches along a spoke at which to look for a way in
-_FINEST = 0.002  # reaches
+_FINEST = 0.002  # reaches: about a pixel
+_BEYOND = 1.2  # reaches: out of reach of any arm, even one whose shoulder is off its axis
+_ROUNDING = 1.01  # so that a stride of exactly the finest ends the search
 
 _Place = tuple[float, Array]  # reaches along a spoke, and the joint values that get there
 
@@ -56,7 +58,7 @@ class _Spokes:
             found = next(((r, pose) for r in _SEEDS if (pose := self._pose(q, spoke, r)) is not None), None)
             if not found:
                 break
-            q, near, far = found[1], self._edge(spoke, found, 0.0, near), self._edge(spoke, found, 1.2, far)
+            q, near, far = found[1], self._edge(spoke, found, 0.0, near), self._edge(spoke, found, _BEYOND, far)
             spans.append((self._point(spoke, near[0]), self._point(spoke, far[0])))
         return spans
 
@@ -64,7 +66,7 @@ class _Spokes:
         """An edge is seldom far from the `last` spoke's, so this strides out from there before it halves."""
         (inside, q), (guess, start) = way_in, last or way_in
         stride = copysign(_FINEST if last else inf, outside - inside)
-        while abs(outside - inside) > 1.01 * _FINEST:
+        while abs(outside - inside) > _ROUNDING * _FINEST:
             if not min(inside, outside) < guess < max(inside, outside):
                 guess = (inside + outside) / 2
             if (pose := self._pose(start, spoke, guess)) is None:

@@ -1,7 +1,5 @@
 """Joint mode and tendon mode: each pair of keys turns one joint, or one motor."""
 
-from math import ceil
-
 import numpy as np
 
 from ..maths.vector import Array
@@ -9,36 +7,35 @@ from ..planning.controller import ArmController
 from .actions import JOINT_KEYS, Action, axis
 from .throttle import Throttle
 
-_CLAW_STEP = 2  # per cent a tick
+_CLAW_STEP = 2  # per cent a tick: a whole stroke takes under half a second, and a tap still shows
 
 
 class JointKeys:
     def __init__(self, controller: ArmController) -> None:
         self.controller = controller
-        model = controller.rig.arm
-        hinges, count = len(model.file.joint), len(model.home)
+        hinges, count, most = controller.rig.hinge_count, len(controller.rig.start), len(JOINT_KEYS)
         # The coordinates that the keys move at once: up to six hinges, or one segment. Up and Down turn the page.
-        self.pages = [range(6 * page, min(hinges, 6 * page + 6)) for page in range(ceil(hinges / 6))]
+        self.pages = [range(first, min(hinges, first + most)) for first in range(0, hinges, most)]
         self.pages += [range(first, first + 3) for first in range(hinges, count, 3)]
         self.page = 0
         self._throttles = [Throttle() for _ in JOINT_KEYS]
         self._moving = False
 
     def step(self, held: Action, pressed: Action, share: float, tendons: bool) -> None:
-        controller, model = self.controller, self.controller.rig.arm
+        controller, rig = self.controller, self.controller.rig
         self.page = (self.page + int(axis(pressed, Action.UP, Action.DOWN))) % len(self.pages)
         page = self.pages[self.page]
         keys = [
-            lever.step((axis(held, *pair), 0.0, 0.0))[0]
-            for lever, pair in zip(self._throttles, JOINT_KEYS, strict=True)
+            throttle.step((axis(held, *pair), 0.0, 0.0))[0]
+            for throttle, pair in zip(self._throttles, JOINT_KEYS, strict=True)
         ]
-        if model.file.gripper.servo and len(page) < len(JOINT_KEYS) and keys[len(page)]:
+        if rig.claw_readings and len(page) < len(JOINT_KEYS) and keys[len(page)]:
             controller.set_closure(controller.closure - _CLAW_STEP * np.sign(keys[len(page)]))
-        rates = np.zeros(len(model.home))
+        rates = np.zeros(len(rig.start))
         rates[page] = keys[: len(page)]
         if rates.any():
-            soft = page.start >= len(model.file.joint)
-            rates = self._pull_tendons(rates, page) if tendons and soft else rates * model.scales
+            soft = page.start >= rig.hinge_count
+            rates = self._pull_tendons(rates, page) if tendons and soft else rates * rig.arm.scales
             controller.jog_joints(rates * share * controller.joint_speed, slides=False)
         elif self._moving:
             controller.stop()
@@ -46,6 +43,6 @@ class JointKeys:
 
     def _pull_tendons(self, motors: Array, page: range) -> Array:
         """The rates of the coordinates when the motors turn these ways, each drawing in a section's radius."""
-        model = self.controller.rig.arm
-        segment = model.file.segment[(page.start - len(model.file.joint)) // 3]
-        return model.from_motor_angles(motors * segment.radius / segment.spool)
+        arm = self.controller.rig.arm
+        radius, spool = arm.scales[page.start], -arm.transmission.paid_out[page.start]
+        return arm.from_motor_angles(motors * radius / spool)

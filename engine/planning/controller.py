@@ -17,7 +17,7 @@ _JOINT_SHARE = 0.6  # but at no more than this share of the servos' speed, so th
 
 
 class ArmController:
-    """Its goal, axes and fault are in `steering`, which only it and the kernels that it is lent to may change."""
+    """Its goal, axes and fault are kept in `steering`. Only its methods and tip mode's kernel change them."""
 
     def __init__(self, sim: Simulation, arm: ArmBody, row: Array) -> None:
         self.sim, self.arm, self.row = sim, arm, row

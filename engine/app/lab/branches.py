@@ -66,7 +66,7 @@ class BranchesPanel(Panel):
             if lab.arm.apart(q, lab.q) > 0.01:
                 ghosts.append(self.ghost(q, colour, 0.5))
         if lab.upright:
-            ends = [(side * lab.arm.reach, lab.rig.base[1][1], lab.arm.file.clearance / 1000) for side in (-0.4, 1.1)]
+            ends = [(side * lab.arm.reach, lab.rig.base[1][1], lab.rig.clearance) for side in (-0.4, 1.1)]
             lines.append(Polyline(np.array(ends), rgb(style.BAD), 2, dashed=True))
         return Overlay(ghosts=ghosts, lines=lines)
 
@@ -148,7 +148,7 @@ class BranchesPanel(Panel):
 
     def _draw_keep_out(self, ui: LabUi) -> None:
         area = self.map.area.inset(4)
-        height = float(self.map.places((0.0, 0.0, self.lab.arm.file.clearance / 1000))[1])
+        height = float(self.map.places((0.0, 0.0, self.lab.rig.clearance))[1])
         ui.dashes([(x, height) for x in np.arange(area.left, area.right, 6).tolist()], style.BAD)
         ui.text(Area(area.x + 4, height - 18, 100, 16), "keep-out line", 12, style.BAD)
 

@@ -67,7 +67,7 @@ class ChecksPanel(Panel):
             "Least σ": f"{sweep.sigma:.4f} m/rad",
         }
         ui.readouts(area, readouts)
-        soft = " A soft arm can lengthen, so straight is not singular for it." * bool(lab.arm.file.segment)
+        soft = " A soft arm can lengthen, so straight is not singular for it." * lab.rig.soft
         ui.note(area, "The prediction is e·σ/(σ²+λ²), with e = 1 cm." + soft)
         ui.heading(area, "Numerical checks, at this pose", "largest difference")
         for check in self.checks:

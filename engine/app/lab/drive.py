@@ -63,13 +63,13 @@ class DrivePanel(Panel):
 
     def _draw_joints(self, ui: LabUi, area: Area) -> None:
         lab, arm = self.lab, self.lab.arm
-        ui.heading(area, "Joints", "in mm" if arm.file.segment and not arm.file.joint else "in degrees")
+        ui.heading(area, "Joints", "in mm" if not lab.rig.hinge_count else "in degrees")
         wish = lab.wish.copy()
         for index, (name, label) in enumerate(zip(arm.names, arm.labels, strict=True)):
             low, high = (arm.limits[index] / arm.units[index]).tolist()
             value, endless = float(wish[index] / arm.units[index]), not isfinite(high - low)
             shown = remainder(value, 360) if endless else value
-            soft = index - len(arm.file.joint)
+            soft = index - lab.rig.hinge_count
             words = f"{name}  {label if soft < 0 else ('bend', 'bend', 'stretch')[soft % 3]}"
             edited = self._slider(ui, area, words, shown, low, high)
             if edited != shown:
@@ -77,7 +77,7 @@ class DrivePanel(Panel):
                 lab.set_joints(wish)
 
     def _draw_gripper(self, ui: LabUi, area: Area) -> None:
-        lab, servo = self.lab, self.lab.arm.file.gripper.servo
+        lab, servo = self.lab, self.lab.rig.claw_readings
         controller, grip = lab.controller, lab.controller.closure
         if lab.rig.suction:
             wanted = CLOSED * ui.toggle(area.cut_top(_SLIDER, 3), "Suction", controller.closed, size=SIZE)

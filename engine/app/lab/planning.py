@@ -178,10 +178,10 @@ class PlanPanel(Panel):
         arm, times, duration = self.lab.arm, preview.times, preview.plan.duration
         time, colours = Axis(0.0, duration or 1.0, label="s"), [SERIES[k % len(SERIES)] for k in range(len(arm.names))]
         names = dict(zip(arm.names, colours, strict=True))
-        title = "Joint angles, °" if not arm.file.segment else "Bends and stretches, mm"
-        if arm.file.segment and not arm.file.joint:
+        title = "Joint angles, °" if not self.lab.rig.soft else "Bends and stretches, mm"
+        if not self.lab.rig.hinge_count:
             colours, names = (
-                list(SERIES[:3]) * len(arm.file.segment),
+                list(SERIES[:3]) * self.lab.rig.link_count,
                 dict(zip(("Dx", "Dy", "Dl"), SERIES, strict=False)),
             )
         joints = Plot(

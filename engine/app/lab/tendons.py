@@ -29,7 +29,7 @@ class TendonsPanel(Panel):
 
     @staticmethod
     def suits(lab: Lab) -> bool:
-        return bool(lab.arm.file.segment)
+        return lab.rig.soft
 
     @property
     def torques(self) -> Array:
@@ -72,7 +72,7 @@ class TendonsPanel(Panel):
         }
         encoders, torques = arm.encoder_angles(lab.q) / _DEGREE, self.torques * 1000
         for number, segment in enumerate(arm.file.segment):
-            first, block = len(arm.file.joint) + 3 * number, area.cut_top(3 * 27 - 2, 9)
+            first, block = lab.rig.hinge_count + 3 * number, area.cut_top(3 * 27 - 2, 9)
             self._draw_section(
                 ui, _cells(block)[2], number, segment.tendons, q[first : first + 2] * 1000 / segment.bend
             )
