@@ -27,6 +27,7 @@ class Transmission(NamedTuple):
     to_torques: Array  # (η B)⁻¹
     rest: Array  # (n,) each tendon's length in the zero pose
     paid_out: Array  # (n,) its change of length for a radian of its motor
+    angles: Array  # (n,) its place round the section
     names: list[str]
 
 
@@ -36,15 +37,16 @@ def _transmission(file: ArmFile) -> Transmission:
     hinges = len(file.joint)
     n = hinges + 3 * len(file.segment)
     to_motors, from_motors, rest, paid_out = np.eye(n), np.eye(n), np.zeros(n), np.ones(n)
+    angles = np.array([0.0] * hinges + [angle for segment in file.segment for angle in segment.tendons]) * DEGREE
     for index, segment in enumerate(file.segment):
         block, spool = slice(hinges + 3 * index, hinges + 3 * index + 3), segment.spool / 1000
-        turns = [sincos(angle * DEGREE) for angle in segment.tendons]
+        turns = map(sincos, angles[block].tolist())
         a, b, c = (scale((cosine, sine, -1.0), 1 / spool) for sine, cosine in turns)
         to_motors[block, block] = a, b, c
         from_motors[block, block] = np.array([cross(b, c), cross(c, a), cross(a, b)]).T / dot(a, cross(b, c))
         rest[block], paid_out[block] = segment.length / 1000, -spool
     to_torques = np.ascontiguousarray(from_motors.T) / file.efficiency
-    return Transmission(to_motors, from_motors, to_torques, rest, paid_out, [f"M{k + 1}" for k in range(n)])
+    return Transmission(to_motors, from_motors, to_torques, rest, paid_out, angles, [f"M{k + 1}" for k in range(n)])
 
 
 class TendonLinkage(Linkage):

@@ -153,7 +153,7 @@ class BranchesPanel(Panel):
         ui.text(Area(area.x + 4, height - 18, 100, 16), "keep-out line", 12, style.BAD)
 
     def _draw_region(self, ui: LabUi) -> None:
-        """It is the same for every heading that the base can turn to, so it is sampled straight ahead."""
+        """The reachable region is the same at every heading of the base, so it is sampled straight ahead."""
         rect = ui.pixels(self.map.area.inset(2))
         if not self._region or self._region[0] != (rect.size, self.level):
             heading, self.lab.heading = self.lab.heading, 0.0

@@ -128,7 +128,7 @@ class DrivePanel(Panel):
                     act()
         area.cut_top(0, 2)
         ui.heading(area, "The workshop")
-        chores = {"Go home": lab.go_home, "New block": lab.spawn, "Clear all": lab.clear}
-        for cell, (name, chore) in zip(area.cut_top(ROW, 0).columns(3, 4), chores.items(), strict=True):
+        commands = {"Go home": lab.go_home, "New block": lab.spawn, "Clear all": lab.clear}
+        for cell, (name, command) in zip(area.cut_top(ROW, 0).columns(3, 4), commands.items(), strict=True):
             if ui.button(cell, name, size=FINE):
-                chore()
+                command()

@@ -13,12 +13,12 @@ from ..viewport.orbit import Orbit
 
 _ROOM = 0.16  # of the reach, round each point
 _GROUND = 0.52  # of the reach: as far as new blocks lie
-_REMEMBERED = 48
+_REMEMBERED = 48  # points
 _AROUND = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1.7)])  # the readout takes room above
 
 
 class Framing:
-    """It remembers where things have lately been, so that the view draws back once and does not pump in and out."""
+    """The points that the camera must show. Recent ones are kept, so that it does not keep zooming in and out."""
 
     def __init__(self, orbit: Orbit, rig: Rig) -> None:
         self._orbit, self._room = orbit, _ROOM * rig.arm.reach

@@ -1,4 +1,4 @@
-"""What the Lab's panels share: the arm, the target, the solver's settings, and the last thing said."""
+"""What the Lab's panels share: the arm, the target, the solver's settings, and the message on show."""
 
 from collections import deque
 from collections.abc import Callable
@@ -121,7 +121,7 @@ class Lab:
         return add_scaled(self.target, UP, -min(drop, self.target[2]))
 
     def perform(self, script: Script, wish: Array | None = None) -> None:
-        self._script, self._wish = self._handing_back(script), wish
+        self._script, self._wish = self._keeping_pointing(script), wish
         self.live.command_source.perform(self._script)
 
     def keep_up(self, chase: Callable[[], Script]) -> None:
@@ -182,7 +182,7 @@ class Lab:
             self.app.redraw()
         self.notice_left = max(self.notice_left - seconds, 0.0)
 
-    def _handing_back(self, script: Script) -> Script:
+    def _keeping_pointing(self, script: Script) -> Script:
         controller = self.controller
         try:
             yield from script

@@ -15,7 +15,7 @@ from .lab import Lab
 from .plots import Axis
 from .widgets import FINE, WELL, LabUi
 
-_FURNITURE = (66, 76, 110)
+_SOLID_COLOUR = (66, 76, 110)
 _GRID = (36, 43, 66)
 _BEHIND = 0.5  # of the reach: how much of a side map lies behind the base
 
@@ -100,11 +100,11 @@ class Map:
         for height in np.arange(area.top + (y - area.top) % pitch, area.bottom, pitch).tolist():
             ui.rule((area.left, height), (area.right, height), _GRID)
         if self.side:
-            ui.box(Area(area.x, y + self.origin[2] * self.zoom, area.w, 3), _FURNITURE, 0)
+            ui.box(Area(area.x, y + self.origin[2] * self.zoom, area.w, 3), _SOLID_COLOUR, 0)
         for corners in self._furniture:
             places = self.places(corners)
             (left, top), (right, bottom) = places.min(axis=0).tolist(), places.max(axis=0).tolist()
-            ui.surface.fill(_FURNITURE, ui.pixels(Area(left, top, right - left, bottom - top)))
+            ui.surface.fill(_SOLID_COLOUR, ui.pixels(Area(left, top, right - left, bottom - top)))
         return step
 
     def _draw_arm(self, ui: LabUi, q: np.ndarray, colour: Colour, width: float) -> None:

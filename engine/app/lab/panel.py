@@ -18,13 +18,13 @@ LABEL = 84  # the width of a row's label
 
 
 def outlined(points: ArrayLike, colour: Colour, width: float = 3.0) -> list[Polyline]:
-    """A line that shows against any room."""
+    """A line with a dark outline, so that it shows against any background."""
     line = Polyline(np.asarray(points), rgb(colour), width, on_top=True)
     return [line._replace(colour=rgb(style.INK), width=width + 2.5, opacity=0.55), line]
 
 
 class Panel:
-    """As it stands, this is the Lab with no panel open: the tool goes to the target."""
+    """The base of every panel. Used as it is, it is the Lab with none open, where the tool goes to the target."""
 
     title = about = ""
     keeps_target = False  # it is shown even when the tool is not on its way there
@@ -38,18 +38,18 @@ class Panel:
         return True
 
     def open(self) -> None:
-        """It has been chosen."""
+        """Called when the player opens the panel."""
 
     def retarget(self) -> None:
-        """The target has moved."""
+        """Called when the target has moved."""
         lab = self.lab
         lab.keep_up(lambda: moves.glide_to(lab.controller, lambda: lab.target))
 
     def refresh(self) -> None:
-        """The target has moved, and the arm is already on its way."""
+        """Called in place of `retarget` when the arm is already on its way there."""
 
     def update(self, seconds: float) -> bool:
-        """True while it has more to show by itself."""
+        """Lets time pass. True while the panel is animating, and so needs drawing again."""
         return False
 
     def overlay(self) -> Overlay:

@@ -22,7 +22,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def round(cls, values: ArrayLike, label: str = "") -> "Axis":
-        """One that holds zero and all of `values`."""
+        """An axis that holds zero and all of `values`."""
         low, high = min(float(np.min(values)), 0.0), max(float(np.max(values)), 0.0)
         margin = 0.08 * (high - low) or 1.0
         return cls(low - margin * (low < 0), high + margin, label=label)
@@ -44,7 +44,7 @@ class Axis(NamedTuple):
 
 
 class Plot:
-    """Making one draws its frame; its methods then take values."""
+    """A chart. The constructor draws its frame and axes, and the methods draw data in it."""
 
     def __init__(self, ui: LabUi, area: Area, title: str, x: Axis, y: Axis, legend: Mapping[str, Colour] | None = None):
         self.ui, self.x, self.y = ui, x, y

@@ -10,7 +10,7 @@ from ..widgets.style import rgb
 from .lab import Lab
 from .panel import outlined
 
-_GRASP = 18  # points
+_DRAG_RADIUS = 18  # points from the target, within which a drag moves it
 _RING = np.array([(np.cos(turn), np.sin(turn), 0.02) for turn in np.linspace(0, 2 * np.pi, 25)])
 
 
@@ -33,7 +33,7 @@ class Pointer:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and shown and not ui.has_pointer:
             foot = lab.target if lab.upright else lab.foot()
             offsets = camera.project((lab.target, foot), size)[:, :2] - event.pos
-            if np.linalg.norm(offsets, axis=1).min() < _GRASP * ui.scale:
+            if np.linalg.norm(offsets, axis=1).min() < _DRAG_RADIUS * ui.scale:
                 self._grasp, self._height = offsets[1], lab.target[2] - foot[2]
                 return False
         if self._grasp is None:

@@ -236,7 +236,7 @@ class LabScreen(Screen):
         return models[index] if models[index] != self.lab.model else chosen
 
     def _draw_panel(self, ui: LabUi, column: Area) -> None:
-        """It is as tall as its contents were in the last frame, and scrolls if the window is not."""
+        """The panel is as tall as its contents were in the last frame, and scrolls in a shorter window."""
         inside = ui.panel(column.cut_top(min(self._height + 24, column.h)), _BACKING, 12)
         with ui.scrolling(inside, "panel", self._height) as sheet:
             top, sheet.h = sheet.y, 1e5
@@ -260,7 +260,7 @@ class LabScreen(Screen):
             ui.notice(bottom, lab.notice, lab.notice_is_bad)
 
     def _hints(self) -> list[Hint]:
-        """The most needed first: a mode or a camera that is not the usual one comes before all else."""
+        """The key prompts, most needed first: a mode or a camera that is not the usual one comes before all else."""
         live, labels, orbit = self.live, self.app.controls.labels, self.live.viewport.orbit
         driving, mode = prompts.driving_hints(live), prompts.status_hints(live)[:1]
         view: Hint = (labels(Shortcut.LOCK_VIEW), "Locked") if orbit.locked else (labels(Shortcut.CAMERA), orbit.view)
@@ -271,7 +271,7 @@ class LabScreen(Screen):
         return [*driving[:3], *own, (labels(Shortcut.CAMERA), "Camera"), *mode, *driving[3:]]
 
     def _draw_menu(self, ui: LabUi, area: Area) -> None:
-        """While it is up, the arrows and a pad move through the panel's widgets too."""
+        """While the Lab's menu is open, the arrows and a pad move through the panel's widgets too."""
         app = self.app
         entries = {
             "Resume": self.back,

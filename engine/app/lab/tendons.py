@@ -14,6 +14,7 @@ from .widgets import FINE, GRID, SIZE, VIOLET, LabUi, figure
 
 _HEADS = ("", ""), ("Shape", "mm"), ("", ""), ("Tendon", "mm"), ("Motor", "°"), ("Encoder", "°"), ("Torque", "N·mm")
 _WIDTHS = 0.06, 0.155, 0.13, 0.16, 0.18, 0.17, 0.145
+_TENDONS = style.ACCENT, style.COOL, style.GOOD
 _DEGREE = radians(1)
 _ARROW = 0.18  # of the reach: the length of a newton, while the force is small
 
@@ -71,11 +72,9 @@ class TendonsPanel(Panel):
             4: (arm.motor_angles(q), _DEGREE, 10, arm.from_motor_angles),
         }
         encoders, torques = arm.encoder_angles(lab.q) / _DEGREE, self.torques * 1000
-        for number, segment in enumerate(arm.file.segment):
-            first, block = lab.rig.hinge_count + 3 * number, area.cut_top(3 * 27 - 2, 9)
-            self._draw_section(
-                ui, _cells(block)[2], number, segment.tendons, q[first : first + 2] * 1000 / segment.bend
-            )
+        for number, first in enumerate(range(lab.rig.hinge_count, len(q), 3)):
+            block, bend = area.cut_top(3 * 27 - 2, 9), q[first : first + 2] / arm.limits[first, 1]
+            self._draw_section(ui, _cells(block)[2], number, arm.transmission.angles[first : first + 3], bend)
             for index, name in enumerate(("Dx", "Dy", "Dl"), first):
                 cells = _cells(block.cut_top(25, 2))
                 ui.text(cells[0], name, FINE, style.MUTED)
@@ -93,17 +92,14 @@ class TendonsPanel(Panel):
                 )
                 ui.dot((cells[3].x + 7, cells[3].centery), _TENDONS[index - first], 3)
 
-    def _draw_section(self, ui: LabUi, area: Area, number: int, angles: tuple[float, ...], bend: Array) -> None:
+    def _draw_section(self, ui: LabUi, area: Area, number: int, angles: Array, bend: Array) -> None:
         """The segment end on: where its tendons run, and which way it bends."""
         ui.text(area.cut_bottom(16, 0), f"seg. {number + 1}", 12, style.MUTED, align="centre")
         (x, y), radius = area.center, min(area.w / 2 - 3, 20)
         ui.dot((x, y), GRID, radius)
         ui.stroke([(x, y), (x + radius * float(bend[0]), y - radius * float(bend[1]))], style.TEXT, 2)
         for angle, colour in zip(angles, _TENDONS, strict=True):
-            ui.dot((x + radius * cos(radians(angle)), y - radius * sin(radians(angle))), colour, 3.5)
-
-
-_TENDONS = style.ACCENT, style.COOL, style.GOOD
+            ui.dot((x + radius * cos(angle), y - radius * sin(angle)), colour, 3.5)
 
 
 def _cells(row: Area) -> list[Area]:

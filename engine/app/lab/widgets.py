@@ -1,4 +1,4 @@
-"""The kit, with what instruments need besides: numbers to type or drag, readouts, and smooth strokes."""
+"""The Lab's extra widgets: numbers to type or drag, readouts, and smooth lines."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
@@ -18,7 +18,7 @@ ORANGE, VIOLET = (255, 150, 70), (196, 160, 255)
 AXES = (255, 112, 112), (104, 222, 132), (112, 170, 255)
 SERIES = style.ACCENT, style.COOL, style.GOOD, style.BAD, VIOLET, style.TEXT, ORANGE, (90, 226, 226), (255, 150, 220)
 
-_SLIP = 4  # points that the mouse may move in a click, and for each step of a drag
+_DRAG_STEP = 4  # points that the mouse may move in a click, and for each step of a drag
 
 Point = Sequence[float]
 
@@ -35,7 +35,7 @@ class LabUi(Ui):
         self._scrubbed = False
 
     def heading(self, area: Area, text: str, note: str = "") -> None:
-        """Cuts its line off the top of `area`."""
+        """Draws a heading, and cuts its line off the top of `area`."""
         row = area.cut_top(22, 2).move(0, 2)
         row.cut_left(self.text(row, text, SIZE, bold=True))
         self.text(row, note, FINE, style.MUTED, align="right")
@@ -65,7 +65,7 @@ class LabUi(Ui):
             self.text(cell, value, SIZE + 1, bold=True, align="centre")
 
     def number(self, area: Area, value: float, key: Hashable, step: float = 1.0, digits: str = ".1f") -> float:
-        """Click it to type, or drag it sideways."""
+        """A number in a box: click it to type, or drag it sideways."""
         if self.editing and self.editing.key == key:
             before = f"{value:z{digits}}"
             typed = self.entry(area, before, longest=12, size=SIZE, key=key)
@@ -75,9 +75,9 @@ class LabUi(Ui):
         self.text(inside.inflate(8, 0).move(-2, 0), figure(value, digits), SIZE, align="right")
         if touch.held and pending.pressed:
             self._scrub, self._scrubbed = (x, value), False
-        if touch.held and self._scrub and (self._scrubbed or abs(x - self._scrub[0]) > _SLIP):
+        if touch.held and self._scrub and (self._scrubbed or abs(x - self._scrub[0]) > _DRAG_STEP):
             self._scrubbed = True
-            return (round(self._scrub[1] / step) + round((x - self._scrub[0]) / _SLIP)) * step
+            return (round(self._scrub[1] / step) + round((x - self._scrub[0]) / _DRAG_STEP)) * step
         if touch.chosen:
             self.editing = Editing(key, f"{value:z{digits}}", 12)
         return value
@@ -95,7 +95,7 @@ class LabUi(Ui):
             self.dot(point, colour, width / 2)
 
     def dashes(self, points: Sequence[Point], colour: Colour) -> None:
-        """Every other piece of a line."""
+        """A dashed line."""
         for index in range(0, len(points) - 1, 2):
             self.polyline(points[index : index + 2], colour)
 
@@ -106,7 +106,7 @@ class LabUi(Ui):
         pygame.draw.line(self.surface, colour, Vector2(*start) * self.scale, Vector2(*end) * self.scale)
 
     def legend(self, row: Area, entries: Mapping[str, Colour]) -> None:
-        """From the right of `row`."""
+        """Draws the entries from the right of `row`."""
         for label, colour in reversed(list(entries.items())):
             self.text(row.cut_right(self.width(label, FINE) + 1, 3), label, FINE, style.MUTED)
             self.dot(row.cut_right(8, 9).center, colour, 4)

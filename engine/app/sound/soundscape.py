@@ -38,7 +38,7 @@ class OneShot(NamedTuple):
 class Soundscape:
     def __init__(self, level: "Level") -> None:
         self._stage = stage = level.stage
-        self.servos = [Servo(rig.arm.reach, soft=bool(rig.arm.file.segment)) for rig in stage.rigs]
+        self.servos = [Servo(rig.arm.reach, soft=rig.soft) for rig in stage.rigs]
         self.speeds = [0.0] * len(stage.rigs)  # of each arm's joints together, in the units of its file, a second
         self._centre = np.mean([rig.base[1] for rig in stage.rigs] + [zone.pose[1] for zone in level.zones], axis=0)
         self._radius = 0.7 * max(rig.arm.reach for rig in stage.rigs)
