@@ -1,4 +1,7 @@
-"""The two decorators that make numba code, and a cache that notices an edit in any file that a kernel imports."""
+"""The decorators that make numba code, calls between kernels, and a cache that notices an edit in any imported file.
+
+The private classes here extend numba's own, which is why requirements.txt bounds its version.
+"""
 
 import atexit
 import hashlib
@@ -13,11 +16,12 @@ from contextlib import suppress
 from functools import cache, partial, wraps
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 from numba import types
-from numba.core import caching, cgutils, serialize
+from numba.core import caching, cgutils, codegen, compiler, serialize
 from numba.extending import as_numba_type, lower_builtin, register_jitable, type_callable
 
 from . import paths
@@ -26,6 +30,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 KERNELS: list[Any] = []  # every kernel imported so far, so that a test can see whether one compiled during play
 
+_ENTRIES: dict[Callable[..., Any], Any] = {}
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _INSTALLS_KEPT = 8
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -40,8 +45,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
 
     def compile_lazily(function: Function) -> Function:
         compiled = numba.njit(**_OPTIONS | options)(function)
-        with suppress(RuntimeError):  # numba's word for having nowhere to write
-            compiled._cache = _Cache(function)
+        compiled._cache = _Cache(function)
         KERNELS.append(compiled)
         return cast(Function, compiled)
 
@@ -50,6 +54,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
 
 def helper_with(**options: Any) -> Callable[[Function], Function]:
     """`helper`, with more of numba's options."""
+    options = {"pipeline_class": _HelperCompiler, "no_cpython_wrapper": False} | options
     return cast(Callable[[Function], Function], register_jitable(**_OPTIONS | options))
 
 
@@ -64,11 +69,14 @@ def helper(function: Function) -> Function:
 
 
 def specialised(function: Function, *arguments: Any) -> Function:
-    """A kernel's entry for arguments of exactly these types, compiled but not run. It does not check them again.
+    """A kernel's entry for arguments of the types of these, compiled but not run. It checks no types, now or later.
 
     Finding the types of a tuple of arrays takes longer than a small kernel does, so a call in every tick uses this.
+    Every caller must give the kernel the same types.
     """
-    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, arguments))))
+    if function not in _ENTRIES:
+        _ENTRIES[function] = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+    return cast(Function, _ENTRIES[function])
 
 
 @cache
@@ -126,6 +134,49 @@ def _call_python(context: Any, builder: Any, function: Callable[[], int]) -> Any
     return pointer
 
 
+class _HelperLibrary(codegen.JITCodeLibrary):
+    """A helper's code is only ever linked into kernels, so it is neither optimised with its callees nor assembled."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        # numba compiles a helper again for each caller whose options differ, so the wrapper is turned off only now.
+        self.state.flags.no_cpython_wrapper = True
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
+class _Locator:
+    """Where a kernel is cached, in the form that numba's CACHE_LOCATOR_CLASSES setting asks for."""
+
+    def __init__(self, function: Callable[..., Any], source: str) -> None:
+        self._folder, self._line = _cache_folder(Path(source)), function.__code__.co_firstlineno
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
+        return cls(function, source)
+
+    def ensure_cache_path(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
 class _Checksummed(caching.CompileResultCacheImpl):
     """Damaged machine code would crash the process, at every start."""
 
@@ -146,12 +197,12 @@ class _Cache(caching.FunctionCache):
     _impl_class = _Checksummed
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        # numba reads the folder only now. Putting it back leaves the host program's own kernels alone.
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(Path(function.__code__.co_filename)))
+        # numba reads the setting only now. Putting it back leaves the host program's own kernels alone.
+        before, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}._Locator"
         try:
             super().__init__(function)
         finally:
-            numba.config.CACHE_DIR = before
+            numba.config.CACHE_LOCATOR_CLASSES = before
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -25,7 +25,7 @@ from engine.view.picture import picture
 INSPECTION = """
 import json
 from engine import jit
-from engine.app import warming
+from engine.app.shell import warming
 for layer in ("physics", "arms", "control"):
     warming._warm_up(layer)
 print(json.dumps({k.__name__: [*k.inspect_llvm().values(), *k.inspect_asm().values()] for k in jit.KERNELS}))

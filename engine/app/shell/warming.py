@@ -1,6 +1,7 @@
 """Getting every kernel ready before play: read from the cache, or else compiled in other processes, side by side.
 
-Run as a module with a layer's name, this is one of those processes. It prints each function as it is compiled.
+Run as a module, this is one of those processes. It reads layers' names, prints each function as it is compiled, and
+prints an empty line after each layer.
 """
 
 import gc
@@ -9,9 +10,10 @@ import re
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -84,44 +86,57 @@ class Warming:
         self.compiling = True
         sources = (path.read_text(encoding="utf-8") for path in paths.ENGINE.rglob("*.py"))
         self._total = sum(len(_COMPILED_FUNCTION.findall(source)) for source in sources) or 1
-        self._done = done = {layer: threading.Event() for layer in layers}
+        self._done = {layer: threading.Event() for layer in layers}
 
-        def in_turn(layer: str) -> None:
-            for needed in set(LAYERS[layer]) & set(layers):
-                done[needed].wait()
-            try:
-                self._run_child(layer)
-            except OSError:
-                pass
-            finally:
-                done[layer].set()
+        # A process takes one layer after another, since it need not compile again the helpers that they share.
+        waiting, processes = deque(layers), min(os.cpu_count() or 1, len(layers))
+        with ThreadPoolExecutor(processes) as pool:
+            list(pool.map(self._take_layers, [waiting] * processes))
 
-        with ThreadPoolExecutor(os.cpu_count() or 1) as pool:
-            list(pool.map(in_turn, layers))
+    def _take_layers(self, waiting: deque[str]) -> None:
+        child = None
+        with suppress(IndexError):  # none is waiting
+            while True:
+                layer = waiting.popleft()
+                for needed in set(LAYERS[layer]) & set(self._done):
+                    self._done[needed].wait()
+                try:
+                    with suppress(OSError):
+                        if not self._stopped:
+                            child = child or self._start_child()
+                            self._compile_in(child, layer)
+                finally:
+                    self._done[layer].set()
+        if child:
+            with suppress(OSError):
+                child.communicate()
 
-    def _run_child(self, layer: str) -> None:
+    def _compile_in(self, child: subprocess.Popen[str], layer: str) -> None:
+        assert child.stdin and child.stdout
+        print(layer, file=child.stdin, flush=True)
+        while name := child.stdout.readline().strip():
+            self._compiled.add(name)
+
+    def _start_child(self) -> subprocess.Popen[str]:
         from ...jit import install_folder
 
-        if self._stopped:
-            return
         # The child must find this very package, and use this process's cache even where that is a temporary folder.
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(sys.path),
             "ELBOW_ROOM_KERNELS": str(install_folder()),
         }
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, layer],
-            stdin=subprocess.DEVNULL,
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=environment,
             text=True,
             errors="replace",
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ) as child:
-            self._children.append(child)
-            for line in child.stdout or ():
-                self._compiled.add(line.strip())
+        )
+        self._children.append(child)
+        return child
 
 
 @contextmanager
@@ -172,5 +187,7 @@ def _on_compiling(tell: Callable[[Any], None]) -> AbstractContextManager[Any]:
 if __name__ == "__main__":
     gc.disable()  # compiling makes millions of objects, and this process is soon over
     with _on_compiling(lambda f: print(f"{f.__module__.removeprefix(f'{_ENGINE}.')}.{f.__name__}", flush=True)):
-        _warm_up(sys.argv[1])
-    os._exit(0)  # all is on disk, and taking those objects apart would hold up the next layer
+        for line in sys.stdin:
+            _warm_up(line.strip())
+            print(flush=True)
+    os._exit(0)  # all is on disk, and taking those objects apart takes long
