@@ -14,16 +14,23 @@ from msgspec import inspect
 
 _ZERO = [0, 0, 0]
 _MOVING = {"travel": None, "period": 6}
+_SURFACE = {"friction": None, "bounce": None}
+_ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns": True, "fragile": False, **_SURFACE}
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "LevelFile": {"brief": "", "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
-    | {"block": [], "spare": 0, "solid": [], "zone": [], "goal": []},
+    | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []},
     "CameraTable": {"yaw": None, "pitch": None, "zoom": 1},
     "WorldTable": {"gravity": None, "bounce": None, "friction": None, "drag": None, "throw_share": None, "sleep": True},
     "ArmTable": {"at": None, "yaw": 0, "limits": {}, "start": None},
-    "BlockTable": {"size": None, "yaw": 0, "pitch": 0, "velocity": _ZERO, "weight": 1},
-    "SolidTable": {"yaw": 0, "pitch": 0, "belt": 0, **_MOVING},
-    "ZoneTable": {"wall": 0, "yaw": 0, **_MOVING},
+    "ItemTable": _ITEM,
+    "BlockTable": {"yaw": 0, "pitch": 0, "velocity": _ZERO, "hinge": None, **_ITEM},
+    "HingeTable": {"limits": None, "spring": 0},
+    "PlateTable": {"yaw": 0},
+    "FanTable": {"yaw": 0, "pitch": 0, "plate": None},
+    "DispenserTable": {"count": None, "seed": None, "every": 2, "delay": 0, "yaw": 0, "velocity": _ZERO, "plate": None},
+    "SolidTable": {"yaw": 0, "pitch": 0, "belt": 0, "launch": 0, "plate": None, **_SURFACE, **_MOVING},
+    "ZoneTable": {"wall": 0, "chute": False, "yaw": 0, **_MOVING},
     "GoalTable": {"count": 1, "colour": None, "upright": False, "knocked": False},
     "ArmFile": {"about": "", "look": None, "home": None, "start": None, "clearance": 0, "encoder_sign": 1}
     | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": []},

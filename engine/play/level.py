@@ -1,21 +1,38 @@
 """A level, ready to play: its stage, zones and goals in metres and radians."""
 
 from dataclasses import dataclass
+from itertools import islice
 from math import radians
 from pathlib import Path
+
+from msgspec.structs import asdict
 
 from ..arms.geometry import metres
 from ..arms.rig import Box, Rig, place_arm
 from ..errors import InputError
-from ..maths.pose import apply
+from ..maths.dice import Dice
+from ..maths.pose import Pose, apply
 from ..maths.rotation import about_z, from_vector, multiply
-from ..maths.vector import ZERO, Vector, scale
+from ..maths.vector import ZERO, Vector, scale, unit
 from ..physics.world import Material
-from ..sim.stage import Block, Shuttle, Solid, Stage
+from ..sim.stage import Block, Dispenser, Fan, Hinge, Patch, Shuttle, Solid, Stage
 from ..words import fold
 from .goal import Goal
 from .goals import KINDS
-from .level_file import BlockTable, LevelFile, LevelSource, Size, SolidTable, ZoneTable, read_level
+from .level_file import (
+    BlockTable,
+    DispenserTable,
+    FanTable,
+    HingeTable,
+    ItemTable,
+    LevelFile,
+    LevelSource,
+    PlateTable,
+    Size,
+    SolidTable,
+    ZoneTable,
+    read_level,
+)
 from .zone import Zone
 
 
@@ -53,45 +70,106 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
     material = Material(
         setting("gravity") / 1000, setting("bounce"), setting("friction"), setting("drag"), file.world.sleep
     )
-    blocks = tuple(build_block(table, source) for table in file.block)
+    coming = iter(build_blocks(source))
+    blocks, plates = tuple(islice(coming, len(file.block))), [fold(table.name) for table in file.plate]
+
+    def plate(table: SolidTable | FanTable | DispenserTable) -> int | None:
+        return plates.index(fold(table.plate)) if table.plate else None
+
     shuttles: list[Shuttle] = []
-    solids = [_solid(table, shuttles) for table in file.solid]
+    solids = [_solid(table, shuttles, plate(table)) for table in file.solid]
     zones = [_zone(table, shuttles) for table in file.zone]
     for index, zone in enumerate(zones):
         solids += _bin(zone, index, thickness=0.16 * defaults.block / 1000)
     names = [fold(zone.name) for zone in zones]
     goals = [KINDS[g.kind](names.index(fold(g.zone)), g.count, g.colour, g.upright, g.knocked) for g in file.goal]
-    stage = Stage(tuple(rigs), blocks, tuple(solids), material, setting("throw_share"), tuple(shuttles), file.spare)
+    stage = Stage(
+        tuple(rigs),
+        blocks,
+        tuple(solids),
+        material,
+        setting("throw_share"),
+        tuple(shuttles),
+        file.spare,
+        tuple(Patch(table.name, *_rectangle(table)) for table in file.plate),
+        tuple(Fan(_pose(t), t.size / 2000, t.reach / 1000, t.push / 1000, plate(t)) for t in file.fan),
+        tuple(Dispenser(tuple(islice(coming, t.total)), t.every, t.delay, plate(t)) for t in file.dispenser),
+        tuple(Patch(z.name, z.pose, z.half, z.shuttle) for z, t in zip(zones, file.zone, strict=True) if t.chute),
+    )
     return Level(source, stage, tuple(zones), tuple(goals))
 
 
-def build_block(table: BlockTable, source: LevelSource) -> Block:
+def build_blocks(source: LevelSource) -> list[Block]:
+    """`Stage.every_block`."""
+    tables = list(source.file.block)
+    for dispenser in source.file.dispenser:
+        place = {"at": dispenser.at, "yaw": dispenser.yaw, "velocity": dispenser.velocity}
+        tables += [BlockTable(**asdict(item), **place) for item in _dealt(dispenser)]  # type: ignore[arg-type]
+    return [build_block(table, source, number) for number, table in enumerate(tables)]
+
+
+def build_block(table: BlockTable, source: LevelSource, number: int) -> Block:
+    hinge = _hinge(table.hinge) if table.hinge else None
     return Block(
-        _box(table, table.size or source.arms[0].play.block), table.colour, metres(table.velocity), table.weight
+        _box(table, table.size or source.arms[0].play.block),
+        table.colour,
+        metres(table.velocity),
+        table.weight,
+        table.shape == "ball",
+        hinge,
+        table.friction,
+        table.bounce,
+        table.grabbable and not hinge,
+        table.returns and not hinge,
+        table.fragile,
+        number,
     )
 
 
+def _dealt(table: DispenserTable) -> list[ItemTable]:
+    """The list over and over; with a seed, shuffled each time, so that chance never withholds a kind for long."""
+    items: list[ItemTable] = []
+    dice = Dice(table.seed or 0)
+    while len(items) < table.total:
+        items += table.blocks if table.seed is None else dice.shuffled(table.blocks)
+    return items[: table.total]
+
+
+def _hinge(table: HingeTable) -> Hinge:
+    limits = table.limits and (radians(table.limits[0]), radians(table.limits[1]))
+    largest = max(map(abs, table.axis))  # so that an axis of tiny numbers does not vanish when squared
+    x, y, z = (part / largest for part in table.axis)
+    return Hinge(metres(table.at), unit((x, y, z)), limits, table.spring)
+
+
+def _pose(table: BlockTable | SolidTable | FanTable) -> Pose:
+    return multiply(about_z(radians(table.yaw)), from_vector((0.0, radians(table.pitch), 0.0))), metres(table.at)
+
+
 def _box(table: BlockTable | SolidTable, size: Size) -> Box:
-    rotation = multiply(about_z(radians(table.yaw)), from_vector((0.0, radians(table.pitch), 0.0)))
-    return Box((rotation, metres(table.at)), scale(metres(size if isinstance(size, tuple) else (size,) * 3), 0.5))
+    return Box(_pose(table), scale(metres(size if isinstance(size, tuple) else (size,) * 3), 0.5))
 
 
-def _shuttle(table: SolidTable | ZoneTable, shuttles: list[Shuttle]) -> Shuttle | None:
+def _shuttle(table: SolidTable | ZoneTable, shuttles: list[Shuttle], plate: int | None = None) -> Shuttle | None:
     """Adds it to `shuttles`."""
     if not table.travel or not any(table.travel):
         return None
-    shuttles.append(Shuttle(metres(table.travel), table.period, len(shuttles)))
+    shuttles.append(Shuttle(metres(table.travel), table.period, len(shuttles), plate))
     return shuttles[-1]
 
 
-def _solid(table: SolidTable, shuttles: list[Shuttle]) -> Solid:
-    box = _box(table, table.size)
-    return Solid(box, scale(box.pose[0][0], table.belt / 1000), _shuttle(table, shuttles))
+def _solid(table: SolidTable, shuttles: list[Shuttle], plate: int | None) -> Solid:
+    box, shuttle = _box(table, table.size), _shuttle(table, shuttles, plate)
+    belt = scale(box.pose[0][0], table.belt / 1000)
+    return Solid(box, belt, shuttle, None, table.friction, table.bounce, table.launch / 1000, plate)
+
+
+def _rectangle(table: ZoneTable | PlateTable) -> tuple[Pose, tuple[float, float]]:
+    return (about_z(radians(table.yaw)), metres(table.at)), (table.size[0] / 2000, table.size[1] / 2000)
 
 
 def _zone(table: ZoneTable, shuttles: list[Shuttle]) -> Zone:
-    pose, half = (about_z(radians(table.yaw)), metres(table.at)), (table.size[0] / 2000, table.size[1] / 2000)
-    return Zone(table.name, pose, half, table.wall / 1000, _shuttle(table, shuttles))
+    return Zone(table.name, *_rectangle(table), table.wall / 1000, _shuttle(table, shuttles))
 
 
 def _bin(zone: Zone, index: int, thickness: float) -> list[Solid]:

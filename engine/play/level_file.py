@@ -17,6 +17,7 @@ Palette = Literal["learm", "desk", "six-axis", "long-reach", "helyx", "finals"]
 Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=3)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Speed = Annotated[float, Meta(ge=-100_000, le=100_000)]
+Swing = Annotated[float, Meta(ge=-175, le=175)]
 Period = Annotated[float, Meta(ge=0.5, le=3600)]
 
 # Each file in goals/ is a kind. They are only listed here, since importing them would bring in numba.
@@ -27,6 +28,7 @@ else:
     GoalKind = Literal[GOAL_KINDS]
 
 MOST_BLOCKS = MOST_SOLIDS = 2000
+MOST_TOYS = 32  # of each of plates, fans and dispensers
 
 
 class Medals(Table):
@@ -64,14 +66,49 @@ class ArmTable(Table):
     start: list[Number] | None = None
 
 
-class BlockTable(Table):
+class HingeTable(Table):
+    at: Triple  # a point on the axis
+    axis: Triple
+    limits: tuple[Swing, Swing] | None = None  # from where the block starts
+    spring: Annotated[float, Meta(ge=0, le=10)] = 0  # swings a second about where it starts, were there no gravity
+
+    def __post_init__(self) -> None:
+        if not any(self.axis):
+            raise ValueError("axis: is zero, so it has no direction")
+        if self.limits and not self.limits[0] <= 0 <= self.limits[1]:
+            raise ValueError("limits: are measured from where the block starts, so they must be [low, high] round 0")
+
+
+class _Properties(Table, kw_only=True):
+    """Of a block, wherever it is."""
+
+    shape: Literal["box", "ball"] = "box"
+    size: Size | None = None  # None: the first arm's block
+    weight: Annotated[float, Meta(ge=0.1, le=20)] = 1
+    friction: Friction | None = None  # None: the world's
+    bounce: Share | None = None
+    grabbable: bool = True
+    returns: bool = True
+    fragile: bool = False
+
+    def __post_init__(self) -> None:
+        if self.shape == "ball" and isinstance(self.size, tuple):
+            raise ValueError("size: a ball's is one number, its diameter")
+
+
+class ItemTable(_Properties):
+    """A block in a dispenser's list."""
+
+    colour: Colour
+
+
+class BlockTable(_Properties):
     colour: Colour
     at: Triple
-    size: Size | None = None  # None: the first arm's block
     yaw: Number = 0
     pitch: Number = 0  # about its own y axis, after the yaw
     velocity: tuple[Speed, Speed, Speed] = (0, 0, 0)
-    weight: Annotated[float, Meta(ge=0.1, le=20)] = 1
+    hinge: HingeTable | None = None
 
 
 class SolidTable(Table):
@@ -82,6 +119,47 @@ class SolidTable(Table):
     belt: Speed = 0  # of its surface, along its own x axis
     travel: Triple | None = None  # it goes this far and back, once a period
     period: Period = 6
+    friction: Friction | None = None
+    bounce: Share | None = None
+    launch: Annotated[float, Meta(ge=0, le=100_000)] = 0  # a spring pad: the speed at which blocks leave its top
+    plate: Name | None = None  # its belt runs, and it goes to the end of its travel, only while this is pressed
+
+    def __post_init__(self) -> None:
+        if self.plate and not self.belt and not any(self.travel or ()):
+            raise ValueError("plate: has nothing to work; give the solid a `belt` or a `travel`")
+
+
+class PlateTable(Table):
+    name: Name
+    at: Triple  # the centre of its face
+    size: tuple[Positive, Positive]
+    yaw: Number = 0
+
+
+class FanTable(Table):
+    at: Triple  # the centre of its face. It blows along its own x axis
+    size: Positive  # across
+    reach: Positive
+    push: Annotated[float, Meta(gt=0, le=200_000)]  # the acceleration of a plain block at its face
+    yaw: Number = 0
+    pitch: Number = 0
+    plate: Name | None = None
+
+
+class DispenserTable(Table):
+    at: Triple  # where each block's centre appears
+    blocks: Annotated[list[ItemTable], Meta(min_length=1, max_length=MOST_BLOCKS)]
+    count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] | None = None  # None: as many as are listed
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None  # None: they come in order
+    every: Annotated[float, Meta(ge=0.1, le=3600)] = 2
+    delay: Annotated[float, Meta(ge=0, le=3600)] = 0
+    yaw: Number = 0
+    velocity: tuple[Speed, Speed, Speed] = (0, 0, 0)
+    plate: Name | None = None
+
+    @property
+    def total(self) -> int:
+        return self.count or len(self.blocks)
 
 
 class ZoneTable(Table):
@@ -92,6 +170,7 @@ class ZoneTable(Table):
     yaw: Number = 0
     travel: Triple | None = None
     period: Period = 6
+    chute: bool = False  # it takes away each block that comes down in it
 
 
 class GoalTable(Table):
@@ -120,12 +199,34 @@ class LevelFile(Table, kw_only=True):
     block: Annotated[list[BlockTable], Meta(max_length=MOST_BLOCKS)] = []
     spare: Annotated[int, Meta(ge=0, le=MOST_BLOCKS)] = 0  # free slots, for blocks that are spawned in play
     solid: Annotated[list[SolidTable], Meta(max_length=MOST_SOLIDS)] = []
+    plate: Annotated[list[PlateTable], Meta(max_length=MOST_TOYS)] = []
+    fan: Annotated[list[FanTable], Meta(max_length=MOST_TOYS)] = []
+    dispenser: Annotated[list[DispenserTable], Meta(max_length=MOST_TOYS)] = []
     zone: Annotated[list[ZoneTable], Meta(max_length=200)] = []
     goal: Annotated[list[GoalTable], Meta(max_length=200)] = []
 
+    @property
+    def slots(self) -> int:
+        """The size of its pool of blocks."""
+        return len(self.block) + sum(dispenser.total for dispenser in self.dispenser) + self.spare
+
+    def _check_plates(self) -> None:
+        names = [fold(plate.name) for plate in self.plate]
+        for number, plate in enumerate(self.plate, 1):
+            if names.index(fold(plate.name)) + 1 != number:
+                raise ValueError(f"plate {number}: name: another plate is already called {plate.name!r}")
+        for kind in ("solid", "fan", "dispenser"):
+            for number, table in enumerate(getattr(self, kind), 1):
+                if table.plate and fold(table.plate) not in names:
+                    choices = (plate.name for plate in self.plate)
+                    raise ValueError(f"{kind} {number}: plate: {unknown('plate', table.plate, choices)}")
+
     def __post_init__(self) -> None:
-        if len(self.block) + self.spare > MOST_BLOCKS:
-            raise ValueError(f"spare: with the blocks, that makes more than {MOST_BLOCKS}")
+        if self.slots > MOST_BLOCKS:
+            raise ValueError(
+                f"it has {self.slots:,} blocks, dispensed and spare ones too; the limit is {MOST_BLOCKS:,}"
+            )
+        self._check_plates()
         names = [fold(zone.name) for zone in self.zone]
         for number, zone in enumerate(self.zone, 1):
             if names.index(fold(zone.name)) + 1 != number:

@@ -93,7 +93,7 @@ class Run:
         if not self.level.stage.spare:
             raise Refusal("blocks come and go only in a level that has `spare` slots")
         if isinstance(change, Spawn):
-            self.sim.spawn(build_block(change.block, self.level.source))
+            self.sim.spawn(build_block(change.block, self.level.source, len(self.sim.catalogue)))
         else:
             self.sim.remove(change.block)
         self.changes += ((self.tick, change),)

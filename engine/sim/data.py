@@ -49,10 +49,12 @@ NOW, BEFORE, WISH, TRIAL = range(4)
 # What a block has besides its body.
 SLOT = np.dtype(
     [
+        ("number", "i8"),  # as in a Block
         ("colour", "i8"),
         ("weight", "f8"),
         ("start", "f8", (4, 4)),  # where it began, and is sent back to
         ("touched", "i8"),  # the last tick at which an arm held or pushed it, or NEVER
+        ("queued", "?"),  # it is waiting in a dispenser
         ("toggled", "?"),  # the next tick spawns it if it is not alive, and otherwise removes it
     ],
     align=True,
@@ -91,8 +93,9 @@ def new_data(stage: Stage, model: Model, hulls: Sequence[Hull]) -> Data:
     bodies, slots = new_bodies(int(model.arms["slot"][-1]) + 1), np.zeros(model.first_solid, SLOT)
     bodies["kind"], bodies["alive"] = ABSENT, False
     bodies["half"][: len(slots)], slots["touched"] = model.block_size / 2, NEVER
-    for body, slot, block in zip(bodies, slots, stage.blocks, strict=False):
+    for body, slot, block in zip(bodies, slots, stage.every_block, strict=False):
         fill_slot(body, slot, block, model.block_size)
+    slots["queued"][len(stage.blocks) : len(stage.every_block)] = True
     fixtures = [*(solid.box for solid in stage.solids), *(post for rig in stage.rigs for post in rig.posts)]
     for body, box in zip(bodies[model.first_solid :], fixtures, strict=False):
         place(body, box.pose)
@@ -146,6 +149,7 @@ def fill_slot(body: Record, slot: Record, block: Block, block_size: float) -> No
         0.0,
     )
     store_pose(slot["start"], block.box.pose)
+    slot["number"] = block.number
     slot["colour"], slot["weight"], slot["touched"] = COLOURS.index(block.colour), block.weight, NEVER
 
 

@@ -5,12 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arms.rig import Box, Rig
+from ..arms.rig import Rig
 from ..errors import Refusal
-from ..maths.pose import pose_of, store_pose
+from ..maths.pose import store_pose
 from ..maths.vector import Array, Vector
 from .arm_body import ArmBody
-from .colours import COLOURS
 from .contacts import without_built_in_overlaps
 from .data import Data, arm_arrays, copy_data, fill_slot, new_data
 from .events import read_events
@@ -33,6 +32,7 @@ class Simulation:
         model = new_model(stage, hulls)
         data = new_data(stage, model, hulls)
         self._read(stage, model, data, stage.pool)
+        self.catalogue = stage.every_block  # each block that has been or will be in the pool, by its number
         for arm in self.arms:
             grip = place_boxes(arm.hull, arm.q, self.world.bodies[arm.first : arm.slot + 1], 0.0, False)
             store_pose(arm.arrays.state["grip"], grip)
@@ -43,6 +43,7 @@ class Simulation:
     def copy(self) -> "Simulation":
         twin = object.__new__(Simulation)
         twin._read(self.stage, self.model, copy_data(self.data), self.pool)
+        twin.catalogue = self.catalogue
         return twin
 
     def _read(self, stage: Stage, model: Model, data: Data, pool: tuple[Block | None, ...]) -> None:
@@ -79,12 +80,13 @@ class Simulation:
         return block
 
     def spawn(self, block: Block) -> int:
-        """Have the next tick put a block into the first free slot, which is returned."""
-        free = np.flatnonzero(~self.blocks["alive"] & ~self.data.slots["toggled"])
+        """Have the next tick put a block into the first free slot, which is returned. It has the next number."""
+        free = np.flatnonzero(~self.blocks["alive"] & ~self.data.slots["toggled"] & ~self.data.slots["queued"])
         if not len(free):
             raise Refusal(f"there is room for only {len(self.pool)} blocks")
         fill_slot(self.blocks[free[0]], self.data.slots[free[0]], block, self.size)
         self.data.slots["toggled"][free[0]] = True
+        self.catalogue += (block,)
         return int(free[0])
 
     def remove(self, index: int) -> None:
@@ -98,7 +100,8 @@ class Simulation:
         before, (self.tick, count) = self.tick, self.data.header.item(0)
         events, skipped = read_events(self.data.events[:count]) if count else (), self.tick > before + 1
         if skipped or (count and any(event.kind in _POOL_EVENTS for event in events)):
-            self.pool = tuple(map(self._block_in, range(len(self.pool))))
+            slots = zip(self.data.slots["number"].tolist(), self.blocks["alive"].tolist(), strict=True)
+            self.pool = tuple(self.catalogue[number] if alive else None for number, alive in slots)
         arms = tuple([arm.refresh(skipped or count > 0) for arm in self.arms])
         positions, orientations = self._positions.copy(), self._orientations.copy()
         return Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags, self.pool)
@@ -108,11 +111,6 @@ class Simulation:
         state = [blocks[field] for field in ("position", "orientation", "velocity", "spin")]
         state += [np.array([*arm.q, arm.opening, arm.holding, self.tick]) for arm in self.arms]
         return hashlib.sha256(b"".join(values.astype("<f8").tobytes() for values in state)).hexdigest()[:16]
-
-    def _block_in(self, index: int) -> Block | None:
-        slot, (x, y, z) = self.data.slots[index], self.blocks["half"][index].tolist()
-        block = Block(Box(pose_of(slot["start"]), (x, y, z)), COLOURS[slot["colour"]], weight=float(slot["weight"]))
-        return block if self.blocks["alive"][index] else None
 
     def _root_in_stand(self, arm: ArmBody) -> None:
         """Let the links that grow out of the stand pass through it."""

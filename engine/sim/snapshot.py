@@ -20,8 +20,11 @@ class Happening(Enum):
     RETURN = auto()  # a block that was out of reach went back to its start
     SCORE = auto()  # a block began to count towards a goal
     WIN = auto()
-    SPAWN = auto()
-    REMOVE = auto()
+    SPAWN = auto()  # from a dispenser, or from outside
+    REMOVE = auto()  # down a chute, or from outside
+    LAUNCH = auto()  # by a spring pad
+    PRESS = auto()  # a plate went down
+    UNPRESS = auto()
 
 
 class Event(NamedTuple):
@@ -46,6 +49,10 @@ class Snapshot(NamedTuple):
     progress: tuple[int, ...] = ()  # for each goal, how many blocks count towards it
     lags: tuple[float, ...] = ()  # for each shuttle, the share of its travel by which it has been held up; or none
     pool: tuple[Block | None, ...] = ()  # the block in each slot, or None; empty means just the level's own blocks
+    pressed: tuple[bool, ...] = ()  # for each plate
+    pressed_ticks: tuple[
+        float, ...
+    ] = ()  # for each plate, in all so far: the clock of the belts and fans that it works
 
     def block(self, stage: Stage, index: int) -> Block | None:
         """What is in a slot, if there is such a slot."""
@@ -72,4 +79,8 @@ def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
         progress=after.progress,
         lags=tuple(a + (b - a) * share for a, b in zip_longest(before.lags, after.lags, fillvalue=0.0)),
         pool=after.pool,
+        pressed=after.pressed,
+        pressed_ticks=tuple(
+            a + (b - a) * share for a, b in zip(before.pressed_ticks, after.pressed_ticks, strict=False)
+        ),
     )

@@ -144,7 +144,7 @@ def _headings(level: Level) -> list[str]:
         joints = [f"{name}_{'deg' if index < hinges else 'mm'}" for index, name in enumerate(rig.arm.names)]
         columns = *joints, "tip_x_mm", "tip_y_mm", "tip_z_mm", "opening", "holding"
         headings += [f"arm{number}_{column}" if len(rigs) > 1 else column for column in columns]
-    for number, block in enumerate(level.stage.pool, 1):
+    for number, block in enumerate([*level.stage.every_block, *[None] * level.stage.spare], 1):
         colour = block.colour if block else "spare"
         headings += [f"block{number}_{colour}_{part}" for part in ("x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz")]
     return headings

@@ -24,7 +24,7 @@ def machine_for(rig: Rig) -> Machine:
 
 def at_start(level: Level) -> Snapshot:
     """The level before its first tick."""
-    poses = [block.box.pose for block in level.stage.blocks] + [AT_REST] * level.stage.spare
+    poses = [block.box.pose for block in level.stage.every_block] + [AT_REST] * level.stage.spare
     return Snapshot(
         0,
         tuple(ArmState(rig.start, 1.0) for rig in level.stage.rigs),

@@ -144,7 +144,7 @@ def test_a_replay_shows_and_confirms_blocks_that_came_and_went(tmp_path):
     assert verify(replay).ok and verify(replay).run.hash() == sender.run.hash()
 
     (moment, spawn), removal = replay.changes
-    replay.changes = [(moment, Spawn(replace(spawn.block, colour="blue"))), removal]
+    replay.changes = [(moment, Spawn(replace(spawn.block, size=40))), removal]
     assert "poses part" in verify(replay).problem
     replay.changes = [(moment, spawn), removal, removal]
     assert "cannot be done" in verify(replay).problem

@@ -16,7 +16,7 @@ from ...maths.rotation import about_z
 from ...maths.vector import UP, Vector, add_scaled, scale
 from ...physics.bodies import new_bodies, place
 from ...play.changes import Remove, Spawn
-from ...play.level import Level, build_block, build_level
+from ...play.level import Level, build_blocks, build_level
 from ...play.level_file import ArmTable, BlockTable, CameraTable, LevelFile, LevelSource, SolidTable
 from ...sim.colours import Colour
 from ...sim.reach import can_grab
@@ -48,7 +48,7 @@ def empty_level(model: str) -> Level:
 
 def _with_blocks(level: Level, tables: list[BlockTable]) -> Level:
     source = level.source._replace(file=structs.replace(level.file, block=tables))
-    blocks = tuple(build_block(table, source) for table in tables)
+    blocks = tuple(build_blocks(source))
     return replace(level, source=source, stage=replace(level.stage, blocks=blocks))
 
 

@@ -16,14 +16,15 @@ from msgspec import Meta
 from ...control.actions import NOTHING, Action
 from ...errors import InputError
 from ...maths.vector import Array
-from ...play.changes import Change
+from ...play.changes import Change, Spawn
 from ...play.command_log import PAGE_TICKS, unpack_page
 from ...play.defaults import from_stored, with_every_field
-from ...play.level import Level, build_level
+from ...play.level import Level, build_block, build_blocks, build_level
 from ...play.level_file import LevelSource
 from ...play.packing import split
 from ...sim.command import HELD
 from ...sim.snapshot import Event, Snapshot, blend
+from ...sim.stage import Block
 from . import format_1, replay_file
 from .replay_file import MOST_TICKS, UNPACKED_LIMIT, Damaged, Summary, inflate
 from .track import Chunk, Group, Layout, command_shape
@@ -88,16 +89,16 @@ class Replay:
         tick = min(max(tick, 0), self.ticks)
         ticks, poses, _ = self._chunk(self._index_at(tick))
         index = bisect_right(ticks, tick) - 1
-        before = self.layout.snapshot(ticks[index], poses[index])
+        before = self._snapshot(ticks[index], poses[index])
         if tick == before.tick:
             return before
-        after = self.layout.snapshot(ticks[index + 1], poses[index + 1])
+        after = self._snapshot(ticks[index + 1], poses[index + 1])
         return blend(before, after, (tick - before.tick) / (after.tick - before.tick))
 
     def snapshots(self) -> Iterator[Snapshot]:
         """Every stored pose, in order."""
         for chunk in map(self._chunk, range(len(self.chunks))):
-            yield from map(self.layout.snapshot, chunk.pose_ticks[:-1], chunk.poses)
+            yield from map(self._snapshot, chunk.pose_ticks[:-1], chunk.poses)
         yield self.snapshot(self.ticks)
 
     def events(self, after: float, until: float) -> tuple[Event, ...]:
@@ -121,6 +122,15 @@ class Replay:
         header = Header(level, self.layout.groups, self.layout.kinds, chunks, changes)
         texts = msgspec.json.encode(header), *(program.encode() for program in self.programs)
         return replay_file.encode(self.summary, [*map(zlib.compress, texts), *self.pages, *self.chunks])
+
+    @cached_property
+    def _catalogue(self) -> list[Block]:
+        """As a Simulation has it."""
+        blocks, spawns = build_blocks(self.source), (c.block for _, c in self.changes if isinstance(c, Spawn))
+        return blocks + [build_block(table, self.source, number) for number, table in enumerate(spawns, len(blocks))]
+
+    def _snapshot(self, tick: int, row: Array) -> Snapshot:
+        return self.layout.snapshot(tick, row, self._catalogue)
 
     def _index_at(self, tick: float) -> int:
         return max(bisect_right(self._starts, tick) - 1, 0)

@@ -5,7 +5,6 @@ passes over those that it does not know, so a new one needs no new format.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from typing import Annotated, NamedTuple
 
@@ -13,12 +12,9 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from ...arms.rig import Box
-from ...maths.pose import AT_REST
 from ...maths.vector import Array
-from ...play.level_file import MOST_BLOCKS, LevelSource
+from ...play.level_file import LevelSource
 from ...play.packing import Packed, pack, split
-from ...sim.colours import COLOURS
 from ...sim.command import TARGETS
 from ...sim.snapshot import NO_BLOCK, ArmState, Event, Happening, Snapshot
 from ...sim.stage import Block
@@ -31,7 +27,6 @@ _PER_QUATERNION = 2**13
 _PER_OPENING = 256
 _PER_SPEED = 1000
 _PER_LAG = 2**16
-_PER_SLOT = 1, 1000, *(_PER_METRE,) * 3  # 1 + its block's colour, or 0 if it has none; its weight; its half edges
 
 _OPTIONAL = {"lags"}  # groups that a snapshot may leave empty, and so may a replay
 
@@ -57,7 +52,9 @@ class Chunk(NamedTuple):
 
 def groups_of(source: LevelSource) -> tuple[Group, ...]:
     """The groups that a run of this level records. Each is named after its field of the Snapshot."""
-    groups, blocks = [], len(source.file.block) + source.file.spare
+    groups, blocks = [], source.file.slots
+    changing = blocks > len(source.file.block) or any(zone.chute for zone in source.file.zone)
+    plates = len(source.file.plate)
     shuttles = sum(bool(table.travel) for table in source.file.solid) + sum(bool(z.travel) for z in source.file.zone)
     for number, arm in enumerate(source.arms, 1):
         steps = (_PER_RADIAN,) * len(arm.joint) + (_PER_METRE_OF_BEND,) * 3 * len(arm.segment)
@@ -72,7 +69,8 @@ def groups_of(source: LevelSource) -> tuple[Group, ...]:
         Group("positions", 3 * blocks, (_PER_METRE,)),
         Group("orientations", 4 * blocks, (_PER_QUATERNION,)),
         Group("lags", shuttles, (_PER_LAG,)),
-        *([Group("pool", len(_PER_SLOT) * blocks, _PER_SLOT * blocks)] if source.file.spare else []),
+        *([Group("pool", blocks, (1,))] if changing else []),  # 1 + the number of each slot's block, or 0
+        *([Group("pressed", plates, (1,)), Group("pressed_ticks", plates, (1,))] if plates else []),
     )
 
 
@@ -109,7 +107,7 @@ class Layout:
             values = [getattr(holder, field) for holder in holders]
             if name == "pool":
                 pools = {id(pool): pool for pool in values}  # snapshots share one until a block comes or goes
-                cells = {key: np.array(list(map(_slot_cells, pool))) for key, pool in pools.items()}
+                cells = {key: np.array([1 + b.number if b else 0 for b in pool]) for key, pool in pools.items()}
                 values = [cells[id(pool)] for pool in values]
             elif name in _OPTIONAL:
                 values = [value if len(value) else (0,) * group.columns for value in values]
@@ -125,11 +123,11 @@ class Layout:
     def unpack(self, content: bytes, span: range) -> Chunk:
         return Chunk([*span, span.stop], *(table.unpacked() for table in self.split(content, span)))
 
-    def snapshot(self, tick: int, row: Array) -> Snapshot:
+    def snapshot(self, tick: int, row: Array, catalogue: Sequence[Block] = ()) -> Snapshot:
         """Whatever the row holds, its indices are those of real blocks and its rotations are rotations."""
         values = {name: row[start : start + g.columns] / g.steps for name, (g, start) in self._known.items()}
-        cells = values.get("pool", np.zeros(0))
-        arms, pool = [], tuple(_slot_block(*slot) for slot in cells.reshape(-1, len(_PER_SLOT)).tolist())
+        arms, numbers = [], [int(cell) - 1 for cell in values.get("pool", ())]
+        pool = tuple(catalogue[number] if 0 <= number < len(catalogue) else None for number in numbers)
         for number in range(1, self._arms + 1):
             q, opening, holding = (values[f"arm{number}.{field}"] for field in ("q", "opening", "holding"))
             held = self._block(holding.item())
@@ -140,7 +138,8 @@ class Layout:
         progress = tuple(min(max(int(count), 0), self._blocks) for count in values["progress"])
         lags = tuple(min(max(float(lag), -1.0), 1.0) for lag in values.get("lags", ()))
         positions = values["positions"].reshape(-1, 3)
-        return Snapshot(tick, tuple(arms), positions, orientations, progress=progress, lags=lags, pool=pool)
+        plates = tuple(map(bool, values.get("pressed", ()))), tuple(map(float, values.get("pressed_ticks", ())))
+        return Snapshot(tick, tuple(arms), positions, orientations, (), progress, lags, pool, *plates)
 
     def events(self, rows: Array) -> Iterator[Event]:
         for _, kind, block, x, y, z, speed in rows.tolist():
@@ -158,18 +157,6 @@ class Layout:
 
     def _block(self, index: float) -> int:
         return int(index) if 0 <= index < self._blocks else NO_BLOCK
-
-
-def _slot_cells(block: Block | None) -> tuple[float, ...]:
-    return (1 + COLOURS.index(block.colour), block.weight, *block.box.half) if block else (0,) * len(_PER_SLOT)
-
-
-@lru_cache(maxsize=MOST_BLOCKS)
-def _slot_block(colour: float, weight: float, *half: float) -> Block | None:
-    x, y, z = (max(side, 1 / _PER_METRE) for side in half)
-    return (
-        Block(Box(AT_REST, (x, y, z)), COLOURS[int(colour) - 1], weight=weight) if 1 <= colour <= len(COLOURS) else None
-    )
 
 
 def _rounded(values: Array) -> Array:
