@@ -42,6 +42,7 @@ class Blocks:
         self.row = np.zeros(len(pool), np.intp)
         self.row[self._order] = range(len(blocks))
         self.halves = np.array([block.box.half for block in blocks], float).reshape(-1, 3)[order]
+        self.radii = np.linalg.norm(self.halves, axis=1)  # of the spheres that hold them
 
     def place(self, snapshot: Snapshot) -> tuple[np.ndarray, np.ndarray]:
         """Each block's cube, and the face that it stands on."""

@@ -1,7 +1,11 @@
-"""The workshop round a level: its lights, its mat, and four walls, of which those nearest the eye are left out."""
+"""The workshop round a level: its lights, its mat, and four walls.
+
+The walls are only scenery. Those nearest the eye are left out, and each stands back from a block that comes its way.
+"""
 
 from functools import cache
-from math import radians
+from math import ceil, exp, radians
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +25,11 @@ from .theme import Colour, Palette, mixed, palette
 _BAY = 4.8
 _HEIGHT = 14.0
 _FLATTENS = 1.5  # from this near
+_MARGIN = 2.0  # from the mat to a wall
+_CLEAR = 0.5  # of that, the floor that no prop reaches
+_CUT = 6.0  # with reduced motion a wall stands back this far at a time
+_HOMING = 2.5  # per second: how fast a wall's distance from home decays
+_OUTWARD = np.array([(0, 1), (-1, 0), (0, -1), (1, 0)], float)  # the way to each wall
 _SHADE = (0.1, 0.08, 0.2)
 
 _BLOB = gradient([raised(circle(r, 10)) for r in (1, 0.68, 0)], [(*_SHADE, alpha) for alpha in (0, 0.17, 0.36)])
@@ -30,6 +39,13 @@ _FOOT_OF_WALL = Mesh.of(
     [(0, 1, 2), (0, 2, 3)],
     [(*_SHADE, alpha) for alpha in (0, 0, 0.16, 0.16)],
 )
+
+
+class _Wall(NamedTuple):
+    depth: np.ndarray  # times (x, y, z, 1), how far a point is behind it
+    half: float  # of its length
+    furniture: list[Instances]
+    structure: list[Instances]  # which stretches to meet a neighbour that has stood back
 
 
 class Room:
@@ -56,31 +72,52 @@ class Room:
             backdrop_top=colours.backdrop[0],
             backdrop_bottom=colours.backdrop[1],
         )
-        size = 0.16 * span
-        half = mat + 2.0 * size
+        self._size = size = 0.16 * span
+        half = mat + _MARGIN * size
+        self._edges = _OUTWARD @ centre + np.abs(_OUTWARD) @ mat  # of the mat, towards each wall
         self._walls = []
         for side in range(4):
             distance, length = (half[1], half[0]) if side % 2 == 0 else (half[0], half[1])
             frame = stretch(1, (*centre, 0)) @ turned(90 * side) @ stretch(size, (0, distance, 0))
             light = self.setting.towards_key @ turned(90 * side)[:3, :3]
-            self._walls.append((np.linalg.inv(frame)[1], _wall(colours, frame, length / size, side, light)))
+            parts = _wall(colours, frame, length / size, side, light)
+            self._walls.append(_Wall(np.linalg.inv(frame)[1], length / size, *parts))
+        self._backs, self._seconds = [0.0] * 4, 0.0  # how far each wall stood back in the last picture, and when
+
+    def make_way(self, centres: np.ndarray, radii: np.ndarray, seconds: float, glide: bool) -> None:
+        """Stands each wall back from these spheres. It comes home when they have gone: gliding, or else in cuts."""
+        furthest = (_OUTWARD @ centres[:, :2].T + radii).max(axis=1, initial=-np.inf)
+        elapsed, self._seconds = seconds - self._seconds, seconds
+        for side, beyond in enumerate(((furthest - self._edges) / self._size).tolist()):
+            if glide:  # it gathers speed until it keeps pace with the block
+                wanted = max(beyond, 0.0) ** 2 / (4 * _CLEAR) if beyond < 2 * _CLEAR else beyond - _CLEAR
+                homing = (self._backs[side] + 1) * exp(-_HOMING * elapsed) - 1 if elapsed >= 0 else 0.0
+                self._backs[side] = max(wanted, homing)
+            else:
+                self._backs[side] = _CUT * ceil(max(beyond - _CLEAR, 0.0) / _CUT)
 
     def instances(self, eye: Vector) -> list[Instances]:
         """A wall and its props flatten as the eye nears its plane, so that it leaves edge on and is not missed."""
         drawn = []
-        for depth, parts in self._walls:
-            thickness = -(depth @ (*eye, 1)) / _FLATTENS
-            if thickness >= 1:
-                drawn += parts
+        for side, wall in enumerate(self._walls):
+            right, back, left = (self._backs[(side + turn) % 4] for turn in (-1, 0, 1))
+            thickness = min((back - wall.depth @ (*eye, 1)) / _FLATTENS, 1.0)
+            if thickness == 1 and not (left or back or right):
+                drawn += wall.furniture + wall.structure
             elif thickness > 0:
-                drawn += [part._replace(transforms=part.transforms @ stretch((1, thickness, 1))) for part in parts]
+                moved = stretch((1, thickness, 1), (0, back, 0))
+                longer = moved @ stretch((1 + (left + right) / (2 * wall.half), 1, 1), ((right - left) / 2, 0, 0))
+                drawn += [part._replace(transforms=part.transforms @ moved) for part in wall.furniture]
+                drawn += [part._replace(transforms=part.transforms @ longer) for part in wall.structure]
         return drawn
 
 
-def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np.ndarray) -> list[Instances]:
-    """One wall and what stands along it. `half` is half its length, and `light` the way to the key light."""
+def _wall(
+    colours: Palette, frame: np.ndarray, half: float, side: int, light: np.ndarray
+) -> tuple[list[Instances], list[Instances]]:
+    """One wall's furniture and its structure. `half` is half its length, and `light` the way to the key light."""
     count = min(max(int(2 * half / 2.1), 1), 8)
-    things, shades = [], [_FOOT_OF_WALL.transformed(stretch((half, 1, 1)))]
+    things, shades = [], []
     for number, (along, out, turn) in enumerate(np.random.default_rng(side).uniform(-1, 1, (count, 3))):
         index, first = (number + 3 * side) % len(colours.props), (number + side) % len(colours.accents)
         place = stretch(1, (((number + 0.5 + 0.2 * along) * 2 / count - 1) * (half - 0.9), -0.7 + 0.12 * out, 0))
@@ -89,23 +126,24 @@ def _wall(colours: Palette, frame: np.ndarray, half: float, side: int, light: np
         foot = mesh.vertices[mesh.vertices[:, 2] < 0.25, :2]
         size, middle = 0.78 * np.ptp(foot, axis=0) + 0.1, (foot.min(axis=0) + foot.max(axis=0)) / 2 - 0.12 * light[:2]
         shades.append(_BLOB.transformed(place @ turned(20 * turn) @ stretch((*size, 1), (*middle, 0))))
-    things.append(box((2 * half, 0.16, 0.5), 0.04).painted(colours.trim))
+    skirting = box((2 * half, 0.16, 0.5), 0.04).painted(colours.trim)
 
     bays = min(max(int(2 * half / _BAY), 1), 4)
     boards = [
         _pegboard(colours, (bay + 2 * side) % 3).moved((bay + 0.5) * 2 * half / bays - half) for bay in range(bays)
     ]
-    lit = _sunlit(Mesh.join(things), light, mixed(colours.wall, colours.tiles[0], 0.5), 0.22)
+    haze = mixed(colours.wall, colours.tiles[0], 0.5)
     facing = 0.96 + 0.05 * (-light[1]) + 0.02 * (side % 2)  # so that two walls differ where they meet
-    return [
-        Instances(lit, frame, style=Style.SCENERY),
-        Instances(
-            Mesh.join((*boards, _bunting(colours, half), _sheet(colours, half))),
-            frame,
-            (facing, facing, facing, 1),
-            style=Style.SCENERY,
-        ),
+    tint = facing, facing, facing, 1
+    furniture = [
+        Instances(_sunlit(Mesh.join(things), light, haze, 0.22), frame, style=Style.SCENERY),
+        Instances(Mesh.join((*boards, _bunting(colours, half))), frame, tint, style=Style.SCENERY),
         Instances(Mesh.join(shades), frame, style=Style.DECAL),
+    ]
+    return furniture, [
+        Instances(_sunlit(skirting, light, haze, 0.22), frame, style=Style.SCENERY),
+        Instances(_sheet(colours, half), frame, tint, style=Style.SCENERY),
+        Instances(_FOOT_OF_WALL, frame @ stretch((half, 1, 1)), style=Style.DECAL),
     ]
 
 

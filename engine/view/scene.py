@@ -69,14 +69,19 @@ class Scene:
         for zone in self._zones:
             drawn += zone.instances(snapshot, snapshot.block(self.level.stage, held), sights, pulse)
         drawn += self._solids.instances(time, snapshot.lags, sights)
-        drawn += (*self._room.instances(camera.eye), self._feet)
         drawn += reach_instances(overlay.reach, pen, self._unit)
         if guides:
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
             held_half = None if held == NO_BLOCK else self._blocks.halves[self._blocks.row[held]]
             drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse, overlay.on_target)
+        centres = [cubes[:, :3, 3]]
         for ghost in overlay.ghosts:
-            drawn += self._ghost(ghost, cubes)
+            its_cubes = cubes if isinstance(ghost.state, ArmState) else self._blocks.place(ghost.state)[0]
+            drawn += self._ghost(ghost, its_cubes, cubes)
+            centres.append(its_cubes[:, :3, 3])
+        radii = np.tile(self._blocks.radii, len(centres))
+        self._room.make_way(np.concatenate(centres), radii, time, glide=self.effects.enabled)
+        drawn += (*self._room.instances(camera.eye), self._feet)
         return drawn + overlay_instances(overlay, pen) + self.effects.instances(snapshot, pen)
 
     def _watched(self, snapshot: Snapshot, guides: Guides | None) -> list[Vector]:
@@ -126,14 +131,13 @@ class Scene:
             tints[row], washes[row] = (1.15, 1.15, 1.15, 1), (*WHITE, 0.05 + 0.04 * pulse)
         return self._blocks.instances(cubes, feet, tints, washes)
 
-    def _ghost(self, ghost: Ghost, real_cubes: np.ndarray) -> list[Instances]:
+    def _ghost(self, ghost: Ghost, cubes: np.ndarray, real_cubes: np.ndarray) -> list[Instances]:
         tint, wash = (1, 1, 1, ghost.opacity), (*ghost.colour, 0.85)
         if isinstance(ghost.state, ArmState):
             parts = self._machines[ghost.arm].instances(ghost.state)
         else:
             arms = zip(self._machines, ghost.state.arms, strict=True)
             parts = [part for machine, state in arms for part in machine.instances(state)]
-            cubes, _ = self._blocks.place(ghost.state)
             apart = np.abs(cubes[:, :3, 3] - real_cubes[:, :3, 3]).max(axis=1) > 0.1 * self._unit
             parts.append(Instances(PLAIN_BLOCK, cubes[apart]))
         return [

@@ -1,7 +1,7 @@
 """What a player can see in the picture of a level."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import get_args
 
 import numpy as np
@@ -238,6 +238,21 @@ def test_no_wall_of_the_room_ever_hides_the_level():
         image = draw(scene, START._replace(positions=np.array([camera.target])), camera)
         red, green, _ = near(image, camera.target, 3, camera).reshape(-1, 3).T
         assert (red > 2 * green).any()
+
+
+@pytest.mark.parametrize("effects", [True, False])
+def test_no_wall_or_prop_hides_a_block_however_far_it_goes_and_the_room_comes_back(effects):
+    scene = Scene(LEVEL, effects)
+    home = draw(scene)
+    for turn, far in product(range(4), (0.5, 0.58, 0.66, 0.9, 3.0)):
+        yaw = turn * np.pi / 2
+        at = (0.15 - far * np.cos(yaw + 0.3), -far * np.sin(yaw + 0.3), 0.025)
+        camera = Camera(at, yaw, 0.5, 0.5)
+        red, green, _ = near(draw(scene, START._replace(positions=np.array([at])), camera), at, 24, camera).T
+        assert (red > 2 * green).mean() > 0.6
+    draw(scene, START._replace(positions=np.array([(-2.0, 2.0, 0.025)])))
+    assert (changed(home, draw(scene, START._replace(tick=6))) > 1000) == effects  # it glides home, or cuts
+    assert changed(home, draw(scene, START._replace(tick=360))) < 300
 
 
 def test_a_level_at_the_limits_draws():
