@@ -14,9 +14,9 @@ from .boxes import grouped, place_boxes, proportions
 from .flat import circle, filled, rounded, skirt
 from .placing import stretch
 from .shapes import box, placement
+from .surfaces import HEAVY
 from .theme import BLACK, BLOCK_LOOKS, CUES, WHITE, mixed, symbol_outline
 
-HEAVY = 1.5  # the weight from which a block looks it
 # The more blocks there are, the smaller each is on the screen. Past these counts their meshes get plainer.
 _CROWDS = (24, 300)
 _FINE, _PLAIN, _BARE = range(3)

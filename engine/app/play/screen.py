@@ -23,6 +23,7 @@ from .coach import Coach, on_target
 from .level_watcher import LevelWatcher
 from .rivals import Marathon, Rival, chosen_rival
 from .show_me import show_how
+from .tip_card import TipCard
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
 _BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
@@ -55,7 +56,7 @@ class PlayScreen(Screen):
         self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
         self.rival = rival
         self.macros = MacroKeys(self)
-        self._watcher = LevelWatcher(entry)
+        self._watcher, self._tips = LevelWatcher(entry), TipCard(live)
         self._won_before = False
         live.after_tick.append(self._after_tick)
         self._begin()
@@ -148,6 +149,7 @@ class PlayScreen(Screen):
         live.update(seconds, self.app.settings.time_scale)
         self.macros.update()
         self._coach.notice_mode()
+        self._tips.update(seconds)
         self._waited = 0.0 if live.started or any(self.app.controls.look) else self._waited + seconds
         self.frame_rate = FULL_RATE if self._waited < _STILL_AFTER else 0.0
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
@@ -185,6 +187,7 @@ class PlayScreen(Screen):
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_status(ui, right)
         prompts.draw_driving_hints(ui, area, live, would_count)
+        self._tips.draw(ui, area)
         if self._fault_left > 0:
             prompts.draw_fault(ui, area, self._fault)
         elif self._coach.words:

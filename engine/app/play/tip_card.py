@@ -1,0 +1,98 @@
+"""The card that explains what is new to this player in a level. It needs no key, and keeps clear of the arms."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...control.actions import Action
+from ...saves.explained import explained_file
+from ...view.auto_camera import joint_points
+from ...view.flat import resampled
+from ...words import fold
+from ..live.live_run import LiveRun
+from ..widgets import Area, Ui, style
+from .tips import Tip, tips_for
+
+_MOST = 3  # tips at once; the rest follow
+_READING = 25.0  # letters a second
+_LINGER = 4.0  # seconds of play that a card stays for, however long it was up before the clock started
+_WIDTH, _PADDING, _BADGE, _TEXT = 300, 12, 22, 15  # points
+_GIRTH = 1.2  # blocks: how far an arm's body may stand out from the line through its joints
+
+
+class TipCard:
+    def __init__(self, live: LiveRun) -> None:
+        self._live, self._file = live, explained_file(live.app.storage)
+        seen = {fold(title) for title, told in self._file.value.tips.items() if told}
+        self._waiting = [tip for tip in tips_for(live.level) if fold(tip.title) not in seen]
+        self._shown = self._played = 0.0  # seconds that the first few have been up: in all, and with the clock running
+        self._remembered = False
+        self._corner = 0
+
+    def update(self, seconds: float) -> None:
+        if not (tips := self._waiting[:_MOST]):
+            return
+        self._shown += seconds
+        self._played += seconds * self._live.started
+        if not self._remembered and self._shown > sum(len(tip.words) for tip in tips) / _READING:
+            self._remembered = True
+            self._file.value.tips |= {fold(tip.title): True for tip in tips}
+            self._file.save()
+        if self._remembered and self._played > _LINGER:
+            del self._waiting[:_MOST]
+            self._shown, self._played, self._remembered = 0.0, 0.0, False
+
+    def draw(self, ui: Ui, room: Area) -> None:
+        """In a bottom corner of `room`. It changes corner when an arm comes near, and hides if both are taken."""
+        if not (tips := self._waiting[:_MOST]):
+            return
+        keys = {name.lower(): self._live.app.controls.label(action) for name, action in Action.__members__.items()}
+        texts = [tip.words.format_map(keys) for tip in tips]
+        heights = [_BADGE + ui.height(text, _WIDTH - 2 * _PADDING, _TEXT) for text in texts]
+        strip = room.copy().cut_bottom(sum(heights) + style.GAP * (len(tips) - 1) + 2 * _PADDING)
+        corners, arms = (strip.cut_right(_WIDTH), strip.cut_left(_WIDTH)), self._arms(ui)
+        free = [corner for corner in (self._corner, 1 - self._corner) if corners[corner].collidelist(arms) < 0]
+        if not free:
+            self._shown = self._played = 0.0
+            return
+        self._corner = free[0]
+        if not self._live.started:
+            self._point_out(ui, tips)
+        ui.box(card := corners[self._corner], style.GLASS, 14)
+        ui.box(card, style.ACCENT, 14, line=2)
+        inside = card.inset(_PADDING)
+        for number, (tip, text, height) in enumerate(zip(tips, texts, heights, strict=True), 1):
+            row = inside.cut_top(height)
+            heading = row.cut_top(_BADGE, 0)
+            _badge(ui, heading.cut_left(_BADGE), number)
+            ui.text(heading.cut_right(40), "NEW", 12, style.ACCENT, bold=True, align="right")
+            ui.text(heading, tip.title, bold=True)
+            ui.paragraph(row.move(0, 2), text, _TEXT)
+
+    def _point_out(self, ui: Ui, tips: list[Tip]) -> None:
+        """Each tip's number, on a pin over its thing."""
+        for number, tip in enumerate(tips, 1):
+            if tip.at and (seen := self._project(ui, tip.at))[2] > 0:
+                x, y = seen[0], seen[1] - 2 * _BADGE
+                ui.box(Area(x - 1, y, 2, 2 * _BADGE), style.INK, 0)
+                _badge(ui, Area(x, y, 0, 0).centred(_BADGE, _BADGE), number)
+
+    def _arms(self, ui: Ui) -> list[Area]:
+        """Squares that cover the arms on the screen."""
+        live, squares = self._live, []
+        focal = live.viewport.orbit.camera.lens.focal_length(ui.surface.size) / ui.scale
+        for rig, state in zip(live.level.stage.rigs, live.run.snapshot.arms, strict=True):
+            for x, y, depth in self._project(ui, resampled(joint_points(rig, state.q), rig.block_size)).tolist():
+                if depth > 0:
+                    side = 2 * _GIRTH * rig.block_size * focal / depth
+                    squares.append(Area(x - side / 2, y - side / 2, side, side))
+        return squares
+
+    def _project(self, ui: Ui, points: ArrayLike) -> np.ndarray:
+        """As x and y in points, and depth."""
+        return self._live.viewport.orbit.camera.project(points, ui.surface.size) / (ui.scale, ui.scale, 1)
+
+
+def _badge(ui: Ui, area: Area, number: int) -> None:
+    ui.box(area.inset(-1.5), style.INK, _BADGE)
+    ui.box(area, style.ACCENT, _BADGE)
+    ui.text(area, str(number), 14, style.INK, bold=True, align="centre")

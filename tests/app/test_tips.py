@@ -1,0 +1,62 @@
+"""New things are explained once."""
+
+import numpy as np
+import pygame
+import pytest
+from app.headless import player_at_title, write_level
+
+from engine.app.play import tip_card
+from engine.app.play.tips import Tip
+from engine.app.widgets import style
+from engine.view.auto_camera import joint_points
+from engine.view.camera import Camera
+
+
+@pytest.fixture
+def heavy(tmp_path):
+    path = write_level(tmp_path / "heavy.toml")
+    path.write_text(path.read_text().replace('colour = "red"', 'colour = "red", weight = 3'))
+    return path
+
+
+def test_a_new_thing_is_explained_until_play_is_under_way_and_never_again(monkeypatch, heavy):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with player_at_title() as player:
+        player.drop(heavy)
+        assert "Heavy block" in player.reads
+        player.drop(heavy)  # it was not up for long enough to be read
+        player.wait(40, 0.2)
+        assert "Heavy block" in player.reads
+        player.press("W")
+        player.until(lambda: player.run.tick > 500, 0.1)
+        assert "Heavy block" not in player.reads
+    with player_at_title() as player:
+        player.drop(heavy)
+        assert player.at == "Play"
+        assert "Heavy block" not in player.reads
+
+
+def test_many_tips_take_turns_and_name_the_players_keys(monkeypatch, newcomer, trial):
+    monkeypatch.setattr(tip_card, "tips_for", lambda level: [Tip(f"Toy {n}", "Press {grip}.") for n in range(4)])
+    newcomer.drop(trial)
+    assert "Toy 2 Press Space." in newcomer.reads
+    assert "Toy 3" not in newcomer.reads
+    newcomer.press("W")
+    newcomer.until(lambda: newcomer.run.tick > 500, 0.1)
+    assert "Toy 3" in newcomer.reads
+    assert "Toy 2" not in newcomer.reads
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_card_takes_the_corner_that_the_arm_is_not_in(newcomer, heavy, side):
+    newcomer.app.settings.reduced_motion = True
+    newcomer.drop(heavy)
+    live, window = newcomer.screen.live, newcomer.app.window.surface
+    live.viewport.orbit.override = Camera((0.0, -0.3 * side, 0.3), 0.0, 0.1, 1.2)
+    newcomer.wait(3)
+    arm = live.viewport.orbit.camera.project(
+        joint_points(live.level.stage.rigs[0], live.run.snapshot.arms[0].q), window.size
+    )
+    border = np.argwhere((pygame.surfarray.array3d(window)[:, 300:520] == style.ACCENT).all(axis=-1))[:, 0]
+    assert side * (arm[0, 0] - 400) > 150
+    assert side * (np.median(border) - 400) < -100
