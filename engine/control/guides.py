@@ -16,4 +16,9 @@ class Guides(NamedTuple):
     arc: Array | None = None  # (points, 3): the thrown block's centre, as far along its flight as the level shows
     landing: Vector | None = None  # on the surface where the throw first lands, if the level shows the whole arc
     fault: Fault | None = None
-    glancing: bool = False  # the throw first meets a wall or a slope, at the end of the arc
+    glancing: bool = False  # the throw first meets a wall, a slope or a block's side, at the end of the arc
+    aim: Vector | None = None  # what the keys steer, on a surface: the arc's end sways through it, and settles on it
+    spread: float = 0.0  # m: how far from the aim the arc's end can still sway
+    unsteady: float = 0.0  # from 1 as the throw key goes down, to 0 once the sway has settled
+    short: bool = False  # the arm cannot throw as far as it is asked to
+    swinging: bool = False  # the throw key has been let go, and the block has not yet
