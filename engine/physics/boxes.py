@@ -5,7 +5,7 @@ from math import inf, sqrt
 from ..jit import helper
 from ..maths.rotation import IDENTITY, Rotation, from_quaternion, load_quaternion, unrotate
 from ..maths.vector import ZERO, Vector, cross, dot, load, scale, sub
-from .bodies import Record
+from .bodies import BALL, Record
 
 Box = tuple[Rotation, Vector, Vector]  # axes, centre, half edges
 
@@ -15,7 +15,9 @@ _PARALLEL = 1e-8  # edges with a smaller squared sine between them have no axis 
 
 @helper
 def box_of(body: Record) -> Box:
-    return from_quaternion(load_quaternion(body["orientation"])), load(body["position"]), load(body["half"])
+    """A ball's box does not turn with it, so it is tight along the world's axes."""
+    axes = IDENTITY if body["shape"] == BALL else from_quaternion(load_quaternion(body["orientation"]))
+    return axes, load(body["position"]), load(body["half"])
 
 
 @helper
@@ -29,6 +31,12 @@ def extent(box: Box, direction: Vector) -> float:
     """How far the box reaches from its centre along a unit direction."""
     x, y, z = unrotate(box[0], direction)
     return abs(x) * box[2][0] + abs(y) * box[2][1] + abs(z) * box[2][2]
+
+
+@helper
+def body_extent(body: Record, direction: Vector) -> float:
+    """How far a body of either shape reaches from its centre along a unit direction."""
+    return float(body["half"][0]) if body["shape"] == BALL else extent(box_of(body), direction)
 
 
 @helper
