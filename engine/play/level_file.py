@@ -122,11 +122,11 @@ class SolidTable(Table):
     friction: Friction | None = None
     bounce: Share | None = None
     launch: Annotated[float, Meta(ge=0, le=100_000)] = 0  # a spring pad: the speed at which blocks leave its top
-    plate: Name | None = None  # its belt runs, and it goes to the end of its travel, only while this is pressed
+    plate: Name | None = None  # its belt and its spring work, and it travels to the end, while this is pressed
 
     def __post_init__(self) -> None:
-        if self.plate and not self.belt and not any(self.travel or ()):
-            raise ValueError("plate: has nothing to work; give the solid a `belt` or a `travel`")
+        if self.plate and not (self.belt or self.launch or any(self.travel or ())):
+            raise ValueError("plate: has nothing to work; give the solid a `belt`, a `travel` or a `launch`")
 
 
 class PlateTable(Table):

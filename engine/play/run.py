@@ -71,8 +71,8 @@ class Run:
 
     @property
     def settled(self) -> bool:
-        """Whether every block that is not held has been still for half a second."""
-        return bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all())
+        """Whether every block that is not held has been still for half a second, and no more are on their way."""
+        return bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all()) and not self.sim.dispensing
 
     def step(self, command: Command) -> Snapshot:
         self._command[...] = command

@@ -16,10 +16,12 @@ from .colours import COLOURS
 from .contacts import MOST_CONTACTS
 from .events import EVENT, MOST_IMPACTS, EventList
 from .hull import Hull
-from .model import ARM, BLOCK, SOLID, STAND, Model, joined
+from .model import Model, joined
+from .roles import ARM, BLOCK, PROP, SOLID, STAND
 from .shuttles import PROGRESS
 from .snapshot import NO_BLOCK
 from .stage import Block, Stage
+from .toys.rows import NONE, new_toy_states
 
 HEADER = np.dtype([("tick", "i8"), ("events", "i8")], align=True)  # events: how many the last tick had
 
@@ -54,13 +56,18 @@ SLOT = np.dtype(
         ("weight", "f8"),
         ("start", "f8", (4, 4)),  # where it began, and is sent back to
         ("touched", "i8"),  # the last tick at which an arm held or pushed it, or NEVER
+        ("launched", "i8"),  # the last tick at which it lay on a spring pad
+        ("chute", "i8"),  # the one that took it, among the stage's, or NONE
+        ("hinged", "?"),
+        ("returns", "?"),
+        ("fragile", "?"),
         ("queued", "?"),  # it is waiting in a dispenser
         ("toggled", "?"),  # the next tick spawns it if it is not alive, and otherwise removes it
     ],
     align=True,
 )
 
-_EVENTS_A_SLOT = 3  # in one tick a block can spawn or be removed, score, and be sent back
+_EVENTS_A_SLOT = 5  # in one tick a block can spawn or be removed, be launched, score, fail a run and be sent back
 
 
 class Data(NamedTuple):
@@ -71,6 +78,7 @@ class Data(NamedTuple):
     parts: Array  # of the arms' hulls: fingers and held blocks move
     slots: Array  # SLOT
     shuttles: Array  # PROGRESS
+    toys: Array  # TOY_STATE
     events: Array  # EVENT
     # These two carry nothing from one tick to the next, so copies share them.
     scratch: Scratch
@@ -92,7 +100,7 @@ def new_data(stage: Stage, model: Model, hulls: Sequence[Hull]) -> Data:
     """The start, but that the arms' boxes are yet to be placed."""
     bodies, slots = new_bodies(int(model.arms["slot"][-1]) + 1), np.zeros(model.first_solid, SLOT)
     bodies["kind"], bodies["alive"] = ABSENT, False
-    bodies["half"][: len(slots)], slots["touched"] = model.block_size / 2, NEVER
+    bodies["half"][: len(slots)], slots["touched"], slots["chute"] = model.block_size / 2, NEVER, NONE
     for body, slot, block in zip(bodies, slots, stage.every_block, strict=False):
         fill_slot(body, slot, block, model.block_size)
     slots["queued"][len(stage.blocks) : len(stage.every_block)] = True
@@ -101,9 +109,8 @@ def new_data(stage: Stage, model: Model, hulls: Sequence[Hull]) -> Data:
         place(body, box.pose)
         body["half"] = box.half
     for body, solid in zip(bodies[model.first_solid :], stage.solids, strict=False):
-        body["belt"] = solid.belt
-    bodies["role"][: len(slots)] = BLOCK
-    _bring_in(bodies[: len(stage.blocks)], BLOCK, LOOSE)
+        body["belt"] = solid.belt if solid.plate is None else 0.0
+    bodies["kind"][: len(stage.blocks)], bodies["alive"][: len(stage.blocks)] = LOOSE, True
     _bring_in(bodies[model.first_solid : model.first_stand], SOLID, FIXED)
     _bring_in(bodies[model.first_stand : model.stop_stand], STAND, FIXED)
 
@@ -126,16 +133,18 @@ def new_data(stage: Stage, model: Model, hulls: Sequence[Hull]) -> Data:
         joined([hull.parts for hull in hulls]),
         slots,
         np.zeros(len(model.shuttles), PROGRESS),
-        np.zeros(len(arms) + MOST_IMPACTS + _EVENTS_A_SLOT * len(slots) + 1, EVENT),  # and one for a win
+        new_toy_states(model.toys),
+        np.zeros(
+            len(arms) + len(stage.plates) + MOST_IMPACTS + _EVENTS_A_SLOT * len(slots) + 1, EVENT
+        ),  # and one for a win
         new_scratch(world),
         np.zeros(MOST_CONTACTS, CONTACT),
     )
 
 
 def copy_data(data: Data) -> Data:
-    world, header, arms, q, parts, slots, shuttles, events, scratch, contacts = data
-    state = copied(header), copied(arms), q.copy(), copied(parts), copied(slots), copied(shuttles), copied(events)
-    return Data(copy_state(world), *state, scratch, contacts)
+    world, *arrays, scratch, contacts = data
+    return Data._make((copy_state(world), *map(copied, arrays), scratch, contacts))
 
 
 def fill_slot(body: Record, slot: Record, block: Block, block_size: float) -> None:
@@ -149,7 +158,8 @@ def fill_slot(body: Record, slot: Record, block: Block, block_size: float) -> No
         0.0,
     )
     store_pose(slot["start"], block.box.pose)
-    slot["number"] = block.number
+    body["role"], slot["number"], slot["chute"] = BLOCK if block.grabbable else PROP, block.number, NONE
+    slot["hinged"], slot["returns"], slot["fragile"] = block.hinge is not None, block.returns, block.fragile
     slot["colour"], slot["weight"], slot["touched"] = COLOURS.index(block.colour), block.weight, NEVER
 
 

@@ -24,10 +24,10 @@ from ..maths.vector import (
     sub,
     unit,
 )
-from ..physics.bodies import body_pose
+from ..physics.bodies import BOX, body_pose
 from ..physics.boxes import gap_along
 from .clock import TICK
-from .sensing import block_ahead
+from .sensing import block_ahead, is_grabbable
 from .snapshot import NO_BLOCK
 
 FINGER_THICKNESS, FINGER_WIDTH, CUP_WIDTH = 0.12, 0.36, 0.5  # blocks
@@ -40,6 +40,7 @@ CUP_REACH = 0.12  # blocks: the widest gap across which a cup takes a block
 _CUP_TILT = 0.8  # the cosine of the most that a cup can be tilted to a face and seal: 37°
 _FINGER_TILT = 0.55  # likewise, between the closing direction and the faces that the fingers meet: 57°
 _MOST_SWING = 0.6  # blocks: how far squaring may carry a corner. It is enough for a cube at 45°
+_BALL_FACE = 0.6  # radii: how far from its middle a ball can be gripped
 _OPENINGS = 0.01, 0.995  # a hold is strictly between closed and open, so that closing makes it and opening ends it
 
 # Open fingers pass through the block that they come down on, so that a near miss does not knock it away. In blocks:
@@ -159,14 +160,19 @@ def nearest_hold(gripper: Gripper, grip: Pose, blocks: Array) -> tuple[int, Pose
     for index in range(len(blocks)):
         block, half = blocks[index], load(blocks[index]["half"])
         beyond = length(sub(load(block["position"]), grip[1])) - length(half)
-        if not block["alive"] or beyond > gripper.depth + gripper.widest + gripper.block_size:
+        if not is_grabbable(block) or beyond > gripper.depth + gripper.widest + gripper.block_size:
             continue
         taken = compose(into_grip, body_pose(block))
+        ball, met = block["shape"] != BOX, taken
+        if ball:  # it is met as a box that is square to the gripper, cut down to where the ball is nearly that wide
+            side = _BALL_FACE * half[0]
+            met, half = (IDENTITY, taken[1]), (side, side, half[2]) if gripper.suction else (side, half[1], side)
         if gripper.suction:
-            seated, opening = _in_cup(gripper, taken, half)
+            seated, opening = _in_cup(gripper, met, half)
         else:
-            seated, opening = _in_fingers(gripper, taken, half, unrotate(grip[0], UP))
-        distance = length(apply(taken, nearest_point(taken, half)))
+            seated, opening = _in_fingers(gripper, met, half, unrotate(grip[0], UP))
+        seated = (taken[0] if ball else seated[0]), seated[1]
+        distance = length(apply(met, nearest_point(met, half)))
         if opening > 0.0 and distance < least:
             best, least = (index, taken, seated, opening), distance
     return best

@@ -16,9 +16,7 @@ from .gripper import box_count, gripper_of
 from .hull import HELD_PART, Hull
 from .shuttles import new_shuttles
 from .stage import Stage
-
-# The role of a body.
-BLOCK, SOLID, STAND, ARM = range(4)
+from .toys.rows import new_toys
 
 _ROWS = "chain", "joints", "parts", "self_pairs"  # the arrays of a Hull that hold all the arms' rows, end to end
 
@@ -51,6 +49,7 @@ class Model(NamedTuple):
     joints: Array
     self_pairs: Array
     shuttles: Array  # SHUTTLE
+    toys: Array  # TOY
     first_solid: int  # among the bodies. It is also the number of slots for blocks
     first_stand: int
     stop_stand: int
@@ -83,6 +82,7 @@ def new_model(stage: Stage, hulls: Sequence[Hull]) -> Model:
         joined([hull.joints for hull in hulls]),
         joined([hull.self_pairs for hull in hulls]),
         new_shuttles(stage, first_solid),
+        new_toys(stage, first_solid),
         first_solid,
         first_stand,
         stop_stand,

@@ -9,7 +9,8 @@ from ..physics.state import wake
 from .data import Data, event_list
 from .events import emit
 from .gripping import free_block
-from .model import STAND, Model
+from .model import Model
+from .roles import STAND
 from .snapshot import Happening
 
 # In blocks:

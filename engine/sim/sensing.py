@@ -1,9 +1,16 @@
 """The block in front of a gripper."""
 
-from ..jit import kernel
+from ..jit import helper, kernel
 from ..maths.pose import Pose, unapply
 from ..maths.vector import Array, flat, length, load
+from ..physics.bodies import Record
+from .roles import BLOCK
 from .snapshot import NO_BLOCK
+
+
+@helper
+def is_grabbable(block: Record) -> bool:
+    return bool(block["alive"] and block["role"] == BLOCK)
 
 
 @kernel
@@ -13,7 +20,7 @@ def block_ahead(blocks: Array, grip: Pose, radius: float, depth: float) -> int:
     for index in range(len(blocks)):
         centre = unapply(grip, load(blocks[index]["position"]))
         aside, ahead = length(flat(centre)), centre[2]
-        in_sight = blocks[index]["alive"] and aside < radius and -radius < ahead < depth
+        in_sight = is_grabbable(blocks[index]) and aside < radius and -radius < ahead < depth
         if in_sight and (best == NO_BLOCK or abs(ahead) + aside < least):
             best, least = index, abs(ahead) + aside
     return best

@@ -9,8 +9,8 @@ from .command import STEPS_PER_RADIAN, TARGETS
 from .contacts import find_contacts
 from .data import BEFORE, NOW, TRIAL, WISH, ArmArrays
 from .gripper import HALF_CLOSED, between_fingers
-from .model import STAND
 from .motion import LONGEST_TURN, TWIST_WEIGHT, Pull, approach, is_own, place_boxes
+from .roles import STAND
 from .snapshot import NO_BLOCK
 
 _ARRIVED = 1e-9  # radians or metres from a joint's target

@@ -6,13 +6,17 @@ import numpy as np
 
 from ..jit import helper
 from ..maths.vector import Array, Vector, add_scaled, clamp, dot, length, load, scale, store, sub, unit
-from ..physics.bodies import DRIVEN, LOOSE
+from ..physics.bodies import BOX, DRIVEN, LOOSE
 from ..physics.boxes import box_of, extent, sweep
 from .clock import TICK
 from .stage import Stage, share_of_travel
 
-SHUTTLE = np.dtype([("travel", "f8", 3), ("period", "f8"), ("first", "i8"), ("stop", "i8")], align=True)  # bodies
-PROGRESS = np.dtype([("share", "f8"), ("lag", "f8"), ("jammed", "?")], align=True)  # shares of its travel
+# "first" and "stop" are its bodies; "worked" means by a plate.
+SHUTTLE = np.dtype(
+    [("travel", "f8", 3), ("period", "f8"), ("first", "i8"), ("stop", "i8"), ("worked", "?")], align=True
+)
+# Shares of its travel. One that a plate works is "sent" to the end while that is pressed.
+PROGRESS = np.dtype([("share", "f8"), ("lag", "f8"), ("jammed", "?"), ("sent", "?")], align=True)
 
 _SQUEEZE = 0.03  # of a body's shortest edge: deeper than a solid sinks into anything that is free to move
 _LEAST_SQUEEZE = 0.001  # m: more than the overlap that the physics leaves alone
@@ -24,7 +28,7 @@ def new_shuttles(stage: Stage, first_solid: int) -> Array:
     """SHUTTLE, for each of `stage.shuttles`."""
     shuttles = np.zeros(len(stage.shuttles), SHUTTLE)
     for row, shuttle in zip(shuttles, stage.shuttles, strict=True):
-        row["travel"], row["period"] = shuttle.travel, shuttle.period
+        row["travel"], row["period"], row["worked"] = shuttle.travel, shuttle.period, shuttle.plate is not None
     for body, solid in enumerate(stage.solids, first_solid):
         if solid.shuttle:
             row = shuttles[solid.shuttle.index]
@@ -39,6 +43,8 @@ def drive_shuttles(shuttles: Array, progress: Array, bodies: Array, tick: int) -
         shuttle, state = shuttles[index], progress[index]
         travel, due = load(shuttle["travel"]), share_of_travel(tick * TICK, shuttle["period"])
         most = _CATCH_UP * pi * TICK / shuttle["period"]
+        if shuttle["worked"]:
+            due, most = 1.0 if state["sent"] else 0.0, 2.0 * TICK / shuttle["period"]
         wanted = due - state["share"]
         step, sign = min(abs(wanted), most), 1.0 if wanted > 0.0 else -1.0
         for solid in range(shuttle["first"], shuttle["stop"]):
@@ -46,8 +52,8 @@ def drive_shuttles(shuttles: Array, progress: Array, bodies: Array, tick: int) -
             step = clamp(room / length(travel), -most, step)
             state["jammed"] |= squeezing
         state["share"] += sign * step
-        state["lag"] = wanted - sign * step
-        state["jammed"] &= state["lag"] != 0.0
+        state["lag"] = -state["share"] if shuttle["worked"] else wanted - sign * step
+        state["jammed"] &= wanted != sign * step
         for solid in range(shuttle["first"], shuttle["stop"]):
             store(bodies[solid]["velocity"], scale(travel, sign * step / TICK))
 
@@ -64,6 +70,8 @@ def _room(bodies: Array, solid: int, way: Vector, step: float, jammed: bool) -> 
         if dot(apart, apart) > near * near:
             continue
         other, depth = box_of(body), max(2.0 * _SQUEEZE * min(half), _LEAST_SQUEEZE)
+        if body["shape"] != BOX:  # a ball's own box turns as it rolls, and its corners are not there
+            other = box[0], other[1], other[2]
         enters, leaves = sweep(box, other, way, -depth)
         if enters > leaves:
             continue

@@ -65,6 +65,13 @@ class Simulation:
         return tuple(self.data.shuttles["lag"].tolist()) if self.stage.shuttles else ()
 
     @property
+    def dispensing(self) -> bool:
+        """Whether a dispenser is about to give a block, if nothing else happens."""
+        toys, states = self.model.toys, self.data.toys
+        counting = states["on"] & (states["countdown"] > 0) & (states["given"] < toys["count"])
+        return bool(counting.any() or self.data.slots["toggled"].any())
+
+    @property
     def taken(self) -> Array:
         """For each slot, whether it will have a block after the next tick."""
         return np.not_equal(self.blocks["alive"], self.data.slots["toggled"])
@@ -104,7 +111,13 @@ class Simulation:
             self.pool = tuple(self.catalogue[number] if alive else None for number, alive in slots)
         arms = tuple([arm.refresh(skipped or count > 0) for arm in self.arms])
         positions, orientations = self._positions.copy(), self._orientations.copy()
-        return Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags, self.pool)
+        snapshot = Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags, self.pool)
+        if self.stage.plates:
+            plates = self.data.toys[: len(self.stage.plates)]
+            return snapshot._replace(
+                pressed=tuple(plates["on"].tolist()), pressed_ticks=tuple(plates["ticks_on"].tolist())
+            )
+        return snapshot
 
     def hash(self) -> str:
         blocks = self.blocks[self.blocks["alive"]]

@@ -11,11 +11,12 @@ from .pool import toggle_block
 from .servos import arrive, set_off
 from .shuttles import drive_shuttles
 from .snapshot import NO_BLOCK, Happening
+from .toys.work import Surroundings, work_toys
 
 _SOFTEST_IMPACT = 1.0  # blocks a second: a slower one is not reported
 _IMPACT = Happening.IMPACT.value
 
-_step_world = by_address(step_world)
+_step_world, _work_toys = by_address(step_world), by_address(work_toys)
 
 
 @kernel
@@ -36,6 +37,15 @@ def step(model: Model, data: Data, command: Array) -> None:
         if data.arms[index]["moving"] or len(model.shuttles):  # a moving solid can run into an arm at rest
             arrive(arm_arrays(model, data, index))
     _note_touches_and_impacts(data, model.block_size)
+    if len(model.toys):
+        _work_toys(model.toys, data.toys, surroundings(model, data))
+
+
+@helper
+def surroundings(model: Model, data: Data) -> Surroundings:
+    bodies = data.world.bodies
+    solids = bodies[model.first_solid : model.stop_stand]
+    return Surroundings(bodies, solids, data.slots, data.shuttles, data.contacts, event_list(data), model.block_size)
 
 
 @helper

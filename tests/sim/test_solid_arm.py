@@ -8,7 +8,7 @@ from staging import level_of
 
 from engine.control.actions import Action
 from engine.sim.command import CLOSED, GRIP, OPEN, TARGETS, set_targets
-from engine.sim.model import BLOCK
+from engine.sim.roles import BLOCK
 
 
 def deepest_overlap(arm):
