@@ -17,6 +17,7 @@ from .clashes import arm_clashes, block_name, clashes
 from .level import Level
 from .run import Run
 from .survey import Access, Survey, millimetres
+from .toy_checks import toy_findings
 from .zone import Zone
 
 MOST_SHOWN = 20
@@ -34,6 +35,8 @@ def audit(level: Level) -> Findings:
     findings, survey = Findings(list(islice(clashes(level), MOST_SHOWN + 1)), []), Survey(level.stage)
     if not findings.problems:
         run = Run(level)
+        for words, sure in toy_findings(level, run.sim):
+            (findings.problems if sure else findings.warnings).append(words)
         findings.warnings.extend([*arm_clashes(run.sim), *_mass_ratio(run), *_wins_itself(run)])
     _audit_blocks(level, survey, findings)
     for number, goal in enumerate(level.goals, 1):
@@ -46,11 +49,12 @@ def audit(level: Level) -> Findings:
 
 
 def _some(lines: list[str]) -> list[str]:
+    lines = list(dict.fromkeys(lines))  # a dispenser's blocks all have the same to say
     return lines if len(lines) <= MOST_SHOWN else [*lines[:MOST_SHOWN], "and there are more"]
 
 
 def _mass_ratio(run: Run) -> Iterator[str]:
-    masses = run.sim.blocks["mass"][: len(run.level.stage.blocks)]
+    masses = run.sim.blocks["mass"][: len(run.level.stage.every_block)]
     if len(masses) and (ratio := masses.max() / masses.min()) > 1.000001 * MOST_MASS_RATIO:
         heavy, light = (block_name(run.level, int(index)) for index in (masses.argmax(), masses.argmin()))
         limit = f"beyond {MOST_MASS_RATIO:,.0f} times, the one may crush the other into a solid"
@@ -63,7 +67,7 @@ def _wins_itself(run: Run) -> Iterator[str]:
         return
     idle = new_command(level.stage.rigs)
     restless = any(solid.shuttle or any(solid.belt) for solid in level.stage.solids)
-    for _ in range(min(_IDLE_TICKS, _IDLE_BLOCK_TICKS // max(1, len(level.stage.blocks)))):
+    for _ in range(min(_IDLE_TICKS, _IDLE_BLOCK_TICKS // max(1, len(level.stage.every_block)))):
         run.step(idle)
         if run.won_at is not None:
             when = f"in {seconds(run.won_at):.2f} s" if run.won_at else "at the start"
@@ -74,7 +78,7 @@ def _wins_itself(run: Run) -> Iterator[str]:
 
 def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
     """Whether there are blocks enough, and which of them are out of reach."""
-    blocks, access = level.stage.blocks, survey.access
+    blocks, access = level.stage.every_block, survey.access
     lost = {index for index, how in enumerate(access) if how is Access.LOST}
     for goal in level.goals:
         lost -= {index for index in lost if goal.might_take_from_afar(level.zones[goal.zone], blocks[index], survey)}
@@ -90,7 +94,7 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
             wanted = f"{count} {f'{colour} ' if colour else ''}block{'s' * (count > 1)}"
             findings.problems.append(f"{who} cannot be met: that takes {wanted}, and {have}")
     for index, block in enumerate(blocks):
-        if access[index] is not Access.IN_REACH:
+        if access[index] is not Access.IN_REACH and not block.hinge:
             needed = index in lost and short & {None, block.colour}
             hope = "; it will have to be brought or knocked into place" if level.goals and index not in lost else ""
             line = f"{block_name(level, index)} at {millimetres(block.box.pose[1])} is out of reach{hope}"

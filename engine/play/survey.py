@@ -41,13 +41,17 @@ class Access(Enum):
 class Survey:
     def __init__(self, stage: Stage) -> None:
         self.stage, self._size = stage, stage.rigs[0].block_size
-        self._shortest = min((2 * min(block.box.half) for block in stage.blocks), default=self._size)
-        self._longest = max((2 * length(block.box.half) for block in stage.blocks), default=self._size)
+        self._shortest = min((2 * min(block.box.half) for block in stage.every_block), default=self._size)
+        self._longest = max((2 * length(block.box.half) for block in stage.every_block), default=self._size)
+        # Toys that can carry a block further than the bounds here allow for.
+        things = [(thing.friction, thing.bounce) for things in (stage.every_block, stage.solids) for thing in things]
+        self._lively = bool(stage.fans) or any(surface != (None, None) for surface in things)
+        self._lively |= any(b.ball or b.hinge for b in stage.every_block) or any(s.launch for s in stage.solids)
 
     @cached_property
     def access(self) -> list[Access]:
         """For each block."""
-        blocks = self.stage.blocks
+        blocks = self.stage.every_block
         near = [self._in_reach(block, index < _MOST_SOLVED, inset=self._size / 2) for index, block in enumerate(blocks)]
         rake = max((2 * max(b.box.half) for b, at_hand in zip(blocks, near, strict=True) if at_hand), default=0.0)
         return [
@@ -59,7 +63,13 @@ class Survey:
         return f"zone {zone.name!r} at {millimetres(zone.pose[1])}"
 
     def obstacles_to_grabbing(self, suits: Callable[[Block], bool], count: int) -> Iterator[Finding]:
-        widths = sorted(min(block.box.half) for block in self.stage.blocks if suits(block))
+        suitable = [block for block in self.stage.every_block if suits(block)]
+        widths = sorted(min(block.box.half) for block in suitable if block.grabbable)
+        if len(widths) < count <= len(suitable):
+            yield Finding(
+                f"it needs {count} to be grabbed, and {len(widths)} can be; the rest are hinged or not `grabbable`",
+                True,
+            )
         if count <= len(widths) and not any(fits(rig, widths[count - 1]) for rig in self.stage.rigs):
             wide, span = widths[count - 1] * 2000, max(rig.span(1.0) for rig in self.stage.rigs) * 1000
             yield Finding(f"it needs a block {wide:.4g} mm wide, and the gripper opens to {span:.4g} mm", True)
@@ -72,13 +82,13 @@ class Survey:
         elif zone.wall > MAT * self._size and 2 * min(zone.half) < edge:
             yield Finding(f"{name} is narrower than the smallest block", True)
         elif (gap := self._gap_under(zone)) > edge / 2:
-            piled = sum(2 * length(block.box.half) for block in stage.blocks)
+            piled = sum(2 * length(block.box.half) for block in stage.every_block)
             yield Finding(f"{name} is {gap * 1000:.4g} mm up in the air; put a solid under it", piled < gap)
-        elif not grabbed and any(self.starts_in(zone, block) for block in stage.blocks):
+        elif not grabbed and any(self.starts_in(zone, block) for block in stage.every_block):
             return
         elif not self.can_hold_over(zone, (edge / 2, zone.wall + edge / 2, zone.wall + 2 * edge)):
-            helped = any(_carries(solid) for solid in stage.solids if solid.zone is None)
-            helped |= not grabbed and any(any(block.velocity) for block in stage.blocks)
+            helped = self._lively or any(_carries(solid) for solid in stage.solids if solid.zone is None)
+            helped |= not grabbed and any(any(block.velocity) for block in stage.every_block)
             if not any(self._in_range(rig, zone) for rig in stage.rigs):
                 yield Finding(f"{name} is out of reach, and beyond any throw", not helped)
             elif not thrown:
@@ -117,7 +127,7 @@ class Survey:
 
     def _gap_under(self, zone: Zone) -> float:
         """From a zone's floor down to the highest thing that a block in the zone might rest on."""
-        if zone.wall or zone.shuttle:  # it brings a floor
+        if zone.wall or zone.shuttle or any(chute.name == zone.name for chute in self.stage.chutes):  # it needs none
             return 0.0
         (low, high), (x, y, z), around = self._sweeps, zone.pose[1], hypot(*zone.half) + self._longest / 2
         near = (low[:, :2] < (x + around, y + around)).all(axis=1) & (high[:, :2] > (x - around, y - around)).all(
@@ -147,11 +157,12 @@ class Survey:
 
     def _might_come(self, index: int, rake: float) -> bool:
         """`rake` is the length of the longest block at hand, which may be thrown or used to drag another."""
-        block = self.stage.blocks[index]
+        block = self.stage.every_block[index]
         raised = block.box.pose[1][2] > 1.5 * _extents(block.box)[2]
         near = any(dist(rig.shoulder, block.box.pose[1]) < 4 * rig.arm.reach for rig in self.stage.rigs)
         return (
             any(block.velocity)
+            or self._lively
             or (raised and near and rake > 0.0)
             or any(map(_carries, self._solids_under(block)))
             or self._in_reach(block, index < _MOST_SOLVED, 0.0, rake if rake > 1.5 * self._size else 0.0)

@@ -1,6 +1,7 @@
 """The half of a simulation that changes, as arrays. A copy of them has exactly the same future."""
 
 from collections.abc import Sequence
+from math import pi
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,20 @@ import numpy as np
 from ..jit import helper, helper_with
 from ..maths.pose import store_pose
 from ..maths.vector import Array, scale
-from ..physics.bodies import ABSENT, DRIVEN, FIXED, LOOSE, Record, copied, new_bodies, place
+from ..physics.bodies import (
+    ABSENT,
+    BALL,
+    BOX,
+    DRIVEN,
+    FIXED,
+    LOOSE,
+    Record,
+    copied,
+    new_bodies,
+    place,
+    set_hinge,
+    set_surface,
+)
 from ..physics.probe import CONTACT
 from ..physics.state import Scratch, WorldState, copy_state, new_scratch, new_state
 from .clock import NEVER, TICK
@@ -58,7 +72,6 @@ SLOT = np.dtype(
         ("touched", "i8"),  # the last tick at which an arm held or pushed it, or NEVER
         ("launched", "i8"),  # the last tick at which it lay on a spring pad
         ("chute", "i8"),  # the one that took it, among the stage's, or NONE
-        ("hinged", "?"),
         ("returns", "?"),
         ("fragile", "?"),
         ("queued", "?"),  # it is waiting in a dispenser
@@ -67,6 +80,7 @@ SLOT = np.dtype(
     align=True,
 )
 
+_BALL_SHARE = pi / 6  # of the volume of its box
 _EVENTS_A_SLOT = 5  # in one tick a block can spawn or be removed, be launched, score, fail a run and be sent back
 
 
@@ -110,6 +124,7 @@ def new_data(stage: Stage, model: Model, hulls: Sequence[Hull]) -> Data:
         body["half"] = box.half
     for body, solid in zip(bodies[model.first_solid :], stage.solids, strict=False):
         body["belt"] = solid.belt if solid.plate is None else 0.0
+        set_surface(body, solid.friction, solid.bounce)
     bodies["kind"][: len(stage.blocks)], bodies["alive"][: len(stage.blocks)] = LOOSE, True
     _bring_in(bodies[model.first_solid : model.first_stand], SOLID, FIXED)
     _bring_in(bodies[model.first_stand : model.stop_stand], STAND, FIXED)
@@ -158,8 +173,13 @@ def fill_slot(body: Record, slot: Record, block: Block, block_size: float) -> No
         0.0,
     )
     store_pose(slot["start"], block.box.pose)
+    body["shape"], body["hinged"], body["acceleration"] = BALL if block.ball else BOX, False, 0.0
+    body["mass"] *= _BALL_SHARE if block.ball else 1.0
+    set_surface(body, block.friction, block.bounce)
+    if block.hinge:
+        set_hinge(body, block.hinge.at, block.hinge.axis, block.hinge.limits, block.hinge.spring)
     body["role"], slot["number"], slot["chute"] = BLOCK if block.grabbable else PROP, block.number, NONE
-    slot["hinged"], slot["returns"], slot["fragile"] = block.hinge is not None, block.returns, block.fragile
+    slot["returns"], slot["fragile"] = block.returns, block.fragile
     slot["colour"], slot["weight"], slot["touched"] = COLOURS.index(block.colour), block.weight, NEVER
 
 

@@ -112,7 +112,7 @@ def _take(arm: ArmArrays, grip: Pose, hold: Hold, stop_stand: int) -> None:
     store(block["velocity"], ZERO)
     store(block["spin"], ZERO)
     stand_in["kind"], stand_in["mass"], stand_in["margin"] = DRIVEN, block["mass"], -_CRAMPED * arm.hull.block_size
-    stand_in["shape"] = block["shape"]
+    stand_in["shape"], stand_in["friction"], stand_in["bounce"] = block["shape"], block["friction"], block["bounce"]
     store(stand_in["half"], load(block["half"]))
     place(stand_in, compose(grip, hold.seated))
     cramped = _probe(arm.bodies[:stop_stand], arm.bodies[slot : slot + 1], arm.contacts)

@@ -70,7 +70,7 @@ def _room(bodies: Array, solid: int, way: Vector, step: float, jammed: bool) -> 
         if dot(apart, apart) > near * near:
             continue
         other, depth = box_of(body), max(2.0 * _SQUEEZE * min(half), _LEAST_SQUEEZE)
-        if body["shape"] != BOX:  # a ball's own box turns as it rolls, and its corners are not there
+        if body["shape"] != BOX:  # a ball's corners are not there, so its box must lie square to the solid
             other = box[0], other[1], other[2]
         enters, leaves = sweep(box, other, way, -depth)
         if enters > leaves:

@@ -180,3 +180,39 @@ def test_a_file_that_cannot_be_read_does_not_hide_the_others(game, tmp_path):
 def test_run_takes_a_level_that_check_finds_fault_with(check, game, tmp_path):
     assert check(block=[block(NEAR), block([130, -70, 25])], goal=[])[0]
     assert game("run", tmp_path / "level.toml", "--seconds", 0.1).status == 0
+
+
+def test_dispensed_blocks_count_towards_what_a_goal_needs(check):
+    source = {"at": [120, -80, 100], "blocks": [{"colour": "red"}], "count": 2}
+    assert check(block=[], dispenser=[source], goal=[goal(count=2)]) == ("", "")
+    assert "the level has 2" in check(block=[], dispenser=[source], goal=[goal(count=3)])[0]
+    assert "dispenser 1 is jammed" in check(dispenser=[source | {"at": [160, 0, 5]}])[0]
+    assert check(dispenser=[source | {"at": [700, 0, 100]}])[1].count("from dispenser 1") == 1
+
+
+def test_a_plate_must_lie_on_a_surface_and_work_something(check):
+    plate, gate = {"name": "go", "at": [160, 0, 0], "size": [60, 60]}, {"at": [0, 300, 50], "size": 50, "plate": "go"}
+    assert check(plate=[plate], solid=[gate | {"travel": [0, 0, 99]}]) == ("", "")
+    assert "works nothing" in check(plate=[plate])[1]
+    assert "up in the air" in check(plate=[plate | {"at": [160, 0, 40]}])[1]
+    assert "under the floor" in check(plate=[plate | {"at": [160, 0, -40]}])[1]
+
+
+def test_balls_clash_as_spheres_and_a_hinged_block_may_overlap_its_mount(check):
+    def balls(apart):
+        return [block(NEAR, shape="ball", pitch=45), block([120 + apart, -80 + apart, 25], shape="ball")]
+
+    assert check(block=balls(38))[0] == "" and "overlaps" in check(block=balls(30))[0]
+    plank, mount = block([0, 300, 40], size=[200, 30, 10]), [{"at": [0, 300, 20], "size": 40}]
+    assert "overlaps solid 1" in check(block=[block(NEAR), plank], solid=mount)[0]
+    hinge = {"at": [0, 300, 40], "axis": [0, 1, 0]}
+    assert check(block=[block(NEAR), plank | {"hinge": hinge}], solid=mount) == ("", "")
+
+
+def test_a_goal_cannot_be_met_with_blocks_that_no_gripper_takes(check):
+    assert "not `grabbable`" in check(block=[block(NEAR, grabbable=False)])[0]
+
+
+def test_a_fan_or_a_spring_pad_makes_a_far_zone_only_doubtful(check):
+    far, fan = [zone([90_000, 0, 0])], {"at": [200, 0, 30], "size": 99, "reach": 9000, "push": 30_000}
+    assert "beyond any throw" in check(zone=far)[0] and check(zone=far, fan=[fan])[0] == ""

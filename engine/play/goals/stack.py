@@ -62,7 +62,7 @@ class Stack(Goal):
         if found := list(super().obstacles(zone, survey)):
             yield from found
             return
-        blocks = [block for block in survey.stage.blocks if self.suits(block)]
+        blocks = [block for block in survey.stage.every_block if self.suits(block)]
         edges = sorted(2.0 * min(block.box.half) for block in blocks)[: self.count]
         top = sum(edges) - edges[-1] / 2 if len(edges) == self.count else 0.0
         started = any(survey.starts_in(zone, b) and b.box.pose[1][2] > zone.pose[1][2] + top - edges[0] for b in blocks)

@@ -5,7 +5,6 @@ from ...maths.pose import Pose, unapply
 from ...maths.vector import Array, add_scaled, load, scale, store
 from ...physics.bodies import LOOSE, Record
 from ...physics.probe import cast_ray
-from ..clock import TICK
 
 _DRAG = 3.0  # a second, on a plain block: without it, one would bob for ever over a fan that points up
 _HOUSING = 0.01  # of its reach: a solid this near its face is what it is mounted on
@@ -23,4 +22,4 @@ def blow(toy: Record, face: Pose, block: Record, weight: float, solids: Array) -
     if shelter < 0 or distance > x - _HOUSING * reach:
         velocity = load(block["velocity"])
         push = add_scaled(scale(way, toy["strength"] * (1.0 - x / reach)), velocity, -_DRAG)
-        store(block["velocity"], add_scaled(velocity, push, TICK / weight))
+        store(block["acceleration"], add_scaled(load(block["acceleration"]), push, 1.0 / weight))

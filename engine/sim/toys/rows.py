@@ -5,8 +5,8 @@ import numpy as np
 from ...jit import helper
 from ...maths.pose import Pose, load_pose, store_pose, unapply
 from ...maths.vector import Array, add_scaled, length, load
-from ...physics.bodies import BOX, LOOSE, Record
-from ...physics.boxes import box_of, extent
+from ...physics.bodies import LOOSE, Record
+from ...physics.boxes import body_extent
 from ..clock import TICK, ticks
 from ..stage import Shuttle, Stage
 
@@ -98,6 +98,6 @@ def lies_on(block: Record, toy: Record, face: Pose, block_size: float) -> bool:
     x, y, z = unapply(face, load(block["position"]))
     if abs(x) > toy["half"][0] or abs(y) > toy["half"][1]:
         return False
-    depth = extent(box_of(block), face[0][2]) if block["shape"] == BOX else block["half"][0]
+    depth = body_extent(block, face[0][2])
     flown = length(load(block["velocity"])) * TICK  # it may have bounced off the face, or fallen through it
     return bool(-flown < z < depth + _ON * block_size + (flown if block["impact"] > 0.0 else 0.0))

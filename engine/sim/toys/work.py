@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...jit import helper, kernel
 from ...maths.pose import Pose
-from ...maths.vector import Array
+from ...maths.vector import ZERO, Array, store
 from ...physics.bodies import Record
 from ..events import EventList
 from .dispenser import dispense
@@ -29,6 +29,8 @@ class Surroundings(NamedTuple):
 @kernel
 def work_toys(toys: Array, states: Array, around: Surroundings) -> None:
     dispensed = False
+    for block in around.bodies[: len(around.slots)]:
+        store(block["acceleration"], ZERO)  # each fan adds its own
     for index in range(len(toys)):
         toy, state = toys[index], states[index]
         kind, face = toy["kind"], face_of(toy, around.shuttles)
@@ -60,5 +62,5 @@ def _act_on_blocks(toy: Record, state: Record, face: Pose, around: Surroundings)
             elif kind == SPRING_PAD and slot["launched"] != around.events.header[0]["tick"]:
                 slot["launched"] = around.events.header[0]["tick"]  # once, even where two pads meet
                 launch(toy, face[0][2], block, index, around.events)
-            elif kind == CHUTE and not slot["hinged"]:
+            elif kind == CHUTE and not block["hinged"]:
                 slot["toggled"], slot["chute"] = True, toy["index"]
