@@ -18,6 +18,7 @@ from .model import Model, new_model
 from .motion import place_boxes
 from .snapshot import Happening, Snapshot
 from .stage import Block, Stage
+from .toys.rows import DISPENSER
 
 _POOL_EVENTS = Happening.SPAWN, Happening.REMOVE
 _ROOT_LINKS = 2  # so many may grow out of the stand
@@ -112,12 +113,12 @@ class Simulation:
         arms = tuple([arm.refresh(skipped or count > 0) for arm in self.arms])
         positions, orientations = self._positions.copy(), self._orientations.copy()
         snapshot = Snapshot(self.tick, arms, positions, orientations, events, progress, self.lags, self.pool)
-        if self.stage.plates:
-            plates = self.data.toys[: len(self.stage.plates)]
-            return snapshot._replace(
-                pressed=tuple(plates["on"].tolist()), pressed_ticks=tuple(plates["ticks_on"].tolist())
-            )
-        return snapshot
+        if not len(self.model.toys):
+            return snapshot
+        states, kinds = self.data.toys, self.model.toys["kind"]
+        pressed, ticks = (tuple(states[name][: len(self.stage.plates)].tolist()) for name in ("on", "ticks_on"))
+        dispensed = tuple(states["given"][kinds == DISPENSER].tolist())
+        return snapshot._replace(pressed=pressed, pressed_ticks=ticks, dispensed=dispensed)
 
     def hash(self) -> str:
         blocks = self.blocks[self.blocks["alive"]]

@@ -53,6 +53,7 @@ class Snapshot(NamedTuple):
     pressed_ticks: tuple[
         float, ...
     ] = ()  # for each plate, in all so far: the clock of the belts and fans that it works
+    dispensed: tuple[int, ...] = ()  # for each dispenser, how many blocks it has given
 
     def block(self, stage: Stage, index: int) -> Block | None:
         """What is in a slot, if there is such a slot."""
@@ -79,6 +80,7 @@ def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
         progress=after.progress,
         lags=tuple(a + (b - a) * share for a, b in zip_longest(before.lags, after.lags, fillvalue=0.0)),
         pool=after.pool,
+        dispensed=after.dispensed,
         pressed=after.pressed,
         pressed_ticks=tuple(
             a + (b - a) * share for a, b in zip(before.pressed_ticks, after.pressed_ticks, strict=False)

@@ -179,7 +179,7 @@ def test_a_replay_shows_and_confirms_toys(tmp_path):
     replay, live = read_replay(path), scene.run.snapshot
     seen = replay.snapshot(live.tick)
     assert (seen.pool, seen.pressed, seen.pressed_ticks) == (live.pool, live.pressed, live.pressed_ticks)
-    assert verify(replay).ok and sum(map(bool, seen.pool)) == 2
+    assert verify(replay).ok and sum(map(bool, seen.pool)) == 2 and seen.dispensed == live.dispensed == (2,)
 
 
 @pytest.mark.parametrize("model", ["learm", "six-axis"])

@@ -71,6 +71,7 @@ def groups_of(source: LevelSource) -> tuple[Group, ...]:
         Group("lags", shuttles, (_PER_LAG,)),
         *([Group("pool", blocks, (1,))] if changing else []),  # 1 + the number of each slot's block, or 0
         *([Group("pressed", plates, (1,)), Group("pressed_ticks", plates, (1,))] if plates else []),
+        *([Group("dispensed", len(source.file.dispenser), (1,))] if source.file.dispenser else []),
     )
 
 
@@ -139,7 +140,8 @@ class Layout:
         lags = tuple(min(max(float(lag), -1.0), 1.0) for lag in values.get("lags", ()))
         positions = values["positions"].reshape(-1, 3)
         plates = tuple(map(bool, values.get("pressed", ()))), tuple(map(float, values.get("pressed_ticks", ())))
-        return Snapshot(tick, tuple(arms), positions, orientations, (), progress, lags, pool, *plates)
+        dispensed = tuple(max(int(count), 0) for count in values.get("dispensed", ()))
+        return Snapshot(tick, tuple(arms), positions, orientations, (), progress, lags, pool, *plates, dispensed)
 
     def events(self, rows: Array) -> Iterator[Event]:
         for _, kind, block, x, y, z, speed in rows.tolist():
