@@ -27,7 +27,7 @@ class _ReplayedRun(LiveRun):
 
     def command(self) -> Command:
         """The recorded command. The recorded keys are still turned into one, so that a tick costs as in play."""
-        self.command_source.command(Input(self._replay.held(self.run.tick), self.viewport.orbit.camera.yaw))
+        self.command_source.command(Input(self._replay.held(self.run.tick), self.viewport.orbit.steering_yaw))
         return self._commands[min(self.run.tick, len(self._commands) - 1)] if len(self._commands) else super().command()
 
 

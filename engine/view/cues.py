@@ -7,12 +7,13 @@ import numpy as np
 
 from ..control.guides import Guides
 from ..maths.pose import matrix_of, pose_of
+from ..maths.vector import Vector
 from ..raster.mesh import Instances, Mesh, Style
 from .blocks import PLAIN_BLOCK
 from .flat import band, circle, dashes, filled, paced, rounded
 from .overlay import Overlay, Polyline, Triad
 from .placing import IDENTITY, scattered, stretch, turned
-from .shapes import box, sphere
+from .shapes import box, raised, sphere
 from .strokes import Pen
 from .theme import CUES, WHITE, Colour
 
@@ -88,14 +89,26 @@ def guide_instances(
         drawn.append(Instances(_AIM_RING, scattered(guides.arc[-1:], facing), (*colour, 1), style=Style.ON_TOP))
     elif guides.landing:
         drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*colour, 1), style=Style.DECAL))
+    if guides.aim and guides.spread:
+        drawn += _sway(guides.aim, guides.spread + size, pen)
     return drawn
+
+
+def _sway(aim: Vector, radius: float, pen: Pen) -> list[Instances]:
+    """The point that the keys steer, in a ring that closes on the landing mark as the sway dies down."""
+    ring = raised(circle(radius, 40)[np.arange(41) % 40]) + aim
+    lines = Polyline(ring, _INK, 4.5, 0.45, on_top=True), Polyline(ring, WHITE, 2.2, on_top=True)
+    dots = pen.dots((aim, aim), ((*_INK, 0.6), (*WHITE, 1)), np.array((5.5, 4.0)), Style.ON_TOP)
+    return [*map(pen.polyline, lines), dots]
 
 
 def _arc(points: np.ndarray, pen: Pen, unit: float, colour: Colour, whole: bool) -> list[Instances]:
     """Beads along the flight, which dwindle if it is cut short, and the line that they make on the floor."""
     beads = paced(points, 19 * float(pen.pixel_at(points[0])))
     marks = Instances(_MARK, scattered(beads * (1, 1, 0), np.eye(3) * 0.07 * unit), (*_INK, 0.4), style=Style.DECAL)
-    return [*_beads(beads, pen, colour, np.linspace(4.6, 4.6 if whole else 1.5, len(beads))), marks]
+    radii = np.linspace(4.6, 4.6 if whole else 2.8, len(beads))
+    showing_through = pen.dots(beads, (*colour, 0.5), 0.7 * radii, Style.ON_TOP)  # where the arm or a wall hides it
+    return [*_beads(beads, pen, colour, radii), showing_through, marks]
 
 
 def _beads(points: np.ndarray, pen: Pen, colour: Colour, radius: float | np.ndarray) -> list[Instances]:

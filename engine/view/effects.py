@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.vector import DOWN, Vector, add_scaled
+from ..play.feats import Feat, FeatEvent
 from ..play.level import Level
 from ..raster.mesh import Instances, Style
 from ..sim.clock import seconds
@@ -17,6 +18,13 @@ from .shapes import sphere
 from .strokes import Pen
 from .theme import BLOCK_COLOURS, CUES, WHITE, Colour, mixed, star
 
+FEAT_COLOURS: dict[Feat, Colour] = {
+    Feat.CATCH: (1.0, 0.62, 0.85),
+    Feat.BANK_SHOT: (0.46, 0.8, 1.0),
+    Feat.LONG_SHOT: (1.0, 0.8, 0.24),
+    Feat.CLEAN_DROP: (0.45, 0.92, 0.62),
+}
+
 _MOST_BURSTS = 10  # at once; a heap of blocks lands in hundreds of places
 _TRAIL_TICKS, _TRAIL_DISCS = 36, 110
 _LIVELY = 3.0  # blocks a second: anything slower raises no dust and leaves no trail
@@ -25,6 +33,7 @@ _CONFETTI = 140
 _PUFF = sphere(1, 10).painted(WHITE, 0)
 _RING = band(circle(1), circle(0.88))
 _SPARK = filled(star(4, 1, 0.33))
+_STAR = filled(star(5, 1, 0.48))
 _PAPER = filled(np.array([(1, 0.55), (-1, 0.55), (-1, -0.55), (1, -0.55)]))
 _CHANCE = np.random.default_rng(7).random((_CONFETTI, 6))
 
@@ -36,6 +45,7 @@ class _Burst(NamedTuple):
     at: Vector
     size: float
     colour: Colour = WHITE
+    path: np.ndarray = np.zeros((0, 3))  # (n, 3), for one that retraces a flight
 
 
 class Effects:
@@ -74,6 +84,19 @@ class Effects:
             zones = [self._level.zones[index] for index in sorted({goal.zone for goal in self._level.goals})[:3]]
             places = [zone.pose_at(seconds(self._tick))[1] for zone in zones] or [self._level.stage.rigs[0].base[1]]
             self._bursts += [_Burst(_confetti, max(self._tick, 0), 2.6, at, self._unit) for at in places]
+
+    def flourish(self, feats: list[FeatEvent]) -> None:
+        """Rings rise from a clean drop, stars burst from a catch, and stars retrace a long shot or a rebound."""
+        for feat in feats if self.enabled else ():
+            burst = _Burst(_starburst, self._tick, 0.9, feat.at, self._unit, FEAT_COLOURS[feat.feat])
+            if feat.feat is Feat.CLEAN_DROP:
+                burst = burst._replace(draw=_rising_rings)
+            elif feat.feat is Feat.LONG_SHOT:
+                burst = burst._replace(draw=_star_trail, life=1.2, path=_hop(feat.released, feat.struck))
+            elif feat.feat is Feat.BANK_SHOT:
+                self._bursts.append(burst._replace(at=feat.struck))
+                burst = burst._replace(draw=_star_trail, life=1.2, path=_hop(feat.struck, feat.at)[::2])
+            self._bursts.append(burst)
 
     def instances(self, snapshot: Snapshot, pen: Pen) -> list[Instances]:
         if not self.enabled:
@@ -174,6 +197,42 @@ def _sparkle(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
             style=Style.GLOW,
         ),
     ]
+
+
+def _hop(start: Vector, end: Vector) -> np.ndarray:
+    """(n, 3) points along a lob."""
+    share, way = np.linspace(0, 1, 19)[:, None], np.subtract(end, start)
+    return start + way * share + np.outer(share * (1 - share), np.array((0, 0, np.linalg.norm(way))))
+
+
+def _stars(places: np.ndarray, pixels: np.ndarray, colour: Colour, pen: Pen) -> list[Instances]:
+    """Outlined, and over everything, so that they show on any background."""
+    sizes = (pen.pixel_at(places) * pixels)[:, None, None]
+    return [
+        Instances(_STAR, scattered(places, pen.facing * sizes * grown), (*tint, 1), style=Style.ON_TOP)
+        for grown, tint in ((1.35, mixed(colour, (0, 0, 0.1), 0.65)), (1.0, colour))
+    ]
+
+
+def _starburst(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    ways = circle(1, 8) @ pen.facing[:, :2].T * float(pen.pixel_at(np.array(burst.at)))
+    pixels = np.resize((15.0, 10.0), len(ways)) * min(8 * age, 1 - age * age)
+    return _stars(burst.at + ways * (20 + 60 * _eased(age)), pixels, burst.colour, pen)
+
+
+def _star_trail(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    """Stars light up one after another along the path, and go out in the same order."""
+    ages = (1.6 * age - np.linspace(0, 0.6, len(burst.path))).clip(0, 1)
+    return _stars(burst.path, 13 * np.minimum(10 * ages, 1 - ages * ages), burst.colour, pen)
+
+
+def _rising_rings(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    ages = (1.4 * age - np.array((0.0, 0.2, 0.4))).clip(0, 1)
+    rises = 1 - (1 - ages) ** 3
+    places = burst.at + np.outer(rises, (0, 0, 2.2 * burst.size))
+    rings = scattered(places, np.eye(3) * (burst.size * (0.8 + 0.6 * rises))[:, None, None])
+    opacities = np.minimum(10 * ages, 1.6 * (1 - ages)).clip(0, 1)
+    return [Instances(_RING, rings, _fading(burst.colour, opacities), style=Style.ON_TOP)]
 
 
 def _confetti(burst: _Burst, age: float, pen: Pen) -> list[Instances]:

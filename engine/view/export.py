@@ -15,6 +15,7 @@ from .. import files
 from ..errors import InputError
 from ..maths.pose import apply
 from ..maths.vector import load
+from ..play.feats import FeatJudge
 from ..play.level import Level
 from ..raster.lens import Size
 from ..saves.replays.replay import Replay
@@ -104,12 +105,13 @@ def _gif(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) ->
     for moment in np.linspace(start, replay.ticks, _PALETTE_SAMPLES).tolist():
         samples.append(frame(replay.snapshot(moment)))
         yield 0.0
-    writer = GifWriter(file, samples)
+    writer, judge = GifWriter(file, samples), FeatJudge(replay.level)
     for number, moment in enumerate(moments):
         between = np.linspace(moments[max(number - 1, 0)], moment, _EFFECT_STEPS + 1).tolist()
         for before, now in pairwise(between):
             snapshot = replay.snapshot(now)._replace(tick=now, events=replay.events(before, now))
             scene.effects.observe(snapshot)
+            scene.effects.flourish(judge.observe(snapshot))
         writer.add(frame(snapshot), _FRAME_MS if number + 1 < len(moments) else _LAST_FRAME_MS)
         yield number / len(moments)
     writer.finish()

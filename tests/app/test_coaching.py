@@ -5,9 +5,13 @@ import pytest
 from app.headless import LEVEL
 
 from engine.app.play.coach import on_target
+from engine.app.sound import Cue
 from engine.control.actions import Mode
 from engine.play.catalogue import shipped_levels
+from engine.sim.snapshot import Event, Happening
+from engine.view.arc_view import END_ON, seen_at
 from engine.view.auto_camera import joint_points
+from engine.view.strokes import Pen
 
 
 def open_shipped(player, name):
@@ -128,3 +132,29 @@ def test_the_view_draws_back_for_a_raised_arm_and_returns_at_a_restart(newcomer)
     newcomer.press("BACKSPACE")
     newcomer.wait(15, 0.1)
     assert orbit.camera.distance == pytest.approx(first.distance, rel=1e-3)
+
+
+def test_the_view_steps_aside_for_an_end_on_arc_and_the_keys_do_not_turn_with_it(driver):
+    live = carry_right(driver)
+    orbit = live.viewport.orbit
+    driver.hold("A", lambda: live.command_source.controller.at[1] < 0.01)
+    yaw = orbit.camera.yaw
+    driver.key(pygame.KEYDOWN, "RETURN")
+    driver.wait(10, 0.1)
+    assert abs(seen_at(orbit.camera, live.guides.arc)) >= END_ON and abs(orbit.camera.yaw - yaw) > 0.1
+    assert orbit.steering_yaw == pytest.approx(yaw)
+
+
+@pytest.mark.parametrize("reduced", [False, True])
+def test_a_feat_has_a_word_and_a_sound_and_a_flourish_unless_motion_is_reduced(driver, monkeypatch, reduced):
+    driver.app.settings.reduced_motion, heard = reduced, []
+    driver.wait()
+    monkeypatch.setattr(driver.app.audio, "play", heard.append)
+    viewport, start = driver.screen.live.viewport, driver.run.snapshot
+    viewport.observe(start._replace(tick=1, events=(Event(Happening.RELEASE, (0.1, 0, 0.1), 0, 2.0),)))
+    viewport.observe(start._replace(tick=40, events=(Event(Happening.GRAB, (0.15, 0, 0.1), 0, 2.0),)))
+    driver.wait(3, 0.1)
+    assert "Catch!" in driver.reads and heard == [Cue.CATCH]
+    assert bool(viewport.scene.effects.instances(start._replace(tick=100), Pen(viewport.orbit.camera.lens))) != reduced
+    driver.wait(15, 0.1)
+    assert "Catch!" not in driver.reads

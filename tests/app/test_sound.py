@@ -20,6 +20,7 @@ from engine.paths import LEVELS
 from engine.planning.faults import Fault
 from engine.play.level import load_level
 from engine.sim.snapshot import ArmState, Event, Happening, Snapshot
+from engine.view.extent import at_start
 
 CLICK = 0.001  # a step of this size between two samples reads as about a half of it below
 
@@ -125,6 +126,21 @@ def test_every_happening_sounds_and_only_a_fast_release_whooshes(level):
     assert all(waves(kind, 0.5) for kind in Happening)
     assert id(effects()[Cue.THROW]) in waves(Happening.RELEASE, 1.2)
     assert id(effects()[Cue.THROW]) not in waves(Happening.RELEASE, 0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "cue"),
+    [("air-mail", Cue.FLICK), ("roundabout", Cue.SLING), ("dead-weight", Cue.HEAVE), ("first-curl", Cue.WHIP)],
+)
+def test_each_family_has_its_own_swing_which_sounds_once_and_not_for_a_carry(name, cue):
+    level = load_level(next(LEVELS.glob(f"*/{name}.toml")))
+    scape, start, heard = Soundscape(level), at_start(level), []
+    positions, holding = start.positions, (start.arms[0]._replace(holding=0),)
+    for tick, share in enumerate((0, 1, 1, 1, 2, 3, 1.3, 4, 0.5)):
+        positions = np.add(positions, (share * level.stage.rigs[0].tip_speed / 120, 0, 0))
+        scape.observe(start._replace(tick=tick, arms=holding, positions=positions))
+        heard += [(tick, shot.wave is effects()[cue]) for shot in scape.take_swings(0.0)]
+    assert heard == [(4, True)]
 
 
 def wait_until_ready(audio):

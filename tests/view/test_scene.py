@@ -148,6 +148,7 @@ LINE = np.array([(0.27, -0.04, 0.06), (0.27, 0.04, 0.06)])
         (Overlay(Guides(0, target=0)), SPOT),
         (Overlay(Guides(0, footprint=(IDENTITY, (0.27, 0, 0.025)))), (0.295, 0, 0)),
         (Overlay(Guides(0, arc=LINE)), AIR),
+        (Overlay(Guides(0, aim=AIR, spread=0.01)), AIR),
         (Overlay(Guides(0, landing=CLEAR)), CLEAR),
         (
             Overlay(Guides(0, fault=Fault(6, ""))),

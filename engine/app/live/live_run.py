@@ -20,6 +20,7 @@ from ...sim.snapshot import Snapshot, blend
 from ...view.overlay import Overlay
 from ..input import Shortcut
 from ..shell.screen import Shell
+from ..sound import Cue
 from ..viewport.viewport import Viewport
 from ..widgets import Ui
 
@@ -48,9 +49,7 @@ class LiveRun:
         self._recorder = Recorder(self.run)
         self._before = self.run.snapshot
         self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
-        self.viewport.scene.effects.clear()
         self.viewport.begin()
-        self.app.audio.begin(self.level)
 
     def restart(self) -> None:
         """Keeps the meshes, the camera and the mode."""
@@ -99,7 +98,7 @@ class LiveRun:
         self.viewport.update(seconds)
         self.started = self.started or controls.active or self.command_source.busy
         if not self.started:  # choosing a mode or an arm takes no time
-            self.command_source.command(controls.tick(self.viewport.orbit.camera.yaw))
+            self.command_source.command(controls.tick(self.viewport.orbit.steering_yaw))
             self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
             return
         self.practised |= time_scale != 1.0
@@ -108,15 +107,17 @@ class LiveRun:
             self._owed -= 1.0
             self._before = self.run.snapshot
             snapshot = self.step(self.command())
-            self.viewport.scene.effects.observe(snapshot)
-            self.app.audio.observe(snapshot)
+            self.viewport.observe(snapshot)
             for listener in self.after_tick:
                 listener(snapshot)
+        swayed = self.guides.unsteady
         self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
+        if swayed and self.guides.aim and not self.guides.unsteady:
+            self.app.audio.play(Cue.STEADY)
         self.app.audio.fault(self.guides.fault)
 
     def command(self) -> Command:
-        return self.command_source.command(self.app.controls.tick(self.viewport.orbit.camera.yaw))
+        return self.command_source.command(self.app.controls.tick(self.viewport.orbit.steering_yaw))
 
     def step(self, command: Command) -> Snapshot:
         return self._recorder.step(command)

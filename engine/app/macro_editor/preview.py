@@ -58,8 +58,7 @@ class MacroPreview:
 
     def stop(self) -> None:
         self.state, self.sequencer, self._recorder, self._skipping_to = State.STILL, None, None, None
-        self.live.viewport.scene.effects.clear()
-        self.app.audio.begin(self.live.level)
+        self.live.viewport.cut()
 
     def run(self) -> None:
         self._begin(0, State.RUNNING)

@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from functools import cache
 
+import numpy as np
+
 from .synth import BELL, BRASS, MARIMBA, WOOD, Wave, faded, glide, hertz, layered, peaking, puff, tone
 
 
@@ -21,9 +23,18 @@ class Cue(Enum):
     MISS = auto()
     RELEASE = auto()
     THROW = auto()
+    FLICK = auto()  # these four are the swings of the families of arm
+    SLING = auto()
+    HEAVE = auto()
+    WHIP = auto()
+    STEADY = auto()  # the aim has stopped swaying
     RETURN = auto()
     LIMIT = auto()
     WIN = auto()
+    CLEAN_DROP = auto()  # these four have the names of the feats that they praise
+    LONG_SHOT = auto()
+    BANK_SHOT = auto()
+    CATCH = auto()
 
 
 LADDER = "C5", "E5", "G5", "A5", "C6", "D6", "E6", "G6", "A6", "C7"  # for each block that scores
@@ -50,8 +61,17 @@ def effects() -> dict[Cue, Wave]:
         Cue.MISS: (0.16, layered([(0.0, click), (0.05, 0.6 * click), (0.06, 0.5 * glide(330.0, 210.0, 0.16))])),
         Cue.RELEASE: (0.12, layered([(0.0, 0.7 * click), (0.01, 0.7 * glide(520.0, 350.0, 0.08))])),
         Cue.THROW: (0.26, layered((0.055 * step, puff(centre, 0.24, 0.07)) for step, centre in bands)),
+        Cue.FLICK: (0.2, layered([(0.0, glide(480.0, 1500.0, 0.09)), (0.02, 0.7 * _whoosh(1200.0, 2600.0, 0.1))])),
+        Cue.SLING: (0.24, layered([(0.0, 0.5 * glide(170.0, 640.0, 0.24)), (0.0, _whoosh(500.0, 2200.0, 0.24))])),
+        Cue.HEAVE: (0.32, layered([(0.0, glide(62.0, 150.0, 0.42)), (0.0, 0.9 * _whoosh(160.0, 700.0, 0.38))])),
+        Cue.WHIP: (0.3, layered([(0.0, 0.4 * _whoosh(700.0, 2600.0, 0.12)), (0.11, puff(2400.0, 0.035, 0.002))])),
+        Cue.STEADY: (0.07, tone(hertz("E6"), BELL, 0.12)),
         Cue.RETURN: (0.14, layered([(0.0, glide(260.0, 1050.0, 0.2)), (0.15, _run("G5", 0.0, 0.25))])),
         Cue.LIMIT: (0.2, layered([(0.0, glide(190.0, 95.0, 0.14)), (0.0, 0.4 * puff(450.0, 0.06))])),
+        Cue.CLEAN_DROP: (0.18, layered([(0.0, 0.5 * puff(2800.0, 0.2, 0.05)), (0.14, _chimes("G6 C7", 0.07, 0.5))])),
+        Cue.LONG_SHOT: (0.24, layered([(0.0, 0.4 * glide(520.0, 1570.0, 0.3)), (0.24, _fanfare("", "G4 C5 G5", 0.5))])),
+        Cue.BANK_SHOT: (0.24, layered([(0.0, _run("G5 C5 E5", 0.085, 0.2)), (0.255, _chimes("C6 G6", 0.0, 0.6))])),
+        Cue.CATCH: (0.26, layered([(0.0, puff(900.0, 0.07)), (0.06, 0.7 * _fanfare("G4", "C5 E5 C6", 0.45))])),
         Cue.WIN: (0.16, _chimes("C5 G5 C6 E6", 0.04, 0.7)),
     }
     return {cue: peaking(wave, peak) for cue, (peak, wave) in recipes.items()}
@@ -73,6 +93,12 @@ def impact(semitone: int, hardness: int) -> Wave:
     knock = tone(pitch, partials, seconds, 0.001)
     body = tone(pitch / 2.3, WOOD[:1], 1.5 * seconds)
     return peaking(layered([(0.0, knock), (0.0, 0.6 * body), (0.0, 0.5 * brightness * puff(3 * pitch, 0.02))]), 1.0)
+
+
+def _whoosh(low: float, high: float, seconds: float) -> Wave:
+    """Noise that swells as it rises from one pitch to another."""
+    centres = enumerate(np.geomspace(low, high, 4).tolist())
+    return layered((seconds * step / 6, (step + 1) / 4 * puff(hz, seconds / 2, seconds / 5)) for step, hz in centres)
 
 
 def _run(notes: str, step: float, ring: float) -> Wave:

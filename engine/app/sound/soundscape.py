@@ -13,6 +13,7 @@ from .synth import Wave
 
 # These bring in numba, which the title screen does not wait for.
 if TYPE_CHECKING:
+    from ...arms.rig import Rig
     from ...maths.vector import Vector
     from ...play.level import Level
     from ...sim.snapshot import Event, Snapshot
@@ -23,6 +24,8 @@ _HARD_FALL = 5.0  # blocks: a fall from this height makes the loudest impact
 _THROWN = 0.3  # of that fall's speed
 _WIDTH = 0.75  # the farthest pan: no sound is in one ear alone
 _JAW = 25.0  # degrees that the gripper's motor turns from closed to open
+_SWING = 1.5  # of an arm's carrying speed: a held block that goes faster is being swung
+_HEAVY_REACH = 1.5  # metres
 _JUMP = 0.25  # seconds between snapshots, past which the arm was moved rather than moving
 
 
@@ -45,6 +48,8 @@ class Soundscape:
         self._hard = math.sqrt(2.0 * max(abs(stage.material.gravity), 1.0) * _HARD_FALL * stage.rigs[0].block_size)
         self._last: Snapshot | None = None
         self._events: list[Event] = []
+        self._swinging = [False] * len(stage.rigs)
+        self._swings: set[int] = set()  # the arms that have begun one since it was last asked
 
     def observe(self, snapshot: "Snapshot") -> None:
         last, self._last = self._last, snapshot
@@ -55,6 +60,19 @@ class Soundscape:
         for arm, (rig, before, after) in enumerate(zip(self._stage.rigs, last.arms, snapshot.arms, strict=True)):
             jaw = 0.0 if rig.suction else _JAW * (after.opening - before.opening)
             self.speeds[arm] = math.hypot(jaw, *((after.q - before.q) / rig.arm.units)) / elapsed
+            held = after.holding if after.holding == before.holding else -1
+            carried = math.dist(snapshot.positions[held], last.positions[held]) if held >= 0 else 0.0
+            self._note_swing(arm, carried / elapsed / rig.tip_speed)
+
+    def _note_swing(self, arm: int, speed: float) -> None:
+        """`speed` is the held block's, as a share of the arm's carrying speed."""
+        was, self._swinging[arm] = self._swinging[arm], speed > (1.0 if self._swinging[arm] else _SWING)
+        if self._swinging[arm] and not was:
+            self._swings.add(arm)
+
+    def take_swings(self, yaw: float) -> list[OneShot]:
+        arms, self._swings = self._swings, set()
+        return [OneShot(effects()[_swing_of(self._stage.rigs[arm])], pan=self.arm_pan(arm, yaw)) for arm in arms]
 
     def take_events(self) -> "list[Event]":
         """Those since the last call that are worth hearing: the hardest impacts, and one of each other kind."""
@@ -100,3 +118,9 @@ class Soundscape:
         side = 2 * max(block.box.half) if block else self._stage.rigs[0].block_size
         size = round(min(12.0, max(-16.0, -7.0 * math.log2(side / 0.05))))
         return size + (4 if event.at[2] > 0.75 * side else 0) + event.block % 3 - 1
+
+
+def _swing_of(rig: "Rig") -> Cue:
+    if rig.arm.file.segment:
+        return Cue.WHIP
+    return Cue.HEAVE if rig.arm.reach > _HEAVY_REACH else Cue.SLING if rig.suction else Cue.FLICK

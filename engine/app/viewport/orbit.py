@@ -5,6 +5,7 @@ from math import exp, tan
 
 from ...maths.vector import ZERO, Array, add_scaled, clamp
 from ...play.level import Level
+from ...view.arc_view import ArcView
 from ...view.auto_camera import CAMERAS, MANUAL, Follower
 from ...view.camera import HIGHEST, LOWEST, Camera, framing
 from ...view.camera import direction as level_direction
@@ -23,6 +24,7 @@ class Orbit:
         self.covered = 0.0  # the share of the width that a panel hides: positive at the left, negative at the right
         self.override: Camera | None = None  # a view of the caller's own, instead of the level's
         self.headroom = 0.0  # metres that the view has grown upwards, to keep a raised arm in it
+        self._arc_view = ArcView()
         self._follower: Follower | None = None
         self._points: Array | None = None
         self._direction: tuple[float, float] | None = None  # a yaw and a pitch in place of the level's own
@@ -40,6 +42,23 @@ class Orbit:
     @property
     def following(self) -> bool:
         return bool(self._follower) and not self.locked
+
+    @property
+    def steering_yaw(self) -> float:
+        """What the move keys are relative to. It leaves out a step aside for an arc, which must not turn them."""
+        return self._base().yaw + self._yaw
+
+    def begin(self) -> None:
+        """For a new run: forgets the room that the last one needed."""
+        self.headroom = 0.0
+        self._arc_view.reset()
+
+    def show_arc(self, arc: Array | None, seconds: float) -> None:
+        """Call it as time passes, with the arc of any throw that is being aimed."""
+        if self.locked or self._follower or self.override:
+            self._arc_view.reset()
+        else:
+            self._arc_view.update(self._steered(), self._shape[0] * (1 - abs(self.covered)), arc, seconds)
 
     def choose(self, view: str, direction: tuple[float, float] | None = None) -> None:
         """An automatic camera sets out from the present view. MANUAL looks from `direction`, or as the level does."""
@@ -115,7 +134,10 @@ class Orbit:
     def _base(self) -> Camera:
         return self.override or (self._framed.with_headroom(self.headroom) if self.headroom else self._framed)
 
+    def _steered(self) -> Camera:
+        return self._base().orbited(self._yaw, self._pitch).zoomed(self._zoom)
+
     def _wanted(self) -> Camera:
-        camera = self._base().orbited(self._yaw, self._pitch).zoomed(self._zoom)
+        camera = self._arc_view.applied(self._steered())
         aside = -self.covered * camera.distance * tan(camera.fov / 2) * self._shape[0]
         return replace(camera, target=add_scaled(camera.target, camera.lens.right, aside))

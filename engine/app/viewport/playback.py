@@ -19,18 +19,14 @@ class Playback:
 
     def seek(self, tick: float) -> None:
         self.tick = max(tick, 0.0)
-        self.viewport.scene.effects.clear()
-        if self._audible:
-            self.viewport.app.audio.begin(self.replay.level)
+        self.viewport.cut(self._audible)
 
     def advance(self, seconds: float) -> None:
         """Past the end the poses stand still, but time goes on, so that the confetti falls."""
         before, self.tick = floor(self.tick), self.tick + seconds * TICKS_PER_SECOND
         if (now := floor(self.tick)) > before:
             snapshot = self.replay.snapshot(now)._replace(tick=now, events=self.replay.events(before, now))
-            self.viewport.scene.effects.observe(snapshot)
-            if self._audible:
-                self.viewport.app.audio.observe(snapshot)
+            self.viewport.observe(snapshot, self._audible)
 
     def draw(self, ui: Ui) -> None:
         snapshot = self.replay.snapshot(self.tick)

@@ -9,6 +9,7 @@ import pygame
 
 from ...arms.rig import Rig
 from ...maths.vector import Vector
+from ...play.feats import FeatJudge
 from ...play.level import Level
 from ...sim.snapshot import Snapshot
 from ...view.auto_camera import joint_points
@@ -17,7 +18,9 @@ from ...view.overlay import Overlay
 from ...view.scene import Scene
 from ..input import Shortcut
 from ..shell.screen import Shell
+from ..sound import Cue
 from ..widgets import Ui
+from .callouts import Callouts
 from .orbit import Orbit
 
 _DRAG = 3.6  # radians for a drag as long as the window is high
@@ -32,6 +35,8 @@ class Viewport:
         self.app = app
         self.scene = Scene(level, effects=not app.settings.reduced_motion)
         self.orbit = Orbit(level, view)
+        self._judge, self._callouts = FeatJudge(level), Callouts()
+        self._arc: np.ndarray | None = None  # of the throw being aimed, as last drawn
         self.scene_seconds = 0.0  # of the last picture
         self._track(level.stage.rigs[0], level.stage.rigs[0].start)
         self._button: int | None = None  # the one that is dragging
@@ -39,9 +44,30 @@ class Viewport:
         self._spare = blank_picture((1, 1))
 
     def begin(self) -> None:
-        """Resets the view's headroom, for a new run."""
+        """For a new run."""
         self._track(self._rig, self._rig.start)
-        self.orbit.headroom = 0.0
+        self.orbit.begin()
+        self._callouts.clear()
+        self.cut()
+
+    def cut(self, audible: bool = True) -> None:
+        """For a jump to another moment: what was under way at the last one is forgotten."""
+        self._judge, self._arc = FeatJudge(self.scene.level), None
+        self.scene.effects.clear()
+        if audible:
+            self.app.audio.begin(self.scene.level)
+
+    def observe(self, snapshot: Snapshot, audible: bool = True) -> None:
+        """Starts the effects, the sounds and the praise of what has just happened."""
+        self.scene.effects.observe(snapshot)
+        feats = self._judge.observe(snapshot)
+        if feats:
+            self.scene.effects.flourish(feats)
+            self._callouts.add(feats)
+        if audible:
+            self.app.audio.observe(snapshot)
+            if feats:
+                self.app.audio.play(Cue[feats[0].feat.name])
 
     def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
         """Orbits and zooms, unless the mouse is on a widget. For a click, returns the ray through it."""
@@ -77,6 +103,9 @@ class Viewport:
             self.orbit.follow(self._joints, seconds, app.settings.camera_smoothing)
         elif seconds:
             self.orbit.make_room(self._joints + _casing(self._rig))
+        if seconds:
+            self.orbit.show_arc(self._arc, seconds)
+            self._callouts.update(seconds)
         self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
         self.scene.effects.enabled = not app.settings.reduced_motion
         app.audio.look_from(self.orbit.camera.yaw)
@@ -86,7 +115,8 @@ class Viewport:
         self.update(0.0)  # the window may have been resized while this screen stood still
         if not ui.painted:
             return
-        arm = overlay.guides.arm if overlay and overlay.guides else 0
+        guides = overlay.guides if overlay else None
+        arm, self._arc = (guides.arm, guides.arc) if guides else (0, None)
         self._track(self.scene.level.stage.rigs[arm], snapshot.arms[arm].q)
         window, began = ui.surface, perf_counter()
         size = self.app.resolution.size(window.size)
@@ -105,6 +135,7 @@ class Viewport:
             else:
                 window.blit(target if size == window.size else scale(target, window.size))
         self.app.resolution.record(self.scene_seconds, perf_counter() - began - self.scene_seconds)
+        self._callouts.draw(ui, self.orbit.camera, moving=self.scene.effects.enabled)
 
     def _track(self, rig: Rig, q: np.ndarray) -> None:
         """Notes the joints of the arm being driven, for the camera to follow."""
