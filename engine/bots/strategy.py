@@ -82,7 +82,7 @@ class Strategy:
                 self.needs.note_release(block, job.task.goal, job.task.ride)
                 jobs.setbacks.pop(block, None)
                 return
-        jobs.failures[job.arm, block] += 1
+        jobs.failures[job.arm, block] += 2 if arm.hold else 1  # a grab is worth another try, but not a dead end
         jobs.setbacks[block] = "there is no way to get it there" if arm.hold else "the grab failed"
         if arm.hold:
             yield from self._put_aside(job.arm)

@@ -90,16 +90,16 @@ def nearest_part(controller: ArmController, block: int) -> Vector:
     return x, y, z
 
 
-def grip_point(rig: Rig, box: Box, pointing: Vector) -> Vector:
-    """Where the grip centre goes to take a box: a cup to the middle of a face, and fingers as deep as they can."""
+def grip_point(rig: Rig, box: Box, pointing: Vector, deep: bool = False) -> Vector:
+    """Where the grip centre goes to take a box: a cup to the middle of a face, and fingers to its centre, or `deep`."""
     size = rig.block_size
     if rig.suction:
         inwards = _inwards(box, pointing)
         rim = _CUP_CORNER * size * length(cross(inwards, pointing))  # a tilted cup meets the face with its edge
         return add_scaled(box[1], inwards, -(extent(box, inwards) + rim + _CUP_GAP * size))
-    deep = extent(box, pointing)
-    short = max(deep - rig.palm_depth, FINGER_OVERHANG * size - deep) + _JAW_GAP * size
-    return add_scaled(box[1], pointing, -max(0.0, short))
+    half = extent(box, pointing)
+    deepest = min(rig.palm_depth - half, half - FINGER_OVERHANG * size) - _JAW_GAP * size
+    return add_scaled(box[1], pointing, deepest if deep else min(0.0, deepest))
 
 
 def lined_up(controller: ArmController, block: int, axes: Rotation, part: Vector = ZERO) -> Rotation:
@@ -123,14 +123,16 @@ def lined_up(controller: ArmController, block: int, axes: Rotation, part: Vector
 
 
 def grasps(model: PlanningModel, start: Array, block: int) -> Candidates[Grasp]:
-    """The easiest first: from above, then tilted or from the side, and last at full stretch."""
+    """The easiest first: from above, then tilted or from the side, then deep, and last at full stretch."""
     box = block_box(model.bodies, block)
     if not within_reach(model, box[1]):
         return
     facing = model.grip(swing_round(model.arm, start, box[1]))[0]
     attitudes = [axes for way in _pointings(model, box) for axes in _rolls(model.rig, box, pointed(facing, way))]
-    for exact, axes in product((True, False), attitudes):
-        goal = axes, grip_point(model.rig, box, axes[2])
+    # A deep grasp holds a block higher, which counts at the top of the arm's reach.
+    ways = [(True, False), *[(True, True)] * (not model.rig.suction), (False, False)]
+    for (exact, deep), axes in product(ways, attitudes):
+        goal = axes, grip_point(model.rig, box, axes[2], deep)
         for q in attempts(model, start, goal, 1.0 if exact else _LIMP_WRIST):
             yield model.effort()
             if is_at(model, q, goal, _ARRIVED) != exact:
@@ -140,7 +142,7 @@ def grasps(model: PlanningModel, start: Array, block: int) -> Candidates[Grasp]:
                 q = slide_to(model, q, (axes, grip_point(model.rig, box, tilted[2])), _LIMP_WRIST)
             grip = model.grip(q)
             hold = find_hold(model.rig, grip, model.blocks)
-            near = length(sub(grip[1], grip_point(model.rig, box, grip[0][2]))) < _OFF_CENTRE * model.block_size
+            near = length(sub(grip[1], grip_point(model.rig, box, grip[0][2], deep))) < _OFF_CENTRE * model.block_size
             if hold and hold.block == block and near and model.admits(q):
                 yield Grasp(q, hold)
                 break
