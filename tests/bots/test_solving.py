@@ -120,6 +120,27 @@ def test_it_waits_for_a_belt_to_bring_a_block_into_reach():
     assert events_of(run, Happening.GRAB)[0].at[1] > -0.16
 
 
+@pytest.mark.parametrize("taker", [False, True], ids=["to a bin", "to another arm"])
+def test_it_sends_a_block_by_belt(taker):
+    arms = 'arm = [{ model = "six-axis" }, { model = "six-axis", at = [2800, 450, 0], yaw = -90 }]\n' * taker
+    at = "[3200, 400, 0]" if taker else "[3150, 0, 0]"
+    run = won(
+        f"""{arms}
+        world = {{ throw_share = 0 }}
+        block = [{{ colour = "red", at = [420, -200, 30] }}]
+        solid = [{{ at = [1700, 0, 50], size = [2600, 150, 100], belt = {200 if taker else 600} }}]
+        zone = [{{ name = "pad", at = {at}, size = [280, 280], wall = 50 }}]
+        """
+        + goal(),
+        "six-axis",
+    )
+    assert len(events_of(run, Happening.GRAB)) == 1 + taker
+
+
+def test_it_holds_a_block_deep_to_lift_it_off_a_shelf_at_the_top_of_its_reach():
+    assert sweep("desk", "stack", range(257, 258)).refusals == {}
+
+
 def test_it_leads_a_throw_into_a_moving_bin():
     zone = 'zone = [{ name = "pad", at = [330, -200, 10], size = [150, 150], wall = 50, travel = [0, 400, 0] }]\n'
     assert len(events_of(won(RED + zone + goal("toss")), Happening.RELEASE)) == 1
