@@ -1,87 +1,62 @@
-"""The blocks: bevelled, with their colour's symbol on every face. Heavy ones are bound in riveted iron."""
+"""The blocks and balls of a pool, placed as a snapshot has them."""
 
 from bisect import bisect_left
 from collections.abc import Container, Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from ..maths.vector import Vector
-from ..raster.mesh import Instances, Mesh, Style
+from ..raster.mesh import Instances, Style
 from ..sim.snapshot import Snapshot
 from ..sim.stage import Block
-from .boxes import grouped, place_boxes, proportions
-from .flat import circle, filled, rounded, skirt
-from .placing import stretch
-from .shapes import box, placement
-from .surfaces import HEAVY
-from .theme import BLACK, BLOCK_LOOKS, CUES, WHITE, mixed, symbol_outline
+from .block_meshes import BARE, appearance, block_mesh
+from .boxes import grouped, place_boxes
+from .flat import circle, skirt, skirt_round
+from .placing import scattered
+from .shapes import box, sphere
 
 # The more blocks there are, the smaller each is on the screen. Past these counts their meshes get plainer.
 _CROWDS = (24, 300)
-_FINE, _PLAIN, _BARE = range(3)
 
-PLAIN_BLOCK = box(2, 0.16)
-_FOOT_SHADE = skirt((1, 1), 0.2, 0.5)
+PLAIN_BLOCK, PLAIN_BALL = box(2, 0.16), sphere(1)
+_FOOT_SHADE, _BALL_SHADE = skirt((1, 1), 0.2, 0.5), skirt_round(circle(0.35, 12), circle(1, 12), 0.75)
 
 
 class Blocks:
-    """The blocks of a pool. Its arrays are in an order of its own, in which `row` finds a slot's block."""
+    """Its arrays are in an order of its own, boxes before balls: `slots` has each row's slot, and `row` the reverse."""
 
     def __init__(self, pool: Sequence[Block | None], lidded: Container[str | None] = ()) -> None:
         """Blocks of the `lidded` colours show which way up they are."""
         self.pool, self.lidded = pool, lidded
-        blocks, slots = [block for block in pool if block], np.flatnonzero([block is not None for block in pool])
-        keys = [
-            (b.colour, proportions(b.box.half, min(b.box.half)), b.weight >= HEAVY, b.colour in lidded) for b in blocks
-        ]
-        order, runs = grouped(keys)
-        self._order = slots[order]
+        present = sorted(((slot, block) for slot, block in enumerate(pool) if block), key=lambda pair: pair[1].ball)
+        blocks = [block for _, block in present]
+        order, runs = grouped(appearance(block, block.colour in lidded) for block in blocks)
+        self.slots = np.array([slot for slot, _ in present], np.intp)[order]
+        self._boxes = sum(not block.ball for block in blocks)
         self._detail = bisect_left(_CROWDS, len(blocks))
-        self._runs = [(_block_mesh(*key, self._detail), run) for key, run in runs.items()]
+        self._runs = [(block_mesh(look, self._detail), run) for look, run in runs.items()]
         self.row = np.zeros(len(pool), np.intp)
-        self.row[self._order] = range(len(blocks))
+        self.row[self.slots] = range(len(blocks))
         self.halves = np.array([block.box.half for block in blocks], float).reshape(-1, 3)[order]
-        self.radii = np.linalg.norm(self.halves, axis=1)  # of the spheres that hold them
+        self.radii = np.linalg.norm(self.halves, axis=1)  # of spheres that hold them
 
     def place(self, snapshot: Snapshot) -> tuple[np.ndarray, np.ndarray]:
-        """Each block's cube, and the face that it stands on."""
-        cubes, feet = np.empty((2, len(self._order), 4, 4))
-        if len(self._order):
-            poses = (np.asarray(part, float)[self._order] for part in (snapshot.positions, snapshot.orientations))
+        """Each block's cube, and the face or the spot that it stands on."""
+        cubes, feet = np.empty((2, len(self.slots), 4, 4))
+        if len(self.slots):
+            poses = (np.asarray(part, float)[self.slots] for part in (snapshot.positions, snapshot.orientations))
             place_boxes(next(poses), next(poses), self.halves, cubes, feet)
+        if len(radii := self.halves[self._boxes :, :1]):
+            feet[self._boxes :] = scattered(cubes[self._boxes :, :3, 3] - radii * (0, 0, 1), np.eye(3) * radii[:, None])
         return cubes, feet
 
     def instances(self, cubes: np.ndarray, feet: np.ndarray, tints: np.ndarray, washes: np.ndarray) -> list[Instances]:
-        bodies = [Instances(mesh, cubes[run], tints[run], washes[run]) for mesh, run in self._runs]
-        return bodies if self._detail == _BARE else [*bodies, Instances(_FOOT_SHADE, feet, style=Style.DECAL)]
+        drawn = [Instances(mesh, cubes[run], tints[run], washes[run]) for mesh, run in self._runs]
+        if self._detail != BARE:
+            shades = (_FOOT_SHADE, feet[: self._boxes]), (_BALL_SHADE, feet[self._boxes :])
+            drawn += [Instances(mesh, places, style=Style.DECAL) for mesh, places in shades if len(places)]
+        return drawn
 
-
-@lru_cache(maxsize=256)
-def _block_mesh(colour: str, half: Vector, heavy: bool, lidded: bool, detail: int) -> Mesh:
-    """Squeezed into the cube from -1 to 1. The shortest of `half` is 1."""
-    look = BLOCK_LOOKS[colour]
-    parts = [box(2 * np.array(half), 0.16 * (detail != _BARE)).painted(CUES.iron if heavy else look.colour, 0.55)]
-    if lidded:
-        lid = box((2 * half[0] + 0.06, 2 * half[1] + 0.06, 0.42), 0.16).painted(WHITE, 0.55)
-        parts.append(lid.moved(z=half[2] - 0.208))
-    outline = symbol_outline(colour) * (0.46 if heavy or lidded else 0.56)
-    axes = np.eye(3)
-    for axis, across, up in ((0, 1, 2), (1, 0, 2), (2, 1, 0)):
-        layers = [filled(outline, look.ink, 0.012, gloss=0.3)]
-        if detail == _FINE:  # a dark edge makes the symbol look let into the face
-            layers.append(filled(outline * 1.1 + (0, 0.03), mixed(look.colour, BLACK, 0.25), 0.008))
-        if heavy:
-            layers += _iron_face((half[across], half[up]), look.colour)
-        face = Mesh.join(layers)
-        for normal in (axes[axis], -axes[axis]):
-            upwards = axes[up] if up == 2 else -axes[up]
-            parts.append(face.transformed(placement(normal * half, normal, np.cross(upwards, normal))))
-    return Mesh.join(parts).transformed(stretch(1 / np.array(half)))
-
-
-def _iron_face(half: tuple[float, float], colour: Vector) -> list[Mesh]:
-    panel = rounded(half, 0.75, grow=-0.3, steps=2)
-    rivets = [(x * (half[0] - 0.33), y * (half[1] - 0.33)) for x in (-1, 1) for y in (-1, 1)]
-    heads = [filled(circle(0.1, 6) + at, CUES.steel, 0.008, gloss=1) for at in rivets]
-    return [filled(panel, mixed(colour, BLACK, 0.08), 0.004, gloss=0.5), *heads]
+    def plain(self, cubes: np.ndarray, wanted: np.ndarray) -> list[Instances]:
+        """Bare shapes, for a ghost. `wanted` has a flag for each row."""
+        shapes = (PLAIN_BLOCK, slice(self._boxes)), (PLAIN_BALL, slice(self._boxes, None))
+        return [Instances(mesh, cubes[rows][wanted[rows]]) for mesh, rows in shapes]

@@ -43,6 +43,16 @@ def band(outer: np.ndarray, inner: np.ndarray, colour: ArrayLike = WHITE, height
     return gradient((raised(outer, height), raised(inner, height)), np.array([colour, colour]))
 
 
+def stripe(half: Sequence[float], at: float, width: float, colour: ArrayLike = WHITE) -> Mesh:
+    """The part of a rectangle where x - y is within half of `width` of `at`."""
+    x, y = half[:2]
+    low, high = np.clip((at - width / 2, at + width / 2), -x - y, x + y)
+    across = np.unique(np.clip((low, x - y, y - x, high), low, high))  # it bends where it passes a corner
+    bottom, top = np.maximum(across - y, -x), np.minimum(across + y, x)
+    edges = np.column_stack((bottom, bottom - across)), np.column_stack((top, top - across))[::-1]
+    return filled(np.vstack(edges), colour)
+
+
 def skirt_round(outline: np.ndarray, outward: np.ndarray, width: float, strength: float = 0.5) -> Mesh:
     """The darkness round the foot of a thing, to draw as a decal. `outward` is the outline's normal at each point."""
     tucked_under = outline + 0.15 * (outline.mean(axis=0) - outline)

@@ -13,22 +13,25 @@ from ..raster.mesh import Instances, Mesh, Style
 from ..raster.renderer import Renderer
 from ..sim.clock import seconds
 from ..sim.snapshot import NO_BLOCK, ArmState, Snapshot
-from .blocks import PLAIN_BLOCK, Blocks
+from .blocks import Blocks
 from .boxes import fading, sight_lines
 from .camera import Camera, direction
 from .cues import guide_instances, overlay_instances, reach_instances
 from .effects import Effects
 from .extent import arm_points, machine_for
 from .flat import circle, skirt_round
+from .hinges import Hinges
 from .overlay import Ghost, Overlay
 from .placing import IDENTITY, cube_round, stretch
 from .room import Room
 from .solids import Solids
 from .strokes import Pen
 from .theme import BLOCK_COLOURS, WHITE, palette
+from .toys import Toys
 from .zones import ZoneView
 
 _NOTHING = Overlay()
+_SAME_TURN = 0.999  # the product of two quaternions that are five degrees apart
 _PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that can bring on a seizure
 
 
@@ -44,6 +47,8 @@ class Scene:
         self._feet = Instances(Mesh.join(map(_foot_shade, level.stage.rigs)), IDENTITY, style=Style.DECAL)
         upright = [goal.colour for goal in level.goals if goal.upright]
         self._blocks = Blocks(level.stage.blocks, BLOCK_COLOURS if None in upright else upright)
+        self._ghost_blocks = self._blocks  # a ghost's pool may differ
+        self._hinges, self._toys = Hinges(level.stage), Toys(level.stage)
         self._solids = Solids(level.stage.solids, palette(level), self._unit)
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
         self._renderer = Renderer()
@@ -59,8 +64,7 @@ class Scene:
         pulse = sin(tau * _PULSES * time) if self.effects.enabled else 0.0
         watched = self._watched(snapshot, guides)
         sights = sight_lines(camera.eye, watched, 0.9 * self._unit)
-        if (pool := snapshot.pool or self.level.stage.blocks) != self._blocks.pool:
-            self._blocks = Blocks(pool, self._blocks.lidded)
+        self._blocks = self._blocks_for(snapshot)
         cubes, feet = self._blocks.place(snapshot)
 
         drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
@@ -68,21 +72,30 @@ class Scene:
         held = snapshot.arms[guides.arm if guides else 0].holding
         for zone in self._zones:
             drawn += zone.instances(snapshot, snapshot.block(self.level.stage, held), sights, pulse)
-        drawn += self._solids.instances(time, snapshot.lags, sights)
+        drawn += self._solids.instances(snapshot, sights)
+        drawn += self._hinges.instances(self._blocks, cubes) + self._toys.instances(
+            snapshot, sights, self.effects.enabled
+        )
         drawn += reach_instances(overlay.reach, pen, self._unit)
         if guides:
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
             held_half = None if held == NO_BLOCK else self._blocks.halves[self._blocks.row[held]]
             drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse, overlay.on_target)
-        centres = [cubes[:, :3, 3]]
+        spheres = [(cubes[:, :3, 3], self._blocks.radii)]
         for ghost in overlay.ghosts:
-            its_cubes = cubes if isinstance(ghost.state, ArmState) else self._blocks.place(ghost.state)[0]
-            drawn += self._ghost(ghost, its_cubes, cubes)
-            centres.append(its_cubes[:, :3, 3])
-        radii = np.tile(self._blocks.radii, len(centres))
-        self._room.make_way(np.concatenate(centres), radii, time, glide=self.effects.enabled)
+            if not isinstance(ghost.state, ArmState):
+                self._ghost_blocks = blocks = self._blocks_for(ghost.state)
+                spheres.append((ghost.state.positions[blocks.slots], blocks.radii))
+            drawn += self._ghost(ghost, snapshot)
+        centres, radii = map(np.concatenate, zip(*spheres, strict=True))
+        self._room.make_way(centres, radii, time, glide=self.effects.enabled)
         drawn += (*self._room.instances(camera.eye), self._feet)
         return drawn + overlay_instances(overlay, pen) + self.effects.instances(snapshot, pen)
+
+    def _blocks_for(self, snapshot: Snapshot) -> Blocks:
+        pool = snapshot.pool or self.level.stage.blocks
+        known = (blocks for blocks in (self._blocks, self._ghost_blocks) if blocks.pool == pool)
+        return next(known, None) or Blocks(pool, self._blocks.lidded)
 
     def _watched(self, snapshot: Snapshot, guides: Guides | None) -> list[Vector]:
         """The points that nothing may hide: the tool that is being driven, and its target."""
@@ -131,15 +144,20 @@ class Scene:
             tints[row], washes[row] = (1.15, 1.15, 1.15, 1), (*WHITE, 0.05 + 0.04 * pulse)
         return self._blocks.instances(cubes, feet, tints, washes)
 
-    def _ghost(self, ghost: Ghost, cubes: np.ndarray, real_cubes: np.ndarray) -> list[Instances]:
+    def _ghost(self, ghost: Ghost, real: Snapshot) -> list[Instances]:
         tint, wash = (1, 1, 1, ghost.opacity), (*ghost.colour, 0.85)
         if isinstance(ghost.state, ArmState):
             parts = self._machines[ghost.arm].instances(ghost.state)
         else:
             arms = zip(self._machines, ghost.state.arms, strict=True)
             parts = [part for machine, state in arms for part in machine.instances(state)]
-            apart = np.abs(cubes[:, :3, 3] - real_cubes[:, :3, 3]).max(axis=1) > 0.1 * self._unit
-            parts.append(Instances(PLAIN_BLOCK, cubes[apart]))
+            blocks, slots = self._ghost_blocks, self._ghost_blocks.slots
+            apart = np.abs(ghost.state.positions[slots] - real.positions[slots]).max(axis=1) > 0.1 * self._unit
+            for slot in self._hinges.slots:  # it may turn without moving
+                apart[slots == slot] |= abs(ghost.state.orientations[slot] @ real.orientations[slot]) < _SAME_TURN
+            if blocks is not self._blocks:
+                apart |= ~np.isin(slots, self._blocks.slots)
+            parts += blocks.plain(blocks.place(ghost.state)[0], apart)
         return [
             Instances(part.mesh, part.transforms, tint, wash, Style.GHOST)
             for part in parts

@@ -113,6 +113,21 @@ def tube(path: ArrayLike, radius: float, sides: int = 6) -> Mesh:
     return skin(points[:, None] + radius * normals, normals)
 
 
+def rod(start: ArrayLike, end: ArrayLike, radius: float) -> Mesh:
+    """From one point to another. If they are the same, there is nothing."""
+    way = np.subtract(end, start)
+    if (length := float(np.linalg.norm(way))) < 1e-3 * radius:
+        return Mesh.join(())
+    return cylinder(radius, length, sides=8).transformed(placement(start + way / 2, way))
+
+
+def coil(radius: float, length: float, turns: int, wire: float) -> Mesh:
+    """A spring, from z = 0 upwards. `wire` is its wire's radius."""
+    along = np.linspace(0, 1, 10 * turns + 1)
+    angles = 2 * np.pi * turns * along
+    return tube(np.column_stack((radius * np.cos(angles), radius * np.sin(angles), length * along)), wire, sides=5)
+
+
 def skin(rings: np.ndarray, normals: np.ndarray) -> Mesh:
     """The surface through (rings, points, 3) closed rings, each anticlockwise as seen from the next."""
     index = np.arange(rings.shape[0] * rings.shape[1]).reshape(rings.shape[:2])

@@ -1,4 +1,4 @@
-"""The level's fixed boxes, its belts and its moving solids. A bin's walls are drawn with its zone."""
+"""The level's fixed boxes, belts, spring pads and moving solids. A bin's walls are drawn with its zone."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -8,12 +8,16 @@ import numpy as np
 from ..maths.pose import matrix_of
 from ..maths.vector import ZERO, Vector, dot, length
 from ..raster.mesh import Instances, Mesh, Style
+from ..sim.clock import seconds
+from ..sim.snapshot import Snapshot
 from ..sim.stage import Shuttle, Solid
+from .block_meshes import glints, pimples
 from .boxes import fading, grouped, proportions
 from .flat import circle, dashes, filled, rounded, skirt
 from .placing import IDENTITY, cube_onto, scattered, stretch
-from .shapes import box, cylinder, placement
-from .theme import CUES, WHITE, Colour, Palette, mixed
+from .shapes import box, coil, cylinder, placement
+from .surfaces import Surface, surface_of
+from .theme import BLACK, CUES, WHITE, Colour, Palette, mixed
 
 _CROWD = 100  # more solids than this go without shade at their feet and share one plain mesh
 _PLAIN = (0.25, 0.25, 0.25)  # too small for panels
@@ -34,10 +38,12 @@ class Solids:
         """`unit` is the side of a block, which sets the size of details."""
         loose = [solid for solid in solids if solid.zone is None]
         few = len(loose) <= _CROWD
-        order, runs = grouped((_kind(s), proportions(s.box.half, unit) if few else _PLAIN) for s in loose)
+        order, runs = grouped(
+            (_kind(s), surface_of(s), proportions(s.box.half, unit) if few else _PLAIN) for s in loose
+        )
         loose = [loose[index] for index in order]
         self._unit = unit
-        self._runs = [(_solid_mesh(kind, half, palette.solid), run) for (kind, half), run in runs.items()]
+        self._runs = [(_solid_mesh(*key, palette.solid), run) for key, run in runs.items()]
         self._cubes = np.array([cube_onto(solid.box) for solid in loose]).reshape(-1, 4, 4)
         self._moving = [(row, solid.shuttle) for row, solid in enumerate(loose) if solid.shuttle]
         self._belts = [(row, solid) for row, solid in enumerate(loose) if solid.belt != ZERO]
@@ -45,25 +51,32 @@ class Solids:
         marks += [track(solid.box.pose[1], solid.shuttle, unit) for solid in loose if few and solid.shuttle]
         self._marks = Instances(Mesh.join(marks), IDENTITY, style=Style.DECAL)
 
-    def instances(self, seconds: float, lags: tuple[float, ...], sights: np.ndarray) -> list[Instances]:
+    def instances(self, snapshot: Snapshot, sights: np.ndarray) -> list[Instances]:
         cubes = self._cubes.copy() if self._moving else self._cubes
         for row, shuttle in self._moving:
-            cubes[row, :3, 3] += shuttle.offset(seconds, lags)
+            cubes[row, :3, 3] += shuttle.offset(seconds(snapshot.tick), snapshot.lags)
         tints = fading(cubes, sights, self._unit)
         bodies = [Instances(mesh, cubes[run], tints[run]) for mesh, run in self._runs]
-        return [*bodies, self._marks, *(self._arrows(cubes[row], solid, seconds) for row, solid in self._belts)]
+        return [*bodies, self._marks, *(self._arrows(cubes[row], solid, snapshot) for row, solid in self._belts)]
 
-    def _arrows(self, cube: np.ndarray, belt: Solid, seconds: float) -> Instances:
+    def _arrows(self, cube: np.ndarray, belt: Solid, snapshot: Snapshot) -> Instances:
         """Chevrons that travel with a belt's surface, and fade in and out at its ends."""
         half = belt.box.half[0]
         speed = dot(belt.belt, belt.box.pose[0][0])
         count = min(max(round(2 * half / (1.1 * self._unit)), 2), 100)
-        along = (np.arange(count) * 2 / count + speed * seconds / half) % 2 - 1
+        along = (np.arange(count) * 2 / count + speed * running_time(snapshot, belt.plate) / half) % 2 - 1
         places = np.column_stack((along, np.zeros(count), np.ones(count)))
         tints = np.tile((*CUES.aim, 0.0), (count, 1))
         tints[:, 3] = 0.85 * np.clip((1 - np.abs(along)) * count - 0.6, 0, 1)
         shape = np.diag((np.copysign(1.1 / count, speed), 0.55, 1))
         return Instances(_CHEVRON, cube @ scattered(places, shape), tints, style=Style.DECAL)
+
+
+def running_time(snapshot: Snapshot, plate: int | None) -> float:
+    """The seconds for which a belt or a fan has run, given the plate that works it."""
+    if plate is None:
+        return seconds(snapshot.tick)
+    return seconds(snapshot.pressed_ticks[plate]) if snapshot.pressed_ticks else 0.0
 
 
 def track(start: Vector, shuttle: Shuttle, unit: float) -> Mesh:
@@ -75,7 +88,7 @@ def track(start: Vector, shuttle: Shuttle, unit: float) -> Mesh:
 
 
 def _kind(solid: Solid) -> str:
-    return "belt" if solid.belt != ZERO else "moving" if solid.shuttle else "fixed"
+    return "spring" if solid.launch else "belt" if solid.belt != ZERO else "moving" if solid.shuttle else "fixed"
 
 
 def _foot_shade(solid: Solid, unit: float) -> Mesh:
@@ -84,11 +97,15 @@ def _foot_shade(solid: Solid, unit: float) -> Mesh:
 
 
 @lru_cache(maxsize=512)
-def _solid_mesh(kind: str, half: Vector, colour: Colour) -> Mesh:
+def _solid_mesh(kind: str, surface: Surface, half: Vector, colour: Colour) -> Mesh:
     """Built with a block's side as 1, then squeezed into the cube from -1 to 1."""
     size, bevel = 2 * np.array(half), min(0.09, 0.25 * min(half))
     if kind == "belt":
         parts = _belt(half, bevel)
+    elif kind == "spring":
+        parts = _spring_pad(half)
+    elif surface is not Surface.PLAIN:
+        parts = _coated(surface, half, bevel) + (_on_sides(half, _hazard_stripes, bevel) if kind == "moving" else [])
     elif kind == "moving":
         parts = [box(size, bevel).painted(CUES.aim, 0.4), *_on_sides(half, _hazard_stripes, bevel)]
     else:
@@ -127,6 +144,34 @@ def _hazard_stripes(half: tuple[float, float]) -> Mesh:
     step = 2 * half[0] / (count + 0.5)
     stripe = np.array([(0, -height), (step / 2, -height), (step, height), (step / 2, height)])
     return Mesh.join(filled(stripe, CUES.iron).moved(i * step - half[0], half[1] - height) for i in range(count))
+
+
+def _coated(surface: Surface, half: Vector, bevel: float) -> list[Mesh]:
+    """Ice with glints, or studded rubber."""
+
+    def marks(face: tuple[float, float]) -> Mesh:
+        if surface is Surface.ICE:
+            return Mesh.join(glints(face, min(*face, 1.0)))
+        inside = face[0] - 0.12, face[1] - 0.12
+        return Mesh.join(pimples(inside, 0.35, mixed(CUES.rubber, BLACK, 0.4)) if min(inside) > 0 else ())
+
+    body = box(2 * np.array(half), bevel).painted(*((CUES.ice, 1) if surface is Surface.ICE else (CUES.rubber, 0)))
+    top = marks((half[0] - bevel, half[1] - bevel)).moved(z=half[2] + _PAINT)
+    return [body, top, *_on_sides(half, marks, bevel)]
+
+
+def _spring_pad(half: Vector) -> list[Mesh]:
+    """A deck with a bullseye, on a spring at each corner."""
+    x, y, z = half
+    deck, least = min(0.12, 0.5 * z), min(x, y)
+    slab = box((2 * x, 2 * y, deck), 0.4 * deck)
+    parts = [slab.painted(CUES.spring, 0.5).moved(z=z - deck / 2), slab.painted(CUES.iron).moved(z=deck / 2 - z)]
+    for ring, share in enumerate((0.84, 0.62, 0.4, 0.2), 1):
+        parts.append(filled(circle(share * least, 24), WHITE if ring % 2 else CUES.spring, z + ring * _PAINT))
+    radius, height = min(0.3 * least, 0.3), 2 * z - deck
+    spring = coil(radius, height, min(max(round(height / 0.13), 2), 8), 0.04).painted(CUES.steel, 0.9)
+    inside = x - 1.3 * radius, y - 1.3 * radius
+    return parts + [spring.moved(i * inside[0], j * inside[1], deck / 2 - z) for i in (-1, 1) for j in (-1, 1)]
 
 
 def _belt(half: Vector, bevel: float) -> list[Mesh]:

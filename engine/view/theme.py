@@ -31,6 +31,13 @@ class Cues(NamedTuple):
     iron: Colour
     steel: Colour
     dust: Colour
+    china: Colour  # a fragile block
+    ice: Colour
+    rubber: Colour
+    spring: Colour
+    fan: Colour  # and a dispenser
+    wind: Colour
+    wires: tuple[Colour, ...]
 
 
 class Palette(NamedTuple):
