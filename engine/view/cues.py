@@ -9,7 +9,8 @@ from ..control.guides import Guides
 from ..maths.pose import matrix_of, pose_of
 from ..maths.vector import Vector
 from ..raster.mesh import Instances, Mesh, Style
-from .blocks import PLAIN_BLOCK
+from ..sim.stage import Block
+from .blocks import PLAIN_BALL, PLAIN_BLOCK
 from .flat import band, circle, dashes, filled, paced, rounded
 from .overlay import Overlay, Polyline, Triad
 from .placing import IDENTITY, scattered, stretch, turned
@@ -39,6 +40,7 @@ _FOOTPRINT = Mesh.join(
         band(rounded((1, 1), 0.16), rounded((1, 1), 0.16, -0.12)),
     )
 )
+_BALL_PRINT = Mesh.join((filled(circle(1.06), (*_INK, 0.22)), band(circle(1), circle(0.88))))
 
 
 def _brackets() -> Mesh:
@@ -57,11 +59,11 @@ def guide_instances(
     pen: Pen,
     unit: float,
     target: np.ndarray | None,
-    held_half: np.ndarray | None,
+    held: Block | None,
     pulse: float,
     on_target: bool,
 ) -> list[Instances]:
-    """`target` is the highlighted block's cube, and `held_half` half the size of the block in the grip."""
+    """`target` is the highlighted block's cube, and `held` the block in the grip."""
     drawn = []
     if guides.drop:
         top, foot = np.array(guides.drop)
@@ -73,14 +75,14 @@ def guide_instances(
     if target is not None:
         grown = target @ stretch((1.1 + 0.03 * pulse, 1.1 + 0.03 * pulse, 1.06))
         drawn.append(Instances(_BRACKETS, grown, (*CUES.guide, 1), style=Style.GLOW))
-    if guides.footprint and held_half is not None:
-        cube = matrix_of(guides.footprint) * (*held_half, 1)
-        upright = int(np.abs(cube[2, :3] / held_half).argmax())
+    if guides.footprint and held:
+        cube = (stretch(1, guides.footprint[1]) if held.ball else matrix_of(guides.footprint)) * (*held.box.half, 1)
+        upright = int(np.abs(cube[2, :3] / held.box.half).argmax())
         foot = cube[:, [(upright + 1) % 3, (upright + 2) % 3, upright, 3]]
         foot[:, 3] -= foot[:, 2] * np.sign(foot[2, 2])
         edge, body = ((*CUES.done, 1), (*CUES.done, 0.6)) if on_target else ((*CUES.guide, 0.95), (1.2, 1.2, 1.2, 0.22))
-        drawn.append(Instances(_FOOTPRINT, foot, edge, style=Style.DECAL))
-        drawn.append(Instances(PLAIN_BLOCK, cube @ stretch(0.98), body, style=Style.GHOST))
+        drawn.append(Instances(_BALL_PRINT if held.ball else _FOOTPRINT, foot, edge, style=Style.DECAL))
+        drawn.append(Instances(PLAIN_BALL if held.ball else PLAIN_BLOCK, cube @ stretch(0.98), body, style=Style.GHOST))
     colour, size = CUES.done if on_target else CUES.aim, unit * (0.72 + 0.04 * pulse)
     if guides.arc is not None and len(guides.arc) > 1:
         drawn += _arc(np.asarray(guides.arc, float), pen, unit, colour, whole=guides.landing is not None)

@@ -2,16 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from ..maths.rotation import from_quaternion
 from ..maths.vector import DOWN, Vector, add_scaled
 from ..play.feats import Feat, FeatEvent
 from ..play.level import Level
-from ..raster.mesh import Instances, Style
+from ..raster.mesh import Instances, Mesh, Style
 from ..sim.clock import seconds
 from ..sim.snapshot import NO_BLOCK, Event, Happening, Snapshot
+from .block_meshes import appearance, block_mesh
 from .flat import band, circle, filled, resampled
 from .placing import scattered, stretch
 from .shapes import sphere
@@ -58,6 +61,7 @@ class Effects:
         self._trails: dict[int, deque[tuple[float, ...]]] = {}  # by block: tick, x, y, z
         self._flying: set[int] = set()
         self._tick = -1.0
+        self._last: Snapshot | None = None
 
     def clear(self) -> None:
         self._bursts, self._trails, self._flying, self._tick = [], {}, set(), -1.0
@@ -73,6 +77,7 @@ class Effects:
         self._bursts = [burst for burst in self._bursts if seconds(self._tick - burst.born) < burst.life]
         for event in snapshot.events:
             self._answer(event)
+        self._last = snapshot
         for block in self._flying:
             self._trails[block].append((snapshot.tick, *snapshot.positions[block].tolist()))
         fresh_after = self._tick - _TRAIL_TICKS  # a block that struck something as it was let go has no path at all
@@ -110,7 +115,7 @@ class Effects:
 
     def _answer(self, event: Event) -> None:
         unit, lively = self._unit, event.speed / self._unit / _LIVELY
-        if event.kind is Happening.RELEASE and lively > 1 and event.block != NO_BLOCK:
+        if event.kind in (Happening.RELEASE, Happening.LAUNCH) and lively > 1 and event.block != NO_BLOCK:
             self._flying.add(event.block)
             self._trails[event.block] = deque(maxlen=_TRAIL_TICKS)
         elif event.kind is not Happening.SCORE:
@@ -127,6 +132,13 @@ class Effects:
                 self._add(_pulse, 0.22, event, 0.6, CUES.steel)
             case Happening.SCORE:
                 self._add(_sparkle, 0.7, event, 1.0, CUES.done)
+            case Happening.LAUNCH:
+                self._add(_rising_rings, 0.45, event, 0.9, CUES.spring)
+            case Happening.PRESS | Happening.UNPRESS:
+                self._add(_pulse, 0.35, event, 1.5 if event.kind is Happening.PRESS else 0.9, WHITE)
+            case Happening.REMOVE if self._last and (block := self._last.block(self._level.stage, event.block)):
+                axes = np.transpose(from_quaternion(tuple(self._last.orientations[event.block]))) * block.box.half
+                self._add(partial(_sinking, block_mesh(appearance(block)), axes), 0.4, event, 1.0, WHITE)
             case Happening.RETURN | Happening.SPAWN | Happening.REMOVE:
                 self._add(_sparkle, 0.6, event, 0.8, WHITE)
 
@@ -177,6 +189,12 @@ def _dust(burst: _Burst, age: float, pen: Pen) -> list[Instances]:
     sizes = burst.size * (0.1 + 0.13 * _CHANCE[:10, 3]) * min(0.5 + 5 * age, 1.2 * (1 - age * age))
     puffs = scattered(places, np.eye(3) * sizes[:, None, None])
     return [Instances(_PUFF, puffs, (*np.multiply(burst.colour, 1.5), 0.85 - 0.5 * age), style=Style.GHOST)]
+
+
+def _sinking(mesh: Mesh, axes: np.ndarray, burst: _Burst, age: float, pen: Pen) -> list[Instances]:
+    """A block that has been taken away dwindles and darkens, as if it fell down a shaft."""
+    place = add_scaled(burst.at, DOWN, age * np.abs(axes[2]).sum())
+    return [Instances(mesh, scattered([place], axes * (1 - age)), wash=(0, 0, 0, 0.8 * age))]
 
 
 def _pulse(burst: _Burst, age: float, pen: Pen) -> list[Instances]:

@@ -13,6 +13,7 @@ from .flat import circle
 from .machines import Machine
 from .placing import corners_of, cube_onto, stretch
 from .shapes import raised
+from .toys import toy_cubes
 
 _REACHES = 8  # a stray block further from the arms than this many of their reaches is left out of the picture
 
@@ -37,10 +38,11 @@ def at_start(level: Level) -> Snapshot:
 
 @lru_cache(maxsize=16)
 def landmarks(level: Level) -> np.ndarray:
-    """(n, 3): the arms as they start, the blocks, the zones with room above them, and what solids are near those."""
+    """(n, 3): the arms as they start, the blocks, the toys, the zones with room above, and the solids near those."""
     stage, unit = level.stage, level.stage.rigs[0].block_size
     points = [arm_points(rig)[::5] for rig in stage.rigs] + [_elbow_room(rig) for rig in stage.rigs if not level.goals]
     points += [corners_of(np.array([cube_onto(block.box) for block in stage.blocks]))]
+    points += [corners_of(toy_cubes(stage))]
     for index, zone in enumerate(level.zones):
         tower = max((goal.destination(()).layers for goal in level.goals if goal.zone == index), default=1)
         height = max(zone.wall, (min(tower, 20) + 0.5) * unit) / 2

@@ -69,9 +69,9 @@ class Scene:
 
         drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
         drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
-        held = snapshot.arms[guides.arm if guides else 0].holding
+        held = snapshot.block(self.level.stage, snapshot.arms[guides.arm if guides else 0].holding)
         for zone in self._zones:
-            drawn += zone.instances(snapshot, snapshot.block(self.level.stage, held), sights, pulse)
+            drawn += zone.instances(snapshot, held, sights, pulse)
         drawn += self._solids.instances(snapshot, sights)
         drawn += self._hinges.instances(self._blocks, cubes) + self._toys.instances(
             snapshot, sights, self.effects.enabled
@@ -79,8 +79,7 @@ class Scene:
         drawn += reach_instances(overlay.reach, pen, self._unit)
         if guides:
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
-            held_half = None if held == NO_BLOCK else self._blocks.halves[self._blocks.row[held]]
-            drawn += guide_instances(guides, pen, self._unit, target, held_half, pulse, overlay.on_target)
+            drawn += guide_instances(guides, pen, self._unit, target, held, pulse, overlay.on_target)
         spheres = [(cubes[:, :3, 3], self._blocks.radii)]
         for ghost in overlay.ghosts:
             if not isinstance(ghost.state, ArmState):

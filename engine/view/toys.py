@@ -89,6 +89,14 @@ class Toys:
         return Mesh.join((_button(plate, colour, unit).transformed(matrix_of(plate.pose)), wires))
 
 
+def toy_cubes(stage: Stage) -> np.ndarray:
+    """(n, 4, 4): the room that they take, and the hinges' axles."""
+    cubes = [matrix_of(plate.pose) * (*plate.half, 0, 1) for plate in stage.plates]
+    cubes += [stretch(1.2 * fan.radius, fan.pose[1]) for fan in stage.fans]
+    cubes += [_hopper_place(dispenser) @ stretch((1.4, 1.4, 1.8), (0, 0, 1.2)) for dispenser in stage.dispensers]
+    return np.array(cubes + [stretch(0, block.hinge.at) for block in stage.blocks if block.hinge])
+
+
 def _hopper_place(dispenser: Dispenser) -> np.ndarray:
     radius = max(np.linalg.norm(block.box.half) for block in dispenser.blocks)
     return stretch(radius, dispenser.blocks[0].box.pose[1])

@@ -14,6 +14,7 @@ from .mixer import ROOM, STREAMS, Mixer
 from .music import music
 from .soundscape import OneShot, Soundscape
 from .synth import pcm
+from .toys import toy_waves
 
 if TYPE_CHECKING:
     from ...planning.faults import Fault
@@ -95,6 +96,7 @@ class Audio:
         self._mixer = Mixer()
         # numpy lets go of the interpreter while it works, so frames go on meanwhile.
         composer = ThreadPoolExecutor(1, "composer")
+        composer.submit(toy_waves)
         self._effects = composer.submit(effects)
         self._music = composer.submit(lambda: pcm(music()))
         composer.shutdown(wait=False)
@@ -113,7 +115,7 @@ class Audio:
         shots = [OneShot(effects()[cue]) for cue in cues]
         if scape:
             shots += [shot for event in events for shot in scape.shots(event, self._yaw)]
-            shots += scape.take_swings(self._yaw)
+            shots += scape.take_swings(self._yaw) + scape.take_grains(self._yaw)
             self._run_servos(mixer, scape, volume)
         for shot in shots:
             limits = (_IMPACT_ROOM, _IMPACT_SHARE) if shot.is_impact else (ROOM, 1.0)

@@ -10,6 +10,7 @@ from ...sim.clock import seconds
 from .effects import HARDNESSES, LADDER, Cue, effects, impact, score
 from .servo import Servo
 from .synth import Wave
+from .toys import Grain, ToySounds, toy_waves
 
 # These bring in numba, which the title screen does not wait for.
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ class Soundscape:
         self._events: list[Event] = []
         self._swinging = [False] * len(stage.rigs)
         self._swings: set[int] = set()  # the arms that have begun one since it was last asked
+        self._toys = ToySounds(stage)
+        self._grains: list[Grain] = []
 
     def observe(self, snapshot: "Snapshot") -> None:
         last, self._last = self._last, snapshot
@@ -57,6 +60,7 @@ class Soundscape:
         elapsed = seconds(snapshot.tick - last.tick) if last else 0.0
         if last is None or not 0.0 < elapsed < _JUMP:
             return
+        self._grains = list(self._toys.grains(last, snapshot)) or self._grains
         for arm, (rig, before, after) in enumerate(zip(self._stage.rigs, last.arms, snapshot.arms, strict=True)):
             jaw = 0.0 if rig.suction else _JAW * (after.opening - before.opening)
             self.speeds[arm] = math.hypot(jaw, *((after.q - before.q) / rig.arm.units)) / elapsed
@@ -74,6 +78,11 @@ class Soundscape:
         arms, self._swings = self._swings, set()
         return [OneShot(effects()[_swing_of(self._stage.rigs[arm])], pan=self.arm_pan(arm, yaw)) for arm in arms]
 
+    def take_grains(self, yaw: float) -> list[OneShot]:
+        """The next moment of wind, rolling and creaking."""
+        grains, self._grains = self._grains, []
+        return [OneShot(wave, gain, self.pan(at, yaw), is_impact=True) for wave, gain, at in grains]
+
     def take_events(self) -> "list[Event]":
         """Those since the last call that are worth hearing: the hardest impacts, and one of each other kind."""
         events, self._events = self._events, []
@@ -85,7 +94,9 @@ class Soundscape:
         pan, force = self.pan(event.at, yaw), min(1.0, event.speed / self._hard)
         match event.kind.name:
             case "IMPACT":
-                wave = impact(self._semitone(event), min(HARDNESSES - 1, int(force * HARDNESSES)))
+                wave = self._toys.impact(event, self._last) if self._last else None
+                if wave is None:
+                    wave = impact(self._semitone(event), min(HARDNESSES - 1, int(force * HARDNESSES)))
                 yield OneShot(wave, LOUDEST_IMPACT * force**0.8, pan, is_impact=True)
             case "SCORE":
                 count = sum(self._last.progress) if self._last else 1
@@ -99,6 +110,8 @@ class Soundscape:
                 yield OneShot(effects()[Cue.WIN])
             case name if name in Cue.__members__:
                 yield OneShot(effects()[Cue[name]], pan=pan)
+            case name if name in toy_waves():
+                yield OneShot(toy_waves()[name], pan=pan)
 
     def pan(self, at: "Vector", yaw: float) -> float:
         """For a camera whose eye lies in the direction `yaw` from its target."""

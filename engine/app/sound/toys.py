@@ -15,7 +15,7 @@ from .synth import BELL, MARIMBA, RATE, WOOD, Wave, faded, glide, hertz, layered
 if TYPE_CHECKING:
     from ...maths.vector import Vector
     from ...sim.snapshot import Event, Snapshot
-    from ...sim.stage import Block, Solid, Stage
+    from ...sim.stage import Solid, Stage
 
 _GRAIN = 0.15  # seconds. A lasting noise is made of grains twice this long, which overlap
 _FULL_ROLL = 8.0  # blocks a second, at which a ball is loudest
@@ -58,8 +58,10 @@ class ToySounds:
         self._hinged = np.flatnonzero([block.hinge is not None for block in stage.blocks])
         self._due = -math.inf  # the second at which the next grains begin
 
-    def impact(self, event: "Event", block: "Block", snapshot: "Snapshot") -> Wave | None:
+    def impact(self, event: "Event", snapshot: "Snapshot") -> Wave | None:
         """None for plain wood on plain wood."""
+        if not (block := snapshot.block(self._stage, event.block)):
+            return None
         if block.fragile:
             return toy_waves()["china"]
         struck = (solid for solid in self._coated if _gap(event.at, solid, snapshot) < math.hypot(*block.box.half))
