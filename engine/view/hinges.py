@@ -48,7 +48,7 @@ def _mount(block: Block, hinge: Hinge, unit: float) -> list[Mesh]:
     beside = ((corners_of(cube_onto(block.box)) - pivot) @ axis).max()
     reach = beside + (_GAP + _SPRING * bool(hinge.spring)) * unit
     ends = [pivot - reach * axis, pivot + reach * axis]
-    parts = [rod(*ends, _AXLE * unit).painted(CUES.steel, 0.9)]
+    parts = [rod(ends[0], ends[1], _AXLE * unit).painted(CUES.steel, 0.9)]
     bearing = cylinder(_BEARING * unit, 0.14 * unit, 0.04 * unit, 14).painted(CUES.aim, 0.6)
     cap = cylinder(1.2 * _AXLE * unit, 0.2 * unit, 0.02 * unit, 6).painted(CUES.steel, 0.9)
     parts += [part.transformed(placement(end, axis)) for end in ends for part in (bearing, cap)]

@@ -118,7 +118,7 @@ def rod(start: ArrayLike, end: ArrayLike, radius: float) -> Mesh:
     way = np.subtract(end, start)
     if (length := float(np.linalg.norm(way))) < 1e-3 * radius:
         return Mesh.join(())
-    return cylinder(radius, length, sides=8).transformed(placement(start + way / 2, way))
+    return cylinder(radius, length, sides=8).transformed(placement(np.add(start, end) / 2, way))
 
 
 def coil(radius: float, length: float, turns: int, wire: float) -> Mesh:

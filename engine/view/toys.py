@@ -83,7 +83,7 @@ class Toys:
         parts = [sphere(_LAMP * unit, 12).moved(*socket) for socket in sockets]
         for socket in sockets:
             path = _route(plate, socket, unit)
-            parts += [rod(*ends, _WIRE * unit) for ends in pairwise(path)]
+            parts += [rod(start, end, _WIRE * unit) for start, end in pairwise(path)]
             parts += [sphere(_WIRE * unit, 6).moved(*bend) for bend in path]
         wires = Mesh.join(parts).painted(colour, 0.6)
         return Mesh.join((_button(plate, colour, unit).transformed(matrix_of(plate.pose)), wires))

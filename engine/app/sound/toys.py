@@ -31,7 +31,7 @@ Grain = tuple[Wave, float, "Vector"]  # with its gain and its place
 def toy_waves() -> dict[str, Wave]:
     """Those named for a Happening, and the lasting ones, are at their level in the mix. Impacts peak at 1."""
     click, time = tone(900.0, WOOD, 0.04, 0.001), np.arange(samples(2 * _GRAIN), dtype=np.float32) / RATE
-    blades = 1 + 0.35 * np.sin(time * (math.tau * 3 / _GRAIN))
+    blades = (1 + 0.35 * np.sin(time * (math.tau * 3 / _GRAIN))).astype(np.float32)
     recipes = {
         "LAUNCH": (0.26, layered([(0.0, 0.6 * click), (0.0, _boing(150.0, 460.0, 0.42))])),
         "PRESS": (0.2, layered([(0.0, click), (0.02, tone(hertz("C4"), WOOD, 0.1)), (0.07, _note("G5"))])),
@@ -39,7 +39,7 @@ def toy_waves() -> dict[str, Wave]:
         "SPAWN": (0.16, layered([(0.0, 0.5 * puff(1300.0, 0.07)), (0.01, glide(280.0, 780.0, 0.07))])),
         "REMOVE": (0.17, layered([(0.0, glide(880.0, 170.0, 0.38)), (0.36, 0.7 * tone(110.0, WOOD, 0.16))])),
         "china": (1.0, tone(hertz("E6"), BELL, 0.3, 0.001)),
-        "ice": (1.0, layered([(0.0, tone(1900.0, _GLASS, 0.09, 0.001)), (0.0, 0.5 * puff(5200.0, 0.07))])),
+        "ice": (1.0, layered([(0.0, tone(1900.0, _GLASS, 0.09, 0.001)), (0.0, 0.5 * puff(3400.0, 0.07))])),
         "rubber": (1.0, _boing(120.0, 210.0, 0.16)),
         "ball": (1.0, layered([(0.0, tone(560.0, MARIMBA, 0.07, 0.001)), (0.0, 0.6 * glide(300.0, 190.0, 0.06))])),
         "wind": (0.035, faded(noise(620.0, 1.3, 2 * _GRAIN) * blades, _GRAIN, _GRAIN)),
