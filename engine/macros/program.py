@@ -15,7 +15,7 @@ from .sequencer import Sequencer
 
 SETTLING_TICKS = ticks(10)
 
-_LONGEST_REHEARSAL = ticks(600)
+_LONGEST_DRY_RUN = ticks(600)
 
 
 def start_macro(run: Run, command_source: CommandSource, macro: Macro, arm: int = 0) -> Sequencer:
@@ -58,7 +58,7 @@ class ProgramRun:
         return self.run
 
 
-class Rehearsal:
+class DryRun:
     """A macro tried out of sight, a little at a time: where it takes the grip, and how it ends."""
 
     def __init__(self, level: Level, macro: Macro) -> None:
@@ -68,13 +68,13 @@ class Rehearsal:
         self.done, self.problem, self.failed_step = False, "", -1
         self.won_at: int | None = None
         self.length = 0  # ticks, to the macro's end
-        self._work = self._rehearse(level, macro)
+        self._work = self._try_out(level, macro)
 
     def advance(self, count: int) -> None:
         """Simulates up to `count` more ticks."""
         self.done = sum(1 for _ in islice(self._work, count)) < count
 
-    def _rehearse(self, level: Level, macro: Macro) -> Iterator[None]:
+    def _try_out(self, level: Level, macro: Macro) -> Iterator[None]:
         try:
             program = ProgramRun(level, macro)
         except InputError as error:
@@ -82,7 +82,7 @@ class Rehearsal:
             return
         run, command_source, sequencer, current = program.run, program.command_source, program.sequencer, -1
         assert sequencer
-        for _ in islice(program.ticks(), _LONGEST_REHEARSAL):
+        for _ in islice(program.ticks(), _LONGEST_DRY_RUN):
             if command_source.script and (index := sequencer.index) is not None:
                 if sequencer.done != current:
                     current = sequencer.done

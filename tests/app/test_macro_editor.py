@@ -123,7 +123,7 @@ def test_a_run_lights_each_step_and_a_single_step_stops_after_one(player):
     player.keys("P")
     player.wait("screen.preview.lit == 1")
     player.wait("screen.preview.state is not State.RUNNING")
-    assert preview.live.run.won_at == preview.rehearsal.won_at
+    assert preview.live.run.won_at == preview.dry_run.won_at
     assert player.play.live.run.tick == 0
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import Refusal
 from ...macros.draft import Draft
 from ...macros.macro_file import running_order
-from ...macros.program import SETTLING_TICKS, Rehearsal, start_macro
+from ...macros.program import SETTLING_TICKS, DryRun, start_macro
 from ...macros.recorder import MacroRecorder
 from ...macros.sequencer import Sequencer
 from ...play.level import Level
@@ -45,7 +45,7 @@ class MacroPreview:
         self._landed_by = 0  # the tick by which a block that was let go on the way has landed
         self._ended_at = 0  # the tick at which the macro ended
         self._listing, self._waited = draft.listing, 0
-        self.rehearsal = self._next = Rehearsal(level, draft.listing.macro)
+        self.dry_run = self._next = DryRun(level, draft.listing.macro)
 
     @property
     def busy(self) -> bool:
@@ -83,10 +83,10 @@ class MacroPreview:
     def update(self, seconds: float) -> None:
         if self.draft.listing is not self._listing:
             self._listing, self._waited = self.draft.listing, 0
-            self._next = Rehearsal(self.live.level, self._listing.macro)
+            self._next = DryRun(self.live.level, self._listing.macro)
             if self.state is not State.RECORDING:
                 self.stop()
-        self._rehearse()
+        self._try_out()
         if self._skipping_to is not None:
             self._fast_forward(self._skipping_to)
         if self._skipping_to is None and self.state in (State.RUNNING, State.RECORDING):
@@ -160,25 +160,25 @@ class MacroPreview:
         if self._recorder and (steps := self._recorder.observe(snapshot)):
             self.draft.add(steps)
 
-    def _rehearse(self) -> None:
+    def _try_out(self) -> None:
         until = perf_counter() + _BUDGET * (1.0 if self.state is State.STILL else 0.3)
         while not self._next.done and perf_counter() < until:
             self._next.advance(8)
             self.app.redraw()
         self._waited += 1
         if self._next.done or self._waited > _STALE_FRAMES:
-            self.rehearsal = self._next
+            self.dry_run = self._next
 
     def _chosen_moment(self) -> Snapshot:
-        ends = self.rehearsal.ends
+        ends = self.dry_run.ends
         return ends.get(max((index for index in ends if index <= self.draft.cursor), default=-1), self._start)
 
     def _paths(self) -> Overlay:
         """The grip's planned path, with the chosen step's part of it bold."""
-        lines, markers, rehearsal = list[Polyline](), list[Marker](), self.rehearsal
-        for index, passes in rehearsal.trails.items():
+        lines, markers, dry_run = list[Polyline](), list[Marker](), self.dry_run
+        for index, passes in dry_run.trails.items():
             chosen = index == self.draft.cursor and self.state is not State.RECORDING
-            shade = style.BAD if index == rehearsal.failed_step else style.ACCENT if chosen else style.COOL
+            shade = style.BAD if index == dry_run.failed_step else style.ACCENT if chosen else style.COOL
             colour = style.rgb(shade)
             for trail in passes[: _MOST_TRAILS if len(lines) < _MOST_TRAILS else chosen]:
                 points = np.array([*trail[::3], trail[-1]])

@@ -213,20 +213,20 @@ class EditorScreen(Screen):
 
     def _draw_outcome(self, ui: Ui, panel: Area) -> None:
         """How the draft will end, before it is run."""
-        rehearsal, count = self.preview.rehearsal, len(self.draft.rows)
-        if rehearsal.problem:
-            text = sentence(rehearsal.problem)
+        dry_run, count = self.preview.dry_run, len(self.draft.rows)
+        if dry_run.problem:
+            text = sentence(dry_run.problem)
             area = panel.cut_bottom(min(ui.height(text, panel.w - 20, 14), 100) + 14)
             ui.box(area, (*style.BAD, 50), 8)
             ui.paragraph(area.inset(10, 7), text, 14)
         line = panel.cut_top(26, 6).inset(6, 0)
         ui.text(line, counted(count, "step"), 15, style.MUTED)
-        if rehearsal.won_at is not None:
-            if earned := medal(self.level.file.medals, rehearsal.won_at):
+        if dry_run.won_at is not None:
+            if earned := medal(self.level.file.medals, dry_run.won_at):
                 ui.medal(line.cut_right(20, 6), earned, 20)
-            ui.text(line, f"Wins in {clock_text(rehearsal.won_at)}", 15, style.GOOD, bold=True, align="right")
-        elif count and rehearsal.done and not rehearsal.problem:
-            verdict = f"{clock_text(rehearsal.length)} s" + ", no win yet" * bool(self.level.goals)
+            ui.text(line, f"Wins in {clock_text(dry_run.won_at)}", 15, style.GOOD, bold=True, align="right")
+        elif count and dry_run.done and not dry_run.problem:
+            verdict = f"{clock_text(dry_run.length)} s" + ", no win yet" * bool(self.level.goals)
             ui.text(line, verdict, 15, style.MUTED, align="right")
 
     def _draw_files(self, ui: Ui, row: Area) -> None:

@@ -29,7 +29,7 @@ def draw_list(ui: Ui, area: Area, preview: MacroPreview, show: int | None) -> in
         index, touch = row - 1, ui.touch(cell, (LIST, row, 0))[1]
         if touch.chosen:
             clicked = index
-        lit, failed = index == preview.lit, index == preview.rehearsal.failed_step and row > 0
+        lit, failed = index == preview.lit, index == preview.dry_run.failed_step and row > 0
         ui.box(cell, style.ACCENT if lit else style.LIT if touch.focused or index == draft.cursor else style.RAISED, 8)
         if index == draft.cursor or failed:
             ui.box(cell, style.BAD if failed else style.ACCENT, 8, line=2 if index == draft.cursor else 1)
@@ -43,8 +43,8 @@ def draw_list(ui: Ui, area: Area, preview: MacroPreview, show: int | None) -> in
         step = draft.rows[index].step
         if failed:
             ui.icon(inside.cut_right(16), "warning", style.INK if lit else style.BAD, 14)
-        elif index in preview.rehearsal.times and isinstance(step, Timed):
-            taken = f"{seconds(preview.rehearsal.times[index]):.2f}"
+        elif index in preview.dry_run.times and isinstance(step, Timed):
+            taken = f"{seconds(preview.dry_run.times[index]):.2f}"
             ui.text(inside.cut_right(ui.width(taken, 13) + 2, 4), taken, 13, muted, align="right")
         colour = style.INK if lit else style.TEXT if isinstance(step, Timed) else style.COOL
         inside.cut_left(ui.text(inside, words.title(step), _SIZE, colour, bold=True), 6)
@@ -108,7 +108,7 @@ def retime(preview: MacroPreview, by: int) -> None:
     if isinstance(step, LoopStart):
         draft.change(replace(step, count=max(1, step.count + by)), "count")
     elif isinstance(step, Timed):
-        now = seconds(preview.rehearsal.times.get(draft.cursor, 0)) if step.seconds is None else step.seconds
+        now = seconds(preview.dry_run.times.get(draft.cursor, 0)) if step.seconds is None else step.seconds
         draft.retime(round(min(3600, max(0, round(now / TIME_STEP) + by) * TIME_STEP), 2))
 
 
