@@ -235,3 +235,15 @@ def test_the_reach_outline_is_where_the_learm_can_come_down():
     (outline,) = reach_outline(Keyboard().command_source.controller.arm)
     assert 1000 * np.linalg.norm(outline, axis=1).max() == pytest.approx(183, abs=2)
     assert np.degrees(np.abs(np.arctan2(outline[:, 1], outline[:, 0])).max()) == pytest.approx(135, abs=4)
+
+
+def test_an_arm_of_the_most_segments_has_an_outline_and_follows_the_keys(tmp_path):
+    trunk = "{ length = 12, tendons = [0, 120, 240] }, " * 64
+    (path := tmp_path / "snake.toml").write_text(
+        f'format = 1\nname = "Snake"\nspeed = 300\nsegment = [{trunk}]\nmount = {{ at = [0, 0, 70] }}\n'
+        'gripper = { kind = "suction", length = 24 }\nplay = { block = 40 }'
+    )
+    keys = Keyboard(model=str(path))
+    assert np.linalg.norm(reach_outline(keys.arm)[0], axis=1).max() > 0.5
+    start = keys.tip
+    assert keys.hold(Action.UP, 0.25)[-1][2] > start[2] + keys.size
