@@ -54,7 +54,8 @@ _LOOK_AHEAD = 1.5  # leashes: the elbow can travel this much further than the gr
 _LEAST_LOOK_AHEAD = 0.05  # blocks
 _SERVO_SHARE = 0.85  # of the servos' speed, so that rounding a command never leaves the arm behind it
 _POSTURE_SHARE = 0.004  # a drift towards the usual pose, which unknots a soft arm and tips any arm off a singularity
-_ON_THE_SPOT = 0.001  # the weight of orientation against position while the grip centre must stay still
+_TILT_ON_THE_SPOT = 1e-3  # its weight against position while the grip centre must stay still
+_TWIST_ON_THE_SPOT = 1e-4  # less again, so that a roll joint at its limit does not pull the gripper off its pointing
 _STEPS_ON_THE_SPOT = 4  # a tick: one long step strays enough to damp the next, and the turn judders
 _STRAIGHT_WRIST = 0.1  # the tilt's weight where a free wrist's rolls line up: it must give a little, or the tip sticks
 _WRIST_FIRMNESS = 8.0  # that weight is this times the bend's sine squared, so it is whole again at 21°
@@ -234,7 +235,7 @@ def _weights(state: Record, q: Array, on_the_spot: bool) -> tuple[float, float]:
     """Of tilt and of twist, beside 1 for position."""
     tilt, twist = 1.0, TWIST_WEIGHT
     if on_the_spot:
-        tilt = twist = _ON_THE_SPOT
+        tilt, twist = _TILT_ON_THE_SPOT, _TWIST_ON_THE_SPOT
     elif state["wrist"] != NO_JOINT:
         sine = sincos(q[state["wrist"]] - state["wrist_straight"])[0]
         tilt = clamp(_WRIST_FIRMNESS * sine * sine, _STRAIGHT_WRIST, 1.0)
