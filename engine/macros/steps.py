@@ -1,6 +1,8 @@
 """What each kind of step does: it finds its target, plans, and moves by the skills in the time that it is given."""
 
 from collections.abc import Callable
+from functools import cache
+from itertools import chain
 from math import ceil, pi, radians
 from random import Random
 
@@ -42,6 +44,7 @@ from .targets import Targets
 _USUAL_WAIT = ticks(0.5)
 _LONGEST_WAIT = ticks(5.0)  # for a block to come to rest before it is grabbed
 _BRIEFEST = 0.01  # ticks that any move takes, which bounds the work in one tick
+_MOST_WAYS = 3  # that `_tasks` gives
 _INTERCEPTS = 3  # estimates of when a move will end, each from the one before
 # Blocks:
 _ROOM = 0.15  # that routes keep from things
@@ -148,20 +151,21 @@ class Steps:
         """With a grasp that suits the `place` that follows. If `choosy`, the block is one that can be so placed."""
         controller, dues, in_time = self.controller, *self._meetings(skills.FETCH_TICKS)
         for group in [blocks] if choosy else [[block] for block in blocks]:
-            options = [self._tasks(place, block) for block in group]
-            tasks = [each[rank] for rank in range(3) for each in options if rank < len(each)]
-            for task in tasks + [Task(block, [], self.sim.tick) for block in group]:
+            options = cache(lambda block: self._tasks(place, block))
+            tasks = (task for rank in range(_MOST_WAYS) for block in group for task in options(block)[rank : rank + 1])
+            for task in chain(tasks, (Task(block, [], self.sim.tick) for block in group)):
                 if trip := (yield from self.planner.pick(controller, task, dues, in_time)):
                     return task.block, trip
         return blocks[0], (yield from self._force(Move(block=blocks[0] + 1), None, skills.FETCH_TICKS))
 
     def _place(self, step: Place) -> Activity[None]:
         controller, trip = self.controller, None
-        task = self.targets.task(controller, step, controller.arm.holding)
         for option in self._tasks(step, controller.arm.holding):
             if trip := (yield from self.planner.delivery(controller, option, *self._meetings(skills.DELIVER_TICKS))):
                 break
-        trip = trip or (yield from self._force(step, task, skills.DELIVER_TICKS))
+        if not trip:
+            task = self.targets.task(controller, step, controller.arm.holding)
+            trip = yield from self._force(step, task, skills.DELIVER_TICKS)
         yield from skills.deliver(controller, self._timed(trip.route, skills.DELIVER_TICKS), trip.due)
 
     def _tasks(self, step: Place | None, block: int) -> list[Task]:

@@ -159,8 +159,7 @@ class Needs:
         if destination.layers > 1:
             top = (2 * destination.layers - 1) * self.sim.block(block).box.half[2]
             heights = [top + headroom * controller.block_size for headroom in _HEADROOMS]
-            spots = places.in_zone(zone, 1)
-            spots.sort(key=lambda spot: [not can_grab(controller.arm, add_scaled(spot, UP, h)) for h in heights])
+            spots = _tall_sites_first(controller, places.in_zone(zone, 1), heights)
         else:
             counts = [goal.count for goal in self.placed if self.level.zones[goal.zone] is zone]
             spots = places.in_zone(zone, sum(counts) or len(self.sim.blocks))
@@ -188,6 +187,13 @@ class Needs:
         if carrier and not carrier.shuttle:
             along = carrier.box.half[0] + dot(sub(at, carrier.box.pose[1]), unit(carrier.belt))
         return length(sub(at, near)) + haul - _URGENCY * along
+
+
+def _tall_sites_first(controller: ArmController, spots: list[Vector], heights: list[float]) -> list[Vector]:
+    def beyond_reach(spot: Vector) -> list[bool]:
+        return [not can_grab(controller.arm, add_scaled(spot, UP, height)) for height in heights]
+
+    return sorted(spots, key=beyond_reach) if spots and any(beyond_reach(spots[0])) else spots
 
 
 def _base_area(half: Vector) -> float:

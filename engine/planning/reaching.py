@@ -92,6 +92,7 @@ def attempts(
 ) -> Iterator[Array]:
     """Best efforts at `goal`: by sliding from `start`, from the usual pose, and then on any other branch."""
     for seed in (start, model.rig.start):
+        model.spend(len(seed))  # for swinging round
         yield slide_to(model, swing_round(model.arm, seed, goal[1]), goal, tilt, twist, bends, offset)
     rng = Random(0)
     for _ in range(_GUESSES if _is_redundant(model) or model.rig.plane or model.rig.free_wrist else 0):
