@@ -4,9 +4,9 @@ from math import ceil, radians, sqrt
 
 import numpy as np
 
-from engine.maths.rotation import about_z, normalised, to_quaternion
-from engine.maths.vector import Array
-from engine.physics.bodies import FIXED, LOOSE, new_bodies
+from engine.maths.rotation import about_z, from_vector, normalised, to_quaternion
+from engine.maths.vector import Array, Vector
+from engine.physics.bodies import BALL, FIXED, LOOSE, new_bodies, set_hinge
 from engine.physics.probe import CONTACT, probe
 
 SIZE = 0.05  # m
@@ -21,6 +21,32 @@ def boxes(centres: object, size: object = SIZE, kind: int = LOOSE, **fields: obj
     for name, value in fields.items():
         bodies[name] = value
     return bodies
+
+
+def balls(centres: object, size: float = SIZE, kind: int = LOOSE, **fields: object) -> Array:
+    return boxes(centres, size, kind, shape=BALL, **fields)
+
+
+def hinged(bodies: Array, pivot: Vector, limits: tuple[float, float] | None = None, spring: float = 0.0) -> Array:
+    """Hang the first body on a hinge that lies along y."""
+    set_hinge(bodies[0], pivot, (0.0, 1.0, 0.0), limits, spring)
+    return bodies
+
+
+def on_a_slope(body: Array, degrees: float) -> Array:
+    """Lay a body of the usual size on a long ramp that falls towards +x."""
+    axes = from_vector((0.0, radians(degrees), 0.0))
+    body["position"], body["orientation"] = (
+        np.add((0, 0, 2), np.multiply(axes[2], SIZE / 2 + 0.01)),
+        to_quaternion(axes),
+    )
+    return join(body, boxes((0, 0, 2), (8.0, 1.0, 0.02), FIXED, orientation=to_quaternion(axes)))
+
+
+def seesaw(*loads: Array, limits: tuple[float, float] | None = None) -> Array:
+    """A level plank 400 mm long with its top at a height of 60 mm, on a fulcrum, and last whatever is to lie on it."""
+    plank = hinged(boxes((0, 0, 0.055), (0.4, 0.08, 0.01)), (0.0, 0.0, 0.055), limits)
+    return join(plank, boxes((0, 0, 0.025), (0.04, 0.08, 0.05), FIXED), *loads)
 
 
 def join(*groups: Array) -> Array:

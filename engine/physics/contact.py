@@ -4,10 +4,10 @@ from math import inf, sqrt
 
 from ..jit import helper
 from ..maths.rotation import rotate, unrotate
-from ..maths.vector import ZERO, Vector, add, add_scaled, clamp, dot, load, scale, sub
+from ..maths.vector import ZERO, Vector, add, add_scaled, clamp, cross, dot, load, scale, sub
 from .bodies import Record
 from .decorators import inlined
-from .matrices import load_matrix, load_row
+from .matrices import Twist, load_matrix, load_row, load_twist
 from .patch import gap_at
 
 _POINT_SWEEPS = 3  # of a patch's own points, when it cannot be solved as a whole
@@ -64,7 +64,20 @@ def solve_normal(pair: Record, velocity: Vector, wanted: Vector) -> Vector:
             new = points[k] = max(0.0, old + (pair["target"][k] - dot(lever, velocity)) * pair["point_mass"][k])
             velocity = add_scaled(velocity, rotate(compliance, lever), new - old)
             impulse = add_scaled(impulse, lever, new)
+    if pair["rolling_radius"] > 0.0:  # a ball's one point can resist a tilt a little
+        mass = 1.0 / (max(compliance[1][1], compliance[2][2]) + abs(compliance[1][2]))
+        across, along = _within(-velocity[1] * mass, -velocity[2] * mass, impulse[0] * pair["rolling_radius"])
+        return impulse[0], across, along
     return impulse
+
+
+@inlined
+def _within(across: float, along: float, most: float) -> tuple[float, float]:
+    square = across * across + along * along
+    if square > most * most:
+        share = most / sqrt(square)
+        return across * share, along * share
+    return across, along
 
 
 @inlined
@@ -73,10 +86,7 @@ def solve_friction(pair: Record, slip: Vector, most: float) -> Vector:
     twist, across, along = load(pair["friction_impulse"])
     across -= (slip[1] - pair["belt"][1]) * pair["slide_mass"]
     along -= (slip[2] - pair["belt"][2]) * pair["slide_mass"]
-    square = across * across + along * along
-    if square > most * most:
-        share = most / sqrt(square)
-        across, along = across * share, along * share
+    across, along = _within(across, along, most)
     most_twist = most * pair["twist_radius"]
     return clamp(twist - slip[0] * pair["twist_mass"], -most_twist, most_twist), across, along
 
@@ -86,14 +96,21 @@ def _strongest_impulse(pair: Record, a: Record, island: Record, tuning: Record) 
     """A driven body's strength goes by the block that it touches, and a fixed one's by the whole island."""
     strength = max(tuning["strength"], pair["drive"] / tuning["tick"])  # a free block keeps up within a tick
     strength = max(pair["effort"] * strength, tuning["stalled_strength"])
-    return strength * tuning["substep"] * (1.0 / a["inverse_mass"] if pair["driven"] else island["mass"])
+    return strength * tuning["substep"] * (1.0 / (1.0 / a["mass"]) if pair["driven"] else island["mass"])
+
+
+@helper
+def _giving_way(pair: Record, a: Record, velocity: Twist) -> float:
+    """The speed of a along the normal: of its centre, or of the patch if it is hinged."""
+    linear = cross(velocity[1], load_row(pair["offsets"], 0)) if a["hinged"] else velocity[0]
+    return dot(linear, load_row(pair["frame"], 0))
 
 
 @helper
 def within_strength(pair: Record, a: Record, impulse: Vector, island: Record, tuning: Record) -> Vector:
     """A moving body can always stop a block that flies at it, but can only press so hard."""
-    incoming = max(0.0, -dot(load_row(a["last_velocity"], 0), load_row(pair["frame"], 0)))
-    most = _strongest_impulse(pair, a, island, tuning) + incoming / a["inverse_mass"]
+    incoming = max(0.0, -_giving_way(pair, a, load_twist(a["last_velocity"])))
+    most = _strongest_impulse(pair, a, island, tuning) + incoming / (1.0 / a["mass"])
     if impulse[0] <= most:
         return impulse
     for k in range(pair["count"]):
@@ -104,7 +121,7 @@ def within_strength(pair: Record, a: Record, impulse: Vector, island: Record, tu
 @helper
 def adjust_effort(pair: Record, a: Record, island: Record, tuning: Record) -> None:
     """A moving body eases off a block that will not give way: stacks are a little springy, and would hop after."""
-    yielding = abs(dot(load_row(a["velocity"], 0), load_row(pair["frame"], 0)))
+    yielding = abs(_giving_way(pair, a, load_twist(a["velocity"])))
     straining = pair["normal_impulse"][0] > 0.99 * _strongest_impulse(pair, a, island, tuning)
     if yielding > max(tuning["impact_speed"], 0.25 * pair["drive"]):
         pair["effort"] = min(2.0 * pair["effort"], 1.0)

@@ -6,10 +6,22 @@ Newton's rule of restitution can add some, with friction or at several points, a
 from math import sqrt
 
 from ..jit import helper
-from ..maths.vector import Array, lerp, load, scale, sub
+from ..maths.vector import Array, dot, lerp, load, scale, sub
 from .bodies import Record
-from .matrices import load_twist, store_twist
-from .motion import kinetic_energy
+from .hinge import angle_reached
+from .matrices import load_row, load_twist, store_twist
+from .motion import kinetic_energy, velocity_of
+
+
+@helper
+def _work(body: Record, proxy: Record) -> float:
+    """Of gravity and the other pulls, from the body's pose to its proxy's."""
+    linear, angular = load_twist(proxy["pull"])
+    if proxy["hinged"]:
+        torque = body["mass"] * proxy["inertia"][0] * dot(angular, load(body["axis"]))
+        return float(torque * (angle_reached(body, proxy) - body["angle"]))
+    back = sub(sub(load(body["position"]), load(proxy["centre"])), load_row(proxy["shift"], 0))
+    return -dot(scale(linear, body["mass"]), back)
 
 
 @helper
@@ -24,9 +36,8 @@ def limit_energy(bodies: Array, proxies: Array, moving: Array, island: Record, t
         before, after = load_twist(proxy["last_velocity"]), load_twist(proxy["velocity"])
         energy = kinetic_energy(proxy, before)
         of_change = kinetic_energy(proxy, (sub(after[0], before[0]), sub(after[1], before[1])))
-        fall = body["position"][2] - proxy["centre"][2] - proxy["shift"][0, 2]
-        available += kinetic_energy(proxy, (load(body["velocity"]), load(body["spin"])))
-        available += body["mass"] * tuning["gravity"] * fall
+        available += kinetic_energy(proxy, velocity_of(body, proxy))
+        available += _work(body, proxy)
         kinetic, a, b = kinetic + energy, a + of_change, b + kinetic_energy(proxy, after) - energy - of_change
 
     kick = 2.0 * island["surface_speed"]  # the most speed that a moving surface can add

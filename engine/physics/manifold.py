@@ -13,11 +13,16 @@ Points = tuple[Vector, Vector, Vector, Vector]
 # the gap at each.
 Manifold = tuple[int, Vector, Points, tuple[float, float, float, float]]
 
-_APART = (0, UP, (ZERO, ZERO, ZERO, ZERO), (0.0, 0.0, 0.0, 0.0))
+APART = (0, UP, (ZERO, ZERO, ZERO, ZERO), (0.0, 0.0, 0.0, 0.0))
 _NOWHERE = (0.0, 0.0, inf)
 _ROUNDING = 1e-9  # m
 _SAME_POINT = 1e-5  # m
 _NEARLY_FLAT = 0.999  # the cosine within which crossed edges count as a face, whose several points hold steadier
+
+
+@helper
+def one_point(normal: Vector, point: Vector, gap: float) -> Manifold:
+    return 1, normal, (point, ZERO, ZERO, ZERO), (gap, 0.0, 0.0, 0.0)
 
 
 @helper
@@ -48,7 +53,7 @@ def _collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
     """
     gap, number, normal = separation(a, b, margin, 0.1 * graze)
     if not gap < margin:
-        return _APART
+        return APART
     if number >= 6:
         edges, number = number, -1
         for face in range(6):
@@ -57,14 +62,13 @@ def _collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
                 number, normal = face, axis if dot(axis, normal) > 0.0 else scale(axis, -1.0)
                 break
         if number < 0:
-            point = _edge_crossing(a, b, edges, normal)
-            return 1, normal, (point, ZERO, ZERO, ZERO), (gap, 0.0, 0.0, 0.0)
+            return one_point(normal, _edge_crossing(a, b, edges, normal), gap)
 
     reference, incident, outward = (b, a, normal) if number < 3 else (a, b, scale(normal, -1.0))
     axes, centre, half = reference
     first, second = (number + 1) % 3, (number + 2) % 3
     if max(gap_along(a, b, axes[first]), gap_along(a, b, axes[second])) > -graze:
-        return _APART
+        return APART
     frame, origin = (axes[first], axes[second], outward), add_scaled(centre, outward, half[number % 3])
     middle, side, end = _facing_face(incident, frame, origin)
     # Between equal faces that are all but square, rounding can put every corner of each outside the other.

@@ -1,8 +1,8 @@
 """Twists and 3x3 matrices as tuples, and their loading from and storing in the fields of records."""
 
 from ..jit import helper
-from ..maths.rotation import Rotation
-from ..maths.vector import Array, Vector, cross, dot, scale
+from ..maths.rotation import IDENTITY, Rotation
+from ..maths.vector import Array, Vector, cross, dot, scale, unit
 
 Twist = tuple[Vector, Vector]  # a linear and an angular part: of a velocity, a small displacement or an impulse
 
@@ -35,6 +35,18 @@ def load_matrix(m: Array) -> Rotation:
 @helper
 def store_matrix(m: Array, rows: Rotation) -> None:
     (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2]), (m[2, 0], m[2, 1], m[2, 2]) = rows
+
+
+@helper
+def times(v: Vector, by: Vector) -> Vector:
+    """By a diagonal matrix."""
+    return v[0] * by[0], v[1] * by[1], v[2] * by[2]
+
+
+@helper
+def frame_about(normal: Vector) -> Rotation:
+    across = unit(cross(normal, IDENTITY[0] if abs(normal[0]) < 0.7 else IDENTITY[1]))
+    return normal, across, cross(normal, across)
 
 
 @helper

@@ -1,53 +1,77 @@
 """Keeps the list of touching pairs up to date. Two bodies that have stayed at their anchors cost nothing."""
 
-from ..jit import helper
+from ..jit import by_address, helper
 from ..maths.vector import ZERO, Array, Vector, add_scaled, length, load, scale, sub
-from .bodies import ABSENT, FLOOR, LOOSE, Record
+from .ball import approach
+from .bodies import ABSENT, FIXED, FLOOR, LOOSE, Record
 from .boxes import Box, floor_under, sweep
 from .decorators import inner_kernel
-from .manifold import collide
+from .hinge import outside_hub, stops
+from .manifold import APART, Manifold, collide, one_point
 from .matrices import load_matrix, store_row
 from .motion import swing
 from .patch import set_effective_masses, set_patch
 from .state import END
 from .tree import FINISHED, ROOT, next_overlap
 
+Key = tuple[int, int, bool]  # a pair's `a`, `b` and `stop`
+
 _SOLID_PAIRS_A_BODY = 6  # kept back from loose pairs, so that no crowd can make a body lose the floor
 
 
 @inner_kernel
-def renew_pairs(proxies: Array, pairs: Array, tree: Array, header: Record, seconds: float) -> None:
+def renew_pairs(bodies: Array, proxies: Array, pairs: Array, tree: Array, header: Record, seconds: float) -> None:
     """Find the contacts of every moved body for the next `seconds`."""
     for index in range(len(proxies) - 1):
         proxy = proxies[index]
         if not proxy["moved"] or proxy["kind"] == ABSENT:
             continue
+        if proxy["hinged"]:
+            manifold = stops(bodies[index], proxy, header["margin"] + swing(proxy, header, seconds))
+            _keep(proxies, pairs, header, (index, FLOOR, True), manifold, 0.0)
         leaf, node, other = tree[proxy["leaf"]], ROOT, FLOOR
         while node != FINISHED:
             if _is_due(proxies, index, other) and (other != FLOOR or leaf["low"][2] < 0.5 * header["margin"]):
                 first = proxy["kind"] == LOOSE and (proxies[other]["kind"] != LOOSE or index > other)
                 i, j = (index, other) if first else (other, index)
-                a, b = proxies[i], proxies[j]
-                box_a = load_matrix(a["axes"]), load(a["centre"]), load(a["half"])
-                box_b = load_matrix(b["axes"]), load(b["centre"]), load(b["half"])
-                if j == FLOOR:
-                    box_b = floor_under(box_a[1])
-                skin = header["margin"] + swing(a, header, seconds) + swing(b, header, seconds)
-                move = scale(sub(load(a["course"]), load(b["course"])), seconds)
-                share = 0.0
-                if length(move) > header["margin"]:
-                    share = _meeting(box_a, box_b, move, skin, header["graze"])
-                if share <= 1.0:
-                    box_a = box_a[0], add_scaled(box_a[1], load(a["course"]), share * seconds), box_a[2]
-                    box_b = box_b[0], add_scaled(box_b[1], load(b["course"]), share * seconds), box_b[2]
-                    manifold = collide(box_a, box_b, skin + length(move), header["graze"])
-                    if manifold[0] > 0:
-                        slot = _find_or_add(proxies, pairs, header, i, j)
-                        if slot != END:
-                            set_patch(pairs[slot], a, b, manifold, share * seconds, header)
-                            set_effective_masses(pairs[slot], a, b)
+                manifold, lead = _examine(proxies[i], proxies[j], j == FLOOR, header, seconds)
+                if proxies[i]["hinged"] and proxies[j]["kind"] == FIXED:
+                    manifold = outside_hub(bodies[i], proxies[i], manifold)
+                if manifold[0] > 0:
+                    _keep(proxies, pairs, header, (i, j, False), manifold, lead)
             node = next_overlap(tree, leaf, node)
             other = tree[node]["body"]
+
+
+@helper
+def _examine(a: Record, b: Record, floor: bool, tuning: Record, seconds: float) -> tuple[Manifold, float]:
+    """Where two bodies may touch within `seconds`, and how far along their courses that was found, in seconds."""
+    box_a = load_matrix(a["axes"]), load(a["centre"]), load(a["half"])
+    box_b = floor_under(box_a[1]) if floor else (load_matrix(b["axes"]), load(b["centre"]), load(b["half"]))
+    skin = tuning["margin"] + swing(a, tuning, seconds) + swing(b, tuning, seconds)
+    move = scale(sub(load(a["course"]), load(b["course"])), seconds)
+    if a["ball"] or b["ball"]:
+        share, gap, normal, point = approach((box_a, a["ball"]), (box_b, b["ball"]), move, tuning["graze"])
+        point = add_scaled(point, load(b["course"]), share * seconds)
+        return one_point(normal, point, gap) if gap < skin else APART, share * seconds
+    share = _meeting(box_a, box_b, move, skin, tuning["graze"]) if length(move) > tuning["margin"] else 0.0
+    if share > 1.0:
+        return APART, 0.0
+    box_a = box_a[0], add_scaled(box_a[1], load(a["course"]), share * seconds), box_a[2]
+    box_b = box_b[0], add_scaled(box_b[1], load(b["course"]), share * seconds), box_b[2]
+    return collide(box_a, box_b, skin + length(move), tuning["graze"]), share * seconds
+
+
+@inner_kernel
+def keep(proxies: Array, pairs: Array, header: Record, key: Key, manifold: Manifold, lead: float) -> None:
+    """Give a manifold, if it has any points, to its pair."""
+    slot = _find_or_add(proxies, pairs, header, key) if manifold[0] > 0 else END
+    if slot != END:
+        set_patch(pairs[slot], proxies[key[0]], proxies[key[1]], manifold, lead, header)
+        set_effective_masses(pairs[slot], proxies[key[0]], proxies[key[1]])
+
+
+_keep = by_address(keep)
 
 
 @helper
@@ -73,11 +97,12 @@ def _meeting(a: Box, b: Box, move: Vector, skin: float, graze: float) -> float:
 
 
 @helper
-def _find_or_add(proxies: Array, pairs: Array, header: Record, i: int, j: int) -> int:
+def _find_or_add(proxies: Array, pairs: Array, header: Record, key: Key) -> int:
     """The slot of the pair of two bodies, or END if there is no room for it."""
+    i, j, stop = key
     a = proxies[i]
     slot = a["first_pair"]
-    while slot != END and pairs[slot]["b"] != j:
+    while slot != END and (pairs[slot]["b"] != j or pairs[slot]["stop"] != stop):
         slot = pairs[slot]["next"]
     if slot == END:
         reserved = _SOLID_PAIRS_A_BODY * len(proxies) if proxies[j]["kind"] == LOOSE else 0
@@ -91,7 +116,7 @@ def _find_or_add(proxies: Array, pairs: Array, header: Record, i: int, j: int) -
         else:
             header["free_pair"] = pairs[slot]["next"]
         pair = pairs[slot]
-        pair["a"], pair["b"], pair["next"] = i, j, a["first_pair"]
+        pair["a"], pair["b"], pair["stop"], pair["next"] = i, j, stop, a["first_pair"]
         a["first_pair"] = slot
         store_row(pair["frame"], 0, ZERO)  # no normal, so nothing that the slot held carries over
     pairs[slot]["renewed"] = True

@@ -3,13 +3,15 @@
 from math import sqrt
 
 from ..jit import helper
-from ..maths.rotation import IDENTITY, Rotation, rotate, unrotate
-from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub, unit
+from ..maths.rotation import Rotation, rotate, unrotate
+from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub
+from .ball import ROLLING, TWIRLING
 from .bodies import DRIVEN, FIXED, LOOSE, Record
 from .decorators import inlined
 from .manifold import Manifold
 from .matrices import (
     Twist,
+    frame_about,
     invert_symmetric,
     load_matrix,
     load_row,
@@ -18,6 +20,8 @@ from .matrices import (
     store_row,
     store_twist,
 )
+
+_HINGE_GIVE = 0.05  # of a free body's compliance. It slows the solver a little, and does not change its answer
 
 
 @inlined
@@ -94,9 +98,19 @@ def apply_impulse(pair: Record, a: Record, b: Record, of_a: Record, of_b: Record
 
 
 @helper
-def _frame_about(normal: Vector) -> Rotation:
-    across = unit(cross(normal, IDENTITY[0] if abs(normal[0]) < 0.7 else IDENTITY[1]))
-    return normal, across, cross(normal, across)
+def _mixed(first: float, second: float, both: float, usual: float) -> float:
+    """A body's own friction or bounce overrides the world's."""
+    return both if min(first, second) >= 0.0 else max(first, second) if max(first, second) >= 0.0 else usual
+
+
+@helper
+def _set_surfaces(pair: Record, a: Record, b: Record, tuning: Record) -> None:
+    """Of two bodies that each have their own, the lower friction counts, and the higher bounce."""
+    friction = _mixed(a["friction"], b["friction"], min(a["friction"], b["friction"]), tuning["friction"])
+    pair["friction"] = 0.0 if pair["stop"] else friction
+    pair["bounce"] = _mixed(a["bounce"], b["bounce"], max(a["bounce"], b["bounce"]), tuning["bounce"])
+    radius = 0.0 if pair["stop"] else a["half"][0] if a["ball"] else b["half"][0] if b["ball"] else 0.0
+    pair["rolling_radius"], pair["twist_radius"] = ROLLING * radius, TWIRLING * radius
 
 
 @helper
@@ -115,11 +129,12 @@ def set_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: floa
         weight = pair["point_impulse"][k] = _nearness(gaps[k] - gaps[0], tuning["allowance"])
         middle, weights = add_scaled(middle, points[k], weight), weights + weight
     middle = scale(middle, 1.0 / weights)
-    frame = _frame_about(normal)
+    frame = frame_about(normal)
     course_a, course_b = load(a["course"]), load(b["course"])
-    offset_a = sub(middle, add_scaled(load(a["centre"]), course_a, lead))
-    offset_b = sub(middle, add_scaled(load(b["centre"]), course_b, lead))
-    pair["count"], pair["driven"], pair["twist_radius"] = count, b["kind"] == DRIVEN, 0.0
+    offset_a = sub(middle, add_scaled(load(a["origin"]), course_a, lead))
+    offset_b = sub(middle, add_scaled(load(b["origin"]), course_b, lead))
+    pair["count"], pair["driven"] = count, b["kind"] == DRIVEN
+    _set_surfaces(pair, a, b, tuning)
     pair["drive"] = dot(add(course_b, cross(load_row(b["velocity"], 1), offset_b)), normal)
     pair["limited"] = pair["driven"] or (b["kind"] == FIXED and pair["drive"] > 0.0)
     store_matrix(pair["frame"], frame)
@@ -168,9 +183,15 @@ def set_effective_masses(pair: Record, a: Record, b: Record) -> None:
         _compliance(b, frame, offset_b),
     )
     compliance = add(normal_a[0], normal_b[0]), add(normal_a[1], normal_b[1]), add(normal_a[2], normal_b[2])
+    twist, across, along = add(friction_a, friction_b)
+    if a["inverse_mass"] + b["inverse_mass"] == 0.0:  # a hinge leaves some motions no compliance at all
+        slide = _HINGE_GIVE / a["mass"]
+        tilt = slide / (a["radius"] * a["radius"])
+        opening, first, second = compliance
+        compliance = add(opening, (slide, 0.0, 0.0)), add(first, (0.0, tilt, 0.0)), add(second, (0.0, 0.0, tilt))
+        twist, across, along = twist + tilt, across + slide, along + slide
     store_matrix(pair["compliance"], compliance)
     store_matrix(pair["effective_mass"], invert_symmetric(compliance))
-    twist, across, along = add(friction_a, friction_b)
     pair["twist_mass"] = 1.0 / twist
     # One mass for both tangents keeps friction exactly opposite to the slide.
     pair["slide_mass"] = 1.0 / (max(across, along) + abs(skew_a + skew_b))

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..jit import by_address, helper, kernel
 from ..maths.rotation import unrotate
-from ..maths.vector import Array, Vector, add_scaled, dot, length, load, store, sub
-from .bodies import ABSENT, FLOOR, NOBODY, Record
+from ..maths.vector import ZERO, Array, Vector, add_scaled, dot, length, load, store, sub
+from .ball import approach, time_inside
+from .bodies import ABSENT, BALL, FLOOR, NOBODY, Record
 from .boxes import Box, box_of, floor_under, sweep, time_within, world_extents
-from .manifold import collide, separation
+from .manifold import Manifold, collide, one_point, separation
 
 CONTACT = np.dtype(
     [
@@ -41,16 +42,26 @@ def _may_meet(query: Record, bodies: Array, index: int, centre: Vector, reach: V
     return dot(beyond, beyond) <= dot(load(body["half"]), load(body["half"]))
 
 
-@kernel
-def box_contacts(box: Box, other: Box, margin: float, contacts: Array) -> int:
-    """Fill in the point, normal and gap of each place where two boxes are nearer than `margin`, and count them."""
-    count, normal, points, gaps = collide(box, other, margin, _HAIR)
+@helper
+def _is_ball(bodies: Array, index: int) -> bool:
+    return index != FLOOR and bodies[index]["shape"] == BALL
+
+
+@helper
+def _fill(contacts: Array, manifold: Manifold) -> int:
+    count, normal, points, gaps = manifold
     count = min(count, len(contacts))
     for k in range(count):
         contacts[k]["gap"] = gaps[k]
         store(contacts[k]["point"], points[k])
         store(contacts[k]["normal"], normal)
     return count
+
+
+@kernel
+def box_contacts(box: Box, other: Box, margin: float, contacts: Array) -> int:
+    """Fill in the point, normal and gap of each place where two boxes are nearer than `margin`, and count them."""
+    return _fill(contacts, collide(box, other, margin, _HAIR))
 
 
 _box_contacts = by_address(box_contacts)
@@ -68,7 +79,14 @@ def probe(bodies: Array, boxes: Array, contacts: Array) -> int:
             if not _may_meet(query, bodies, index, box[1], reach):
                 continue
             other = floor_under(box[1]) if index == FLOOR else box_of(bodies[index])
-            for _ in range(_box_contacts(box, other, margin, contacts[found:])):
+            if query["shape"] == BALL or _is_ball(bodies, index):
+                _, gap, normal, point = approach(
+                    (box, query["shape"] == BALL), (other, _is_ball(bodies, index)), ZERO, 0.0
+                )
+                count = _fill(contacts[found:], one_point(normal, point, gap)) if gap < margin else 0
+            else:
+                count = _box_contacts(box, other, margin, contacts[found:])
+            for _ in range(count):
                 contacts[found]["box"], contacts[found]["body"] = number, index
                 found += 1
     return found
@@ -90,6 +108,9 @@ def cast_ray(bodies: Array, origin: Vector, direction: Vector, skip_group: int) 
         for k in range(3):
             enters, leaves = time_within(offset[k], rate[k], half[k])
             first, last = max(first, enters), min(last, leaves)
+        if body["shape"] == BALL:
+            enters, last = time_inside(offset, rate, half[0])
+            first = max(enters, 0.0)
         if first <= last and first < nearest:
             nearest, met = first, index
     return nearest, met
@@ -111,13 +132,20 @@ def cast_box(bodies: Array, boxes: Array, displacement: Vector) -> tuple[float, 
         if not _may_meet(query, bodies, index, midway, reach):
             continue
         other = floor_under(box[1]) if index == FLOOR else box_of(bodies[index])
-        first, last = sweep(box, other, displacement, -_GRAZE)
-        if first > last:
-            continue
-        gap, _, normal = separation(box, other, _HAIR, 0.0)
+        shapes = (box, query["shape"] == BALL), (other, _is_ball(bodies, index))
+        if shapes[0][1] or shapes[1][1]:
+            if approach(shapes[0], shapes[1], displacement, _GRAZE)[1] > -_GRAZE:
+                continue
+            _, gap, normal, _ = approach(shapes[0], shapes[1], ZERO, 0.0)
+            share = approach(shapes[0], shapes[1], displacement, 0.0)[0]
+        else:
+            first, last = sweep(box, other, displacement, -_GRAZE)
+            if first > last:
+                continue
+            gap, _, normal = separation(box, other, _HAIR, 0.0)
+            share = sweep(box, other, displacement, 0.0)[0]
         if gap <= _HAIR and -dot(normal, displacement) <= min(_GRAZE, 0.01 * length(displacement)):
             continue
-        share = sweep(box, other, displacement, 0.0)[0]
         if share < nearest:
             nearest, met = share, index
     return nearest, met

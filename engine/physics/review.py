@@ -14,12 +14,12 @@ _OPPOSED = -0.5  # the cosine between two normals that pinch what is between the
 @helper
 def review_contacts(bodies: Array, proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record) -> bool:
     """Note which bodies stick, were pushed or were struck, and let moving bodies ease off. True if any was struck."""
-    struck, island["surface_speed"] = False, 0.0
+    struck, island["surface_speed"], island["bounce"] = False, 0.0, 0.0
     for n in pairs_of(island):
         pair = pairs[slots[n]]
         a, b = proxies[pair["a"]], proxies[pair["b"]]
         friction = length((0.0, pair["friction_impulse"][1], pair["friction_impulse"][2]))
-        if friction < 0.99 * tuning["friction"] * pair["normal_impulse"][0]:
+        if friction < 0.99 * pair["friction"] * pair["normal_impulse"][0]:
             a["sticking"] = b["sticking"] = True
         if pair["touched"] and b["travelling"]:
             island["surface_speed"] = max(island["surface_speed"], surface_speed(b))
@@ -27,7 +27,7 @@ def review_contacts(bodies: Array, proxies: Array, pairs: Array, slots: Array, i
             bodies[pair["a"]]["pushed"] |= pair["driven"] and pair["touched"]
             adjust_effort(pair, a, island, tuning)
         if pair["impact"] > 0.0:
-            struck = True
+            struck, island["bounce"] = True, max(island["bounce"], pair["bounce"])
             for index in (pair["a"], pair["a"] if pair["b"] == FLOOR else pair["b"]):
                 bodies[index]["impact"] = max(bodies[index]["impact"], pair["impact"])
     return struck

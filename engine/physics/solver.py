@@ -76,7 +76,7 @@ def sweep(
     proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record, purpose: int
 ) -> tuple[bool, float]:
     """Solve each pair once. Returns whether any had an impact, and the largest change to a contact's velocity."""
-    bounce, struck, error = tuning["bounce"] if purpose == BOUNCE else 0.0, False, 0.0
+    struck, error = False, 0.0
     measured = purpose != STEP or island["mass_ratio"] > EVEN_MASSES
     for n in pairs_of(island):
         pair = pairs[slots[n]]
@@ -86,8 +86,8 @@ def sweep(
         of_a, of_b = load_twist(a["velocity"]), load_twist(b["velocity"])
         velocity, wanted, impact = relative(pair, of_a, of_b)[0], ZERO, -inf
         loaded = pair["normal_impulse"][0] != 0.0
-        if bounce > 0.0 or not (loaded and pair["resting"]):
-            allowance = _allowance(pair, b, island, tuning)
+        if purpose == BOUNCE or not (loaded and pair["resting"]):
+            allowance, bounce = _allowance(pair, b, island, tuning), pair["bounce"] if purpose == BOUNCE else 0.0
             wanted, impact = set_targets(pair, opening_of(pair, a, b), velocity, tuning, bounce, allowance)
         if purpose == STEP:
             pair["impact_substeps"] = pair["impact_substeps"] + 1 if impact > tuning["impact_speed"] else 0
@@ -100,7 +100,7 @@ def sweep(
             normal = within_strength(pair, a, normal, island, tuning)
         normal_change = sub(normal, load(pair["normal_impulse"]))
         of_a, of_b = exchange(pair, a, b, of_a, of_b, normal_in_world(pair, normal_change))
-        friction = solve_friction(pair, relative(pair, of_a, of_b)[1], tuning["friction"] * normal[0])
+        friction = solve_friction(pair, relative(pair, of_a, of_b)[1], pair["friction"] * normal[0])
         friction_change = sub(friction, load(pair["friction_impulse"]))
         of_a, of_b = exchange(pair, a, b, of_a, of_b, friction_in_world(pair, friction_change))
         pair["touched"] |= normal[0] > 0.0

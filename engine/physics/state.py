@@ -6,7 +6,7 @@ import numpy as np
 
 from ..jit import helper
 from ..maths.vector import Array
-from .bodies import FIXED, FLOOR, LOOSE, NOBODY, copied
+from .bodies import FIXED, FLOOR, LOOSE, NOBODY, USUAL, copied
 from .tree import REGROUP_AFTER, new_tree
 from .tuning import TUNING, USUAL_SIZE, Material, tune
 
@@ -21,12 +21,18 @@ PROXY = np.dtype(
         ("velocity", "f8", (2, 3)),  # linear and angular
         ("last_velocity", "f8", (2, 3)),  # at the end of the previous substep
         ("shift", "f8", (2, 3)),  # displacement and turn since it was anchored
-        ("inverse_mass", "f8"),  # 0 unless it is loose
+        ("inverse_mass", "f8"),  # 0 unless it is loose and has no hinge
         ("inverse_inertia", "f8", (3, 3)),  # in world axes
         ("course", "f8", 3),  # the velocity that its contacts were found for
-        ("radius", "f8"),
+        ("radius", "f8"),  # from its origin to its furthest point
+        ("reach", "f8"),  # how far its outline moves as it turns by a radian: nothing, for a ball
+        ("mass", "f8"),
+        ("inertia", "f8", 3),  # its principal moments, for a unit of mass
+        ("pull", "f8", (2, 3)),  # its acceleration by all but contacts, in this run of substeps
         # The anchor: the pose that its contacts were found at.
         ("centre", "f8", 3),
+        ("origin", "f8", 3),  # the point that it turns about, and whose motion is given: its centre, or on its hinge
+        ("angle", "f8"),
         ("axes", "f8", (3, 3)),
         ("anchor_orientation", "f8", 4),
         # The body as it was last seen, to notice what the caller changes.
@@ -34,11 +40,16 @@ PROXY = np.dtype(
         ("orientation", "f8", 4),
         ("half", "f8", 3),
         ("belt", "f8", 3),
+        ("acceleration", "f8", 3),
+        ("friction", "f8"),
+        ("bounce", "f8"),
         ("kind", "i8"),
         ("ignores", "i8"),
         ("leaf", "i8"),  # its node in the tree
         ("first_pair", "i8"),  # the list of the pairs in which it is `a`
         ("still_for", "f8"),  # s
+        ("ball", "?"),
+        ("hinged", "?"),
         ("moved", "?"),  # anchored anew, so its contacts are out of date
         ("replaced", "?"),  # teleported or changed in kind, so its impulses are out of date too
         ("travelling", "?"),  # fixed or driven, and it or its surface is moving
@@ -56,7 +67,7 @@ PAIR = np.dtype(
         ("next", "i8"),
         ("count", "i8"),  # of points; 0 in a free slot
         ("frame", "f8", (3, 3)),  # the normal, from b to a, and two tangents
-        ("offsets", "f8", (2, 3)),  # from the centres of a and b to the middle of the patch
+        ("offsets", "f8", (2, 3)),  # from the origins of a and b to the middle of the patch
         ("normal_impulse", "f8", 3),  # in a substep: along the normal, and its moments about the tangents
         ("friction_impulse", "f8", 3),  # in a substep: its moment about the normal, and along the tangents
         ("compliance", "f8", (3, 3)),  # the patch's velocity for a unit of each normal impulse
@@ -64,6 +75,9 @@ PAIR = np.dtype(
         ("slide_mass", "f8"),
         ("twist_mass", "f8"),
         ("twist_radius", "f8"),
+        ("rolling_radius", "f8"),  # 0 unless one is a ball
+        ("friction", "f8"),
+        ("bounce", "f8"),
         ("belt", "f8", 3),  # the velocity of b's surface, in the frame
         ("lever", "f8", (4, 3)),
         ("share", "f8", (4, 3)),  # the levers' pseudo-inverse: each point's part of a normal impulse
@@ -76,6 +90,7 @@ PAIR = np.dtype(
         ("impact_substeps", "i8"),  # how many substeps running have had an impact
         ("drive", "f8"),  # the speed at which b advances along the normal
         ("effort", "f8"),  # the share of its strength that a moving b is using
+        ("stop", "?"),  # it is the limit of a's hinge, and b is FLOOR only because that is fixed
         ("driven", "?"),  # b is driven
         ("limited", "?"),  # b's strength is limited: it is driven, or a fixed body that advances
         ("resting", "?"),  # every point was closed when this run of substeps began
@@ -108,6 +123,7 @@ ISLAND = np.dtype(
         ("end_pair", "i8"),
         ("mass", "f8"),
         ("mass_ratio", "f8"),  # of its heaviest body to its lightest
+        ("bounce", "f8"),  # the most of any pair that has just been struck
         ("surface_speed", "f8"),  # of the fastest belt, platform or arm that has just borne on it
     ],
     align=True,
@@ -153,6 +169,7 @@ def new_state(bodies: Array, material: Material, seconds_per_tick: float) -> Wor
     tree = new_tree(len(bodies))
     proxies = np.zeros(len(bodies) + 1, PROXY)
     proxies["kind"], proxies["first_pair"], proxies["ignores"] = FIXED, END, NOBODY
+    proxies["friction"] = proxies["bounce"] = USUAL
     proxies["leaf"] = len(tree) // 2 + np.arange(len(proxies))
     halves = bodies["half"][bodies["kind"] == LOOSE]
     header = np.zeros(1, HEADER)
@@ -188,7 +205,7 @@ def set_material(state: WorldState, material: Material) -> None:
 
 @helper
 def wake(state: WorldState, index: int) -> None:
-    """Call after teleporting a body or changing its kind, size or mass. What touched it wakes at the next step."""
+    """Call after teleporting a body or changing anything but its speeds. What touched it wakes next step."""
     body, header = state.bodies[index], state.header[0]
     body["asleep"], state.proxies[index]["kind"] = False, _UNREAD
     header["tree_age"] += 1

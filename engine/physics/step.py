@@ -6,11 +6,10 @@ each (Macklin and others, "Small Steps in Physics Simulation", 2019), with specu
 
 from ..jit import by_address, helper, kernel
 from ..maths.vector import Array
-from .bodies import LOOSE, Record
 from .energy import limit_energy
 from .islands import find_islands
 from .matrices import load_twist, store_twist
-from .motion import advance, read_bodies, write_body
+from .motion import advance, read_bodies, start_moving, write_body
 from .overlap import correct_overlaps
 from .pairs import drop_parted, renew_pairs
 from .review import is_pinched, review_contacts
@@ -35,14 +34,15 @@ def step(state: WorldState, scratch: Scratch) -> None:
         moved, awake = _read_bodies(bodies, proxies, tree, header, seconds)
         if moved > 0:
             _update_tree(tree, proxies, header)
-            _renew_pairs(proxies, pairs, tree, header, seconds)
+            _renew_pairs(bodies, proxies, pairs, tree, header, seconds)
             drop_parted(proxies, pairs, header)
         elif awake == 0:
             return
         island_count, body_count = find_islands(state, scratch)
         islands, moving, slots = scratch.islands[:island_count], scratch.moving[:body_count], scratch.slots
 
-        _apply_gravity(proxies, moving, header)
+        for index in moving:
+            start_moving(bodies[index], proxies[index], header, seconds)
         for island in islands:
             warm_start(proxies, pairs, slots, island, header)
         taken = _take_substeps(state, scratch, islands, moving, substeps)
@@ -50,24 +50,13 @@ def step(state: WorldState, scratch: Scratch) -> None:
 
         for island in islands:
             struck = review_contacts(bodies, proxies, pairs, slots, island, header)
-            if struck and header["bounce"] > 0.0 and not is_pinched(proxies, pairs, slots, island):
+            if struck and island["bounce"] > 0.0 and not is_pinched(proxies, pairs, slots, island):
                 _iterate(proxies, pairs, slots, scratch.iterates, island, header, BOUNCE)
             if struck or island["mass_ratio"] > EVEN_MASSES:
                 limit_energy(bodies, proxies, moving, island, header, seconds)
             correct_overlaps(proxies, pairs, slots, island, header, seconds)
         for index in moving:
             write_body(bodies[index], proxies[index], header, seconds)
-
-
-@helper
-def _apply_gravity(proxies: Array, moving: Array, tuning: Record) -> None:
-    """For the first substep. `advance` repeats it for the others."""
-    for index in moving:
-        proxy = proxies[index]
-        proxy["sticking"] = False
-        store_twist(proxy["last_velocity"], load_twist(proxy["velocity"]))
-        if proxy["kind"] == LOOSE:
-            proxy["velocity"][0, 2] -= tuning["gravity"] * tuning["substep"]
 
 
 @helper

@@ -1,4 +1,4 @@
-"""A world of rigid boxes on an endless floor at z = 0."""
+"""A world of rigid boxes and balls on an endless floor at z = 0."""
 
 from copy import copy
 from typing import Any
@@ -39,5 +39,5 @@ class World:
         step(self.state, self.scratch)
 
     def wake(self, index: int) -> None:
-        """Call after teleporting a body or changing its kind, size or mass."""
+        """Call after teleporting a body or changing its kind, shape, size, mass, surface or hinge."""
         wake(self.state, range(len(self.bodies))[index])  # from the end, the proxies are one out

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.block_scenes import TICK, boxes, deepest_overlap, join, random_turns
-from engine.physics.bodies import DRIVEN, FIXED, LOOSE, body_pose
+from engine.physics.bodies import BALL, DRIVEN, FIXED, LOOSE, body_pose, set_hinge, set_surface
 from engine.physics.tuning import MOST_MASS_RATIO
 from engine.physics.world import Material, World
 
@@ -40,7 +40,8 @@ def own_spins(history):
 
 def inertias(bodies):
     squares = bodies["half"] ** 2
-    return (squares.sum(axis=-1, keepdims=True) - squares) / 3
+    of_boxes = (squares.sum(axis=-1, keepdims=True) - squares) / 3
+    return np.where(bodies["shape"][..., None] == BALL, 0.4 * squares, of_boxes)
 
 
 def energies(history, gravity):
@@ -66,6 +67,18 @@ def rattle(rng, fastest):
     return join(blocks, walls), half
 
 
+def make_toys(blocks, rng):
+    """Turn the cubes into balls, hang every fourth block on a hinge, and make some of ice or rubber."""
+    blocks["shape"][::3] = BALL
+    for block in blocks[1::4]:
+        pivot = block["position"] + rng.uniform(-0.5, 0.5, 3) * block["half"].min()
+        set_hinge(
+            block, pivot, rng.uniform(-1, 1, 3), (-rng.uniform(0, 2), rng.uniform(0, 2)) if rng.integers(2) else None
+        )
+    for block in blocks:
+        set_surface(block, rng.choice([None, 0.02, 1.2]), rng.choice([None, 0.0, 0.9]))
+
+
 def dropped_on_light(rng):
     """A heavy block over one to three light ones, on a thin shelf at a height of 0.3 m."""
     count, small, large = rng.integers(1, 4), spread(rng, 0.01, 0.06), spread(rng, 0.05, 0.3)
@@ -76,10 +89,13 @@ def dropped_on_light(rng):
 
 
 @seeds(8, 150)
-def test_nothing_leaves_a_closed_box_or_gains_energy(seeds):
+@pytest.mark.parametrize("toys", [False, True])
+def test_nothing_leaves_a_closed_box_or_gains_energy(seeds, toys):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         (bodies, half), material = rattle(rng, 20.0), any_material(rng)
+        if toys:
+            make_toys(bodies[:-6], rng)
         history = frames(bodies, 1, material)
         assert np.abs(history["position"][:, :-6] - (0, 0, 1)).max() < half, seed
         energy = energies(history, material.gravity)

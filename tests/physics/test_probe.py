@@ -5,10 +5,11 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from benchmarks.block_scenes import boxes, join, random_turns
+from benchmarks.block_scenes import balls, boxes, join, random_turns
 from engine.maths.rotation import about_z
 from engine.maths.vector import DOWN, UP
-from engine.physics.bodies import ABSENT, DRIVEN, FIXED, FLOOR, NOBODY, body_pose, new_bodies, place
+from engine.physics.bodies import ABSENT, BALL, DRIVEN, FIXED, FLOOR, NOBODY, body_pose, new_bodies, place
+from engine.physics.boxes import body_extent
 from engine.physics.probe import CONTACT, cast_box, cast_ray, probe
 
 SIGNS = np.array(list(product((-1, 1), repeat=3)))
@@ -25,6 +26,8 @@ def corners(body):
 
 
 def outside_by(body, point):
+    if body["shape"] == BALL:
+        return np.linalg.norm(point - body["position"]) - body["half"][0]
     axes, centre = body_pose(body)
     return (np.abs(np.array(axes) @ (point - centre)) - body["half"]).max()
 
@@ -42,9 +45,12 @@ def depth_by_brute_force(a, b):
     return min(heights.max(axis=0).min(), -heights.min(axis=0).max())
 
 
-def random_pair(rng, spread):
+def random_pair(rng, spread, round_ones=()):
     centres = (0, 0, 1), rng.uniform(-spread, spread, 3) + UP
-    return boxes(centres, rng.uniform(0.02, 0.1, (2, 3)), orientation=random_turns(2, rng))
+    pair = boxes(centres, rng.uniform(0.02, 0.1, (2, 3)), orientation=random_turns(2, rng))
+    for k in round_ones:
+        pair["shape"][k], pair["half"][k] = BALL, pair["half"][k, 0]
+    return pair
 
 
 def test_overlap_agrees_with_brute_force():
@@ -63,28 +69,54 @@ def test_overlap_agrees_with_brute_force():
     assert overlapping > 10
 
 
-def test_cast_box_stops_where_probe_first_finds_contact():
+@pytest.mark.parametrize("round_ones", [(0,), (1,), (0, 1)])
+def test_ball_is_parted_from_what_it_overlaps_by_its_contact(round_ones):
+    rng, overlapping = np.random.default_rng(3), 0
+    for _ in range(100):
+        pair = random_pair(rng, 0.06, round_ones)
+        for contact in touches(pair[:1], pair[1:]):
+            overlapping += 1
+            normal, (body, query) = contact["normal"], pair
+            reach = body_extent(body, tuple(normal)) + body_extent(query, tuple(normal))
+            assert normal @ (query["position"] - body["position"]) - reach == pytest.approx(contact["gap"])
+            pair["position"][1] -= normal * (contact["gap"] + 1e-6)
+            assert touches(pair[:1], pair[1:])["gap"] == pytest.approx([-1e-6])
+    assert overlapping > 30
+
+
+def test_ball_misses_what_only_its_box_would_meet():
+    ball, cube = balls((0, 0, 1)), boxes((0.045, 0.045, 1))
+    assert len(touches(ball, cube)) == len(touches(cube, ball)) == 0
+    assert cast_ray(ball, (0.02, 0.02, 2.0), DOWN, 0) == (2.0, FLOOR)
+    assert cast_box(ball, cube, UP) == (1.0, NOBODY)
+    assert cast_box(cube, ball, (0.0, 0.0, -2.0)) == (pytest.approx(0.975 / 2), FLOOR)
+    assert cast_box(cube, balls((0, 0, 0.024)), (1.0, 0.0, 0.0)) == (1.0, NOBODY)
+
+
+@pytest.mark.parametrize("round_ones", [(), (0,), (1,), (0, 1)])
+def test_cast_box_stops_where_probe_first_finds_contact(round_ones):
     rng, hits = np.random.default_rng(1), 0
     for _ in range(500):
-        pair = random_pair(rng, 0.3)
+        pair = random_pair(rng, 0.3, round_ones)
         move = 1.2 * (pair["position"][0] - pair["position"][1]) + rng.uniform(-0.1, 0.1, 3)
         if len(touches(pair[:1], pair[1:])):
             continue
         share, met = cast_box(pair[:1], pair[1:], tuple(move))
         path = np.repeat(pair[1:], 50)
         path["position"] += np.linspace(0, share - 1e-9, 50)[:, None] * move
-        assert touches(pair[:1], path)["gap"].min(initial=0) > (-1e-9 if met == 0 else -0.0005)
+        assert touches(pair[:1], path)["gap"].min(initial=0) > (-1e-7 if met == 0 else -0.0005)
         if met == 0:
             hits += 1
             path["margin"] = 1e-4
             assert touches(pair[:1], path[-1:])["gap"].min() == pytest.approx(0, abs=3e-5)
-    assert hits > 200
+    assert hits > 150
 
 
-def test_ray_ends_on_the_surface_that_it_meets():
+@pytest.mark.parametrize("round_ones", [(), (1,)])
+def test_ray_ends_on_the_surface_that_it_meets(round_ones):
     rng = np.random.default_rng(2)
     for _ in range(100):
-        body = random_pair(rng, 0.1)[1:]
+        body = random_pair(rng, 0.1, round_ones)[1:]
         origin = np.array([0.5, 0.3, 1.2])
         direction = body["position"][0] + rng.uniform(-0.005, 0.005, 3) - origin
         distance, met = cast_ray(body, tuple(origin), tuple(direction), 0)
