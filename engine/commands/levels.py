@@ -23,6 +23,8 @@ def _facts(entry: Entry) -> dict[str, Any]:
         "file": str(entry.path),
         "arms": [arm.model for arm in file.arm],
         "goals": [goal.kind for goal in file.goal],
+        "can_fail": file.can_fail,
+        "blocks": file.slots - file.spare,
         "medals": msgspec.to_builtins(file.medals),
         "proof": entry.proof and str(entry.proof),
     }

@@ -67,14 +67,15 @@ def _report(arguments: Namespace, run: Run, refusal: str | None = None, programs
     answer(arguments, _result(run) | {"blocks": blocks, "refusal": refusal}, [_in_words(run)])
     if refusal:
         return complain(refusal, NO if run.won_at is None else DONE)
-    return DONE if run.won_at is not None or not run.level.goals else NO
+    return DONE if (not run.result.failure if run.result else not run.level.goals) else NO
 
 
 def _verified(path: Path) -> tuple[int, dict[str, Any], str | None]:
     try:
         verdict = verification.verify(read_replay(path))
     except InputError as error:
-        result = {"file": str(path), "ok": False, "won": False, "seconds": None, "hash": None, "problem": str(error)}
+        result: dict[str, Any] = {"file": str(path), "ok": False, "won": False, "failed": None, "score": None}
+        result |= {"seconds": None, "hash": None, "problem": str(error)}
         return complain(error, BAD_INPUT), result, None
     result = {"file": str(path), "ok": verdict.ok, **_result(verdict.run), "problem": verdict.problem}
     if verdict.ok:
@@ -83,8 +84,9 @@ def _verified(path: Path) -> tuple[int, dict[str, Any], str | None]:
 
 
 def _result(run: Run) -> dict[str, Any]:
-    won = run.won_at is not None
-    return {"won": won, "seconds": seconds(run.tick if run.won_at is None else run.won_at), "hash": run.hash()}
+    _, failed, score = run.result or (0, None, None)
+    outcome = {"won": run.won_at is not None, "failed": failed, "score": score}
+    return outcome | {"seconds": seconds(run.clock), "hash": run.hash()}
 
 
 def _in_words(run: Run) -> str:
@@ -92,8 +94,11 @@ def _in_words(run: Run) -> str:
     if run.won_at is not None:
         earned = medal(file.medals, run.won_at)
         outcome = f"won in {seconds(run.won_at):.2f} s{f', {earned}' if earned else ''}"
+    elif run.result and run.result.failure:
+        outcome = f"failed at {seconds(run.clock):.2f} s: {run.result.failure}"
     elif file.goal:
-        counts = (f"{g.kind} on {g.zone}: {done} of {g.count}" for g, done in zip(file.goal, progress, strict=True))
+        goals = zip(file.goal, run.level.goals, progress, strict=True)
+        counts = (f"{table.kind} on {table.zone}: {done} of {goal.count}" for table, goal, done in goals)
         outcome = f"not won after {seconds(run.tick):.2f} s ({'; '.join(counts)})"
     else:
         outcome = f"a sandbox, simulated for {seconds(run.tick):.2f} s"

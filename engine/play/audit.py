@@ -6,23 +6,23 @@ Passing proves nothing: a level is proven by a replay that wins it.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, islice, product
+from itertools import islice
 from typing import NamedTuple
 
-from ..maths.pose import apply, unapply
 from ..physics.tuning import MOST_MASS_RATIO
 from ..sim.clock import seconds, ticks
 from ..sim.command import new_command
+from ..words import counted
 from .clashes import arm_clashes, block_name, clashes
+from .demands import demands, in_all
 from .level import Level
 from .run import Run
-from .survey import Access, Survey, millimetres
+from .survey import Access, Finding, Survey, millimetres
 from .toy_checks import toy_findings
-from .zone import Zone
 
 MOST_SHOWN = 20
-_CORNERS = list(product((-1, 1), repeat=2))
-_IDLE_TICKS = ticks(10)  # for which a level is left alone, to see whether it wins itself
+_IDLE_TICKS = ticks(10)  # for which a level is left alone, to see whether it wins or fails by itself
+_TOO_SOON = ticks(0.25)  # for any move to avert a failure
 _IDLE_BLOCK_TICKS = 150_000  # or fewer in a crowd, to keep that to a second
 
 
@@ -35,9 +35,9 @@ def audit(level: Level) -> Findings:
     findings, survey = Findings(list(islice(clashes(level), MOST_SHOWN + 1)), []), Survey(level.stage)
     if not findings.problems:
         run = Run(level)
-        for words, sure in toy_findings(level, run.sim):
+        for words, sure in [*toy_findings(level, run.sim), *_left_alone(Run(level))]:
             (findings.problems if sure else findings.warnings).append(words)
-        findings.warnings.extend([*arm_clashes(run.sim), *_mass_ratio(run), *_wins_itself(run)])
+        findings.warnings.extend([*arm_clashes(run.sim), *_mass_ratio(run)])
     _audit_blocks(level, survey, findings)
     for number, goal in enumerate(level.goals, 1):
         for words, sure in goal.obstacles(level.zones[goal.zone], survey):
@@ -61,19 +61,23 @@ def _mass_ratio(run: Run) -> Iterator[str]:
         yield f"{heavy} is {ratio:,.0f} times as heavy as {light}; {limit}"
 
 
-def _wins_itself(run: Run) -> Iterator[str]:
-    level = run.level
-    if not level.goals or any(goal.needs_grabbing for goal in level.goals):
+def _left_alone(run: Run) -> Iterator[Finding]:
+    """Whether it is won or lost with no move made."""
+    level, stage = run.level, run.level.stage
+    if not level.file.can_fail and (not level.goals or any(goal.needs_grabbing for goal in level.goals)):
         return
-    idle = new_command(level.stage.rigs)
-    restless = any(solid.shuttle or any(solid.belt) for solid in level.stage.solids)
-    for _ in range(min(_IDLE_TICKS, _IDLE_BLOCK_TICKS // max(1, len(level.stage.every_block)))):
+    idle, restless = new_command(stage.rigs), any(solid.shuttle or any(solid.belt) for solid in stage.solids)
+    for _ in range(min(_IDLE_TICKS, _IDLE_BLOCK_TICKS // max(1, len(stage.every_block)))):
         run.step(idle)
-        if run.won_at is not None:
-            when = f"in {seconds(run.won_at):.2f} s" if run.won_at else "at the start"
-            yield f"the level is already won {when}, with no move made"
         if run.result or (run.settled and not restless):
-            return
+            break
+    if run.won_at is not None:
+        when = f"in {seconds(run.won_at):.2f} s" if run.won_at else "at the start"
+        yield Finding(f"the level is already won {when}, with no move made", False)
+    elif run.result:
+        urgent = restless or stage.dispensers or any(goal.destination(()).caught for goal in level.goals)
+        if (sure := run.clock <= _TOO_SOON) or not urgent:
+            yield Finding(f"with no move made, it fails at {seconds(run.clock):.2f} s: {run.result.failure}", sure)
 
 
 def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
@@ -93,6 +97,11 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
             have = f"the level has {there}" if count > there else f"only {at_hand} can be reached"
             wanted = f"{count} {f'{colour} ' if colour else ''}block{'s' * (count > 1)}"
             findings.problems.append(f"{who} cannot be met: that takes {wanted}, and {have}")
+    for number, goal in enumerate(level.goals, 1):
+        wanted_blocks, suited = goal.demands().total(), sum(map(goal.suits, blocks))
+        if suited < wanted_blocks and not short:
+            takes = counted(wanted_blocks, "block")
+            findings.problems.append(f"goal {number} cannot be met: that takes {takes}, and only {suited} can be used")
     for index, block in enumerate(blocks):
         if access[index] is not Access.IN_REACH and not block.hinge:
             needed = index in lost and short & {None, block.colour}
@@ -102,23 +111,9 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
 
 
 def _demands(level: Level) -> Iterator[tuple[str, str | None, int]]:
-    """Who needs how many blocks of which colour. Goals on one zone can share blocks; zones that lie apart cannot."""
-    by_zone: dict[int, Counter[str | None]] = {}
+    """Who needs how many blocks of which colour."""
     for number, goal in enumerate(level.goals, 1):
-        yield f"goal {number}", goal.colour, goal.count
-        by_zone[goal.zone] = by_zone.get(goal.zone, Counter()) | Counter({goal.colour: goal.count})
-    for needs in by_zone.values():
-        needs[None] = max(needs[None], needs.total() - needs[None])
-    apart = all(_apart(level.zones[a], level.zones[b]) for a, b in combinations(by_zone, 2))
-    together: Counter[str | None] = Counter()
-    for needs in by_zone.values():
-        together = together + needs if apart else together | needs
-    yield from (("the goals together", colour, count) for colour, count in together.items())
-
-
-def _apart(one: Zone, other: Zone) -> bool:
-    def beside(a: Zone, b: Zone) -> bool:
-        corners = [unapply(a.pose, apply(b.pose, (x * b.half[0], y * b.half[1], 0.0))) for x, y in _CORNERS]
-        return any(all(side * c[k] >= a.half[k] for c in corners) for k, side in product((0, 1), (-1, 1)))
-
-    return not (one.shuttle or other.shuttle) and (beside(one, other) or beside(other, one))
+        own = goal.demands()
+        yield from ((f"goal {number}", *demand) for demand in (in_all(own) if len(own) > 1 else own).items())
+    for stage in sorted({goal.stage for goal in level.goals}):
+        yield from (("the goals together", *demand) for demand in demands(level, stage).items())

@@ -19,7 +19,9 @@ _ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns"
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "LevelFile": {"brief": "", "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
-    | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []},
+    | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []}
+    | {"limits": {}, "forbid": []},
+    "LimitsTable": {"seconds": None, "grabs": None, "throws": None},
     "CameraTable": {"yaw": None, "pitch": None, "zoom": 1},
     "WorldTable": {"gravity": None, "bounce": None, "friction": None, "drag": None, "throw_share": None, "sleep": True},
     "ArmTable": {"at": None, "yaw": 0, "limits": {}, "start": None},
@@ -30,8 +32,10 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "FanTable": {"yaw": 0, "pitch": 0, "plate": None},
     "DispenserTable": {"count": None, "seed": None, "every": 2, "delay": 0, "yaw": 0, "velocity": _ZERO, "plate": None},
     "SolidTable": {"yaw": 0, "pitch": 0, "belt": 0, "launch": 0, "plate": None, **_SURFACE, **_MOVING},
-    "ZoneTable": {"wall": 0, "chute": False, "yaw": 0, **_MOVING},
-    "GoalTable": {"count": 1, "colour": None, "upright": False, "knocked": False},
+    "ZoneTable": {"wall": 0, "chute": False, "hoop": False, "keep_clear": False, "yaw": 0, **_MOVING},
+    "GoalTable": {"count": 1, "colour": None, "upright": False, "knocked": False, "stage": 1}
+    | {"order": None, "height": None, "shape": None, "parts": None},
+    "PartTable": {"size": None, "colour": None},
     "ArmFile": {"about": "", "look": None, "home": None, "start": None, "clearance": 0, "encoder_sign": 1}
     | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": []},
     "Joint": {"zero": 0, "limits": None, "width": None, "shift": _ZERO},

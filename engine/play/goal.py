@@ -1,74 +1,82 @@
 """What every kind of goal has in common. Each kind is one file in `goals/`, with a subclass of `Goal`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
-
-import numpy as np
+from typing import ClassVar, NamedTuple, Self
 
 from ..jit import helper
+from ..maths.pose import Pose
 from ..maths.rotation import Rotation
-from ..maths.vector import Array
+from ..maths.vector import Array, Vector
 from ..physics.bodies import Record
 from ..physics.boxes import Box
 from ..sim.snapshot import NO_BLOCK
-from ..sim.stage import Block
+from ..sim.stage import Block, Stage
+from .level_file import GoalTable
 from .survey import Access, Finding, Survey
 from .zone import Zone
 
-# Verdicts on a block. A kind numbers its own from OWN_VERDICTS up.
-COUNTS, MOVING, OUTSIDE, ABOVE, WRONG_COLOUR, NOT_UPRIGHT, OWN_VERDICTS = range(7)
+# Verdicts on a block. One that is SPOILT can never count. A kind numbers its own from OWN_VERDICTS up.
+COUNTS, MOVING, OUTSIDE, ABOVE, WRONG_COLOUR, NOT_UPRIGHT, NOT_OPEN, EARLY, SPOILT, OWN_VERDICTS = range(10)
 
 ANY_COLOUR = -1
+FLAT = 0.98  # the cosine of 11°
+SAME_SIZE = 0.1  # the share by which an edge may differ from the one that is wanted
 _UPRIGHT = 0.95  # the cosine of 18°
 
-# A goal and its zone, as the compiled rules read them.
-GOAL = np.dtype(
-    [
-        ("kind", "i8"),
-        ("count", "i8"),
-        ("colour", "i8"),
-        ("upright", "?"),
-        ("knocked", "?"),
-        ("spares", "?"),
-        ("pose", "f8", (4, 4)),  # of the zone's floor, at the start
-        ("half", "f8", 2),
-        ("wall", "f8"),
-        ("mat", "f8"),  # m: how high a solid may lie on that floor and be part of it
-        ("frame", "i8"),  # in which the zone is still: see `rest.py`
-    ],
-    align=True,
-)
 
-# How one block stands with one goal.
-STANDING = np.dtype(
-    [
-        ("verdict", "i8"),
-        ("let_go_outside", "f8"),  # m outside the zone, when it was last let go
-        ("rank", "i8"),  # the blocks that count are listed in this order
-        ("below", "i8"),  # for a kind's own use
-    ],
-    align=True,
-)
+class Part(NamedTuple):
+    """One block of a build, or of a stack in order, which has only colours."""
+
+    colour: str | None
+    at: Vector = (0.0, 0.0, 0.0)  # its centre, in the zone's frame
+    half: Vector = (0.0, 0.0, 0.0)  # along the zone's axes
+    on: int = 0  # a bit for each earlier part that it bears on
+
+
+class Site(NamedTuple):
+    """All that a compiled rule about several blocks can see. `rulebook.py` describes the records."""
+
+    pose: Pose  # of the zone's floor
+    bodies: Array
+    pairs: Array
+    slots: Array
+    histories: Array
+    standings: Array  # with this goal
+    parts: Array  # of this goal
+    block_size: float
 
 
 class Candidate(NamedTuple):
     """A block that is at rest in a goal's zone, or that might be."""
 
     box: Box
+    ball: bool
     footing: float  # the height of the lowest point of the block, or of those that it bears on
     was_held: bool
     let_go_outside: float  # m
     touched: bool  # by an arm, since it was let go
+    caught: bool  # it was first grabbed in the air, before it had touched the floor
 
 
 class Destination(NamedTuple):
-    """Where in its zone the next block should go."""
+    """Which block a goal wants next, and where in its zone."""
 
     thrown: bool = False  # it has to be thrown
     placed: bool = False  # it has to be set down
     on: int = NO_BLOCK  # on this block, and otherwise anywhere free
     layers: int = 1  # of blocks that will stand there in the end
+    colour: str | None = None
+    half: Vector | None = None  # its size, along the zone's axes
+    at: Vector | None = None  # exactly where its centre goes, in the zone's frame
+    away: bool = False  # it has to leave the zone instead
+    caught: bool = False  # it has to be grabbed in flight
+
+    def takes(self, block: Block) -> bool:
+        """Whether a block that suits the goal can be the next."""
+        edges = zip(sorted(self.half or block.box.half), sorted(block.box.half), strict=True)
+        return self.colour in (None, block.colour) and all(abs(own - edge) <= SAME_SIZE * edge for edge, own in edges)
 
 
 @helper
@@ -76,12 +84,26 @@ def stands_upright(axes: Rotation) -> bool:
     return axes[2][2] > _UPRIGHT
 
 
+@helper
+def lies_flat(block: Candidate) -> bool:
+    x, y, z = block.box[0]
+    return not block.ball and max(abs(x[2]), abs(y[2]), abs(z[2])) >= FLAT
+
+
+@helper
+def count_of(standings: Array, verdict: int) -> int:
+    total = 0
+    for standing in standings:
+        total += standing["verdict"] == verdict
+    return total
+
+
 @dataclass(frozen=True)
 class Goal:
     """The defaults are those of a goal that any block in its zone meets."""
 
-    kind: ClassVar[str]  # the name of its file
     verb: ClassVar[str]
+    explanation: ClassVar[str] = ""  # for a player who has not met this kind before
     spares: ClassVar[bool] = True  # with more blocks than it needs, it can lose any one of them
     objections: ClassVar[dict[int, str]] = {}  # words for its own verdicts; {zone} is filled in
 
@@ -89,7 +111,21 @@ class Goal:
     count: int
     colour: str | None
     upright: bool
-    knocked: bool
+    knocked: bool  # it can be met by throwing one block at others
+    stage: int = 1
+    parts: tuple[Part, ...] = ()
+    height: float = 0.0  # m
+    targets: tuple[int, ...] = ()  # the numbers of the only blocks that can count, for a kind that has such
+
+    @classmethod
+    def of(cls, table: GoalTable, index: int, zone: Zone, stage: Stage) -> Self:
+        """`index` is the zone's, among the level's."""
+        return cls(index, table.count or 1, table.colour, table.upright, table.knocked, table.stage)
+
+    @property
+    def kind(self) -> str:
+        """The name of its file."""
+        return type(self).__module__.rpartition(".")[2]
 
     @staticmethod
     @helper
@@ -99,16 +135,25 @@ class Goal:
 
     @staticmethod
     @helper
-    def select(goal: Record, floor: float, bodies: Array, pairs: Array, standings: Array) -> None:
-        """Compiled: for a rule about several blocks together, change the verdicts that `judge` has given."""
+    def select(goal: Record, site: Site) -> int:
+        """Compiled: the goal's progress. A rule about several blocks first changes the verdicts that `judge` gave."""
+        return count_of(site.standings, COUNTS)
 
     def judge_support(self, counted: Sequence[int], on: int) -> int:
         """What `select` would say of one more block, set on the block `on` or on NO_BLOCK."""
         return COUNTS
 
-    def destination(self, counted: Sequence[int]) -> Destination:
-        """`counted` are the blocks that count so far."""
+    def admits(self, block: Block, pose: Pose, places: Sequence[Vector], block_size: float) -> bool:
+        """Whether `select` would keep one more block at a pose in the zone's frame, given what bears it."""
+        return True
+
+    def destination(self, counted: Sequence[int], places: Sequence[Vector] = ()) -> Destination:
+        """`counted` are the blocks that count so far, and `places` their centres in the zone's frame."""
         return Destination(placed=self.upright)
+
+    def demands(self) -> Counter[str | None]:
+        """The fewest blocks that it takes, by their colour; under None, of any colour."""
+        return Counter(part.colour for part in self.parts) or Counter({self.colour: self.count})
 
     def throwing_line(self, width: float) -> float:
         """How far outside the zone a block this wide must be let go, in metres."""
@@ -131,20 +176,23 @@ class Goal:
         return self.suits(block) and not self.needs_grabbing and (knockable or survey.starts_in(zone, block))
 
     def suits(self, block: Block) -> bool:
-        return self.colour in (None, block.colour)
+        """Whether a block could count at some point."""
+        return self.colour in (None, block.colour) and (block.grabbable or not self.needs_grabbing)
 
     def words(self, zone: Zone) -> str:
         """What it asks for, such as "Put red in the bin"."""
-        place = ("into" if self.destination(()).thrown else "in") if zone.wall else "on"
+        place = "into" if zone.preposition == "in" and self.destination(()).thrown else zone.preposition
         verb = "Knock" if self.knocked else self.verb
         return " ".join(filter(None, (verb, self.colour, "upright" * self.upright, place, zone.words)))
 
     def objection(self, verdict: int, zone: Zone) -> str:
         """Why a block with this verdict does not count; empty if there is nothing to say."""
-        place = "in" if zone.wall else "on"
+        place = zone.preposition
         words = {
             ABOVE: f"It is above {{zone}}, not {place} it.",
             WRONG_COLOUR: f"Only {self.colour} blocks count {place} {{zone}}.",
             NOT_UPRIGHT: "It counts only with its white lid on top.",
+            NOT_OPEN: "That comes later. Finish this stage first.",
+            EARLY: "It got there before its stage began, so it has to arrive again.",
         }
         return (words | self.objections).get(verdict, "").format(zone=zone.words)

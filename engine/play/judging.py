@@ -1,82 +1,48 @@
 """The referee's work for one tick, compiled: following each block, and giving every goal's verdict on it."""
 
 from math import inf
-from typing import NamedTuple
-
-import numpy as np
 
 from ..jit import by_address, helper, kernel
-from ..maths.pose import Pose, load_pose
-from ..maths.vector import DOWN, ZERO, Array, Vector, add, load, scale
-from ..physics.bodies import Record, copied
+from ..maths.pose import Pose
+from ..maths.vector import DOWN, Array, Vector
+from ..physics.bodies import BOX, Record
 from ..physics.boxes import box_of
 from ..physics.probe import cast_ray
 from ..sim.clock import NEVER, ticks
-from .goal import ABOVE, ANY_COLOUR, COUNTS, MOVING, NOT_UPRIGHT, OUTSIDE, WRONG_COLOUR, Candidate, stands_upright
+from .goal import (
+    ABOVE,
+    ANY_COLOUR,
+    COUNTS,
+    EARLY,
+    MOVING,
+    NOT_OPEN,
+    NOT_UPRIGHT,
+    OUTSIDE,
+    WRONG_COLOUR,
+    Candidate,
+    Site,
+    stands_upright,
+)
 from .goals import judge, select
 from .rest import STILL_TICKS, find_footings, follow_anchor
-from .zone import beyond_edge
+from .rulebook import Rules, Tally, frame_origin, zone_pose
+from .zone import beyond_edge, is_over
 
 _cast_ray = by_address(cast_ray)
 
-FRAME = np.dtype([("shuttle", "i8"), ("travel", "f8", 3)], align=True)  # see `rest.py`
-
-HISTORY = np.dtype(
-    [
-        ("let_go", "i8"),  # the tick at which it last was, or NEVER
-        ("still", "?"),  # in any frame
-        ("counts", "?"),  # towards any goal
-        ("stopped", "?"),  # it became still on this tick
-        ("scored", "?"),  # it began to count on this tick
-    ],
-    align=True,
-)
-
 _PARTING = ticks(0.1)  # a gripper may brush a block for this long as it lets go
 _RIM = 0.95  # of a wall's height: a block that comes no lower than this is lying on top
-
-
-class Rules(NamedTuple):
-    goals: Array  # GOAL
-    frames: Array  # FRAME
-    first_solid: int  # among the bodies, after the blocks
-    stop_solid: int
-    block_size: float
-
-
-class Tally(NamedTuple):
-    anchors: Array  # ANCHOR (frames, blocks)
-    histories: Array  # HISTORY (blocks,)
-    standings: Array  # STANDING (goals, blocks)
-    footings: Array  # (blocks,): see `find_footings`
-    progress: Array  # (goals,): how many blocks count, up to the number wanted
-    splits: Array  # for each block that the goals want, the tick at which progress first came that far, or NEVER
-
-
-def copy_tally(tally: Tally) -> Tally:
-    anchors, histories, standings, footings, progress, splits = tally
-    return Tally(copied(anchors), copied(histories), copied(standings), footings.copy(), progress.copy(), splits.copy())
-
-
-@helper
-def _origin(rules: Rules, frame: int, shuttles: Array) -> Vector:
-    row = rules.frames[frame]
-    return scale(load(row["travel"]), shuttles[row["shuttle"]]["share"]) if frame else ZERO
-
-
-@helper
-def _zone_pose(rules: Rules, goal: Record, shuttles: Array) -> Pose:
-    axes, centre = load_pose(goal["pose"])
-    return axes, add(centre, _origin(rules, goal["frame"], shuttles))
 
 
 @helper
 def note_release(rules: Rules, tally: Tally, shuttles: Array, block: int, at: Vector, tick: int) -> None:
     tally.histories[block]["let_go"] = tick
     for index in range(len(rules.goals)):
-        goal = rules.goals[index]
+        goal, standing = rules.goals[index], tally.standings[index, block]
         half = goal["half"][0], goal["half"][1]
-        tally.standings[index, block]["let_go_outside"] = beyond_edge(half, _zone_pose(rules, goal, shuttles), at)
+        standing["let_go_outside"], standing["early"] = beyond_edge(half, zone_pose(rules, goal, shuttles), at), False
+        if standing["verdict"] != COUNTS:
+            standing["verdict"] = MOVING
 
 
 @helper
@@ -87,7 +53,7 @@ def follow_blocks(rules: Rules, tally: Tally, bodies: Array, shuttles: Array, sl
         history, still = tally.histories[block], False
         for frame in range(len(rules.frames)):
             anchor = tally.anchors[frame, block]
-            changed |= follow_anchor(bodies[block], anchor, _origin(rules, frame, shuttles), rules.block_size)
+            changed |= follow_anchor(bodies[block], anchor, frame_origin(rules, frame, shuttles), rules.block_size)
             still |= anchor["ticks"] >= STILL_TICKS
         history["stopped"], history["still"], history["scored"] = still and not history["still"], still, False
         changed |= history["counts"] and slots[block]["touched"] >= tick - 1
@@ -105,22 +71,24 @@ def give_verdicts(rules: Rules, tally: Tally, bodies: Array, pairs: Array, shutt
             for frame in range(len(rules.frames)):
                 tally.anchors[frame, block]["ticks"] = 0
 
-    solids = bodies[rules.first_solid : rules.stop_solid]
+    solids, stage = bodies[rules.first_solid : rules.stop_solid], tally.status[0]["stage"]
     for index in range(len(rules.goals)):
         goal, standings = rules.goals[index], tally.standings[index]
-        pose, counted = _zone_pose(rules, goal, shuttles), 0
+        pose = zone_pose(rules, goal, shuttles)
         for block in range(len(standings)):
-            standing, history = standings[block], tally.histories[block]
+            standing = standings[block]
+            if goal["through"] and goal["stage"] >= stage:  # `passing.py` gives these their verdicts
+                continue
             standing["verdict"], standing["rank"] = MOVING, 0
-            if tally.anchors[goal["frame"], block]["ticks"] >= STILL_TICKS:
-                held, since = history["let_go"] != NEVER, slots[block]["touched"] > history["let_go"] + _PARTING
-                box, footing = box_of(bodies[block]), tally.footings[block]
-                candidate = Candidate(box, footing, held, standing["let_go_outside"], since)
-                standing["verdict"] = verdict(goal, pose, solids, slots[block]["colour"], candidate)
-        select(goal, pose[1][2], bodies, pairs, standings)
-        for standing in standings:
-            counted += standing["verdict"] == COUNTS
-        tally.progress[index] = min(counted, goal["count"])
+            if goal["stage"] >= stage and tally.anchors[goal["frame"], block]["ticks"] >= STILL_TICKS:
+                seen = candidate(tally, index, block, bodies[block], slots[block])
+                standing["verdict"] = verdict(goal, pose, solids, slots[block]["colour"], seen)
+            if standing["verdict"] == COUNTS and (goal["stage"] > stage or standing["early"]):
+                standing["verdict"] = EARLY if standing["early"] else NOT_OPEN
+        if goal["stage"] == stage:
+            parts = rules.parts[goal["parts"][0] : goal["parts"][1]]
+            site = Site(pose, bodies, pairs, slots, tally.histories, standings, parts, rules.block_size)
+            tally.progress[index] = min(select(goal, site), goal["count"])
 
     for block in range(len(tally.histories)):
         history, counts = tally.histories[block], False
@@ -130,17 +98,57 @@ def give_verdicts(rules: Rules, tally: Tally, bodies: Array, pairs: Array, shutt
 
 
 @helper
+def open_next_stage(rules: Rules, tally: Tally, tick: int) -> None:
+    """If the open stage is met, it stays met. What was put in place ahead of the next one will not count."""
+    status, following = tally.status[0], 0
+    for index in range(len(rules.goals)):
+        goal = rules.goals[index]
+        if goal["stage"] == status["stage"] and tally.progress[index] < goal["count"]:
+            return
+        if goal["stage"] > status["stage"] and (not following or goal["stage"] < following):
+            following = goal["stage"]
+    if not following:
+        return
+    status["stage"], status["again"] = following, True
+    for block in range(len(tally.histories)):
+        history = tally.histories[block]
+        for index in range(len(rules.goals)):
+            tally.standings[index, block]["early"] = (
+                not history["counts"] and NEVER < history["let_go"] < tick - STILL_TICKS
+            )
+
+
+@helper
+def candidate(tally: Tally, goal: int, block: int, body: Record, slot: Record) -> Candidate:
+    history, outside = tally.histories[block], tally.standings[goal, block]["let_go_outside"]
+    held, touched = history["let_go"] != NEVER, slot["touched"] > history["let_go"] + _PARTING
+    caught = history["grabbed"] and not history["missed"]
+    return Candidate(box_of(body), body["shape"] != BOX, tally.footings[block], held, outside, touched, caught)
+
+
+@helper
 def verdict(goal: Record, pose: Pose, solids: Array, colour: int, block: Candidate) -> int:
     """On one block at rest, for a goal whose zone is at `pose`."""
-    axes, centre, _ = block.box
-    height = centre[2] - pose[1][2]
-    if height <= 0.0 or beyond_edge((goal["half"][0], goal["half"][1]), pose, centre) > 0.0:
+    centre = block.box[1]
+    if not is_over((goal["half"][0], goal["half"][1]), pose, centre):
         return OUTSIDE
     perched = block.footing - pose[1][2] > max(goal["mat"], _RIM * goal["wall"])  # across the rim, or across piers
-    if perched or _cast_ray(solids, centre, DOWN, 0)[0] < height - goal["mat"]:  # or on a shelf
+    if perched or is_shelved(solids, centre, pose[1][2] + goal["mat"]):
         return ABOVE
+    return verdict_within(goal, colour, block)
+
+
+@helper
+def verdict_within(goal: Record, colour: int, block: Candidate) -> int:
+    """On a block that is in the goal's zone."""
     if goal["colour"] != ANY_COLOUR and goal["colour"] != colour:
         return WRONG_COLOUR
-    if goal["upright"] and not stands_upright(axes):
+    if goal["upright"] and not stands_upright(block.box[0]):
         return NOT_UPRIGHT
     return int(judge(goal, block))
+
+
+@helper
+def is_shelved(solids: Array, point: Vector, height: float) -> bool:
+    """Whether a solid is under a point, and above a height."""
+    return _cast_ray(solids, point, DOWN, 0)[0] < point[2] - height

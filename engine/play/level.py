@@ -48,6 +48,11 @@ class Level:
         """The name, brief, medals, camera and so on, as the author wrote them."""
         return self.source.file
 
+    def open_stage(self, progress: tuple[int, ...]) -> int:
+        """The first stage of its goals that a snapshot's `progress` does not meet, or else the last."""
+        unmet = (goal.stage for goal, done in zip(self.goals, progress, strict=False) if done < goal.count)
+        return min(unmet, default=max((goal.stage for goal in self.goals), default=1))
+
 
 def load_level(path: Path) -> Level:
     return build_level(read_level(path), str(path))
@@ -78,11 +83,10 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
 
     shuttles: list[Shuttle] = []
     solids = [_solid(table, shuttles, plate(table)) for table in file.solid]
-    zones = [_zone(table, shuttles) for table in file.zone]
+    thickness = 0.16 * defaults.block / 1000  # of a zone's walls
+    zones = [_zone(table, shuttles, thickness) for table in file.zone]
     for index, zone in enumerate(zones):
-        solids += _bin(zone, index, thickness=0.16 * defaults.block / 1000)
-    names = [fold(zone.name) for zone in zones]
-    goals = [KINDS[g.kind](names.index(fold(g.zone)), g.count, g.colour, g.upright, g.knocked) for g in file.goal]
+        solids += _bin(zone, index, thickness)
     stage = Stage(
         tuple(rigs),
         blocks,
@@ -96,6 +100,9 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
         tuple(Dispenser(tuple(islice(coming, t.total)), t.every, t.delay, plate(t)) for t in file.dispenser),
         tuple(Patch(z.name, z.pose, z.half, z.shuttle) for z, t in zip(zones, file.zone, strict=True) if t.chute),
     )
+    names = [fold(zone.name) for zone in zones]
+    places = [names.index(fold(table.zone)) for table in file.goal]
+    goals = [KINDS[g.kind].of(g, place, zones[place], stage) for g, place in zip(file.goal, places, strict=True)]
     return Level(source, stage, tuple(zones), tuple(goals))
 
 
@@ -168,8 +175,9 @@ def _rectangle(table: ZoneTable | PlateTable) -> tuple[Pose, tuple[float, float]
     return (about_z(radians(table.yaw)), metres(table.at)), (table.size[0] / 2000, table.size[1] / 2000)
 
 
-def _zone(table: ZoneTable, shuttles: list[Shuttle]) -> Zone:
-    return Zone(table.name, *_rectangle(table), table.wall / 1000, _shuttle(table, shuttles))
+def _zone(table: ZoneTable, shuttles: list[Shuttle], thickness: float) -> Zone:
+    wall, shuttle = table.wall / 1000 or thickness * table.hoop, _shuttle(table, shuttles)
+    return Zone(table.name, *_rectangle(table), wall, shuttle, table.hoop, table.chute, table.keep_clear)
 
 
 def _bin(zone: Zone, index: int, thickness: float) -> list[Solid]:
@@ -179,7 +187,7 @@ def _bin(zone: Zone, index: int, thickness: float) -> list[Solid]:
     if zone.wall:
         for side in (-1.0, 1.0):
             parts += [((side * (x + t), 0.0, z), (t, y + 2 * t, z)), ((0.0, side * (y + t), z), (x, t, z))]
-    if zone.pose[1][2] > 0.0 and (zone.shuttle or zone.wall):
+    if zone.pose[1][2] > 0.0 and (zone.shuttle or zone.wall) and not zone.hoop:
         rim = 2 * t if zone.wall else 0.0
         parts.append(((0.0, 0.0, -t), (x + rim, y + rim, t)))
     return [Solid(Box((zone.pose[0], apply(zone.pose, at)), half), ZERO, zone.shuttle, index) for at, half in parts]

@@ -5,6 +5,7 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from ..arms.arm_file import ArmFile, Band, Drag, Friction, Gravity, Name, Number, Positive, Share, Triple, read_arm
 from ..errors import InputError
@@ -18,6 +19,7 @@ Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Speed = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Swing = Annotated[float, Meta(ge=-175, le=175)]
+Forbidden = Literal["larger-on-smaller", "carrying-two"]
 Period = Annotated[float, Meta(ge=0.5, le=3600)]
 
 # Each file in goals/ is a kind. They are only listed here, since importing them would bring in numba.
@@ -27,7 +29,14 @@ if TYPE_CHECKING:
 else:
     GoalKind = Literal[GOAL_KINDS]
 
+_DELIVERIES = "pick", "toss", "catch"  # the kinds that a block can meet by passing through a zone
+_SPOILABLE = "catch", "topple"  # the kinds for which a block can come to be of no use for good
+_COUNTED_BY_LAYOUT = "build", "clear", "topple"
+_OWN_FIELDS = {"knocked": "toss", "order": "stack", "height": "stack", "shape": "build", "parts": "build"}
+SHAPE_COUNTS = {"pyramid": (6, 3, 10, 15, 21), "arch": (5, 3, 7, 9, 11), "bridge": (5, 7, 9, 11)}  # the usual one first
+
 MOST_BLOCKS = MOST_SOLIDS = 2000
+MOST_PARTS = 60  # of a build, or of a stack in order: the referee keeps a bit for each
 MOST_TOYS = 32  # of each of plates, fans and dispensers
 
 
@@ -39,6 +48,12 @@ class Medals(Table):
     def __post_init__(self) -> None:
         if not self.gold <= self.silver <= self.bronze:
             raise ValueError("the times must not fall from gold to silver to bronze")
+
+
+class LimitsTable(Table):
+    seconds: Seconds | None = None
+    grabs: Annotated[int, Meta(ge=0, le=100_000)] | None = None
+    throws: Annotated[int, Meta(ge=0, le=100_000)] | None = None
 
 
 class WorldTable(Table):
@@ -171,19 +186,52 @@ class ZoneTable(Table):
     travel: Triple | None = None
     period: Period = 6
     chute: bool = False  # it takes away each block that comes down in it
+    hoop: bool = False  # it has a rim and no floor
+    keep_clear: bool = False
+
+    def __post_init__(self) -> None:
+        if self.chute + self.hoop + self.keep_clear > 1:
+            raise ValueError("give only one of `chute`, `hoop` and `keep_clear`")
+
+
+class PartTable(Table):
+    """One block of a build."""
+
+    at: Triple  # its centre, in the zone's frame
+    size: Size | None = None  # None: the first arm's block
+    colour: Colour | None = None
 
 
 class GoalTable(Table):
     kind: GoalKind
     zone: Name
-    count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] = 1
+    count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] | None = None  # None: what the rest of it implies, or else 1
     colour: Colour | None = None
     upright: bool = False  # only blocks whose own z axis points up count
     knocked: bool = False  # a toss that also counts blocks which no arm has held
+    stage: Annotated[int, Meta(ge=1, le=200)] = 1
+    order: Annotated[list[Colour], Meta(min_length=1, max_length=MOST_PARTS)] | None = None  # from the floor up
+    height: Positive | None = None
+    shape: Literal["pyramid", "arch", "bridge"] | None = None
+    parts: Annotated[list[PartTable], Meta(min_length=1, max_length=MOST_PARTS)] | None = None
 
     def __post_init__(self) -> None:
-        if self.knocked and self.kind != "toss":
-            raise ValueError('knocked: goes only with kind = "toss"')
+        for field, kind in _OWN_FIELDS.items():
+            if getattr(self, field) and self.kind != kind:
+                raise ValueError(f'{field}: goes only with kind = "{kind}"')
+        for one, other in (("order", "colour"), ("order", "height"), ("height", "count"), ("shape", "parts")):
+            if getattr(self, one) and getattr(self, other):
+                raise ValueError(f"give only one of `{one}` and `{other}`")
+        if self.kind == "build" and not (self.shape or self.parts):
+            raise ValueError(f"missing the field `shape`; the choices are: {', '.join(SHAPE_COUNTS)}; or give `parts`")
+        if self.upright and self.kind in ("clear", "topple"):
+            raise ValueError(f'upright: does not go with kind = "{self.kind}"')
+        listed = len(self.order or self.parts or ())
+        if counts := sorted(SHAPE_COUNTS[self.shape]) if self.shape else [listed] if listed else []:
+            if self.count and self.count not in counts:
+                raise ValueError(f"count: {self.count} does not fit; the choices are: {', '.join(map(str, counts))}")
+        elif not (self.count or self.height or self.kind in _COUNTED_BY_LAYOUT):
+            force_setattr(self, "count", 1)
 
 
 class LevelFile(Table, kw_only=True):
@@ -204,6 +252,21 @@ class LevelFile(Table, kw_only=True):
     dispenser: Annotated[list[DispenserTable], Meta(max_length=MOST_TOYS)] = []
     zone: Annotated[list[ZoneTable], Meta(max_length=200)] = []
     goal: Annotated[list[GoalTable], Meta(max_length=200)] = []
+    limits: LimitsTable = LimitsTable()
+    forbid: Annotated[list[Forbidden], Meta(max_length=2)] = []
+
+    @property
+    def can_fail(self) -> bool:
+        """Whether any of its rules can end a run with a failure."""
+        blocks = [*self.block, *(item for dispenser in self.dispenser for item in dispenser.blocks)]
+        losable = any(not block.returns for block in blocks) or any(zone.chute for zone in self.zone)
+        return (
+            self.limits != LimitsTable()
+            or bool(self.forbid)
+            or any(block.fragile for block in blocks)
+            or any(zone.keep_clear for zone in self.zone)
+            or any(losable or goal.kind in _SPOILABLE for goal in self.goal)
+        )
 
     @property
     def slots(self) -> int:
@@ -235,6 +298,13 @@ class LevelFile(Table, kw_only=True):
             if fold(goal.zone) not in names:
                 choices = (zone.name for zone in self.zone)
                 raise ValueError(f"goal {number}: zone: {unknown('zone', goal.zone, choices)}")
+            zone = self.zone[names.index(fold(goal.zone))]
+            if zone.keep_clear:
+                raise ValueError(f"goal {number}: zone: {zone.name!r} is to be kept clear, so it can have no goal")
+            if (zone.hoop or zone.chute) and goal.kind not in _DELIVERIES:
+                raise ValueError(
+                    f"goal {number}: kind: for a hoop or a chute, the choices are: {', '.join(_DELIVERIES)}"
+                )
 
 
 class LevelSource(NamedTuple):

@@ -8,8 +8,10 @@ from math import inf
 import numpy as np
 
 from ..jit import helper
+from ..maths.pose import load_pose
+from ..maths.rotation import rotate, unrotate
 from ..maths.vector import UP, Array, Vector, length, load, store, sub
-from ..physics.bodies import FIXED, FLOOR, LOOSE, NOBODY, Record
+from ..physics.bodies import BOX, FIXED, FLOOR, LOOSE, NOBODY, Record
 from ..physics.boxes import Box, box_of, extent
 from ..sim.clock import ticks
 
@@ -20,7 +22,8 @@ ANCHOR = np.dtype([("position", "f8", 3), ("orientation", "f8", 4), ("ticks", "i
 
 _DRIFT = 0.03  # blocks: a tall tower may sway this far and still be standing
 _TURN = 0.9999  # the cosine of half the angle that a still block may turn through: 1.6°
-_BEARS = 0.02  # the least upward part of a contact's normal that holds a block up: a wedge's, but not a wall's
+_TOPPLED = 0.707  # the cosine of 45°
+BEARS = 0.02  # the least upward part of a contact's normal that holds a block up: a wedge's, but not a wall's
 
 
 @helper
@@ -30,7 +33,7 @@ def follow_anchor(block: Record, anchor: Record, origin: Vector, block_size: flo
     for i in range(4):
         agreement += block["orientation"][i] * anchor["orientation"][i]
     near = length(sub(position, load(anchor["position"]))) < _DRIFT * block_size
-    if block["kind"] == LOOSE and near and abs(agreement) > _TURN:
+    if block["kind"] == LOOSE and near and (abs(agreement) > _TURN or block["shape"] != BOX):  # a ball may spin
         anchor["ticks"] += 1
         return bool(anchor["ticks"] == STILL_TICKS)
     was_still, anchor["ticks"] = anchor["ticks"] >= STILL_TICKS, 0
@@ -53,15 +56,15 @@ def bearing(pair: Record, least: float) -> tuple[int, int]:
 def find_footings(bodies: Array, pairs: Array, footings: Array) -> None:
     """For each block, the height of the lowest point of it and of all that it bears on; infinite if nothing bears it.
 
-    An arm bears nothing: a block that lies on one has not arrived.
+    An arm bears nothing: a block that lies on one has not arrived. A hinge bears its block.
     """
     for block in range(len(footings)):
-        footings[block] = inf
+        footings[block] = bottom(box_of(bodies[block])) if bodies[block]["hinged"] else inf
     spreading = True
     while spreading:
         spreading = False
         for pair in pairs:
-            upper, lower = bearing(pair, _BEARS)
+            upper, lower = bearing(pair, BEARS)
             if (
                 upper == NOBODY and pair["count"] and pair["normal_impulse"][0] > 0.0
             ):  # friction may hold it against a wall
@@ -76,6 +79,12 @@ def find_footings(bodies: Array, pairs: Array, footings: Array) -> None:
                 continue
             if footing < footings[upper]:
                 footings[upper], spreading = footing, True
+
+
+@helper
+def has_toppled(body: Record, slot: Record) -> bool:
+    """Whether a block has tipped over since its start. A ball never has."""
+    return body["shape"] == BOX and rotate(box_of(body)[0], unrotate(load_pose(slot["start"])[0], UP))[2] < _TOPPLED
 
 
 @helper

@@ -12,10 +12,10 @@ from ..sim.simulation import Simulation
 from ..sim.snapshot import Snapshot
 from .changes import Change, Spawn
 from .command_log import CommandLog
-from .judging import copy_tally
 from .level import Level, build_block
-from .referee import Referee, new_rules, new_tally
+from .referee import Referee
 from .result import Result
+from .rulebook import copy_tally, new_rules, new_tally
 from .tick import RunData, RunModel, tick
 
 
@@ -23,7 +23,7 @@ class Run:
     def __init__(self, level: Level) -> None:
         self.level, self.sim = level, Simulation(level.stage)
         self.model = RunModel(self.sim.model, new_rules(level, self.sim.model))
-        self.data = RunData(self.sim.data, new_tally(self.model.rules, self.sim.blocks))
+        self.data = RunData(self.sim.data, new_tally(level, self.model.rules, self.sim.blocks))
         self.referee = Referee(level, self.sim, self.model.rules, self.data.tally)
         self.result: Result | None = None
         self.refresh()
@@ -72,7 +72,11 @@ class Run:
     @property
     def settled(self) -> bool:
         """Whether every block that is not held has been still for half a second, and no more are on their way."""
-        return bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all()) and not self.sim.dispensing
+        return (
+            bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all())
+            and not self.data.tally.status[0]["again"]
+            and not self.sim.dispensing
+        )
 
     def step(self, command: Command) -> Snapshot:
         self._command[...] = command
@@ -82,10 +86,10 @@ class Run:
 
     def refresh(self) -> Snapshot:
         """Catch up with `data`, after one tick or after a batch of them. The log misses a batch's commands."""
+        before = self.sim.tick
         self.snapshot = self.sim.refresh(self.referee.progress)
-        splits = self.data.tally.splits
-        if not self.result and len(splits) and splits.item(-1) != NEVER:
-            self.result = Result(splits.item(-1))
+        if not self.result and (self.snapshot.events or self.tick != before + 1):  # every result is an event
+            self.result = self.referee.result
         return self.snapshot
 
     def apply(self, change: Change) -> None:

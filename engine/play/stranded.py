@@ -10,28 +10,48 @@ from ..sim.data import Data, arm_arrays
 from ..sim.model import Model
 from ..sim.pool import send_back
 from ..sim.reach import reaches
-from .goal import ANY_COLOUR, COUNTS, MOVING
-from .judging import Tally
+from .goal import ANY_COLOUR, COUNTS, MOVING, count_of
+from .rulebook import Rules, Tally
+from .zone import MAT
 
 _STRAYED = 0.5  # blocks from its start: nearer than this, sending a block back would not help
 
 
 @helper
-def return_if_stranded(model: Model, data: Data, goals: Array, tally: Tally, block: int) -> None:
-    """For a block that has just come to rest."""
-    slot, at = data.slots[block], load(data.world.bodies[block]["position"])
-    strayed = length(flat(sub(at, load_pose(slot["start"])[1]))) > _STRAYED * model.block_size
-    if not strayed or not _is_needed_elsewhere(goals, tally.standings, tally.progress, block, slot["colour"]):
+def review_stopped(model: Model, data: Data, rules: Rules, tally: Tally, block: int) -> None:
+    """For a block that has just come to rest. In a level that can fail, this also notes whether it is lost."""
+    slot, history, body, limits = data.slots[block], tally.histories[block], data.world.bodies[block], rules.limits[0]
+    strayed = length(flat(sub(load(body["position"]), load_pose(slot["start"])[1]))) > _STRAYED * model.block_size
+    returns = strayed and slot["returns"] and _is_needed_elsewhere(rules.goals, tally, block, slot["colour"])
+    if not returns and not limits["watched"]:
         return
+    history["far"] = not _in_reach(model, data, body, strayed)
+    may_be_brought = limits["machinery"] and tally.footings[block] > MAT * model.block_size
+    history["lost"] = history["far"] and strayed and not (slot["returns"] or may_be_brought or body["hinged"])
+    if returns and history["far"]:
+        send_back(data, block, model.block_size)
+        history["let_go"], history["far"] = NEVER, False
+        tally.status[0]["again"] = True
+        for index in range(len(rules.goals)):
+            standing = tally.standings[index, block]
+            if not (rules.goals[index]["through"] and standing["verdict"] == COUNTS):
+                standing["verdict"], standing["early"] = MOVING, False
+
+
+@helper
+def _in_reach(model: Model, data: Data, body: Record, strayed: bool) -> bool:
+    """Where a block started, it may be meant to be gripped from the side, so there only its distance matters."""
+    at = load(body["position"])
     for index in range(len(model.arms)):
         arm = arm_arrays(model, data, index)
-        end = _nearest_end(data.world.bodies[block], load_pose(arm.hull.base)[1], arm.hull.block_size)
-        if reaches(arm, at) or (length(sub(end, at)) > 0.0 and reaches(arm, end)):
-            return
-    send_back(data, block, model.block_size)
-    tally.histories[block]["let_go"] = NEVER
-    for index in range(len(goals)):
-        tally.standings[index, block]["verdict"] = MOVING
+        base, size = load_pose(arm.hull.base)[1], arm.hull.block_size
+        end = _nearest_end(body, base, size)
+        if not strayed:
+            if length(flat(sub(end, base))) < arm.hull.reach + size:
+                return True
+        elif reaches(arm, at) or (length(sub(end, at)) > 0.0 and reaches(arm, end)):
+            return True
+    return False
 
 
 @helper
@@ -44,16 +64,15 @@ def _nearest_end(body: Record, base: Vector, block_size: float) -> Vector:
 
 
 @helper
-def _is_needed_elsewhere(goals: Array, standings: Array, progress: Array, block: int, colour: int) -> bool:
+def _is_needed_elsewhere(goals: Array, tally: Tally, block: int, colour: int) -> bool:
     """Whether an unmet goal could use a block, and every goal that it counts towards could spare it."""
     needed = False
     for index in range(len(goals)):
-        goal, counted = goals[index], 0
-        if standings[index, block]["verdict"] == COUNTS:
-            for standing in standings[index]:
-                counted += standing["verdict"] == COUNTS
-            if not goal["spares"] or counted <= goal["count"]:
-                return False
+        goal, standings = goals[index], tally.standings[index]
+        counts = standings[block]["verdict"] == COUNTS
+        stays = counts and not goal["through"] and goal["stage"] == tally.status[0]["stage"]
+        if stays and (not goal["spares"] or count_of(standings, COUNTS) <= goal["count"]):
+            return False
         usable = goal["knocked"] or goal["colour"] in (ANY_COLOUR, colour)  # any block can knock another
-        needed |= usable and progress[index] < goal["count"]
+        needed |= usable and tally.progress[index] < goal["count"] and not (counts and goal["through"])
     return needed

@@ -19,7 +19,7 @@ from ..maths.vector import UP, ZERO, Array, Vector, add, add_scaled, clamp, dot,
 from ..physics.boxes import world_extents
 from ..sim.gripper import fits
 from ..sim.stage import Block, Solid, Stage
-from .zone import MAT, Zone, outside
+from .zone import MAT, Zone, is_over
 
 _MOST_SOLVED = 150  # blocks whose reach is put to inverse kinematics; any more are judged by their distance
 _ASIDE = 3.0  # blocks: how far a block may tumble out of the plane in which it was thrown
@@ -40,9 +40,9 @@ class Access(Enum):
 
 class Survey:
     def __init__(self, stage: Stage) -> None:
-        self.stage, self._size = stage, stage.rigs[0].block_size
-        self._shortest = min((2 * min(block.box.half) for block in stage.every_block), default=self._size)
-        self._longest = max((2 * length(block.box.half) for block in stage.every_block), default=self._size)
+        self.stage, self.size = stage, stage.rigs[0].block_size
+        self._shortest = min((2 * min(block.box.half) for block in stage.every_block), default=self.size)
+        self._longest = max((2 * length(block.box.half) for block in stage.every_block), default=self.size)
         # Toys that can carry a block further than the bounds here allow for.
         things = [(thing.friction, thing.bounce) for things in (stage.every_block, stage.solids) for thing in things]
         self._lively = bool(stage.fans) or any(surface != (None, None) for surface in things)
@@ -52,7 +52,7 @@ class Survey:
     def access(self) -> list[Access]:
         """For each block."""
         blocks = self.stage.every_block
-        near = [self._in_reach(block, index < _MOST_SOLVED, inset=self._size / 2) for index, block in enumerate(blocks)]
+        near = [self._in_reach(block, index < _MOST_SOLVED, inset=self.size / 2) for index, block in enumerate(blocks)]
         rake = max((2 * max(b.box.half) for b, at_hand in zip(blocks, near, strict=True) if at_hand), default=0.0)
         return [
             Access.IN_REACH if near[index] else Access.MIGHT_COME if self._might_come(index, rake) else Access.LOST
@@ -77,9 +77,11 @@ class Survey:
     def obstacles_to_zone(self, zone: Zone, grabbed: bool, thrown: bool = False) -> Iterator[Finding]:
         """To getting blocks there. `grabbed`: they must come from a gripper. `thrown`: they are meant to be thrown."""
         name, edge, stage = self.name(zone), self._shortest, self.stage
-        if max(shift[2] for shift in _stops(zone)) + zone.pose[1][2] <= -MAT * self._size:
+        if max(shift[2] for shift in _stops(zone)) + zone.pose[1][2] <= -MAT * self.size:
             yield Finding(f"{name} is under the floor", True)
-        elif zone.wall > MAT * self._size and 2 * min(zone.half) < edge:
+        elif zone.hoop and zone.pose[1][2] <= edge / 2:
+            yield Finding(f"{name} is a hoop, and too low for a block to fall through", True)
+        elif (zone.hoop or zone.wall > MAT * self.size) and 2 * min(zone.half) < edge:
             yield Finding(f"{name} is narrower than the smallest block", True)
         elif (gap := self._gap_under(zone)) > edge / 2:
             piled = sum(2 * length(block.box.half) for block in stage.every_block)
@@ -96,8 +98,25 @@ class Survey:
         elif thrown and not stage.throw_share:
             yield Finding(f"throw_share is 0, so blocks can only be dropped towards {name}", False)
 
+    def obstacles_to_knocking(self, zone: Zone) -> Iterator[Finding]:
+        """To disturbing the blocks in a zone."""
+        if not self.only_by_throwing(zone):
+            return
+        far = f"{self.name(zone)} is out of reach"
+        if not any(self._in_range(rig, zone) for rig in self.stage.rigs):
+            yield Finding(f"{far}, and beyond any throw", False)  # a row of dominoes may get there
+        elif Access.IN_REACH not in self.access:
+            yield Finding(f"{far}, and so is every block that might be thrown at it", False)
+
+    def only_by_throwing(self, zone: Zone) -> bool:
+        """Whether a zone is out of reach, and nothing in the level could convey a block to it."""
+        stage, edge = self.stage, self._shortest
+        helped = any(_carries(solid) or solid.launch for solid in stage.solids if solid.zone is None)
+        helped |= bool(stage.fans) or any(block.hinge for block in stage.blocks)
+        return not helped and not self.can_hold_over(zone, (edge / 2, zone.wall + edge / 2, zone.wall + 2 * edge))
+
     def starts_in(self, zone: Zone, block: Block) -> bool:
-        return block.box.pose[1][2] > zone.pose[1][2] and not outside(zone, zone.pose, block.box.pose[1])
+        return is_over(zone.half, zone.pose, block.box.pose[1])
 
     def can_hold_over(self, zone: Zone, heights: Iterable[float]) -> bool:
         """Whether an arm can hold a block over some part of the zone, at one of these heights."""
@@ -119,7 +138,7 @@ class Survey:
         nearer = hypot(*zone.half) + self._longest + (length(zone.shuttle.travel) if zone.shuttle else 0.0)
         if (
             rig.upright_plane
-            and abs(dot(sub(zone.pose[1], rig.shoulder), rig.upright_plane)) > nearer + _ASIDE * self._size
+            and abs(dot(sub(zone.pose[1], rig.shoulder), rig.upright_plane)) > nearer + _ASIDE * self.size
         ):
             return False
         furthest = rig.arm.reach + flight + (speed * speed / grip if grip else inf)
@@ -165,7 +184,7 @@ class Survey:
             or self._lively
             or (raised and near and rake > 0.0)
             or any(map(_carries, self._solids_under(block)))
-            or self._in_reach(block, index < _MOST_SOLVED, 0.0, rake if rake > 1.5 * self._size else 0.0)
+            or self._in_reach(block, index < _MOST_SOLVED, 0.0, rake if rake > 1.5 * self.size else 0.0)
         )
 
     def _solids_under(self, block: Block) -> list[Solid]:

@@ -10,14 +10,20 @@ from ..sim.events import emit
 from ..sim.model import Model
 from ..sim.snapshot import NO_BLOCK, Happening
 from ..sim.step import step
-from .judging import Rules, Tally, follow_blocks, give_verdicts, note_release
+from .failure import has_result
+from .judging import follow_blocks, give_verdicts, note_release, open_next_stage
+from .prospects import assess
 from .rest import STILL_TICKS
-from .stranded import return_if_stranded
+from .rulebook import Rules, Tally
+from .stranded import review_stopped
+from .watching import watch
 
 _RELEASE, _SPAWN = Happening.RELEASE.value, Happening.SPAWN.value
 _SCORE, _WIN = Happening.SCORE.value, Happening.WIN.value
+_ASSESSED_EVERY = 30  # ticks, while no verdict changes
 
 _step, _give_verdicts = by_address(step), by_address(give_verdicts)
+_watch, _assess = by_address(watch), by_address(assess)
 
 
 class RunModel(NamedTuple):
@@ -45,18 +51,27 @@ def tick(model: RunModel, data: RunData, command: Array) -> None:
             note_release(rules, tally, sim.shuttles, event["block"], load(event["at"]), header["tick"])
         elif event["kind"] == _SPAWN:
             tally.histories[event["block"]]["let_go"] = NEVER
-    if not follow_blocks(rules, tally, bodies, sim.shuttles, sim.slots, header["tick"]):
+    status, limits, now = tally.status[0], rules.limits[0], header["tick"]
+    changed = follow_blocks(rules, tally, bodies, sim.shuttles, sim.slots, now) | status["again"]
+    if limits["watched"]:
+        changed |= _watch(rules, tally, sim, model.sim.arms) or now > limits["ticks"] or now % _ASSESSED_EVERY == 0
+    if not changed:
         return
+    status["again"] = False
     _give_verdicts(rules, tally, bodies, sim.world.pairs[: sim.world.header[0]["pairs_used"]], sim.shuttles, sim.slots)
     scorer, at = NO_BLOCK, load(bodies[0]["position"])
     for block in range(len(sim.slots)):
         if tally.histories[block]["scored"]:
             scorer, at = block, load(bodies[block]["position"])
             emit(event_list(sim), _SCORE, at, block, 0.0)
+    open_next_stage(rules, tally, now)
     for block in range(len(sim.slots)):
         if tally.histories[block]["stopped"]:
-            return_if_stranded(model.sim, sim, rules.goals, tally, block)
-    if _note_splits(tally.progress, tally.splits, header["tick"] - STILL_TICKS):
+            review_stopped(model.sim, sim, rules, tally, block)
+    began = max(now - STILL_TICKS, status["arrived"])
+    if limits["watched"] and _assess(rules, tally, sim):
+        status["again"] = True
+    elif not has_result(tally) and began <= limits["ticks"] and _note_splits(tally.progress, tally.splits, began):
         emit(event_list(sim), _WIN, at, scorer, 0.0)
 
 

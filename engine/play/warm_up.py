@@ -9,8 +9,10 @@ from ..sim.model import new_model
 from .judging import give_verdicts
 from .level import build_level
 from .level_file import ArmTable, LevelFile, LevelSource
-from .referee import new_rules, new_tally
+from .prospects import assess
+from .rulebook import new_rules, new_tally
 from .tick import RunData, RunModel, tick
+from .watching import watch
 
 
 def warm_up() -> None:
@@ -18,6 +20,8 @@ def warm_up() -> None:
     hulls = [new_hull(rig) for rig in level.stage.rigs]
     model = new_model(level.stage, hulls)
     data, rules = new_data(level.stage, model, hulls), new_rules(level, model)
-    tally = new_tally(rules, data.world.bodies[:0])
+    tally = new_tally(level, rules, data.world.bodies[:0])
     specialised(give_verdicts, rules, tally, data.world.bodies, data.world.pairs, data.shuttles, data.slots)
+    specialised(watch, rules, tally, data, model.arms)
+    specialised(assess, rules, tally, data)
     specialised(tick, RunModel(model, rules), RunData(data, tally), new_command(level.stage.rigs))

@@ -1,4 +1,4 @@
-"""A zone: a pad or a bin, in metres and in the world's frame."""
+"""A zone: a pad, a bin, a hoop or a chute, in metres and in the world's frame."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -18,6 +18,18 @@ class Zone:
     half: tuple[float, float]
     wall: float  # height; 0 for a pad
     shuttle: Shuttle | None
+    hoop: bool = False
+    chute: bool = False
+    keep_clear: bool = False
+
+    @property
+    def passed_through(self) -> bool:
+        """A block counts as it goes down through, and need not come to rest."""
+        return self.hoop or self.chute
+
+    @property
+    def preposition(self) -> str:
+        return "through" if self.hoop else "down" if self.chute else "in" if self.wall else "on"
 
     @property
     def words(self) -> str:
@@ -31,6 +43,12 @@ class Zone:
 def outside(zone: Zone, pose: Pose, point: Vector) -> float:
     """How far a point is from being over the floor of a zone that is at `pose`; 0 if it is."""
     return beyond_edge(zone.half, pose, point)
+
+
+@helper
+def is_over(half: tuple[float, float], pose: Pose, point: Vector) -> bool:
+    """Whether a point is above a zone's floor, and within its edges."""
+    return point[2] > pose[1][2] and beyond_edge(half, pose, point) == 0.0
 
 
 @helper

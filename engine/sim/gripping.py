@@ -30,7 +30,7 @@ from .model import Model
 from .snapshot import NO_BLOCK, Happening
 
 _CRAMPED = 0.02  # blocks: a block is not seated if that would push it this far into something
-_THROWN = 4.0  # blocks a second: a block let go faster than this passes clear of the arm
+THROWN_SPEED = 4.0  # blocks a second: a block let go faster than this is thrown, and passes clear of the arm
 _THROWN_TICKS = ticks(0.3)
 _GRAB, _MISS, _RELEASE = Happening.GRAB.value, Happening.MISS.value, Happening.RELEASE.value
 
@@ -80,7 +80,7 @@ def let_go(arm: Record, state: Record, world: WorldState, throw_share: float) ->
     wake(world, arm["slot"])
     wake(world, index)
     state["holding"], state["between"], state["speed_share"], state["moving"] = NO_BLOCK, index, 1.0, True
-    if length(velocity) > _THROWN * arm["block_size"]:
+    if length(velocity) > THROWN_SPEED * arm["block_size"]:
         state["thrown"], state["thrown_ticks"] = index, _THROWN_TICKS
     return apply(grip, centre), length(velocity)
 

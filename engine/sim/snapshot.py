@@ -20,6 +20,7 @@ class Happening(Enum):
     RETURN = auto()  # a block that was out of reach went back to its start
     SCORE = auto()  # a block began to count towards a goal
     WIN = auto()
+    FAIL = auto()
     SPAWN = auto()  # from a dispenser, or from outside
     REMOVE = auto()  # down a chute, or from outside
     LAUNCH = auto()  # by a spring pad

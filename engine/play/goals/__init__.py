@@ -1,4 +1,4 @@
-"""The kinds of goal: every file here is one, found by its name. `judge` and `select` ask the kind of a goal."""
+"""The kinds of goal: each file here has one, as a class of its name. `judge` and `select` ask the kind of a goal."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -8,22 +8,22 @@ from ...jit import helper
 from ..goal import Goal
 from ..level_file import GOAL_KINDS
 
-for _name in GOAL_KINDS:
-    import_module(f".{_name}", __name__)
-
-KINDS = {kind.kind: kind for kind in Goal.__subclasses__()}
+KINDS: dict[str, type[Goal]] = {name: getattr(import_module(f".{name}", __name__), name.title()) for name in GOAL_KINDS}
 
 
-def _by_kind(rule: str, number: int = 0) -> Callable[..., Any]:
-    """Compiled code has no virtual methods, so this builds a chain of tests of the goal's kind."""
-    own: Callable[..., Any] = getattr(KINDS[GOAL_KINDS[number]], rule)
-    if number + 1 == len(GOAL_KINDS):
-        return own
-    others = _by_kind(rule, number + 1)
+def _by_kind(rule: str) -> Callable[..., Any]:
+    """Compiled code has no virtual methods, so this builds a chain of tests for the kinds that have their own rule."""
+    chain: Callable[..., Any] = getattr(Goal, rule)
+    for number, kind in enumerate(KINDS.values()):
+        if getattr(kind, rule) is not getattr(Goal, rule):
+            chain = _either(number, getattr(kind, rule), chain)
+    return chain
 
+
+def _either(number: int, own: Callable[..., Any], others: Callable[..., Any]) -> Callable[..., Any]:
     @helper
-    def ask(*arguments: Any) -> Any:
-        return own(*arguments) if arguments[0]["kind"] == number else others(*arguments)
+    def ask(goal: Any, argument: Any) -> Any:
+        return own(goal, argument) if goal["kind"] == number else others(goal, argument)
 
     return ask
 

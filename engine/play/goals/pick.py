@@ -8,7 +8,7 @@ _NEVER_HELD = OWN_VERDICTS
 
 
 class Pick(Goal):
-    kind, verb = "pick", "Put"
+    verb = "Put"
     objections = {_NEVER_HELD: "A pushed block does not count. Grab it, and set it down again."}
 
     @staticmethod

@@ -1,68 +1,124 @@
-"""Stack: a tower stands on the zone's floor, each of its blocks lying flat and bearing on the one below."""
+"""Stack: a tower stands on the zone's floor, each of its blocks lying flat and bearing on the one below.
 
-from collections.abc import Iterator, Sequence
+It may have to be in an order of colours, or to reach a height.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Self
 
 from ...jit import helper
-from ...maths.vector import Array
+from ...maths.pose import Pose
+from ...maths.vector import UP, Vector
 from ...physics.bodies import FIXED, FLOOR, Record
-from ...physics.boxes import box_of
+from ...physics.boxes import box_of, extent
 from ...sim.snapshot import NO_BLOCK
-from ..goal import COUNTS, OWN_VERDICTS, Candidate, Destination, Goal
+from ...sim.stage import Block, Stage
+from ..goal import COUNTS, FLAT, OWN_VERDICTS, Candidate, Destination, Goal, Part, Site, lies_flat
+from ..level_file import GoalTable
 from ..rest import bearing, bottom
 from ..survey import Finding, Survey
 from ..zone import Zone
 
-_FLAT = 0.98  # the cosine of 11°
-_LEANING, _OFF_THE_TOWER = range(OWN_VERDICTS, OWN_VERDICTS + 2)
+_SAG = 0.02  # blocks by which a tower may fall short of its height
+_LEANING, _ROUND, _OFF_THE_TOWER = range(OWN_VERDICTS, OWN_VERDICTS + 3)
 
 
+@dataclass(frozen=True)
 class Stack(Goal):
-    kind, verb = "stack", "Stack"
+    verb = "Stack"
     spares = False  # the rest would fall
     objections = {
         _LEANING: "A leaning block is no part of a tower. Set it down flat.",
+        _ROUND: "A ball is no part of a tower.",
         _OFF_THE_TOWER: "One tower counts. Set the block squarely on top of it.",
     }
+
+    fewest: int = 0  # blocks that reach its height, stood on end. `count` is how many do as they lie
+
+    @classmethod
+    def of(cls, table: GoalTable, index: int, zone: Zone, stage: Stage) -> Self:
+        goal = super().of(table, index, zone, stage)
+        if table.order:
+            return replace(goal, count=len(table.order), parts=tuple(map(Part, table.order)))
+        if not table.height:
+            return goal
+        boxes = [block.box for block in stage.every_block if goal.suits(block)]
+        enough = table.height / 1000 - _SAG * stage.rigs[0].block_size
+        count = _blocks_to(enough, sorted(2.0 * extent((*box.pose, box.half), UP) for box in boxes))
+        fewest = _blocks_to(enough, sorted((2.0 * max(box.half) for box in boxes), reverse=True))
+        return replace(goal, height=table.height / 1000, count=count, fewest=fewest)
 
     @staticmethod
     @helper
     def judge(goal: Record, block: Candidate) -> int:
-        x, y, z = block.box[0]
-        return COUNTS if max(abs(x[2]), abs(y[2]), abs(z[2])) >= _FLAT else _LEANING
+        return COUNTS if lies_flat(block) else _ROUND if block.ball else _LEANING
 
     @staticmethod
     @helper
-    def select(goal: Record, floor: float, bodies: Array, pairs: Array, standings: Array) -> None:
+    def select(goal: Record, site: Site) -> int:
         """The longest path up the graph of contacts. A block's rank is its storey."""
-        rising = True
+        standings, rising = site.standings, True
         while rising:
             rising = False
-            for pair in pairs:
-                upper, lower = bearing(pair, _FLAT)
+            for pair in site.pairs:
+                upper, lower = bearing(pair, FLAT)
                 if 0 <= upper < len(standings) and standings[upper]["verdict"] == COUNTS:
-                    storey = _storey(goal, floor, bodies, standings, upper, lower)
+                    storey = _storey(goal, site, upper, lower)
                     if standings[upper]["rank"] < storey <= len(standings):
                         standings[upper]["rank"], standings[upper]["below"], rising = storey, lower, True
-        top, storeys = NO_BLOCK, 0
+        top, storeys, best = NO_BLOCK, 0, 0.0
         for block in range(len(standings)):
             if standings[block]["verdict"] == COUNTS:
-                standings[block]["verdict"] = _OFF_THE_TOWER
-                if standings[block]["rank"] > storeys:
-                    top, storeys = block, standings[block]["rank"]
+                standings[block]["verdict"], box = _OFF_THE_TOWER, box_of(site.bodies[block])
+                rank = standings[block]["rank"]
+                merit = box[1][2] + extent(box, UP) - site.pose[1][2] if goal["height"] else float(rank)
+                if rank and merit > best:
+                    top, storeys, best = block, rank, merit
         for _ in range(storeys):
             standings[top]["verdict"], top = COUNTS, standings[top]["below"]
+        if not goal["height"]:
+            return storeys
+        return int(
+            goal["count"] if best >= goal["height"] - _SAG * site.block_size else min(storeys, goal["count"] - 1)
+        )
 
     def judge_support(self, counted: Sequence[int], on: int) -> int:
         return COUNTS if on == self.destination(counted).on else _OFF_THE_TOWER
 
-    def destination(self, counted: Sequence[int]) -> Destination:
-        return Destination(placed=True, on=counted[-1] if counted else NO_BLOCK, layers=self.count)
+    def admits(self, block: Block, pose: Pose, places: Sequence[Vector], block_size: float) -> bool:
+        return self._colour_of(len(places)) in (None, block.colour)
+
+    def destination(self, counted: Sequence[int], places: Sequence[Vector] = ()) -> Destination:
+        on = counted[-1] if counted else NO_BLOCK
+        return Destination(placed=True, on=on, layers=self.count, colour=self._colour_of(len(counted)))
+
+    def demands(self) -> Counter[str | None]:
+        return Counter({self.colour: self.fewest}) if self.height else super().demands()
+
+    def suits(self, block: Block) -> bool:
+        in_order = not self.parts or any(part.colour == block.colour for part in self.parts)
+        return super().suits(block) and not block.ball and in_order
+
+    def words(self, zone: Zone) -> str:
+        what = self._order if self.parts else f"{self.height * 1000:g} mm high" if self.height else ""
+        return super().words(zone).replace(self.verb, f"{self.verb} {what}".strip(), 1)
+
+    def objection(self, verdict: int, zone: Zone) -> str:
+        if self.parts and verdict == _OFF_THE_TOWER:
+            return f"One tower counts, and from the floor up it goes {self._order}."
+        return super().objection(verdict, zone)
 
     def obstacles(self, zone: Zone, survey: Survey) -> Iterator[Finding]:
         if found := list(super().obstacles(zone, survey)):
             yield from found
             return
         blocks = [block for block in survey.stage.every_block if self.suits(block)]
+        if (tallest := sum(2.0 * max(block.box.half) for block in blocks)) < self.height - _SAG * survey.size:
+            yield Finding(f"all its blocks on end are {tallest * 1000:.4g} mm high, not {self.height * 1000:g}", True)
+            return
         edges = sorted(2.0 * min(block.box.half) for block in blocks)[: self.count]
         top = sum(edges) - edges[-1] / 2 if len(edges) == self.count else 0.0
         started = any(survey.starts_in(zone, b) and b.box.pose[1][2] > zone.pose[1][2] + top - edges[0] for b in blocks)
@@ -70,11 +126,29 @@ class Stack(Goal):
             # A tower can be built low down and then lifted, or topped by a throw.
             yield Finding(f"the top of a tower of {self.count} on {survey.name(zone)} is out of reach", sure=False)
 
+    @property
+    def _order(self) -> str:
+        return ", ".join(str(part.colour) for part in self.parts)
+
+    def _colour_of(self, below: int) -> str | None:
+        """Of the block that has so many below it."""
+        return self.parts[below].colour if below < len(self.parts) else self.colour
+
+
+def _blocks_to(height: float, edges: Iterable[float]) -> int:
+    """How many of these edges, end to end, reach a height; or else all of them."""
+    tops = list(accumulate(edges))
+    return next((count for count, top in enumerate(tops, 1) if top >= height), len(tops) or 1)
+
 
 @helper
-def _storey(goal: Record, floor: float, bodies: Array, standings: Array, upper: int, lower: int) -> int:
+def _storey(goal: Record, site: Site, upper: int, lower: int) -> int:
     """The storey that a block is on by bearing on `lower`; 0 if that makes it no part of a tower."""
-    if lower == FLOOR or bodies[lower]["kind"] == FIXED:
-        return int(bottom(box_of(bodies[upper])) < floor + goal["mat"])
-    in_a_tower = lower < len(standings) and standings[lower]["rank"] > 0
-    return standings[lower]["rank"] + 1 if in_a_tower else 0
+    if lower == FLOOR or site.bodies[lower]["kind"] == FIXED:
+        storey = int(bottom(box_of(site.bodies[upper])) < site.pose[1][2] + goal["mat"])
+    elif lower < len(site.standings) and site.standings[lower]["rank"] > 0:
+        storey = site.standings[lower]["rank"] + 1
+    else:
+        return 0
+    out_of_order = 0 < storey <= len(site.parts) and site.parts[storey - 1]["colour"] != site.slots[upper]["colour"]
+    return 0 if out_of_order else storey

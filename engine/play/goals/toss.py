@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from ...jit import helper
+from ...maths.vector import Vector
 from ...physics.bodies import Record
+from ...sim.stage import Block
 from ..goal import COUNTS, OWN_VERDICTS, Candidate, Destination, Goal
 
 WIDTHS = 2.0  # of the block, from the zone to its dashes
@@ -11,7 +13,7 @@ _NEVER_HELD, _TOO_CLOSE, _TOUCHED = range(OWN_VERDICTS, OWN_VERDICTS + 3)
 
 
 class Toss(Goal):
-    kind, verb = "toss", "Toss"
+    verb = "Toss"
     objections = {
         _NEVER_HELD: "A pushed block does not count. Grab it, and throw it.",
         _TOO_CLOSE: "Too close to count. Throw it from outside the dashes round {zone}.",
@@ -28,8 +30,11 @@ class Toss(Goal):
             return _TOO_CLOSE
         return _TOUCHED if block.touched and not goal["knocked"] else COUNTS
 
-    def destination(self, counted: Sequence[int]) -> Destination:
+    def destination(self, counted: Sequence[int], places: Sequence[Vector] = ()) -> Destination:
         return Destination(thrown=True)
+
+    def suits(self, block: Block) -> bool:
+        return super().suits(block) and (self.knocked or not block.fragile)
 
     def throwing_line(self, width: float) -> float:
         return WIDTHS * width
