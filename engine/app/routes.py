@@ -14,6 +14,7 @@ from .menus.guide import GuideScreen
 from .menus.levels import LevelsScreen
 from .menus.settings import SettingsScreen
 from .menus.title import TitleScreen
+from .play.failure import FailureScreen
 from .play.pause import PauseScreen
 from .play.results import ResultsScreen
 from .play.rivals import Rival
@@ -29,6 +30,7 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "level": level_screen,
     "race": race_screen,
     "pause": PauseScreen,
+    "failure": FailureScreen,
     "results": ResultsScreen,
     "macro editor": EditorScreen,
     "lab": LabScreen,

@@ -100,8 +100,9 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
     for number, goal in enumerate(level.goals, 1):
         wanted_blocks, suited = goal.demands().total(), sum(map(goal.suits, blocks))
         if suited < wanted_blocks and not short:
-            takes = counted(wanted_blocks, "block")
-            findings.problems.append(f"goal {number} cannot be met: that takes {takes}, and only {suited} can be used")
+            takes = f"that takes {counted(wanted_blocks, 'block')}, and only {suited} can be used"
+            why = "the rest are the wrong shape for it, too fragile, hinged or not `grabbable`"
+            findings.problems.append(f"goal {number} cannot be met: {takes}; {why}")
     for index, block in enumerate(blocks):
         if access[index] is not Access.IN_REACH and not block.hinge:
             needed = index in lost and short & {None, block.colour}

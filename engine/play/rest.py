@@ -47,7 +47,7 @@ def follow_anchor(block: Record, anchor: Record, origin: Vector, block_size: flo
 def bearing(pair: Record, least: float) -> tuple[int, int]:
     """The upper and the lower body of a contact whose normal rises by `least` or more; otherwise NOBODY twice."""
     rise = pair["frame"][0, 2]
-    if pair["count"] == 0 or abs(rise) < least:
+    if pair["count"] == 0 or pair["stop"] or abs(rise) < least:
         return NOBODY, NOBODY
     return (pair["a"], pair["b"]) if rise > 0.0 else (pair["b"], pair["a"])
 

@@ -63,13 +63,7 @@ class Survey:
         return f"zone {zone.name!r} at {millimetres(zone.pose[1])}"
 
     def obstacles_to_grabbing(self, suits: Callable[[Block], bool], count: int) -> Iterator[Finding]:
-        suitable = [block for block in self.stage.every_block if suits(block)]
-        widths = sorted(min(block.box.half) for block in suitable if block.grabbable)
-        if len(widths) < count <= len(suitable):
-            yield Finding(
-                f"it needs {count} to be grabbed, and {len(widths)} can be; the rest are hinged or not `grabbable`",
-                True,
-            )
+        widths = sorted(min(block.box.half) for block in self.stage.every_block if suits(block))
         if count <= len(widths) and not any(fits(rig, widths[count - 1]) for rig in self.stage.rigs):
             wide, span = widths[count - 1] * 2000, max(rig.span(1.0) for rig in self.stage.rigs) * 1000
             yield Finding(f"it needs a block {wide:.4g} mm wide, and the gripper opens to {span:.4g} mm", True)

@@ -126,6 +126,8 @@ class Effects:
             case Happening.IMPACT if lively > 1 and len(self._bursts) < _MOST_BURSTS:
                 foot = event._replace(at=add_scaled(event.at, DOWN, 0.5 * unit))
                 self._add(_dust, 0.45, foot, min(0.7 + 0.08 * lively, 1.3), CUES.dust)
+            case Happening.FAIL:
+                self._add(_sparkle, 1.0, event, 1.6, CUES.danger)
             case Happening.GRAB:
                 self._add(_pulse, 0.3, event, 1.35, WHITE)
             case Happening.MISS:

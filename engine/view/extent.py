@@ -45,7 +45,10 @@ def landmarks(level: Level) -> np.ndarray:
     points += [corners_of(toy_cubes(stage))]
     for index, zone in enumerate(level.zones):
         tower = max((goal.destination(()).layers for goal in level.goals if goal.zone == index), default=1)
-        height = max(zone.wall, (min(tower, 20) + 0.5) * unit) / 2
+        if zone.keep_clear:  # it may cover the whole floor
+            continue
+        wanted = max((goal.height for goal in level.goals if goal.zone == index), default=0.0)
+        height = max(zone.wall, min(wanted, 20 * unit), (min(tower, 20) + 0.5) * unit) / 2
         corners = corners_of(matrix_of(zone.pose) @ stretch((*np.add(zone.half, 0.2 * unit), height), (0, 0, height)))
         points += [corners, corners + zone.shuttle.travel] if zone.shuttle else [corners]
     bases, furthest = np.array([rig.base[1] for rig in stage.rigs]), _REACHES * max(rig.arm.reach for rig in stage.rigs)

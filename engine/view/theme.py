@@ -26,6 +26,7 @@ class Cues(NamedTuple):
     guide: Colour
     aim: Colour
     done: Colour
+    danger: Colour
     any_block: Colour  # marks a zone that takes every colour
     pad: Colour
     iron: Colour

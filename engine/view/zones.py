@@ -1,12 +1,12 @@
-"""Pads and bins. Each shows what it wants, as one symbol for each block, and lights up as it gets them."""
+"""Pads, bins and hoops. Each shows what it wants, as one symbol for each block, and lights up as it gets them."""
 
 from functools import cache
-from math import ceil, sqrt
+from itertools import pairwise, product
+from math import ceil, dist, sqrt
 
 import numpy as np
 
 from ..maths.pose import matrix_of
-from ..play.goal import Goal
 from ..play.level import Level
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.clock import seconds
@@ -14,13 +14,15 @@ from ..sim.snapshot import Snapshot
 from ..sim.stage import Block
 from .boxes import fading
 from .flat import band, dashes, filled, gradient, rounded, skirt
-from .placing import cube_onto, scattered
+from .markings import lettering, stripes
+from .placing import cube_onto, scattered, stretch, turned
 from .shapes import box, placement, raised, skin
 from .solids import track
-from .theme import BLACK, BLOCK_COLOURS, CUES, WHITE, Colour, mixed, symbol_outline
+from .theme import BLACK, CUES, WHITE, mixed, symbol_outline
+from .wanted import Wanted, colour_of, usual_half
 
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
-_TALLEST_STACK = 40
+_NAME_SIZE, _NET = 0.5, 0.9  # blocks
 _PAINT = 0.005  # blocks: thick enough to cover the panel on a solid's top
 
 
@@ -29,12 +31,14 @@ class ZoneView:
 
     def __init__(self, level: Level, index: int, yaw: float) -> None:
         """`yaw` is the camera's, so that the symbols on the floor are the right way up."""
+        self._level = level
         self._zone = zone = level.zones[index]
         self._unit = unit = level.stage.rigs[0].block_size
         self._goals = [(number, goal) for number, goal in enumerate(level.goals) if goal.zone == index]
         goals = [goal for _, goal in self._goals]
         colours = {goal.colour for goal in goals}
-        self._colour = _colour_of(colours.pop() if len(colours) == 1 else None) if goals else CUES.steel
+        self._colour = colour_of(colours.pop() if len(colours) == 1 else None) if goals else CUES.steel
+        self._colour = CUES.danger if zone.keep_clear else self._colour
         self._start = matrix_of(zone.pose)
 
         solids = [solid.box for solid in level.stage.solids if solid.zone == index]
@@ -44,17 +48,21 @@ class ZoneView:
         self._body = self._build_body()
         self._curtain = self._build_curtain()
         self._shade = self._build_shade()
-        self._usual_widths = [2 * sorted(_wanted_half(level, goal))[1] for goal in goals]
+        self._usual_widths = [2 * sorted(usual_half(level, goal))[1] for goal in goals]
         self._dashes: dict[float, Mesh] = {}  # by their distance from the zone
         self._track = track(zone.pose[1], zone.shuttle, unit) if zone.shuttle else None
 
-        counts = [min(goal.count // goal.destination(()).layers, _MOST_SYMBOLS) for goal in goals]
-        slots = self._slots(sum(counts), yaw)
+        self._wanted = [Wanted(level, goal) for goal in goals]
+        counts = [
+            0 if wanted.replaces_symbols or zone.hoop else min(goal.count // goal.destination(()).layers, _MOST_SYMBOLS)
+            for goal, wanted in zip(goals, self._wanted, strict=True)
+        ]
+        quarters = round((yaw - np.arctan2(self._start[1, 0], self._start[0, 0])) / (np.pi / 2)) + 1
+        slots, self._paint = self._slots(sum(counts), quarters), self._build_paint(quarters)
         self._symbols = [
             (_symbol(goal.colour), places)
             for goal, places in zip(goals, np.split(slots, np.cumsum(counts)), strict=False)
         ]
-        self._towers = {number: _tower(level, goal) for number, goal in self._goals if goal.destination(()).layers > 1}
 
     def instances(self, snapshot: Snapshot, held: Block | None, sights: np.ndarray, pulse: float) -> list[Instances]:
         """`pulse` swings between -1 and 1. The dashes are those that the `held` block must be let go outside."""
@@ -68,25 +76,24 @@ class ZoneView:
             Instances(self._body, place, (1, 1, 1, opacity), (*light, 0.55 if share == 1 else 0.35 * share)),
             Instances(self._shade, place, style=Style.DECAL),
         ]
-        for (_, goal), usual in zip(self._goals, self._usual_widths, strict=True):
+        drawn.append(Instances(self._paint, place, style=Style.DECAL))
+        stage = self._level.open_stage(progress)
+        for (_, goal), have, usual, wanted in zip(self._goals, got, self._usual_widths, self._wanted, strict=True):
+            if goal.stage != stage:
+                continue
+            drawn += wanted.instances(snapshot, place, have, pulse)
             if distance := goal.throwing_line(held.box.width if held and goal.suits(held) else usual):
                 drawn.append(Instances(self._throwing_line(distance), place, style=Style.DECAL))
-        if got:
+        if any(goal.stage <= stage for _, goal in self._goals):
             drawn.append(Instances(self._curtain, place, (*light, 0.5 + 0.1 * pulse + 0.4 * share), style=Style.GLOW))
         if self._track:
             drawn.append(Instances(self._track, np.eye(4), style=Style.DECAL))
-        for (number, goal), have, ((hollow, solid), slots) in zip(self._goals, got, self._symbols, strict=True):
+        for (_, goal), have, ((hollow, solid), slots) in zip(self._goals, got, self._symbols, strict=True):
             places, met = place @ slots, len(slots) * have // goal.count
             drawn += (
                 Instances(solid, places[:met].reshape(-1, 4, 4)),
                 Instances(hollow, places[met:].reshape(-1, 4, 4)),
             )
-            if number in self._towers:
-                tint = (
-                    *np.multiply(mixed(_colour_of(goal.colour), WHITE, 0.3 if goal.colour else 0.85), 1.2),
-                    0.8 + 0.12 * pulse,
-                )
-                drawn.append(Instances(_WANTED, place @ self._towers[number][have:], tint, style=Style.GHOST))
         return drawn
 
     def _outline(self, grow: float) -> np.ndarray:
@@ -95,6 +102,10 @@ class ZoneView:
     def _build_body(self) -> Mesh:
         zone, unit, paint = self._zone, self._unit, _PAINT * self._unit
         border = min(0.1 * unit, 0.2 * min(zone.half))
+        if zone.hoop:
+            return Mesh.join((self._build_bin(), self._build_net()))
+        if zone.keep_clear and not zone.wall:
+            return band(self._outline(0), self._outline(-border), self._colour, paint / 2)
         if zone.wall:
             parts = [filled(self._outline(0), mixed(CUES.iron, CUES.steel, 0.2), paint), self._build_bin()]
         else:
@@ -127,6 +138,25 @@ class ZoneView:
         normals = np.array([raised(outward * out, up) for _, _, out, up, _ in section])
         return skin(rings, normals).painted(np.repeat([row[4] for row in section], len(outward), axis=0), 0.45)
 
+    def _build_net(self) -> Mesh:
+        """Cords that cross as they hang from a hoop. They are not solid."""
+        (x, y), drop, cords = self._zone.half, min(_NET * self._unit, 0.6 * self._zone.pose[1][2]), []
+        corners = np.array([(x, y), (-x, y), (-x, -y), (x, -y), (x, y)])
+        knots = np.concatenate([np.linspace(a, b, 4, endpoint=False) for a, b in pairwise(corners)])
+        for top, shift in product(range(len(knots)), (-1, 1)):
+            start, end = np.append(knots[top], 0), np.append(0.8 * knots[(top + shift) % len(knots)], -drop)
+            cord = box((0.025 * self._unit, 0.025 * self._unit, dist(start, end)), 0)
+            cords.append(cord.transformed(placement((start + end) / 2, end - start)))
+        return Mesh.join(cords).painted(WHITE)
+
+    def _build_paint(self, quarters: int) -> Mesh:
+        """Its name, on the side towards the camera; and the stripes of a zone to keep clear."""
+        zone, unit = self._zone, self._unit
+        front = (0, -zone.half[1 - quarters % 2] - self._rim, -zone.pose[1][2] if zone.hoop else 0)
+        name = lettering(zone.name).painted((*mixed(self._colour, BLACK, 0.55), 0.8))
+        name = name.transformed(turned(90 * quarters) @ stretch(_NAME_SIZE * unit, front))
+        return Mesh.join((name, stripes(zone.half, 0.4 * unit, (*CUES.danger, 0.4)))) if zone.keep_clear else name
+
     def _build_curtain(self) -> Mesh:
         """Light that rises from the zone's edge."""
         edge, base = self._outline(self._rim / 2), self._zone.wall
@@ -134,7 +164,7 @@ class ZoneView:
         return gradient([raised(edge, base + up * self._unit) for up, _ in fades], [(*WHITE, a) for _, a in fades])
 
     def _build_shade(self) -> Mesh:
-        if not self._zone.wall:
+        if not self._zone.wall or self._zone.hoop:
             return Mesh.join(())
         return skirt(np.add(self._zone.half, self._rim).tolist(), self._rim, 0.4 * self._unit, 0.4)
 
@@ -146,11 +176,9 @@ class ZoneView:
             self._dashes[distance] = Mesh.join(line.moved(z=-drop) for drop in {0.0, self._zone.pose[1][2]})
         return self._dashes[distance]
 
-    def _slots(self, count: int, yaw: float) -> np.ndarray:
+    def _slots(self, count: int, quarters: int) -> np.ndarray:
         """(count, copies, 4, 4): each symbol's place on the floor and, for a bin, on each wall."""
         (x, y), wall, paint = self._zone.half, self._zone.wall, 1.4 * _PAINT * self._unit
-        heading = np.arctan2(self._start[1, 0], self._start[0, 0])
-        quarters = round((yaw - heading) / (np.pi / 2)) + 1
         right = (np.cos(quarters * np.pi / 2), np.sin(quarters * np.pi / 2), 0)
         faces = [(placement((0, 0, paint), x_axis=right), (y, x) if quarters % 2 else (x, y))]
         if wall:
@@ -164,27 +192,10 @@ class ZoneView:
 @cache
 def _symbol(colour: str | None) -> tuple[Mesh, Mesh]:
     """Hollow while its block is wanted, and solid once it has come."""
-    outline, ink = symbol_outline(colour), _colour_of(colour)
+    outline, ink = symbol_outline(colour), colour_of(colour)
     inside = (outline - outline.mean(axis=0)) * 0.62 + outline.mean(axis=0)
     hollow = Mesh.join((band(outline, inside, ink), filled(inside, mixed(ink, WHITE, 0.72))))
     return hollow, filled(outline * 1.1, mixed(CUES.done, BLACK, 0.4))
-
-
-def _colour_of(name: str | None) -> Colour:
-    return BLOCK_COLOURS[name] if name else CUES.any_block
-
-
-def _wanted_half(level: Level, goal: Goal) -> tuple[float, float, float]:
-    """Half the size of a block that would count."""
-    halves = (block.box.half for block in level.stage.blocks if goal.suits(block))
-    half = level.stage.rigs[0].block_size / 2
-    return next(halves, (half, half, half))
-
-
-def _tower(level: Level, goal: Goal) -> np.ndarray:
-    half = _wanted_half(level, goal)
-    heights = (2 * np.arange(min(goal.count, _TALLEST_STACK)) + 1) * half[2]
-    return scattered(np.outer(heights, (0, 0, 1)), np.diag(half) * 0.97)
 
 
 def _grid(count: int, half: tuple[float, float], largest: float) -> np.ndarray:
@@ -196,14 +207,3 @@ def _grid(count: int, half: tuple[float, float], largest: float) -> np.ndarray:
     in_row = np.minimum(count - row * columns, columns)
     places = np.column_stack((column - (in_row - 1) / 2, (rows - 1) / 2 - row, 0 * row)) * 2.45 * size
     return scattered(places, np.eye(3) * size)
-
-
-def _wanted_block() -> Mesh:
-    """The outline of a block that a stack still lacks."""
-    inside = rounded((1, 1), 0.2, -0.06)
-    face = Mesh.join((band(rounded((1, 1), 0), inside), filled(inside, (*WHITE, 0.24))))
-    normals = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, 1))
-    return Mesh.join(face.transformed(placement(normal, normal)) for normal in normals)
-
-
-_WANTED = _wanted_block()

@@ -1,12 +1,17 @@
 """The ways to fail, and attempts to get round them."""
 
+from dataclasses import replace
+
 import pytest
+from msgspec import structs
 from programs import Played, do, macro_of, move
 from staging import level_of
 
 from engine.errors import InputError
 from engine.macros.program import ProgramRun
 from engine.play.audit import audit
+from engine.saves.replays.recorder import replay_of
+from engine.saves.replays.verification import verify
 from engine.sim.snapshot import Happening
 
 PAD = '{ name = "pad", at = [120, 90, 0], size = [90, 90] }'
@@ -175,3 +180,13 @@ def test_check_finds_a_level_that_fails_by_itself(level, problem):
 def test_a_wrong_rule_is_named(more, words):
     with pytest.raises(InputError, match=words):
         level_of(text([RED], more=more))
+
+
+def test_a_replay_stores_its_failure_and_verify_checks_it():
+    replay = replay_of(Played([do("wait", seconds=1)], text([RED], more="limits.seconds = 0.75")).run)
+    assert (replay.summary.failed, verify(replay).ok) == ("out of time: the limit is 0.75 s", True)
+    for lie in ({"failed": None, "failed_at": None}, {"failed_at": 3}):
+        assert (
+            "but its commands give a failure"
+            in verify(replace(replay, summary=structs.replace(replay.summary, **lie))).problem
+        )

@@ -43,6 +43,7 @@ GROUPS: dict[str, dict[Bindable, Control]] = {
     },
     "Game": {
         Shortcut.RESTART: Control("backspace", "Restart"),
+        Shortcut.REWIND: Control("u", "Rewind, in Practice"),
         Shortcut.PAUSE: Control("escape", "Pause"),
         Shortcut.HELP: Control("f1", "Help"),
         Shortcut.FULL_SCREEN: Control("f11", "Full screen"),

@@ -23,6 +23,7 @@ class Shortcut(Enum):
     MARK = auto()
     SHOW_ME = auto()
     GHOST = auto()
+    REWIND = auto()
 
     @property
     def slot(self) -> int | None:

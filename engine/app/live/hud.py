@@ -1,18 +1,22 @@
 """What is written over a level in play: the clock, the next medal, the goals and the splits."""
 
 from functools import cache
+from math import ceil
 
 from ...play.goal import Goal
 from ...play.level import Level
 from ...play.medals import clock_text, next_medal
+from ...play.run import Run
 from ...sim.clock import seconds, ticks
 from ...view.theme import BLOCK_COLOURS, symbol_outline
+from ...words import counted
 from ..widgets import Area, Ui, style
 from ..widgets.sprites import Outline
 
 _MOST_GOALS = 4
 _MOST_PIPS = 6
 _BRIEF_LINES = 10
+_LAST_SECONDS = 5
 
 
 def signed(behind: float) -> str:
@@ -57,6 +61,18 @@ def draw_chip(ui: Ui, top: Area, text: str, colour: style.Colour = style.TEXT, l
     ui.text(chip.inset(14, 0), text, 15, colour, bold=True, align="centre")
 
 
+def draw_limits(ui: Ui, top: Area, run: Run) -> None:
+    """What is left of each of the level's limits, in red when one is nearly spent."""
+    limit, left = run.level.file.limits.seconds, {"grab": run.referee.grabs_left, "throw": run.referee.throws_left}
+    parts = [(counted(count, noun), count <= 1) for noun, count in left.items() if count is not None]
+    if limit:
+        remaining = max(ceil(limit - seconds(run.clock)), 0)
+        parts.insert(0, (f"{remaining} s", remaining <= _LAST_SECONDS))
+    if parts:
+        colour = style.BAD if any(nearly for _, nearly in parts) else style.TEXT
+        draw_chip(ui, top, f"{'  ·  '.join(words for words, _ in parts)} left", colour)
+
+
 def draw_brief(ui: Ui, corner: Area, text: str, quiet: bool) -> None:
     """Bright until the clock starts, and then `quiet`."""
     size = 15 if quiet else style.BODY
@@ -69,10 +85,11 @@ def draw_brief(ui: Ui, corner: Area, text: str, quiet: bool) -> None:
 
 def draw_goals(ui: Ui, corner: Area, level: Level, progress: tuple[int, ...]) -> None:
     """The level's name over a line for each goal, cut off the top of `corner`. Of many, the unmet ones show."""
-    goals = list(zip(level.goals, progress, strict=False))
+    goals = sorted(zip(level.goals, progress, strict=False), key=lambda pair: pair[0].stage)
+    stage = level.open_stage(progress)
     if len(goals) > _MOST_GOALS:
         goals = sorted(goals, key=lambda pair: pair[1] >= pair[0].count)[:_MOST_GOALS]
-    lines = [(goal.words(level.zones[goal.zone]), goal, done) for goal, done in goals]
+    lines = [(_goal_words(level, goal, stage), goal, done) for goal, done in goals]
     widths = [ui.width(words, 15) + _tally_width(goal) + 12 for words, goal, _ in lines]
     width = min(max([ui.width(level.file.name, 19, bold=True), *widths]) + 34, corner.w)
     card = corner.cut_top(48 + 28 * len(lines), 6).cut_left(width)
@@ -82,7 +99,14 @@ def draw_goals(ui: Ui, corner: Area, level: Level, progress: tuple[int, ...]) ->
     for words, goal, done in lines:
         row = inside.cut_top(28, 0)
         _tally(ui, row.cut_right(_tally_width(goal)), goal, done)
-        ui.text(row, words, 15, style.GOOD if done >= goal.count else style.MUTED)
+        ui.text(
+            row, words, 15, style.GOOD if done >= goal.count else style.MUTED if goal.stage == stage else style.FAINT
+        )
+
+
+def _goal_words(level: Level, goal: Goal, open_stage: int) -> str:
+    words = goal.words(level.zones[goal.zone])
+    return f"Then {words[0].lower()}{words[1:]}" if goal.stage > open_stage else words
 
 
 def _digits(ui: Ui, area: Area, text: str, size: float, colour: style.Colour) -> None:
@@ -102,16 +126,16 @@ def _tally(ui: Ui, area: Area, goal: Goal, done: int) -> None:
     if goal.count > _MOST_PIPS:
         ui.text(area, f"{done}/{goal.count}", 15, bold=True, align="right")
         return
-    colour = style.from_rgb(BLOCK_COLOURS[goal.colour]) if goal.colour else style.MUTED
-    for index in range(goal.count):
+    for index, name in enumerate([part.colour for part in goal.parts] or [goal.colour] * goal.count):
+        colour = style.from_rgb(BLOCK_COLOURS[name]) if name else style.MUTED
         pip = area.cut_left(18, 3).centred(18, 18)
         if index < done:
             ui.box(pip, style.GOOD, 5)
             ui.icon(pip, "tick", style.INK, 12)
         else:
             ui.box(pip, colour, 5, line=2)
-            if goal.colour:
-                ui.icon(pip, _symbol(goal.colour), colour, 10)
+            if name:
+                ui.icon(pip, _symbol(name), colour, 10)
 
 
 @cache

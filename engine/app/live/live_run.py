@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from math import isfinite
+from typing import NamedTuple
 
+import numpy as np
 import pygame
 
 from ...control.boundary import reach_outline
@@ -25,6 +27,14 @@ from ..viewport.viewport import Viewport
 from ..widgets import Ui
 
 _ROUNDING = 1e-6  # ticks
+
+
+class Checkpoint(NamedTuple):
+    """A moment that a run can be taken back to."""
+
+    recorder: Recorder
+    command: Command  # the last one
+    programs: int  # how many had been started
 
 
 class LiveRun:
@@ -57,6 +67,22 @@ class LiveRun:
         self._begin()
         for arm_keys, mode in zip(self.command_source.all_arm_keys, modes, strict=True):
             arm_keys.mode = mode
+
+    def checkpoint(self) -> Checkpoint:
+        rows = [controller.row for controller in self.command_source.controllers]
+        return Checkpoint(self._recorder.copy(), np.array(rows), len(self.programs))
+
+    def go_back(self, checkpoint: Checkpoint) -> None:
+        """What followed is forgotten, by the replay too. Time stands still until the next input."""
+        self._recorder, before = checkpoint.recorder.copy(), self.command_source
+        self.run, self.programs = self._recorder.run, self.programs[: checkpoint.programs]
+        self.command_source = source = CommandSource(self.run.sim, arc=self.level.file.arc)
+        for arm_keys, earlier, row in zip(source.all_arm_keys, before.all_arm_keys, checkpoint.command, strict=True):
+            arm_keys.mode, arm_keys.controller.row[:] = earlier.mode, row
+        source.active = before.active
+        self.guides, self._before, self._owed = source.guides(), self.run.snapshot, 0.0
+        self.started, self.practised = False, True
+        self.viewport.cut()
 
     def resume(self) -> None:
         """After another screen. That let go of the throw key, which must not count as a throw."""

@@ -21,7 +21,7 @@ class PauseScreen(Screen):
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.PAUSE:
             self.back()
-        elif which in (Shortcut.RESTART, Shortcut.SHOW_ME, Shortcut.GHOST, Shortcut.EDITOR):
+        elif which in (Shortcut.RESTART, Shortcut.REWIND, Shortcut.SHOW_ME, Shortcut.GHOST, Shortcut.EDITOR):
             self.play.shortcut(which)
 
     def update(self, seconds: float) -> None:

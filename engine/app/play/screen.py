@@ -1,16 +1,19 @@
 """A level in play."""
 
+from collections import deque
 from pathlib import Path
 
 import pygame
 
 from ...errors import InputError
+from ...maths.vector import Vector
 from ...play.catalogue import Entry, entry_at, entry_for
 from ...play.level import build_level
 from ...play.medals import clock_text
 from ...saves.replays.library import save_replay
 from ...saves.replays.replay import Replay
-from ...sim.snapshot import Snapshot
+from ...sim.clock import ticks
+from ...sim.snapshot import Happening, Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import settings
 from ..input import Context, Device, Shortcut
@@ -27,6 +30,7 @@ from .tip_card import TipCard
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
 _BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
+_CHECKPOINT_TICKS, _REWIND_TICKS, _MOST_CHECKPOINTS = ticks(0.5), ticks(2.0), 120
 _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
 
 
@@ -58,22 +62,36 @@ class PlayScreen(Screen):
         self.macros = MacroKeys(self)
         self._watcher, self._tips = LevelWatcher(entry), TipCard(live)
         self._won_before = False
+        self._checkpoints = deque([live.checkpoint()], _MOST_CHECKPOINTS)  # the later ones only in Practice
         live.after_tick.append(self._after_tick)
         self._begin()
 
     def _begin(self) -> None:
         self.won: Replay | None = None
-        self._splits = 0
+        self._failed_at: Vector | None = None
+        self._splits = len(self.live.run.splits)
         self._split_left = self._fault_left = self._waited = 0.0
         self._fault = ""
         self._coach = Coach(self.live)
 
     def restart(self) -> None:
         if self.marathon and not self.won:
-            self.marathon.spent += self.live.run.tick
+            self.marathon.spent += self.live.run.clock
         elif self.marathon:
             self.marathon.spent = self.marathon.times.pop()
         self.live.restart()
+        self._checkpoints = deque([self.live.checkpoint()], _MOST_CHECKPOINTS)
+        self._begin()
+        self.resume()
+
+    def rewind(self) -> None:
+        if not self.app.settings.practice:
+            self.app.toast("Rewinding is for Practice, which is in Settings.")
+            return
+        checkpoints, latest = self._checkpoints, self.live.run.clock - _REWIND_TICKS
+        while len(checkpoints) > 1 and checkpoints[-1].recorder.run.tick > latest:
+            checkpoints.pop()
+        self.live.go_back(checkpoints[-1])
         self._begin()
         self.resume()
 
@@ -133,6 +151,8 @@ class PlayScreen(Screen):
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.RESTART:
             self.restart()
+        elif which is Shortcut.REWIND:
+            self.rewind()
         elif which is Shortcut.PAUSE:
             self.app.open("pause", self)
         elif which is Shortcut.SHOW_ME:
@@ -157,6 +177,8 @@ class PlayScreen(Screen):
             self._fault, self._fault_left = fault.reason, _FAULT_SHOWN
         if self.won:
             self.finish(self.won)
+        elif self._failed_at and live.run.result:
+            self.app.open("failure", self, live.run.result.failure, self._failed_at)
         else:
             self.reload_if_saved(seconds)
 
@@ -172,6 +194,10 @@ class PlayScreen(Screen):
             self._splits, self._split_left = len(run.splits), _SPLIT_SHOWN
         if run.won_at is not None and not self.won:
             self.won = self.live.replay()  # in this very tick, so that the frame rate has no say in it
+        if run.result:
+            self._failed_at = next((e.at for e in snapshot.events if e.kind is Happening.FAIL), self._failed_at)
+        elif self.app.settings.practice and run.tick % _CHECKPOINT_TICKS == 0:
+            self._checkpoints.append(self.live.checkpoint())
 
     def draw(self, ui: Ui) -> None:
         live, run = self.live, self.live.run
@@ -184,6 +210,7 @@ class PlayScreen(Screen):
         self._draw_labels(ui, left)
         if live.level.goals:
             self._draw_times(ui, area)
+        hud.draw_limits(ui, area, run)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_status(ui, right)
         prompts.draw_driving_hints(ui, area, live, would_count)
@@ -224,6 +251,8 @@ class PlayScreen(Screen):
             hints.append((labels(Shortcut.CAMERA), f"{live.viewport.orbit.view} camera"))
         if live.viewport.orbit.locked:
             hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
+        if self.app.settings.practice and live.run.tick and self.app.controls.device is not Device.PAD:
+            hints.append((labels(Shortcut.REWIND), "Rewind"))
         if live.started:
             hints.append((labels(Shortcut.RESTART), "Restart"))
             if not self._won_before and live.run.tick >= _FIRST_BRIEF_TICKS:  # perhaps the player is stuck

@@ -7,6 +7,7 @@ from ...maths.vector import Vector
 from ...play.level import Level
 from ...sim.stage import Block, Solid, Stage
 from ...view.surfaces import HEAVY, Surface, surface_of
+from .rule_tips import rule_tips
 
 
 class Tip(NamedTuple):
@@ -18,7 +19,7 @@ class Tip(NamedTuple):
 def tips_for(level: Level) -> list[Tip]:
     """The first of each title."""
     tips: dict[str, Tip] = {}
-    for tip in _toy_tips(level.stage):
+    for tip in (*map(Tip._make, rule_tips(level)), *_toy_tips(level.stage)):
         tips.setdefault(tip.title, tip)
     return list(tips.values())
 

@@ -74,7 +74,7 @@ class ReplaysScreen(Screen):
         inside, facts = area.inset(16, 7), ["Cannot be read"]
         ui.icon(inside.cut_left(20, 14), "play" if summary else "warning", style.ACCENT if summary else style.BAD)
         if summary:
-            time = "Not won" if summary.won_at is None else clock_text(summary.won_at)
+            time = ("Failed" if summary.failed else "Not won") if summary.won_at is None else clock_text(summary.won_at)
             ui.text(inside.cut_right(110), time, style.LARGE, bold=True, align="right")
             if row.medal:
                 ui.medal(inside.cut_right(30, 0).move(20, 0), row.medal, 30)

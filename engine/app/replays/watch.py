@@ -10,7 +10,7 @@ from ...saves.replays.replay_file import Summary
 from ...sim.clock import TICKS_PER_SECOND
 from ...words import counted
 from ..input import Nav, Shortcut
-from ..live import hud
+from ..live import hud, prompts
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..viewport.playback import Playback
 from ..viewport.viewport import Viewport
@@ -45,6 +45,7 @@ class WatchScreen(Screen):
         self.replay, self.viewport = replay, Viewport(app, replay.level)
         self.playback = Playback(self.viewport, replay)
         self.paused, self.speed = False, 1.0
+        self._failed_at = replay.ticks if replay.summary.failed_at is None else replay.summary.failed_at
         self._since_event = 0.0  # seconds since the last event, in which the camera may be gliding
         self.ui.focus.key = _SCRUB
 
@@ -80,7 +81,7 @@ class WatchScreen(Screen):
         self.playback.draw(ui)
         left, _, right = area.columns(3)
         hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
-        hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or tick))
+        hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or self._failed_at))
         kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
         kind += ["Older rules"] * (summary.rules < RULES)
         hud.draw_chip(ui, left, "  ·  ".join(kind), style.ACCENT, left=True)
@@ -88,6 +89,8 @@ class WatchScreen(Screen):
         self._draw_transport(ui, bar, tick)
         self._draw_choices(ui, right)
         self._draw_keys(ui, area, replay.held(tick))
+        if summary.failed and tick >= self._failed_at:
+            prompts.draw_fault(ui, area, summary.failed)
 
     def _draw_transport(self, ui: Ui, row: Area, tick: float) -> None:
         stopped, end = self.paused or self.playback.ended, self.replay.ticks

@@ -106,6 +106,9 @@ class Soundscape:
             case "RELEASE" if force > _THROWN:
                 yield OneShot(effects()[Cue.RELEASE], pan=pan)
                 yield OneShot(effects()[Cue.THROW], 0.4 + 0.6 * force, pan)
+            case "FAIL" if self._last and (block := self._last.block(self._stage, event.block)) and block.fragile:
+                yield OneShot(effects()[Cue.SHATTER], pan=pan)
+                yield OneShot(effects()[Cue.FAIL])
             case "WIN":
                 yield OneShot(effects()[Cue.WIN])
             case name if name in Cue.__members__:

@@ -14,7 +14,7 @@ _STILL_THERE, _INTRUDING = range(OWN_VERDICTS, OWN_VERDICTS + 2)
 
 class Clear(TargetGoal):
     verb = "Clear"
-    explanation = "Get the marked blocks off, in any way you like, and leave no other there."
+    explanation = "Get the blocks off the pad with the arrows, in any way you like."
     objections = {
         _STILL_THERE: "Its middle is still over {zone}.",
         _INTRUDING: "Now that one has to come off {zone} too.",

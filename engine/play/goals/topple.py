@@ -16,7 +16,7 @@ _STANDING = OWN_VERDICTS
 
 class Topple(TargetGoal):
     verb = "Topple"
-    explanation = "Knock the marked blocks over. One that you grab no longer counts."
+    explanation = "Knock over the blocks on the rings. One that you grab no longer counts."
     objections = {
         _STANDING: "It is still standing. Knock it right over.",
         SPOILT: "A block that has been grabbed does not count as toppled.",

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from ...errors import Refusal
@@ -47,6 +48,13 @@ class Recorder:
         self._outcome_when_full: dict[str, Any] | None = None
         self._ticks = 0
         self._open_chunk(run.snapshot)
+
+    def copy(self) -> "Recorder":
+        """With a copy of the run. Each goes on by itself, and its replay is that of its own run."""
+        twin = copy(self)
+        twin.run, twin._poses, twin._events = self.run.copy(), list(self._poses), list(self._events)
+        twin._spans, twin._chunks = list(self._spans), list(self._chunks)
+        return twin
 
     @property
     def full(self) -> bool:
@@ -101,6 +109,7 @@ class Recorder:
         run = self.run
         earned = None if run.won_at is None else medal(run.level.file.medals, run.won_at)
         result: dict[str, Any] = {"won_at": run.won_at, "failed": run.result and run.result.failure}
+        result["failed_at"] = run.clock if result["failed"] else None
         result["score"] = run.result and run.result.score
         return result | {"medal": earned, "splits": tuple(run.splits), "hash": run.hash()}
 

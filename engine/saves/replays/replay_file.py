@@ -50,6 +50,7 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     ticks: Annotated[int, Meta(ge=0, le=MOST_TICKS)]
     won_at: Ticks | None
     failed: Annotated[str, Meta(max_length=1000)] | None = None  # why
+    failed_at: Ticks | None = None
     score: int | None = None
     medal: Medal | None = None  # by the times that the level had then
     cut: bool = False  # the run outlasted the replay, so its result lies beyond `ticks`

@@ -12,6 +12,8 @@ from .replay import Replay
 from .replay_file import Summary
 from .track import groups_of
 
+_RESULT = "won_at", "failed", "failed_at", "score", "medal"
+
 
 class Verdict(NamedTuple):
     problem: str | None  # why the replay is not confirmed
@@ -38,7 +40,7 @@ def _problem(claimed: Replay, true: Replay) -> str | None:
         )
     if said.cut:
         return f"it holds only the first {clock_text(said.ticks)} of its run, so its result cannot be confirmed"
-    if (said.won_at, said.failed, said.score, said.medal) != (found.won_at, found.failed, found.score, found.medal):
+    if any(getattr(said, field) != getattr(found, field) for field in _RESULT):
         return f"it claims {_outcome(said)}, but its commands give {_outcome(found)}"
     if list(claimed.changes) != list(true.changes):
         return "it spawns or removes a block where that cannot be done"
@@ -63,5 +65,6 @@ def _outcome(summary: Summary) -> str:
     if summary.won_at is not None:
         words = f"a win in {seconds(summary.won_at):.3f} s with {summary.medal or 'no medal'}"
     else:
-        words = f"a failure ({summary.failed})" if summary.failed else "no win"
+        when = f"at {seconds(summary.failed_at or 0):.3f} s"
+        words = f"a failure {when} ({summary.failed})" if summary.failed else "no win"
     return words if summary.score is None else f"{words} and a score of {summary.score}"

@@ -1,0 +1,37 @@
+"""A line for each goal and each way to fail that a level has."""
+
+from collections.abc import Iterator
+
+from ...maths.vector import Vector
+from ...play.level import Level
+
+_FORBIDDEN = {
+    "larger-on-smaller": ("Small on large", "Never put a block on a smaller one."),
+    "carrying-two": ("One at a time", "Never carry a block that has another on top."),
+}
+_LIMITS = {
+    "seconds": ("Time limit", "The run fails when the time under the clock runs out."),
+    "grabs": ("Few grabs", "Each grab uses one up. The last can still win."),
+    "throws": ("Few throws", "Each throw uses one up. The last can still win."),
+}
+
+
+def rule_tips(level: Level) -> Iterator[tuple[str, str, Vector | None]]:
+    """The fields of a Tip."""
+    for goal in level.goals:
+        at = level.zones[goal.zone].pose[1]
+        if goal.explanation:
+            yield goal.verb, goal.explanation, at
+        elif goal.parts:
+            yield "In order", "Stack the colours as the outlines show them, from the floor up.", at
+        elif goal.height:
+            yield "Height", "Build one tower up to the pane, with any blocks.", at
+    if len({goal.stage for goal in level.goals}) > 1:
+        yield "Stages", "Meet the goals in turn. One that is met stays met.", None
+    for zone in level.zones:
+        if zone.hoop:
+            yield "Hoop", "Each block counts once, as it falls through from above.", zone.pose[1]
+        elif zone.keep_clear:
+            yield "Keep clear", "The run fails if a block lands on the red stripes.", zone.pose[1]
+    yield from ((*_FORBIDDEN[rule], None) for rule in level.file.forbid)
+    yield from ((*tip, None) for name, tip in _LIMITS.items() if getattr(level.file.limits, name) is not None)
