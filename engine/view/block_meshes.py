@@ -110,8 +110,8 @@ def _markings(look: Appearance, half: Half, bevel: float, detail: int) -> list[M
     layers += [mark.moved(z=2 * _LAYER) for mark in marks]
     marks = []
     if look.striped:
-        count = min(round(sum(flat) / 0.8), 12)
-        marks += [stripe(flat, sum(flat) * at / (count + 0.5), 0.4, dark) for at in range(-count, count + 1)]
+        count, colour = min(round(sum(flat) / 0.8), 12), mixed(own.colour, paint, 0.75) if pale else dark
+        marks += [stripe(flat, sum(flat) * at / (count + 0.5), 0.4, colour) for at in range(-count, count + 1)]
     elif look.surface is Surface.ICE:
         marks += glints(flat, 1.0)
     elif look.surface is Surface.RUBBER and detail != BARE:

@@ -5,7 +5,7 @@ from itertools import cycle, pairwise
 import numpy as np
 
 from ..maths.pose import matrix_of
-from ..raster.mesh import Instances, Mesh
+from ..raster.mesh import Instances, Mesh, Style
 from ..sim.clock import seconds
 from ..sim.snapshot import Snapshot
 from ..sim.stage import Dispenser, Patch, Stage
@@ -65,7 +65,7 @@ class Toys:
     def _dispensers(self, snapshot: Snapshot, sights: np.ndarray) -> list[Instances]:
         """Each hopper, with the block that will come next in its top."""
         tints = fading(self._hopper_cubes, sights, self._unit)
-        drawn = [Instances(_HOPPER, self._hoppers, tints), Instances(_CABLES, self._hoppers)]
+        drawn = [Instances(_HOPPER, self._hoppers, tints), Instances(_CABLES, self._hoppers, style=Style.SCENERY)]
         given = snapshot.dispensed or (0,) * len(self._hoppers)
         for dispenser, count, hopper, tint in zip(self._stage.dispensers, given, self._hoppers, tints, strict=True):
             for block in dispenser.blocks[count : count + 1]:
@@ -79,9 +79,13 @@ class Toys:
         sockets = [view.socket for view in self._fans if view.fan.plate == index]
         hoppers = zip(stage.dispensers, self._hoppers, strict=True)
         sockets += [(hopper @ (-1.4, 0, 1.94, 1))[:3] for dispenser, hopper in hoppers if dispenser.plate == index]
-        sockets += [_nearest(cube_onto(solid.box), plate) for solid in stage.solids if solid.plate == index]
-        parts = [sphere(_LAMP * unit, 12).moved(*socket) for socket in sockets]
+        parts = []
+        for solid in (solid for solid in stage.solids if solid.plate == index):
+            sockets.append(socket := _nearest(cube_onto(solid.box), plate))
+            if solid.shuttle:  # a rail, so that it is still joined when it has moved
+                parts.append(rod(socket, socket + solid.shuttle.travel, _WIRE * unit))
         for socket in sockets:
+            parts.append(sphere(_LAMP * unit, 12).moved(*socket))
             path = _route(plate, socket, unit)
             parts += [rod(start, end, _WIRE * unit) for start, end in pairwise(path)]
             parts += [sphere(_WIRE * unit, 6).moved(*bend) for bend in path]
