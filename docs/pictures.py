@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pygame
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from engine.app.lab import LabScreen
 from engine.app.shell.loop import App
@@ -30,6 +30,17 @@ PORTRAITS = {
     "helyx-hanging": ("crack-the-whip", 0.4),
     "helyx-twin": ("pass-the-parcel", 0.4),
     "finals": ("curtain-call", 0.4),
+}
+# For each example level: how far through its replay.
+EXAMPLES = {
+    "hanoi": 0.52,
+    "jenga": 0.3,
+    "bowling": 0.71,
+    "catapult": 0.73,
+    "pyramid": 0.9,
+    "traffic-light": 0.88,
+    "vase": 0.72,
+    "catch": 0.61,
 }
 
 Pictures = Iterator[tuple[str, Image.Image]]
@@ -69,7 +80,20 @@ def arms(app: App) -> Pictures:
         yield name, picture(proof.level, proof.snapshot(share * proof.ticks), (560, 400))
 
 
-PICTURES: list[Callable[[App], Pictures]] = [lab, arms]
+def examples(app: App) -> Pictures:
+    size, columns, font = (400, 300), 4, ImageFont.load_default(22)
+    sheet = Image.new("RGB", (size[0] * columns, size[1] * len(EXAMPLES) // columns))
+    for index, (name, share) in enumerate(EXAMPLES.items()):
+        replay = read_replay(FOLDER.parent / "examples" / f"{name}.replay")
+        tile = picture(replay.level, replay.snapshot(share * replay.ticks), size)
+        ImageDraw.Draw(tile).text(
+            (12, 264), replay.level.file.name, "white", font, stroke_width=3, stroke_fill="#111524"
+        )
+        sheet.paste(tile, (index % columns * size[0], index // columns * size[1]))
+    yield "examples", sheet
+
+
+PICTURES: list[Callable[[App], Pictures]] = [lab, arms, examples]
 
 
 def main() -> None:
