@@ -9,12 +9,12 @@ import sys
 import time
 import traceback
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from . import paths
 from .errors import InputError
@@ -27,8 +27,10 @@ TOML_LIMIT = 5_000_000  # bytes
 
 _NAME_BYTES = 120
 PARTIAL = ".writing-"  # the name of a file that is being written begins so, and ends in 12 hex digits
-_BUSY_PAUSES = 0.01, 0.04, 0.15  # seconds. Windows replaces no file while a virus scanner or another copy is reading it
+_BUSY_PAUSES = 0.01, 0.04, 0.15  # seconds, for a virus scanner or another copy of the game to let go of a file
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+Result = TypeVar("Result")
 
 
 class Unreadable(InputError):
@@ -54,7 +56,7 @@ def reading(path: Path) -> Iterator[BinaryIO]:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device might never answer
             raise ValueError("it is not an ordinary file")
-        with path.open("rb") as file:
+        with _when_free(lambda: path.open("rb")) as file:
             yield file
     except InputError:
         raise
@@ -213,16 +215,17 @@ def _writing_as(digits: str, path: Path) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             with suppress(OSError):  # a private file stays private
                 partial.chmod(path.stat().st_mode)
-            _rename(partial, path)
+            _when_free(lambda: partial.replace(path))
         except BaseException:
             with suppress(OSError):
                 partial.unlink()
             raise
 
 
-def _rename(partial: Path, path: Path) -> Path:
+def _when_free(action: Callable[[], Result]) -> Result:
+    """Windows refuses to replace a file that is being read, or to read one that is being renamed. That soon passes."""
     for pause in _BUSY_PAUSES:
         with suppress(PermissionError):
-            return partial.replace(path)
+            return action()
         time.sleep(pause)
-    return partial.replace(path)
+    return action()

@@ -4,6 +4,7 @@ import shutil
 import signal
 import sys
 import tomllib
+from contextlib import suppress
 
 import pygame
 import pytest
@@ -166,9 +167,9 @@ def test_quitting_says_what_would_be_lost_and_ends_once_it_is_saved(newcomer, ho
 
 def test_messages_name_the_players_folder_where_it_really_is(monkeypatch, tmp_path):
     (tmp_path / "real").mkdir()
-    try:
+    with suppress(OSError):
         (tmp_path / "seen").symlink_to(tmp_path / "real")
-    except OSError:
+    if not (tmp_path / "seen").is_symlink():
         pytest.skip("links cannot be made here")
     monkeypatch.delenv("ELBOW_ROOM_HOME")
     monkeypatch.setattr("platformdirs.user_data_dir", lambda name, **_: str(tmp_path / "seen" / name))

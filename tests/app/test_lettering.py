@@ -87,5 +87,9 @@ def test_a_letter_is_never_parted_from_its_vowel_sign():
     assert all(line.startswith("क") for room in range(40, 90, 7) for line in lettering.wrap("का" * 9, FACE, room))
 
 
+def test_a_long_path_is_broken_between_its_folders():
+    assert lettering.wrap("in C:\\users\\someone/replays", FACE, 190) == ("in", "C:\\users\\", "someone/", "replays")
+
+
 def test_no_text_needs_no_ellipsis_even_with_no_room():
     assert lettering.fit("", FACE, -3) == ""

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from typing import Literal
+from unittest.mock import Mock
 
 import msgspec
 import pytest
@@ -85,6 +86,13 @@ def test_a_save_waits_for_a_file_that_windows_has_briefly_locked(path, monkeypat
 
     monkeypatch.setattr(type(path), "replace", locked)
     assert files.write_atomically(path, b"new").read_bytes() == b"new"
+
+
+def test_a_read_waits_for_a_file_that_another_copy_is_renaming(tmp_path, monkeypatch):
+    path = write(tmp_path / "record", "best")
+    answers = [PermissionError(errno.EACCES, "Permission denied"), path.open("rb")]
+    monkeypatch.setattr(type(path), "open", Mock(side_effect=answers))
+    assert files.read_text(path) == "best"
 
 
 @pytest.mark.parametrize("next_time", [lambda path: Storage(), lambda path: files.write_atomically(path, b"old")])

@@ -69,7 +69,7 @@ def test_the_view_is_along_numpys_least_eigenvector(model, camera):
             matrix = np.cov(points.T, bias=True)
         else:
             matrix = sum(np.outer(link, link) * np.linalg.norm(link) ** (power - 2) for link in links)
-        values, vectors = np.linalg.eig(matrix)
+        values, vectors = map(np.real, np.linalg.eig(matrix))
         least, middle, most = np.argsort(values)
         x, y, z = vectors[:, least]
         if values[middle] - values[least] < 0.01 * values[most] or abs(z) > 0.95:

@@ -72,12 +72,12 @@ def fit(text: str, face: Face, room: int) -> str:
 
 @lru_cache(maxsize=256)
 def wrap(text: str, face: Face, room: int) -> tuple[str, ...]:
-    """Lines no wider than `room` pixels. A word that is wider than that, such as a path, is broken."""
+    """Lines no wider than `room` pixels. A word that is wider than that is broken: a path, after a slash."""
     lines = []
     for rest in text.splitlines():
         while (count := max(_fitting(rest, face, room), 1)) < len(rest):
-            space = rest.rfind(" ", 1, count + 1)
-            lines.append(rest[: space if space > 0 else count])
+            space, slash = rest.rfind(" ", 1, count + 1), max(rest.rfind(mark, 1, count) for mark in "/\\")
+            lines.append(rest[: space if space > 0 else slash + 1 or count])
             rest = rest[len(lines[-1]) :].lstrip(" ")
         lines.append(rest)
     return tuple(lines)
