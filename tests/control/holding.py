@@ -58,7 +58,7 @@ def faults_of_holding(keys, held):
         tick, joint = np.unravel_index(most.argmax(), most.shape)
         size = np.degrees(abs(steps[tick : tick + 30, joint]).max())
         faults.append(f"{rig.arm.names[joint]} shakes by {size:.2f}° at tick {tick}")
-    if mode in (Mode.TIP, Mode.TOOL):
+    if mode in (Mode.TIP, Mode.TOOL) and Action.HOME not in held:  # the start pose may be on another branch
         drift = np.linalg.norm(np.subtract(places, places[0]), axis=1).max() / rig.arm.reach
         if not any(key in held for key in MOVES) and drift > MOST_DRIFT:
             faults.append(f"the tip moves by {drift:.4f} reaches")

@@ -26,6 +26,14 @@ def test_many_poses_modes_and_keys(name):
     assert sweep(name, range(3, 200)) == {}
 
 
+@every_arm
+@pytest.mark.slow
+def test_the_keys_that_start_something(name):
+    others = Action.GRIP, Action.THROW, Action.HOME, Action.MODE, Action.SWITCH | Action.FINE
+    found = {(seed, key): faults_of_holding(random_case(name, seed)[0], key) for seed in range(8) for key in others}
+    assert {case: faults for case, faults in found.items() if faults} == {}
+
+
 @pytest.mark.parametrize("name", ["learm", "six-axis", "long-reach", "ur5"])
 def test_a_held_tilt_goes_as_far_as_it_can_and_says_why_it_stops_and_comes_back(name):
     keys = Keyboard(model=name)
