@@ -7,7 +7,8 @@ import numpy as np
 from ..maths.pose import matrix_of
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.stage import Fan
-from .placing import IDENTITY, scattered, stretch, turned
+from .boxes import fading
+from .placing import IDENTITY, cube_round, scattered, stretch, turned
 from .shapes import cylinder, lathe, placement, rod, sphere
 from .theme import CUES, WHITE
 
@@ -48,12 +49,13 @@ class FanView:
         stand = [cylinder(0.55 * fan.radius, 0.16 * fan.radius, 0.05 * fan.radius).moved(*foot)]
         stand.append(rod(foot, motor, 0.1 * fan.radius))
         body = _HOUSING.transformed(self._face), Mesh.join(stand).painted(CUES.iron, 0.5)
-        self._body = Instances(Mesh.join(body), IDENTITY)
+        self._body, self._cubes = Mesh.join(body), (self._face @ cube_round(_HOUSING))[None]
         self.socket = (self._face @ (0, 0, -0.5 - _DEPTH, 1))[:3]  # where a plate's wire joins it
 
-    def instances(self, seconds: float, blowing: bool) -> list[Instances]:
+    def instances(self, seconds: float, blowing: bool, sights: np.ndarray) -> list[Instances]:
         """`seconds` is how long it has blown."""
-        drawn = [self._body, Instances(_ROTOR, self._face @ turned(degrees(_SPIN * seconds)))]
+        tint, rotor = fading(self._cubes, sights, self._unit), self._face @ turned(degrees(_SPIN * seconds))
+        drawn = [Instances(self._body, IDENTITY, tint), Instances(_ROTOR, rotor, tint)]
         if blowing:
             length, thickness = self.fan.reach / self.fan.radius, 0.03 * self._unit / self.fan.radius
             along = (_PHASES + _CROSSINGS * seconds) % 1

@@ -54,7 +54,7 @@ class Toys:
         ]
         for view in self._fans:
             plate = view.fan.plate
-            drawn += view.instances(running_time(snapshot, plate) * animated, plate is None or pressed[plate])
+            drawn += view.instances(running_time(snapshot, plate) * animated, plate is None or pressed[plate], sights)
         for chute, mouth in self._chutes:
             place = matrix_of(chute.pose)
             if chute.shuttle:

@@ -4,9 +4,10 @@ import numpy as np
 import pygame
 import pytest
 from app.headless import player_at_title, write_level
+from staging import level_from
 
 from engine.app.play import tip_card
-from engine.app.play.tips import Tip
+from engine.app.play.tips import Tip, tips_for
 from engine.app.widgets import style
 from engine.view.auto_camera import joint_points
 from engine.view.camera import Camera
@@ -34,6 +35,22 @@ def test_a_new_thing_is_explained_until_play_is_under_way_and_never_again(monkey
         player.drop(heavy)
         assert player.at == "Play"
         assert "Heavy block" not in player.reads
+
+
+def test_every_toy_has_one_short_tip_that_points_at_it():
+    kinds = {"shape": "ball"}, {"fragile": True}, {"grabbable": False}, {"returns": False}, {"friction": 0}
+    blocks = [{"colour": "red", "at": [200, 60 * place, 25], **kind} for place, kind in enumerate(2 * kinds)]
+    level = level_from(
+        block=[*blocks, {"colour": "red", "at": [300, 0, 50], "hinge": {"at": [300, 0, 50], "axis": [1, 0, 0]}}],
+        solid=[{"at": [400, 0, 25], "size": 50, "launch": 900}, {"at": [400, 90, 25], "size": 50, "bounce": 0.9}],
+        plate=[{"name": "on", "at": [100, -100, 0], "size": [60, 60]}],
+        fan=[{"at": [300, -90, 50], "size": 50, "reach": 100, "push": 100}],
+        dispenser=[{"at": [400, -90, 99], "blocks": [{"colour": "red"}]}],
+        zone=[{"name": "hole", "at": [200, -200, 0], "size": [90, 90], "chute": True}],
+    )
+    tips = [tip for tip in tips_for(level) if tip.at and len(tip.words) < 70]
+    titles = "Ball, Chute, Dispenser, Fan, Fragile, Hinge, Ice, No grip, One chance, Plate, Rubber, Spring pad"
+    assert sorted(tip.title for tip in tips) == titles.split(", ")
 
 
 def test_many_tips_take_turns_and_name_the_players_keys(monkeypatch, newcomer, trial):

@@ -56,7 +56,7 @@ class TipCard:
             return
         self._corner = free[0]
         if not self._live.started:
-            self._point_out(ui, tips)
+            self._point_out(ui, tips, arms)
         ui.box(card := corners[self._corner], style.GLASS, 14)
         ui.box(card, style.ACCENT, 14, line=2)
         inside = card.inset(_PADDING)
@@ -68,13 +68,14 @@ class TipCard:
             ui.text(heading, tip.title, bold=True)
             ui.paragraph(row.move(0, 2), text, _TEXT)
 
-    def _point_out(self, ui: Ui, tips: list[Tip]) -> None:
-        """Each tip's number, on a pin over its thing."""
+    def _point_out(self, ui: Ui, tips: list[Tip], arms: list[Area]) -> None:
+        """Each tip's number, on a pin over its thing, unless an arm is there."""
         for number, tip in enumerate(tips, 1):
             if tip.at and (seen := self._project(ui, tip.at))[2] > 0:
                 x, y = seen[0], seen[1] - 2 * _BADGE
-                ui.box(Area(x - 1, y, 2, 2 * _BADGE), style.INK, 0)
-                _badge(ui, Area(x, y, 0, 0).centred(_BADGE, _BADGE), number)
+                if (head := Area(x, y, 0, 0).centred(_BADGE, _BADGE)).collidelist(arms) < 0:
+                    ui.box(Area(x - 1, y, 2, 2 * _BADGE), style.INK, 0)
+                    _badge(ui, head, number)
 
     def _arms(self, ui: Ui) -> list[Area]:
         """Squares that cover the arms on the screen."""

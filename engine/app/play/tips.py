@@ -47,7 +47,7 @@ def _block_tips(block: Block) -> Iterator[Tip]:
     at = block.box.pose[1]
     if block.fragile:
         yield Tip("Fragile", "Do not drop, throw, topple or hit it. Set it down with {grip}.", at)
-    if block.ball:
+    if block.ball and block.grabbable:
         yield Tip("Ball", "It rolls. Grab it and throw it as you would a block.", at)
     if block.hinge:
         yield Tip("Hinge", "It turns on its axle. Push it, or drop something on it.", block.hinge.at)
