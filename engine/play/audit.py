@@ -90,6 +90,7 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
     present = Counter(block.colour for block in blocks)
     usable = Counter(block.colour for index, block in enumerate(blocks) if index not in lost)
     short: set[str | None] = set()
+    afar = [goal for goal in level.goals if goal.targets or goal.destination(()).caught]  # theirs may start anywhere
     for who, colour, count in _demands(level):
         there, at_hand = (tally[colour] if colour else tally.total() for tally in (present, usable))
         if count > at_hand and colour not in short:
@@ -104,8 +105,9 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
             why = "the rest are the wrong shape for it, too fragile, hinged or not `grabbable`"
             findings.problems.append(f"goal {number} cannot be met: {takes}; {why}")
     for index, block in enumerate(blocks):
-        if access[index] is not Access.IN_REACH and not block.hinge:
-            needed = index in lost and short & {None, block.colour}
+        needed = index in lost and short & {None, block.colour}
+        meant = not block.grabbable or any(goal.suits(block) for goal in afar)
+        if access[index] is not Access.IN_REACH and not block.hinge and (needed or not meant):
             hope = "; it will have to be brought or knocked into place" if level.goals and index not in lost else ""
             line = f"{block_name(level, index)} at {millimetres(block.box.pose[1])} is out of reach{hope}"
             (findings.problems if needed else findings.warnings).append(line)

@@ -94,7 +94,7 @@ def _check_supply(rules: Rules, tally: Tally, sim: Data, index: int) -> None:
         standing, history = tally.standings[index, block], tally.histories[block]
         lost = _is_lost(tally, sim, block)
         at_hand |= not lost and not (history["far"] and history["still"])
-        latest = block if lost else latest
+        latest = block if lost and not (goal["knocked"] and standing["verdict"] == COUNTS) else latest
         if not standing["suits"]:
             continue
         if standing["verdict"] == SPOILT:

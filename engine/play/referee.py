@@ -134,14 +134,14 @@ class Referee:
 
     def may_land(self, centre: Vector) -> bool:
         """Whether a block there is clear of the zones that must be kept so."""
-        keeps_clear = any(zone.keep_clear for zone in self.level.zones)
+        keeps_clear = self.rules.limits[0]["keeps_clear"]
         return not keeps_clear or trespass(self.rules, self.sim.data.shuttles, self._solids, centre) == NO_ZONE
 
     def zone_pose(self, zone: Zone) -> Pose:
         return zone.pose_at(seconds(self.sim.tick), self.sim.lags)
 
     def suits(self, goal: Goal, block: int) -> bool:
-        return goal.suits(self.sim.block(block))
+        return goal.suits(self.sim.catalogue[self.sim.data.slots["number"][block]])  # even if it has gone
 
     def is_upright(self, block: int) -> bool:
         return stands_upright(pose_of_body(self.sim.blocks[block])[0]) or self.sim.block(block).ball

@@ -8,7 +8,6 @@ from math import inf
 import numpy as np
 
 from ..jit import helper
-from ..maths.pose import load_pose
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import UP, Array, Vector, length, load, store, sub
 from ..physics.bodies import BOX, FIXED, FLOOR, LOOSE, NOBODY, Record
@@ -82,9 +81,14 @@ def find_footings(bodies: Array, pairs: Array, footings: Array) -> None:
 
 
 @helper
-def has_toppled(body: Record, slot: Record) -> bool:
-    """Whether a block has tipped over since its start. A ball never has."""
-    return body["shape"] == BOX and rotate(box_of(body)[0], unrotate(load_pose(slot["start"])[0], UP))[2] < _TOPPLED
+def note_upright(body: Record, history: Record) -> None:
+    store(history["up"], unrotate(box_of(body)[0], UP))
+
+
+@helper
+def has_toppled(body: Record, history: Record) -> bool:
+    """Whether a block has tipped over since it was put where it is. A ball never has."""
+    return bool(body["shape"] == BOX and rotate(box_of(body)[0], load(history["up"]))[2] < _TOPPLED)
 
 
 @helper

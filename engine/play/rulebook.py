@@ -7,7 +7,8 @@ import numpy as np
 
 from ..jit import helper
 from ..maths.pose import Pose, load_pose, store_pose
-from ..maths.vector import ZERO, Array, Vector, add, load, scale
+from ..maths.rotation import unrotate
+from ..maths.vector import UP, ZERO, Array, Vector, add, load, scale
 from ..physics.bodies import Record, copied
 from ..sim.clock import NEVER, ticks
 from ..sim.colours import COLOURS
@@ -72,6 +73,7 @@ LIMITS = np.dtype(
         ("breaking_speed", "f8"),  # m/s
         ("patience", "i8"),  # ticks for which blocks must lie still before nothing more can be expected of them
         ("watched", "?"),  # the level can fail or has a hoop, so every tick is looked at
+        ("keeps_clear", "?"),  # it has such a zone
         ("by_size", "?"),  # never a larger block on a smaller
         ("singly", "?"),  # never a block on one that is being carried
         ("losable", "?"),  # its blocks are all known at the start, so that it can run out
@@ -108,6 +110,7 @@ HISTORY = np.dtype(
         ("far", "?"),  # it last stopped where no arm can fetch it
         ("lost", "?"),  # and nothing will bring it back
         ("grabbed_at", "f8", 3),
+        ("up", "f8", 3),  # in its own axes, at its start or when it was last let go
     ],
     align=True,
 )
@@ -195,7 +198,9 @@ def new_tally(level: Level, rules: Rules, bodies: Array) -> Tally:
     blocks, goals, frames, known = len(bodies), len(rules.goals), len(rules.frames), level.stage.every_block
     anchors, histories = np.zeros((frames, blocks), ANCHOR), np.zeros(blocks, HISTORY)
     anchors["position"], anchors["orientation"] = bodies["position"], bodies["orientation"]
-    histories["let_go"] = NEVER
+    histories["let_go"], histories["up"] = NEVER, UP
+    for history, block in zip(histories, known if rules.limits[0]["watched"] else (), strict=False):
+        history["up"] = unrotate(block.box.pose[0], UP)
     standings, status = np.zeros((goals, blocks), STANDING), np.zeros(1, STATUS)
     standings["verdict"], standings["over_hoop"] = MOVING, True
     for row, goal in zip(standings, level.goals, strict=True):
@@ -230,6 +235,7 @@ def _limits(level: Level) -> Array:
     row, given = rows[0], file.limits
     row["ticks"] = NO_LIMIT if given.seconds is None else ticks(given.seconds)
     row["grabs"], row["throws"] = (NO_LIMIT if most is None else most for most in (given.grabs, given.throws))
+    row["keeps_clear"] = any(zone.keep_clear for zone in level.zones)
     row["breaking_speed"] = sqrt(2.0 * stage.material.gravity * _BREAKING_FALL * stage.rigs[0].block_size)
     periods = [solid.shuttle.period for solid in stage.solids if solid.shuttle and solid.zone is None]
     row["patience"] = STILL_TICKS + ticks(max(periods, default=0.0))

@@ -10,7 +10,9 @@ from ..sim.data import Data, arm_arrays
 from ..sim.model import Model
 from ..sim.pool import send_back
 from ..sim.reach import reaches
+from .failure import NO_FAILURE
 from .goal import ANY_COLOUR, COUNTS, MOVING, count_of
+from .rest import note_upright
 from .rulebook import Rules, Tally
 from .zone import MAT
 
@@ -28,8 +30,9 @@ def review_stopped(model: Model, data: Data, rules: Rules, tally: Tally, block: 
     history["far"] = not _in_reach(model, data, body, strayed)
     may_be_brought = limits["machinery"] and tally.footings[block] > MAT * model.block_size
     history["lost"] = history["far"] and strayed and not (slot["returns"] or may_be_brought or body["hinged"])
-    if returns and history["far"]:
+    if returns and history["far"] and tally.status[0]["cause"] == NO_FAILURE:  # a failure is left to be seen
         send_back(data, block, model.block_size)
+        note_upright(body, history)
         history["let_go"], history["far"] = NEVER, False
         tally.status[0]["again"] = True
         for index in range(len(rules.goals)):

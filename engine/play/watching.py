@@ -22,7 +22,7 @@ from .failure import (
 )
 from .judging import is_shelved
 from .passing import note_passing
-from .rest import BEARS, bearing, has_toppled
+from .rest import BEARS, bearing, has_toppled, note_upright
 from .rulebook import Rules, Tally, zone_pose
 from .zone import is_over
 
@@ -30,7 +30,8 @@ NO_ZONE = -1
 _ON_TOP = 0.7  # the least upward part of a contact's normal, for one block to be lying on another
 _LARGER = 1.01  # times the volume
 _CARRIED = 0.5  # blocks from where it was grabbed
-_GRAB, _RELEASE, _REMOVE = Happening.GRAB.value, Happening.RELEASE.value, Happening.REMOVE.value
+_GRAB, _RELEASE = Happening.GRAB.value, Happening.RELEASE.value
+_SPAWN, _REMOVE = Happening.SPAWN.value, Happening.REMOVE.value
 
 
 @kernel
@@ -42,7 +43,7 @@ def watch(rules: Rules, tally: Tally, sim: Data, arms: Array) -> bool:
         if sim.slots[block]["fragile"] and body["kind"] == LOOSE:
             if body["impact"] > rules.limits[0]["breaking_speed"]:
                 fail(sim, tally, STRUCK if history["borne"] or body["pushed"] else DROPPED, block, 0)
-            elif has_toppled(body, sim.slots[block]) and not body["hinged"]:
+            elif has_toppled(body, history) and not body["hinged"]:
                 fail(sim, tally, TOPPLED, block, 0)
         history["borne"] = False
     for pair in sim.world.pairs[: sim.world.header[0]["pairs_used"]]:
@@ -51,7 +52,7 @@ def watch(rules: Rules, tally: Tally, sim: Data, arms: Array) -> bool:
         if 0 <= upper < len(sim.slots) and (pair["normal_impulse"][0] > 0.0 or sim.world.bodies[upper]["impact"] > 0.0):
             changed |= _note_bearing(rules, tally, sim, arms, pair, upper, lower)
     solids = sim.world.bodies[rules.first_solid : rules.stop_solid]
-    for block in range(len(sim.slots)):
+    for block in range(len(sim.slots) if rules.limits[0]["keeps_clear"] else 0):
         body = sim.world.bodies[block]
         if tally.histories[block]["borne"] and not body["asleep"]:
             zone = trespass(rules, sim.shuttles, solids, load(body["position"]))
@@ -105,6 +106,8 @@ def _note_events(rules: Rules, tally: Tally, sim: Data) -> bool:
                 fail(sim, tally, NO_THROWS, block, 0)
             elif sim.slots[block]["fragile"]:
                 fail(sim, tally, THROWN, block, 0)
+        if event["kind"] == _RELEASE or event["kind"] == _SPAWN:
+            note_upright(sim.world.bodies[block], tally.histories[block])
         noted |= event["kind"] == _REMOVE
     return noted
 

@@ -52,7 +52,7 @@ class Wanted:
         """`place` is the zone's, and `done` the goal's progress."""
         drawn = []
         for colour, cube in self._lacking(snapshot, place) if self._placed else self._outlines[done:]:
-            tint = (*np.multiply(mixed(colour_of(colour), WHITE, 0.3 if colour else 0.85), 1.2), 0.8 + 0.12 * pulse)
+            tint = (*np.multiply(mixed(colour_of(colour), WHITE, 0.15 if colour else 0.85), 1.35), 0.8 + 0.12 * pulse)
             drawn.append(Instances(_OUTLINES[colour if self._ordered else None], place @ cube, tint, style=Style.GHOST))
         if self._ceiling:
             drawn.append(Instances(self._ceiling, place, (*CUES.aim, 0.85 + 0.1 * pulse), style=Style.GLOW))
@@ -82,17 +82,17 @@ def usual_half(level: Level, goal: Goal, colour: str | None = None) -> tuple[flo
 
 def _ceiling(half: tuple[float, float], height: float, unit: float) -> Mesh:
     """A pane at the height to reach, on a thin post at each corner."""
-    edge, inside = rounded(half, 0, steps=2), rounded(half, 0, -0.06 * unit, steps=2)
-    post = filled(rounded((0.015 * unit, height / 2), 0, steps=2), (*WHITE, 0.6))
+    edge, inside = rounded(half, 0, steps=2), rounded(half, 0, -0.1 * unit, steps=2)
+    post = filled(rounded((0.025 * unit, height / 2), 0, steps=2), (*WHITE, 0.6))
     corners = ((x * half[0], y * half[1], height / 2) for x in (-1, 1) for y in (-1, 1))
     posts = (post.transformed(placement(at, way, np.cross((0, 0, 1), way))) for at in corners for way in np.eye(3)[:2])
-    return Mesh.join((band(edge, inside, WHITE, height), filled(inside, (*WHITE, 0.18), height), *posts))
+    return Mesh.join((band(edge, inside, WHITE, height), filled(inside, (*WHITE, 0.3), height), *posts))
 
 
 def _outline(colour: str | None) -> Mesh:
     """Of a block that is still lacking. With a colour it bears that symbol, for players who cannot tell them apart."""
     inside = rounded((1, 1), 0.2, -0.06)
-    layers = [band(rounded((1, 1), 0), inside), filled(inside, (*WHITE, 0.24))]
+    layers = [band(rounded((1, 1), 0), inside), filled(inside, (*WHITE, 0.45 if colour else 0.24))]
     face = Mesh.join([*layers, filled(0.45 * symbol_outline(colour), WHITE, 0.02)] if colour else layers)
     sides = (placement(way, way, np.cross((0, 0, 1), way)) for way in ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)))
     return Mesh.join(map(face.transformed, (*sides, placement((0, 0, 1), (0, 0, 1)))))

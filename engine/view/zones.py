@@ -18,11 +18,12 @@ from .markings import lettering, stripes
 from .placing import cube_onto, scattered, stretch, turned
 from .shapes import box, placement, raised, skin
 from .solids import track
-from .theme import BLACK, CUES, WHITE, mixed, symbol_outline
+from .theme import BLACK, CUES, WHITE, mixed, palette, symbol_outline
 from .wanted import Wanted, colour_of, usual_half
 
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
-_NAME_SIZE, _NET = 0.5, 0.9  # blocks
+_NAME_SIZE = 0.45, 0.7, 1.0  # blocks. Letters are tall, as on a road, since they are seen at a slant
+_NET = 0.9  # blocks deep
 _PAINT = 0.005  # blocks: thick enough to cover the panel on a solid's top
 
 
@@ -31,7 +32,8 @@ class ZoneView:
 
     def __init__(self, level: Level, index: int, yaw: float) -> None:
         """`yaw` is the camera's, so that the symbols on the floor are the right way up."""
-        self._level = level
+        self._level, ground = level, palette(level).solid if level.zones[index].pose[1][2] else palette(level).mat
+        self._ink = BLACK if np.mean(ground) > 0.65 and not level.zones[index].hoop else WHITE  # of its name
         self._zone = zone = level.zones[index]
         self._unit = unit = level.stage.rigs[0].block_size
         self._goals = [(number, goal) for number, goal in enumerate(level.goals) if goal.zone == index]
@@ -153,8 +155,8 @@ class ZoneView:
         """Its name, on the side towards the camera; and the stripes of a zone to keep clear."""
         zone, unit = self._zone, self._unit
         front = (0, -zone.half[1 - quarters % 2] - self._rim, -zone.pose[1][2] if zone.hoop else 0)
-        name = lettering(zone.name).painted((*mixed(self._colour, BLACK, 0.55), 0.8))
-        name = name.transformed(turned(90 * quarters) @ stretch(_NAME_SIZE * unit, front))
+        name = lettering(zone.name).painted((*mixed(self._colour, self._ink, 0.7), 0.9))
+        name = name.transformed(turned(90 * quarters) @ stretch(np.multiply(_NAME_SIZE, unit), front))
         return Mesh.join((name, stripes(zone.half, 0.4 * unit, (*CUES.danger, 0.4)))) if zone.keep_clear else name
 
     def _build_curtain(self) -> Mesh:

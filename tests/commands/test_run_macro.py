@@ -77,3 +77,15 @@ def test_a_macro_gives_the_same_hash_on_another_processor(game, tmp_path):
         command = [sys.executable, ROOT / "game.py", "run", level, name, "--json"]
         there = subprocess.run(command, env=os.environ | other, capture_output=True, check=True)
         assert json.loads(there.stdout) == game("run", level, name, "--json").json
+
+
+def test_a_failure_is_reported_and_its_replay_verifies(game, tmp_path):
+    text = 'format = 1\nname = "Vase"\narm = [{ model = "learm" }]\n'
+    level = write(tmp_path / "vase.toml", text + 'block = [{ colour = "red", at = [120, -80, 200], fragile = true }]')
+    ran, why = game("run", level, "--json", "-o", saved := tmp_path / "run.replay"), "the fragile red block was dropped"
+    assert (ran.status, ran.json["won"], ran.json["failed"], ran.json["score"]) == (1, False, why, None)
+    [verified] = game("verify", saved, "--json").json
+    assert (verified["ok"], verified["failed"], verified["seconds"]) == (True, why, ran.json["seconds"])
+    assert f"failed at 0.30 s: {why}" in game("run", level).out
+    first = game("levels", "--json").json[0]
+    assert (first["can_fail"], first["blocks"]) == (False, 1)

@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 import pytest
+from keyboard import PLACES, Keyboard, blocks_for
 from msgspec import structs
 from programs import Played, do, macro_of, move
 from staging import level_of
 
+from engine.bots import solve
+from engine.control.actions import Action
 from engine.errors import InputError
 from engine.macros.program import ProgramRun
 from engine.play.audit import audit
@@ -57,6 +60,26 @@ def test_a_fragile_block_can_only_be_carried(steps, expected):
 )
 def test_a_fragile_block_breaks_by_accident(blocks, expected):
     assert outcome([], [f'colour = "red", {block}' for block in blocks]).endswith(expected)
+
+
+@pytest.mark.parametrize("model", PLACES)
+def test_the_grip_key_sets_a_block_down_without_breaking_it_or_using_a_throw(model):
+    level = blocks_for(model).replace('"red"', '"red", fragile = true') + "limits = { throws = 0 }"
+    keys = Keyboard(level, model)
+    keys.fetch()
+    assert keys.arm.hold
+    keys.hold(Action.UP if model != "desk" else Action.FORWARD, 0.2)
+    keys.hold(Action.LEFT, 0.1 * (model != "desk"))
+    keys.tap(Action.GRIP)
+    keys.wait(0.6)
+    assert (keys.arm.hold, keys.run.result) == (None, None)
+
+
+def test_a_fragile_block_may_be_turned_over_gently():
+    level = 'block = [{ colour = "red", at = [420, -200, 30], pitch = 90, fragile = true }]\n'
+    level += 'zone = [{ name = "pad", at = [420, 200, 0], size = [160, 160] }]\n'
+    level += 'goal = [{ kind = "pick", zone = "pad", upright = true }]'
+    assert solve(level_of(level, "six-axis"))[0].won_at
 
 
 def test_a_win_waits_for_a_fragile_block_that_is_falling():
@@ -147,6 +170,15 @@ def test_a_run_ends_when_a_block_that_it_needs_is_lost():
     assert outcome(away, [lost, BLUE]) is None
     assert "out of reach" in outcome(away, [lost, BLUE], f'{PICK}, colour = "red"')
     assert outcome(away, [RED], more="limits = { seconds = 60 }") is None
+
+
+def test_a_run_ends_when_nothing_is_left_to_throw():
+    blocks = [f"{RED}, returns = false", 'colour = "blue", at = [500, -60, 50], size = [20, 20, 100]']
+    lane = ['{ name = "lane", at = [500, -60, 0], size = [60, 60] }']
+    wide = [do("grab", block=1), do("throw", to=[380, 160, 0])]
+    assert "red block is out of reach" in outcome(wide, blocks, 'kind = "topple", zone = "lane"', lane)
+    spent = outcome(wide, [RED, blocks[1]], 'kind = "topple", zone = "lane"', lane, more="limits.throws = 1")
+    assert spent.startswith("out of throws")
 
 
 def test_a_run_ends_when_a_block_that_it_needs_goes_down_a_chute():

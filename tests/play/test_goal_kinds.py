@@ -67,6 +67,7 @@ def test_a_stack_of_a_height_is_measured_to_its_top(blocks, won):
         ([(-20, 25), (36, 25), (10, 75)], PYRAMID, 3),
         ([(-29, 25), (29, 25), (29, 75)], PYRAMID, 2),
         ([(-44, 25), (13, 25), (13, 75)], PYRAMID, 2),  # each is near its place, but they are two columns
+        ([(-38, 25), (13, 25), (10, 75)], PYRAMID, 2),  # nor does it help to touch the other
         ([(-29, 25), (29, 25), (0, 75, {"shape": "ball"})], PYRAMID, 2),
         ([(x, z) for x in (-29, 29) for z in (25, 75, 125)], {**PYRAMID, "count": 6}, 0),
         ([(-50, 25), (50, 25), (0, 60, PLANK)], {"kind": "build", "shape": "arch", "count": 3}, 3),
@@ -144,6 +145,27 @@ def test_a_throw_delivers_through_a_hoop_or_down_a_chute(zone):
     text = 'block = [{ colour = "red", at = [120, -80, 25] }]\ngoal = [{ kind = "toss", zone = "it" }]\n'
     text += f'zone = [{{ name = "it", size = [150, 150], {zone} }}]'
     assert Played([do("grab"), do("throw", zone="it")], text).run.won_at
+
+
+def test_a_ball_counts_once_it_has_stopped_rolling_in_a_bin():
+    ball = 0, 25, {"shape": "ball", "velocity": [300, 100, 0]}
+    run = ProgramRun(level([ball], KNOCKED, PAD | {"wall": 30})).finish()
+    assert run.won_at > 60
+    assert abs(run.sim.blocks["velocity"][0]).max() < 0.003
+
+
+def test_a_chute_counts_what_a_dispenser_sends_and_the_run_fails_when_too_few_can_come():
+    def played(count):
+        dispenser = {"at": [300, 0, 100], "every": 0.5, "blocks": [{"colour": "red"}, {"colour": "blue"}], "count": 4}
+        zones = [
+            {"name": "pad", "at": [300, 0, 0], "size": [90, 90], "chute": True},
+            PAD | {"name": "far", "at": [0, 300, 0]},
+        ]
+        goals = [KNOCKED | {"zone": "pad", "colour": "red", "count": 2}, *[{"kind": "pick", "zone": "far"}] * count]
+        return ProgramRun(level_from(dispenser=[dispenser], zone=zones, goal=goals)).finish().result
+
+    assert played(0).won
+    assert played(1).failure == "the blue block went down a chute, and too few are left"
 
 
 @pytest.mark.parametrize("catches", [True, False])

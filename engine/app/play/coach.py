@@ -60,6 +60,8 @@ class Coach:
                 self._loose.pop(event.block, None)
             elif event.kind is Happening.RELEASE:
                 self._loose[event.block] = self._aimed
+            elif event.kind is Happening.REMOVE and (why := self._why_not(event.block)):
+                self._say(why)
             elif event.kind is Happening.RETURN:
                 self._say(self._tapped(event.block) or "That block was out of reach, so it is back at its start.")
                 self._loose.pop(event.block, None)

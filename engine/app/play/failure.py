@@ -7,8 +7,9 @@ import pygame
 
 from ...maths.vector import Vector
 from ...play.medals import clock_text
-from ...view.overlay import Ellipsoid, Overlay
-from ...view.theme import CUES
+from ...view.flat import circle
+from ...view.overlay import Overlay, Polyline
+from ...view.theme import CUES, WHITE
 from ...words import sentence
 from ..input import Nav, Shortcut
 from ..live import hud
@@ -19,7 +20,7 @@ from .screen import PlayScreen
 _WIDTH = 640  # points
 _GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
 _AFTERMATH = 1.2  # seconds for which the run goes on, so that what was falling lands
-_HALO = 1.1  # blocks
+_RING = circle(1.15, 48)[[*range(48), 0]]  # in blocks
 
 
 class FailureScreen(Screen):
@@ -54,8 +55,10 @@ class FailureScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         play, live, area, labels = self.play, self.play.live, ui.area.inset(16), self.app.controls.labels
-        halo = Ellipsoid(self.at, np.eye(3) * _HALO * live.run.sim.size, CUES.danger, 0.4)
-        live.viewport.draw(ui, live.snapshot, Overlay(ellipsoids=[halo]))
+        lens = live.viewport.orbit.camera.lens
+        ring = self.at + _RING @ np.array((lens.right, lens.down)) * live.run.sim.size
+        lines = [Polyline(ring, WHITE, 10, on_top=True), Polyline(ring, CUES.danger, 6, on_top=True)]
+        live.viewport.draw(ui, live.snapshot, Overlay(lines=lines))
         hud.draw_goals(ui, area.columns(3)[0], live.level, live.run.snapshot.progress)
         if self._age < _GRACE and ui.focus.pending.nav is Nav.ACCEPT:
             ui.focus.pending.nav = None

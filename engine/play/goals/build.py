@@ -32,6 +32,7 @@ from ..survey import Finding, Survey, millimetres
 from ..zone import Zone
 
 LEEWAY = 0.35  # blocks by which one may be off its place, along each axis
+_SHIFT = 0.3  # and off its place on a block that bears it: more would let a column pass for a step
 _JOINT = 0.15  # of a block's width: the gap between neighbours in a named shape
 _MEETING = 0.02  # of a part's height: faces that are this near meet
 _IN_LINE = 0.9  # the cosine of 26°, by which an oblong block may be turned
@@ -46,7 +47,7 @@ class Build(Goal):
     objections = {
         _LEANING: "Only a block that lies flat can be part of the shape.",
         _OFF_THE_SHAPE: "It fits no outline. Match the place, the size and the colour of one.",
-        _UNSUPPORTED: "It must rest on every block that its outline rests on, and they must fit too.",
+        _UNSUPPORTED: "It must rest squarely on every block that its outline rests on.",
     }
 
     shape: str = "shape"
@@ -93,18 +94,19 @@ class Build(Goal):
                     (axes, unapply(site.pose, centre), half), load(part["at"]), load(part["half"]), site.block_size
                 ):
                     standings[block]["verdict"] = _UNSUPPORTED
-                    if part["on"] & ~_parts_under(site, block) == 0:
+                    if part["on"] & ~_parts_under(site, block, index) == 0:
                         standings[block]["verdict"], standings[block]["rank"], done = COUNTS, index + 1, done + 1
                         break
         return done
 
-    def filled(self, places: Sequence[Vector]) -> set[int]:
-        """The parts that blocks at these places stand for."""
-        return {min(range(self.count), key=lambda index: length(sub(self.parts[index].at, at))) for at in places}
-
     def admits(self, block: Block, pose: Pose, places: Sequence[Vector], block_size: float) -> bool:
-        parts = (part for part in self._open_parts(places) if part.colour in (None, block.colour))
-        return any(_fits((*pose, block.box.half), part.at, part.half, block_size) for part in parts)
+        errors = {index: sub(at, self.parts[index].at) for index, at in self._filled(places).items()}
+        return any(
+            part.colour in (None, block.colour)
+            and _fits((*pose, block.box.half), part.at, part.half, block_size)
+            and all(_in_step(sub(pose[1], part.at), errors[i], block_size) for i in errors if part.on >> i & 1)
+            for part in self._open_parts(places)
+        )
 
     def destination(self, counted: Sequence[int], places: Sequence[Vector] = ()) -> Destination:
         part, layers = next(self._open_parts(places), self.parts[-1]), len({part.at[2] for part in self.parts})
@@ -133,9 +135,13 @@ class Build(Goal):
             elif any(_overlap(part, other, range(3)) for other in self.parts[:index]):
                 yield Finding(f"{name} overlaps another", True)
 
+    def _filled(self, places: Sequence[Vector]) -> dict[int, Vector]:
+        """The places, by the part that each is nearest to."""
+        return {min(range(self.count), key=lambda index: length(sub(self.parts[index].at, at))): at for at in places}
+
     def _open_parts(self, places: Sequence[Vector]) -> Iterator[Part]:
         """Those that are empty, and have all their supports."""
-        done = sum(1 << index for index in self.filled(places))
+        done = sum(1 << index for index in self._filled(places))
         return (part for index, part in enumerate(self.parts) if not done >> index & 1 and not part.on & ~done)
 
 
@@ -196,11 +202,24 @@ def _fits(box: Box, at: Vector, half: Vector, block_size: float) -> bool:
 
 
 @helper
-def _parts_under(site: Site, block: int) -> int:
-    """A bit for each part that is filled by a block on which this one bears."""
+def _in_step(error: Vector, error_below: Vector, block_size: float) -> bool:
+    """Whether a block and one that bears it are off their places by much the same."""
+    x, y, _ = sub(error, error_below)
+    return max(abs(x), abs(y)) <= _SHIFT * block_size
+
+
+@helper
+def _error(site: Site, block: int, part: int) -> Vector:
+    return sub(unapply(site.pose, load(site.bodies[block]["position"])), load(site.parts[part]["at"]))
+
+
+@helper
+def _parts_under(site: Site, block: int, part: int) -> int:
+    """A bit for each filled part that a block, in the place of `part`, bears squarely on."""
     bits = 0
     for pair in site.pairs:
         upper, lower = bearing(pair, FLAT)
         if upper == block and 0 <= lower < len(site.standings) and site.standings[lower]["rank"]:
-            bits |= 1 << (site.standings[lower]["rank"] - 1)
+            below = site.standings[lower]["rank"] - 1
+            bits |= int(_in_step(_error(site, block, part), _error(site, lower, below), site.block_size)) << below
     return bits

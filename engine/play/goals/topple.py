@@ -28,7 +28,7 @@ class Topple(TargetGoal):
         for block in range(len(site.standings)):
             standing, history, body = site.standings[block], site.histories[block], site.bodies[block]
             slot = site.slots[block]
-            down = has_toppled(body, slot) or body["position"][2] < slot["start"][2, 3] - _FALLEN * site.block_size
+            down = has_toppled(body, history) or body["position"][2] < slot["start"][2, 3] - _FALLEN * site.block_size
             if not standing["suits"]:
                 standing["verdict"] = OUTSIDE
             elif history["grabbed"]:
