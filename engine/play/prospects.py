@@ -22,10 +22,10 @@ def assess(rules: Rules, tally: Tally, sim: Data) -> bool:
     in_peril = False
     for block in range(len(sim.slots)):
         body, history, slot = sim.world.bodies[block], tally.histories[block], sim.slots[block]
-        if slot["fragile"] and slot["chute"] >= 0 and history["scored"]:
-            history["lost"] = True  # it was wanted there
-        if slot["fragile"] and slot["chute"] >= 0 and not history["lost"]:
-            fail(sim, tally, DISCARDED, block, 0)
+        if slot["fragile"] and _is_gone(sim, block):
+            history["delivered"] |= history["counts"]
+            if not history["delivered"]:
+                fail(sim, tally, DISCARDED, block, 0)
         rocking = body["shape"] == BOX and length(load(body["spin"])) > _ROCKING
         free = slot["fragile"] and body["kind"] == LOOSE and not body["hinged"]
         in_peril |= free and not history["still"] and (rocking or not history["borne"])
@@ -90,6 +90,9 @@ def _check_supply(rules: Rules, tally: Tally, sim: Data, index: int) -> None:
     """Whether there are still blocks enough for an unmet goal, and for its stage."""
     goal, usable, at_hand = rules.goals[index], 0, False
     cause, culprit, latest = STRANDED, NO_BLOCK, NO_BLOCK
+    limits, status = rules.limits[0], tally.status[0]
+    can_throw = status["grabs"] < limits["grabs"] and status["throws"] < limits["throws"]
+    can_knock = goal["knocked"] and (can_throw or not _is_over(rules, tally, sim))
     for block in range(len(sim.slots)):
         standing, history = tally.standings[index, block], tally.histories[block]
         lost = _is_lost(tally, sim, block)
@@ -99,7 +102,7 @@ def _check_supply(rules: Rules, tally: Tally, sim: Data, index: int) -> None:
             continue
         if standing["verdict"] == SPOILT:
             cause, culprit = WASTED, block
-        elif lost and standing["verdict"] != COUNTS and not (goal["knocked"] and sim.world.bodies[block]["alive"]):
+        elif lost and standing["verdict"] != COUNTS and not (can_knock and sim.world.bodies[block]["alive"]):
             cause, culprit = _way_lost(sim, block), block
         else:
             usable += 1
@@ -119,10 +122,16 @@ def _check_supply(rules: Rules, tally: Tally, sim: Data, index: int) -> None:
 
 
 @helper
+def _is_gone(sim: Data, block: int) -> bool:
+    """Down a chute, which claims a block a tick before it takes it."""
+    return bool(sim.slots[block]["chute"] >= 0 and not sim.world.bodies[block]["alive"])
+
+
+@helper
 def _is_lost(tally: Tally, sim: Data, block: int) -> bool:
-    return sim.slots[block]["chute"] >= 0 or (tally.histories[block]["lost"] and tally.histories[block]["still"])
+    return _is_gone(sim, block) or (tally.histories[block]["lost"] and tally.histories[block]["still"])
 
 
 @helper
 def _way_lost(sim: Data, block: int) -> int:
-    return GONE if sim.slots[block]["chute"] >= 0 else STRANDED
+    return GONE if _is_gone(sim, block) else STRANDED

@@ -109,6 +109,7 @@ HISTORY = np.dtype(
         ("missed", "?"),  # it had landed before it was first grabbed
         ("far", "?"),  # it last stopped where no arm can fetch it
         ("lost", "?"),  # and nothing will bring it back
+        ("delivered", "?"),  # it is fragile, and went down a chute that counted it
         ("grabbed_at", "f8", 3),
         ("up", "f8", 3),  # in its own axes, at its start or when it was last let go
     ],

@@ -69,7 +69,7 @@ class Simulation:
     def dispensing(self) -> bool:
         """Whether a dispenser is about to give a block, if nothing else happens."""
         toys, states = self.model.toys, self.data.toys
-        counting = states["on"] & (states["countdown"] > 0) & (states["given"] < toys["count"])
+        counting = (states["on"] & (states["countdown"] > 0) | (self.tick == 0)) & (states["given"] < toys["count"])
         return bool(counting.any() or self.data.slots["toggled"].any())
 
     @property

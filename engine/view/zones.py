@@ -23,6 +23,7 @@ from .wanted import Wanted, colour_of, usual_half
 
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
 _NAME_SIZE = 0.45, 0.7, 1.0  # blocks. Letters are tall, as on a road, since they are seen at a slant
+_WIDE = 6  # blocks from its middle: stripes over more floor than this are paler
 _NET = 0.9  # blocks deep
 _PAINT = 0.005  # blocks: thick enough to cover the panel on a solid's top
 
@@ -157,7 +158,8 @@ class ZoneView:
         front = (0, -zone.half[1 - quarters % 2] - self._rim, -zone.pose[1][2] if zone.hoop else 0)
         name = lettering(zone.name).painted((*mixed(self._colour, self._ink, 0.7), 0.9))
         name = name.transformed(turned(90 * quarters) @ stretch(np.multiply(_NAME_SIZE, unit), front))
-        return Mesh.join((name, stripes(zone.half, 0.4 * unit, (*CUES.danger, 0.4)))) if zone.keep_clear else name
+        opacity = 0.2 if max(zone.half) > _WIDE * unit else 0.4
+        return Mesh.join((name, stripes(zone.half, 0.4 * unit, (*CUES.danger, opacity)))) if zone.keep_clear else name
 
     def _build_curtain(self) -> Mesh:
         """Light that rises from the zone's edge."""

@@ -181,6 +181,24 @@ def test_a_run_ends_when_nothing_is_left_to_throw():
     assert spent.startswith("out of throws")
 
 
+@pytest.mark.parametrize(("limits", "lost"), [("seconds = 60", False), ("throws = 0", True)])
+def test_a_block_out_of_reach_is_not_lost_while_another_can_be_thrown_at_it(limits, lost):
+    blocks = [RED, 'colour = "blue", at = [400, 200, 25], velocity = [600, 0, 0], returns = false']
+    result = outcome([], blocks, f'{TOSS}, colour = "blue", knocked = true', more=f"limits.{limits}")
+    assert result == ("the blue block is out of reach for good, and too few are left" if lost else None)
+
+
+@pytest.mark.parametrize(("colour", "expected"), [("red", "won"), ("blue", "the fragile red block went down a chute")])
+def test_a_fragile_block_may_go_only_down_a_chute_that_wants_it_at_any_tick(colour, expected):
+    zones = ['{ name = "pad", at = [400, 0, 4], size = [80, 80], chute = true }']
+    belt = "solid = [{ at = [300, 0, 2], size = [300, 80, 4], belt = 120 }]"
+    for start in range(30):  # the referee looks over a level that can fail every 30 ticks
+        blocks = [f'colour = "red", at = [{320 + start}, 0, 29], fragile = true', BLUE]
+        goal = f'kind = "toss", zone = "pad", knocked = true, colour = "{colour}"'
+        result = ProgramRun(level_of(text(blocks, goal, zones, belt))).finish(90).result
+        assert (result.failure or "won") == expected
+
+
 def test_a_run_ends_when_a_block_that_it_needs_goes_down_a_chute():
     zones = PAD, '{ name = "drain", at = [150, 0, 0], size = [80, 80], chute = true }'
     steps = [do("grab"), move(150, 0, 60), do("open")]
