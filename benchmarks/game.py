@@ -78,7 +78,10 @@ def tick_times(folder: Path) -> None:
     levels = {"The first level": load_level(shipped_levels()[0].path)}
     levels |= {f"{count:,} blocks falling": shower(folder, count) for count in (20, 200, 2000)}
     timings = side_by_side({name: lambda level=level: drive(level) for name, level in levels.items()}, 3, ticks(3.0))
-    print_table("A tick: keys, simulation, referee and recorder", ("Scene", "CPU time"), timings.items())
+    runs = {name: drive(level, 1.0).run for name, level in levels.items()}
+    copies = side_by_side({name: run.copy for name, run in runs.items()}, 3)
+    rows = [(name, timings[name], copies[name]) for name in levels]
+    print_table("A tick: keys, simulation, referee and recorder", ("Scene", "CPU time", "Copying the run"), rows)
 
 
 def timedemo(replay: Path, size: str) -> dict:

@@ -27,6 +27,7 @@ from .gripper import (
 )
 from .hull import HELD_PART
 from .model import Model
+from .sensing import incoming_ball
 from .snapshot import NO_BLOCK, Happening
 
 _CRAMPED = 0.02  # blocks: a block is not seated if that would push it this far into something
@@ -55,7 +56,11 @@ def work_gripper(model: Model, data: Data, arm: ArmArrays, command: Array) -> No
             state["speed_share"] = 1.0 / sqrt(max(1.0, data.slots[block]["weight"]))
             emit(events, _GRAB, grip[1], block, 0.0)
         elif asked <= HALF_CLOSED < state["asked"]:
-            emit(events, _MISS, grip[1], NO_BLOCK, 0.0)
+            ball = incoming_ball(arm.bodies[: model.first_solid], grip[1])
+            if ball == NO_BLOCK:
+                emit(events, _MISS, grip[1], NO_BLOCK, 0.0)
+            else:  # stay open for it, and try again in the next tick
+                asked, state["between"], state["moving"] = state["asked"], ball, True
     state["asked"] = asked
     _stroke(arm, gripper)
 
