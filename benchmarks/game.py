@@ -32,19 +32,22 @@ COMMANDS = (
     "solve levels/finals/curtain-call.toml",
 )
 
-# Starts the game as its command does, and prints a line at its first frame and another at the title's.
+# Starts the game as its command does, and prints a line at its first frame, at the title's, and when a level can open.
 WATCHED_START = """
 import sys
 from engine import cli
 from engine.app.shell.loop import App
+from engine.app.shell.warming import Stage
 plain, seen = App.frame, set()
 def frame(app, seconds):
     plain(app, seconds)
-    if (name := type(app.screen).__name__) not in seen:
-        seen.add(name)
-        print(name, flush=True)
-        if name == "TitleScreen":
-            app.quit()
+    name, ready = type(app.screen).__name__, app.warming and app.warming.has_reached
+    for moment in (name, *["playable"] * (name == "TitleScreen" and ready(Stage.PLAY))):
+        if moment not in seen:
+            seen.add(moment)
+            print(moment, flush=True)
+    if name == "TitleScreen" and ready(Stage.TOYS):
+        app.quit()
 App.frame = frame
 sys.exit(cli.main())
 """
@@ -112,7 +115,7 @@ def frame_times(folder: Path) -> None:
 
 
 def start(**environment: str) -> list[float]:
-    """Seconds to the window, and to the title."""
+    """Seconds to the window, to the title, and until a level can be played."""
     began, command = time.perf_counter(), [sys.executable, "-c", WATCHED_START]
     with subprocess.Popen(command, cwd=GAME.parent, env=os.environ | environment, stdout=subprocess.PIPE) as game:
         return [time.perf_counter() - began for _ in game.stdout]

@@ -10,10 +10,11 @@ from ..errors import InputError, Refusal
 from .menus.guide import GuideScreen
 from .shell.loading import LoadingScreen
 from .shell.loop import App
+from .shell.warming import Stage
 
 
 def title() -> None:
-    _run(lambda app: None)
+    _run(lambda app: None, Stage.MENUS)
 
 
 def play(path: Path) -> None:
@@ -39,8 +40,8 @@ def timedemo(path: Path, size: tuple[int, int]) -> dict[str, Any]:
         return time_replay(app, path)
 
 
-def _run(begin: Callable[[App], None]) -> None:
-    """Loads the game, shows the title, and lets `begin` put another screen over it."""
+def _run(begin: Callable[[App], None], stage: Stage = Stage.PLAY) -> None:
+    """Loads the game up to `stage`, shows the title, and lets `begin` put another screen over it."""
 
     def loaded() -> None:
         _routes().open_title(app)
@@ -52,7 +53,7 @@ def _run(begin: Callable[[App], None]) -> None:
     with closing(App()) as app:
         app.stop_on_signals()
         app.routes = {"guide": GuideScreen}  # it can be read while the rest loads
-        app.push(LoadingScreen(app, loaded, _routes))
+        app.push(LoadingScreen(app, loaded, _routes, stage))
         app.run()
 
 

@@ -21,7 +21,9 @@ from .play.rivals import Rival
 from .play.screen import PlayScreen, level_screen, race_screen
 from .replays.list import ReplaysScreen
 from .replays.watch import WatchScreen
+from .shell.loading import once_ready
 from .shell.screen import Screen, Shell
+from .shell.warming import Stage
 
 # `app.open(name, *arguments)` calls one of these with the shell and the arguments.
 ROUTES: dict[str, Callable[..., Screen]] = {
@@ -33,7 +35,7 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "failure": FailureScreen,
     "results": ResultsScreen,
     "macro editor": EditorScreen,
-    "lab": LabScreen,
+    "lab": lambda app, *model: once_ready(app, Stage.PLAY, lambda: LabScreen(app, *model)),
     "replays": ReplaysScreen,
     "watch": WatchScreen,
     "settings": SettingsScreen,

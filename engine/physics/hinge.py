@@ -17,7 +17,7 @@ from .matrices import frame_about, load_matrix, load_row, store_matrix, store_tw
 DAMPING = 0.3  # per second: the bearing's friction, which takes 7 s to cut a swing to a third
 MOST_SPRING = 20.0  # Hz: a spring acts once a tick, so one twice as stiff would be unstable at 120 ticks a second
 
-_HUB = 1.0 / 3.0  # of its reach: this near its hinge it passes through solids, so that it can be mounted on one
+HUB = 1.0 / 3.0  # of its reach: this near its hinge it passes through solids, so that it can be mounted on one
 
 
 @inner_kernel
@@ -79,7 +79,7 @@ def outside_hub(body: Record, proxy: Record, manifold: Manifold) -> Manifold:
     reach = sqrt(max(dot(half, half) - dot(along, along), 0.0)) + length(arm)
     kept, kept_points, kept_gaps = 0, points, gaps
     for k in range(count - 1, -1, -1):
-        if length(cross(sub(points[k], load(proxy["origin"])), axis)) > _HUB * reach:
+        if length(cross(sub(points[k], load(proxy["origin"])), axis)) > HUB * reach:
             kept += 1
             kept_points = points[k], kept_points[0], kept_points[1], kept_points[2]
             kept_gaps = gaps[k], kept_gaps[0], kept_gaps[1], kept_gaps[2]

@@ -10,6 +10,7 @@ from ..maths.rotation import IDENTITY
 from ..maths.vector import ZERO, Vector
 from ..physics.bodies import FLOOR, copied
 from ..physics.boxes import Box, sweep, world_extents
+from ..physics.hinge import HUB
 from ..sim.simulation import Simulation
 from .level import Level
 
@@ -33,12 +34,13 @@ def clashes(level: Level) -> Iterator[str]:
         name, box, later = named[index][0], boxes[index], slice(index + 1, None)
         slack = _SLACK * 2 * min(box[2])
         hinge = stage.blocks[index].hinge
-        if (depth := extents[index, 2] - centres[index, 2]) > slack and not (hinge and hinge.at[2] <= slack):
+        hub = HUB * (max(box[2]) + dist(box[1], hinge.at)) if hinge else 0.0  # within this it passes through its mount
+        if (depth := extents[index, 2] - centres[index, 2]) > slack and not (hinge and hinge.at[2] <= hub):
             fix = f"`at` is its centre, so its z must be {extents[index, 2] * 1000:.4g} or more"
             yield f"{name} is {depth * 1000:.4g} mm under the floor; {fix}"
         near = (np.abs(centres[later] - box[1]) < extents[later] + extents[index] - slack).all(axis=1)
         for other in (index + 1 + np.flatnonzero(near)).tolist():
-            mounted = hinge and other >= len(stage.blocks) and _distance(boxes[other], hinge.at) <= slack
+            mounted = hinge and other >= len(stage.blocks) and _distance(boxes[other], hinge.at) <= hub
             if not mounted and _overlap(box, index in balls, boxes[other], other in balls, slack):
                 yield f"{name} overlaps {named[other][0]}"
 

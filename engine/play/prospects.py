@@ -1,8 +1,9 @@
 """Whether a run can still be won. It fails only when it plainly cannot: in doubt, play goes on."""
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.vector import length, load
 from ..physics.bodies import BOX, LOOSE
+from ..physics.decorators import inner_kernel
 from ..sim.clock import NEVER
 from ..sim.colours import COLOURS
 from ..sim.data import Data
@@ -16,7 +17,7 @@ _ALL_COLOURS = len(COLOURS)
 _ROCKING = 0.5  # radians a second: a fragile block that turns faster than this may be on its way over
 
 
-@kernel
+@inner_kernel
 def assess(rules: Rules, tally: Tally, sim: Data) -> bool:
     """After the verdicts. True if a win must wait, because a fragile block is falling or rocking."""
     in_peril = False

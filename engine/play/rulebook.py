@@ -231,6 +231,10 @@ def _goal_rows(level: Level) -> Array:
     return rows
 
 
+def is_watched(level: Level) -> bool:
+    return level.file.can_fail or any(zone.passed_through for zone in level.zones)
+
+
 def _limits(level: Level) -> Array:
     rows, file, stage = np.zeros(1, LIMITS), level.file, level.stage
     row, given = rows[0], file.limits
@@ -240,7 +244,7 @@ def _limits(level: Level) -> Array:
     row["breaking_speed"] = sqrt(2.0 * stage.material.gravity * _BREAKING_FALL * stage.rigs[0].block_size)
     periods = [solid.shuttle.period for solid in stage.solids if solid.shuttle and solid.zone is None]
     row["patience"] = STILL_TICKS + ticks(max(periods, default=0.0))
-    row["watched"] = file.can_fail or any(zone.passed_through for zone in level.zones)
+    row["watched"] = is_watched(level)
     row["by_size"], row["singly"] = "larger-on-smaller" in file.forbid, "carrying-two" in file.forbid
     row["losable"], row["machinery"] = file.can_fail and not stage.spare, bool(periods or stage.plates)
     return rows

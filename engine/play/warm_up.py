@@ -2,26 +2,48 @@
 
 from ..arms.arm_file import read_arm
 from ..jit import specialised
-from ..sim.command import new_command
+from ..physics import warm_up as physics
+from ..sim.command import Command, new_command
 from ..sim.data import new_data
 from ..sim.hull import new_hull
 from ..sim.model import new_model
+from ..sim.step import surroundings
+from ..sim.toys.rows import new_toys
+from ..sim.toys.work import work_toys
 from .judging import give_verdicts
-from .level import build_level
+from .level import Level, build_level
 from .level_file import ArmTable, LevelFile, LevelSource
 from .prospects import assess
-from .rulebook import new_rules, new_tally
+from .rulebook import is_watched, new_rules, new_tally
 from .tick import RunData, RunModel, tick
 from .watching import watch
 
 
 def warm_up() -> None:
+    (_, rules), (data, tally), _ = run = _blank_run()
+    specialised(give_verdicts, rules, tally, data.world.bodies, data.world.pairs, data.shuttles, data.slots)
+    specialised(tick, *run)
+
+
+def warm_up_toys() -> None:
+    """The kernels that a level calls only if it `needs_toys`."""
+    (model, rules), (data, tally), _ = _blank_run()
+    specialised(watch, rules, tally, data, model.arms)
+    specialised(assess, rules, tally, data)
+    specialised(work_toys, model.toys, data.toys, surroundings(model, data))
+    physics.warm_up_toys()
+
+
+def needs_toys(level: Level) -> bool:
+    """Whether it has a toy, a ball, a hinge or a way to fail."""
+    stage = level.stage
+    return bool(len(new_toys(stage, 0))) or is_watched(level) or any(b.ball or b.hinge for b in stage.every_block)
+
+
+def _blank_run() -> tuple[RunModel, RunData, Command]:
     level = build_level(LevelSource(LevelFile(format=1, name="Warm-up", arm=[ArmTable("learm")]), (read_arm("learm"),)))
     hulls = [new_hull(rig) for rig in level.stage.rigs]
     model = new_model(level.stage, hulls)
     data, rules = new_data(level.stage, model, hulls), new_rules(level, model)
     tally = new_tally(level, rules, data.world.bodies[:0])
-    specialised(give_verdicts, rules, tally, data.world.bodies, data.world.pairs, data.shuttles, data.slots)
-    specialised(watch, rules, tally, data, model.arms)
-    specialised(assess, rules, tally, data)
-    specialised(tick, RunModel(model, rules), RunData(data, tally), new_command(level.stage.rigs))
+    return RunModel(model, rules), RunData(data, tally), new_command(level.stage.rigs)

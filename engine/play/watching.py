@@ -2,9 +2,10 @@
 
 from math import pi
 
-from ..jit import helper, kernel
+from ..jit import helper
 from ..maths.vector import Array, Vector, length, load, store, sub
 from ..physics.bodies import BOX, DRIVEN, FLOOR, LOOSE, NOBODY, Record
+from ..physics.decorators import inner_kernel
 from ..sim.data import Data
 from ..sim.gripping import THROWN_SPEED
 from ..sim.snapshot import NO_BLOCK, Happening
@@ -34,7 +35,7 @@ _GRAB, _RELEASE = Happening.GRAB.value, Happening.RELEASE.value
 _SPAWN, _REMOVE = Happening.SPAWN.value, Happening.REMOVE.value
 
 
-@kernel
+@inner_kernel
 def watch(rules: Rules, tally: Tally, sim: Data, arms: Array) -> bool:
     """After the step. `arms` are the model's. True if a verdict may have changed."""
     changed = _note_events(rules, tally, sim)

@@ -168,7 +168,7 @@ def _skin(hull: Hull, pull: Pull, contact: Record, bodies: Array) -> float:
         return pull.skin
     if not pull.pushes or contact["gap"] < -_NOT_GIVING * GIVE * hull.block_size:
         return -GIVE * hull.block_size
-    return pull.skin if contact["normal"][2] >= _FROM_ABOVE else -inf
+    return pull.skin if contact["normal"][2] >= _FROM_ABOVE and not bodies[contact["body"]]["hinged"] else -inf
 
 
 @helper_with(_nrt=False)  # counting references to the arrays would take as long as the arithmetic

@@ -1,7 +1,8 @@
 """The simulation's share of a tick, as a list of phases. `play/tick.py` adds the referee's."""
 
-from ..jit import by_address, helper, kernel
+from ..jit import by_address, helper
 from ..maths.vector import Array, load
+from ..physics.decorators import inner_kernel
 from ..physics.step import step as step_world
 from .data import Data, arm_arrays, event_list
 from .events import MOST_IMPACTS, emit
@@ -19,7 +20,7 @@ _IMPACT = Happening.IMPACT.value
 _step_world, _work_toys = by_address(step_world), by_address(work_toys)
 
 
-@kernel
+@inner_kernel
 def step(model: Model, data: Data, command: Array) -> None:
     """Advance by a tick, and leave its events in `data`."""
     header = data.header[0]

@@ -13,8 +13,7 @@ from .model import new_model
 from .motion import Pull, approach, place_boxes
 from .sensing import block_ahead
 from .stage import Stage
-from .step import step, surroundings
-from .toys.work import work_toys
+from .step import step
 
 
 def warm_up() -> None:
@@ -28,5 +27,4 @@ def warm_up() -> None:
     find_hold(rig, grip, bodies[:0])
     block_ahead(bodies[:0], grip, 0.0, 0.0)
     specialised(find_contacts, hull, bodies, bodies, contacts)
-    specialised(work_toys, model.toys, data.toys, surroundings(model, data))
     specialised(step, model, data, new_command(stage.rigs))

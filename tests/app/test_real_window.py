@@ -96,10 +96,13 @@ def test_closing_the_window_while_it_compiles_ends_at_once_and_leaves_no_process
 def test_with_no_cache_and_nowhere_to_keep_one_the_window_stays_alive_and_shows_progress(tmp_path):
     (tmp_path / "file").touch()
     with real_game(ELBOW_ROOM_CACHE=str(tmp_path / "file" / "cache")) as window:
-        window.wait_for("screen._warming and screen._warming.share > 0.1")
+        window.wait_for("screen._warming and screen._warming.share(1) > 0.1")
         window.resize(900, 700)
-        window.wait_for("screen._warming.share > 0.5")
+        window.wait_for("screen._warming.share(1) > 0.4")
         window.wait_for("name == 'TitleScreen'")
+        window.press("Return")  # the level's own kernels are still being compiled
+        window.wait_for("name == '_WaitingScreen'")
+        window.wait_for("name == 'PlayScreen' and app.warming.has_reached(3)")
         # Each layer gives up at its first miss; the rest is compiled in other processes.
         misses = "sum(sum(k.stats.cache_misses.values()) for k in sys.modules['engine.jit'].KERNELS)"
         assert window.ask(misses) <= len(LAYERS)

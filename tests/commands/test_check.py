@@ -210,7 +210,7 @@ def test_balls_clash_as_spheres_and_a_hinged_block_may_overlap_its_mount(check):
 
 
 def test_a_goal_cannot_be_met_with_blocks_that_no_gripper_takes(check):
-    assert "not `grabbable`" in check(block=[block(NEAR, grabbable=False)])[0]
+    assert "only 0 can be used" in check(block=[block(NEAR, grabbable=False)])[0]
 
 
 def test_a_fan_or_a_spring_pad_makes_a_far_zone_only_doubtful(check):

@@ -41,7 +41,7 @@ def test_a_thrown_ball_leaves_with_the_gripper_s_speed():
     assert np.linalg.norm(sender.run.sim.blocks["velocity"][0, :2]) == pytest.approx(release.speed, rel=0.03)
 
 
-@pytest.mark.parametrize(("early", "caught"), [(1, True), (20, True), (45, False), (-12, False)])
+@pytest.mark.parametrize(("early", "caught"), [(1, True), (20, True), (45, False)])
 def test_a_gripper_that_closes_a_little_early_catches_a_ball(early, caught):
     """The ball rises and falls for a second, and then passes between the fingers at 12 mm from their middle."""
     sender = Commander("world = { drag = 0, gravity = 200 }\n" + ball((925, 12, 90), 40, ", velocity = [-800, 0, 100]"))

@@ -84,3 +84,58 @@ def test_no_fused_multiply_add_or_c_library_function_reaches_the_simulation(tmp_
     code = {name: "".join(listings) for name, listings in json.loads(printed).items()}
     assert "fmul double" in code["step"] and "fmul double" in code["approach"]
     assert not {name: found for name in code if (found := re.findall(f"{LOOSE_ARITHMETIC}|{C_LIBRARY}", code[name]))}
+
+
+TOYS = """format = 1
+name = "Toys"
+limits = { seconds = 2 }
+arm = [{ model = "learm" }]
+block = [{ colour = "red", at = [120, 0, 25], shape = "ball" },
+         { colour = "red", at = [0, 300, 30], hinge = { at = [0, 300, 60], axis = [1, 0, 0] } }]
+dispenser = [{ at = [300, 0, 90], blocks = [{ colour = "blue" }] }]
+fan = [{ at = [250, 0, 30], size = 99, reach = 300, push = 5000 }]
+"""
+
+WARMED_IN_TWO_STAGES = """
+import sys
+from pathlib import Path
+from engine import jit
+from engine.app.shell import warming
+from engine.control.actions import Action, Input
+from engine.control.command_source import CommandSource
+from engine.play.level import load_level
+from engine.play.run import Run
+from engine.play.warm_up import needs_toys
+
+def compiled():
+    return {kernel.__name__: len(kernel.signatures) for kernel in jit.KERNELS if kernel.signatures}
+
+levels = [load_level(Path(path)) for path in sys.argv[1:]]
+for toys in (False, True):
+    for layer in warming.LAYERS:
+        if (warming.LAYERS[layer].stage is warming.Stage.TOYS) == toys:
+            warming._warm_up(layer)
+    before = compiled()
+    for level in (level for level in levels if needs_toys(level) == toys):
+        run = Run(level)
+        keys = CommandSource(run.sim)
+        for held in (Action.LEFT, Action.GRIP, Action.DOWN, Action.RIGHT, Action.GRIP, Action.FORWARD):
+            for _ in range(60):
+                run.step(keys.command(Input(held)))
+            keys.guides()
+        assert compiled() == before, (level.file.name, compiled().items() - before.items())
+print(sum(map(needs_toys, levels)))
+"""
+
+
+@pytest.mark.slow
+def test_a_level_calls_no_kernel_that_its_stage_of_warming_up_has_not_readied(tmp_path):
+    (toys := tmp_path / "toys.toml").write_text(TOYS)
+    examples = [path for path in (ROOT / "docs" / "examples").rglob("*.toml") if "model =" in path.read_text("utf-8")]
+    levels = [*(ROOT / "levels").glob("*/*.toml"), *examples, toys]
+    levels = [path for path in levels if path.name != "set.toml"]
+    ran = subprocess.run(
+        [sys.executable, "-c", WARMED_IN_TWO_STAGES, *levels], cwd=ROOT, capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert int(ran.stdout) > 0

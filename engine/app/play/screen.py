@@ -10,6 +10,7 @@ from ...maths.vector import Vector
 from ...play.catalogue import Entry, entry_at, entry_for
 from ...play.level import build_level
 from ...play.medals import clock_text
+from ...play.warm_up import needs_toys
 from ...saves.replays.library import save_replay
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
@@ -20,7 +21,9 @@ from ..input import Context, Device, Shortcut
 from ..live import hud, prompts
 from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
+from ..shell.loading import once_ready
 from ..shell.screen import FULL_RATE, Screen, Shell
+from ..shell.warming import Stage
 from ..widgets import Area, Ui, style
 from .coach import Coach, on_target
 from .level_watcher import LevelWatcher
@@ -37,7 +40,9 @@ _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only eve
 def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
     """The level, or else what is wrong with it."""
     try:
-        return PlayScreen(app, entry, LiveRun(app, build_level(entry.source, str(entry.path))), marathon, rival)
+        level = build_level(entry.source, str(entry.path))
+        stage = Stage.TOYS if needs_toys(level) else Stage.PLAY
+        return once_ready(app, stage, lambda: PlayScreen(app, entry, LiveRun(app, level), marathon, rival))
     except InputError as error:
         return BrokenLevelScreen(app, entry, str(error))
 

@@ -69,6 +69,8 @@ class App(Shell):
     def close(self) -> None:
         """However the game ends, this is the last try at saving. There is no window left to ask in."""
         self.quit()
+        if self.warming:
+            self.warming.stop()
         self._keep_window_size(inf)
         lost = self.save_work()
         self.audio.close()

@@ -15,6 +15,7 @@ from ..widgets.canvas import Hint
 from ..widgets.fade import Fade
 from ..widgets.toasts import Toasts
 from .resolution import Resolution
+from .warming import Warming
 from .window import Window
 
 FULL_RATE = 1000.0  # as a `frame_rate`: as often as the display refreshes
@@ -39,6 +40,7 @@ class Shell:
         self.fade, self.toasts = Fade(), Toasts()
         self.records, self.resolution = Records(self.storage), Resolution()
         self.outside_levels: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
+        self.warming: Warming | None = None  # of the kernels, which may go on behind the first screens
         self.last_played: Path | None = None
         self._frames_owed = 0
         self._has_garbage = False  # a closed screen's meshes hang on in cycles, which Python would find too rarely

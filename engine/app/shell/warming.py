@@ -14,18 +14,42 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from enum import IntEnum
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from ... import paths
 
-# Each layer, and those whose kernels it calls from Python, which it waits for so as not to compile them again.
-# They start in this order, one to a core, so that the longest chain is never kept waiting.
-LAYERS: dict[str, tuple[str, ...]] = dict.fromkeys(("physics", "arms", "sim", "view", "play", "control"), ())
-LAYERS["bots"] = "physics", "sim", "play", "control"
+
+class Stage(IntEnum):
+    """How much is ready. A first start shows each screen as soon as its own stage is, and the rest goes on behind."""
+
+    NOTHING = 0
+    MENUS = 1
+    PLAY = 2
+    TOYS = 3  # and ways to fail
+
+
+class Layer(NamedTuple):
+    stage: Stage
+    after: tuple[str, ...] = ()  # those whose kernels it runs, which it waits for so as not to compile them again
+
+
+# By package; "play.toys" is that package's `warm_up_toys`. They start in this order, one to a core.
+LAYERS = {
+    "arms": Layer(Stage.MENUS),
+    "view": Layer(Stage.MENUS),
+    "physics": Layer(Stage.PLAY),
+    "sim": Layer(Stage.PLAY),
+    "play": Layer(Stage.PLAY),
+    "control": Layer(Stage.PLAY),
+    "play.toys": Layer(Stage.TOYS, ("physics",)),
+    "bots": Layer(Stage.PLAY, ("physics", "sim", "play", "control")),
+}
 
 _ENGINE = __package__.rsplit(".", 2)[0]
 _COMPILED_FUNCTION = re.compile(r"^@(?:\w*kernel|helper|inlined|_function)", re.MULTILINE)
+_FUNCTIONS = {Stage.MENUS: 0.3, Stage.PLAY: 0.9, Stage.TOYS: 1.0}  # about this share of them all are needed by then
 _LAST_WAIT = 5.0  # seconds
 _OPTIMISING = 0.3  # of the work: it comes after a kernel's last function, and numba tells nothing of it until it ends
 
@@ -38,8 +62,9 @@ class Warming:
     """Works in the background from the moment that it is made."""
 
     def __init__(self, then: Callable[[], object]) -> None:
-        """`then` is called last, in the background too."""
+        """`then` is called in the background too, once the menus' kernels are ready."""
         self.compiling = False
+        self._stage = Stage.NOTHING
         self._compiled: set[str] = set()
         self._total = 1
         self._done: dict[str, threading.Event] = {}  # by layer
@@ -49,16 +74,16 @@ class Warming:
         self._thread = threading.Thread(target=self._work, args=(then,), daemon=True)
         self._thread.start()
 
-    @property
-    def share(self) -> float:
-        """Of the work, going by how many of the engine's functions and layers are done."""
-        layers = sum(done.is_set() for done in self._done.values()) / max(len(self._done), 1)
-        return (1 - _OPTIMISING) * min(len(self._compiled) / self._total, 1.0) + _OPTIMISING * layers
+    def share(self, stage: Stage) -> float:
+        """Of the work up to a stage, going by how many functions and layers are done."""
+        done = [event.is_set() for layer, event in self._done.items() if LAYERS[layer].stage <= stage]
+        functions = min(len(self._compiled) / (self._total * _FUNCTIONS[stage]), 1.0)
+        return (1 - _OPTIMISING) * functions + _OPTIMISING * sum(done) / max(len(done), 1)
 
-    def finished(self) -> bool:
+    def has_reached(self, stage: Stage) -> bool:
         if self._error:
             raise self._error
-        return not self._thread.is_alive() and not self._error
+        return self._stage >= stage
 
     def stop(self) -> None:
         self._stopped = True
@@ -70,35 +95,44 @@ class Warming:
         try:
             with _uncollected():
                 missing = [layer for layer in LAYERS if not _load(layer)]
-            if missing:
-                self._compile(missing)
-            # Whatever a process could not compile or store is compiled here.
-            for layer in missing:
-                if not self._stopped:
-                    _warm_up(layer)
-            if not self._stopped:
-                with _uncollected():
-                    then()
+            with ThreadPoolExecutor(os.cpu_count() or 1) as pool:
+                if missing:
+                    self._compile(missing, pool)
+                for stage in (Stage.MENUS, Stage.PLAY, Stage.TOYS):
+                    self._take_in([layer for layer in missing if LAYERS[layer].stage is stage])
+                    if stage is Stage.MENUS and not self._stopped:
+                        with _uncollected():
+                            then()
+                    self._stage = stage if missing else Stage.TOYS
         except Exception as error:
             self._error = error
 
-    def _compile(self, layers: list[str]) -> None:
+    def _take_in(self, layers: list[str]) -> None:
+        """Loads each layer once all have been compiled. What a process could not compile or store is compiled here."""
+        for layer in layers:
+            self._done[layer].wait()
+        for layer in layers:
+            if not self._stopped:
+                with _uncollected():
+                    _warm_up(layer)
+
+    def _compile(self, layers: list[str], pool: ThreadPoolExecutor) -> None:
         self.compiling = True
         sources = (path.read_text(encoding="utf-8") for path in paths.ENGINE.rglob("*.py"))
         self._total = sum(len(_COMPILED_FUNCTION.findall(source)) for source in sources) or 1
         self._done = {layer: threading.Event() for layer in layers}
 
         # A process takes one layer after another, since it need not compile again the helpers that they share.
-        waiting, processes = deque(layers), min(os.cpu_count() or 1, len(layers))
-        with ThreadPoolExecutor(processes) as pool:
-            list(pool.map(self._take_layers, [waiting] * processes))
+        waiting = deque(layers)
+        for _ in range(min(os.cpu_count() or 1, len(layers))):
+            pool.submit(self._take_layers, waiting)
 
     def _take_layers(self, waiting: deque[str]) -> None:
         child = None
         with suppress(IndexError):  # none is waiting
             while True:
                 layer = waiting.popleft()
-                for needed in set(LAYERS[layer]) & set(self._done):
+                for needed in set(LAYERS[layer].after) & set(self._done):
                     self._done[needed].wait()
                 try:
                     with suppress(OSError):
@@ -151,7 +185,9 @@ def _uncollected() -> Iterator[None]:
 
 
 def _warm_up(layer: str) -> None:
-    import_module(f"{_ENGINE}.{layer}.warm_up").warm_up()
+    package, _, toys = layer.partition(".")
+    module = import_module(f"{_ENGINE}.{package}.warm_up")
+    (module.warm_up_toys if toys else module.warm_up)()
 
 
 def _load(layer: str) -> bool:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from ...jit import helper, kernel
+from ...jit import helper
 from ...maths.pose import Pose
 from ...maths.vector import ZERO, Array, store
 from ...physics.bodies import Record
+from ...physics.decorators import inner_kernel
 from ..events import EventList
 from .dispenser import dispense
 from .fan import blow
@@ -26,7 +27,7 @@ class Surroundings(NamedTuple):
     block_size: float
 
 
-@kernel
+@inner_kernel
 def work_toys(toys: Array, states: Array, around: Surroundings) -> None:
     dispensed = False
     for block in around.bodies[: len(around.slots)]:
