@@ -127,8 +127,12 @@ def start_times(folder: Path) -> None:
         subprocess.run([sys.executable, GAME, *line.split()], check=True, capture_output=True, cwd=GAME.parent)
         return time.perf_counter() - began
 
-    window, title = start(ELBOW_ROOM_CACHE=str(folder / "cache"))
-    rows = {"First start, to the window": window, "First start, to the title": title}
+    window, title, playable = start(ELBOW_ROOM_CACHE=str(folder / "cache"))
+    rows = {
+        "First start, to the window": window,
+        "First start, to the title": title,
+        "First start, to a level": playable,
+    }
     rows["Later starts, to the title"] = median(start(ELBOW_ROOM_CACHE=str(folder / "cache"))[-1] for _ in range(5))
     rows |= {f"`{line}`": median(command(line) for _ in range(5)) for line in COMMANDS}
     print_table("Starting", ("Job", "Wall time"), ((name, duration(seconds)) for name, seconds in rows.items()))
