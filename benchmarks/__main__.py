@@ -6,7 +6,7 @@ import subprocess
 import sys
 from importlib.metadata import distributions
 
-NAMES = "blocks", "scene", "kinematics", "game", "menus", "memory", "replays", "lab", "planning", "autopilot"
+NAMES = "blocks", "scene", "kinematics", "game", "menus", "memory", "replays", "lab", "planning", "autopilot", "throws"
 PACKAGES = "numba", "numpy", "pygame-ce", "mujoco", "pin", "roboticstoolbox-python", "virtualmodelcontrol"
 
 

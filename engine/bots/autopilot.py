@@ -9,7 +9,7 @@ from ..planning.predictor import ANY_TIME, next_time
 from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script, wait
 from ..planning.task_planner import Trip
-from ..planning.throws import ALL_LOFTS, Toss, ZoneThrow
+from ..planning.throws import BY_PROGRAM, Toss, ZoneThrow
 from ..planning.trajectories import Trajectory, cruise
 from ..sim.clock import ticks
 from ..sim.gripper import STROKE_TICKS
@@ -21,7 +21,7 @@ _MOVING = 1e-3  # radians a tick
 
 
 class Autopilot(Operator):
-    room, delay, lofts = 0.15, 0.2, ALL_LOFTS
+    room, delay, thrower = 0.15, 0.2, BY_PROGRAM
 
     def use(self, arm: int) -> Script:
         self.command_source.active = arm

@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+from ..control.aim import strikes_at
 from ..errors import Refusal
 from ..macros.macro_file import Macro
 from ..macros.program import SETTLING_TICKS, ProgramRun
-from ..maths.vector import DOWN, Array, Vector, cross, length, sub
-from ..planning.scripts import Script
+from ..maths.vector import DOWN, Array, Vector, add_scaled, cross, flat, length, sub, unit
+from ..planning.predictor import ANY_TIME
+from ..planning.scripts import Activity
 from ..planning.spots import surface_under
+from ..planning.task_planner import TaskPlanner
+from ..planning.throws import BY_KEYS, PointThrow
 from ..play.level import Level
 from ..sim.clock import ticks
 from ..sim.reach import grip_at
@@ -62,7 +66,7 @@ def demonstration(level: Level, macro: Macro) -> list[Move]:
     return [*moves, Move(active, paths[active], 0)]
 
 
-def imitate(player: ModelledPlayer, moves: list[Move]) -> Script:
+def imitate(player: ModelledPlayer, planner: TaskPlanner, moves: list[Move]) -> Activity[None]:
     shuttle = next((solid.shuttle for solid in player.sim.stage.solids if solid.shuttle), None)
     belts = any(any(solid.belt) for solid in player.sim.stage.solids)
     for move in moves:
@@ -70,10 +74,8 @@ def imitate(player: ModelledPlayer, moves: list[Move]) -> Script:
         controller, path = player.controller, [player.controller.arm.q, *move.path[1:]]
         if move.lands:
             yield from player.follow(path, OVER_A_BLOCK)
-            yield from player.take_aim(surface_under(controller, move.lands))
-            if (aim := player.command_source.arm_keys.aim) and aim.swing:
-                yield from player.on_time(shuttle, move.tick - aim.swing.ticks)
-            yield from player.watch()
+            yield from _aim(player, planner, move.lands)
+            yield from player.release(shuttle, move.tick)
         elif move.lets_go:
             yield from player.follow(_short_of(player, path, DOWN), OVER_A_SPOT)
             yield from player.on_time(shuttle, move.tick - _SET_DOWN)
@@ -85,6 +87,19 @@ def imitate(player: ModelledPlayer, moves: list[Move]) -> Script:
         else:
             yield from player.follow(path, OVER_A_SPOT)
     yield from player.wait_until(player.sim.tick + SETTLING_TICKS)
+
+
+def _aim(player: ModelledPlayer, planner: TaskPlanner, lands: Vector) -> Activity[None]:
+    """Go to where the throw can be made from, and aim: at a block, if that is what stopped the macro's throw."""
+    controller = player.controller
+    if not controller.arm.hold:
+        return
+    beyond = add_scaled(lands, unit(flat(sub(lands, controller.at))), controller.block_size)
+    strikes = strikes_at(controller, beyond, player.command_source.arm_keys.zones)
+    point = surface_under(controller, beyond if strikes else lands)
+    if toss := (yield from PointThrow(planner, controller, lambda _: point, BY_KEYS).plan([ANY_TIME])):
+        yield from player.follow(toss.route.path, OVER_A_BLOCK)
+    yield from player.take_aim(point)
 
 
 def _short_of(player: ModelledPlayer, path: list[Array], direction: Vector) -> list[Array]:

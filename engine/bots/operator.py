@@ -9,7 +9,7 @@ from ..planning.controller import ArmController
 from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script, wait
 from ..planning.task_planner import Trip
-from ..planning.throws import Lofts, Toss, ZoneThrow
+from ..planning.throws import Thrower, Toss, ZoneThrow
 from ..sim.clock import seconds
 from ..sim.reach import grip_at
 from ..sim.stage import Shuttle
@@ -23,7 +23,7 @@ class Operator(ABC):
 
     room: float  # blocks: how far from things it wants its routes to keep
     delay: float  # seconds that it needs in hand to meet a moving block
-    lofts: Lofts
+    thrower: Thrower
 
     def __init__(self, command_source: CommandSource) -> None:
         self.command_source, self.sim, self.input = command_source, command_source.sim, Input()

@@ -17,15 +17,15 @@ from ..planning.predictor import next_time
 from ..planning.reaching import slide_to
 from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script
-from ..planning.swings import LOFTS
 from ..planning.task_planner import Trip
-from ..planning.throws import Toss, ZoneThrow
+from ..planning.throws import BY_KEYS, Toss, ZoneThrow
 from ..sim.clock import ticks
 from ..sim.reach import grip_at
 from ..sim.stage import Shuttle
 from .key_presser import Gap, KeyPresser, Style
 from .operator import Operator
 from .pursuit import Pursuit, move_gaps
+from .throwing import Throw, release_time, throw_made
 
 # Blocks: how near is near enough.
 OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.25
@@ -50,13 +50,14 @@ _LONGEST_ASSIST = ticks(8)
 
 class ModelledPlayer(Operator):
     room = 0.3  # twice the autopilot's, since it cuts corners
-    lofts = (LOFTS,)  # those that the throw key tries
+    thrower = BY_KEYS
 
     def __init__(self, command_source: CommandSource, style: Style, yaw: float, rng: Random) -> None:
         """`yaw` is the camera's, which it leaves alone."""
         super().__init__(command_source)
         self.delay = _SPARE_SECONDS + style.reaction + style.thought
         self.style, self.keys = style, KeyPresser(self, style, yaw, rng)
+        self.throws: list[Throw] = []
 
     def use(self, arm: int) -> Script:
         while self.command_source.active != arm:
@@ -80,6 +81,7 @@ class ModelledPlayer(Operator):
         while target_block(self.controller) != block and self.sim.tick < due + _LATE * bool(due):
             yield
         if target_block(self.controller) == block:
+            self.throws = [throw.judged(self.sim) if throw.block == block else throw for throw in self.throws]
             yield from self.let_go()
 
     def put(self, trip: Trip, shuttle: Shuttle | None) -> Script:
@@ -97,10 +99,21 @@ class ModelledPlayer(Operator):
         yield from self.follow(toss.route.path, OVER_A_BLOCK)
         yield from self.take_aim(toss.swing.aim)
         aim = self.command_source.arm_keys.aim
-        if not (aim and aim.swing and throws.accepts(aim.swing, toss.due)):
-            yield from self.keys.tap(Action.GRIP, Action.THROW)  # which calls the throw off
+        if aim and aim.true and throws.accepts(aim.true, toss.due):
+            yield from self.release(throws.zone.shuttle, toss.due)
         else:
-            yield from self.on_time(throws.zone.shuttle, toss.due - aim.swing.ticks)
+            yield from self.keys.tap(Action.GRIP, Action.THROW)  # which calls the throw off
+            yield from self.watch()
+
+    def release(self, shuttle: Shuttle | None, due: int) -> Script:
+        """Let the throw key go, timed by the sway. At something that moves it waits for that to settle."""
+        if (aim := self.command_source.arm_keys.aim) and aim.true:
+            deviation = _TIMING_ERROR * self.style.timing
+            time = release_time(aim, deviation, 0.0 if shuttle else self.style.nerve)
+            late = self.keys.scatter(deviation) if time < aim.sway.settling else 0.0
+            yield from self.keys.hold(Action.THROW, ticks(time + late - aim.held))
+            yield from self.on_time(shuttle, due - aim.true.ticks)
+            self.throws += [throw_made(aim)] if aim.swing else []
         yield from self.watch()
 
     def take_aim(self, point: Vector) -> Script:
@@ -115,7 +128,7 @@ class ModelledPlayer(Operator):
 
         yield from self.keys.close(gaps, Action.THROW)
         for _ in range(_ARC_LAG):
-            if not (arm_keys.aim and arm_keys.aim.swing) or flat(arm_keys.aim.swing.aim) == flat(arm_keys.aim.point):
+            if not (arm_keys.aim and arm_keys.aim.true) or flat(arm_keys.aim.true.aim) == flat(arm_keys.aim.point):
                 break
             yield from self.keys.hold(Action.THROW, 1)
 

@@ -103,7 +103,7 @@ class Strategy:
     def _throw(self, arm: int, task: Task) -> Activity[bool]:
         operator, jobs, controller = self.operator, self.jobs, self.operator.controller
         assert task.zone
-        common = self.planner, controller, operator.lofts, task.zone, self.run.referee
+        common = self.planner, controller, operator.thrower, task.zone, self.run.referee
         wishes = self.needs.wishes(controller.at) if task.knocks else []
         targets = [block for goal, block in wishes if goal == task.knocks and block != task.block]
         throws = KnockThrow(*common, targets) if task.knocks else ZoneThrow(*common, task.goal)

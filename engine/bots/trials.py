@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..control.command_source import CommandSource
 from ..macros.macro_file import Macro
-from ..planning.scripts import finish
+from ..planning.scripts import Activity, finish
 from ..play.level import Level
 from ..play.level_file import Medals
 from ..play.run import Run
@@ -17,6 +17,7 @@ from .imitation import Move, demonstration, imitate
 from .key_presser import CAREFUL, CLEAN, EXPERT, Style
 from .player import ModelledPlayer
 from .strategy import Strategy
+from .throwing import Throw
 
 _HEADROOM = {"gold": (1.1, 0.2), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # a factor, and then seconds more
 _STEP_UP = 1.25  # the least ratio of one medal's time to the last's
@@ -28,7 +29,8 @@ _LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 class Trial(NamedTuple):
     run: Run
     refusal: str | None
-    chosen_throws: int = 0  # of blocks that could have been carried
+    chosen_throws: int  # of blocks that could have been carried
+    throws: list[Throw]
 
     @property
     def seconds(self) -> float:
@@ -41,18 +43,24 @@ def play_by_keys(level: Level, yaw: float, style: Style, seed: int, boldness: fl
     run, player = _seated(level, yaw, style, seed)
     strategy = Strategy(run, player, player.keys.rng, boldness)
     refusal = finish(carry_out(run, player, strategy.play()))
-    return Trial(run, refusal, strategy.chosen_throws)
+    return Trial(run, refusal, strategy.chosen_throws, [throw.judged(run.sim) for throw in player.throws])
 
 
 def copy_by_keys(level: Level, yaw: float, style: Style, seed: int, moves: list[Move]) -> Trial:
     run, player = _seated(level, yaw, style, seed)
-    refusal = finish(carry_out(run, player, imitate(player, moves)))
-    return Trial(run, refusal, sum(move.lands is not None for move in moves))
+    strategy = Strategy(run, player, player.keys.rng)
+
+    def play() -> Activity[None]:
+        yield from imitate(player, strategy.planner, moves)
+        yield from strategy.play()  # what it has missed, it mends in its own way
+
+    refusal, chosen = finish(carry_out(run, player, play())), sum(move.lands is not None for move in moves)
+    return Trial(run, refusal, chosen, [throw.judged(run.sim) for throw in player.throws])
 
 
 def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, ModelledPlayer]:
     run = Run(level)
-    return run, ModelledPlayer(CommandSource(run.sim, level.file.arc), style, yaw, Random(f"{style.name} {seed}"))
+    return run, ModelledPlayer(CommandSource(run.sim, level.file.arc, level.zones), style, yaw, Random(f"{style.name} {seed}"))
 
 
 class Trials(NamedTuple):

@@ -25,7 +25,7 @@ from ..toml_text import edited
 from ..view.camera import direction
 from .output import DONE, NO, answer
 
-_COLUMNS = "{:<20}{:>12}{:>12}{:>15}{:>14}   {}"
+_COLUMNS = "{:<20}{:>12}{:>12}{:>15}{:>14}{:>9}   {}"
 
 Row = dict[str, Any]
 
@@ -36,7 +36,7 @@ def prove(arguments: Namespace) -> int:
         _check(entry, replaces=not (arguments.dry_run or arguments.force))
     rows = []
     if not arguments.json:
-        print(_COLUMNS.format("level", "careful", "clean", "best, carried", "best, thrown", "gold silver bronze"))
+        print(_COLUMNS.format("level", "careful", "clean", "best, carried", "best, thrown", "missed", "gold silver bronze"))
     for row in _rows([entry.path for entry in entries], arguments.tries, not arguments.dry_run):
         rows.append(row)
         if not arguments.json:
@@ -83,7 +83,9 @@ def _prove_level(path: Path, tries: int, write: bool) -> Row:
 
 def _summary(runs: list[Trial]) -> Row:
     best = min((trial.seconds for trial in won(runs)), default=None)
-    return {"runs": len(runs), "won": len(won(runs)), "median": typical(runs), "best": best}
+    missed = [bool(throw.missed) for trial in runs for throw in trial.throws]
+    row = {"runs": len(runs), "won": len(won(runs)), "median": typical(runs), "best": best}
+    return row | {"throws": len(missed), "missed": sum(missed)}
 
 
 def _write(entry: Entry, medals: Medals, best: Trial) -> None:
@@ -114,4 +116,5 @@ def _line(row: Row) -> str:
 
     cells = cell("careful", "median"), cell("clean", "median"), cell("carrying", "best"), cell("throwing", "best")
     medals = "{gold:4g} {silver:6g} {bronze:6g}".format(**row["medals"]) if row["medals"] else "no run won"
-    return _COLUMNS.format(row["id"], *cells, medals) + (f"\n    one run {row['refusal']}" if row["refusal"] else "")
+    missed, throws = (sum(row[way][count] for way in Trials._fields) for count in ("missed", "throws"))
+    return _COLUMNS.format(row["id"], *cells, f"{missed}/{throws}" if throws else "", medals) + (f"\n    one run {row['refusal']}" if row["refusal"] else "")

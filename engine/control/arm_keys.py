@@ -1,5 +1,7 @@
 """One arm under the keys: it chooses which of the modes, a grab, a set-down or a throw moves it on each tick."""
 
+from collections.abc import Sequence
+
 from ..errors import Refusal
 from ..maths.rotation import rotate
 from ..maths.vector import DOWN, Vector, dot, length
@@ -9,10 +11,10 @@ from ..planning.faults import Fault
 from ..planning.following import head_for
 from ..planning.grasps import target_block
 from ..planning.scripts import Script, wait
-from ..planning.swings import Swing
+from ..play.zone import Zone
 from ..sim.clock import ticks
 from ..sim.snapshot import NO_BLOCK
-from .actions import MOVES, Action, Mode
+from .actions import MOVES, NOTHING, Action, Mode
 from .aim import Aim
 from .intent import Intent
 from .joint_keys import JointKeys
@@ -27,17 +29,24 @@ _CLOSING_TICKS = ticks(0.1)  # for the fingers to close, and show whether they h
 
 
 class ArmKeys:
-    def __init__(self, controller: ArmController) -> None:
-        self.controller = controller
+    def __init__(self, controller: ArmController, zones: Sequence[Zone]) -> None:
+        self.controller, self.zones = controller, zones
         self.tip, self.joints = TipKeys(controller), JointKeys(controller)
         self.modes = [Mode.TIP, Mode.JOINT]
         self.modes += [Mode.TOOL] if controller.rig.free_wrist else [Mode.TENDON] if controller.rig.soft else []
         self.mode = Mode.TIP
         self.aim: Aim | None = None
         self.script: Script | None = None
-        self._committed = False  # a throw has begun, and no key stops it
-        self._last_aim: Vector | None = None
+        self.steady = False  # throws have no sway
+        self._swinging = False  # a throw has begun, and only the grip key stops it before the block has gone
+        self._waiting = NOTHING  # the keys that were pressed meanwhile
+        self._throws: list[Vector] = []  # from the hand to each one's aim
+        self._height = 0.0  # to come back to after a throw
         self._wants_aim = False
+
+    @property
+    def swinging(self) -> bool:
+        return self._swinging and bool(self.controller.arm.hold)
 
     @property
     def turns_joints(self) -> bool:
@@ -46,9 +55,11 @@ class ArmKeys:
 
     def step(self, intent: Intent, pressed: Action, interrupts: bool) -> None:
         """`interrupts` says that a move key has just been pressed."""
-        if self.script and interrupts and not self._committed:
+        if self._swinging:
+            pressed = self._during_swing(intent.held, pressed, interrupts or any(intent.direction))
+        elif self.script and interrupts:
             self.take_over()
-        if (pressed or self._wants_aim or self.aim) and not self._committed:
+        if (pressed or self._wants_aim or self.aim) and not self._swinging:
             self._press(intent.held, pressed)
         if self.aim:
             self.aim.step(intent.direction, intent.share)
@@ -64,23 +75,34 @@ class ArmKeys:
 
     def take_over(self) -> None:
         """Drop whatever was moving the arm, and give it back to the keys."""
-        self.script, self.aim, self._committed = None, None, False
+        self.script, self.aim, self._swinging = None, None, False
         self.controller.stop()
         self.tip.take_over()
 
+    def _during_swing(self, held: Action, pressed: Action, steers: bool) -> Action:
+        """The grip key calls a throw off. Others wait for the block to go, and then cut the follow-through short."""
+        self._waiting |= pressed
+        calls_off = self.swinging and Action.GRIP in pressed
+        if not calls_off and (self.swinging or not (steers or self._waiting or held & MOVES)):
+            return NOTHING
+        self.take_over()
+        self.tip.lift_to(self._height)
+        return self._waiting & ~Action.GRIP if calls_off else self._waiting
+
     def _press(self, held: Action, pressed: Action) -> None:
-        controller = self.controller
+        controller, aim = self.controller, self.aim
         # The throw key may go down while a grab is still under way.
         self._wants_aim = Action.THROW in held and (self._wants_aim or Action.THROW in pressed)
-        if self.aim and not (self._wants_aim and controller.arm.hold):
-            self.aim.settle()
-            swing, height = self.aim.swing, self.aim.height
+        if aim and not (self._wants_aim and controller.arm.hold):
             self.take_over()
-            if swing and controller.arm.hold:
-                self.script, self._committed, self._last_aim = self._throw(swing, height), True, swing.aim
+            if aim.swing and controller.arm.hold:
+                self.script, self._swinging, self._waiting = self._throw(aim), True, pressed & ~Action.GRIP
+                self._throws.append(aim.sway.way)
                 return
         if self._wants_aim and controller.arm.hold and not self.aim:
-            self.script, self.aim = None, Aim(controller, self._last_aim, self._carrying_height())
+            self._height = self._carrying_height()
+            controller.stop()
+            self.script, self.aim = None, Aim(controller, self.zones, self._throws, self.steady)
         if Action.GRIP in pressed:
             aiming, self._wants_aim = self.aim is not None, False
             fast = length(controller.velocity) > _FAST * controller.speed and bool(held & MOVES)
@@ -98,7 +120,7 @@ class ArmKeys:
         try:
             next(script)
         except StopIteration:
-            self.script, self._committed = None, False
+            self.script, self._swinging = None, False
             return False
         except Refusal as refusal:
             self.take_over()
@@ -132,9 +154,9 @@ class ArmKeys:
         lowest = 1.0 + controller.rig.suction / 2 + _LIFT / 2  # blocks: a cup holds one by its top, not its middle
         return max(controller.at[2], self.tip.height, lowest * controller.block_size)
 
-    def _throw(self, swing: Swing, height: float) -> Script:
-        yield from skills.throw(self.controller, swing)
-        self.tip.lift_to(height)
+    def _throw(self, aim: Aim) -> Script:
+        yield from aim.throw()
+        self.tip.lift_to(self._height)
 
     def _go_home(self) -> Script:
         controller = self.controller

@@ -1,5 +1,6 @@
 """A player's input in, a Command out: the one way by which keys, macros and the autopilot reach the simulation."""
 
+from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
@@ -12,24 +13,28 @@ from ..planning.following import glide
 from ..planning.grasps import target_block
 from ..planning.placements import footprint
 from ..planning.scripts import Script
+from ..planning.spots import surface_under
+from ..planning.swings import Swing
+from ..play.zone import Zone
 from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
 from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode
-from .aim import slopes_at
+from .aim import Aim, slopes_at
 from .arm_keys import ArmKeys
 from .guides import Guides
 from .intent import IDLE, read_intent
 
 _STICK_PRESS = 0.3  # a stick pushed this far counts as a key going down
+_LANDED = 0.35  # blocks: a flight that ends no higher than this above the surface under it has come down on that
 
 
 class CommandSource:
-    def __init__(self, sim: Simulation, arc: float = 1.0) -> None:
-        """`arc` is the share of a throw's flight that the guides show."""
+    def __init__(self, sim: Simulation, arc: float = 1.0, zones: Sequence[Zone] = ()) -> None:
+        """`arc` is the share of a throw's flight that the guides show. Throws land on the blocks that are in `zones`."""
         self.sim, self.arc = sim, arc
         self._command = new_command(sim.stage.rigs)
         self.controllers = [ArmController(sim, arm, row) for arm, row in zip(sim.arms, self._command, strict=True)]
-        self.all_arm_keys = [ArmKeys(controller) for controller in self.controllers]
+        self.all_arm_keys = [ArmKeys(controller, zones) for controller in self.controllers]
         self.active = 0
         self.script: Script | None = None
         self.refusal: str | None = None  # why the last script stopped early
@@ -112,16 +117,29 @@ class CommandSource:
     def guides(self) -> Guides:
         controller, aim = self.controller, self.arm_keys.aim
         if aim and aim.swing:
-            points = aim.swing.flight.points
-            end = points[-1]
-            landing = (end[0], end[1], aim.swing.aim[2] if aim.swing.clear else end[2]) if self.arc == 1.0 else None
-            arc = np.array(points[: max(2, ceil(self.arc * len(points)))])
-            glancing = not aim.swing.clear or slopes_at(controller, aim.swing.aim)
-            return Guides(self.active, arc=arc, landing=landing, fault=controller.fault, glancing=glancing)
+            return self._aiming_guides(aim, aim.swing)
+        if self.arm_keys.swinging:
+            return Guides(self.active, fault=controller.fault, swinging=True)
         distance, _ = cast_ray(self.sim.world.bodies, controller.at, DOWN, controller.arm.group)
         drop = controller.at, add_scaled(controller.at, DOWN, min(distance, controller.at[2]))
         rest = footprint(controller) if controller.arm.hold else None
         return Guides(self.active, drop, target_block(controller), rest, fault=controller.fault)
+
+    def _aiming_guides(self, aim: Aim, swing: Swing) -> Guides:
+        controller, points, sway, whole = self.controller, swing.flight.points, aim.sway, self.arc == 1.0
+        end, under = points[-1], surface_under(controller, points[-1])
+        lands = abs(end[2] - under[2] - (swing.form.end[2] - swing.aim[2])) < _LANDED * controller.block_size
+        return Guides(
+            self.active,
+            arc=np.array(points[: max(2, ceil(self.arc * len(points)))]),
+            landing=(under if lands else end) if whole else None,
+            fault=controller.fault,
+            glancing=not lands or slopes_at(controller, under),
+            aim=surface_under(controller, aim.point) if whole else None,
+            spread=sway.spread(aim.held),
+            unsteady=sway.unsteady(aim.held),
+            short=aim.short,
+        )
 
     def _advance(self, script: Script) -> None:
         try:

@@ -8,14 +8,14 @@ from ..errors import Refusal
 from ..maths.pose import unapply
 from ..maths.vector import DOWN, Array, Vector, add, add_scaled, dot, flat, length, load, sub
 from ..physics.boxes import extent
-from ..sim.clock import ticks
+from ..sim.clock import TICK, ticks
 from ..sim.gripper import STROKE_TICKS, find_hold
 from .controller import ArmController
 from .following import follow, glide, head_for, stride_towards
 from .grasps import block_box, grip_point, lined_up, nearest_part
 from .placements import footprint
 from .predictor import ANY_TIME
-from .scripts import Script, wait
+from .scripts import Script, Stall, wait
 from .swings import Swing
 from .trajectories import Trajectory
 
@@ -24,6 +24,7 @@ FETCH_TICKS, DELIVER_TICKS = STROKE_TICKS, STROKE_TICKS + 1
 
 _WIND_UP_HASTE = 2.5  # of the keys' joint speed
 _EASING_TICKS = 20  # at its end
+_THERE, _HELD_BACK = 1e-4, ticks(0.05)  # radians, and how long a move may go without gaining as much
 
 # Blocks:
 _STAND_OFF = 0.15  # kept from a block until the gripper is lined up with it
@@ -36,8 +37,8 @@ _LONGEST_CHASE = ticks(4.0)
 _CHASEABLE = 0.6  # of the keys' speed: a faster block is met, not chased
 
 
-def grab(controller: ArmController, block: int) -> Script:
-    """From nearby: line the gripper up with a block, come down on it, and close."""
+def grab(controller: ArmController, block: int, haste: float = 1.0) -> Script:
+    """From nearby: line the gripper up with a block, come down on it at `haste` times the keys' speed, and close."""
     rig, blocks, size = controller.rig, controller.sim.blocks, controller.block_size
     part, was_down = nearest_part(controller, block), dot(controller.axes[2], DOWN) > PARALLEL
     controller.set_grip(False)
@@ -52,7 +53,7 @@ def grab(controller: ArmController, block: int) -> Script:
         return add_scaled(point, pointing, -max(0.0, min(stand_off, ahead))) if askew else point
 
     yield from wait(controller.arm.opening < 1.0)  # a gripper takes hold only as it closes
-    yield from glide(controller, next_stop, within=_ON_THE_BLOCK)
+    yield from glide(controller, next_stop, haste, _ON_THE_BLOCK)
     controller.stop()
     controller.set_grip(True)
     yield
@@ -118,9 +119,22 @@ def deliver(controller: ArmController, legs: Sequence[Trajectory], due: int = AN
     yield from wait(DELIVER_TICKS - 2)
 
 
-def wind_up(controller: ArmController, swing: Swing) -> None:
-    """Head for the start of a swing for a tick."""
-    controller.set_joints(stride_towards(controller, swing.path[0], _WIND_UP_HASTE))
+def hurry(controller: ArmController, poses: Sequence[Array]) -> Script:
+    """Through poses at the speed of a wind-up, without slowing at each. It gives up if it is held back."""
+    most = _WIND_UP_HASTE * controller.joint_speed * TICK
+    for q in poses:
+        stall = Stall(_HELD_BACK, _THERE)
+        while (off := controller.rig.arm.apart(q, controller.arm.q)) > most / 2.0:
+            if stall.not_gaining(off):
+                return
+            controller.set_joints(controller.arm.q + (q - controller.arm.q) * min(1.0, most / off))
+            yield
+
+
+def wind_up(controller: ArmController, q: Array) -> bool:
+    """Head for a pose for a tick, at the speed of a wind-up. True if the arm is there already."""
+    controller.set_joints(stride_towards(controller, q, _WIND_UP_HASTE))
+    return controller.rig.arm.apart(q, controller.arm.q) < _THERE
 
 
 def wind_up_ticks(controller: ArmController, start: Array, swing: Swing) -> int:

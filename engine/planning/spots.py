@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths.pose import apply
 from ..maths.rotation import about_z
-from ..maths.vector import DOWN, UP, ZERO, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
+from ..maths.vector import DOWN, UP, ZERO, Array, Vector, add, add_scaled, dot, flat, length, scale, sub, unit
 from ..physics.bodies import FLOOR, LOOSE
 from ..physics.boxes import extent
 from ..physics.probe import cast_ray
@@ -37,9 +37,18 @@ _BEYOND = 1.3  # reaches from the base's origin: further is not worth trying
 
 def surface_under(controller: ArmController, point: Vector) -> Vector:
     """The highest surface at a point's x and y that a block could land on: never an arm or its stand."""
-    start, bodies = (point[0], point[1], 3.0 * controller.rig.arm.reach), controller.arm.world.bodies
-    distance, _ = cast_ray(bodies[: controller.sim.solids.stop], start, DOWN, controller.arm.group)
-    return add_scaled(start, DOWN, distance)
+    return _top_of(controller, controller.arm.world.bodies[: controller.sim.solids.stop], point)
+
+
+def ground_under(controller: ArmController, point: Vector) -> Vector:
+    """The same, as if there were no blocks."""
+    solids = controller.sim.solids
+    return _top_of(controller, controller.arm.world.bodies[solids.start : solids.stop], point)
+
+
+def _top_of(controller: ArmController, bodies: Array, point: Vector) -> Vector:
+    start = point[0], point[1], 3.0 * controller.rig.arm.reach
+    return add_scaled(start, DOWN, cast_ray(bodies, start, DOWN, controller.arm.group)[0])
 
 
 class Spots:

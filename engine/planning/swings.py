@@ -1,15 +1,16 @@
 """Planning a swing: a real motion, inside the servos' speeds, whose release sends the held block to a point."""
 
 from collections.abc import Iterator
-from itertools import product
-from math import ceil
+from itertools import pairwise, product
+from math import ceil, inf
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, rotate, turned
-from ..maths.vector import UP, Array, Vector, add_scaled, clamp, cross, flat, length, scale, sub, unit
+from ..maths.vector import UP, Array, Vector, add, add_scaled, clamp, cross, dot, flat, length, scale, sub, unit
 from ..physics.bodies import copied
 from ..sim.clock import TICK, ticks
 from ..sim.gripper import release_motion
@@ -18,29 +19,45 @@ from .collision import CollisionModel
 from .controller import ArmController
 from .flight import Flight, launch, trace
 from .scripts import Search
+from .strokes import FOLLOW_THROUGH_TICKS, Curve, Extreme, curve, manner_of
 
 LOFTS = (0.3, 0.15, 0.55, 0.04)  # the rise of the arc over its length, in order of preference
 
 # Blocks:
+ON_TARGET = 0.6  # a flight that ends this near to its aim has met nothing else
 _FAR_ENOUGH = 4.8  # from the release to the aim: a toss into a bin three blocks wide, from any side
-_RUN_UPS = (1.5, 0.5)  # a long one looks like a throw, and a short one fits in more places
 _LIFT, _LOWEST_RELEASE = 0.4, 2.3  # above where the block is, and above the floor, to leave room for the run-up
-_ON_TARGET = 0.6  # a flight that ends this near to its aim has met nothing else
-_WIND_UP_ROOM, _WIND_UP_GRAZE = 0.05, -0.1  # at the wind-up, and on the way there
+_RISE_STEP = 0.35  # between the poses of a lift, which keeps it upright
+_LEEWAY = 1.0  # how far from above the hand a throw on the spot may be let go
+_ROOM, _GRAZE = 0.05, -0.1  # that a stroke keeps from things, and a move that only slides past them
+_FULL_POWER = 18.0  # a second: a slower throw has a smaller stroke
 
-# Other places from which to let go, as reaches from the base:
+# Other places from which a throw that travels may be let go, as reaches from the base:
 _HIGH = 0.5  # the height of a high one
 _IN_LINE = ((0.38, False), (0.6, False), (0.45, True), (0.7, True), (0.25, False))  # how far out, and whether high
 _SIDE_ARM = ((0.42, 1.0), (0.6, 1.0), (0.8, 1.0), (0.6, -1.0))  # how far out, and radians round from the aim
 
 _TILTS = (0.0, 0.7)  # radians outwards from straight down, of the gripper at the release
-_LONGEST_RUN_UP, _SHORTEST_RUN_UP = ticks(0.3), 3
+_SIZES = (1.0, 0.7, 0.45, 0.2, 0.0)  # of a stroke, as there is less room for it. The last is a bare push
+_SHORTEST_RUN_UP, _FEWEST_TICKS = 0.5, 3  # blocks, and ticks
+_TILT_WEIGHT = 0.3  # at the ends of a stroke: an arm that cannot do both keeps to the place
 _VELOCITY_ERROR = 0.002  # the share by which a release may be off
 # Of the servos' speed: all that a release may use, and less while it is being refined, to leave room for the rest.
 _FASTEST, _FASTEST_UNTILTED, _FASTEST_LEVELLED = 0.995, 0.99, 0.96
-_LOOK_EVERY, _FEWEST_LOOKS = 0.15, 4  # radians, on the way to a wind-up
+_LOOK_EVERY = 3  # ticks of a stroke
 _MOST_TRACES = 10  # of flights that meet something, before the first is accepted
-_POSE_EFFORT, _SWING_EFFORT, _TRACE_EFFORT = 4, 2, 8
+_POSE_EFFORT, _RATE_EFFORT, _TRACE_EFFORT = 4, 2, 8
+
+
+class Form(NamedTuple):
+    """How the arm makes a swing, whatever its exact speed."""
+
+    release: Array
+    loft: float
+    end: Vector  # where the block's centre is sent
+    run_up: float  # m
+    wind_up: Array | None  # None for a bare push
+    finish: Array | None
 
 
 class Swing(NamedTuple):
@@ -49,7 +66,8 @@ class Swing(NamedTuple):
     follow_through: Array  # (ticks, n)
     flight: Flight
     clear: bool  # nothing is in the way of the aim
-    on_the_spot: bool  # it is let go just above where the block was
+    form: Form
+    strain: float  # the share of the servos' speed that the aim asks for. Above 1, the block falls short
 
     @property
     def ticks(self) -> int:
@@ -57,14 +75,25 @@ class Swing(NamedTuple):
         return len(self.path) + ticks(self.flight.seconds)
 
 
+class _LastTick(NamedTuple):
+    """The simulation takes a block's velocity from the grip's last tick, so that tick decides the throw."""
+
+    before: Array
+    release: Array
+    end: Vector
+    loft: float
+    due: float  # seconds of flight
+    strain: float
+
+
 class _Recipe(NamedTuple):
     place: int
-    tilt: float
+    tilt: float | None  # None leaves the gripper as it comes
     loft: float
 
 
 class SwingPlanner:
-    """Plans swings for the held block, from about where the arm is now, or would be at `start`."""
+    """Plans swings for the held block, from where the arm is now, or would be at `start`."""
 
     def __init__(
         self,
@@ -72,21 +101,35 @@ class SwingPlanner:
         lofts: tuple[float, ...] = LOFTS,
         start: Array | None = None,
         obstacles: Array | None = None,
+        travels: bool = True,
     ) -> None:
-        """`obstacles` are the bodies that the block may hit, if not the world's own."""
-        assert controller.arm.hold
-        self.controller, self.model, self.lofts = controller, CollisionModel(controller), lofts
-        self.seat = controller.arm.hold.seated
-        self.start = controller.arm.q if start is None else start
-        self.here = apply(self.model.grip(self.start), self.seat[1])
-        self.obstacles = self.model.bodies if obstacles is None else obstacles
-        self._last: _Recipe | None = None
+        """`obstacles` are the bodies that the block may hit, if not the world's own.
 
-    def plan(self, aim: Vector) -> Search[Swing | None]:
-        """A throw at a point on a surface: a clear one if there is any. None if it is out of range."""
+        A throw that `travels` may be let go anywhere in reach, and its caller finds a route there. Any other lifts the
+        block straight up by the poses of `rise`, and is let go about there.
+        """
+        assert controller.arm.hold
+        self.controller, self.model, self.lofts, self.travels = controller, CollisionModel(controller), lofts, travels
+        self.seat, self.manner = controller.arm.hold.seated, manner_of(controller.rig)
+        self.obstacles = self.model.bodies if obstacles is None else obstacles
+        self._most = TICK * controller.arm.speed_share * controller.rig.arm.speeds
+        self._last: _Recipe | None = None
+        start = controller.arm.q if start is None else start
+        self.here, size = apply(self.model.grip(start), self.seat[1]), controller.block_size
+        self._low = max(self.here[2] + _LIFT * size, _LOWEST_RELEASE * size)
+        self.rise = [] if travels else list(self._rise(start))
+        self.start = self.rise[-1] if self.rise else start
+
+    def plan(self, aim: Vector, within: float = ON_TARGET, most_strain: float = 1.0) -> Search[Swing | None]:
+        """A throw at a point on a surface, ending `within` blocks of it if any can. None if it is out of range.
+
+        With a `most_strain` above 1, a point that is a little out of range gets the throw that falls least short.
+        """
+        if not self.controller.sim.stage.throw_share:
+            return None
         end = add_scaled(aim, UP, float(self.model.boxes["half"][-1].min()))
-        places, poses = self._places(aim), dict[tuple[int, float], Array | None]()
-        fallback, traces = None, 0
+        places, poses = self._places(aim), dict[tuple[int, float | None], Array | None]()
+        fallback, traces, too_far = None, 0, []
         for recipe in self._recipes(places, aim):
             key = recipe.place, recipe.tilt
             if key not in poses:
@@ -94,21 +137,61 @@ class SwingPlanner:
                 yield _POSE_EFFORT
             if (release := poses[key]) is None:
                 continue
-            swing = self._swing(release, recipe, aim, end)
-            if swing and swing.clear:
-                self._last = recipe
-                return swing
-            fallback, traces = fallback or swing, traces + bool(swing)
+            strain = (last_tick := self._last_tick(release, end, recipe.loft)).strain
+            yield _RATE_EFFORT
+            if strain > min(1.0, most_strain):
+                too_far += [(strain, last_tick)] if strain <= most_strain else []
+                continue
+            flight = self._flight(last_tick)
+            clear = length(sub(flight.points[-1], end)) < within * self.model.block_size
+            if (clear or not fallback) and (swing := self._swing(aim, last_tick, flight, clear)):
+                fallback = swing
+                if clear:
+                    self._last = recipe
+                    break
+            traces += bool(fallback)
             if traces == _MOST_TRACES:
                 break
-            yield _SWING_EFFORT + _TRACE_EFFORT * bool(swing)
+            yield _TRACE_EFFORT + self.model.effort()
+        for _, last_tick in sorted(too_far, key=itemgetter(0))[:_MOST_TRACES]:
+            fallback = fallback or self._swing(aim, last_tick, self._flight(last_tick), False)
         return fallback
 
+    def strayed(self, swing: Swing, offset: Vector) -> Swing | None:
+        """The same swing, sent to one side of its aim or as near as it has the speed to. None if it would not fit."""
+        form = swing.form
+        last_tick = self._last_tick(form.release, add(form.end, offset), form.loft)
+        path = self._stroke(form, last_tick.before, form.wind_up).poses
+        if not self._fits(path):
+            return None
+        after = self._follow_through(form, last_tick.before)
+        return swing._replace(path=path, follow_through=after, flight=self._flight(last_tick))
+
+    def begun_at(self, swing: Swing, q: Array) -> Swing | None:
+        """The same release, from a wind-up that has only got as far as `q`. None if that is not far enough."""
+        path, arrived = self._stroke(swing.form, swing.path[-2], q)
+        return swing._replace(path=path) if arrived and self._fits(path[1:]) else None
+
+    def can_get_to(self, q: Array, start: Array) -> bool:
+        return self.model.join(start, q, _GRAZE if self.travels else 0.0) is not None
+
+    def _rise(self, q: Array) -> Iterator[Array]:
+        arm, axes, (x, y, z) = self.controller.arm, self.model.grip(q)[0], self.here
+        count = ceil((self._low - z) / (_RISE_STEP * self.model.block_size))
+        for step in range(1, count + 1):
+            goal = axes, (x, y, z + (self._low - z) * step / count)
+            q = slide(arm, q, goal, _TILT_WEIGHT * self.controller.rig.can_tilt, offset=self.seat[1])
+            if not arrives(arm, q, goal, 0.0, self.seat[1], -_GRAZE) or not self.model.is_free(q, _GRAZE):
+                return
+            yield q
+
     def _places(self, aim: Vector) -> list[Vector]:
-        """Where the block might be let go: above where it is, drawn back, in line with the aim, or side-arm."""
-        controller, (x, y, z), size = self.controller, self.here, self.controller.block_size
-        origin, reach = controller.rig.base[1], controller.rig.arm.reach
-        low, back = max(z + _LIFT * size, _LOWEST_RELEASE * size), unit(flat(sub(self.here, aim)))
+        """Where the block might be let go: above where it is, and then further off."""
+        controller, (x, y, _), size, low = self.controller, self.here, self.controller.block_size, self._low
+        origin, reach, back = controller.rig.base[1], controller.rig.arm.reach, unit(flat(sub(self.here, aim)))
+        if not self.travels:
+            beside = [add_scaled((x, y, low), back, way * _LEEWAY * size) for way in (1.0, -1.0)]
+            return [(x, y, low), (x, y, low + _LEEWAY * size), *beside, apply(self.model.grip(self.start), self.seat[1])]
         high = max(low + size, _HIGH * reach)
 
         def out(radius: float, height: float, side: float = 0.0) -> Vector:
@@ -125,70 +208,101 @@ class SwingPlanner:
 
     def _recipes(self, places: list[Vector], aim: Vector) -> Iterator[_Recipe]:
         """The plainest way, and then the last plan's, so that the arc does not jump about as the aim moves."""
-        near = [length(flat(sub(place, aim))) < _FAR_ENOUGH * self.controller.block_size for place in places]
+        least = _FAR_ENOUGH * self.controller.block_size * self.travels
+        near = [length(flat(sub(place, aim))) < least for place in places]
         plain = _Recipe(0, 0.0, self.lofts[0])
-        if self._last and not near[self._last.place]:
+        if self._last and not near[self._last.place] and self._last.loft in self.lofts:
             if self._last != plain and not near[0]:
                 yield plain
             yield self._last
+        tilts = (*_TILTS, *[None] * (not self.travels)) if self.controller.rig.can_tilt else _TILTS[:1]
         for place in sorted(range(len(places)), key=near.__getitem__):
-            for loft, tilt in product(self.lofts, _TILTS if self.controller.rig.can_tilt else _TILTS[:1]):
+            for loft, tilt in product(self.lofts, tilts):
                 yield _Recipe(place, tilt, loft)
 
-    def _release_pose(self, place: Vector, tilt: float) -> Array | None:
-        controller, arm, firm = self.controller, self.controller.arm, float(self.controller.rig.can_tilt)
-        goal = turned(controller.rig.hanging, scale(cross(controller.outward(place), UP), tilt)), place
+    def _release_pose(self, place: Vector, tilt: float | None) -> Array | None:
+        controller, arm = self.controller, self.controller.arm
+        firm = float(controller.rig.can_tilt and tilt is not None)
+        goal = turned(controller.rig.hanging, scale(cross(controller.outward(place), UP), tilt or 0.0)), place
         q = slide(arm, swing_round(arm, self.start, place), goal, firm, offset=self.seat[1])
         return q if arrives(arm, q, goal, firm, self.seat[1]) and self.model.is_free(q) else None
 
-    def _swing(self, release: Array, recipe: _Recipe, aim: Vector, end: Vector) -> Swing | None:
-        model, stage = self.model, self.controller.sim.stage
-        if not stage.throw_share:
-            return None
-        grip = model.grip(release)
-        start = compose(grip, self.seat)
-        velocity, due = launch(stage.material, start[1], end, recipe.loft)
-        # The simulation takes the block's velocity from the grip's last tick, so solve for the pose a tick before.
+    def _last_tick(self, release: Array, end: Vector, loft: float) -> _LastTick:
+        """As little tilted as the servos' speeds allow, and slowed to those speeds if it has to be."""
+        arm, rig, stage, offset = self.controller.arm, self.controller.rig, self.controller.sim.stage, self.seat[1]
+        grip, most = self.model.grip(release), self._most
+        velocity, due = launch(stage.material, apply(grip, offset), end, loft)
         stride = scale(velocity, TICK / stage.throw_share)
-        before = self._tick_before(release, (grip[0], sub(start[1], stride)), _VELOCITY_ERROR * length(stride))
-        if before is None:
-            return None
-        rate = release - before
-        for run_up in _RUN_UPS:
-            needed = ceil(2.0 * run_up * model.block_size / length(stride))
-            count = int(clamp(needed, _SHORTEST_RUN_UP, _LONGEST_RUN_UP))
-            path = release - np.outer(np.append(_distances(count)[::-1], 0.0), rate)
-            follow_through = release + np.outer(_distances(count // 2 + 1), rate)
-            if self._can_wind_up(path[0]) and model.is_free(path[count // 2]):
-                spin = release_motion(model.grip(before), grip, self.seat[1], stage.throw_share)[1]
-                flight = trace(stage.material, self.obstacles, copied(model.boxes[-1:]), start, (velocity, spin), due)
-                clear = length(sub(flight.points[-1], end)) < _ON_TARGET * model.block_size
-                return Swing(aim, path, follow_through, flight, clear, recipe.place == 0)
-        return None
-
-    def _tick_before(self, release: Array, goal: Pose, within: float) -> Array | None:
-        """Joint values a tick from `release` with the block at `goal`, as little tilted as the servos' speeds allow."""
-        arm, rig, offset = self.controller.arm, self.controller.rig, self.seat[1]
-        most = TICK * arm.speed_share * rig.arm.speeds
+        goal: Pose = grip[0], sub(apply(grip, offset), stride)
         before = slide(arm, release, goal, 0.0, offset=offset)
-        if (np.abs(release - before) > _FASTEST_UNTILTED * most).any():
-            return None
+        strain = float((np.abs(release - before) / most).max()) / _FASTEST_UNTILTED
+        if not arrives(arm, before, goal, 0.0, offset, _VELOCITY_ERROR * length(stride) / rig.block_size):
+            return _LastTick(release + (before - release) / max(1.0, strain), release, end, loft, due, inf)
+        if strain > 1.0:
+            return _LastTick(release + (before - release) / strain, release, end, loft, due, strain)
         if rig.can_tilt:  # a block that leaves without spin lands flat, and stays where it lands
             extra = slide(arm, release, goal, 1.0, offset=offset) - before
             room = (_FASTEST_LEVELLED * most - np.sign(extra) * (before - release)) / np.maximum(np.abs(extra), 1e-12)
-            before = slide(arm, before + extra * clamp(float(room.min()), 0.0, 1.0), goal, 0.0, offset=offset)
-        within_speeds = (np.abs(release - before) <= _FASTEST * most).all()
-        return before if within_speeds and arrives(arm, before, goal, 0.0, offset, within / rig.block_size) else None
+            levelled = slide(arm, before + extra * clamp(float(room.min()), 0.0, 1.0), goal, 0.0, offset=offset)
+            before = levelled if (np.abs(release - levelled) <= _FASTEST * most).all() else before
+        return _LastTick(before, release, end, loft, due, strain)
 
-    def _can_wind_up(self, q: Array) -> bool:
-        model, (low, high) = self.model, self.controller.rig.arm.limits.T
-        if (q < low).any() or (q > high).any() or not model.is_free(q, _WIND_UP_ROOM):
+    def _motion(self, last_tick: _LastTick) -> tuple[Vector, Vector]:
+        before, after = self.model.grip(last_tick.before), self.model.grip(last_tick.release)
+        return release_motion(before, after, self.seat[1], self.controller.sim.stage.throw_share)
+
+    def _flight(self, last_tick: _LastTick) -> Flight:
+        start, box = compose(self.model.grip(last_tick.release), self.seat), copied(self.model.boxes[-1:])
+        material = self.controller.sim.stage.material
+        return trace(material, self.obstacles, box, start, self._motion(last_tick), last_tick.due)
+
+    def _swing(self, aim: Vector, last_tick: _LastTick, flight: Flight, clear: bool) -> Swing | None:
+        """With the largest stroke that there is room for."""
+        before, release, end, loft, _, strain = last_tick
+        velocity, block, manner = self._motion(last_tick)[0], self.model.block_size, self.manner
+        power = min(1.0, length(velocity) / (_FULL_POWER * block))
+        for size in (power * size for size in _SIZES):
+            wind_up = self._extreme(release, velocity, manner.wind_up, size)
+            form = Form(release, loft, end, max(_SHORTEST_RUN_UP, size * manner.run_up) * block, wind_up, None)
+            path = self._stroke(form, before, wind_up).poses
+            if self._fits(path) and self.can_get_to(path[0], self.start):
+                form = form._replace(finish=self._extreme(release, velocity, manner.finish, size))
+                return Swing(aim, path, self._follow_through(form, before), flight, clear, form, strain)
+        return None
+
+    def _extreme(self, release: Array, velocity: Vector, extreme: Extreme, size: float) -> Array | None:
+        if not size:
+            return None
+        controller, (axes, at), ahead = self.controller, self.model.grip(release), unit(flat(velocity))
+        right = cross(ahead, UP)
+        aside = scale(right, extreme.aside * (1.0 if dot(right, controller.outward(at)) > -0.5 else -1.0))
+        way = add_scaled(add_scaled(aside, ahead, extreme.ahead), UP, extreme.up)
+        goal = turned(axes, scale(right, size * extreme.tilt)), add_scaled(at, way, size * controller.block_size)
+        return slide(controller.arm, release, goal, _TILT_WEIGHT * controller.rig.can_tilt)
+
+    def _run_up_ticks(self, form: Form, before: Array) -> int:
+        stride = length(sub(self.model.grip(form.release)[1], self.model.grip(before)[1]))
+        return int(clamp(ceil(2.0 * form.run_up / max(stride, 1e-9)), _FEWEST_TICKS, self.manner.ticks))
+
+    def _stroke(self, form: Form, before: Array, start: Array | None) -> Curve:
+        run_up, manner, most = self._run_up_ticks(form, before), self.manner, _FASTEST * self._most
+        poses, arrived = curve(form.release, before - form.release, start, manner.ticks, run_up, manner.lag, most)
+        return Curve(poses[::-1], arrived)
+
+    def _follow_through(self, form: Form, before: Array) -> Array:
+        """As much of it as there is room for."""
+        slowing = min(FOLLOW_THROUGH_TICKS, self._run_up_ticks(form, before) // 2 + 1)
+        rate, most = form.release - before, _FASTEST * self._most
+        poses = curve(form.release, rate, form.finish, FOLLOW_THROUGH_TICKS, slowing, 0.0, most).poses[1:]
+        poses = np.clip(poses, *self.controller.rig.arm.limits.T)
+        for fitted, tried in pairwise(range(0, len(poses), _LOOK_EVERY)):
+            if not self.model.is_free(poses[tried], _ROOM):
+                return poses[: fitted + 1]
+        return poses
+
+    def _fits(self, path: Array) -> bool:
+        """Whether a stroke keeps within the joints' limits and clear of things, up to its release."""
+        low, high = self.controller.rig.arm.limits.T
+        if (path < low).any() or (path > high).any():
             return False
-        looks = max(_FEWEST_LOOKS, ceil(model.rig.arm.apart(q, self.start) / _LOOK_EVERY))
-        on_the_way = (self.start + (q - self.start) * (look / looks) for look in range(1, looks))
-        return all(model.is_free(pose, _WIND_UP_GRAZE) for pose in on_the_way)
-
-
-def _distances(count: int) -> Array:
-    """How far something has gone after each of `count` ticks, slowing evenly from one unit a tick."""
-    return np.cumsum(1.0 - np.arange(count) / count)
+        return all(self.model.is_free(q, _ROOM) for q in (path[0], *path[-3:0:-_LOOK_EVERY]))

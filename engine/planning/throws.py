@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, rotate
-from ..maths.vector import DOWN, UP, Array, Vector, add, add_scaled, capped, dot, flat, length, lerp, load, sub
+from ..maths.vector import DOWN, UP, Array, Vector, add, add_scaled, capped, dot, flat, length, lerp, load, sub, unit
 from ..physics.bodies import ABSENT, LOOSE, copied, pose_of_body
 from ..play.goal import Goal
 from ..play.referee import Referee
@@ -24,20 +24,28 @@ from .spots import surface_under
 from .swings import LOFTS, Swing, SwingPlanner
 from .task_planner import TaskPlanner
 
-Lofts = Sequence[tuple[float, ...]]  # choices of arc. A swing planner gives up early, so each gets a try of its own
-ALL_LOFTS: Lofts = LOFTS, (0.55,), (0.4,), (0.9,), (0.15, 0.04)
+
+class Thrower(NamedTuple):
+    lofts: Sequence[tuple[float, ...]]  # choices of arc. A swing planner gives up early, so each gets a try of its own
+    travels: bool  # a swing may be let go far from its stance
+    strain: float  # the share of the servos' speed that a first try may count on
+    from_wall: float  # widths of the block, of an aim in a zone
+
+
+BY_PROGRAM = Thrower((LOFTS, (0.55,), (0.4,), (0.9,), (0.15, 0.04)), True, 1.0, 0.95)
+BY_KEYS = Thrower((LOFTS,), False, 0.92, 1.15)  # a hand finds neither the stance nor the aim exactly
 
 # Stances. Heights are in blocks:
 _LIFTS = (1.3, 2.5, 0.8, 0.3)  # straight up from where the block is
 _SIDES = (0.0, 0.8, -0.8, 1.6, -1.6)  # radians round the base from the target
 _HEIGHTS = (2.2, 4.0, 6.5)
 _RADII = (0.45, 0.3, 0.65, 0.85)  # reaches
+_STEPS = (1.2, -1.2, 2.4, -2.4, 3.6)  # blocks towards the target, for a swing that does not travel
 _STANCE_ROOM, _STANCE_SLACK = 0.1, 0.3  # blocks: clear of things, and from where it was meant to be
 _RANDOM_STANCES = 30  # for a planar arm: among shelves, any gap may be the only one
 _HANGING = 0.9  # the cosine from straight down, within which the gripper may stay as it is
 
 # In widths of the block:
-_FROM_WALL = 0.95  # of an aim in a zone
 _ELBOW_ROOM = 1.5  # from the blocks that are there: more is no better
 _WELL_INSIDE = 0.15  # where it must come to rest, since the real throw will differ a little
 _CORRECTION, _BIN_CORRECTION = 4.0, 0.3  # the most that the aim moves for a miss. Off a wall, a miss says little
@@ -60,9 +68,10 @@ class Toss(NamedTuple):
 class ThrowPlanner(ABC):
     """Throws of the block that an arm is holding."""
 
-    def __init__(self, planner: TaskPlanner, controller: ArmController, lofts: Lofts) -> None:
+    def __init__(self, planner: TaskPlanner, controller: ArmController, thrower: Thrower) -> None:
         assert controller.arm.hold
-        self.planner, self.controller, self.hold, self.lofts = planner, controller, controller.arm.hold, lofts
+        self.planner, self.controller, self.hold = planner, controller, controller.arm.hold
+        self.thrower = thrower
         self.width = controller.sim.block(self.hold.block).box.width
         self._trials, self._afresh = 0, False
 
@@ -95,7 +104,7 @@ class ThrowPlanner(ABC):
         while self._trials <= _MOST_TRIALS and (stance := (yield from next_of(stances))) is not None:
             if not (swing := (yield from self._best_from(model, stance, due))):
                 continue
-            end = stance if model.join(stance, swing.path[0], TOUCH) else swing.path[0]
+            end = stance if not self.thrower.travels or model.join(stance, swing.path[0], TOUCH) else swing.path[0]
             if (end == self.controller.arm.q).all():
                 return Toss(Route([end]), swing, due)
             if route := (yield from self.planner.route(model, end)):
@@ -110,7 +119,7 @@ class ThrowPlanner(ABC):
         return length(flat(sub(target, hub))) > speed * speed / stage.material.gravity + 2.0 * rig.arm.reach + hub[2]
 
     def _best_from(self, model: PlanningModel, stance: Array, due: int) -> Search[Swing | None]:
-        for lofts in self.lofts:
+        for lofts in self.thrower.lofts:
             if swing := (yield from self._aimed(model, stance, lofts, due)):
                 return swing
         return None
@@ -124,6 +133,9 @@ class ThrowPlanner(ABC):
         for side, height, radius in product(_SIDES[: 1 if rig.plane else None], _HEIGHTS, _RADII):
             spoke = rotate(about_z(side), controller.outward(target))
             points.append(add_scaled(add_scaled(flat(rig.base[1]), spoke, radius * rig.arm.reach), UP, height * size))
+        if not self.thrower.travels:
+            points += [add_scaled(at, unit(flat(sub(target, at))), step * size) for step in _STEPS]
+            points.sort(key=lambda point: length(sub(point, at)))
         for point in points:
             goal = axes if dot(axes[2], DOWN) > _HANGING else rig.hanging, point
             q = next(attempts(model, now, goal, twist=False))
@@ -137,8 +149,8 @@ class ThrowPlanner(ABC):
 class PointThrow(ThrowPlanner):
     """The block first lands on a point of a surface, which may move."""
 
-    def __init__(self, planner: TaskPlanner, controller: ArmController, aim_at: Callable[[int], Vector]) -> None:
-        super().__init__(planner, controller, ALL_LOFTS)
+    def __init__(self, planner: TaskPlanner, controller: ArmController, aim_at: Callable[[int], Vector], thrower: Thrower = BY_PROGRAM) -> None:
+        super().__init__(planner, controller, thrower)
         self._aim_at = aim_at
         self.in_range = False  # whether any swing was fast enough, though it may have met something
 
@@ -147,16 +159,16 @@ class PointThrow(ThrowPlanner):
 
     def _aimed(self, model: PlanningModel, stance: Array, lofts: tuple[float, ...], due: int) -> Search[Swing | None]:
         self._trials += 1
-        return SwingPlanner(self.controller, lofts, stance, model.bodies).plan(self._aim_at(due))
+        return SwingPlanner(self.controller, lofts, stance, model.bodies, self.thrower.travels).plan(self._aim_at(due))
 
     def _best_from(self, model: PlanningModel, stance: Array, due: int) -> Search[Swing | None]:
         best, least = None, _NEAR_MISS * self.width
-        for lofts in self.lofts:
+        for lofts in self.thrower.lofts:
             swing = yield from self._aimed(model, stance, lofts, due)
             if swing and swing.clear:
                 return swing
-            if not swing and lofts is self.lofts[0]:
-                self._trials += _MOST_TRIALS // 3  # each stance tries much the same places to let go from
+            if not swing and lofts is self.thrower.lofts[0]:
+                self._trials += self.thrower.travels * _MOST_TRIALS // 3  # from any stance, it tries much the same places
                 break
             if swing and (short := length(flat(sub(swing.flight.points[-1], swing.aim)))) < least:
                 best, least = swing, short
@@ -171,12 +183,12 @@ class ZoneThrow(ThrowPlanner):
         self,
         planner: TaskPlanner,
         controller: ArmController,
-        lofts: Lofts,
+        thrower: Thrower,
         zone: Zone,
         referee: Referee,
         goal: Goal | None = None,
     ) -> None:
-        super().__init__(planner, controller, lofts)
+        super().__init__(planner, controller, thrower)
         self.zone, self.referee, self.goal = zone, referee, goal
 
     def accepts(self, swing: Swing, due: int) -> bool:
@@ -194,10 +206,10 @@ class ZoneThrow(ThrowPlanner):
         pose, block = self.zone.pose_at(seconds(due)), self.hold.block
         there, obstacles = list(self._inside(model.bodies, pose)), copied(model.bodies)
         obstacles["kind"][there] = ABSENT  # landing on them is no miss
-        aim, swings = self._gap(model, pose, there), SwingPlanner(self.controller, lofts, stance, obstacles)
+        aim, swings = self._gap(model, pose, there), SwingPlanner(self.controller, lofts, stance, obstacles, self.thrower.travels)
         for _ in range(_CORRECTIONS):
             self._trials += 1
-            swing = yield from swings.plan(aim)
+            swing = yield from swings.plan(aim, most_strain=1.0 if self._afresh else self.thrower.strain)
             if not swing or not self.accepts(swing, due):
                 return None
             after = yield from self._outcome(model, swing)
@@ -217,7 +229,7 @@ class ZoneThrow(ThrowPlanner):
 
     def _gap(self, model: PlanningModel, pose: Pose, there: list[int]) -> Vector:
         """The middle of the zone if it is empty, and else the place with most room."""
-        x, y = (max(0.0, half - _FROM_WALL * self.width) for half in self.zone.half)
+        x, y = (max(0.0, half - self.thrower.from_wall * self.width) for half in self.zone.half)
         rows = (0.0,) if model.rig.plane else (0.0, 1.0, -1.0)
         aims = [apply(pose, (i * x, j * y, 0.0)) for i, j in product((0.0, 1.0, -1.0), rows)]
         others = [load(model.bodies["position"][block]) for block in there]
@@ -248,12 +260,12 @@ class KnockThrow(ZoneThrow):
         self,
         planner: TaskPlanner,
         controller: ArmController,
-        lofts: Lofts,
+        thrower: Thrower,
         zone: Zone,
         referee: Referee,
         targets: list[int],
     ) -> None:
-        super().__init__(planner, controller, lofts, zone, referee)
+        super().__init__(planner, controller, thrower, zone, referee)
         self.targets = targets
 
     def accepts(self, swing: Swing, due: int) -> bool:
@@ -261,7 +273,7 @@ class KnockThrow(ZoneThrow):
 
     def _aimed(self, model: PlanningModel, stance: Array, lofts: tuple[float, ...], due: int) -> Search[Swing | None]:
         """Of the throws at each of the lowest targets, the one that knocks most in."""
-        controller, swings, best, most = self.controller, SwingPlanner(self.controller, lofts, stance), None, 0
+        controller, swings, best, most = self.controller, SwingPlanner(self.controller, lofts, stance, None, self.thrower.travels), None, 0
         feet = sorted(map(controller.sim.position, self.targets), key=lambda at: at[2])[:_CORRECTIONS]
         for foot, beyond in product(feet, _BEYOND):
             self._trials += 1

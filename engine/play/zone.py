@@ -1,5 +1,6 @@
 """A zone: a pad, a bin, a hoop or a chute, in metres and in the world's frame."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
 
@@ -43,6 +44,12 @@ class Zone:
 def outside(zone: Zone, pose: Pose, point: Vector) -> float:
     """How far a point is from being over the floor of a zone that is at `pose`; 0 if it is."""
     return beyond_edge(zone.half, pose, point)
+
+
+def zones_under(zones: Iterable[Zone], point: Vector, seconds: float) -> list[Zone]:
+    """Those whose floor a point is over, at a moment."""
+    poses = ((zone, zone.pose_at(seconds)) for zone in zones)
+    return [zone for zone, pose in poses if pose[1][2] < point[2] and not outside(zone, pose, point)]
 
 
 @helper

@@ -1,0 +1,55 @@
+"""The modelled player's throws: when it lets a swaying aim go, and which of them missed."""
+
+from math import ceil, tau
+from typing import NamedTuple
+
+from ..control.aim import STRUCK, Aim
+from ..control.sway import PERIOD
+from ..maths.vector import flat, length, sub
+from ..play.zone import Zone, zones_under
+from ..sim.clock import seconds
+from ..sim.simulation import Simulation
+
+# Blocks by which a throw can be off, and still do:
+_ON_A_SPOT, _AT_A_BLOCK = 0.12, 0.6
+_NOTICE = 0.05  # seconds: a crossing that is nearer than this is let pass
+
+
+def release_time(aim: Aim, deviation: float, nerve: float) -> float:
+    """The seconds of holding at which to let go: as the mark next crosses the aim slowly enough, or has settled.
+
+    `deviation` is of the player's timing, in seconds.
+    """
+    sway, size = aim.sway, aim.controller.block_size
+    bins = [min(zone.half) - size / 2.0 for zone in _aimed_at(aim) if zone.wall]
+    room = _AT_A_BLOCK * size if aim.strikes else max(bins, default=_ON_A_SPOT * size)
+    time = PERIOD * (ceil(2.0 * (aim.held + _NOTICE) / PERIOD - 0.5) + 0.5) / 2.0
+    while time < sway.settling and sway.spread(time) * tau / PERIOD * deviation > nerve * room:
+        time += PERIOD / 2.0
+    return min(time, sway.settling)
+
+
+class Throw(NamedTuple):
+    block: int
+    zones: list[Zone]  # it should end in one of these
+    hurried: bool  # the aim had not settled
+    missed: bool | None = None  # not known until the block is taken again, or the run ends
+
+    def judged(self, sim: Simulation) -> "Throw":
+        if self.missed is not None:
+            return self
+        gone = not sim.blocks["alive"][self.block]  # down a chute
+        return self._replace(missed=not (gone or zones_under(self.zones, sim.position(self.block), seconds(sim.tick))))
+
+
+def throw_made(aim: Aim) -> Throw:
+    """A throw at a block has missed if it does not hit the block, and any other if it ends outside its zone."""
+    assert aim.swing
+    wide = length(flat(sub(aim.swing.flight.points[-1], aim.point))) > STRUCK * aim.controller.block_size
+    zones = _aimed_at(aim) or list(aim.zones)
+    return Throw(aim.controller.arm.holding, zones, aim.held < aim.sway.settling, wide if aim.strikes else None)
+
+
+def _aimed_at(aim: Aim) -> list[Zone]:
+    assert aim.swing
+    return zones_under(aim.zones, aim.swing.form.end, seconds(aim.controller.sim.tick))

@@ -1,0 +1,50 @@
+"""What haste costs: a throw by keys strays from its aim by a sway, which settles while the throw key is held."""
+
+from math import sqrt, tau
+from typing import NamedTuple
+
+from ..maths.trig import sincos
+from ..maths.vector import UP, Vector, add_scaled, clamp, cross, flat, length, scale, unit
+
+PERIOD = 0.9  # seconds, there and back
+
+_SPREAD = 0.36  # of a throw's length, at first
+_SETTLING = 1.8  # seconds, for an ordinary block that is thrown the usual distance
+_USUAL = 6.0  # blocks
+_QUICKEST, _SLOWEST = 0.7, 1.4  # of that time
+_HEAVIEST = 1.5  # the most by which weight multiplies the sway
+# Where each throw's sway begins in turn, along the throw and across it, so that no aim can allow for a tap.
+_STARTS = ((-0.8, 0.6), (0.8, 0.6), (-0.8, -0.6), (0.8, -0.6))
+
+
+class Sway(NamedTuple):
+    """A pendulum through the aim, let go from one end as the key goes down. There is no chance in it."""
+
+    way: Vector  # from the hand to the aim
+    block_size: float
+    speed_share: float  # of the servos, which a heavy block lowers
+    throws: int  # that the arm has made before
+    planar: bool  # the arm can throw long or short, but not to one side
+
+    @property
+    def settling(self) -> float:
+        """The seconds that it takes to die away."""
+        effort = sqrt(self._widest / (_SPREAD * _USUAL * self.block_size))
+        return _SETTLING * clamp(effort, _QUICKEST, _SLOWEST)
+
+    @property
+    def _widest(self) -> float:
+        return _SPREAD * length(flat(self.way)) * min(_HEAVIEST, 1.0 / sqrt(self.speed_share))
+
+    def unsteady(self, seconds: float) -> float:
+        """From 1 to 0. It falls slowly at first, so that half the wait is much less than half the gain."""
+        share = min(1.0, seconds / self.settling)
+        return 1.0 - share * share * (3.0 - 2.0 * share)
+
+    def spread(self, seconds: float) -> float:
+        return self._widest * self.unsteady(seconds)
+
+    def offset(self, seconds: float) -> Vector:
+        ahead, (along, across) = unit(flat(self.way)), _STARTS[self.throws % len(_STARTS)]
+        line = unit(add_scaled(scale(ahead, along), cross(UP, ahead), 0.0 if self.planar else across))
+        return scale(line, self.spread(seconds) * sincos(tau * seconds / PERIOD)[1])
