@@ -1,4 +1,7 @@
-"""What haste costs: the modelled player's misses on random bins three blocks wide. `python -m benchmarks.throws [SEEDS]`"""
+"""What haste costs: the modelled player's misses on random bins three blocks wide.
+
+python -m benchmarks.throws [SEEDS]
+"""
 
 import sys
 from collections.abc import Iterable
@@ -26,7 +29,9 @@ def main() -> None:
         for hurried in True, False:
             missed = [bool(throw.missed) for run in runs for throw in run.throws if throw.hurried == hurried]
             cells.append(f"{sum(missed)}/{len(missed)} {sum(missed) / max(1, len(missed)):4.0%}")
-        print(f"{style.name:<10}{f'{len(won(runs))}/{len(runs)}':>8}{pace:>18.1f}{cells[0]:>18}{cells[1]:>18}", flush=True)
+        print(
+            f"{style.name:<10}{f'{len(won(runs))}/{len(runs)}':>8}{pace:>18.1f}{cells[0]:>18}{cells[1]:>18}", flush=True
+        )
 
 
 if __name__ == "__main__":

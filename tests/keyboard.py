@@ -40,7 +40,7 @@ class Keyboard:
             pose = (start / arm_models.model(model).units).tolist()
             text = f"arm = [{{ model = '{arm_models.path_or_id(model)}', start = {pose} }}]\n{text}"
         self.run = Run(level_of(text, arm_models.path_or_id(model)))
-        self.command_source = CommandSource(self.run.sim)
+        self.command_source = CommandSource(self.run.sim, zones=self.run.level.zones)
         self.yaw = -np.pi / 2
         self.events = []
 
@@ -99,10 +99,17 @@ class Keyboard:
         self.go(*self.block(index)[:2])
         self.tap(Action.GRIP)
 
-    def throw_at(self, x, y):
-        """Returns where the preview ended."""
+    def aim_at(self, x, y):
+        """And wait for the sway to settle."""
         self.hold(Action.THROW, 0.1)
         self.steer(lambda: 1000 * np.array(self.command_source.arm_keys.aim.point), (x, y), Action.THROW)
+        while self.command_source.guides().unsteady:
+            self.hold(Action.THROW, 0.1)
+        self.hold(Action.THROW, 0.05)
+
+    def throw_at(self, x, y):
+        """Returns where the preview ended."""
+        self.aim_at(x, y)
         preview = 1000 * self.command_source.guides().arc[-1]
         self.tap(NOTHING)
         return preview

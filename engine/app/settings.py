@@ -30,6 +30,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     larger_text: bool = False
     practice: bool = False
     practice_speed: Annotated[float, Meta(ge=PRACTICE_SPEEDS[0], le=PRACTICE_SPEEDS[1])] = 0.5
+    steady_aim: bool = True  # in practice
     camera: str = ""  # the name of a camera mode; empty for the level's own view
     camera_smoothing: Annotated[float, Meta(ge=SMOOTHING[0], le=SMOOTHING[1])] = 0.06  # of the way, each 1/30 s
     ghost: Ghost = "best"

@@ -60,7 +60,8 @@ def copy_by_keys(level: Level, yaw: float, style: Style, seed: int, moves: list[
 
 def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, ModelledPlayer]:
     run = Run(level)
-    return run, ModelledPlayer(CommandSource(run.sim, level.file.arc, level.zones), style, yaw, Random(f"{style.name} {seed}"))
+    command_source = CommandSource(run.sim, level.file.arc, level.zones)
+    return run, ModelledPlayer(command_source, style, yaw, Random(f"{style.name} {seed}"))
 
 
 class Trials(NamedTuple):

@@ -36,7 +36,11 @@ def prove(arguments: Namespace) -> int:
         _check(entry, replaces=not (arguments.dry_run or arguments.force))
     rows = []
     if not arguments.json:
-        print(_COLUMNS.format("level", "careful", "clean", "best, carried", "best, thrown", "missed", "gold silver bronze"))
+        print(
+            _COLUMNS.format(
+                "level", "careful", "clean", "best, carried", "best, thrown", "missed", "gold silver bronze"
+            )
+        )
     for row in _rows([entry.path for entry in entries], arguments.tries, not arguments.dry_run):
         rows.append(row)
         if not arguments.json:
@@ -117,4 +121,6 @@ def _line(row: Row) -> str:
     cells = cell("careful", "median"), cell("clean", "median"), cell("carrying", "best"), cell("throwing", "best")
     medals = "{gold:4g} {silver:6g} {bronze:6g}".format(**row["medals"]) if row["medals"] else "no run won"
     missed, throws = (sum(row[way][count] for way in Trials._fields) for count in ("missed", "throws"))
-    return _COLUMNS.format(row["id"], *cells, f"{missed}/{throws}" if throws else "", medals) + (f"\n    one run {row['refusal']}" if row["refusal"] else "")
+    return _COLUMNS.format(row["id"], *cells, f"{missed}/{throws}" if throws else "", medals) + (
+        f"\n    one run {row['refusal']}" if row["refusal"] else ""
+    )

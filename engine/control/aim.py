@@ -52,7 +52,9 @@ def _first_heading(controller: ArmController) -> Vector:
 
 
 class Aim:
-    def __init__(self, controller: ArmController, zones: Sequence[Zone], earlier: Sequence[Vector], steady: bool) -> None:
+    def __init__(
+        self, controller: ArmController, zones: Sequence[Zone], earlier: Sequence[Vector], steady: bool
+    ) -> None:
         """It begins as far from the hand as the last of the `earlier` throws was aimed. A `steady` one has no sway."""
         self.controller, self.zones, self._throws, self._steady = controller, zones, len(earlier), steady
         self._swings, self._throttle = SwingPlanner(controller, travels=False), Throttle()
@@ -62,7 +64,9 @@ class Aim:
         self._loft = 0.0  # that the keys have asked for; 0 leaves the choice to the planner
         first = earlier[-1] if earlier else scale(_first_heading(controller), _FIRST_RANGE * controller.block_size)
         ways = [scale(first, share) for share in _SHORTER]
-        ways += [scale(controller.outward(), share * _FIRST_RANGE * controller.block_size) for share in (*_SHORTER, 0.0)]
+        ways += [
+            scale(controller.outward(), share * _FIRST_RANGE * controller.block_size) for share in (*_SHORTER, 0.0)
+        ]
         points = (add(self._swings.here, way) for way in ways)
         self.true: Swing | None = next(filter(None, (finish(self._plan(point, 1.0)) for point in points)), None)
         self.point = self.true.aim if self.true else controller.at

@@ -16,6 +16,7 @@ from ..sim.clock import ticks
 from ..sim.snapshot import NO_BLOCK
 from .actions import MOVES, NOTHING, Action, Mode
 from .aim import Aim
+from .grip_key import CATCH_TICKS, grab_haste, incoming_block
 from .intent import Intent
 from .joint_keys import JointKeys
 from .tip_keys import TipKeys
@@ -43,6 +44,7 @@ class ArmKeys:
         self._throws: list[Vector] = []  # from the hand to each one's aim
         self._height = 0.0  # to come back to after a throw
         self._wants_aim = False
+        self._catching: tuple[int, int] | None = None  # a block in flight, and the last tick to wait for it
 
     @property
     def swinging(self) -> bool:
@@ -61,6 +63,8 @@ class ArmKeys:
             self.take_over()
         if (pressed or self._wants_aim or self.aim) and not self._swinging:
             self._press(intent.held, pressed)
+        if self._catching:
+            self._catch(*self._catching)
         if self.aim:
             self.aim.step(intent.direction, intent.share)
         elif self.script and self._advance(self.script):
@@ -106,14 +110,23 @@ class ArmKeys:
         if Action.GRIP in pressed:
             aiming, self._wants_aim = self.aim is not None, False
             fast = length(controller.velocity) > _FAST * controller.speed and bool(held & MOVES)
-            self.take_over()
-            self.script = None if aiming else self._use_gripper(fast)
+            self._catching = incoming_block(controller), controller.sim.tick + CATCH_TICKS
+            if self._catching[0] == NO_BLOCK:
+                self.take_over()
+                self.script, self._catching = None if aiming else self._use_gripper(fast), None
         if Action.MODE in pressed:
             self.mode = self.modes[(self.modes.index(self.mode) + 1) % len(self.modes)]
             self.take_over()
         if Action.HOME in pressed:
             self.take_over()
             self.script = self._go_home()
+
+    def _catch(self, block: int, until: int) -> None:
+        """Close as the block comes by. The keys go on moving the arm meanwhile."""
+        caught = skills.can_hold(self.controller, block)
+        self.controller.set_grip(caught or bool(self.controller.arm.hold))
+        if caught or self.controller.sim.tick >= until:
+            self._catching = None
 
     def _advance(self, script: Script) -> bool:
         """False if the script has ended, leaving this tick to the keys."""
@@ -136,7 +149,7 @@ class ArmKeys:
         if controller.arm.hold:
             yield from skills.set_down(controller)
         elif target != NO_BLOCK:
-            yield from skills.grab(controller, target)
+            yield from skills.grab(controller, target, grab_haste(controller, target))
         elif not controller.closed:
             controller.set_grip(True)
             yield from wait(_CLOSING_TICKS)

@@ -18,9 +18,11 @@ from ..planning.swings import Swing
 from ..play.zone import Zone
 from ..sim.command import HELD, Command, new_command
 from ..sim.simulation import Simulation
+from ..sim.snapshot import NO_BLOCK
 from .actions import MOVE_KEYS, MOVES, NOTHING, Action, Input, Mode
 from .aim import Aim, slopes_at
 from .arm_keys import ArmKeys
+from .grip_key import incoming_block
 from .guides import Guides
 from .intent import IDLE, read_intent
 
@@ -30,7 +32,7 @@ _LANDED = 0.35  # blocks: a flight that ends no higher than this above the surfa
 
 class CommandSource:
     def __init__(self, sim: Simulation, arc: float = 1.0, zones: Sequence[Zone] = ()) -> None:
-        """`arc` is the share of a throw's flight that the guides show. Throws land on the blocks that are in `zones`."""
+        """`arc` is the share of a throw's flight that the guides show. Blocks in `zones` are landed on, not hit."""
         self.sim, self.arc = sim, arc
         self._command = new_command(sim.stage.rigs)
         self.controllers = [ArmController(sim, arm, row) for arm, row in zip(sim.arms, self._command, strict=True)]
@@ -106,6 +108,11 @@ class CommandSource:
         for arm_keys in self.all_arm_keys:
             arm_keys.take_over()
 
+    def set_steady(self, steady: bool) -> None:
+        """Whether throws by keys are made without their sway."""
+        for arm_keys in self.all_arm_keys:
+            arm_keys.steady = steady
+
     def go_to(self, point: Vector) -> None:
         """Send the grip centre to a point, or as near as it can slide."""
 
@@ -123,7 +130,8 @@ class CommandSource:
         distance, _ = cast_ray(self.sim.world.bodies, controller.at, DOWN, controller.arm.group)
         drop = controller.at, add_scaled(controller.at, DOWN, min(distance, controller.at[2]))
         rest = footprint(controller) if controller.arm.hold else None
-        return Guides(self.active, drop, target_block(controller), rest, fault=controller.fault)
+        target = incoming if (incoming := incoming_block(controller)) != NO_BLOCK else target_block(controller)
+        return Guides(self.active, drop, target, rest, fault=controller.fault)
 
     def _aiming_guides(self, aim: Aim, swing: Swing) -> Guides:
         controller, points, sway, whole = self.controller, swing.flight.points, aim.sway, self.arc == 1.0

@@ -30,6 +30,7 @@ _THERE, _HELD_BACK = 1e-4, ticks(0.05)  # radians, and how long a move may go wi
 _STAND_OFF = 0.15  # kept from a block until the gripper is lined up with it
 _ASKEW = 0.15  # or radians of twist: further off than this, it is not
 _ON_THE_BLOCK, _ON_THE_SUPPORT = 0.04, 0.02
+_SNATCH = 0.45  # in haste, the gripper closes this far short
 _SLIP = 0.12  # sideways, on the way down to a support
 _NEAR_ENOUGH = 0.2  # to the end of a route: a block still stands there, and the gripper can still line up
 
@@ -53,12 +54,21 @@ def grab(controller: ArmController, block: int, haste: float = 1.0) -> Script:
         return add_scaled(point, pointing, -max(0.0, min(stand_off, ahead))) if askew else point
 
     yield from wait(controller.arm.opening < 1.0)  # a gripper takes hold only as it closes
-    yield from glide(controller, next_stop, haste, _ON_THE_BLOCK)
+    for _ in glide(controller, next_stop, haste, _ON_THE_BLOCK):
+        yield
+        if haste > 1.0 and length(sub(next_stop(), controller.at)) < _SNATCH * size and can_hold(controller, block):
+            break
     controller.stop()
     controller.set_grip(True)
     yield
     if was_down:  # a cup that has tilted to meet a leaning block levels it as it lifts
         controller.point_gripper(DOWN)
+
+
+def can_hold(controller: ArmController, block: int) -> bool:
+    """Whether the gripper would take a block if it closed now."""
+    hold = find_hold(controller.rig, controller.arm.grip, controller.sim.blocks)
+    return hold is not None and hold.block == block
 
 
 def set_down(controller: ArmController) -> Script:
@@ -101,8 +111,7 @@ def fetch(controller: ArmController, legs: Sequence[Trajectory], block: int, due
     chase = bool(due) and length(load(sim.blocks["velocity"][block])) < _CHASEABLE * controller.speed
     yield from travel(controller, legs[:-1]) if chase else travel(controller, legs, due)
     yield from wait(due - len(legs[-1]) - sim.tick)
-    hold = find_hold(controller.rig, controller.arm.grip, sim.blocks)
-    if chase or not hold or hold.block != block:
+    if chase or not can_hold(controller, block):
         yield from islice(grab(controller, block), _LONGEST_CHASE)
     controller.stop()
     controller.set_grip(True)

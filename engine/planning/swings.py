@@ -191,7 +191,12 @@ class SwingPlanner:
         origin, reach, back = controller.rig.base[1], controller.rig.arm.reach, unit(flat(sub(self.here, aim)))
         if not self.travels:
             beside = [add_scaled((x, y, low), back, way * _LEEWAY * size) for way in (1.0, -1.0)]
-            return [(x, y, low), (x, y, low + _LEEWAY * size), *beside, apply(self.model.grip(self.start), self.seat[1])]
+            return [
+                (x, y, low),
+                (x, y, low + _LEEWAY * size),
+                *beside,
+                apply(self.model.grip(self.start), self.seat[1]),
+            ]
         high = max(low + size, _HIGH * reach)
 
         def out(radius: float, height: float, side: float = 0.0) -> Vector:

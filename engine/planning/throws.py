@@ -149,7 +149,13 @@ class ThrowPlanner(ABC):
 class PointThrow(ThrowPlanner):
     """The block first lands on a point of a surface, which may move."""
 
-    def __init__(self, planner: TaskPlanner, controller: ArmController, aim_at: Callable[[int], Vector], thrower: Thrower = BY_PROGRAM) -> None:
+    def __init__(
+        self,
+        planner: TaskPlanner,
+        controller: ArmController,
+        aim_at: Callable[[int], Vector],
+        thrower: Thrower = BY_PROGRAM,
+    ) -> None:
         super().__init__(planner, controller, thrower)
         self._aim_at = aim_at
         self.in_range = False  # whether any swing was fast enough, though it may have met something
@@ -168,7 +174,9 @@ class PointThrow(ThrowPlanner):
             if swing and swing.clear:
                 return swing
             if not swing and lofts is self.thrower.lofts[0]:
-                self._trials += self.thrower.travels * _MOST_TRIALS // 3  # from any stance, it tries much the same places
+                self._trials += (
+                    self.thrower.travels * _MOST_TRIALS // 3
+                )  # from any stance, it tries much the same places
                 break
             if swing and (short := length(flat(sub(swing.flight.points[-1], swing.aim)))) < least:
                 best, least = swing, short
@@ -206,7 +214,10 @@ class ZoneThrow(ThrowPlanner):
         pose, block = self.zone.pose_at(seconds(due)), self.hold.block
         there, obstacles = list(self._inside(model.bodies, pose)), copied(model.bodies)
         obstacles["kind"][there] = ABSENT  # landing on them is no miss
-        aim, swings = self._gap(model, pose, there), SwingPlanner(self.controller, lofts, stance, obstacles, self.thrower.travels)
+        aim, swings = (
+            self._gap(model, pose, there),
+            SwingPlanner(self.controller, lofts, stance, obstacles, self.thrower.travels),
+        )
         for _ in range(_CORRECTIONS):
             self._trials += 1
             swing = yield from swings.plan(aim, most_strain=1.0 if self._afresh else self.thrower.strain)
@@ -273,7 +284,12 @@ class KnockThrow(ZoneThrow):
 
     def _aimed(self, model: PlanningModel, stance: Array, lofts: tuple[float, ...], due: int) -> Search[Swing | None]:
         """Of the throws at each of the lowest targets, the one that knocks most in."""
-        controller, swings, best, most = self.controller, SwingPlanner(self.controller, lofts, stance, None, self.thrower.travels), None, 0
+        controller, swings, best, most = (
+            self.controller,
+            SwingPlanner(self.controller, lofts, stance, None, self.thrower.travels),
+            None,
+            0,
+        )
         feet = sorted(map(controller.sim.position, self.targets), key=lambda at: at[2])[:_CORRECTIONS]
         for foot, beyond in product(feet, _BEYOND):
             self._trials += 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..arms.rig import Rig
 from ..jit import by_address, helper, kernel
 from ..maths.pose import AT_REST, Pose, apply, compose, inverse, unapply
-from ..maths.rotation import IDENTITY, from_vector, multiply, rotate, swing_between, turn_between, unrotate
+from ..maths.rotation import IDENTITY, Rotation, from_vector, multiply, rotate, swing_between, turn_between, unrotate
 from ..maths.vector import (
     UP,
     ZERO,
@@ -24,7 +24,7 @@ from ..maths.vector import (
     sub,
     unit,
 )
-from ..physics.bodies import BOX, body_pose
+from ..physics.bodies import BOX, Record, body_pose
 from ..physics.boxes import gap_along
 from .clock import TICK
 from .sensing import block_ahead, is_grabbable
@@ -37,6 +37,8 @@ HALF_CLOSED = 0.5
 SPIN_SHARE = 0.2  # of the gripper's spin that a block leaves with: with more, where a throw ends up is mostly luck
 
 CUP_REACH = 0.12  # blocks: the widest gap across which a cup takes a block
+CATCH_REACH = 1.1  # blocks from the grip centre to a block in flight: any nearer, and it might have hit the palm
+_FLYING, _LEVEL = 4.0, 0.05  # blocks a second: in all, and up or down
 _CUP_TILT = 0.8  # the cosine of the most that a cup can be tilted to a face and seal: 37°
 _FINGER_TILT = 0.55  # likewise, between the closing direction and the faces that the fingers meet: 57°
 _MOST_SWING = 0.6  # blocks: how far squaring may carry a corner. It is enough for a cube at 45°
@@ -149,8 +151,43 @@ def _in_fingers(gripper: Gripper, taken: Pose, half: Vector, up: Vector) -> tupl
         swing = from_vector(capped(turn, _MOST_SWING * gripper.block_size / arm))
         centred = add_scaled(pinch, closing, -pinch[1] / closing[1])
         axes, centre, aside = multiply(swing, axes), add(centred, rotate(swing, sub(centre, pinch))), 0.0
-    width = 2.0 * (half[face] / abs(axes[face][1]) + aside)
-    return (axes, centre), clamp((width - gripper.closed) / (gripper.widest - gripper.closed), *_OPENINGS)
+    return (axes, centre), _opening(gripper, 2.0 * (half[face] / abs(axes[face][1]) + aside))
+
+
+@helper
+def is_flying(block: Record, size: float) -> bool:
+    """Whether it is fast, and rising or falling as one on a belt is not."""
+    velocity = load(block["velocity"])
+    return length(velocity) > _FLYING * size and abs(velocity[2]) > _LEVEL * size
+
+
+@helper
+def _caught(gripper: Gripper, taken: Pose, half: Vector) -> tuple[Pose, float]:
+    """As `_in_cup`, for a block in flight. From anywhere near, it is drawn in by the least turn that squares it."""
+    axes, face, squareness = taken[0], 0, -1.0
+    for axis in range(3):
+        if (gripper.suction or 2.0 * half[axis] <= gripper.widest) and abs(axes[axis][1]) > squareness:
+            face, squareness = axis, abs(axes[axis][1])
+    gap = length(apply(taken, nearest_point(taken, half)))
+    if squareness < 0.0 or gap > CATCH_REACH * gripper.block_size:
+        return taken, 0.0
+    axes = _squared(axes, face, IDENTITY[1])
+    top = _largest(unrotate(axes, UP))
+    centre = 0.0, 0.0, half[top] if gripper.suction else max(0.0, half[top] - gripper.depth)
+    opening = HALF_CLOSED if gripper.suction else _opening(gripper, 2.0 * half[face])
+    return (_squared(axes, top, UP), centre), opening
+
+
+@helper
+def _squared(axes: Rotation, axis: int, line: Vector) -> Rotation:
+    """Turned so that one of the axes lies along a line, whichever way is nearer."""
+    turn = swing_between(axes[axis], scale(line, 1.0 if dot(axes[axis], line) > 0.0 else -1.0))
+    return multiply(from_vector(turn), axes)
+
+
+@helper
+def _opening(gripper: Gripper, width: float) -> float:
+    return clamp((width - gripper.closed) / (gripper.widest - gripper.closed), *_OPENINGS)
 
 
 @kernel
@@ -167,7 +204,9 @@ def nearest_hold(gripper: Gripper, grip: Pose, blocks: Array) -> tuple[int, Pose
         if ball:  # it is met as a box that is square to the gripper, cut down to where the ball is nearly that wide
             side = _BALL_FACE * half[0]
             met, half = (IDENTITY, taken[1]), (side, side, half[2]) if gripper.suction else (side, half[1], side)
-        if gripper.suction:
+        if is_flying(block, gripper.block_size):
+            seated, opening = _caught(gripper, met, half)
+        elif gripper.suction:
             seated, opening = _in_cup(gripper, met, half)
         else:
             seated, opening = _in_fingers(gripper, met, half, unrotate(grip[0], UP))

@@ -28,7 +28,7 @@ def assert_won_by_keys_alone(run):
     """The keys that a run shows as held, and nothing else, play it again to the same bits."""
     assert run.won_at is not None
     again = Run(run.level)
-    command_source = CommandSource(again.sim)
+    command_source = CommandSource(again.sim, zones=run.level.zones)
     for command in run.commands:
         held = Action(int(command[:, HELD].max()))
         assert held.bit_count() <= 2

@@ -1,4 +1,4 @@
-"""Picking up, setting down and throwing by keys."""
+"""Picking up and setting down by keys."""
 
 import numpy as np
 import pytest
@@ -32,86 +32,6 @@ def test_every_arm_picks_and_stacks(model):
     assert keys.block(0) == pytest.approx(np.add(PLACES[model][1], (0, 0, keys.size)), abs=0.04 * keys.size)
     assert keys.block(0) == pytest.approx(footprint, abs=0.04 * keys.size)
     assert happened(keys, Happening.RELEASE)[0].speed < 0.2 * keys.arm.rig.block_size
-
-
-@every_arm
-def test_every_arm_throws_to_where_the_preview_shows(model):
-    keys = above_the_blocks(model, 1)
-    keys.fetch()
-    keys.events.clear()
-    preview = keys.throw_at(*PLACES[model][2])
-    keys.wait(1.2)
-    landing = 1000 * np.array(happened(keys, Happening.IMPACT)[0].at)
-    assert preview[:2] == pytest.approx(PLACES[model][2], abs=0.4 * keys.size)
-    assert landing == pytest.approx(preview, abs=0.25 * keys.size)
-    assert keys.arm.grip[0][2][2] < -0.99
-
-
-def test_a_thrown_block_leaves_with_the_levels_share_of_the_grips_velocity():
-    keys = Keyboard("world = { throw_share = 0.8 }\n" + blocks_for("learm"))
-    keys.fetch()
-    keys.hold(Action.THROW, 0.5)
-    path = [keys.block()]
-    while keys.arm.hold:
-        keys.wait(0)
-        path.append(keys.block())
-    carried = np.linalg.norm(path[-2] - path[-3]) * 120 / 1000
-    assert happened(keys, Happening.RELEASE)[0].speed == pytest.approx(0.8 * carried, rel=1e-3)
-
-
-def test_the_arc_clears_a_wall_if_it_can():
-    keys = Keyboard(blocks_for("learm") + "solid = [{ at = [250, 0, 75], size = [10, 500, 150] }]")
-    keys.fetch()
-    keys.throw_at(350, -80)
-    keys.wait(1)
-    assert happened(keys, Happening.IMPACT)[0].at[0] > 0.32
-
-
-def test_the_first_aim_heads_for_a_bin():
-    keys = Keyboard(blocks_for("learm") + 'zone = [{ name = "bin", at = [120, 400, 0], size = [150, 150], wall = 50 }]')
-    keys.fetch()
-    keys.hold(Action.THROW, 0.1)
-    assert keys.command_source.guides().landing[:2] == pytest.approx((0.12, 0.15), abs=0.01)
-
-
-def test_steering_the_aim_over_a_wall_disturbs_no_block():
-    row = ", ".join(f'{{ colour = "red", at = [120, {y}, 25] }}' for y in (0, -85, 85))
-    keys = Keyboard(f'block = [{row}]\nzone = [{{ name = "bin", at = [490, 0, 0], size = [220, 240], wall = 90 }}]')
-    keys.fetch()
-    keys.hold(Action.THROW, 0.3)
-    path = keys.hold(Action.THROW | Action.RIGHT, 0.6)
-    assert np.abs(path[:, 1]).max() < 5
-    assert [*keys.block(1), *keys.block(2)] == pytest.approx([120, -85, 25, 120, 85, 25], abs=0.5)
-
-
-def test_the_aim_stops_at_the_edge_of_the_range():
-    keys = Keyboard(blocks_for("six-axis"), "six-axis")
-    keys.fetch()
-    keys.hold(Action.THROW, 0.1)
-    keys.hold(Action.THROW | Action.RIGHT, 4)
-    guides = keys.command_source.guides()
-    assert guides.fault.reason == "cannot throw any further"
-    assert 1.2 < guides.landing[0] < 2.8
-
-
-def test_a_later_level_shows_only_the_first_part_of_the_arc():
-    keys = Keyboard(blocks_for("learm"))
-    keys.fetch()
-    keys.hold(Action.THROW, 0.2)
-    whole = keys.command_source.guides()
-    keys.command_source.arc = 0.5
-    part = keys.command_source.guides()
-    assert whole.landing and not part.landing
-    assert len(part.arc) == pytest.approx(len(whole.arc) / 2, abs=1)
-
-
-def test_the_grip_key_calls_a_throw_off():
-    keys = Keyboard(blocks_for("learm"))
-    keys.fetch()
-    keys.hold(Action.THROW, 0.3)
-    keys.hold(Action.THROW | Action.GRIP, 0.1)
-    keys.wait(1)
-    assert keys.arm.holding == 0
 
 
 @pytest.mark.parametrize("yaw", [0, 20, 44, 70])

@@ -51,7 +51,7 @@ class LiveRun:
 
     def _begin(self) -> None:
         self.run = Run(self.level)
-        self.command_source = CommandSource(self.run.sim, arc=self.level.file.arc)
+        self.command_source = CommandSource(self.run.sim, self.level.file.arc, self.level.zones)
         self.guides = self.command_source.guides()
         self.started = False  # time stands still until the first input, or until a caller sets this
         self.practised = False  # some of the run was slowed, or steered by mouse
@@ -128,6 +128,7 @@ class LiveRun:
             self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
             return
         self.practised |= time_scale != 1.0
+        self.command_source.set_steady(time_scale != 1.0 and self.app.settings.steady_aim)
         self._owed += seconds * time_scale * TICKS_PER_SECOND
         while self._owed > _ROUNDING:
             self._owed -= 1.0

@@ -89,6 +89,8 @@ class SettingsScreen(Screen):
         yield "Slows the whole game down. Times are marked as practice and kept apart from your records."
         settings.practice_speed = _share(ui, body, "Practice speed", settings.practice_speed, PRACTICE_SPEEDS)
         yield "How fast the game runs while slowed practice is on."
+        settings.steady_aim = ui.toggle(_row(body), "Steady aim in practice", settings.steady_aim)
+        yield "While slowed practice is on, a throw's mark does not sway."
 
     def _apply(self) -> None:
         self._changed = False

@@ -1,0 +1,41 @@
+"""What the grip key does with an empty gripper beyond the plain grab: a well-timed snatch, and a catch."""
+
+import numpy as np
+
+from ..maths.vector import dot, length, load, sub, unit
+from ..planning.controller import ArmController
+from ..planning.flight import position_after
+from ..planning.grasps import block_box, grip_point, nearest_part
+from ..sim.clock import seconds, ticks
+from ..sim.gripper import CATCH_REACH, is_flying
+from ..sim.sensing import is_grabbable
+from ..sim.snapshot import NO_BLOCK
+
+CATCH_TICKS = ticks(0.35)  # for which a press waits for a block in flight
+
+_ASSISTED, _SNATCHED = 0.8, 2.0  # times the keys' speed
+_SNATCH_REACH = 1.1  # blocks
+_COMING_DOWN = 0.3  # of the keys' speed, towards the block
+_LOOK_EVERY = 2  # ticks of a flight
+
+
+def grab_haste(controller: ArmController, block: int) -> float:
+    """The assist is a little slower than the keys. But pressed as they bring the gripper in, it snatches."""
+    box = block_box(controller.sim.blocks, block, nearest_part(controller, block))
+    pointing, velocity = controller.arm.grip[0][2], controller.velocity
+    way = sub(grip_point(controller.rig, box, pointing), controller.at)
+    coming = min(dot(velocity, pointing), dot(velocity, unit(way))) > _COMING_DOWN * controller.speed
+    return _SNATCHED if coming and length(way) < _SNATCH_REACH * controller.block_size else _ASSISTED
+
+
+def incoming_block(controller: ArmController) -> int:
+    """A block in flight that is about to come within a catch of the empty gripper."""
+    blocks, size, material = controller.sim.blocks, controller.block_size, controller.sim.stage.material
+    for index in () if controller.arm.hold else np.flatnonzero(np.abs(blocks["velocity"][:, 2]) > 0.0).tolist():
+        block = blocks[index]
+        start, velocity = load(block["position"]), load(block["velocity"])
+        if is_flying(block, size) and is_grabbable(block) and dot(velocity, sub(controller.at, start)) > 0.0:
+            ahead = (position_after(material, start, velocity, seconds(t)) for t in range(0, CATCH_TICKS, _LOOK_EVERY))
+            if min(length(sub(at, controller.at)) for at in ahead) < CATCH_REACH * size + min(load(block["half"])):
+                return int(index)
+    return NO_BLOCK
