@@ -29,7 +29,7 @@ from .throwing import Throw, release_time, throw_made
 
 # Blocks: how near is near enough.
 OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.25
-_SAME_PLACE = 0.1
+_SAME_PLACE, _EXACTLY = 0.1, 0.07
 _CAUGHT = 0.25  # too high a footprint
 # Radians, in joint mode:
 _JOINT_LOOK_AHEAD, _JOINT_SLACK = 0.15, 0.06
@@ -88,10 +88,11 @@ class ModelledPlayer(Operator):
         route, due = trip
         if not (yield from self.follow(route.path[: route.hover + 1], OVER_A_SPOT, self._must_twist(route))):
             return
+        if not shuttle and self._would_catch(route):
+            yield from self.follow([self.controller.arm.q, route.path[route.hover]], _EXACTLY, roll=False)
+            if self._would_catch(route):
+                return  # so it tries again
         drop = self.controller.at[2] - grip_at(self.controller.arm, route.path[-1])[1][2]
-        fall = self.sim.position(self.controller.arm.slot)[2] - footprint(self.controller)[1][2]
-        if not shuttle and fall < drop - _CAUGHT * self.controller.block_size:
-            return  # the footprint shows that the block would catch on something, so it tries again
         yield from self.on_time(shuttle, due - ticks(drop / self.controller.speed))
         yield from self.let_go()
 
@@ -162,6 +163,13 @@ class ModelledPlayer(Operator):
         poses = [grip_at(self.controller.arm, q) for q in path]
         poses[-1] = poses[-1][0], self._seen(poses[-1][1], _NEARBY_ERROR)
         return (yield from self.keys.close(Pursuit(self.command_source, self.keys.yaw, poses, slack, roll).gaps))
+
+    def _would_catch(self, route: Route) -> bool:
+        """Whether the footprint shows that the block would come down on something short of the route's end."""
+        controller = self.controller
+        drop = controller.at[2] - grip_at(controller.arm, route.path[-1])[1][2]
+        fall = self.sim.position(controller.arm.slot)[2] - footprint(controller)[1][2]
+        return fall < drop - _CAUGHT * controller.block_size
 
     def _must_twist(self, route: Route) -> bool:
         """Nobody lines a cube up with a place where it fits as it is."""

@@ -13,8 +13,8 @@ from ..sim.snapshot import NO_BLOCK
 
 CATCH_TICKS = ticks(0.35)  # for which a press waits for a block in flight
 
-_ASSISTED, _SNATCHED = 0.8, 2.0  # times the keys' speed
-_SNATCH_REACH = 1.1  # blocks
+_ASSISTED, _SNATCHED = 0.8, 2.5  # times the keys' speed
+_SNATCH_REACH = 1.25  # blocks
 _COMING_DOWN = 0.3  # of the keys' speed, towards the block
 _LOOK_EVERY = 2  # ticks of a flight
 

@@ -56,8 +56,10 @@ def grab(controller: ArmController, block: int, haste: float = 1.0) -> Script:
     yield from wait(controller.arm.opening < 1.0)  # a gripper takes hold only as it closes
     for _ in glide(controller, next_stop, haste, _ON_THE_BLOCK):
         yield
-        if haste > 1.0 and length(sub(next_stop(), controller.at)) < _SNATCH * size and can_hold(controller, block):
-            break
+        if haste > 1.0:
+            controller.reset_goal()  # a lunge's wobble is not chatter, to be slowed down for
+            if length(sub(next_stop(), controller.at)) < _SNATCH * size and can_hold(controller, block):
+                break
     controller.stop()
     controller.set_grip(True)
     yield

@@ -232,7 +232,7 @@ def test_a_well_timed_grab_by_hand_beats_the_assist(model):
             keys.hold(Action.GRIP, 0)
         return seconds(keys.run.tick - start)
 
-    assert grab_time(1.0) < 0.95 * grab_time(9)
+    assert grab_time(1.2) < 0.9 * grab_time(9)
 
 
 def test_a_block_let_go_on_the_move_flies_on():
