@@ -76,7 +76,7 @@ class LiveRun:
         """What followed is forgotten, by the replay too. Time stands still until the next input."""
         self._recorder, before = checkpoint.recorder.copy(), self.command_source
         self.run, self.programs = self._recorder.run, self.programs[: checkpoint.programs]
-        self.command_source = source = CommandSource(self.run.sim, arc=self.level.file.arc)
+        self.command_source = source = CommandSource(self.run.sim, self.level.file.arc, self.level.zones)
         for arm_keys, earlier, row in zip(source.all_arm_keys, before.all_arm_keys, checkpoint.command, strict=True):
             arm_keys.mode, arm_keys.controller.row[:] = earlier.mode, row
         source.active = before.active
