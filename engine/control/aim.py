@@ -115,7 +115,7 @@ class Aim:
                 break
             yield
         yield from skills.throw(controller, swing or self.swing)
-        yield from skills.hurry(controller, [self.swing.form.release])
+        yield from skills.hurry(controller, [self.swing.form.release, self._swings.start])
 
     def _wind_up(self) -> Swing | None:
         """For a tick. The swing, once the arm is at its start."""

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arms.folds import NO_JOINT
+from ..arms.rig import Rig
 from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, rotate, turned
+from ..maths.trig import wrap
 from ..maths.vector import UP, Array, Vector, add, add_scaled, clamp, cross, dot, flat, length, scale, sub, unit
 from ..physics.bodies import copied
 from ..sim.clock import TICK, ticks
@@ -40,6 +43,7 @@ _SIDE_ARM = ((0.42, 1.0), (0.6, 1.0), (0.8, 1.0), (0.6, -1.0))  # how far out, a
 _TILTS = (0.0, 0.7)  # radians outwards from straight down, of the gripper at the release
 _SIZES = (1.0, 0.7, 0.45, 0.2, 0.0)  # of a stroke, as there is less room for it. The last is a bare push
 _SHORTEST_RUN_UP, _FEWEST_TICKS = 0.5, 3  # blocks, and ticks
+_LEAST_BEND = 0.1  # radians: a swing leaves the elbow half as far as this from straight
 _TILT_WEIGHT = 0.3  # at the ends of a stroke: an arm that cannot do both keeps to the place
 _VELOCITY_ERROR = 0.002  # the share by which a release may be off
 # Of the servos' speed: all that a release may use, and less while it is being refined, to leave room for the rest.
@@ -117,6 +121,7 @@ class SwingPlanner:
         start = controller.arm.q if start is None else start
         self.here, size = apply(self.model.grip(start), self.seat[1]), controller.block_size
         self._low = max(self.here[2] + _LIFT * size, _LOWEST_RELEASE * size)
+        self._limits = controller.rig.arm.limits if travels else _on_the_same_branch(controller.rig, start)
         self.rise = [] if travels else list(self._rise(start))
         self.start = self.rise[-1] if self.rise else start
 
@@ -181,7 +186,8 @@ class SwingPlanner:
         for step in range(1, count + 1):
             goal = axes, (x, y, z + (self._low - z) * step / count)
             q = slide(arm, q, goal, _TILT_WEIGHT * self.controller.rig.can_tilt, offset=self.seat[1])
-            if not arrives(arm, q, goal, 0.0, self.seat[1], -_GRAZE) or not self.model.is_free(q, _GRAZE):
+            upright = self._allows(q) and arrives(arm, q, goal, 0.0, self.seat[1], -_GRAZE)
+            if not (upright and self.model.is_free(q, _GRAZE)):
                 return
             yield q
 
@@ -230,7 +236,7 @@ class SwingPlanner:
         firm = float(controller.rig.can_tilt and tilt is not None)
         goal = turned(controller.rig.hanging, scale(cross(controller.outward(place), UP), tilt or 0.0)), place
         q = slide(arm, swing_round(arm, self.start, place), goal, firm, offset=self.seat[1])
-        return q if arrives(arm, q, goal, firm, self.seat[1]) and self.model.is_free(q) else None
+        return q if self._allows(q) and arrives(arm, q, goal, firm, self.seat[1]) and self.model.is_free(q) else None
 
     def _last_tick(self, release: Array, end: Vector, loft: float) -> _LastTick:
         """As little tilted as the servos' speeds allow, and slowed to those speeds if it has to be."""
@@ -299,7 +305,7 @@ class SwingPlanner:
         slowing = min(FOLLOW_THROUGH_TICKS, self._run_up_ticks(form, before) // 2 + 1)
         rate, most = form.release - before, _FASTEST * self._most
         poses = curve(form.release, rate, form.finish, FOLLOW_THROUGH_TICKS, slowing, 0.0, most).poses[1:]
-        poses = np.clip(poses, *self.controller.rig.arm.limits.T)
+        poses = np.clip(poses, *self._limits.T)
         for fitted, tried in pairwise(range(0, len(poses), _LOOK_EVERY)):
             if not self.model.is_free(poses[tried], _ROOM):
                 return poses[: fitted + 1]
@@ -307,7 +313,18 @@ class SwingPlanner:
 
     def _fits(self, path: Array) -> bool:
         """Whether a stroke keeps within the joints' limits and clear of things, up to its release."""
-        low, high = self.controller.rig.arm.limits.T
-        if (path < low).any() or (path > high).any():
-            return False
-        return all(self.model.is_free(q, _ROOM) for q in (path[0], *path[-3:0:-_LOOK_EVERY]))
+        looks = path[0], *path[-3:0:-_LOOK_EVERY]
+        return self._allows(path) and all(self.model.is_free(q, _ROOM) for q in looks)
+
+    def _allows(self, poses: Array) -> bool:
+        return bool(((self._limits[:, 0] <= poses) & (poses <= self._limits[:, 1])).all())
+
+
+def _on_the_same_branch(rig: Rig, q: Array) -> Array:
+    """The joints' limits, with the elbow kept to its side of straight: tip mode could not bring it back."""
+    limits, (elbow, straight) = rig.arm.limits.copy(), rig.elbow
+    if elbow != NO_JOINT:
+        bend = wrap(q[elbow] - straight)
+        stop = q[elbow] - bend + clamp(bend, -_LEAST_BEND, _LEAST_BEND) / 2.0
+        limits[elbow, int(bend < 0.0)] = clamp(stop, *limits[elbow])
+    return limits
