@@ -10,6 +10,7 @@ from ..play.level import Level
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS
 from .autopilot import Autopilot
+from .excuses import lacking
 from .operator import Operator
 from .strategy import Strategy
 
@@ -27,7 +28,8 @@ def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
     for seed in range(_ATTEMPTS):
         run = Run(level)
         run.programmed, autopilot = True, Autopilot(CommandSource(run.sim))
-        strategy = Strategy(run, autopilot, Random(seed), awkward=awkward)
+        boldness = float(seed == _ATTEMPTS - 1 and level.file.limits.seconds is not None)  # throwing is quicker
+        strategy = Strategy(run, autopilot, Random(seed), boldness, awkward)
         refusal = yield from carry_out(run, autopilot, strategy.play())
         awkward = {wish.block for wish in strategy.jobs.trouble}
         if not refusal:
@@ -47,7 +49,7 @@ def carry_out(run: Run, operator: Operator, script: Activity[None]) -> Generator
                 continue
             run.step(operator.command_source.command(operator.input))
             if run.result:
-                return None if run.result.won else f"lost: {run.result.failure}"
+                return None if run.result.won else f"failed: {str(run.result.failure).rstrip('.')}{lacking(run.level)}"
             if run.tick >= MOST_TICKS:
                 return "was not done within an hour"
             yield

@@ -46,7 +46,8 @@ class Autopilot(Operator):
             yield from wait(STROKE_TICKS)
 
     def let_go(self) -> Script:
-        yield from skills.deliver(self.controller, [])
+        yield from skills.set_down(self.controller)
+        yield from wait(STROKE_TICKS)
 
     def _legs(self, trip: Trip) -> list[Trajectory]:
         """It stops on the way only to wait for something that moves."""

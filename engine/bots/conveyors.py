@@ -26,7 +26,7 @@ def rides(
 ) -> Iterator[Task]:
     """Tasks that set a block on a belt, from where it will end up counting, or pass one of the `takers`."""
     run, box = needs.run, block_box(needs.sim.blocks, block)
-    for belt in (solid for solid in run.sim.stage.solids if solid.belt != ZERO):
+    for belt in (solid for solid in run.sim.stage.solids if solid.belt != ZERO and not run.sim.block(block).fragile):
         spots = Spots(run, controller, block).on_solid(belt)
         centres = ((spot, add_scaled(spot, UP, extent(box, UP))) for spot in spots)
         in_reach = ((spot, centre) for spot, centre in centres if can_grab(controller.arm, centre))

@@ -7,18 +7,19 @@ from random import Random
 from typing import NamedTuple
 
 from ..maths.rotation import IDENTITY
-from ..maths.vector import UP, Vector, add_scaled, length, lerp, sub
+from ..maths.vector import add_scaled, length, lerp, sub
 from ..planning.collision import CollisionModel
 from ..planning.needs import Needs, Task, Wish
 from ..planning.predictor import Predictor, meetings
 from ..planning.reaching import within_reach
 from ..planning.scripts import Search
-from ..planning.spots import Spots
+from ..planning.spots import Spots, can_fetch
 from ..planning.task_planner import TaskPlanner, Trip
 from ..play.goal import Goal
 from ..play.run import Run
 from ..play.zone import Zone
 from ..sim.reach import can_grab
+from ..sim.snapshot import NO_BLOCK
 from .conveyors import rides
 from .operator import Operator
 
@@ -53,8 +54,9 @@ class JobChooser:
     def direct_job(self) -> Search[Job | None]:
         """A job that takes a block straight to a goal."""
         for wish in self._wishes():
-            self._why = "it is buried under a block that cannot be moved"
-            for arm in self._arms(wish.block) if self.needs.cover(wish.block) is None else ():
+            free, covered = self.needs.may_grab(wish), self.needs.cover(wish.block) is not None
+            self._why = "it is buried under a block that cannot be moved" if free else "it has to be knocked"
+            for arm in self._arms(wish.block) if free and not covered else ():
                 if job := (yield from self._job(arm, self.needs.task(self.controllers[arm], *wish))):
                     return job
             self.trouble[wish] = self._why
@@ -69,10 +71,11 @@ class JobChooser:
         return None
 
     def aside(self, arm: int, block: int) -> Task:
-        spots = Spots(self.run, self.controllers[arm], block).aside(self.sim.position(block))
-        return Task(block, list(islice((s for s in spots if self._can_fetch(arm, s)), _MOST_SPOTS)), self.sim.tick)
+        return self.needs.task_aside(self.controllers[arm], block)
 
     def may_throw(self, arm: int, task: Task) -> bool:
+        if self.sim.block(task.block).fragile or self.run.referee.throws_left == 0:
+            return False
         if not task.zone or (task.goal and self.needs.destination(task.goal).placed):
             return False
         refused = self.no_throws[arm, task.zone]
@@ -114,6 +117,9 @@ class JobChooser:
 
     def _detours(self, goal: Goal, block: int) -> Iterator[tuple[int, Task]]:
         arms, needs = self._arms(block), self.needs
+        if not needs.may_grab(Wish(goal, block)):
+            yield from self._knocks(goal, block) if goal.knocked else ()
+            return
         if (cover := needs.cover(block)) is not None:
             yield from ((arm, self.aside(arm, cover)) for arm in self._arms(cover))
             return
@@ -121,8 +127,11 @@ class JobChooser:
         for arm, task in tasks:
             yield arm, task  # only to see what is in the way
             yield from ((arm, drop) for drop in needs.drops(self.controllers[arm], task))
-        for blocker in dict.fromkeys(self._blockers[:]):
-            if blocker != block and not needs.is_placed(blocker):
+        squatters = (
+            needs.blocks_over(self.run.level.zones[goal.zone]) if not tasks[0][1].spots and needs.is_built(goal) else []
+        )
+        for blocker in dict.fromkeys(self._blockers + squatters):
+            if (blocker != block or squatters) and not needs.is_placed(blocker):
                 top = blocker if (cover := needs.cover(blocker)) is None else cover
                 yield from ((arm, self.aside(arm, top)) for arm in arms)
         if goal.upright and not self.run.referee.is_upright(block):
@@ -134,7 +143,7 @@ class JobChooser:
             others = [self.controllers[taker] for taker in takers[arm]]
             yield from ((arm, ride) for ride in rides(needs, self.controllers[arm], goal, block, others))
         yield from self._relays(goal, block, [(giver, taker) for giver in arms for taker in takers[giver]])
-        tower = needs.placed[goal] if needs.destination(goal).layers > 1 else []
+        tower = needs.placed[goal] if needs.destination(goal).on != NO_BLOCK else []
         for arm, task in tasks:
             if task.spots:
                 yield arm, task._replace(spots=[])
@@ -153,7 +162,11 @@ class JobChooser:
         halfway, now = lerp(self.sim.position(block), self.run.level.zones[goal.zone].pose[1], 0.5), self.sim.tick
         for giver, taker in pairs:
             spots = Spots(self.run, self.controllers[taker], block).aside(halfway)
-            shared = (spot for spot in spots if self._can_fetch(taker, spot) and self._can_fetch(giver, spot))
+            shared = (
+                spot
+                for spot in spots
+                if can_fetch(self.controllers[taker], spot) and can_fetch(self.controllers[giver], spot)
+            )
             yield giver, Task(block, list(islice(shared, _MOST_SPOTS)), now)
         for giver, taker in pairs:
             yield from ((giver, Task(block, [], now, tray)) for tray in self._trays(taker))
@@ -161,22 +174,22 @@ class JobChooser:
             towards = controller.outward(self.controllers[giver].rig.base[1])
             handy = add_scaled(controller.rig.base[1], towards, _HANDY * controller.rig.arm.reach)
             spots = Spots(self.run, controller, block).aside(handy)
-            for spot in islice((spot for spot in spots if self._can_fetch(taker, spot)), _MOST_LANDINGS):
+            for spot in islice((spot for spot in spots if can_fetch(self.controllers[taker], spot)), _MOST_LANDINGS):
                 yield giver, Task(block, [], now, Zone("the other arm", (IDENTITY, spot), (size, size), 0.0, None))
 
     def _trays(self, arm: int) -> Iterator[Zone]:
         """The bins within an arm's reach that belong to no goal."""
         level = self.run.level
         spare = (zone for index, zone in enumerate(level.zones) if all(goal.zone != index for goal in level.goals))
-        return (zone for zone in spare if zone.wall and not zone.shuttle and self._can_fetch(arm, zone.pose[1]))
+        return (
+            zone for zone in spare if zone.wall and not zone.shuttle and can_fetch(self.controllers[arm], zone.pose[1])
+        )
 
     def _knocks(self, goal: Goal, block: int) -> Iterator[tuple[int, Task]]:
         """Throw some other block at it, the heaviest first."""
         level, needs = self.run.level, self.needs
         spare = [other for other in needs.resting if other != block and not needs.is_placed(other)]
+        spare = [other for other in spare if self.sim.block(other).number not in goal.targets]
         for other in sorted(spare, key=lambda other: -self.sim.block(other).weight)[:_MOST_WISHES]:
             for arm in range(len(self.controllers)):
                 yield arm, Task(other, [], self.sim.tick, level.zones[goal.zone], knocks=goal)
-
-    def _can_fetch(self, arm: int, spot: Vector) -> bool:
-        return can_grab(self.controllers[arm].arm, add_scaled(spot, UP, self.controllers[arm].block_size / 2))

@@ -12,6 +12,7 @@ from ..planning.scripts import Activity, Script
 from ..planning.throws import KnockThrow, ZoneThrow
 from ..play.run import Run
 from ..sim.clock import ticks
+from .excuses import excuse
 from .jobs import Job, JobChooser
 from .operator import Operator
 
@@ -47,7 +48,7 @@ class Strategy:
                 job = yield from self.jobs.indirect_job()
                 if not job and (yield from self._make_way(range(len(self.jobs.controllers)))):
                     continue
-            if job or needs.riding:
+            if job or needs.riding or self.run.sim.dispensing:
                 waits = iter(_WAITS)
             if job:
                 yield from self._do(job)
@@ -55,8 +56,9 @@ class Strategy:
                     yield from self._make_way([job.arm])
                 continue
             wait = next(waits, None)
-            if wait is None or (wanting and self.run.settled and not self.jobs.predictor.has_machinery):
-                raise Refusal(self._excuse())
+            changing = not self.run.settled or self.jobs.predictor.has_machinery or self.run.sim.dispensing
+            if wait is None or (wanting and not changing):
+                raise Refusal(excuse(self.jobs))
             if not wanting and wait == _STAND_BACK_AT:
                 yield from self._stand_back()
             yield from self._watch(wait)
@@ -106,7 +108,7 @@ class Strategy:
         common = self.planner, controller, operator.thrower, task.zone, self.run.referee
         wishes = self.needs.wishes(controller.at) if task.knocks else []
         targets = [block for goal, block in wishes if goal == task.knocks and block != task.block]
-        throws = KnockThrow(*common, targets) if task.knocks else ZoneThrow(*common, task.goal)
+        throws = KnockThrow(*common, task.knocks, targets) if task.knocks else ZoneThrow(*common, task.goal)
         dues = slow_moments(task.zone.shuttle, self.run.tick + _THROW_NOTICE)
         afresh = jobs.moves[task.block] > _FRESH_THROWS or jobs.failures[arm, task.block] > 0
         toss = yield from throws.plan(dues, afresh)
@@ -145,15 +147,3 @@ class Strategy:
         model = self.planner.model(self.operator.controller)
         if route := (yield from find_route(model, model.arm.q, retreated(model, model.arm.q, 1.0), 0.0, None)):
             yield from self.operator.travel(route)
-
-    def _excuse(self) -> str:
-        level, unmet = self.run.level, self.needs.unmet()
-        if not unmet:
-            return "put the blocks in place, but they would not lie still"
-        goal = unmet[0]
-        zone, done = level.zones[goal.zone].name, len(self.needs.placed[goal])
-        what = f"could not finish the {goal.kind} goal on {zone!r} ({done} of {goal.count})"
-        for wish in self.needs.wishes(self.operator.controller.at):
-            if wish.goal == goal and (why := self.jobs.trouble.get(wish)):
-                return f"{what}: block {wish.block + 1} ({self.run.sim.block(wish.block).colour}): {why}"
-        return f"{what}: there is no {f'{goal.colour} ' if goal.colour else ''}block left to use"

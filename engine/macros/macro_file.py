@@ -17,7 +17,7 @@ Seconds = Annotated[float, Meta(ge=0, le=3600)]
 Ordinal = Annotated[int, Meta(ge=1)]
 BlockChoice = Ordinal | str
 
-_BLOCK_WORDS = "nearest", "next", "red", "blue", "green", "yellow", "purple", "orange"
+_BLOCK_WORDS = "nearest", "next", "ball", "red", "blue", "green", "yellow", "purple", "orange"
 
 
 def _check_block(step: "Grab | Aimed") -> None:

@@ -97,10 +97,7 @@ class Sequencer:
                 joint_index(controller, name)
         if isinstance(step, Aimed) and step.zone:
             self._steps.targets.zone(step.zone)
-        pool = controller.sim.pool
-        if (
-            isinstance(step, Aimed | Grab)
-            and isinstance(step.block, int)
-            and not any(pool[step.block - 1 : step.block])
-        ):
-            raise InputError(f"block: there is no block {step.block}; this level has {len(pool) - pool.count(None)}")
+        sim, number = controller.sim, step.block if isinstance(step, Aimed | Grab) else None
+        count = max(len(sim.stage.every_block), len(sim.pool) - sim.pool.count(None))
+        if isinstance(number, int) and number > count and not any(sim.pool[number - 1 : number]):
+            raise InputError(f"block: there is no block {number}; this level has {count}")

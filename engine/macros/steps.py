@@ -15,6 +15,7 @@ from ..arms.tolerances import ALIGNED
 from ..errors import Refusal
 from ..maths.rotation import about_z, multiply, pointed, rolled
 from ..maths.vector import DOWN, ZERO, Array, add, dot, length, unit
+from ..physics.bodies import LOOSE
 from ..planning import skills
 from ..planning.collision import CollisionModel
 from ..planning.controller import ArmController
@@ -140,8 +141,17 @@ class Steps:
             raise Refusal("the gripper already holds a block")
         controller.set_grip(False)
         blocks, patience = self.targets.blocks(controller, step.block), self.sim.tick + _LONGEST_WAIT
-        while not predictor.at_rest(blocks[0]) and self.sim.tick < patience and blocks[0] not in self._held():
+        if not self.sim.block(blocks[0]).grabbable:
+            raise Refusal(f"no gripper can take block {blocks[0] + 1}")
+        while (
+            self.sim.blocks["kind"][blocks[0]] == LOOSE
+            and not predictor.at_rest(blocks[0])
+            and self.sim.tick < patience
+        ):
             yield None
+        blocks = (
+            self.targets.blocks(controller, step.block) if None in self.sim.pool else blocks
+        )  # a chute may have taken one
         block, trip = yield from self._plan_grab(blocks, place, choosy=step.block == "next")
         end = self.sim.tick + sum(map(len, legs := self._timed(trip.route, skills.FETCH_TICKS))) + skills.FETCH_TICKS
         yield from skills.fetch(controller, legs, block, trip.due)
@@ -239,9 +249,6 @@ class Steps:
             if (block := block_ahead(self.sim.blocks, goal.grip, CAPTURE * size, _SIGHT * size)) != NO_BLOCK:
                 goal = goal._replace(axes=lined_up(controller, block, goal.axes))
         return _landed(model, goal) if pointing == DOWN else goal
-
-    def _held(self) -> list[int]:
-        return [arm.holding for arm in self.sim.arms]
 
     def _meetings(self, after: int) -> tuple[list[int], Callable[[ArmController, Trip], bool]]:
         """When to meet something that moves: so as to end on time, `after` ticks later, or else as soon as can be."""

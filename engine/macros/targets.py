@@ -10,18 +10,19 @@ from ..physics.probe import cast_ray
 from ..planning.collision import CollisionModel
 from ..planning.controller import ArmController
 from ..planning.grasps import block_box, grip_point, lined_up
-from ..planning.needs import Needs, Task
+from ..planning.needs import Needs, Task, Wish
 from ..planning.placements import rise_needed, squared, standing_on
 from ..planning.predictor import Predictor, shuttled
 from ..planning.reaching import GripGoal
 from ..planning.scripts import Script, wait
-from ..planning.spots import surface_under
+from ..planning.spots import plate_zones, surface_under
 from ..play.goal import Destination, Goal
 from ..play.run import Run
 from ..play.zone import Zone
 from ..sim.clock import ticks
 from ..sim.reach import can_grab
 from ..sim.snapshot import NO_BLOCK
+from ..sim.stage import Block
 from ..words import fold, unknown
 from .macro_file import Aimed, BlockChoice
 
@@ -48,33 +49,31 @@ class Targets:
             self._taken_from[after] = pose_of_body(self.sim.blocks[after])
 
     def look(self, controller: ArmController, choice: BlockChoice | None) -> Script:
-        """Take stock. Which block is "next" may depend on where those that are moving stop."""
-        yield from wait(choice == "next" and not self.needs.can_look)
-        for _ in range(_LONGEST_WAIT // _LOOK_EVERY):
+        """Take stock. It waits for a block that is still in a dispenser, or if "next" depends on one that is moving."""
+        yield from wait(not self.needs.can_look and (choice == "next" or bool(choice and self.sim.stage.dispensers)))
+        patience = self.sim.tick + _LONGEST_WAIT
+        while True:
             self.needs.look()
-            if choice != "next" or self._wanted(controller) or len(self.needs.resting) == len(self._loose()):
+            if self.sim.dispensing:
+                patience = self.sim.tick + _LONGEST_WAIT
+            settled = self.run.settled and len(self.needs.resting) == len(self._loose())
+            moving = choice == "next" and not settled and self.sim.tick < patience
+            if choice is None or not (moving or self.sim.dispensing) or self._named(controller, choice):
                 return
             yield from wait(_LOOK_EVERY)
 
     def zone(self, name: str) -> Zone:
-        for zone in self.run.level.zones:
+        zones = [*self.run.level.zones, *plate_zones(self.sim.stage)]
+        for zone in zones:
             if fold(zone.name) == fold(name):
                 return zone
-        raise InputError(unknown("zone", name, [zone.name for zone in self.run.level.zones]))
+        raise InputError(unknown("zone", name, [zone.name for zone in zones]))
 
     def blocks(self, controller: ArmController, choice: BlockChoice) -> list[int]:
         """Those that a step may mean, nearest first; but any that are covered or out of reach come last."""
-        if isinstance(choice, int):
-            return [choice - 1]
-        if choice == "next":
-            blocks = self._wanted(controller)
-        else:
-            colour = None if choice == "nearest" else choice
-            blocks = [block for block in self._loose() if colour in (None, self.sim.block(block).colour)]
-            blocks.sort(key=lambda block: length(flat(sub(self.sim.position(block), controller.at))))
-            blocks.sort(key=lambda block: (self._is_flying(block), bool(colour) and self.needs.is_placed(block)))
-        if not blocks:
-            kind = {"next": "block left that a goal needs", "nearest": "free block"}.get(choice, f"free {choice} block")
+        if not (blocks := self._named(controller, choice)):
+            kinds = {"next": "block left that a goal needs", "nearest": "free block", "ball": "free ball"}
+            kind = f"block {choice}" if isinstance(choice, int) else kinds.get(choice, f"free {choice} block")
             raise Refusal(f"there is no {kind}")
 
         def awkwardness(block: int) -> tuple[bool, bool]:
@@ -91,7 +90,7 @@ class Targets:
         if not (step.zone or step.to == "goal"):
             return None
         zone, goal = self._zone_and_goal(step, block)
-        if goal and step.stack is None and not needs.destination(goal).thrown:
+        if goal and step.stack is None and not (needs.destination(goal).thrown or (step.zone and goal.targets)):
             return needs.task(controller, goal, block)
         there = [other for other in needs.blocks_over(zone) if other != block]
         top = max(there, key=lambda other: self.sim.position(other)[2], default=NO_BLOCK)
@@ -150,6 +149,22 @@ class Targets:
             point = surface_under(controller, controller.at)
         return add(add(point, self._drift(controller, step, due)), metres(step.by or ZERO))
 
+    def _named(self, controller: ArmController, choice: BlockChoice) -> list[int]:
+        if isinstance(choice, int):
+            return [choice - 1] if self.sim.pool[choice - 1] else []
+        if choice == "next":
+            return self._wanted(controller)
+
+        def is_meant(block: Block) -> bool:
+            named = choice in ("nearest", block.colour) or (choice == "ball" and block.ball)
+            return named and (block.grabbable or bool(controller.arm.hold))
+
+        def rank(block: int) -> tuple[float, ...]:
+            way = length(flat(sub(self.sim.position(block), controller.at)))
+            return self._is_flying(block), choice != "nearest" and self.needs.is_placed(block), way
+
+        return sorted((block for block in self._loose() if is_meant(self.sim.block(block))), key=rank)
+
     def _loose(self) -> list[int]:
         return [block for block, kind in enumerate(self.sim.blocks["kind"].tolist()) if kind == LOOSE]
 
@@ -165,14 +180,20 @@ class Targets:
                 other.zone == goal.zone or block not in needs.placed[other][: other.count] for other in needs.placed
             )
 
-        return list(dict.fromkeys(wish.block for wish in needs.wishes(controller.at, nearest=True) if is_free(*wish)))
+        return list(
+            dict.fromkeys(
+                wish.block
+                for wish in needs.wishes(controller.at, nearest=True)
+                if is_free(*wish) and needs.may_grab(wish)
+            )
+        )
 
     def _zone_and_goal(self, step: Aimed, block: int) -> tuple[Zone, Goal | None]:
         """The zone that a step names or that needs a block, and the goal there that it would best serve."""
         needs, zones = self.needs, self.run.level.zones
         if not step.zone and block == NO_BLOCK:
             raise Refusal("the gripper holds no block")
-        wanting = [goal for goal in needs.unmet() if block != NO_BLOCK and self.run.referee.suits(goal, block)]
+        wanting = [goal for goal in needs.unmet() if block != NO_BLOCK and needs.wants(Wish(goal, block))]
         wanting.sort(key=lambda goal: (needs.must_wait(goal), goal.colour is None))
         if step.zone:
             zone = self.zone(step.zone)

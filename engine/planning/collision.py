@@ -102,7 +102,8 @@ class PlanningModel(CollisionModel):
             store_pose(self.hull.parts["pose"][index], compose(zero, box.pose))
         if hold:
             store_pose(self.hull.parts["pose"][HELD_PART], compose(zero, hold.seated))
-            self.boxes["kind"][-1], self.boxes["half"][-1] = DRIVEN, bodies["half"][hold.block]
+            held, block = self.boxes[-1], bodies[hold.block]
+            held["kind"], held["half"], held["shape"] = DRIVEN, block["half"], block["shape"]
             bodies["kind"][hold.block] = ABSENT
 
     def admits(self, q: Array) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..arms.rig import Rig
 from ..arms.tolerances import ALIGNED, PARALLEL
 from ..maths.pose import apply, unapply
-from ..maths.rotation import Rotation, from_vector, pointed, rotate, unrotate
+from ..maths.rotation import IDENTITY, Rotation, from_vector, pointed, rotate, unrotate
 from ..maths.vector import (
     DOWN,
     UP,
@@ -23,7 +23,7 @@ from ..maths.vector import (
     sub,
     unit,
 )
-from ..physics.bodies import pose_of_body
+from ..physics.bodies import BALL, pose_of_body
 from ..physics.boxes import Box, extent
 from ..physics.probe import cast_ray
 from ..sim.gripper import CUP_WIDTH, FINGER_OVERHANG, Hold, find_hold, fits
@@ -55,9 +55,9 @@ class Grasp(NamedTuple):
 
 
 def block_box(bodies: Array, block: int, part: Vector = ZERO) -> Box:
-    """A block's box, moved so that it is centred on a point in its own frame."""
+    """A block's box, moved so that it is centred on a point in its own frame. A ball's never turns."""
     pose, (x, y, z) = pose_of_body(bodies[block]), bodies["half"][block].tolist()
-    return pose[0], apply(pose, part), (x, y, z)
+    return IDENTITY if bodies["shape"][block] == BALL else pose[0], apply(pose, part), (x, y, z)
 
 
 def target_block(controller: ArmController) -> int:
@@ -68,7 +68,7 @@ def target_block(controller: ArmController) -> int:
     block = block_ahead(sim.blocks, arm.grip, CAPTURE * size, _SIGHT * size)
     way = scale(pointing, _SIGHT * size) if block == NO_BLOCK else sub(sim.position(block), controller.at)
     distance, body = cast_ray(arm.world.bodies, controller.at, pointing, arm.group)
-    if 0 <= body < len(sim.blocks) and distance < dot(way, pointing):
+    if 0 <= body < len(sim.blocks) and distance < dot(way, pointing) and sim.block(body).grabbable:
         return body  # such as a plank, whose centre is far to one side
     if block == NO_BLOCK:
         hold = find_hold(controller.rig, arm.grip, sim.blocks)
@@ -105,6 +105,8 @@ def grip_point(rig: Rig, box: Box, pointing: Vector, deep: bool = False) -> Vect
 def lined_up(controller: ArmController, block: int, axes: Rotation, part: Vector = ZERO) -> Rotation:
     """`axes`, turned as little as squares the gripper to faces of a block that it can get at."""
     rig, box = controller.rig, block_box(controller.sim.blocks, block, part)
+    if controller.sim.block(block).ball:
+        return axes
     choices = _rolls(rig, box, axes)
     if rig.suction and rig.can_lean and dot(inwards := _inwards(box, axes[2]), axes[2]) < PARALLEL:
         choices = [pointed(axes, inwards), axes]

@@ -25,6 +25,7 @@ _CENTRING = 0.4  # a block set down this near the middle of another goes on its 
 _SNUG = 0.005  # a resting block sinks less than this
 _RISE_STEP = 0.25  # thinner than a gap that a block could be in
 
+_SAME_EDGE = 0.2  # the share by which an edge may seem longer than it should, for a block that is held askew
 _HALVINGS = 8  # of that step, to find where a block rests
 _LEANING = 0.8  # the cosine of 37°: a block that is tilted less than this falls back on the face that is lowest
 
@@ -53,13 +54,21 @@ def footprint(controller: ArmController) -> Pose:
 
 
 def placings(
-    model: PlanningModel, start: Array, spots: Iterable[Vector], up: Vector, square_to: Rotation
+    model: PlanningModel, start: Array, spots: Iterable[Vector], up: Vector, square_to: Rotation, half: Vector | None
 ) -> Candidates[Placing]:
-    """Poses that stand the held block on a spot with `up`, which is in its own frame, pointing up."""
+    """Poses that stand the held block on a spot with `up`, which is in its own frame, pointing up.
+
+    With `half`, only those in which it has those half edges along `square_to`.
+    """
     assert model.hold
-    seat = model.hold.seated
+    seat, edges = model.hold.seated, block_box(model.bodies, model.hold.block)[2]
     for spot in spots:
         for axes, twist in _attitudes(model, start, up, spot, square_to):
+            box = multiply(axes, seat[0]), ZERO, edges
+            if half and any(
+                abs(extent(box, way) / side - 1.0) > _SAME_EDGE for way, side in zip(square_to, half, strict=True)
+            ):
+                continue
             goal, upward = standing_on(model, axes, spot), rotate(multiply(axes, seat[0]), up)
             for attempt, q in enumerate(attempts(model, start, (axes, goal.at), twist=twist, offset=seat[1])):
                 yield model.effort()
@@ -78,13 +87,14 @@ def standing_on(model: CollisionModel, axes: Rotation, spot: Vector) -> GripGoal
     if not model.hold:
         return GripGoal(axes, spot)
     seat, half = model.hold.seated, block_box(model.bodies, model.hold.block)[2]
-    rise = extent((multiply(axes, seat[0]), ZERO, half), UP) + _GAP * model.block_size
+    ball = model.controller.sim.block(model.hold.block).ball
+    rise = (half[2] if ball else extent((multiply(axes, seat[0]), ZERO, half), UP)) + _GAP * model.block_size
     return GripGoal(axes, add_scaled(spot, UP, rise), offset=seat[1])
 
 
 def squared(model: CollisionModel, axes: Rotation, to: Rotation) -> Rotation:
     """The grip's axes, turned about the vertical as little as makes the held block square to other axes."""
-    if not model.hold or not model.rig.can_twist:
+    if not model.hold or not model.rig.can_twist or model.controller.sim.block(model.hold.block).ball:
         return axes
     turn = _heading(to) - _heading(multiply(axes, model.hold.seated[0]))
     return multiply(about_z(wrap(turn, pi / 2)), axes)

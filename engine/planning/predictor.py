@@ -89,14 +89,14 @@ class Predictor:
             for block in range(len(sim.blocks)):
                 bodies["position"][block] = self.position(block, due) or sim.position(block)
             for index, solid in zip(sim.solids, sim.stage.solids, strict=True):
-                if solid.shuttle:
+                if solid.shuttle and solid.shuttle.plate is None:  # a gate stays as its plate has it
                     bodies["position"][index] = add(solid.box.pose[1], solid.shuttle.offset(seconds(due)))
         return bodies
 
     def rollout(self, bodies: Array, block: int, pose: Pose, motion: tuple[Vector, Vector]) -> Iterator[Array]:
         """A copy of `bodies` after each tick, once a block has been let go with a velocity and a spin.
 
-        The arms are left out, and shuttles stand still.
+        The arms, fans and spring pads are left out, and shuttles stand still.
         """
         bodies = copied(bodies)
         bodies["kind"][bodies["kind"] == DRIVEN] = ABSENT

@@ -13,7 +13,8 @@ from ..physics.boxes import extent
 from ..physics.probe import cast_ray
 from ..play.run import Run
 from ..play.zone import MAT, Zone, outside
-from ..sim.stage import Solid
+from ..sim.reach import can_grab
+from ..sim.stage import Solid, Stage
 from .controller import ArmController
 from .grasps import block_box
 
@@ -51,6 +52,15 @@ def _top_of(controller: ArmController, bodies: Array, point: Vector) -> Vector:
     return add_scaled(start, DOWN, cast_ray(bodies, start, DOWN, controller.arm.group)[0])
 
 
+def can_fetch(controller: ArmController, spot: Vector) -> bool:
+    return can_grab(controller.arm, add_scaled(spot, UP, controller.block_size / 2))
+
+
+def plate_zones(stage: Stage) -> list[Zone]:
+    """The plates, as places to put things."""
+    return [Zone(plate.name, plate.pose, plate.half, 0.0, plate.shuttle) for plate in stage.plates]
+
+
 class Spots:
     """Where one arm might put one block, as things stand."""
 
@@ -60,6 +70,7 @@ class Spots:
         _, self.width, self.length = sorted(scale(block_box(run.sim.blocks, block)[2], 2.0))
         self._ground = run.sim.world.bodies[run.sim.solids.start : run.sim.posts.stop]
         self._others = [other for other in np.flatnonzero(run.sim.blocks["kind"] == LOOSE).tolist() if other != block]
+        self._in_use = [*run.level.zones, *plate_zones(run.sim.stage)]
         self._centres = run.sim.blocks["position"][self._others]
 
     def in_zone(self, zone: Zone, wanted: int) -> list[Vector]:
@@ -96,22 +107,23 @@ class Spots:
         return self._usable(points, _ROOMY)
 
     def aside(self, near: Vector) -> Iterator[Vector]:
-        """Free places outside every zone and about in reach, nearest first."""
+        """Free places where a block does no harm, about in reach, nearest first."""
         reach, spokes = self.controller.rig.arm.reach, [about_z(2.0 * np.pi * i / _SPOKES)[0] for i in range(_SPOKES)]
         rings = [reach * ring / _RINGS for ring in range(2, _RINGS + 1)]
         points = [add_scaled(flat(self.hub), spoke, ring) for spoke, ring in product(spokes, rings)]
         for solid in self.sim.stage.solids:
-            if solid.zone is None and solid.belt == ZERO and not solid.shuttle:
+            if solid.zone is None and solid.belt == ZERO and not (solid.shuttle or solid.launch):
                 points += self.on_solid(solid)
         points = [p for p in points if length(sub(p, self.hub)) < _BEYOND * reach and not self._by_a_zone(p)]
-        return self._usable(sorted(points, key=lambda point: length(sub(point, near))), _ROOMY)
+        spots = self._usable(sorted(points, key=lambda point: length(sub(point, near))), _ROOMY)
+        return (spot for spot in spots if self.run.referee.may_land(add_scaled(spot, UP, self.width / 2)))
 
     def _row(self, half: float, wanted: int) -> list[float]:
         count = min(wanted, _LONGEST_ROW, int(2.0 * half / (_PITCH * self.width)) + 1)
         return [(index - (count - 1) / 2) * _PITCH * self.width for index in range(count)]
 
     def _by_a_zone(self, point: Vector) -> bool:
-        zones = ((zone, self.run.referee.zone_pose(zone)) for zone in self.run.level.zones)
+        zones = ((zone, self.run.referee.zone_pose(zone)) for zone in self._in_use)
         level = ((zone, pose) for zone, pose in zones if abs(point[2] - pose[1][2]) < self.width)
         return any(outside(zone, pose, point) < _FROM_ZONES * self.width for zone, pose in level)
 

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..arms.tolerances import ALIGNED
-from ..maths.rotation import rotate
+from ..maths.rotation import rotate, unrotate
 from ..maths.vector import DOWN, UP, Array, Vector, add, dot
 from ..physics.bodies import pose_of_body
 from ..sim.gripper import Hold, fits
@@ -51,6 +51,9 @@ class TaskPlanner:
     ) -> Search[Trip | None]:
         """To a grasp. A moving block is met at the first of `dues` that can be. The best `skip` grasps come last."""
         self.why, self.blockers = "it is out of reach", []
+        if not self.sim.block(task.block).grabbable:
+            self.why = "no gripper can take it"
+            return None
         for due in dues if self.predictor.carrier(task.block) else [ANY_TIME]:
             if not self.predictor.position(task.block, due):
                 break
@@ -90,12 +93,14 @@ class TaskPlanner:
     def placings(self, model: PlanningModel, start: Array, task: Task, due: int) -> Candidates[Placing]:
         axes = pose_of_body(self.sim.blocks[task.block])[0]
         ups = sorted(_FACES, key=lambda up: -rotate(axes, up)[2])
-        if task.quarter_turn:
+        if self.sim.block(task.block).ball:
+            ups = [unrotate(axes, UP)]
+        elif task.quarter_turn:
             ups = [UP] + [up for up in ups if not up[2] and ups[0][2]]
-        else:
+        elif not task.half:
             ups = [UP] if task.goal and task.goal.upright else ups[:1]
         for up in ups:
-            yield from placings(model, start, self._spots(model, task, due), up, task.square_to)
+            yield from placings(model, start, self._spots(model, task, due), up, task.square_to, task.half)
 
     def _spots(self, model: PlanningModel, task: Task, due: int) -> Iterator[Vector]:
         """Where the task's spots will be, for those that are then in reach."""

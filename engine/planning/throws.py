@@ -3,7 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
+from math import inf
 from typing import NamedTuple
+
+import numpy as np
 
 from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, rotate
@@ -11,6 +14,7 @@ from ..maths.vector import DOWN, UP, Array, Vector, add, add_scaled, capped, dot
 from ..physics.bodies import ABSENT, LOOSE, copied, pose_of_body
 from ..play.goal import Goal
 from ..play.referee import Referee
+from ..play.rest import has_toppled
 from ..play.zone import Zone, outside
 from ..sim.clock import seconds, ticks
 from ..sim.gripper import release_motion
@@ -53,7 +57,8 @@ _BEYOND = (0.0, 1.0, 2.5)  # a target's foot: aiming past it strikes it higher u
 _NEAR_MISS = 1.2  # a throw that is stopped this near its point, as by a block that is there already, will do
 
 _OVER_THE_LINE = 1.02  # of the distance from which a toss counts
-_ROLL_SECONDS = 1.2  # that a block is watched for after it lands
+_ROLL_SECONDS, _BALL_SECONDS = 1.2, 6.0  # that a block is watched for after it lands, and a ball
+_DISTURBED = 0.05  # blocks that a fragile one may be moved
 _CORRECTIONS = 3
 _MOST_TRIALS = 90  # swings planned in all
 _BLOCKS_AN_EFFORT = 8  # in a simulated tick
@@ -204,7 +209,7 @@ class ZoneThrow(ThrowPlanner):
         zone, (points, flying) = self.zone, swing.flight
         line = _OVER_THE_LINE * self.goal.throwing_line(self.width) if self.goal else 0.0
         far = outside(zone, zone.pose_at(seconds(due) - flying), points[0]) >= line
-        return far and (swing.clear or bool(zone.shuttle) or not outside(zone, zone.pose, points[-1]))
+        return far and (swing.clear or bool(zone.shuttle) or zone.hoop or not outside(zone, zone.pose, points[-1]))
 
     def _target(self, due: int) -> Vector:
         return self.zone.pose_at(seconds(due))[1]
@@ -225,7 +230,8 @@ class ZoneThrow(ThrowPlanner):
                 return None
             after = yield from self._outcome(model, swing)
             rest, gained = pose_of_body(after[block]), len(list(self._inside(after, pose))) > len(there)
-            if gained and block in self._inside(after, pose, _WELL_INSIDE) and self._counts(rest, swing, due):
+            arrived = block in self._inside(after, pose, _WELL_INSIDE) and (gained or self.zone.passed_through)
+            if arrived and self._counts(rest, swing, due) and self._is_harmless(model.bodies, after):
                 return swing
             most = (_BIN_CORRECTION if self.zone.wall else _CORRECTION) * self.width
             aim = sub(aim, capped(flat(sub(rest[1], pose[1])), most))
@@ -255,17 +261,29 @@ class ZoneThrow(ThrowPlanner):
                 yield block
 
     def _outcome(self, model: PlanningModel, swing: Swing) -> Search[Array]:
-        """The bodies once the throw is over."""
+        """The bodies once the throw is over, or as the block comes down to a hoop or a chute."""
         before, grip, seat = model.grip(swing.path[-2]), model.grip(swing.path[-1]), self.hold.seated
         motion = release_motion(before, grip, seat[1], self.controller.sim.stage.throw_share)
         states = self.planner.predictor.rollout(model.bodies, self.hold.block, compose(grip, seat), motion)
-        for _ in islice(states, ticks(swing.flight.seconds + _ROLL_SECONDS)):
+        rolling = _BALL_SECONDS if self.controller.sim.block(self.hold.block).ball else _ROLL_SECONDS
+        opening = self.zone.pose[1][2] + self.width if self.zone.passed_through and self.goal else -inf
+        for bodies in islice(states, ticks(swing.flight.seconds + rolling)):
+            body = bodies[self.hold.block]
+            if body["position"][2] < opening and body["velocity"][2] < 0.0:
+                return bodies
             yield 1 + len(model.blocks) // _BLOCKS_AN_EFFORT
         return next(states)
 
+    def _is_harmless(self, before: Array, after: Array) -> bool:
+        """Whether a throw leaves every fragile block alone, and none where the rules forbid."""
+        sim = self.controller.sim
+        shifts = np.abs(after["position"] - before["position"])[: len(sim.blocks)].max(axis=1)
+        moved = np.flatnonzero(shifts > _DISTURBED * sim.size).tolist()
+        return all(not sim.block(b).fragile and self.referee.may_land(load(after["position"][b])) for b in moved)
+
 
 class KnockThrow(ZoneThrow):
-    """The block knocks others into a zone."""
+    """The block knocks others into a zone, or over, or out of it."""
 
     def __init__(
         self,
@@ -274,28 +292,36 @@ class KnockThrow(ZoneThrow):
         thrower: Thrower,
         zone: Zone,
         referee: Referee,
+        goal: Goal,
         targets: list[int],
     ) -> None:
         super().__init__(planner, controller, thrower, zone, referee)
-        self.targets = targets
+        self.knocks, self.targets = goal, targets
 
     def accepts(self, swing: Swing, due: int) -> bool:
         return True
 
     def _aimed(self, model: PlanningModel, stance: Array, lofts: tuple[float, ...], due: int) -> Search[Swing | None]:
-        """Of the throws at each of the lowest targets, the one that knocks most in."""
-        controller, swings, best, most = (
-            self.controller,
-            SwingPlanner(self.controller, lofts, stance, None, self.thrower.travels),
-            None,
-            0,
-        )
+        """Of the throws at each of the lowest targets, the one that does most."""
+        controller, best, most = self.controller, None, 0
+        swings = SwingPlanner(controller, lofts, stance, None, self.thrower.travels)
         feet = sorted(map(controller.sim.position, self.targets), key=lambda at: at[2])[:_CORRECTIONS]
         for foot, beyond in product(feet, _BEYOND):
             self._trials += 1
             aim = surface_under(controller, add_scaled(foot, controller.outward(foot), beyond * self.width))
             if swing := (yield from swings.plan(aim)):
                 after = yield from self._outcome(model, swing)
-                count = len(set(self.targets).intersection(self._inside(after, self.zone.pose_at(seconds(due)))))
+                count = self._knocked(after, due) * self._is_harmless(model.bodies, after)
                 best, most = (swing, count) if count > most else (best, most)
         return best
+
+    def _knocked(self, after: Array, due: int) -> int:
+        sim, inside = self.controller.sim, set(self._inside(after, self.zone.pose_at(seconds(due))))
+        if not self.knocks.targets:
+            return len(inside.intersection(self.targets))
+        if self.referee.destination(self.knocks).away:
+            return len(set(self.targets) - inside)
+        fallen = (after["position"][block][2] < sim.position(block)[2] - sim.size / 2 for block in self.targets)
+        return sum(
+            bool(fell or has_toppled(after[b], sim.data.slots[b])) for b, fell in zip(self.targets, fallen, strict=True)
+        )
