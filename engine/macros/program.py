@@ -93,5 +93,7 @@ class DryRun:
                     self.ends[index], self.times[index] = run.snapshot, self.times.get(index, 0) + 1
             yield
         self.won_at = run.won_at
-        if program.refusal and sequencer.index is not None:
+        if run.result and run.result.failure:
+            self.problem, self.failed_step = run.result.failure, -1 if sequencer.index is None else sequencer.index
+        elif program.refusal and sequencer.index is not None:
             self.problem, self.failed_step = program.refusal, sequencer.index

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from math import ceil, pi, radians
 from random import Random
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..arms.geometry import metres
 from ..arms.rig import GRIPPER_DOWN
@@ -23,11 +24,11 @@ from ..planning.following import LANDING, follow
 from ..planning.grasps import CAPTURE, lined_up
 from ..planning.needs import Task
 from ..planning.paths import joint_path, line_path
-from ..planning.placements import rise_needed
+from ..planning.placements import rise_needed, standing_on
 from ..planning.predictor import ANY_TIME, Predictor, meetings
-from ..planning.reaching import GripGoal, in_mm, reach
+from ..planning.reaching import GripGoal, in_mm, reach, solve
 from ..planning.routes import Route, force_route
-from ..planning.scripts import Activity, Script, Search, next_of, wait
+from ..planning.scripts import Activity, Script, Search, wait
 from ..planning.task_planner import TaskPlanner, Trip
 from ..planning.throws import PointThrow, Toss
 from ..planning.trajectories import Blend, Trajectory, share_out
@@ -51,7 +52,7 @@ _INTERCEPTS = 3  # estimates of when a move will end, each from the one before
 _ROOM = 0.15  # that routes keep from things
 _SIGHT = 4.0  # the fingers line up with a block this far below them
 _MOVING = 0.1  # a second: faster than this, the gripper stops for a tick before it opens
-_LEVEL = 0.1  # a gripper this little below a block's top is still coming down on it
+_LEVEL = 0.1  # heights that differ by less are the same
 
 
 class Steps:
@@ -130,8 +131,9 @@ class Steps:
         controller, home = self.controller, self.controller.rig.start
         model = self.planner.model(controller, ANY_TIME, controller.arm.hold)
         route = Route(joint_path(model, controller.arm.q, home))
-        if not all(model.join(q, onward, 0.0) for q, onward in zip(route.path, route.path[1:], strict=False)):
+        if not all(model.join(q, onward, 0.0) for q, onward in pairwise(route.path)):
             route = yield from force_route(model, controller.arm.q, home, _ROOM, self.planner.rng)
+            route.path.append(home)  # the same grip may be had with other joint values
         for leg in self._timed(route, 0):
             yield from follow(controller, leg, keep_time=True)
 
@@ -166,7 +168,7 @@ class Steps:
             for task in chain(tasks, (Task(block, [], self.sim.tick) for block in group)):
                 if trip := (yield from self.planner.pick(controller, task, dues, in_time)):
                     return task.block, trip
-        return blocks[0], (yield from self._force(Move(block=blocks[0] + 1), None, skills.FETCH_TICKS))
+        return blocks[0], (yield from self._force(Move(block=blocks[0] + 1), skills.FETCH_TICKS))
 
     def _place(self, step: Place) -> Activity[None]:
         controller, trip = self.controller, None
@@ -174,8 +176,7 @@ class Steps:
             if trip := (yield from self.planner.delivery(controller, option, *self._meetings(skills.DELIVER_TICKS))):
                 break
         if not trip:
-            task = self.targets.task(controller, step, controller.arm.holding)
-            trip = yield from self._force(step, task, skills.DELIVER_TICKS)
+            trip = yield from self._force(step, skills.DELIVER_TICKS)
         yield from skills.deliver(controller, self._timed(trip.route, skills.DELIVER_TICKS), trip.due)
 
     def _tasks(self, step: Place | None, block: int) -> list[Task]:
@@ -193,8 +194,9 @@ class Steps:
         turns = [task._replace(quarter_turn=True)] if task.goal and task.goal.upright else []
         return [task, *turns, *self.targets.needs.drops(controller, task)]
 
-    def _force(self, step: Move | Place, task: Task | None, after: int) -> Search[Trip]:
+    def _force(self, step: Move | Place, after: int) -> Search[Trip]:
         """To exactly where a `move` would go. If something is there, the arm will stop against it and say so."""
+        task = yield from self._with_best_spot(step)
         controller, (dues, in_time) = self.controller, self._meetings(after)
         for due in dues if self.targets.moves(controller, step) else [ANY_TIME]:
             live, model = CollisionModel(controller), self.planner.model(controller, due, controller.arm.hold)
@@ -222,14 +224,23 @@ class Steps:
             yield from skills.travel(controller, self._timed(toss.route, 0))
         yield from skills.throw(controller, toss.swing, toss.due)
 
-    def _with_best_spot(self, step: Move) -> Search[Task | None]:
-        """The task that a move's target stands for, with the spot first that a `place` would choose."""
-        controller, hold = self.controller, self.controller.arm.hold
-        if not hold or not (task := self.targets.task(controller, step, hold.block)):
+    def _with_best_spot(self, step: Move | Place) -> Search[Task | None]:
+        """The task that a step's target stands for, with only the first spot where the gripper fits as the step has it.
+
+        A move's `by` plays no part, so that a move to above a zone and a move into it mean the same spot.
+        """
+        controller, model = self.controller, CollisionModel(self.controller)
+        if not model.hold or not (task := self.targets.task(controller, step, model.hold.block)):
             return None
-        model = self.planner.model(controller, ANY_TIME, hold)
-        placing = yield from next_of(self.planner.placings(model, controller.arm.q, task._replace(goal=None), ANY_TIME))
-        return task._replace(spots=[placing.spot]) if placing else task
+        plain = replace(step, by=None) if isinstance(step, Move) else step
+        for spot in task.spots:
+            goal = self._goal(model, plain, task._replace(spots=[spot]), ANY_TIME)
+            lowest = standing_on(model, goal.axes, add(spot, metres(plain.by or ZERO))).at[2]
+            q = solve(model, goal) if goal.at[2] < lowest + _LEVEL * model.block_size else None
+            if q is not None and model.is_free(q):
+                return task._replace(spots=[spot])
+            yield model.effort()
+        return task
 
     def _goal(self, model: CollisionModel, step: Move | Place, task: Task | None, due: int) -> GripGoal:
         controller, asked = self.controller, step.pointing if isinstance(step, Move) else None

@@ -78,11 +78,13 @@ def find_route(
 
 
 def force_route(model: CollisionModel, start: Array, end: Array, room: float, rng: Random) -> Search[Route]:
-    """The best that can be done to get to exactly `end`, though something may be there or in the way."""
+    """The best that can be done to get the grip to its pose at `end`, though something may be in the way."""
     backs = (retreated(model, end, lift) if lift else end for lift in _LIFTS)
     above = next((q for q in backs if model.is_free(q)), None)
     route = None if above is None else (yield from find_route(model, start, above, room, rng))
-    return route._replace(path=[*route.path, end]) if route else Route(joint_path(model, start, end))
+    if not route:
+        return Route(joint_path(model, start, end))
+    return route._replace(path=[*route.path, slide_to(model, route.path[-1], model.grip(end), bends=0)])
 
 
 def _way_out(model: CollisionModel, q: Array) -> list[Vector]:

@@ -1,10 +1,11 @@
 """The autopilot and macros with toys, goals of order and shape, and ways to fail."""
 
 import pytest
-from programs import Played, do, loop
+from programs import Played, do, loop, macro_of
 from staging import level_of
 
 from engine.bots import solve
+from engine.macros.program import DryRun
 
 
 def blocks(*fields):
@@ -104,6 +105,13 @@ def test_a_macro_names_a_ball_a_plate_and_a_block_that_is_still_to_come():
     assert (played.refusal, list(played.run.snapshot.pressed)) == (None, [True])
     assert played.blocks[1] == pytest.approx((300, 300, 30), abs=3)
     assert Played([do("grab", block=1)], DISPENSER, "six-axis").arm.holding == 0
+
+
+def test_a_dry_run_shows_how_a_macro_fails_the_level():
+    level = level_of(blocks(VASE) + zone() + goal("pick"), "six-axis")
+    dry_run = DryRun(level, macro_of(do("grab"), do("move", by=[0, 0, 200]), do("open"), do("wait", seconds=2)))
+    dry_run.advance(2000)
+    assert ("red block" in dry_run.problem, dry_run.failed_step, dry_run.won_at) == (True, 3, None)
 
 
 def test_a_macro_says_that_a_block_cannot_be_grabbed():
