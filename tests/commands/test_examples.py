@@ -76,7 +76,11 @@ CHEATS = {
     "knocking it down": ("jenga", SWIPE, "fragile"),
     "sweeping the pins": ("bowling", [do("grab", block=1), move(1100, 0, 60, pointing="any")], "out of reach"),
     "a third go": ("bowling", put(1, 500, -200, 71) + put(2, 500, 200, 71) + throw(1, 1220, 0, 0), "out of grabs"),
-    "a short drop": ("catapult", [do("grab", block=1), move(400, -200, 350), move(528, 0, 350), do("open")], None),
+    "a short drop": (
+        "catapult",
+        [do("grab", block=1), move(400, -200, 350), move(528, 0, 350), do("open")],
+        "for good",
+    ),
     "throwing the weight": ("catapult", throw(1, 500, -250, 0), "out of throws"),
     "two columns": ("pyramid", COLUMNS, None),
     "red first": ("traffic-light", stack("kerb", "red", "yellow", "green"), None),
