@@ -9,8 +9,9 @@ from ..planning.predictor import ANY_TIME, next_time
 from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script, wait
 from ..planning.task_planner import Trip
-from ..planning.throws import BY_PROGRAM, Toss, ZoneThrow
+from ..planning.throws import BY_PROGRAM, Toss
 from ..planning.trajectories import Trajectory, cruise
+from ..planning.zone_throws import ZoneThrow
 from ..sim.clock import ticks
 from ..sim.gripper import STROKE_TICKS
 from ..sim.stage import Shuttle

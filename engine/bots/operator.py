@@ -9,7 +9,8 @@ from ..planning.controller import ArmController
 from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script, wait
 from ..planning.task_planner import Trip
-from ..planning.throws import Thrower, Toss, ZoneThrow
+from ..planning.throws import Thrower, Toss
+from ..planning.zone_throws import ZoneThrow
 from ..sim.clock import seconds
 from ..sim.reach import grip_at
 from ..sim.stage import Shuttle

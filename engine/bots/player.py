@@ -18,7 +18,8 @@ from ..planning.reaching import slide_to
 from ..planning.routes import Route
 from ..planning.scripts import Attempt, Script
 from ..planning.task_planner import Trip
-from ..planning.throws import BY_KEYS, Toss, ZoneThrow
+from ..planning.throws import BY_KEYS, Toss
+from ..planning.zone_throws import ZoneThrow
 from ..sim.clock import ticks
 from ..sim.reach import grip_at
 from ..sim.stage import Shuttle

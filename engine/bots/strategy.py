@@ -9,7 +9,7 @@ from ..planning.needs import Task
 from ..planning.predictor import ANY_TIME, slow_moments
 from ..planning.routes import find_route, retreated
 from ..planning.scripts import Activity, Script
-from ..planning.throws import KnockThrow, ZoneThrow
+from ..planning.zone_throws import KnockThrow, ZoneThrow
 from ..play.run import Run
 from ..sim.clock import ticks
 from .excuses import excuse
