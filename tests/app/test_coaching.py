@@ -158,3 +158,13 @@ def test_a_feat_has_a_word_and_a_sound_and_a_flourish_unless_motion_is_reduced(d
     assert bool(viewport.scene.effects.instances(start._replace(tick=100), Pen(viewport.orbit.camera.lens))) != reduced
     driver.wait(15, 0.1)
     assert "Catch!" not in driver.reads
+
+
+@pytest.mark.parametrize(("held", "advised"), [(50, True), (330, False)])
+def test_a_hurried_throw_that_misses_is_told_of_the_sway(driver, held, advised):
+    live = carry_right(driver)
+    end = live.run.tick + held
+    driver.hold("RETURN", lambda: live.run.tick > end)
+    driver.until(lambda: live.run.snapshot.arms[0].holding < 0)
+    pass_time(driver, 240)
+    assert driver.at == "Play" and ("still swaying" in driver.reads) == advised

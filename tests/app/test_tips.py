@@ -9,6 +9,8 @@ from staging import level_from
 from engine.app.play import tip_card
 from engine.app.play.tips import Tip, tips_for
 from engine.app.widgets import style
+from engine.play.catalogue import find_level
+from engine.play.level import load_level
 from engine.view.auto_camera import joint_points
 from engine.view.camera import Camera
 
@@ -77,3 +79,19 @@ def test_the_card_takes_the_corner_that_the_arm_is_not_in(newcomer, heavy, side)
     border = np.argwhere((pygame.surfarray.array3d(window)[:, 300:520] == style.ACCENT).all(axis=-1))[:, 0]
     assert side * (arm[0, 0] - 400) > 150
     assert side * (np.median(border) - 400) < -100
+
+
+def test_a_level_that_has_been_won_teaches_one_expert_move_each_visit(driver, trial):
+    assert "Snatch" not in driver.reads
+    driver.win()
+    for shown, later in (("Snatch Hold Down", "Let go"), ("Let go on the move", "Snatch")):
+        driver.drop(trial)
+        driver.wait(20, 0.2)
+        assert shown in driver.reads and later not in driver.reads
+
+
+def test_the_sway_is_explained_where_blocks_must_be_thrown():
+    told = {
+        name: [tip.title for tip in tips_for(load_level(find_level(name).path))] for name in ("first-lift", "air-mail")
+    }
+    assert "The aim sways" in told["air-mail"] and "The aim sways" not in told["first-lift"]

@@ -16,7 +16,10 @@ def driving_hints(live: LiveRun) -> list[Hint]:
     """The most needed first."""
     command_source, labels, level = live.command_source, live.app.controls.labels, live.level
     if command_source.aiming:
-        return [(labels(*MOVE), "Aim"), (labels(Action.THROW), "Release to throw")]
+        upright = live.level.stage.rigs[command_source.active].upright_plane
+        aim = labels(Action.LEFT, Action.RIGHT) if upright else labels(*MOVE)
+        arc, cancel = labels(Action.UP, Action.DOWN), labels(Action.GRIP)
+        return [(aim, "Aim"), (labels(Action.THROW), "Release to throw"), (arc, "Arc"), (cancel, "Cancel")]
     holding = live.run.snapshot.arms[command_source.active].holding != NO_BLOCK
     rig, ways = level.stage.rigs[command_source.active], {goal.destination(()) for goal in level.goals}
     grip = labels(Action.GRIP), "Set down" if holding else "Grab"

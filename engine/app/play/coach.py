@@ -14,6 +14,7 @@ from ..live.prompts import MOVE
 
 _SHOWN = ticks(4.0)
 _TAP = ticks(0.25)  # an aim shorter than this was not steered
+_UNSTEADY = 0.3  # of the first sway: a throw made with more than this left was hurried
 _NEAR = 0.6  # blocks: this far outside a pad is a near miss
 _MOST_JUDGED = 4  # in one tick, when a heap settles
 _MODES = {
@@ -33,7 +34,8 @@ class Coach:
         self._throw_held = False
         self._still = self._run.referee.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
-        self._loose: dict[int, int] = {}  # blocks that have been let go and are yet to settle: how long each was aimed
+        self._unsteady = 0.0  # as that aim ended
+        self._loose: dict[int, tuple[int, float]] = {}  # those two, for each block that is let go and yet to settle
 
     @property
     def words(self) -> str:
@@ -48,7 +50,8 @@ class Coach:
 
     def observe(self, snapshot: Snapshot) -> None:
         command_source = self._live.command_source
-        self._aimed += command_source.aiming
+        if command_source.aiming:
+            self._aimed, self._unsteady = self._aimed + 1, self._live.guides.unsteady
         was_held, self._throw_held = self._throw_held, bool(command_source.controller.row[HELD] & Action.THROW)
         if self._throw_held and not (was_held or command_source.busy or command_source.controller.arm.hold):
             self._say(f"Nothing to throw. Grab a block with {self._key(Action.GRIP)} first.")
@@ -56,14 +59,14 @@ class Coach:
             if event.kind is Happening.MISS:
                 self._say("Nothing to grab there. Move until a block lights up.")
             elif event.kind is Happening.GRAB:
-                self._aimed = self._until = 0
+                self._aimed, self._unsteady, self._until = 0, 0.0, 0
                 self._loose.pop(event.block, None)
             elif event.kind is Happening.RELEASE:
-                self._loose[event.block] = self._aimed
+                self._loose[event.block] = self._aimed, self._unsteady
             elif event.kind is Happening.REMOVE and (why := self._why_not(event.block)):
                 self._say(why)
             elif event.kind is Happening.RETURN:
-                self._say(self._tapped(event.block) or "That block was out of reach, so it is back at its start.")
+                self._say(self._throw_advice(event.block) or "That block was out of reach, so it is back at its start.")
                 self._loose.pop(event.block, None)
         referee = self._run.referee
         stopped, self._still = referee.still & ~self._still, referee.still.copy()
@@ -78,12 +81,15 @@ class Coach:
     def _key(self, action: Action) -> str:
         return self._live.app.controls.label(action)
 
-    def _tapped(self, block: int) -> str:
-        knocking = any(goal.knocked for goal in self._run.level.goals)  # then a thrown block is not meant to count
-        if knocking or block not in self._loose or not 0 < self._loose[block] < _TAP:
+    def _throw_advice(self, block: int) -> str:
+        """For a throw that missed because it was never steered, or was hurried."""
+        aimed, unsteady = self._loose.get(block, (0, 0.0))
+        if not aimed or any(goal.knocked for goal in self._run.level.goals):  # then it is not meant to count
             return ""
-        steering = " ".join(self._live.app.controls.labels(*MOVE))
-        return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
+        if aimed < _TAP:
+            steering = " ".join(self._live.app.controls.labels(*MOVE))
+            return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
+        return "The aim was still swaying. Hold it for longer, or time your release." * (unsteady > _UNSTEADY)
 
     def _why_not(self, block: int) -> str:
         """Why a block that has just settled counts for nothing; empty if it does, or was not meant to."""
@@ -103,7 +109,7 @@ class Coach:
             level_with_it = 0.0 < centre[2] - pose[1][2] < goal.count * run.sim.size
             if near and level_with_it and not zone.wall and referee.suits(goal, block):
                 return f"Nearly. The middle of the block must be over {zone.words}."
-        return self._tapped(block)
+        return self._throw_advice(block)
 
 
 def on_target(live: LiveRun) -> bool:

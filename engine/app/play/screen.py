@@ -65,7 +65,7 @@ class PlayScreen(Screen):
         self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
         self.rival = rival
         self.macros = MacroKeys(self)
-        self._watcher, self._tips = LevelWatcher(entry), TipCard(live)
+        self._watcher, self._tips = LevelWatcher(entry), TipCard(live, app.records.is_finished(entry))
         self._won_before = False
         self._checkpoints = deque([live.checkpoint()], _MOST_CHECKPOINTS)  # the later ones only in Practice
         live.after_tick.append(self._after_tick)

@@ -10,7 +10,7 @@ from ...view.flat import resampled
 from ...words import fold
 from ..live.live_run import LiveRun
 from ..widgets import Area, Ui, style
-from .tips import Tip, tips_for
+from .tips import EXPERT_TIPS, Tip, tips_for
 
 _MOST = 3  # tips at once; the rest follow
 _READING = 25.0  # letters a second
@@ -20,10 +20,12 @@ _GIRTH = 1.2  # blocks: how far an arm's body may stand out from the line throug
 
 
 class TipCard:
-    def __init__(self, live: LiveRun) -> None:
+    def __init__(self, live: LiveRun, won_before: bool) -> None:
         self._live, self._file = live, explained_file(live.app.storage)
         seen = {fold(title) for title, told in self._file.value.tips.items() if told}
         self._waiting = [tip for tip in tips_for(live.level) if fold(tip.title) not in seen]
+        if won_before and not self._waiting:
+            self._waiting = [tip for tip in EXPERT_TIPS if fold(tip.title) not in seen][:1]
         self._shown = self._played = 0.0  # seconds that the first few have been up: in all, and with the clock running
         self._remembered = False
         self._corner = 0

@@ -16,12 +16,24 @@ class Tip(NamedTuple):
     at: Vector | None = None  # where the thing starts, to point it out
 
 
+# For a player who is racing a level that they have won: one each visit.
+EXPERT_TIPS = (
+    Tip("Snatch", "Hold {down} over a block, and press {grip} just before you get there. It saves time."),
+    Tip("Let go on the move", "Press {grip} while carrying at full speed, and the block flies on."),
+    Tip("Shape the arc", "While you aim, {up} raises the arc and {down} flattens it. A flat throw lands sooner."),
+    Tip("Catch", "A block that is about to fly past the gripper lights up. Press {grip} to catch it."),
+)
+
+_SWAY = Tip("The aim sways", "Wait for the ring to close, or let go of {throw} as the mark crosses the white dot.")
+
+
 def tips_for(level: Level) -> list[Tip]:
     """The first of each title."""
     tips: dict[str, Tip] = {}
     for tip in (*map(Tip._make, rule_tips(level)), *_toy_tips(level.stage)):
         tips.setdefault(tip.title, tip)
-    return list(tips.values())
+    throwing = any(goal.knocked or goal.destination(()).thrown for goal in level.goals)
+    return [*tips.values(), *[_SWAY] * (throwing and level.file.arc == 1.0)]
 
 
 def _toy_tips(stage: Stage) -> Iterator[Tip]:
