@@ -75,7 +75,7 @@ def effects() -> dict[Cue, Wave]:
         Cue.BANK_SHOT: (0.24, layered([(0.0, _run("G5 C5 E5", 0.085, 0.2)), (0.255, _chimes("C6 G6", 0.0, 0.6))])),
         Cue.CATCH: (0.26, layered([(0.0, puff(900.0, 0.07)), (0.06, 0.7 * _fanfare("G4", "C5 E5 C6", 0.45))])),
         Cue.FAIL: (0.24, _fanfare("G4 F4 D4", "C3 G3", 0.8)),
-        Cue.SHATTER: (0.26, layered([(0.0, puff(5200.0, 0.25)), (0.0, _chimes("E7 B6 G7 D7 A7 F7", 0.035, 0.3))])),
+        Cue.SHATTER: (0.26, layered([(0.0, puff(2600.0, 0.25)), (0.0, _chimes("E7 B6 F6 D7 A6 C7", 0.035, 0.3))])),
         Cue.WIN: (0.16, _chimes("C5 G5 C6 E6", 0.04, 0.7)),
     }
     return {cue: peaking(wave, peak) for cue, (peak, wave) in recipes.items()}
