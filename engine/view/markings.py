@@ -13,7 +13,7 @@ from .placing import turned
 from .shapes import raised
 from .theme import Colour
 
-_TYPE = 40  # pixels: lettering is drawn this large, and each run of ink becomes a rectangle
+_TYPE = 32  # pixels: lettering is drawn this large, and each run of ink becomes a rectangle
 _LONGEST = 24  # letters
 _MOST_STRIPES = 60
 

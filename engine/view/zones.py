@@ -24,6 +24,7 @@ from .wanted import Wanted, colour_of, usual_half
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
 _NAME_SIZE = 0.45, 0.7, 1.0  # blocks. Letters are tall, as on a road, since they are seen at a slant
 _WIDE = 6  # blocks from its middle: stripes over more floor than this are paler
+_PALE = 0.65  # ground that is lighter than this takes dark letters
 _NET = 0.9  # blocks deep
 _PAINT = 0.005  # blocks: thick enough to cover the panel on a solid's top
 
@@ -33,8 +34,7 @@ class ZoneView:
 
     def __init__(self, level: Level, index: int, yaw: float) -> None:
         """`yaw` is the camera's, so that the symbols on the floor are the right way up."""
-        self._level, ground = level, palette(level).solid if level.zones[index].pose[1][2] else palette(level).mat
-        self._ink = BLACK if np.mean(ground) > 0.65 and not level.zones[index].hoop else WHITE  # of its name
+        self._level = level
         self._zone = zone = level.zones[index]
         self._unit = unit = level.stage.rigs[0].block_size
         self._goals = [(number, goal) for number, goal in enumerate(level.goals) if goal.zone == index]
@@ -155,9 +155,14 @@ class ZoneView:
     def _build_paint(self, quarters: int) -> Mesh:
         """Its name, on the side towards the camera; and the stripes of a zone to keep clear."""
         zone, unit = self._zone, self._unit
-        front = (0, -zone.half[1 - quarters % 2] - self._rim, -zone.pose[1][2] if zone.hoop else 0)
-        name = lettering(zone.name).painted((*mixed(self._colour, self._ink, 0.7), 0.9))
-        name = name.transformed(turned(90 * quarters) @ stretch(np.multiply(_NAME_SIZE, unit), front))
+        front, names = -zone.half[1 - quarters % 2] - self._rim, []
+        # Beside it, and on the floor below in case that is in mid-air.
+        grounds = {0.0: palette(self._level).solid, -zone.pose[1][2]: palette(self._level).mat}
+        for height, ground in grounds.items():
+            ink = mixed(self._colour, BLACK if np.mean(ground) > _PALE else WHITE, 0.7)
+            place = turned(90 * quarters) @ stretch(np.multiply(_NAME_SIZE, unit), (0, front, height))
+            names.append(lettering(zone.name).painted((*ink, 0.9)).transformed(place))
+        name = Mesh.join(names)
         opacity = 0.2 if max(zone.half) > _WIDE * unit else 0.4
         return Mesh.join((name, stripes(zone.half, 0.4 * unit, (*CUES.danger, opacity)))) if zone.keep_clear else name
 

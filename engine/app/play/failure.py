@@ -19,7 +19,7 @@ from .screen import PlayScreen
 
 _WIDTH = 640  # points
 _GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
-_AFTERMATH = 1.2  # seconds for which the run goes on, so that what was falling lands
+_COASTING, _SLOWED = 1.2, 0.06  # the run goes on this long and this slowly, so that the block stays in the ring
 _RING = circle(1.15, 48)[[*range(48), 0]]  # in blocks
 
 
@@ -46,11 +46,10 @@ class FailureScreen(Screen):
 
     def update(self, seconds: float) -> None:
         live, self._age = self.play.live, self._age + seconds
-        self.frame_rate = FULL_RATE if self._age < 2 * _AFTERMATH or any(self.app.controls.look) else 0.0
-        if self._age < _AFTERMATH:
-            live.update(seconds)
-        else:
-            live.viewport.update(seconds)
+        self.frame_rate = FULL_RATE if self._age < 2 * _COASTING or any(self.app.controls.look) else 0.0
+        if self._age < _COASTING:
+            live.update(seconds * _SLOWED)
+        live.viewport.update(seconds)
         self.play.reload_if_saved(seconds)
 
     def draw(self, ui: Ui) -> None:
