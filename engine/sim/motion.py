@@ -102,7 +102,9 @@ def place_boxes(hull: Hull, q: Array, boxes: Array, margin: float, sweep: bool) 
         store(box["spin"], scale(turn, 1.0 / TICK))
         box["margin"] = margin + length(shift) + length(turn) * length(load(box["half"]))
     last = len(hull.parts) + GRIP_PART
-    return _carried(hull, last, link_motion(hull.chain, q, hull.parts[last]["link"], 1.0))
+    if link != hull.parts[last]["link"] or along != 1.0:
+        motion = link_motion(hull.chain, q, hull.parts[last]["link"], 1.0)
+    return _carried(hull, last, motion)
 
 
 @helper

@@ -11,12 +11,26 @@ from ..physics.boxes import box_of, extent, sweep
 from .clock import TICK
 from .stage import Stage, share_of_travel
 
-# "first" and "stop" are its bodies; "worked" means by a plate.
 SHUTTLE = np.dtype(
-    [("travel", "f8", 3), ("period", "f8"), ("first", "i8"), ("stop", "i8"), ("worked", "?")], align=True
+    [
+        ("travel", "f8", 3),  # m
+        ("period", "f8"),  # s
+        ("first", "i8"),  # the range of its bodies
+        ("stop", "i8"),
+        ("worked", "?"),  # by a plate, and not by a schedule
+    ],
+    align=True,
 )
-# Shares of its travel. One that a plate works is "sent" to the end while that is pressed.
-PROGRESS = np.dtype([("share", "f8"), ("lag", "f8"), ("jammed", "?"), ("sent", "?")], align=True)
+
+PROGRESS = np.dtype(
+    [
+        ("share", "f8"),  # of its travel that it has gone
+        ("lag", "f8"),  # and by which it is behind its schedule
+        ("jammed", "?"),
+        ("sent", "?"),  # its plate is pressed, so it heads for the end of its travel
+    ],
+    align=True,
+)
 
 _SQUEEZE = 0.03  # of a body's shortest edge: deeper than a solid sinks into anything that is free to move
 _LEAST_SQUEEZE = 0.001  # m: more than the overlap that the physics leaves alone

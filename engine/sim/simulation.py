@@ -50,10 +50,8 @@ class Simulation:
     def _read(self, stage: Stage, model: Model, data: Data, pool: tuple[Block | None, ...]) -> None:
         self.stage, self.model, self.data, self.world, self.size = stage, model, data, data.world, model.block_size
         self.pool = pool  # what is in each slot
-        self.solids, self.posts = (
-            range(model.first_solid, model.first_stand),
-            range(model.first_stand, model.stop_stand),
-        )
+        self.solids = range(model.first_solid, model.first_stand)
+        self.posts = range(model.first_stand, model.stop_stand)
         self.blocks = data.world.bodies[: len(pool)]  # a held block is ABSENT, but its pose is kept up to date
         self.touched = data.slots["touched"]
         self.arms = [ArmBody(rig, arm_arrays(model, data, index), data.world) for index, rig in enumerate(stage.rigs)]

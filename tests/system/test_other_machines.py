@@ -26,9 +26,11 @@ INSPECTION = """
 import json
 from engine import jit
 from engine.app.shell import warming
-for layer in ("physics", "arms", "control"):
-    warming._warm_up(layer)
-print(json.dumps({k.__name__: [*k.inspect_llvm().values(), *k.inspect_asm().values()] for k in jit.KERNELS}))
+for layer in warming.LAYERS:
+    if layer != "view":
+        warming._warm_up(layer)
+kernels = {f"{k.__module__}.{k.__name__}": k for k in jit.KERNELS}
+print(json.dumps({name: [*k.inspect_llvm().values(), *k.inspect_asm().values()] for name, k in kernels.items()}))
 """
 LOOSE_ARITHMETIC = (
     r"\bf(?:add|sub|mul|div) (?:fast|contract|reassoc|arcp|afn)|@llvm\.fm(?:a|uladd)\.|\bv?fn?m(?:add|sub)"
@@ -82,7 +84,14 @@ def test_no_fused_multiply_add_or_c_library_function_reaches_the_simulation(tmp_
     environment = os.environ | {"ELBOW_ROOM_CACHE": str(tmp_path)}
     printed = subprocess.run([sys.executable, "-c", INSPECTION], cwd=ROOT, env=environment, capture_output=True).stdout
     code = {name: "".join(listings) for name, listings in json.loads(printed).items()}
-    assert "fmul double" in code["step"] and "fmul double" in code["approach"]
+    for name in (
+        "physics.step.step",
+        "sim.step.step",
+        "sim.motion.approach",
+        "sim.toys.work.work_toys",
+        "play.tick.tick",
+    ):
+        assert "fmul double" in code[f"engine.{name}"], name
     assert not {name: found for name in code if (found := re.findall(f"{LOOSE_ARITHMETIC}|{C_LIBRARY}", code[name]))}
 
 

@@ -1,1 +1,1 @@
-"""Parts of a level that act on blocks: a file for each kind. `work.py` runs them, and `rows.py` lays them out."""
+"""Parts of a level that act on blocks. `rows.py` lays them out, and `work.py` runs them, each by its own file."""
