@@ -27,6 +27,11 @@ def review_stopped(model: Model, data: Data, rules: Rules, tally: Tally, block: 
     returns = strayed and slot["returns"] and _is_needed_elsewhere(rules.goals, tally, block, slot["colour"])
     if not returns and not limits["watched"]:
         return
+    fell = slot["start"][2, 3] - body["position"][2] > _STRAYED * model.block_size
+    if (
+        fell and limits["watched"] and not (history["grabbed"] or history["missed"] or limits["machinery"])
+    ):  # it has landed, if on a solid
+        history["missed"] = tally.status[0]["again"] = True
     history["far"] = not _in_reach(model, data, body, strayed)
     may_be_brought = limits["machinery"] and tally.footings[block] > MAT * model.block_size
     history["lost"] = history["far"] and strayed and not (slot["returns"] or may_be_brought or body["hinged"])

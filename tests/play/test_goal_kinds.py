@@ -182,6 +182,12 @@ def test_a_catch_is_a_grab_in_the_air(catches):
     assert catches or "not caught before it landed" in run.result.failure
 
 
+def test_a_block_that_comes_to_rest_on_a_table_was_not_caught():
+    tables = {"block": [{"colour": "red", "at": [150, 0, 150]}], "solid": [{"at": [150, 0, 20], "size": [90, 90, 40]}]}
+    run = ProgramRun(level_from(zone=[PAD], goal=[{"kind": "catch", "zone": "pad"}], **tables)).finish()
+    assert "not caught before it landed" in run.result.failure
+
+
 STAGES = """
 block = [{ colour = "red", at = [120, -80, 25] }, { colour = "blue", at = [60, -140, 25] }]
 zone = [{ name = "a", at = [150, 0, 0], size = [70, 70] }, { name = "b", at = [110, 90, 0], size = [70, 70] }]

@@ -260,7 +260,7 @@ class EditorScreen(Screen):
         if preview.state is not State.STILL:
             run_so_far = preview.live.run
             won = run_so_far.won_at is not None
-            hud.draw_chip(ui, area, clock_text(run_so_far.won_at or run_so_far.tick), style.GOOD if won else style.TEXT)
+            hud.draw_chip(ui, area, clock_text(run_so_far.clock), style.GOOD if won else style.TEXT)
         hints = [(["1–4"], "Put on a key"), (["−", "+"], "Time"), (["Shift", "Up", "Down"], "Reorder")]
         ui.hints(
             whole.cut_bottom(42), [*hints, (["I"], "Add"), (["L"], "Loop"), (["Del"], "Delete")], "centre", style.GLASS
@@ -276,7 +276,8 @@ class EditorScreen(Screen):
             style.GLASS,
         )
         won = live.run.won_at is not None
-        hud.draw_chip(ui, area, "That wins" if won else "● Recording", style.GOOD if won else style.BAD)
+        state = "That wins" if won else f"That fails: {live.run.result.failure}" if live.run.result else "● Recording"
+        hud.draw_chip(ui, area, state, style.GOOD if won else style.BAD)
         ui.hints(area.cut_bottom(42), prompts.driving_hints(live), "centre", style.GLASS)
         if fault := live.guides.fault:
             prompts.draw_fault(ui, area, fault.reason)
