@@ -27,6 +27,7 @@ TOML_LIMIT = 5_000_000  # bytes
 
 _NAME_BYTES = 120
 PARTIAL = ".writing-"  # the name of a file that is being written begins so, and ends in 12 hex digits
+_MARKER = ".busy-"
 _BUSY_PAUSES = 0.01, 0.04, 0.15  # seconds, for a virus scanner or another copy of the game to let go of a file
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
@@ -179,18 +180,28 @@ def tidy_tree(top: Path) -> None:
 
 
 def _tidy(folder: Path, ending: str = "[0-9a-f]" * 12) -> None:
-    with suppress(OSError), _locking(folder, alone=True):
-        for partial in folder.glob(PARTIAL + ending):
-            partial.unlink()
+    with suppress(OSError):
+        if partials := list(folder.glob(PARTIAL + ending)):  # first: Windows' lock shows only who is writing now
+            with _locking(folder, alone=True):
+                for partial in partials:
+                    partial.unlink(missing_ok=True)
 
 
 @contextmanager
 def _locking(folder: Path, alone: bool) -> Iterator[None]:
-    """Writers share a folder's lock, and tidying needs it alone. Windows needs none, as it removes no open file."""
+    """Writers share a folder's lock, and tidying needs it alone.
+
+    Windows cannot lock a folder. There each writer holds a marker file, which the system removes even after a kill.
+    """
     with ExitStack() as stack:
         if sys.platform != "win32":
             stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
             fcntl.flock(handle, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB * alone)
+        elif not alone:
+            marker = folder / (_MARKER + os.urandom(6).hex())
+            stack.callback(os.close, os.open(marker, os.O_CREAT | os.O_WRONLY | os.O_TEMPORARY))
+        elif any(folder.glob(_MARKER + "*")):
+            raise BlockingIOError
         yield
 
 

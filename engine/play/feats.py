@@ -62,7 +62,7 @@ class FeatJudge:
         found = []
         for event in snapshot.events:
             flight = self._flights.get(event.block)
-            if event.kind is Happening.RELEASE:
+            if event.kind in (Happening.RELEASE, Happening.SPAWN):  # one that a dispenser drops can be caught
                 rig = min(self._level.stage.rigs, key=lambda rig: _over_ground(rig.base[1], event.at))
                 self._flights[event.block] = _Flight(event, snapshot.tick, rig.arm.reach)
             elif flight and event.kind is Happening.IMPACT:

@@ -96,6 +96,11 @@ def guide_instances(
     return drawn
 
 
+def swing_instances(block: np.ndarray, release: np.ndarray, pen: Pen) -> list[Instances]:
+    """Small beads that join a wound-up block to where its arc begins."""
+    return _beads(paced(np.array((release, block)), 12 * float(pen.pixel_at(release))), pen, CUES.guide, 2.6)
+
+
 def _sway(aim: Vector, radius: float, pen: Pen) -> list[Instances]:
     """The point that the keys steer, in a ring that closes on the landing mark as the sway dies down."""
     ring = raised(circle(radius, 40)[np.arange(41) % 40]) + aim

@@ -16,7 +16,7 @@ from ..sim.snapshot import NO_BLOCK, ArmState, Snapshot
 from .blocks import Blocks
 from .boxes import fading, sight_lines
 from .camera import Camera, direction
-from .cues import guide_instances, overlay_instances, reach_instances
+from .cues import guide_instances, overlay_instances, reach_instances, swing_instances
 from .effects import Effects
 from .extent import arm_points, machine_for
 from .flat import circle, skirt_round
@@ -80,6 +80,8 @@ class Scene:
         if guides:
             target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
             drawn += guide_instances(guides, pen, self._unit, target, held, pulse, overlay.on_target)
+            if guides.arc is not None and (block := snapshot.arms[guides.arm].holding) != NO_BLOCK:
+                drawn += swing_instances(snapshot.positions[block], guides.arc[0], pen)
         spheres = [(cubes[:, :3, 3], self._blocks.radii)]
         for ghost in overlay.ghosts:
             if not isinstance(ghost.state, ArmState):

@@ -168,3 +168,11 @@ def test_a_hurried_throw_that_misses_is_told_of_the_sway(driver, held, advised):
     driver.until(lambda: live.run.snapshot.arms[0].holding < 0)
     pass_time(driver, 240)
     assert driver.at == "Play" and ("still swaying" in driver.reads) == advised
+
+
+def test_the_aim_ticks_as_it_settles_and_the_swing_whooshes_once(driver, monkeypatch):
+    live, heard = carry_right(driver), []
+    monkeypatch.setattr(driver.app.audio, "play", heard.append)
+    driver.hold("RETURN", lambda: Cue.STEADY in heard)
+    driver.until(lambda: live.run.snapshot.arms[0].holding < 0, 1 / 60)
+    assert [cue for cue in heard if cue is not Cue.LIMIT] == [Cue.STEADY, Cue.THROW]

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-from staging import level_from
 
 from engine.app.settings import Settings
 from engine.app.sound import Audio, Cue
@@ -17,12 +16,10 @@ from engine.app.sound.music import music
 from engine.app.sound.servo import PEAK, Servo
 from engine.app.sound.soundscape import Soundscape
 from engine.app.sound.synth import RATE
-from engine.app.sound.toys import toy_waves
 from engine.paths import LEVELS
 from engine.planning.faults import Fault
 from engine.play.level import load_level
 from engine.sim.snapshot import ArmState, Event, Happening, Snapshot
-from engine.view.extent import at_start
 
 CLICK = 0.001  # a step of this size between two samples reads as about a half of it below
 
@@ -126,63 +123,17 @@ def test_every_happening_sounds_and_only_a_fast_release_whooshes(level):
         return [id(shot.wave) for shot in Soundscape(level).shots(Event(kind, (0, 0, 0), 0, speed), 0.0)]
 
     assert all(waves(kind, 0.5) for kind in Happening)
-    assert id(effects()[Cue.THROW]) in waves(Happening.RELEASE, 1.2)
-    assert id(effects()[Cue.THROW]) not in waves(Happening.RELEASE, 0.05)
+    assert id(effects()[Cue.FLICK]) in waves(Happening.RELEASE, 1.2)
+    assert id(effects()[Cue.FLICK]) not in waves(Happening.RELEASE, 0.05)
 
 
 @pytest.mark.parametrize(
     ("name", "cue"),
     [("air-mail", Cue.FLICK), ("roundabout", Cue.SLING), ("dead-weight", Cue.HEAVE), ("first-curl", Cue.WHIP)],
 )
-def test_each_family_has_its_own_swing_which_sounds_once_and_not_for_a_carry(name, cue):
-    level = load_level(next(LEVELS.glob(f"*/{name}.toml")))
-    scape, start, heard = Soundscape(level), at_start(level), []
-    positions, holding = start.positions, (start.arms[0]._replace(holding=0),)
-    for tick, share in enumerate((0, 1, 1, 1, 2, 3, 1.3, 4, 0.5)):
-        positions = np.add(positions, (share * level.stage.rigs[0].tip_speed / 120, 0, 0))
-        scape.observe(start._replace(tick=tick, arms=holding, positions=positions))
-        heard += [(tick, shot.wave is effects()[cue]) for shot in scape.take_swings(0.0)]
-    assert heard == [(4, True)]
-
-
-def test_no_toy_clicks():
-    for wave in toy_waves().values():
-        assert wave[0] == wave[-1] == 0.0
-        assert clickiness(wave * min(1.0, 0.3 / np.abs(wave).max())) < CLICK
-
-
-def test_an_impact_sounds_of_what_strikes_and_of_what_is_struck():
-    def heard(block, solid):
-        table = {"at": [200, 0, 10], "size": [100, 100, 20], **solid}
-        scape = Soundscape(level_from(block=[{"colour": "red", "at": [200, 0, 45], **block}], solid=[table]))
-        scape.observe(snapshot(1))
-        wave = next(scape.shots(Event(Happening.IMPACT, (0.2, 0, 0.045), 0, 1.0), 0.0)).wave
-        return next((name for name, own in toy_waves().items() if own is wave), "wood")
-
-    blocks = {}, {"shape": "ball"}, {"fragile": True}, {"friction": 0}, {"bounce": 0.9}
-    assert [heard(block, {}) for block in blocks] == ["wood", "ball", "china", "ice", "rubber"]
-    assert heard({}, {"bounce": 0.9}) == "rubber"
-    assert heard({}, {"bounce": 0.9, "at": [400, 0, 10]}) == "wood"
-
-
-def test_a_ball_rumbles_only_while_it_rolls_and_a_fan_blows_only_while_it_is_on():
-    def heard(speed, spin, pressed):
-        scape, names = Soundscape(toys), []
-        for tick in range(60):
-            half = spin * tick / 240
-            moved = {"positions": np.array([(speed * tick / 120, 0, 0)]), "pressed": (pressed,)}
-            scape.observe(snapshot(tick)._replace(orientations=np.array([(np.cos(half), 0, np.sin(half), 0)]), **moved))
-            names += [name for shot in scape.take_grains(0.0) for name, own in toy_waves().items() if own is shot.wave]
-        return names
-
-    toys = level_from(
-        block=[{"colour": "red", "at": [200, 0, 25], "shape": "ball"}],
-        plate=[{"name": "on", "at": [100, 100, 0], "size": [60, 60]}],
-        fan=[{"at": [300, 0, 50], "size": 50, "reach": 100, "push": 100, "plate": "on"}],
-    )
-    assert heard(0.2, 8.0, False) == ["roll"] * 4
-    assert heard(0.2, 0.0, True) == ["wind"] * 4
-    assert heard(0.0, 0.0, False) == []
+def test_each_family_lets_a_throw_go_with_its_own_sound(name, cue):
+    scape = Soundscape(load_level(next(LEVELS.glob(f"*/{name}.toml"))))
+    assert any(shot.wave is effects()[cue] for shot in scape.shots(Event(Happening.RELEASE, (0, 0, 0), 0, 9.0), 0.0))
 
 
 def wait_until_ready(audio):

@@ -57,7 +57,7 @@ def test_a_throw_that_scores_is_praised_for_how_it_went_in(feats, events, earned
 
 def test_a_catch_is_a_grab_of_a_block_that_is_still_in_the_air(feats):
     grab = GRAB, 300, 100, 220
-    assert feats(NEAR, grab) == [Feat.CATCH]
+    assert feats(NEAR, grab) == feats((Happening.SPAWN, 300, 100, 700), grab, speed=0.0) == [Feat.CATCH]
     assert feats(NEAR, (IMPACT, 300, 50, 25), grab, apart=0.15) == []
     assert feats(NEAR, grab, apart=0.05) == []
     assert feats((RELEASE, 300, 0, 25), (GRAB, 300, 100, 25), speed=0.0) == []  # set down on a belt, and fetched

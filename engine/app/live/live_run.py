@@ -137,9 +137,11 @@ class LiveRun:
             self.viewport.observe(snapshot)
             for listener in self.after_tick:
                 listener(snapshot)
-        swayed = self.guides.unsteady
+        before = self.guides
         self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
-        if swayed and self.guides.aim and not self.guides.unsteady:
+        if self.guides.swinging and not before.swinging:
+            self.app.audio.play(Cue.THROW)
+        if before.unsteady and self.guides.aim and not self.guides.unsteady:
             self.app.audio.play(Cue.STEADY)
         self.app.audio.fault(self.guides.fault)
 

@@ -115,7 +115,7 @@ class Audio:
         shots = [OneShot(effects()[cue]) for cue in cues]
         if scape:
             shots += [shot for event in events for shot in scape.shots(event, self._yaw)]
-            shots += scape.take_swings(self._yaw) + scape.take_grains(self._yaw)
+            shots += scape.take_grains(self._yaw)
             self._run_servos(mixer, scape, volume)
         for shot in shots:
             limits = (_IMPACT_ROOM, _IMPACT_SHARE) if shot.is_impact else (ROOM, 1.0)

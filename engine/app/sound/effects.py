@@ -23,7 +23,7 @@ class Cue(Enum):
     MISS = auto()
     RELEASE = auto()
     THROW = auto()
-    FLICK = auto()  # these four are the swings of the families of arm
+    FLICK = auto()  # these four end the swings of the families of arm
     SLING = auto()
     HEAVE = auto()
     WHIP = auto()
@@ -66,7 +66,7 @@ def effects() -> dict[Cue, Wave]:
         Cue.FLICK: (0.2, layered([(0.0, glide(480.0, 1500.0, 0.09)), (0.02, 0.7 * _whoosh(1200.0, 2600.0, 0.1))])),
         Cue.SLING: (0.24, layered([(0.0, 0.5 * glide(170.0, 640.0, 0.24)), (0.0, _whoosh(500.0, 2200.0, 0.24))])),
         Cue.HEAVE: (0.32, layered([(0.0, glide(62.0, 150.0, 0.42)), (0.0, 0.9 * _whoosh(160.0, 700.0, 0.38))])),
-        Cue.WHIP: (0.3, layered([(0.0, 0.4 * _whoosh(700.0, 2600.0, 0.12)), (0.11, puff(2400.0, 0.035, 0.002))])),
+        Cue.WHIP: (0.3, layered([(0.0, 0.4 * _whoosh(1200.0, 2600.0, 0.05)), (0.03, puff(2400.0, 0.035, 0.002))])),
         Cue.STEADY: (0.07, tone(hertz("E6"), BELL, 0.12)),
         Cue.RETURN: (0.14, layered([(0.0, glide(260.0, 1050.0, 0.2)), (0.15, _run("G5", 0.0, 0.25))])),
         Cue.LIMIT: (0.2, layered([(0.0, glide(190.0, 95.0, 0.14)), (0.0, 0.4 * puff(450.0, 0.06))])),

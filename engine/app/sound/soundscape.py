@@ -25,7 +25,6 @@ _HARD_FALL = 5.0  # blocks: a fall from this height makes the loudest impact
 _THROWN = 0.3  # of that fall's speed
 _WIDTH = 0.75  # the farthest pan: no sound is in one ear alone
 _JAW = 25.0  # degrees that the gripper's motor turns from closed to open
-_SWING = 1.5  # of an arm's carrying speed: a held block that goes faster is being swung
 _HEAVY_REACH = 1.5  # metres
 _JUMP = 0.25  # seconds between snapshots, past which the arm was moved rather than moving
 
@@ -49,8 +48,7 @@ class Soundscape:
         self._hard = math.sqrt(2.0 * max(abs(stage.material.gravity), 1.0) * _HARD_FALL * stage.rigs[0].block_size)
         self._last: Snapshot | None = None
         self._events: list[Event] = []
-        self._swinging = [False] * len(stage.rigs)
-        self._swings: set[int] = set()  # the arms that have begun one since it was last asked
+        self._thrower = stage.rigs[0]  # the arm that last let go
         self._toys = ToySounds(stage)
         self._grains: list[Grain] = []
 
@@ -64,19 +62,8 @@ class Soundscape:
         for arm, (rig, before, after) in enumerate(zip(self._stage.rigs, last.arms, snapshot.arms, strict=True)):
             jaw = 0.0 if rig.suction else _JAW * (after.opening - before.opening)
             self.speeds[arm] = math.hypot(jaw, *((after.q - before.q) / rig.arm.units)) / elapsed
-            held = after.holding if after.holding == before.holding else -1
-            carried = math.dist(snapshot.positions[held], last.positions[held]) if held >= 0 else 0.0
-            self._note_swing(arm, carried / elapsed / rig.tip_speed)
-
-    def _note_swing(self, arm: int, speed: float) -> None:
-        """`speed` is the held block's, as a share of the arm's carrying speed."""
-        was, self._swinging[arm] = self._swinging[arm], speed > (1.0 if self._swinging[arm] else _SWING)
-        if self._swinging[arm] and not was:
-            self._swings.add(arm)
-
-    def take_swings(self, yaw: float) -> list[OneShot]:
-        arms, self._swings = self._swings, set()
-        return [OneShot(effects()[_swing_of(self._stage.rigs[arm])], pan=self.arm_pan(arm, yaw)) for arm in arms]
+            if before.holding >= 0 > after.holding:
+                self._thrower = rig
 
     def take_grains(self, yaw: float) -> list[OneShot]:
         """The next moment of wind, rolling and creaking."""
@@ -105,7 +92,7 @@ class Soundscape:
                 yield OneShot(effects()[Cue.SUCK], pan=pan)
             case "RELEASE" if force > _THROWN:
                 yield OneShot(effects()[Cue.RELEASE], pan=pan)
-                yield OneShot(effects()[Cue.THROW], 0.4 + 0.6 * force, pan)
+                yield OneShot(effects()[_throw_of(self._thrower)], 0.5 + 0.5 * force, pan)
             case "FAIL" if self._last and (block := self._last.block(self._stage, event.block)) and block.fragile:
                 yield OneShot(effects()[Cue.SHATTER], pan=pan)
                 yield OneShot(effects()[Cue.FAIL])
@@ -136,7 +123,7 @@ class Soundscape:
         return size + (4 if event.at[2] > 0.75 * side else 0) + event.block % 3 - 1
 
 
-def _swing_of(rig: "Rig") -> Cue:
-    if rig.arm.file.segment:
+def _throw_of(rig: "Rig") -> Cue:
+    if rig.soft:
         return Cue.WHIP
     return Cue.HEAVE if rig.arm.reach > _HEAVY_REACH else Cue.SLING if rig.suction else Cue.FLICK
