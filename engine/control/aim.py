@@ -12,7 +12,7 @@ from ..planning.spots import ground_under, surface_under
 from ..planning.swings import LOFTS, ON_TARGET, Swing, SwingPlanner
 from ..play.zone import Zone, zones_under
 from ..sim.clock import TICK, seconds, ticks
-from .sway import Sway
+from .sway import STIRRING, Sway
 from .throttle import Throttle
 
 _REPLAN_TICKS = 2  # once a frame
@@ -59,15 +59,13 @@ class Aim:
         self.controller, self.zones, self._throws, self._steady = controller, zones, len(earlier), steady
         self._swings, self._throttle = SwingPlanner(controller, travels=False), Throttle()
         self._lift = skills.hurry(controller, self._swings.rise)
-        self._began = controller.sim.tick
+        self._began, self._stirred = controller.sim.tick, 0.0
         self._search: Iterator[int] | None = None
         self._loft = 0.0  # that the keys have asked for; 0 leaves the choice to the planner
         first = earlier[-1] if earlier else scale(_first_heading(controller), _FIRST_RANGE * controller.block_size)
-        ways = [scale(first, share) for share in _SHORTER]
-        ways += [
-            scale(controller.outward(), share * _FIRST_RANGE * controller.block_size) for share in (*_SHORTER, 0.0)
-        ]
-        points = (add(self._swings.here, way) for way in ways)
+        outward = scale(controller.outward(), _FIRST_RANGE * controller.block_size)
+        ways = [scale(way, share) for way in (first, outward) for share in _SHORTER]
+        points = (add(self._swings.here, way) for way in (*ways, ZERO))
         self.true: Swing | None = next(filter(None, (finish(self._plan(point, 1.0)) for point in points)), None)
         self.point = self.true.aim if self.true else controller.at
         self.swing = self._swayed()  # what the guides show, and what letting go would throw
@@ -85,7 +83,8 @@ class Aim:
     @property
     def sway(self) -> Sway:
         controller, way = self.controller, flat(sub(self.point, self._swings.here))
-        return Sway(way, controller.block_size, controller.arm.speed_share, self._throws, bool(controller.rig.plane))
+        planar = bool(controller.rig.plane)
+        return Sway(way, controller.block_size, controller.arm.speed_share, self._throws, planar, self._stirred)
 
     @property
     def strikes(self) -> bool:
@@ -96,6 +95,7 @@ class Aim:
         controller = self.controller
         velocity = self._throttle.step(flat(direction))
         self.point = add_scaled(self.point, velocity, share * controller.rig.tip_speed * TICK)
+        self._stirred += STIRRING * share * length(velocity) * TICK * (self.held < self.sway.settling)
         if direction[2] and self.true:
             loft = (self._loft or self.true.form.loft) + direction[2] * share * _LOFT_RATE * TICK
             self._loft = clamp(loft, _FLATTEST, _HIGHEST)

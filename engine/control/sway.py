@@ -7,11 +7,12 @@ from ..maths.trig import sincos
 from ..maths.vector import UP, Vector, add_scaled, clamp, cross, flat, length, scale, unit
 
 PERIOD = 0.9  # seconds, there and back
+STIRRING = 0.75  # the share of the time spent steering that does not count, or a long aim would settle for nothing
 
 _SPREAD = 0.36  # of a throw's length, at first
-_SETTLING = 1.8  # seconds, for an ordinary block that is thrown the usual distance
+_SETTLING = 1.6  # seconds, for an ordinary block that is thrown the usual distance
 _USUAL = 6.0  # blocks
-_QUICKEST, _SLOWEST = 0.7, 1.4  # of that time
+_QUICKEST, _SLOWEST = 0.7, 1.3  # of that time
 _HEAVIEST = 1.5  # the most by which weight multiplies the sway
 # Where each throw's sway begins in turn, along the throw and across it, so that no aim can allow for a tap.
 _STARTS = ((-0.8, 0.6), (0.8, 0.6), (-0.8, -0.6), (0.8, -0.6))
@@ -25,10 +26,15 @@ class Sway(NamedTuple):
     speed_share: float  # of the servos, which a heavy block lowers
     throws: int  # that the arm has made before
     planar: bool  # the arm can throw long or short, but not to one side
+    stirred: float  # seconds by which steering has put the settling off
 
     @property
     def settling(self) -> float:
-        """The seconds that it takes to die away."""
+        """The seconds of holding by which it has died away."""
+        return self.stirred + self._duration
+
+    @property
+    def _duration(self) -> float:
         effort = sqrt(self._widest / (_SPREAD * _USUAL * self.block_size))
         return _SETTLING * clamp(effort, _QUICKEST, _SLOWEST)
 
@@ -37,8 +43,8 @@ class Sway(NamedTuple):
         return _SPREAD * length(flat(self.way)) * min(_HEAVIEST, 1.0 / sqrt(self.speed_share))
 
     def unsteady(self, seconds: float) -> float:
-        """From 1 to 0. It falls slowly at first, so that half the wait is much less than half the gain."""
-        share = min(1.0, seconds / self.settling)
+        """From 1 to 0. It falls slowly at first, so that a short wait gains little."""
+        share = (seconds - self.stirred) / self._duration if seconds < self.settling else 1.0
         return 1.0 - share * share * (3.0 - 2.0 * share)
 
     def spread(self, seconds: float) -> float:
