@@ -29,8 +29,8 @@ from .pursuit import Pursuit, move_gaps
 from .throwing import Throw, release_time, throw_made
 
 # Blocks: how near is near enough.
-OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.25
-_SAME_PLACE, _EXACTLY = 0.1, 0.07
+OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.2
+_SAME_PLACE, _EXACTLY = 0.1, 0.09
 _CAUGHT = 0.25  # too high a footprint
 # Radians, in joint mode:
 _JOINT_LOOK_AHEAD, _JOINT_SLACK = 0.15, 0.06
@@ -39,6 +39,7 @@ _JOINT_LOOK_AHEAD, _JOINT_SLACK = 0.15, 0.06
 _NEARBY_ERROR = 0.6  # for a place by the gripper, where the drop line helps
 _GUESS_ERROR = 4.0  # more, for a throw whose arc is all hidden
 
+_SECOND_LOOKS = 2  # at an aim whose arc ends on a bin's rim, or on top of a block in it
 _CUBE = 1.05  # the most that a block's edges may differ by, for it to look like a cube
 _HESITATION = 0.3  # of its style's pause, before the grip key
 _TIMING_ERROR = 2.0  # of its style's, when it has to judge something that moves
@@ -101,6 +102,9 @@ class ModelledPlayer(Operator):
         yield from self.follow(toss.route.path, OVER_A_BLOCK)
         yield from self.take_aim(toss.swing.aim)
         aim = self.command_source.arm_keys.aim
+        for _ in range(_SECOND_LOOKS if throws.zone.wall and not throws.zone.shuttle else 0):
+            if aim and aim.true and throws.drops_in(toss.swing) and not throws.drops_in(aim.true):
+                yield from self.take_aim(toss.swing.aim, _EXACTLY)
         if aim and aim.true and throws.accepts(aim.true, toss.due):
             yield from self.release(throws.zone.shuttle, toss.due)
         else:
@@ -118,7 +122,7 @@ class ModelledPlayer(Operator):
             self.throws += [throw_made(aim)] if aim.swing else []
         yield from self.watch()
 
-    def take_aim(self, point: Vector) -> Script:
+    def take_aim(self, point: Vector, slack: float = _ON_TARGET) -> Script:
         """Hold the throw key and bring the arc to a point. Where the arc is cut short, the rest is a guess."""
         arm_keys, size = self.command_source.arm_keys, self.controller.block_size
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
@@ -126,7 +130,7 @@ class ModelledPlayer(Operator):
 
         def gaps() -> list[Gap]:
             way = sub(mark, arm_keys.aim.point) if arm_keys.aim else ZERO
-            return move_gaps(self.controller, self.keys.yaw, way, self.controller.rig.tip_speed, _ON_TARGET * size)[:-1]
+            return move_gaps(self.controller, self.keys.yaw, way, self.controller.rig.tip_speed, slack * size)[:-1]
 
         yield from self.keys.close(gaps, Action.THROW)
         for _ in range(_ARC_LAG):

@@ -24,7 +24,7 @@ class Thrower(NamedTuple):
 
 
 BY_PROGRAM = Thrower((LOFTS, (0.55,), (0.4,), (0.9,), (0.15, 0.04)), True, 1.0, 0.95)
-BY_KEYS = Thrower((LOFTS,), False, 0.92, 1.15)  # a hand finds neither the stance nor the aim exactly
+BY_KEYS = Thrower((LOFTS,), False, 0.92, 0.8)  # a hand finds neither the stance nor the aim exactly
 
 # Stances. Heights are in blocks:
 _LIFTS = (1.3, 2.5, 0.8, 0.3)  # straight up from where the block is

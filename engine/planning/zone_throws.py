@@ -17,7 +17,7 @@ from ..sim.clock import seconds, ticks
 from ..sim.gripper import release_motion
 from .collision import PlanningModel
 from .controller import ArmController
-from .predictor import shuttled
+from .predictor import ANY_TIME, shuttled
 from .scripts import Search
 from .spots import surface_under
 from .swings import Swing, SwingPlanner
@@ -26,6 +26,7 @@ from .throws import Thrower, ThrowPlanner
 
 # In widths of the block:
 _ELBOW_ROOM = 1.5  # from the blocks that are there: more is no better
+_ON_THE_FLOOR = 0.9  # a block whose centre is lower than this has not landed on another
 _WELL_INSIDE = 0.15  # where it must come to rest, since the real throw will differ a little
 _CORRECTION, _BIN_CORRECTION = 4.0, 0.3  # the most that the aim moves for a miss. Off a wall, a miss says little
 _BEYOND = (0.0, 1.0, 2.5)  # a target's foot: aiming past it strikes it higher up
@@ -33,7 +34,7 @@ _BEYOND = (0.0, 1.0, 2.5)  # a target's foot: aiming past it strikes it higher u
 _OVER_THE_LINE = 1.02  # of the distance from which a toss counts
 _ROLL_SECONDS, _BALL_SECONDS = 1.2, 6.0  # that a block is watched for after it lands, and a ball
 _DISTURBED = 0.05  # blocks that a fragile one may be moved
-_CORRECTIONS = 3
+_CORRECTIONS, _MOST_GAPS = 3, 5
 _BLOCKS_AN_EFFORT = 8  # in a simulated tick
 
 
@@ -67,23 +68,49 @@ class ZoneThrow(ThrowPlanner):
         pose, block = self.zone.pose_at(seconds(due)), self.hold.block
         there, obstacles = list(self._inside(model.bodies, pose)), copied(model.bodies)
         obstacles["kind"][there] = ABSENT  # landing on them is no miss
-        aim, swings = (
-            self._gap(model, pose, there),
-            SwingPlanner(self.controller, lofts, stance, obstacles, self.thrower.travels),
-        )
+        aim, travels = self._gap(model, pose, there), self.thrower.travels
+        if self.zone.wall and not (travels or self.zone.shuttle or self._afresh):
+            return (yield from self._by_eye(model, stance, pose, there))
+        swings = SwingPlanner(self.controller, lofts, stance, obstacles, travels)
         for _ in range(_CORRECTIONS):
             self._trials += 1
             swing = yield from swings.plan(aim, most_strain=1.0 if self._afresh else self.thrower.strain)
             if not swing or not self.accepts(swing, due):
                 return None
             after = yield from self._outcome(model, swing)
-            rest, gained = pose_of_body(after[block]), len(list(self._inside(after, pose))) > len(there)
-            arrived = block in self._inside(after, pose, _WELL_INSIDE) and (gained or self.zone.passed_through)
-            if arrived and self._counts(rest, swing, due) and self._is_harmless(model.bodies, after):
+            if self._succeeds(model, swing, after, there, due):
                 return swing
             most = (_BIN_CORRECTION if self.zone.wall else _CORRECTION) * self.width
-            aim = sub(aim, capped(flat(sub(rest[1], pose[1])), most))
+            aim = sub(aim, capped(flat(sub(load(after["position"][block]), pose[1])), most))
         return None
+
+    def drops_in(self, swing: Swing) -> bool:
+        """Whether the arc is seen to end down inside a bin, and not on its rim or on top of what is there."""
+        zone, end = self.zone, swing.flight.points[-1]
+        depth = max(zone.wall, _ON_THE_FLOOR * self.width)
+        return not outside(zone, zone.pose, end) and end[2] - zone.pose[1][2] < depth
+
+    def _by_eye(self, model: PlanningModel, stance: Array, pose: Pose, there: list[int]) -> Search[Swing | None]:
+        """As a player aims into a bin: at the place with most room whose arc drops in."""
+        swings = SwingPlanner(self.controller, start=stance, travels=False)
+        for aim in self._gaps(model, pose, there)[: _MOST_GAPS if there else 1]:
+            self._trials += 1
+            swing = yield from swings.plan(surface_under(self.controller, aim), most_strain=self.thrower.strain)
+            if not swing:
+                break
+            if self.accepts(swing, ANY_TIME) and self.drops_in(swing):
+                after = yield from self._outcome(model, swing)
+                if self._succeeds(model, swing, after, there, ANY_TIME):
+                    return swing
+        return None
+
+    def _succeeds(self, model: PlanningModel, swing: Swing, after: Array, there: list[int], due: int) -> bool:
+        pose, block = self.zone.pose_at(seconds(due)), self.hold.block
+        gained = len(list(self._inside(after, pose))) > len(there)
+        arrived = block in self._inside(after, pose, _WELL_INSIDE) and (gained or self.zone.passed_through)
+        return (
+            arrived and self._counts(pose_of_body(after[block]), swing, due) and self._is_harmless(model.bodies, after)
+        )
 
     def _counts(self, rest: Pose, swing: Swing, due: int) -> bool:
         """The referee judges the present, so a moving zone's block is put where the zone is now."""
@@ -92,14 +119,17 @@ class ZoneThrow(ThrowPlanner):
         pose = rest[0], add(rest[1], shuttled(shuttle, due, now))
         return not self.goal or self.referee.would_count(self.goal, self.hold.block, pose, let_go)
 
-    def _gap(self, model: PlanningModel, pose: Pose, there: list[int]) -> Vector:
-        """The middle of the zone if it is empty, and else the place with most room."""
+    def _gaps(self, model: PlanningModel, pose: Pose, there: list[int]) -> list[Vector]:
+        """Places to aim at: first the middle of the zone if it is empty, and else the one with most room."""
         x, y = (max(0.0, half - self.thrower.from_wall * self.width) for half in self.zone.half)
         rows = (0.0,) if model.rig.plane else (0.0, 1.0, -1.0)
         aims = [apply(pose, (i * x, j * y, 0.0)) for i, j in product((0.0, 1.0, -1.0), rows)]
-        others = [load(model.bodies["position"][block]) for block in there]
-        aim = max(aims, key=lambda aim: min([_ELBOW_ROOM * self.width, *(length(flat(sub(aim, at))) for at in others)]))
-        return lerp(aim, aims[int(self.planner.rng.random() * len(aims))], 0.5) if self._afresh else aim
+        others, enough = [load(model.bodies["position"][block]) for block in there], _ELBOW_ROOM * self.width
+        return sorted(aims, key=lambda aim: -min([enough, *(length(flat(sub(aim, at))) for at in others)]))
+
+    def _gap(self, model: PlanningModel, pose: Pose, there: list[int]) -> Vector:
+        aims = self._gaps(model, pose, there)
+        return lerp(aims[0], aims[int(self.planner.rng.random() * len(aims))], 0.5) if self._afresh else aims[0]
 
     def _inside(self, bodies: Array, pose: Pose, inset: float = 0.0) -> Iterator[int]:
         x, y = (max(side / 2, side - inset * self.width) for side in self.zone.half)
