@@ -33,12 +33,12 @@ class Style(NamedTuple):
     glance: float  # seconds between decisions to press another key while moving
     timing: float  # seconds: the standard deviation of the moment at which a key is let go
     eye: float  # blocks: the standard deviation of where it takes a target to be
-    nerve: float  # it times a swaying throw once the deviation of its landing is this share of the room for error
+    nerve: float  # it times a swaying throw once the deviation of its landing is this many times the room for error
 
 
 CAREFUL = Style("careful", reaction=0.35, thought=0.7, glance=0.3, timing=0.07, eye=0.12, nerve=0.0)
-CLEAN = Style("clean", reaction=0.25, thought=0.1, glance=0.17, timing=0.04, eye=0.08, nerve=0.4)
-EXPERT = Style("expert", reaction=0.17, thought=0.0, glance=0.1, timing=0.02, eye=0.05, nerve=1.0)
+CLEAN = Style("clean", reaction=0.25, thought=0.1, glance=0.17, timing=0.04, eye=0.08, nerve=0.5)
+EXPERT = Style("expert", reaction=0.17, thought=0.0, glance=0.1, timing=0.02, eye=0.05, nerve=2.0)
 
 
 class Gap(NamedTuple):

@@ -1,19 +1,16 @@
 """Planning a swing: a real motion, inside the servos' speeds, whose release sends the held block to a point."""
 
-from collections.abc import Iterator
-from itertools import pairwise, product
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
 from math import ceil, inf
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arms.folds import NO_JOINT
-from ..arms.rig import Rig
 from ..maths.pose import Pose, apply, compose
 from ..maths.rotation import about_z, rotate, turned
-from ..maths.trig import wrap
-from ..maths.vector import UP, Array, Vector, add, add_scaled, clamp, cross, dot, flat, length, scale, sub, unit
+from ..maths.vector import UP, Array, Vector, add, add_scaled, clamp, cross, flat, length, scale, sub, unit
 from ..physics.bodies import copied
 from ..sim.clock import TICK, ticks
 from ..sim.gripper import release_motion
@@ -22,7 +19,7 @@ from .collision import CollisionModel
 from .controller import ArmController
 from .flight import Flight, launch, trace
 from .scripts import Search
-from .strokes import FOLLOW_THROUGH_TICKS, Curve, Extreme, curve, manner_of
+from .strokes import Form, Strokes
 
 LOFTS = (0.3, 0.15, 0.55, 0.04)  # the rise of the arc over its length, in order of preference
 
@@ -31,8 +28,8 @@ ON_TARGET = 0.6  # a flight that ends this near to its aim has met nothing else
 _FAR_ENOUGH = 4.8  # from the release to the aim: a toss into a bin three blocks wide, from any side
 _LIFT, _LOWEST_RELEASE = 0.4, 2.3  # above where the block is, and above the floor, to leave room for the run-up
 _RISE_STEP = 0.35  # between the poses of a lift, which keeps it upright
-_LEEWAY = 1.0  # how far from above the hand a throw on the spot may be let go
-_ROOM, _GRAZE = 0.05, -0.1  # that a stroke keeps from things, and a move that only slides past them
+_ON_THE_SPOT = (0.0, 0.0), (0.6, 0.0), (0.0, 1.0), (1.0, 0.0), (-1.0, 0.0)  # releases: towards the aim, and up
+_GRAZE = -0.1  # the margin of a move that only slides past things
 _FULL_POWER = 18.0  # a second: a slower throw has a smaller stroke
 
 # Other places from which a throw that travels may be let go, as reaches from the base:
@@ -42,26 +39,13 @@ _SIDE_ARM = ((0.42, 1.0), (0.6, 1.0), (0.8, 1.0), (0.6, -1.0))  # how far out, a
 
 _TILTS = (0.0, 0.7)  # radians outwards from straight down, of the gripper at the release
 _SIZES = (1.0, 0.7, 0.45, 0.2, 0.0)  # of a stroke, as there is less room for it. The last is a bare push
-_SHORTEST_RUN_UP, _FEWEST_TICKS = 0.5, 3  # blocks, and ticks
-_LEAST_BEND = 0.1  # radians: a swing leaves the elbow half as far as this from straight
-_TILT_WEIGHT = 0.3  # at the ends of a stroke: an arm that cannot do both keeps to the place
+_ROOMY_SIZES = _SIZES[:3]
+_SHORTEST_RUN_UP = 0.5  # blocks
 _VELOCITY_ERROR = 0.002  # the share by which a release may be off
 # Of the servos' speed: all that a release may use, and less while it is being refined, to leave room for the rest.
 _FASTEST, _FASTEST_UNTILTED, _FASTEST_LEVELLED = 0.995, 0.99, 0.96
-_LOOK_EVERY = 3  # ticks of a stroke
-_MOST_TRACES = 10  # of flights that meet something, before the first is accepted
+_MOST_TRACES = 10  # of flights that meet something, before the first is accepted. Twice as many if it travels
 _POSE_EFFORT, _RATE_EFFORT, _TRACE_EFFORT = 4, 2, 8
-
-
-class Form(NamedTuple):
-    """How the arm makes a swing, whatever its exact speed."""
-
-    release: Array
-    loft: float
-    end: Vector  # where the block's centre is sent
-    run_up: float  # m
-    wind_up: Array | None  # None for a bare push
-    finish: Array | None
 
 
 class Swing(NamedTuple):
@@ -114,14 +98,14 @@ class SwingPlanner:
         """
         assert controller.arm.hold
         self.controller, self.model, self.lofts, self.travels = controller, CollisionModel(controller), lofts, travels
-        self.seat, self.manner = controller.arm.hold.seated, manner_of(controller.rig)
+        self.seat = controller.arm.hold.seated
         self.obstacles = self.model.bodies if obstacles is None else obstacles
         self._most = TICK * controller.arm.speed_share * controller.rig.arm.speeds
         self._last: _Recipe | None = None
         start = controller.arm.q if start is None else start
         self.here, size = apply(self.model.grip(start), self.seat[1]), controller.block_size
         self._low = max(self.here[2] + _LIFT * size, _LOWEST_RELEASE * size)
-        self._limits = controller.rig.arm.limits if travels else _on_the_same_branch(controller.rig, start)
+        self.strokes = Strokes(self.model, _FASTEST * self._most, None if travels else start)
         self.rise = [] if travels else list(self._rise(start))
         self.start = self.rise[-1] if self.rise else start
 
@@ -133,49 +117,52 @@ class SwingPlanner:
         if not self.controller.sim.stage.throw_share:
             return None
         end = add_scaled(aim, UP, float(self.model.boxes["half"][-1].min()))
-        places, poses = self._places(aim), dict[tuple[int, float | None], Array | None]()
-        fallback, traces, too_far = None, 0, []
+        poses, cramped = dict[tuple[int, float | None], Array | None](), dict[int, tuple[_LastTick, Flight]]()
+        places, blocked, too_far = self._places(aim), list[tuple[_LastTick, Flight]](), list[_LastTick]()
         for recipe in self._recipes(places, aim):
             key = recipe.place, recipe.tilt
             if key not in poses:
                 poses[key] = self._release_pose(places[recipe.place], recipe.tilt)
                 yield _POSE_EFFORT
-            if (release := poses[key]) is None:
+            if (release := poses[key]) is None or recipe.place in cramped:
                 continue
-            strain = (last_tick := self._last_tick(release, end, recipe.loft)).strain
+            last_tick = self._last_tick(release, end, recipe.loft)
             yield _RATE_EFFORT
-            if strain > min(1.0, most_strain):
-                too_far += [(strain, last_tick)] if strain <= most_strain else []
+            if last_tick.strain > min(1.0, most_strain):
+                too_far += [last_tick] * (last_tick.strain <= most_strain)
                 continue
             flight = self._flight(last_tick)
-            clear = length(sub(flight.points[-1], end)) < within * self.model.block_size
-            if (clear or not fallback) and (swing := self._swing(aim, last_tick, flight, clear)):
-                fallback = swing
-                if clear:
-                    self._last = recipe
-                    break
-            traces += bool(fallback)
-            if traces == _MOST_TRACES:
+            if length(sub(flight.points[-1], end)) >= within * self.model.block_size:
+                blocked.append((last_tick, flight))
+            elif swing := self._swing(aim, last_tick, flight, True, _SIZES if self.travels else _ROOMY_SIZES):
+                self._last = recipe
+                return swing
+            elif not self.travels:  # a step aside may make room for a proper swing
+                cramped[recipe.place] = last_tick, flight
+            if len(blocked) == _MOST_TRACES * (1 + self.travels):
                 break
             yield _TRACE_EFFORT + self.model.effort()
-        for _, last_tick in sorted(too_far, key=itemgetter(0))[:_MOST_TRACES]:
-            fallback = fallback or self._swing(aim, last_tick, self._flight(last_tick), False)
-        return fallback
+        short = ((each, self._flight(each)) for each in sorted(too_far, key=attrgetter("strain"))[:_MOST_TRACES])
+        for index, (last_tick, flight) in enumerate(chain(cramped.values(), blocked, short)):
+            if swing := self._swing(aim, last_tick, flight, index < len(cramped), _SIZES):
+                return swing
+            yield self.model.effort()
+        return None
 
     def strayed(self, swing: Swing, offset: Vector) -> Swing | None:
         """The same swing, sent to one side of its aim or as near as it has the speed to. None if it would not fit."""
         form = swing.form
         last_tick = self._last_tick(form.release, add(form.end, offset), form.loft)
-        path = self._stroke(form, last_tick.before, form.wind_up).poses
-        if not self._fits(path):
+        path = self.strokes.stroke(form, last_tick.before, form.wind_up).poses
+        if not self.strokes.fits(path):
             return None
-        after = self._follow_through(form, last_tick.before)
+        after = self.strokes.follow_through(form, last_tick.before)
         return swing._replace(path=path, follow_through=after, flight=self._flight(last_tick))
 
     def begun_at(self, swing: Swing, q: Array) -> Swing | None:
         """The same release, from a wind-up that has only got as far as `q`. None if that is not far enough."""
-        path, arrived = self._stroke(swing.form, swing.path[-2], q)
-        return swing._replace(path=path) if arrived and self._fits(path[1:]) else None
+        path, arrived = self.strokes.stroke(swing.form, swing.path[-2], q)
+        return swing._replace(path=path) if arrived and self.strokes.fits(path[1:]) else None
 
     def can_get_to(self, q: Array, start: Array) -> bool:
         return self.model.join(start, q, _GRAZE if self.travels else 0.0) is not None
@@ -185,8 +172,8 @@ class SwingPlanner:
         count = ceil((self._low - z) / (_RISE_STEP * self.model.block_size))
         for step in range(1, count + 1):
             goal = axes, (x, y, z + (self._low - z) * step / count)
-            q = slide(arm, q, goal, _TILT_WEIGHT * self.controller.rig.can_tilt, offset=self.seat[1])
-            upright = self._allows(q) and arrives(arm, q, goal, 0.0, self.seat[1], -_GRAZE)
+            q = slide(arm, q, goal, float(self.controller.rig.can_tilt), offset=self.seat[1])
+            upright = self.strokes.allows(q) and arrives(arm, q, goal, 0.0, self.seat[1], -_GRAZE)
             if not (upright and self.model.is_free(q, _GRAZE)):
                 return
             yield q
@@ -196,13 +183,8 @@ class SwingPlanner:
         controller, (x, y, _), size, low = self.controller, self.here, self.controller.block_size, self._low
         origin, reach, back = controller.rig.base[1], controller.rig.arm.reach, unit(flat(sub(self.here, aim)))
         if not self.travels:
-            beside = [add_scaled((x, y, low), back, way * _LEEWAY * size) for way in (1.0, -1.0)]
-            return [
-                (x, y, low),
-                (x, y, low + _LEEWAY * size),
-                *beside,
-                apply(self.model.grip(self.start), self.seat[1]),
-            ]
+            near = [add_scaled((x, y, low + up * size), back, -ahead * size) for ahead, up in _ON_THE_SPOT]
+            return [*near, apply(self.model.grip(self.start), self.seat[1])]
         high = max(low + size, _HIGH * reach)
 
         def out(radius: float, height: float, side: float = 0.0) -> Vector:
@@ -236,7 +218,11 @@ class SwingPlanner:
         firm = float(controller.rig.can_tilt and tilt is not None)
         goal = turned(controller.rig.hanging, scale(cross(controller.outward(place), UP), tilt or 0.0)), place
         q = slide(arm, swing_round(arm, self.start, place), goal, firm, offset=self.seat[1])
-        return q if self._allows(q) and arrives(arm, q, goal, firm, self.seat[1]) and self.model.is_free(q) else None
+        return (
+            q
+            if self.strokes.allows(q) and arrives(arm, q, goal, firm, self.seat[1]) and self.model.is_free(q)
+            else None
+        )
 
     def _last_tick(self, release: Array, end: Vector, loft: float) -> _LastTick:
         """As little tilted as the servos' speeds allow, and slowed to those speeds if it has to be."""
@@ -267,64 +253,18 @@ class SwingPlanner:
         material = self.controller.sim.stage.material
         return trace(material, self.obstacles, box, start, self._motion(last_tick), last_tick.due)
 
-    def _swing(self, aim: Vector, last_tick: _LastTick, flight: Flight, clear: bool) -> Swing | None:
+    def _swing(
+        self, aim: Vector, last_tick: _LastTick, flight: Flight, clear: bool, sizes: Sequence[float]
+    ) -> Swing | None:
         """With the largest stroke that there is room for."""
         before, release, end, loft, _, strain = last_tick
-        velocity, block, manner = self._motion(last_tick)[0], self.model.block_size, self.manner
+        velocity, block, manner = self._motion(last_tick)[0], self.model.block_size, self.strokes.manner
         power = min(1.0, length(velocity) / (_FULL_POWER * block))
-        for size in (power * size for size in _SIZES):
-            wind_up = self._extreme(release, velocity, manner.wind_up, size)
+        for size in (power * size for size in sizes):
+            wind_up = self.strokes.extreme(release, velocity, manner.wind_up, size)
             form = Form(release, loft, end, max(_SHORTEST_RUN_UP, size * manner.run_up) * block, wind_up, None)
-            path = self._stroke(form, before, wind_up).poses
-            if self._fits(path) and self.can_get_to(path[0], self.start):
-                form = form._replace(finish=self._extreme(release, velocity, manner.finish, size))
-                return Swing(aim, path, self._follow_through(form, before), flight, clear, form, strain)
+            path = self.strokes.stroke(form, before, wind_up).poses
+            if self.strokes.fits(path) and self.can_get_to(path[0], self.start):
+                form = form._replace(finish=self.strokes.extreme(release, velocity, manner.finish, size))
+                return Swing(aim, path, self.strokes.follow_through(form, before), flight, clear, form, strain)
         return None
-
-    def _extreme(self, release: Array, velocity: Vector, extreme: Extreme, size: float) -> Array | None:
-        if not size:
-            return None
-        controller, (axes, at), ahead = self.controller, self.model.grip(release), unit(flat(velocity))
-        right = cross(ahead, UP)
-        aside = scale(right, extreme.aside * (1.0 if dot(right, controller.outward(at)) > -0.5 else -1.0))
-        way = add_scaled(add_scaled(aside, ahead, extreme.ahead), UP, extreme.up)
-        goal = turned(axes, scale(right, size * extreme.tilt)), add_scaled(at, way, size * controller.block_size)
-        return slide(controller.arm, release, goal, _TILT_WEIGHT * controller.rig.can_tilt)
-
-    def _run_up_ticks(self, form: Form, before: Array) -> int:
-        stride = length(sub(self.model.grip(form.release)[1], self.model.grip(before)[1]))
-        return int(clamp(ceil(2.0 * form.run_up / max(stride, 1e-9)), _FEWEST_TICKS, self.manner.ticks))
-
-    def _stroke(self, form: Form, before: Array, start: Array | None) -> Curve:
-        run_up, manner, most = self._run_up_ticks(form, before), self.manner, _FASTEST * self._most
-        poses, arrived = curve(form.release, before - form.release, start, manner.ticks, run_up, manner.lag, most)
-        return Curve(poses[::-1], arrived)
-
-    def _follow_through(self, form: Form, before: Array) -> Array:
-        """As much of it as there is room for."""
-        slowing = min(FOLLOW_THROUGH_TICKS, self._run_up_ticks(form, before) // 2 + 1)
-        rate, most = form.release - before, _FASTEST * self._most
-        poses = curve(form.release, rate, form.finish, FOLLOW_THROUGH_TICKS, slowing, 0.0, most).poses[1:]
-        poses = np.clip(poses, *self._limits.T)
-        for fitted, tried in pairwise(range(0, len(poses), _LOOK_EVERY)):
-            if not self.model.is_free(poses[tried], _ROOM):
-                return poses[: fitted + 1]
-        return poses
-
-    def _fits(self, path: Array) -> bool:
-        """Whether a stroke keeps within the joints' limits and clear of things, up to its release."""
-        looks = path[0], *path[-3:0:-_LOOK_EVERY]
-        return self._allows(path) and all(self.model.is_free(q, _ROOM) for q in looks)
-
-    def _allows(self, poses: Array) -> bool:
-        return bool(((self._limits[:, 0] <= poses) & (poses <= self._limits[:, 1])).all())
-
-
-def _on_the_same_branch(rig: Rig, q: Array) -> Array:
-    """The joints' limits, with the elbow kept to its side of straight: tip mode could not bring it back."""
-    limits, (elbow, straight) = rig.arm.limits.copy(), rig.elbow
-    if elbow != NO_JOINT:
-        bend = wrap(q[elbow] - straight)
-        stop = q[elbow] - bend + clamp(bend, -_LEAST_BEND, _LEAST_BEND) / 2.0
-        limits[elbow, int(bend < 0.0)] = clamp(stop, *limits[elbow])
-    return limits
