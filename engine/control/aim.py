@@ -18,7 +18,7 @@ from .throttle import Throttle
 _REPLAN_TICKS = 2  # once a frame
 _EFFORT_A_TICK = EFFORT_A_MILLISECOND // 2
 _SLOPE, _SLOPE_BASE = 0.1, 0.01  # a surface that rises by more than this share, over so many blocks, is not level
-_FIRST_RANGE = 4.6  # blocks beyond the hand
+_FIRST_RANGE = 5.2  # blocks beyond the hand
 _SHORTER = (1.0, 0.65, 0.3)  # shares of the first aim's distance, until one is in range
 _STRIKING_LOFTS = (0.15, 0.04, 0.3)  # flat, to hit a block hard
 STRUCK = 1.6  # blocks from the middle of a pile: a flight that ends this near has hit it

@@ -131,6 +131,7 @@ class CommandSource:
         drop = controller.at, add_scaled(controller.at, DOWN, min(distance, controller.at[2]))
         rest = footprint(controller) if controller.arm.hold else None
         target = incoming if (incoming := incoming_block(controller)) != NO_BLOCK else target_block(controller)
+        target = NO_BLOCK if target == controller.arm.thrown else target
         return Guides(self.active, drop, target, rest, fault=controller.fault)
 
     def _aiming_guides(self, aim: Aim, swing: Swing) -> Guides:

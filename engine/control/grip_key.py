@@ -34,7 +34,8 @@ def incoming_block(controller: ArmController) -> int:
     for index in () if controller.arm.hold else np.flatnonzero(np.abs(blocks["velocity"][:, 2]) > 0.0).tolist():
         block = blocks[index]
         start, velocity = load(block["position"]), load(block["velocity"])
-        if is_flying(block, size) and is_grabbable(block) and dot(velocity, sub(controller.at, start)) > 0.0:
+        coming = index != controller.arm.thrown and dot(velocity, sub(controller.at, start)) > 0.0
+        if coming and is_flying(block, size) and is_grabbable(block):
             ahead = (position_after(material, start, velocity, seconds(t)) for t in range(0, CATCH_TICKS, _LOOK_EVERY))
             if min(length(sub(at, controller.at)) for at in ahead) < CATCH_REACH * size + min(load(block["half"])):
                 return int(index)

@@ -39,6 +39,7 @@ _SIDE_ARM = ((0.42, 1.0), (0.6, 1.0), (0.8, 1.0), (0.6, -1.0))  # how far out, a
 
 _TILTS = (0.0, 0.7)  # radians outwards from straight down, of the gripper at the release
 _SIZES = (1.0, 0.7, 0.45, 0.2, 0.0)  # of a stroke, as there is less room for it. The last is a bare push
+_SHORTER_RUN_UPS = (1.0, 0.5, 0.1)  # shares, for a swing that has strayed towards something
 _ROOMY_SIZES = _SIZES[:3]
 _SHORTEST_RUN_UP = 0.5  # blocks
 _VELOCITY_ERROR = 0.002  # the share by which a release may be off
@@ -151,13 +152,13 @@ class SwingPlanner:
 
     def strayed(self, swing: Swing, offset: Vector) -> Swing | None:
         """The same swing, sent to one side of its aim or as near as it has the speed to. None if it would not fit."""
-        form = swing.form
-        last_tick = self._last_tick(form.release, add(form.end, offset), form.loft)
-        path = self.strokes.stroke(form, last_tick.before, form.wind_up).poses
-        if not self.strokes.fits(path):
-            return None
-        after = self.strokes.follow_through(form, last_tick.before)
-        return swing._replace(path=path, follow_through=after, flight=self._flight(last_tick))
+        last_tick = self._last_tick(swing.form.release, add(swing.form.end, offset), swing.form.loft)
+        for form in (swing.form._replace(run_up=share * swing.form.run_up) for share in _SHORTER_RUN_UPS):
+            path = self.strokes.stroke(form, last_tick.before, form.wind_up).poses
+            if self.strokes.fits(path):
+                after = self.strokes.follow_through(form, last_tick.before)
+                return swing._replace(path=path, follow_through=after, flight=self._flight(last_tick), form=form)
+        return None
 
     def begun_at(self, swing: Swing, q: Array) -> Swing | None:
         """The same release, from a wind-up that has only got as far as `q`. None if that is not far enough."""

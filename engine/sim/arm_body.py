@@ -75,6 +75,12 @@ class ArmBody:
         return self._grip_before
 
     @property
+    def thrown(self) -> int:
+        """The block that it has just thrown, while that is passing clear of it."""
+        state = self._record
+        return int(state["thrown"]) if state["thrown_ticks"] else NO_BLOCK
+
+    @property
     def between(self) -> int:
         """The block between the open fingers, which they do not push."""
         return int(self._record["between"])

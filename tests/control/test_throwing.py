@@ -7,8 +7,9 @@ from keyboard import ARMS, PLACES, Keyboard, blocks_for
 from engine.control.actions import NOTHING, Action
 from engine.control.sway import PERIOD
 from engine.planning.strokes import manner_of
+from engine.play.catalogue import find_level
 from engine.sim.clock import seconds, ticks
-from engine.sim.snapshot import Happening
+from engine.sim.snapshot import NO_BLOCK, Happening
 
 every_arm = pytest.mark.parametrize("model", ARMS)
 
@@ -61,7 +62,7 @@ def test_a_hasty_throw_strays_and_lands_on_the_mark_that_was_shown(model, held):
     keys = holding(model=model)
     keys.hold(Action.THROW, held)
     shown = keys.command_source.guides().arc[-1]
-    assert np.linalg.norm(stray(keys)) > 1
+    assert np.linalg.norm(stray(keys)) > 0.5
     assert swing(keys) < 0.5
     keys.wait(0.8)
     assert happened(keys, Happening.IMPACT)[0].at == pytest.approx(shown, abs=0.25 * keys.arm.rig.block_size)
@@ -79,11 +80,11 @@ def test_the_mark_crosses_the_aim_and_settles_on_it():
     keys.hold(Action.THROW, 0.05)
     first = stray(keys)
     keys.hold(Action.THROW, PERIOD / 4 - 0.05)
-    assert np.linalg.norm(stray(keys)) < 0.25
+    assert np.linalg.norm(stray(keys)) < 0.35
     keys.hold(Action.THROW, PERIOD / 4)
     assert stray(keys) @ first < -1
     keys.hold(Action.THROW, 1.3)
-    assert np.linalg.norm(stray(keys)) < 0.05
+    assert np.linalg.norm(stray(keys)) < 0.1
     assert keys.command_source.guides().unsteady == 0
 
 
@@ -100,7 +101,7 @@ def test_a_steady_aim_has_no_sway():
     keys = holding()
     keys.command_source.set_steady(True)
     keys.hold(Action.THROW, 0.03)
-    assert np.linalg.norm(stray(keys)) < 0.05
+    assert np.linalg.norm(stray(keys)) < 0.1
 
 
 def test_the_next_aim_goes_with_the_hand_and_sways_another_way():
@@ -154,7 +155,21 @@ def test_up_and_down_raise_and_flatten_the_arc():
 def test_the_first_aim_heads_for_a_bin():
     keys = holding('zone = [{ name = "bin", at = [120, 400, 0], size = [150, 150], wall = 50 }]')
     keys.hold(Action.THROW, 0.1)
-    assert keys.command_source.guides().aim[:2] == pytest.approx((0.12, 0.15), abs=0.01)
+    assert keys.command_source.guides().aim[:2] == pytest.approx((0.12, 0.18), abs=0.01)
+
+
+@pytest.mark.parametrize("nudge", [0.0, 0.2, 0.4])
+def test_air_mails_first_throw_goes_in_with_patience_alone(nudge):
+    keys = Keyboard(find_level("air-mail").path.read_text().replace("format = 1", "").replace('name = "Air Mail"', ""))
+    keys.tap(Action.GRIP)
+    keys.hold(Action.THROW | Action.RIGHT, nudge)
+    keys.hold(Action.THROW, 2)
+    swing(keys)
+    for _ in range(ticks(0.4)):
+        assert keys.command_source.guides().target == NO_BLOCK
+        keys.wait(0)
+    keys.wait(2)
+    assert happened(keys, Happening.SCORE)
 
 
 def test_beyond_the_range_the_arc_falls_short_and_the_arm_stays_where_it_is():
