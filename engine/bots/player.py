@@ -26,7 +26,7 @@ from ..sim.stage import Shuttle
 from .key_presser import Gap, KeyPresser, Style
 from .operator import Operator
 from .pursuit import Pursuit, move_gaps
-from .throwing import Throw, release_time, throw_made
+from .throwing import Throw, release_time, throw_made, will_do
 
 # Blocks: how near is near enough.
 OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.2
@@ -100,8 +100,10 @@ class ModelledPlayer(Operator):
 
     def throw(self, toss: Toss, throws: ZoneThrow) -> Script:
         yield from self.follow(toss.route.path, OVER_A_BLOCK)
-        yield from self.take_aim(toss.swing.aim)
+        yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
         aim = self.command_source.arm_keys.aim
+        if not (aim and self.style.nerve >= 1.0 and will_do(aim, throws)):
+            yield from self.steer_aim(toss.swing.aim)
         for _ in range(_SECOND_LOOKS if throws.zone.wall and not throws.zone.shuttle else 0):
             if aim and aim.true and throws.drops_in(toss.swing) and not throws.drops_in(aim.true):
                 yield from self.take_aim(toss.swing.aim, _EXACTLY)
@@ -123,9 +125,12 @@ class ModelledPlayer(Operator):
         yield from self.watch()
 
     def take_aim(self, point: Vector, slack: float = _ON_TARGET) -> Script:
-        """Hold the throw key and bring the arc to a point. Where the arc is cut short, the rest is a guess."""
-        arm_keys, size = self.command_source.arm_keys, self.controller.block_size
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
+        yield from self.steer_aim(point, slack)
+
+    def steer_aim(self, point: Vector, slack: float = _ON_TARGET) -> Script:
+        """With the throw key held. Where the arc is cut short, the rest is a guess."""
+        arm_keys, size = self.command_source.arm_keys, self.controller.block_size
         mark = self._seen(point, 1.0 + _GUESS_ERROR * (1.0 - self.command_source.arc))
 
         def gaps() -> list[Gap]:

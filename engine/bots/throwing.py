@@ -1,17 +1,19 @@
 """The modelled player's throws: when it lets a swaying aim go, and which of them missed."""
 
-from math import ceil, tau
+from math import tau
 from typing import NamedTuple
 
 from ..control.aim import STRUCK, Aim
 from ..control.sway import PERIOD
 from ..maths.vector import flat, length, sub
-from ..play.zone import Zone, zones_under
+from ..planning.zone_throws import ZoneThrow
+from ..play.zone import Zone, beyond_edge, zones_under
 from ..sim.clock import seconds
 from ..sim.simulation import Simulation
 
 # Blocks by which a throw can be off, and still do:
 _ON_A_SPOT, _AT_A_BLOCK = 0.12, 0.6
+_INSIDE = 0.65  # blocks from the walls of a bin
 _NOTICE = 0.05  # seconds: a crossing that is nearer than this is let pass
 
 
@@ -23,10 +25,18 @@ def release_time(aim: Aim, deviation: float, nerve: float) -> float:
     sway, size = aim.sway, aim.controller.block_size
     bins = [min(zone.half) - size / 2.0 for zone in _aimed_at(aim) if zone.wall]
     room = _AT_A_BLOCK * size if aim.strikes else max(bins, default=_ON_A_SPOT * size)
-    time = PERIOD * (ceil(2.0 * (aim.held + _NOTICE) / PERIOD - 0.5) + 0.5) / 2.0
+    time = sway.next_crossing(aim.held + _NOTICE)
     while time < sway.settling and sway.spread(time) * tau / PERIOD * deviation > nerve * room:
         time += PERIOD / 2.0
     return min(time, sway.settling)
+
+
+def will_do(aim: Aim, throws: ZoneThrow) -> bool:
+    """Whether an aim is already far enough inside a bin for one who is in a hurry."""
+    zone, swing, margin = throws.zone, aim.true, _INSIDE * aim.controller.block_size
+    if not (swing and zone.wall) or zone.shuttle or not (throws.accepts(swing, 0) and throws.drops_in(swing)):
+        return False
+    return not beyond_edge((zone.half[0] - margin, zone.half[1] - margin), zone.pose, aim.point)
 
 
 class Throw(NamedTuple):

@@ -1,6 +1,6 @@
 """What haste costs: a throw by keys strays from its aim by a sway, which settles while the throw key is held."""
 
-from math import sqrt, tau
+from math import ceil, sqrt, tau
 from typing import NamedTuple
 
 from ..maths.trig import sincos
@@ -14,12 +14,12 @@ _SETTLING = 1.6  # seconds, for an ordinary block that is thrown the usual dista
 _USUAL = 6.0  # blocks
 _QUICKEST, _SLOWEST = 0.7, 1.3  # of that time
 _HEAVIEST = 1.5  # the most by which weight multiplies the sway
-# Where each throw's sway begins in turn, along the throw and across it, so that no aim can allow for a tap.
-_STARTS = ((-0.8, 0.6), (0.8, 0.6), (-0.8, -0.6), (0.8, -0.6))
+_DRAWN_BACK = 0.15  # seconds for which the mark stays short at first: longer than a tap
+_ASKEW = 0.5  # of the way along: it also begins to the left and the right by turns, so that no aim can allow for a tap
 
 
 class Sway(NamedTuple):
-    """A pendulum through the aim, let go from one end as the key goes down. There is no chance in it."""
+    """A pendulum through the aim, which begins short of it as the key goes down. There is no chance in it."""
 
     way: Vector  # from the hand to the aim
     block_size: float
@@ -51,6 +51,11 @@ class Sway(NamedTuple):
         return self._widest * self.unsteady(seconds)
 
     def offset(self, seconds: float) -> Vector:
-        ahead, (along, across) = unit(flat(self.way)), _STARTS[self.throws % len(_STARTS)]
-        line = unit(add_scaled(scale(ahead, along), cross(UP, ahead), 0.0 if self.planar else across))
-        return scale(line, self.spread(seconds) * sincos(tau * seconds / PERIOD)[1])
+        ahead, across = unit(flat(self.way)), 0.0 if self.planar else _ASKEW * (1 - 2 * (self.throws % 2))
+        line = unit(add_scaled(scale(ahead, -1.0), cross(UP, ahead), across))
+        return scale(line, self.spread(seconds) * sincos(tau * max(0.0, seconds - _DRAWN_BACK) / PERIOD)[1])
+
+    def next_crossing(self, seconds: float) -> float:
+        """When the mark next passes through the aim."""
+        first = _DRAWN_BACK + PERIOD / 4.0
+        return first + max(0, ceil((seconds - first) * 2.0 / PERIOD)) * PERIOD / 2.0

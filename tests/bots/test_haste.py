@@ -47,7 +47,7 @@ class Lazy(ModelledPlayer):
     throw = put
 
 
-@pytest.mark.parametrize("seconds", [0.06, 2.0], ids=["tap", "long hold"])
+@pytest.mark.parametrize("seconds", [0.05, 0.15, 2.0], ids=["tap", "slow tap", "long hold"])
 def test_grabbing_and_throwing_without_aim_or_timing_earns_no_gold(seconds):
     golds = []
     for entry in shipped_levels():

@@ -57,7 +57,7 @@ def test_a_patient_throw_is_a_real_swing_from_where_the_hand_is_to_the_aim(model
 
 
 @every_arm
-@pytest.mark.parametrize("held", [0.03, 0.4])
+@pytest.mark.parametrize("held", [0.03, 0.58])
 def test_a_hasty_throw_strays_and_lands_on_the_mark_that_was_shown(model, held):
     keys = holding(model=model)
     keys.hold(Action.THROW, held)
@@ -79,7 +79,7 @@ def test_the_mark_crosses_the_aim_and_settles_on_it():
     keys = holding()
     keys.hold(Action.THROW, 0.05)
     first = stray(keys)
-    keys.hold(Action.THROW, PERIOD / 4 - 0.05)
+    keys.hold(Action.THROW, keys.command_source.arm_keys.aim.sway.next_crossing(0) - 0.05)
     assert np.linalg.norm(stray(keys)) < 0.35
     keys.hold(Action.THROW, PERIOD / 4)
     assert stray(keys) @ first < -1
@@ -107,12 +107,12 @@ def test_a_steady_aim_has_no_sway():
 def test_the_next_aim_goes_with_the_hand_and_sways_another_way():
     keys = holding(blocks=blocks_for("learm", 2))
     keys.hold(Action.THROW, 0.03)
-    assert stray(keys) @ np.subtract(keys.command_source.guides().aim, keys.arm.grip[1])[:2] < 0
+    assert np.cross([*stray(keys), 0], keys.command_source.controller.outward())[2] < 0
     keys.throw_at(400, -80)
     keys.fetch(1)
     keys.hold(Action.THROW, 0.03)
     assert keys.command_source.guides().aim[:2] == pytest.approx((0.4, 0.08), abs=0.01)
-    assert stray(keys)[0] > 1
+    assert stray(keys)[1] < -0.5
 
 
 def test_a_thrown_block_leaves_with_the_levels_share_of_the_grips_velocity():
