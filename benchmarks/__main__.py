@@ -7,7 +7,8 @@ import sys
 from importlib.metadata import distributions
 
 NAMES = "blocks", "scene", "kinematics", "game", "menus", "memory", "replays", "lab", "planning", "autopilot", "throws"
-PACKAGES = "numba", "numpy", "pygame-ce", "mujoco", "pin", "roboticstoolbox-python", "virtualmodelcontrol"
+PEERS = "mujoco", "pin", "rapier3d", "robox3d", "roboticstoolbox-python", "virtualmodelcontrol"
+PACKAGES = "numba", "numpy", "pygame-ce", *PEERS
 
 
 def main() -> None:

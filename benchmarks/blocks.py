@@ -1,83 +1,41 @@
-"""Block physics beside tuned MuJoCo, and how its cost grows. Run with `python -m benchmarks.blocks`."""
+"""Block physics beside tuned Box3D, Rapier and MuJoCo, and how its cost grows: `python -m benchmarks.blocks`."""
 
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from time import process_time
 from typing import Any
 
 import numpy as np
 
 from engine.maths.vector import Array
 from engine.physics.bodies import DRIVEN, FIXED, LOOSE
-from engine.physics.world import Material, World
+from engine.physics.world import Material
 
-from .block_scenes import TICK, boxes, deepest_overlap, join, pile, pyramid, tower, volley
-from .timing import print_table, side_by_side, speed_up
+from .block_engines import MATERIAL, Box3D, Engine, MuJoCo, Ours, Rapier
+from .block_scenes import (
+    TICK,
+    balls,
+    boxes,
+    deepest_overlap,
+    hinged,
+    join,
+    on_a_slope,
+    pile,
+    pyramid,
+    seesaw,
+    tower,
+    volley,
+)
+from .timing import Timing, print_table, side_by_side, speed_up
 
-MATERIAL = Material(gravity=9.81, bounce=0.0, friction=0.6, drag=0.0, sleep=False)
-TIMED_SECONDS = 5
-STACKS: dict[str, Callable[[], Array]] = {
-    "Tower of 10": partial(tower, 10),
-    "Tower of 20": partial(tower, 20),
-    "Pyramid of 55": pyramid,
-}
-SCENES: dict[str, Callable[[], Array]] = {**STACKS, "Pile of 200": pile}
-
-
-class Ours:
-    def __init__(self, bodies: Array, material: Material = MATERIAL) -> None:
-        self.start, self.material = bodies, material
-        self.reset()
-
-    def reset(self) -> None:
-        self.world = World(self.start.copy(), self.material, TICK)
-
-    def run(self, ticks: int) -> None:
-        for _ in range(ticks):
-            self.world.step()
-
-    def bodies(self) -> Array:
-        return self.world.bodies
-
-
-class MuJoCo:
-    """Tuned for these scenes: two steps a tick, and stiff contacts."""
-
-    def __init__(self, bodies: Array) -> None:
-        import mujoco
-
-        self.mujoco, self.start, self.loose = mujoco, bodies, bodies["kind"] == LOOSE
-        self.model = mujoco.MjModel.from_xml_string(f"""
-            <mujoco>
-              <size memory="200M"/>
-              <option timestep="{TICK / 2}" gravity="0 0 {-MATERIAL.gravity}" tolerance="1e-4" ls_iterations="5"/>
-              <default><geom friction="{MATERIAL.friction}" solref="0.00833 1" solimp="0.99 0.999 0.001"/></default>
-              <worldbody><geom type="plane" size="0 0 1"/>{"".join(map(self._element, bodies))}</worldbody>
-            </mujoco>""")
-        self.data = mujoco.MjData(self.model)
-        self.reset()
-
-    @staticmethod
-    def _element(body: np.void) -> str:
-        position, turn, half = (" ".join(map(str, body[name])) for name in ("position", "orientation", "half"))
-        joint = "<freejoint/>" if body["kind"] == LOOSE else ""
-        return f'<body pos="{position}" quat="{turn}">{joint}<geom type="box" size="{half}"/></body>'
-
-    def reset(self) -> None:
-        self.mujoco.mj_resetData(self.model, self.data)
-        self.data.qvel.reshape(-1, 6)[:, :3] = self.start["velocity"][self.loose]
-
-    def run(self, ticks: int) -> None:
-        self.mujoco.mj_step(self.model, self.data, nstep=2 * ticks)
-
-    def bodies(self) -> Array:
-        bodies, poses = self.start.copy(), self.data.qpos.reshape(-1, 7)
-        bodies["position"][self.loose], bodies["orientation"][self.loose] = poses[:, :3], poses[:, 3:]
-        return bodies
-
-
-Engine = Ours | MuJoCo
 Engines = dict[str, Callable[[Array], Engine]]
+
+PEERS = {"robox3d": Box3D, "rapier3d": Rapier, "mujoco": MuJoCo}  # by the package that each is in
+STACKS: dict[str, Callable[[], Array]] = {"Tower of 20": partial(tower, 20), "Pyramid of 55": pyramid}
+PILES: dict[str, Callable[[], Array]] = {"Pile of 200": pile, "Pile of 2,000": partial(pile, 2000)}
+LARGEST = "Pile of 2,000"  # only its first second is timed, and MuJoCo sits it out
+TIMED_SECONDS = 5
 
 
 def from_the_start(engine: Engine, seconds: float) -> None:
@@ -106,26 +64,64 @@ def quality(make: Callable[[Array], Engine]) -> dict[str, str]:
         sideways = np.linalg.norm((places - engine.start["position"])[..., :2], axis=2).max()
         figures[f"{name}: sideways drift in 60 s"] = millimetres(sideways)
         figures[f"{name}: overlap at rest"] = millimetres(deepest_overlap(engine.bodies()))
-    overlaps = watch(make(pile()), TIMED_SECONDS, 1, deepest_overlap)
-    figures["Pile of 200: overlap at impact"] = millimetres(max(overlaps))
-    figures["Pile of 200: overlap at rest"] = millimetres(overlaps[-1])
+    for name, scene in PILES.items():
+        if name != LARGEST or make is not MuJoCo:
+            engine = make(scene())
+            figures[f"{name}: overlap at impact"] = millimetres(max(watch(engine, 1, 1, deepest_overlap)))
+            engine.run(round((TIMED_SECONDS - 1) / TICK))
+            figures[f"{name}: overlap at rest"] = millimetres(deepest_overlap(engine.bodies()))
     engine = make(volley())
     from_the_start(engine, 0.5)
     figures["Cubes of 40 at 10 m/s through a 10 mm wall"] = str((engine.bodies()["position"][:, 0] > 0).sum())
     return figures
 
 
-def compare(engines: Engines) -> None:
+def compare_speed(engines: Engines) -> None:
+    Ours(pile()).run(60)  # compiles
     rows = []
-    for name, scene in SCENES.items():
-        runs = {label: partial(from_the_start, make(scene()), TIMED_SECONDS) for label, make in engines.items()}
-        ours, *peers = side_by_side(runs, repeats=5, jobs=TIMED_SECONDS, least=0).values()
-        rows.append([name, ours, *peers, *(speed_up(ours, peer) for peer in peers)])
-    print_table("Blocks: a simulated second, sleep off", ["Scene", *engines, *["Speed-up"] * len(peers)], rows)
+    for name, scene in (STACKS | PILES).items():
+        seconds = 1 if name == LARGEST else TIMED_SECONDS
+        entered = {label: make for label, make in engines.items() if name != LARGEST or make is not MuJoCo}
+        rounds: dict[str, list[float]] = {label: [] for label in entered}
+        for _ in range(7):
+            for label, make in entered.items():
+                engine, start = make(scene()), process_time()  # building a scene is not timed
+                engine.run(round(seconds / TICK))
+                rounds[label].append((process_time() - start) / seconds)
+        timings = {label: Timing(tuple(times)) for label, times in rounds.items()}
+        ours, *peers = timings.values()
+        ratio = speed_up(ours, min(peers, key=lambda peer: peer.median)) if peers else ""
+        rows.append([name, *(timings.get(label, "") for label in engines), ratio])
+    print_table("Blocks: a simulated second, sleep off", ["Scene", *engines, "Speed-up on the fastest"], rows)
 
+
+def compare_quality(engines: Engines) -> None:
     figures = [quality(make) for make in engines.values()]
-    rows = [[name, *(column[name] for column in figures)] for name in figures[0]]
+    rows = [[name, *(column.get(name, "") for column in figures)] for name in figures[0]]
     print_table("Blocks: quality", ["Measure", *engines], rows)
+
+
+def compare_toys() -> None:
+    """How far apart the two engines take each body, against how far it goes."""
+    rod = hinged(boxes((0.15, 0, 0.5), (0.3, 0.01, 0.01)), (0.0, 0.0, 0.5))
+    bat = hinged(boxes((0.1, 0, 0.21), (0.2, 0.02, 0.02)), (0.0, 0.0, 0.21))
+    scenes = {
+        "A ball on a 12° slope": (on_a_slope(balls((0, 0, 0)), 12), 1.0),
+        "A ball skids, then rolls": (balls((0, 0, 0.025), velocity=(1.0, 0, 0)), 2.0),
+        "A rod swings from level": (rod, 3.0),
+        "A pendulum strikes a ball": (join(bat, balls((-0.035, 0, 0.025))), 1.0),
+        "A ball rolls off a seesaw": (seesaw(balls((0.05, 0, 0.085))), 1.5),
+        "A seesaw throws a cube": (seesaw(boxes([(-0.17, 0, 0.085), (0.17, 0, 0.3)], mass=(1, 5)), limits=(0, 1)), 0.5),
+    }
+    rows = []
+    for name, (bodies, seconds) in scenes.items():
+        ours, theirs = (
+            np.array(watch(engine, seconds, 1, lambda now: now["position"].copy()))
+            for engine in (Ours(bodies), MuJoCo(bodies, exact=True))
+        )
+        path = np.linalg.norm(np.diff(theirs, axis=0), axis=2).sum(axis=0).max()
+        rows.append([name, f"{seconds} s", millimetres(path), millimetres(np.linalg.norm(ours - theirs, axis=2).max())])
+    print_table("Balls and hinges beside MuJoCo", ["Scene", "For", "Longest path", "Greatest difference"], rows)
 
 
 def scaling() -> None:
@@ -162,11 +158,15 @@ def game_sized() -> None:
 
 def main() -> None:
     engines: Engines = {"Elbow Room": Ours}
-    if find_spec("mujoco"):
-        engines["MuJoCo"] = MuJoCo
-    else:
-        print("MuJoCo is not installed, so there is no comparison: pip install mujoco")
-    compare(engines)
+    for package, peer in PEERS.items():
+        if find_spec(package):
+            engines[peer.__name__] = peer
+        else:
+            print(f"{peer.__name__} is not installed, so it is left out: pip install {package}")
+    compare_speed(engines)
+    compare_quality(engines)
+    if "MuJoCo" in engines:
+        compare_toys()
     scaling()
     game_sized()
 

@@ -3,14 +3,16 @@
 from math import inf, sqrt
 
 from ..jit import helper
-from ..maths.rotation import IDENTITY, Rotation, from_quaternion, load_quaternion, unrotate
-from ..maths.vector import ZERO, Vector, cross, dot, load, scale, sub
+from ..maths.rotation import IDENTITY, Rotation, from_quaternion, load_quaternion, rotate, unrotate
+from ..maths.vector import Vector, add, add_scaled, dot, load, scale, sub
 from .bodies import BALL, Record
+from .decorators import inlined
+from .matrices import absolute
 
 Box = tuple[Rotation, Vector, Vector]  # axes, centre, half edges
 
 _FLOOR_HALF = 1024.0  # m
-_PARALLEL = 1e-8  # edges with a smaller squared sine between them have no axis of their own
+_PARALLEL = 1e-4  # edges with a smaller sine between them have no axis of their own
 
 
 @helper
@@ -50,22 +52,37 @@ def gap_along(a: Box, b: Box, direction: Vector) -> float:
     return abs(dot(sub(a[1], b[1]), direction)) - extent(a, direction) - extent(b, direction)
 
 
-@helper
-def across_edges(first: Vector, second: Vector) -> Vector:
-    """The unit direction square to two edges, or zero if they are parallel."""
-    direction = cross(first, second)
-    square = dot(direction, direction)
-    return scale(direction, 1.0 / sqrt(square)) if square > _PARALLEL else ZERO
+@inlined
+def axes_within(a: Box, b: Box) -> Rotation:
+    """Those of `a`, in those of `b`."""
+    return unrotate(b[0], a[0][0]), unrotate(b[0], a[0][1]), unrotate(b[0], a[0][2])
 
 
-@helper
-def candidate_axis(a: Box, b: Box, number: int) -> Vector:
-    """Axes 0-2 are the faces of `b`, 3-5 those of `a`, and 6-14 lie across an edge of each."""
-    if number < 3:
-        return b[0][number]
-    if number < 6:
-        return a[0][number - 3]
-    return across_edges(a[0][number // 3 - 2], b[0][number % 3])
+@inlined
+def three_axes(turn: Rotation, half_a: Vector, half_b: Vector, group: int) -> tuple[Rotation, Vector, Vector]:
+    """Group 0 is the faces of `b`, 1 those of `a`, and 2 to 4 lie across one edge of `a` and each of `b`.
+
+    `turn` is `axes_within`. Returns the axes in those of `b`, their lengths, and the boxes' joint reach along each,
+    which is infinite for parallel edges.
+    """
+    sizes = absolute(turn[0]), absolute(turn[1]), absolute(turn[2])
+    if group == 0:
+        return IDENTITY, (1.0, 1.0, 1.0), add(half_b, rotate(sizes, half_a))
+    if group == 1:
+        return turn, (1.0, 1.0, 1.0), add(half_a, unrotate(sizes, half_b))
+    (p, q, r), (u, v, w) = half_a, half_b
+    (x, y, z), of_a = turn[0], add_scaled(scale(sizes[2], q), sizes[1], r)
+    if group == 3:
+        (x, y, z), of_a = turn[1], add_scaled(scale(sizes[0], r), sizes[2], p)
+    if group == 4:
+        (x, y, z), of_a = turn[2], add_scaled(scale(sizes[1], p), sizes[0], q)
+    lengths = sqrt(y * y + z * z), sqrt(x * x + z * z), sqrt(x * x + y * y)
+    reach = (
+        of_a[0] + v * abs(z) + w * abs(y) if lengths[0] > _PARALLEL else inf,
+        of_a[1] + u * abs(z) + w * abs(x) if lengths[1] > _PARALLEL else inf,
+        of_a[2] + u * abs(y) + v * abs(x) if lengths[2] > _PARALLEL else inf,
+    )
+    return ((0.0, z, -y), (-z, 0.0, x), (y, -x, 0.0)), lengths, reach
 
 
 @helper
@@ -73,7 +90,8 @@ def time_within(offset: float, rate: float, reach: float) -> tuple[float, float]
     """The span of t in which |offset + rate t| ≤ reach. It ends before it starts if there is none."""
     if rate == 0.0:
         return (-inf, inf) if abs(offset) <= reach else (inf, -inf)
-    middle, spread = -offset / rate, reach / abs(rate)
+    slowness = 1.0 / rate
+    middle, spread = -offset * slowness, reach * abs(slowness)
     return middle - spread, middle + spread
 
 
@@ -84,12 +102,13 @@ def sweep(a: Box, b: Box, move: Vector, skin: float) -> tuple[float, float]:
     It ends before it starts if there is none.
     """
     first, last = 0.0, inf
-    offset = sub(a[1], b[1])
-    for number in range(15):
-        axis = candidate_axis(a, b, number)
-        if dot(axis, axis) > 0.0:
-            enters, leaves = time_within(dot(offset, axis), dot(move, axis), extent(a, axis) + extent(b, axis) + skin)
+    turn, offset, rate = axes_within(a, b), unrotate(b[0], sub(a[1], b[1])), unrotate(b[0], move)
+    for group in range(5):
+        axes, lengths, reach = three_axes(turn, a[2], b[2], group)
+        offsets, rates, reach = unrotate(axes, offset), unrotate(axes, rate), add_scaled(reach, lengths, skin)
+        for k in range(3):
+            enters, leaves = time_within(offsets[k], rates[k], reach[k])
             first, last = max(first, enters), min(last, leaves)
-            if first > last:
-                break
+        if first > last:
+            break
     return first, last

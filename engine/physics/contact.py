@@ -23,11 +23,12 @@ def set_targets(
     Returns the patch's velocity that best fits them, and the approach of the fastest point that is newly meeting.
     """
     loaded, wanted, impact = pair["normal_impulse"][0] > 0.0, ZERO, -inf
+    rate = 1.0 / pair["substep"]
     for k in range(pair["count"]):
-        lever, gap, target = load_row(pair["lever"], k), gap_at(pair, k, opening), 0.0
-        if gap > tuning["touch"]:
-            target = -gap / tuning["substep"]
-        elif gap < -allowance:
+        lever, gap = load_row(pair["lever"], k), gap_at(pair, k, opening)
+        apart, approach = gap > tuning["touch"], -dot(lever, velocity)
+        target = -gap * rate * apart
+        if gap < -allowance:
             target = min((-gap - allowance) * tuning["parting_rate"], tuning["impact_speed"])
         if bounce > 0.0 and pair["impact"] > 0.0 and gap < tuning["margin"] and not pair["driven"]:
             arrival = -dot(lever, load(pair["arrival"]))
@@ -35,8 +36,7 @@ def set_targets(
                 target = bounce * arrival
         pair["target"][k] = target
         wanted = add_scaled(wanted, load_row(pair["share"], k), target)
-        if (gap > tuning["touch"] or not loaded) and dot(lever, velocity) < target:
-            impact = max(impact, -dot(lever, velocity))
+        impact = approach if (apart | (not loaded)) & (-approach < target) & (approach > impact) else impact
     pair["resting"] = False
     return wanted, impact
 
@@ -58,12 +58,14 @@ def solve_normal(pair: Record, velocity: Vector, wanted: Vector) -> Vector:
         impulse = add_scaled(impulse, load_row(pair["lever"], k), points[k])
     velocity = add(velocity, rotate(compliance, sub(impulse, before)))
     for _ in range(min(count, _POINT_SWEEPS)):
-        impulse = ZERO
+        impulse, settled = ZERO, True
         for k in range(count):
             lever, old = load_row(pair["lever"], k), points[k]
             new = points[k] = max(0.0, old + (pair["target"][k] - dot(lever, velocity)) * pair["point_mass"][k])
             velocity = add_scaled(velocity, rotate(compliance, lever), new - old)
-            impulse = add_scaled(impulse, lever, new)
+            impulse, settled = add_scaled(impulse, lever, new), settled & ((k == 0) | (new == old))
+        if settled:  # only the first point changed, and the others have seen that
+            break
     if pair["rolling_radius"] > 0.0:  # a ball's one point can resist a tilt a little
         mass = 1.0 / (max(compliance[1][1], compliance[2][2]) + abs(compliance[1][2]))
         across, along = _within(-velocity[1] * mass, -velocity[2] * mass, impulse[0] * pair["rolling_radius"])
@@ -96,7 +98,7 @@ def _strongest_impulse(pair: Record, a: Record, island: Record, tuning: Record) 
     """A driven body's strength goes by the block that it touches, and a fixed one's by the whole island."""
     strength = max(tuning["strength"], pair["drive"] / tuning["tick"])  # a free block keeps up within a tick
     strength = max(pair["effort"] * strength, tuning["stalled_strength"])
-    return strength * tuning["substep"] * (1.0 / (1.0 / a["mass"]) if pair["driven"] else island["mass"])
+    return strength * pair["substep"] * (a["mass"] if pair["driven"] else island["mass"])
 
 
 @helper
@@ -110,7 +112,7 @@ def _giving_way(pair: Record, a: Record, velocity: Twist) -> float:
 def within_strength(pair: Record, a: Record, impulse: Vector, island: Record, tuning: Record) -> Vector:
     """A moving body can always stop a block that flies at it, but can only press so hard."""
     incoming = max(0.0, -_giving_way(pair, a, load_twist(a["last_velocity"])))
-    most = _strongest_impulse(pair, a, island, tuning) + incoming / (1.0 / a["mass"])
+    most = _strongest_impulse(pair, a, island, tuning) + incoming * a["mass"]
     if impulse[0] <= most:
         return impulse
     for k in range(pair["count"]):

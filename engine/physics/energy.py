@@ -9,6 +9,7 @@ from ..jit import helper
 from ..maths.vector import Array, dot, lerp, load, scale, sub
 from .bodies import Record
 from .hinge import angle_reached
+from .islands import bodies_of
 from .matrices import load_row, load_twist, store_twist
 from .motion import kinetic_energy, velocity_of
 
@@ -31,7 +32,7 @@ def limit_energy(bodies: Array, proxies: Array, moving: Array, island: Record, t
     A body still has the pose and velocity of `seconds` ago. Its proxy has those before the bounce, and after it.
     """
     kinetic = available = a = b = 0.0  # a share s of the bounce adds a s² + b s
-    for n in range(island["first_body"], island["end_body"]):
+    for n in bodies_of(island):
         body, proxy = bodies[moving[n]], proxies[moving[n]]
         before, after = load_twist(proxy["last_velocity"]), load_twist(proxy["velocity"])
         energy = kinetic_energy(proxy, before)
@@ -46,7 +47,7 @@ def limit_energy(bodies: Array, proxies: Array, moving: Array, island: Record, t
     share = 1.0 if a + b <= spare or a == 0.0 else (sqrt(b * b + 4.0 * a * spare) - b) / (2.0 * a)
     available += island["mass"] * speed * (0.5 * speed + abs(tuning["gravity"]) * seconds)  # for parting overlaps
     kept = 1.0 if kinetic <= max(available, 0.0) else sqrt(max(available, 0.0) / kinetic)
-    for n in range(island["first_body"], island["end_body"]):
+    for n in bodies_of(island):
         proxy = proxies[moving[n]]
         before, after = load_twist(proxy["last_velocity"]), load_twist(proxy["velocity"])
         velocity, spin = lerp(before[0], after[0], share), lerp(before[1], after[1], share)

@@ -1,7 +1,5 @@
 """Islands: loose bodies that are joined by pairs. Each is solved apart from the others, and sleeps as one."""
 
-from math import inf
-
 from ..jit import helper
 from ..maths.vector import ZERO, Array, store
 from .bodies import LOOSE, Record
@@ -16,35 +14,38 @@ def pairs_of(island: Record) -> range:
 
 
 @helper
+def bodies_of(island: Record) -> range:
+    """Indices into `Scratch.moving`."""
+    return range(island["first_body"], island["end_body"])
+
+
+@helper
 def find_islands(state: WorldState, scratch: Scratch) -> tuple[int, int]:
     """List the islands that are awake, with their bodies and pairs, and last the fixed and driven bodies that move.
 
     Returns the number of islands and of bodies. An island that has long been still goes to sleep.
     """
     bodies, proxies, pairs, _, headers = state
-    moving, slots, islands, links, _ = scratch
+    moving, slots, _, islands, links, _ = scratch
     _link(proxies, pairs, links)
     found = body_count = pair_count = 0
     for root in range(len(bodies)):
         if proxies[root]["kind"] != LOOSE or links[root]["parent"] != root:
             continue
         asleep = links[root]["still_for"] >= headers[0]["sleep_after"]
-        island, index, lightest, heaviest = islands[found], links[root]["first"], inf, 0.0
-        island["first_body"], island["first_pair"], island["mass"] = body_count, pair_count, 0.0
+        island, index = islands[found], links[root]["first"]
+        island["first_body"], island["first_pair"] = body_count, pair_count
         while index != END:
-            body, slot = bodies[index], proxies[index]["first_pair"]
-            _set_asleep(body, proxies[index], asleep)
+            _set_asleep(bodies[index], proxies[index], asleep)
             if not asleep:
-                moving[body_count] = index
+                moving[body_count], slot = index, proxies[index]["first_pair"]
                 body_count += 1
-                island["mass"] += body["mass"]
-                lightest, heaviest = min(lightest, body["mass"]), max(heaviest, body["mass"])
                 while slot != END:
                     slots[pair_count], slot = slot, pairs[slot]["next"]
                     pair_count += 1
             index = links[index]["next"]
-        island["end_body"], island["end_pair"], island["mass_ratio"] = body_count, pair_count, heaviest / lightest
-        found += pair_count > island["first_pair"]  # a body in free flight needs no solving
+        island["end_body"], island["end_pair"] = body_count, pair_count
+        found += not asleep
     for index in range(len(bodies)):
         if proxies[index]["travelling"]:
             moving[body_count] = index

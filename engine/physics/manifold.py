@@ -4,9 +4,10 @@ from math import inf
 
 from ..jit import by_address, helper
 from ..maths.rotation import Rotation, rotate, unrotate
-from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, lerp, scale, sub
-from .boxes import Box, candidate_axis, gap_along, time_within
-from .decorators import inner_kernel
+from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, lerp, scale, sub, unit
+from .boxes import Box, axes_within, gap_along, three_axes, time_within
+from .decorators import inlined, inner_kernel
+from .matrices import absolute
 
 Points = tuple[Vector, Vector, Vector, Vector]
 # The count of points, the unit normal from the second box to the first, the points (midway between the surfaces), and
@@ -17,6 +18,7 @@ APART = (0, UP, (ZERO, ZERO, ZERO, ZERO), (0.0, 0.0, 0.0, 0.0))
 _NOWHERE = (0.0, 0.0, inf)
 _ROUNDING = 1e-9  # m
 _SAME_POINT = 1e-5  # m
+_SLIVER = 1e-4  # a point that adds less area than this, against the square of the patch's length, is left out
 _NEARLY_FLAT = 0.999  # the cosine within which crossed edges count as a face, whose several points hold steadier
 
 
@@ -29,19 +31,21 @@ def one_point(normal: Vector, point: Vector, gap: float) -> Manifold:
 def separation(a: Box, b: Box, margin: float, slop: float) -> tuple[float, int, Vector]:
     """The widest gap on any axis, that axis's number, and its direction from `b` to `a`.
 
-    A later axis must win by `slop`, so that rounding never chooses. The search stops at a gap over `margin`.
+    Axes are numbered in the order of `three_axes`. A later one must win by `slop`, so that rounding never chooses.
+    The search stops at a gap over `margin`.
     """
     widest, chosen, normal = -inf, 0, UP
-    for number in range(15):
-        axis = candidate_axis(a, b, number)
-        if dot(axis, axis) == 0.0:  # parallel edges give no axis
-            continue
-        gap = gap_along(a, b, axis)
-        if gap > margin:
-            return gap, number, axis
-        if gap > widest + slop:
-            widest, chosen, normal = gap, number, axis
-    return widest, chosen, normal if dot(normal, sub(a[1], b[1])) >= 0.0 else scale(normal, -1.0)
+    turn, offset = axes_within(a, b), unrotate(b[0], sub(a[1], b[1]))
+    for group in range(5):
+        axes, lengths, reach = three_axes(turn, a[2], b[2], group)
+        gaps = sub(absolute(unrotate(axes, offset)), reach)
+        for k in range(3):
+            gap = gaps[k] / lengths[k]
+            if gap > widest + slop:
+                widest, chosen, normal = gap, 3 * group + k, axes[k]
+        if widest > margin:
+            break
+    return widest, chosen, rotate(b[0], unit(normal if dot(normal, offset) >= 0.0 else scale(normal, -1.0)))
 
 
 @inner_kernel
@@ -57,7 +61,7 @@ def _collide(a: Box, b: Box, margin: float, graze: float) -> Manifold:
     if number >= 6:
         edges, number = number, -1
         for face in range(6):
-            axis = candidate_axis(a, b, face)
+            axis = b[0][face] if face < 3 else a[0][face - 3]
             if abs(dot(axis, normal)) > _NEARLY_FLAT and gap_along(a, b, axis) > gap - 2.0 * graze:
                 number, normal = face, axis if dot(axis, normal) > 0.0 else scale(axis, -1.0)
                 break
@@ -161,31 +165,33 @@ def _left_of(start: Vector, end: Vector, point: Vector) -> float:
 @helper
 def _widest_four(corners: tuple[Vector, ...], margin: float) -> tuple[int, Points]:
     """Of the corners lower than `margin`: the deepest, then each time the one that adds most to the patch."""
-    p = q = r = s = _NOWHERE
-    count, least = 0, -margin
-    while count < 4:
-        best, most = _NOWHERE, least
-        for corner in corners:
-            if corner[2] < margin:
-                if count == 0:
-                    gain = -corner[2]
-                elif count == 1:
-                    gain = dot(sub(corner, p), sub(corner, p))
-                elif count == 2:
-                    gain = abs(_left_of(p, q, corner))
-                else:
-                    gain = max(_left_of(q, p, corner), max(_left_of(r, q, corner), _left_of(p, r, corner)))
-                if gain > most:
-                    best, most = corner, gain
-        if best[2] == inf:
-            break
+    p, depth = _best(corners, margin, 0, _NOWHERE, _NOWHERE, _NOWHERE)
+    q, square = _best(corners, margin, 1, p, _NOWHERE, _NOWHERE)
+    if not square > _SAME_POINT * _SAME_POINT:
+        return int(depth > -margin), (p, _NOWHERE, _NOWHERE, _NOWHERE)
+    r, area = _best(corners, margin, 2, p, q, _NOWHERE)
+    if not area > _SLIVER * square:
+        return 2, (p, q, _NOWHERE, _NOWHERE)
+    q, r = (q, r) if _left_of(p, q, r) > 0.0 else (r, q)  # anticlockwise
+    s, area = _best(corners, margin, 3, p, q, r)
+    return 3 + int(area > _SLIVER * square), (p, q, r, s)
+
+
+@inlined
+def _best(
+    corners: tuple[Vector, ...], margin: float, count: int, p: Vector, q: Vector, r: Vector
+) -> tuple[Vector, float]:
+    """The corner that adds most to the first `count` of p, q and r, and how much: a depth, a square or an area."""
+    best, most = _NOWHERE, -inf
+    for corner in corners:
         if count == 0:
-            p, least = best, _SAME_POINT * _SAME_POINT
+            gain = -corner[2]
         elif count == 1:
-            q, least = best, 1e-4 * most
+            gain = dot(sub(corner, p), sub(corner, p))
         elif count == 2:
-            q, r = (q, best) if _left_of(p, q, best) > 0.0 else (best, q)  # anticlockwise
+            gain = abs(_left_of(p, q, corner))
         else:
-            s = best
-        count += 1
-    return count, (p, q, r, s)
+            gain = max(_left_of(q, p, corner), max(_left_of(r, q, corner), _left_of(p, r, corner)))
+        if (corner[2] < margin) & (gain > most):
+            best, most = corner, gain
+    return best, most

@@ -38,9 +38,19 @@ def store_matrix(m: Array, rows: Rotation) -> None:
 
 
 @helper
+def absolute(v: Vector) -> Vector:
+    return abs(v[0]), abs(v[1]), abs(v[2])
+
+
+@helper
 def times(v: Vector, by: Vector) -> Vector:
     """By a diagonal matrix."""
     return v[0] * by[0], v[1] * by[1], v[2] * by[2]
+
+
+@helper
+def divided(v: Vector, by: Vector) -> Vector:
+    return v[0] / by[0], v[1] / by[1], v[2] / by[2]
 
 
 @helper

@@ -7,26 +7,31 @@ from .bodies import LOOSE, Record
 from .islands import pairs_of
 from .matrices import load_matrix, load_row
 from .patch import apply_impulse, gap_at, normal_in_world, opening_of
+from .prefetch import prefetch_pair
 
-_MOST_PASSES = 10  # pushing a body out of one solid can push it into another
+_MOST_PASSES = 9  # pushing a body out of one solid can push it into another
 
 
 @helper
 def correct_overlaps(
-    proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record, seconds: float
+    proxies: Array, pairs: Array, slots: Array, solid_slots: Array, island: Record, tuning: Record, seconds: float
 ) -> None:
     """Undo a share of each overlap. Solids that do not advance have the last word, whatever presses on a body."""
+    count = 0
+    for n in pairs_of(island):
+        prefetch_pair(pairs, slots, n, island)
+        pair = pairs[slots[n]]
+        if proxies[pair["b"]]["kind"] != LOOSE and not pair["limited"]:
+            solid_slots[count] = slots[n]
+            count += 1
+        elif not pair["driven"] and pair["effort"] == 1.0:
+            _part(pair, proxies[pair["a"]], proxies[pair["b"]], tuning, seconds, False)
     for number in range(_MOST_PASSES):
         moved = False
-        for n in pairs_of(island):
-            pair = pairs[slots[n]]
-            a, b = proxies[pair["a"]], proxies[pair["b"]]
-            if b["kind"] != LOOSE and not pair["limited"]:
-                if number > 0:
-                    moved |= _part(pair, a, b, tuning, seconds if number == 1 else 0.0, True)
-            elif number == 0 and not pair["driven"] and pair["effort"] == 1.0:
-                _part(pair, a, b, tuning, seconds, False)
-        if number > 0 and not moved:
+        for n in range(count):
+            pair = pairs[solid_slots[n]]
+            moved |= _part(pair, proxies[pair["a"]], proxies[pair["b"]], tuning, seconds if number == 0 else 0.0, True)
+        if not moved:
             break
 
 

@@ -1,18 +1,19 @@
 """Keeps the list of touching pairs up to date. Two bodies that have stayed at their anchors cost nothing."""
 
 from ..jit import by_address, helper
-from ..maths.vector import ZERO, Array, Vector, add_scaled, length, load, scale, sub
+from ..maths.vector import ZERO, Array, Vector, add, add_scaled, length, load, scale, sub
+from .anchors import caution, swing
 from .ball import approach
 from .bodies import ABSENT, FIXED, FLOOR, LOOSE, Record
 from .boxes import Box, floor_under, sweep
-from .decorators import inner_kernel
+from .decorators import inlined, inner_kernel
 from .hinge import outside_hub, stops
 from .manifold import APART, Manifold, collide, one_point
 from .matrices import load_matrix, store_row
-from .motion import swing
+from .motion import lead_of
 from .patch import set_effective_masses, set_patch
 from .state import END
-from .tree import FINISHED, ROOT, next_overlap
+from .tree import FINISHED, next_overlap, start_search
 
 Key = tuple[int, int, bool]  # a pair's `a`, `b` and `stop`
 
@@ -29,8 +30,8 @@ def renew_pairs(bodies: Array, proxies: Array, pairs: Array, tree: Array, header
         if proxy["hinged"]:
             manifold = stops(bodies[index], proxy, header["margin"] + swing(proxy, header, seconds))
             _keep(proxies, pairs, header, (index, FLOOR, True), manifold, 0.0)
-        leaf, node, other = tree[proxy["leaf"]], ROOT, FLOOR
-        while node != FINISHED:
+        leaf, search, other = tree[proxy["leaf"]], start_search(tree), FLOOR
+        while True:
             if _is_due(proxies, index, other) and (other != FLOOR or leaf["low"][2] < 0.5 * header["margin"]):
                 first = proxy["kind"] == LOOSE and (proxies[other]["kind"] != LOOSE or index > other)
                 i, j = (index, other) if first else (other, index)
@@ -39,16 +40,24 @@ def renew_pairs(bodies: Array, proxies: Array, pairs: Array, tree: Array, header
                     manifold = outside_hub(bodies[i], proxies[i], manifold)
                 if manifold[0] > 0:
                     _keep(proxies, pairs, header, (i, j, False), manifold, lead)
-            node = next_overlap(tree, leaf, node)
-            other = tree[node]["body"]
+            search = next_overlap(tree, leaf, search)
+            if search[0] == FINISHED:
+                break
+            other = tree[search[0]]["body"]
 
 
 @helper
+def _box_ahead(proxy: Record, tuning: Record) -> Box:
+    return load_matrix(proxy["axes"]), add(load(proxy["centre"]), lead_of(proxy, tuning, 0.0)), load(proxy["half"])
+
+
+@inlined
 def _examine(a: Record, b: Record, floor: bool, tuning: Record, seconds: float) -> tuple[Manifold, float]:
     """Where two bodies may touch within `seconds`, and how far along their courses that was found, in seconds."""
-    box_a = load_matrix(a["axes"]), load(a["centre"]), load(a["half"])
-    box_b = floor_under(box_a[1]) if floor else (load_matrix(b["axes"]), load(b["centre"]), load(b["half"]))
+    box_a = _box_ahead(a, tuning)
+    box_b = floor_under(box_a[1]) if floor else _box_ahead(b, tuning)
     skin = tuning["margin"] + swing(a, tuning, seconds) + swing(b, tuning, seconds)
+    skin += 0.0 if b["kind"] == LOOSE else caution(a, tuning)
     move = scale(sub(load(a["course"]), load(b["course"])), seconds)
     if a["ball"] or b["ball"]:
         share, gap, normal, point = approach((box_a, a["ball"]), (box_b, b["ball"]), move, tuning["graze"])
@@ -117,7 +126,7 @@ def _find_or_add(proxies: Array, pairs: Array, header: Record, key: Key) -> int:
             header["free_pair"] = pairs[slot]["next"]
         pair = pairs[slot]
         pair["a"], pair["b"], pair["stop"], pair["next"] = i, j, stop, a["first_pair"]
-        a["first_pair"] = slot
+        a["first_pair"], pair["substep"] = slot, header["substep"]
         store_row(pair["frame"], 0, ZERO)  # no normal, so nothing that the slot held carries over
     pairs[slot]["renewed"] = True
     return slot

@@ -1,6 +1,6 @@
 """A pair's contact patch: how the two bodies' motions show in it, and how its impulses move them."""
 
-from math import sqrt
+from math import inf, sqrt
 
 from ..jit import helper
 from ..maths.rotation import Rotation, rotate, unrotate
@@ -20,7 +20,9 @@ from .matrices import (
     store_row,
     store_twist,
 )
+from .motion import lead_of
 
+_LEVEL = 0.99  # the least upward part of the normal between two blocks of a stack
 _HINGE_GIVE = 0.05  # of a free body's compliance. It slows the solver a little, and does not change its answer
 
 
@@ -114,8 +116,8 @@ def _set_surfaces(pair: Record, a: Record, b: Record, tuning: Record) -> None:
 
 
 @helper
-def set_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: float, tuning: Record) -> None:
-    """Take on a manifold found with the bodies `lead` seconds along their courses, keeping the impulse so far."""
+def set_patch(pair: Record, a: Record, b: Record, manifold: Manifold, seconds: float, tuning: Record) -> None:
+    """Take on a manifold found where the bodies will be in `seconds`, keeping the impulse so far."""
     count, normal, points, gaps = manifold
     impulse, moment = in_world(pair, impulses_of(pair))
     moment = add(moment, cross(load_row(pair["offsets"], 0), impulse))
@@ -130,12 +132,13 @@ def set_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: floa
         middle, weights = add_scaled(middle, points[k], weight), weights + weight
     middle = scale(middle, 1.0 / weights)
     frame = frame_about(normal)
-    course_a, course_b = load(a["course"]), load(b["course"])
-    offset_a = sub(middle, add_scaled(load(a["origin"]), course_a, lead))
-    offset_b = sub(middle, add_scaled(load(b["origin"]), course_b, lead))
+    lead_a, lead_b = lead_of(a, tuning, seconds), lead_of(b, tuning, seconds)
+    offset_a, offset_b = sub(middle, add(load(a["origin"]), lead_a)), sub(middle, add(load(b["origin"]), lead_b))
+    flat = count > 2 and max(gaps[1], gaps[2]) < tuning["margin"] and abs(normal[2]) > _LEVEL
+    pair["height"], pair["depth"], pair["carried"] = middle[2] if flat else -inf, -gaps[0], b["travelling"]
     pair["count"], pair["driven"] = count, b["kind"] == DRIVEN
     _set_surfaces(pair, a, b, tuning)
-    pair["drive"] = dot(add(course_b, cross(load_row(b["velocity"], 1), offset_b)), normal)
+    pair["drive"] = dot(add(load(b["course"]), cross(load_row(b["velocity"], 1), offset_b)), normal)
     pair["limited"] = pair["driven"] or (b["kind"] == FIXED and pair["drive"] > 0.0)
     store_matrix(pair["frame"], frame)
     store_twist(pair["offsets"], (offset_a, offset_b))
@@ -143,7 +146,7 @@ def set_patch(pair: Record, a: Record, b: Record, manifold: Manifold, lead: floa
     for k in range(count):
         _, x, y = unrotate(frame, sub(points[k], middle))
         store_row(pair["lever"], k, (1.0, y, -x))
-        pair["gap"][k] = gaps[k] - lead * dot(sub(course_a, course_b), normal)
+        pair["gap"][k] = gaps[k] - dot(sub(lead_a, lead_b), normal)
         pair["twist_radius"] += sqrt(x * x + y * y) * pair["point_impulse"][k] / weights
 
     impulse, moment = unrotate(frame, impulse), unrotate(frame, sub(moment, cross(offset_a, impulse)))
@@ -191,7 +194,8 @@ def set_effective_masses(pair: Record, a: Record, b: Record) -> None:
         compliance = add(opening, (slide, 0.0, 0.0)), add(first, (0.0, tilt, 0.0)), add(second, (0.0, 0.0, tilt))
         twist, across, along = twist + tilt, across + slide, along + slide
     store_matrix(pair["compliance"], compliance)
-    store_matrix(pair["effective_mass"], invert_symmetric(compliance))
+    if pair["count"] > 2:
+        store_matrix(pair["effective_mass"], invert_symmetric(compliance))
     pair["twist_mass"] = 1.0 / twist
     # One mass for both tangents keeps friction exactly opposite to the slide.
     pair["slide_mass"] = 1.0 / (max(across, along) + abs(skew_a + skew_b))

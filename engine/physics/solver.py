@@ -7,12 +7,13 @@ Nesterov's acceleration and adaptive restarts: a mass ratio of r then takes abou
 from math import inf, sqrt
 
 from ..jit import by_address, helper
-from ..maths.vector import ZERO, Array, add_scaled, dot, load, store, sub
+from ..maths.vector import ZERO, Array, add_scaled, dot, load, scale, store, sub
 from .bodies import LOOSE, Record
 from .contact import set_targets, solve_friction, solve_normal, within_strength
 from .decorators import inner_kernel
 from .islands import pairs_of
 from .matrices import Twist, load_row, load_twist, store_twist
+from .pace import EVEN_MASSES
 from .patch import (
     apply_impulse,
     exchange,
@@ -25,11 +26,13 @@ from .patch import (
     relative,
     set_impulses,
 )
+from .prefetch import prefetch_pair
 
 STEP, LOAD, IMPACT, BOUNCE = range(4)  # what a sweep is for
 
 _IMPACT_SUBSTEPS = 2  # one to close the gap and one to stop; what goes on longer is a load
-EVEN_MASSES = 4.0  # up to this mass ratio, one sweep a substep bears any load
+_CROWD_ALLOWANCE = 1.5  # allowances: `overlap.py` undoes the rest, so that settled pairs are `resting`
+_COARSER = 1.01  # a substep that grows by less has only been rounded differently
 _GROWTH = 2.0  # a residual that grows by this much restarts the acceleration, before it can diverge
 # The further sweeps of an island of equal masses. A crowd has none: no one impact shows in it.
 _MOST_SWEEPS = 24
@@ -41,33 +44,41 @@ _SOLVES_A_TICK = 40_000
 
 
 @helper
-def refill_budget(header: Record) -> None:
-    """Call once a substep."""
-    header["solves_spent"] = max(header["solves_spent"] - _SOLVES_A_TICK // header["substeps"], 0)
+def refill_budget(header: Record, seconds: float) -> None:
+    header["solves_spent"] = max(header["solves_spent"] - int(_SOLVES_A_TICK * seconds / header["tick"]), 0)
 
 
 @helper
 def _allowance(pair: Record, b: Record, island: Record, tuning: Record) -> float:
-    """The overlap beyond which the solver parts a pair. `overlap.py` cannot lift a heavy body off a light one."""
+    """The overlap beyond which the solver parts a pair. `overlap.py` is slow to lift a load."""
     if pair["driven"]:
         return tuning["driven_allowance"]
-    if island["mass_ratio"] <= EVEN_MASSES or b["kind"] != LOOSE:
+    if b["kind"] != LOOSE:
         return inf
-    wedged = pair["normal_impulse"][0] > island["mass"] * tuning["stalled_strength"] * tuning["substep"]
+    if island["mass_ratio"] <= EVEN_MASSES:
+        return _CROWD_ALLOWANCE * tuning["allowance"] if tuning["crowded"] else inf
+    wedged = pair["normal_impulse"][0] > island["mass"] * tuning["stalled_strength"] * island["substep"]
     return inf if wedged else tuning["allowance"]
 
 
 @helper
 def warm_start(proxies: Array, pairs: Array, slots: Array, island: Record, tuning: Record) -> None:
     """Apply each pair's last impulses, and note those that simply rest: the sweeps need not look at their gaps."""
+    island["coarsened"] = False
     for n in pairs_of(island):
+        prefetch_pair(pairs, slots, n, island)
         pair = pairs[slots[n]]
         a, b = proxies[pair["a"]], proxies[pair["b"]]
+        ratio, pair["substep"] = island["substep"] / pair["substep"], island["substep"]
+        island["coarsened"] |= ratio > _COARSER
+        normal, friction = impulses_of(pair)
+        set_impulses(pair, (scale(normal, ratio), scale(friction, ratio)))
         apply_impulse(pair, a, b, a["velocity"], b["velocity"], in_world(pair, impulses_of(pair)))
         opening, allowance, resting = opening_of(pair, a, b), _allowance(pair, b, island, tuning), not pair["driven"]
         for k in range(pair["count"]):
             resting &= -allowance <= gap_at(pair, k, opening) <= tuning["touch"]
             pair["target"][k] = 0.0
+            pair["point_impulse"][k] *= ratio
         pair["resting"], pair["touched"], pair["impact"] = resting, False, 0.0
 
 
@@ -79,6 +90,7 @@ def sweep(
     struck, error = False, 0.0
     measured = purpose != STEP or island["mass_ratio"] > EVEN_MASSES
     for n in pairs_of(island):
+        prefetch_pair(pairs, slots, n, island)
         pair = pairs[slots[n]]
         if purpose >= IMPACT and pair["skipped"]:
             continue

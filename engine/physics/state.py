@@ -18,6 +18,20 @@ _SPARE_PAIRS = 256  # a few long planks can all cross each other
 # The solver's copy of a body.
 PROXY = np.dtype(
     [
+        ("kind", "i8"),
+        ("ignores", "i8"),
+        ("leaf", "i8"),  # its node in the tree
+        ("first_pair", "i8"),  # the list of the pairs in which it is `a`
+        ("still_for", "f8"),  # s
+        ("age", "f8"),  # of its anchor, s
+        ("ball", "?"),
+        ("hinged", "?"),
+        ("moved", "?"),  # anchored anew, so its contacts are out of date
+        ("replaced", "?"),  # teleported or changed in kind, so its impulses are out of date too
+        ("travelling", "?"),  # fixed or driven, and it or its surface is moving
+        ("outweighed", "?"),  # its island has a far heavier body, which could knock it further than it can foresee
+        ("sticking", "?"),  # some contact bears on it without slipping
+        # Its motion.
         ("velocity", "f8", (2, 3)),  # linear and angular
         ("last_velocity", "f8", (2, 3)),  # at the end of the previous substep
         ("shift", "f8", (2, 3)),  # displacement and turn since it was anchored
@@ -43,17 +57,6 @@ PROXY = np.dtype(
         ("acceleration", "f8", 3),
         ("friction", "f8"),
         ("bounce", "f8"),
-        ("kind", "i8"),
-        ("ignores", "i8"),
-        ("leaf", "i8"),  # its node in the tree
-        ("first_pair", "i8"),  # the list of the pairs in which it is `a`
-        ("still_for", "f8"),  # s
-        ("ball", "?"),
-        ("hinged", "?"),
-        ("moved", "?"),  # anchored anew, so its contacts are out of date
-        ("replaced", "?"),  # teleported or changed in kind, so its impulses are out of date too
-        ("travelling", "?"),  # fixed or driven, and it or its surface is moving
-        ("sticking", "?"),  # some contact bears on it without slipping
     ],
     align=True,
 )
@@ -66,6 +69,18 @@ PAIR = np.dtype(
         ("b", "i8"),  # FLOOR, being -1, finds the spare proxy at the end of the array
         ("next", "i8"),
         ("count", "i8"),  # of points; 0 in a free slot
+        # These are read in passing, so they lie together, where one fetch from memory brings them all.
+        ("stop", "?"),  # it is the limit of a's hinge, and b is FLOOR only because that is fixed
+        ("carried", "?"),  # b is travelling
+        ("driven", "?"),  # b is driven
+        ("limited", "?"),  # b's strength is limited: it is driven, or a fixed body that advances
+        ("resting", "?"),  # every point was closed when this run of substeps began
+        ("touched", "?"),  # it has had an impulse in this run of substeps
+        ("skipped", "?"),  # left out of the sweeps that pass on an impact
+        ("renewed", "?"),
+        ("height", "f8"),  # of the patch, if it is one face lying flat on another; otherwise -inf
+        ("depth", "f8"),  # of its overlap, when it was found
+        # The patch.
         ("frame", "f8", (3, 3)),  # the normal, from b to a, and two tangents
         ("offsets", "f8", (2, 3)),  # from the origins of a and b to the middle of the patch
         ("normal_impulse", "f8", 3),  # in a substep: along the normal, and its moments about the tangents
@@ -88,15 +103,9 @@ PAIR = np.dtype(
         ("impact", "f8"),  # the fastest approach in this run of substeps
         ("arrival", "f8", 3),  # the patch's velocity just before it
         ("impact_substeps", "i8"),  # how many substeps running have had an impact
+        ("substep", "f8"),  # s: the one that its impulses are for
         ("drive", "f8"),  # the speed at which b advances along the normal
         ("effort", "f8"),  # the share of its strength that a moving b is using
-        ("stop", "?"),  # it is the limit of a's hinge, and b is FLOOR only because that is fixed
-        ("driven", "?"),  # b is driven
-        ("limited", "?"),  # b's strength is limited: it is driven, or a fixed body that advances
-        ("resting", "?"),  # every point was closed when this run of substeps began
-        ("touched", "?"),  # it has had an impulse in this run of substeps
-        ("skipped", "?"),  # left out of the sweeps that pass on an impact
-        ("renewed", "?"),
     ],
     align=True,
 )
@@ -110,6 +119,8 @@ HEADER = np.dtype(
         ("free_pair", "i8"),  # the list of those that were used and are free again
         ("solves_spent", "i8"),  # of the budget for uneven masses, and not yet made good
         ("tree_age", "i8"),  # refits since it was regrouped
+        ("elapsed", "f8"),  # s: of this tick, before this run of substeps
+        ("crowded", "?"),  # so many pairs are awake that `pace.py` saves on them
     ],
     align=True,
 )
@@ -123,8 +134,13 @@ ISLAND = np.dtype(
         ("end_pair", "i8"),
         ("mass", "f8"),
         ("mass_ratio", "f8"),  # of its heaviest body to its lightest
+        ("need", "f8"),  # the share of the finest substeps that it takes in a crowd
+        ("substeps", "i8"),  # in a beat
+        ("substep", "f8"),  # s
         ("bounce", "f8"),  # the most of any pair that has just been struck
         ("surface_speed", "f8"),  # of the fastest belt, platform or arm that has just borne on it
+        ("coarsened", "?"),  # its substeps have grown, and with them the impulses that it starts from
+        ("carried", "?"),  # it touches a body that is travelling
     ],
     align=True,
 )
@@ -159,6 +175,7 @@ class Scratch(NamedTuple):
 
     moving: Array  # indices of bodies, island by island
     slots: Array  # indices of pairs, island by island
+    solid_slots: Array  # those of one island that have a still solid or the floor
     islands: Array
     links: Array
     iterates: Array
@@ -182,8 +199,10 @@ def new_state(bodies: Array, material: Material, seconds_per_tick: float) -> Wor
 
 def new_scratch(state: WorldState) -> Scratch:
     bodies, pairs = len(state.bodies), len(state.pairs)
-    moving, slots = np.empty(bodies, np.int64), np.empty(pairs, np.int64)
-    return Scratch(moving, slots, np.empty(bodies, ISLAND), np.empty(bodies, LINK), np.empty(pairs, ITERATE))
+    moving, slots, solid_slots = (np.empty(count, np.int64) for count in (bodies, pairs, pairs))
+    return Scratch(
+        moving, slots, solid_slots, np.empty(bodies, ISLAND), np.empty(bodies, LINK), np.empty(pairs, ITERATE)
+    )
 
 
 def copy_state(state: WorldState) -> WorldState:

@@ -3,24 +3,26 @@
 from math import inf
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ..jit import helper
 from ..maths.vector import Array, Vector, load, store, sub
 from .bodies import Record
-from .decorators import inner_kernel
+from .decorators import inlined, inner_kernel
 
 NODE = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("body", "i8")], align=True)
 
-ROOT = 1
+Search = tuple[int, int]  # a node, and for each level above a byte with a bit for each node that is yet to be entered
+
 FINISHED = 0
-REGROUP_AFTER = 64  # refits: by then, bodies that share a branch may be far apart
+REGROUP_AFTER = 32  # refits: by then, bodies that share a branch may be far apart
 EVERYWHERE = (inf, inf, inf)
 NOWHERE = (-inf, -inf, -inf)
 
 
 def new_tree(count: int) -> Array:
     """A tree whose leaves, the second half of the array, are bodies 0 to count - 1 and then empty."""
-    leaves = 1 << max(count - 1, 1).bit_length()
+    leaves = 1 << max(count - 1, 7).bit_length()
     tree = np.zeros(2 * leaves, NODE)
     tree["low"], tree["high"] = EVERYWHERE, NOWHERE
     tree["body"][leaves : leaves + count] = range(count)
@@ -93,20 +95,30 @@ def _partition(tree: Array, proxies: Array, left: int, middle: int, right: int, 
 
 
 @helper
-def next_overlap(tree: Array, leaf: Record, node: int) -> int:
-    """The next leaf after `node` whose bounds overlap those of `leaf`, or FINISHED. Start from ROOT."""
-    low, high = load(leaf["low"]), load(leaf["high"])
-    descend = node == ROOT
-    while True:
-        if descend:
-            node *= 2
-        else:
-            while node & 1:
-                node >>= 1
-            if node == FINISHED:
-                return node
-            node += 1
-        start, stop = highest(low, load(tree[node]["low"])), lowest(high, load(tree[node]["high"]))
-        descend = (start[0] <= stop[0]) & (start[1] <= stop[1]) & (start[2] <= stop[2])
-        if descend and 2 * node >= len(tree):
-            return node
+def start_search(tree: Array) -> Search:
+    """A search goes down three levels at a time, so it starts with the level of one, two or four nodes."""
+    count = len(tree) // 2
+    while count >= 8:
+        count //= 8
+    return 0, ((1 << count) - 1) << count
+
+
+@inlined
+def next_overlap(tree: Array, leaf: Record, search: Search) -> Search:
+    """Go on to the next leaf whose bounds overlap those of `leaf`, or to FINISHED.
+
+    Testing eight nodes at once leaves the processor few branches to guess.
+    """
+    (node, waiting), low, high = search, load(leaf["low"]), load(leaf["high"])
+    while waiting != 0:
+        if waiting & 255 == 0:
+            node, waiting = node >> 3, waiting >> 8
+            continue
+        node, waiting = (node & -8) + trailing_zeros(waiting), waiting & (waiting - 1)
+        if 2 * node >= len(tree):
+            return node, waiting
+        node, waiting = 8 * node, waiting << 8
+        for k in range(8):
+            start, stop = highest(low, load(tree[node + k]["low"])), lowest(high, load(tree[node + k]["high"]))
+            waiting |= int((start[0] <= stop[0]) & (start[1] <= stop[1]) & (start[2] <= stop[2])) << k
+    return FINISHED, 0

@@ -32,6 +32,7 @@ TUNING = [
     ("driven_allowance", "f8"),  # more than an arm keeps when it leans on a block
     ("graze", "f8"),  # boxes that share a thinner strip slide past each other
     ("drift", "f8"),  # a body keeps its contacts until it has moved this far
+    ("crowd_drift", "f8"),  # the same in a crowd, for a few ticks
     ("margin", "f8"),  # contacts are made this early
     ("stray", "f8"),  # a body this far off its expected path calls for new contacts within the tick
     # Speeds, m/s.
@@ -54,11 +55,12 @@ def tune(tuning: Record, size: float) -> None:
     tuning["size"], size, tick = size, max(size, 0.001), tuning["tick"]
     gravity = max(tuning["gravity"], 1.0)  # weightless blocks still need a scale of time
     fall_time = sqrt(size / gravity)  # s: the time scale of falling and toppling
-    tuning["substeps"] = min(max(ceil(170.0 * tick / fall_time), 8), 64)  # enough to hold up a tower of twenty
+    tuning["substeps"] = min(max(ceil(150.0 * tick / fall_time), 8), 64)  # enough to hold up a tower of twenty
     tuning["substep"] = tick / tuning["substeps"]
     tuning["sleep_after"] = max(0.3, 3.0 * fall_time) if tuning["sleep"] else inf
     tuning["touch"] = 0.0004 * size
     tuning["allowance"] = tuning["drift"] = 0.004 * size
+    tuning["crowd_drift"] = 0.03 * size
     tuning["driven_allowance"] = max(0.015 * size, 0.00075)
     tuning["graze"] = 0.005 * size
     tuning["margin"] = 0.01 * size + 0.5 * gravity * tick * tick

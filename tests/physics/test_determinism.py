@@ -9,21 +9,24 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.block_scenes import TICK, boxes, join, pile
-from engine.physics.bodies import DRIVEN, FIXED
+from benchmarks.block_scenes import TICK, boxes, hinged, join, pile
+from engine.physics.bodies import BALL, DRIVEN, FIXED
 from engine.physics.world import Material, World
 
 # Changes only when the physics does, and then every recorded replay must be made again.
-GOLDEN = "b5ac0e1443d2dea1"
+GOLDEN = "d9f344d84dea9eb6"
 
 
 def settling_scene():
-    blocks = pile(32)
+    blocks = pile(120)  # a crowd, until enough of it sleeps
     blocks["half"][::3] = (0.015, 0.02, 0.035)
     blocks["mass"][::2] = 2.5
+    blocks["shape"][1::9], blocks["friction"][::7], blocks["bounce"][::5] = BALL, 0.1, 0.8
+    blocks["acceleration"][::11] = (0.5, 0, 1.0)
+    flap = hinged(boxes((0.1, 0.1, 0.05), (0.2, 0.05, 0.01)), (0.1, 0.1, 0.05), (-0.3, 0.2), spring=2.0)
     belt = boxes((0, 0, 0.01), (0.1, 0.4, 0.02), FIXED, belt=(0, 0.2, 0))
     paddle = boxes((-0.4, 0.05, 0.04), kind=DRIVEN, velocity=(0.5, 0, 0), spin=(0, 0, 2.0))
-    return World(join(blocks, belt, paddle), Material(4.0, 0.3, 0.6, 0.1), TICK)
+    return World(join(blocks, flap, belt, paddle), Material(4.0, 0.3, 0.6, 0.1), TICK)
 
 
 def future(world, ticks=360):

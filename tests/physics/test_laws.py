@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.block_scenes import TICK, boxes, deepest_overlap, join, random_turns
+from benchmarks.block_scenes import TICK, boxes, deepest_overlap, join, pile, random_turns, tower
 from engine.physics.bodies import BALL, DRIVEN, FIXED, LOOSE, body_pose, set_hinge, set_surface
+from engine.physics.pace import CROWD
 from engine.physics.tuning import MOST_MASS_RATIO
 from engine.physics.world import Material, World
 
@@ -14,13 +15,22 @@ def seeds(quick, slow):
     return pytest.mark.parametrize("seeds", [range(quick), pytest.param(range(quick, slow), marks=pytest.mark.slow)])
 
 
-def frames(bodies, seconds, material):
-    world = World(bodies, material, TICK)
+@pytest.fixture(params=["alone", "in a crowd"])
+def company(request):
+    """Blocks that lie far away, and make the world take its coarser steps."""
+    count = 0 if request.param == "alone" else CROWD + 1
+    return boxes([(0.3 * k, 500.0, 0.1) for k in range(count)], 0.2)
+
+
+def frames(bodies, seconds, material, company=()):
+    everything = join(bodies, company) if len(company) else bodies
+    world = World(everything, material._replace(sleep=material.sleep and not len(company)), TICK)
     history = np.zeros((round(seconds / TICK) + 1, len(bodies)), bodies.dtype)
     history[0] = bodies
     for frame in history[1:]:
         world.step()
-        frame[:] = bodies
+        frame[:] = everything[: len(bodies)]
+    bodies[:] = history[-1]
     return history
 
 
@@ -90,13 +100,13 @@ def dropped_on_light(rng):
 
 @seeds(8, 150)
 @pytest.mark.parametrize("toys", [False, True])
-def test_nothing_leaves_a_closed_box_or_gains_energy(seeds, toys):
+def test_nothing_leaves_a_closed_box_or_gains_energy(seeds, toys, company):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         (bodies, half), material = rattle(rng, 20.0), any_material(rng)
         if toys:
             make_toys(bodies[:-6], rng)
-        history = frames(bodies, 1, material)
+        history = frames(bodies, 1, material, company)
         assert np.abs(history["position"][:, :-6] - (0, 0, 1)).max() < half, seed
         energy = energies(history, material.gravity)
         half_a_millimetre = 0.0005 * material.gravity * bodies["mass"][:-6].sum()
@@ -106,23 +116,23 @@ def test_nothing_leaves_a_closed_box_or_gains_energy(seeds, toys):
 
 
 @seeds(6, 150)
-def test_nothing_leaves_a_closed_box_that_moves(seeds):
+def test_nothing_leaves_a_closed_box_that_moves(seeds, company):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         (bodies, half), material = rattle(rng, 20.0), any_material(rng)
         bodies["position"][:, 2] += 5.0
         bodies["velocity"][-6:] = rng.uniform(-1, 1, 3) * spread(rng, 0.01, 3.0)
-        places = frames(bodies, 1, material)["position"]
+        places = frames(bodies, 1, material, company)["position"]
         assert np.abs(places[:, :-6] - places[:, -6:].mean(axis=1, keepdims=True)).max() < half, seed
 
 
 @seeds(8, 150)
-def test_heavy_block_cannot_hammer_light_ones_into_a_shelf(seeds):
+def test_heavy_block_cannot_hammer_light_ones_into_a_shelf(seeds, company):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         bodies, material = dropped_on_light(rng), any_material(rng)
         bodies["position"][-2, 2] += spread(rng, 0.01, 1.5)
-        history = frames(bodies, 1.5, material)
+        history = frames(bodies, 1.5, material, company)
         blocks = history[:, :-1]
         over_the_shelf = np.logical_and.accumulate(np.abs(blocks["position"][..., :2]).max(axis=-1) < 3.5)
         assert (blocks["position"][..., 2] - blocks["half"][..., 2])[over_the_shelf].min() > 0.299, seed
@@ -142,19 +152,19 @@ def test_heavy_block_rests_on_light_ones_at_its_true_height(seeds):
 
 
 @seeds(12, 300)
-def test_block_never_bounces_off_a_pedestal_higher_than_it_fell(seeds):
+def test_block_never_bounces_off_a_pedestal_higher_than_it_fell(seeds, company):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         block = boxes((0, 0, 0.43), spread(rng, 0.02, 0.12, 3) if seed % 2 else 0.06)
         pedestal = boxes((*rng.uniform(-0.03, 0.03, 2), 0.05), (0.03, 0.03, 0.1), FIXED)
         material = any_material(rng)._replace(bounce=1.0)
-        history = frames(join(block, pedestal), 3, material)
+        history = frames(join(block, pedestal), 3, material, company)
         assert energies(history, material.gravity).max() / material.gravity < 0.4305, seed
 
 
 @seeds(12, 200)
 @pytest.mark.parametrize("kind", [FIXED, DRIVEN])
-def test_trapped_blocks_yield_into_what_moves_and_never_into_the_wall(seeds, kind):
+def test_trapped_blocks_yield_into_what_moves_and_never_into_the_wall(seeds, kind, company):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         count, size, speed = rng.integers(1, 4), spread(rng, 0.015, 0.1), spread(rng, 0.02, 1.0)
@@ -163,7 +173,7 @@ def test_trapped_blocks_yield_into_what_moves_and_never_into_the_wall(seeds, kin
         wall = boxes((-0.001, 0, 0.5), (0.002, 8.0, 1.0), FIXED)
         press = boxes(((count + 0.2) * size + 0.1, 0, 0.2), (0.2, 0.4, 0.4), kind, velocity=(-speed, 0, 0))
         bodies, material = join(row, wall, press), any_material(rng)
-        history = frames(bodies, 0.6 * size / speed, material)
+        history = frames(bodies, 0.6 * size / speed, material, company)
         assert history["position"][:, :count, 0].min() > 0.45 * size, seed  # one that is knocked may dent it
         assert history["position"][:, :count, 2].min() > size / 2 - 0.0005, seed
         assert np.abs(history["velocity"]).max() < 0.1 + 25 * speed, seed
@@ -172,6 +182,22 @@ def test_trapped_blocks_yield_into_what_moves_and_never_into_the_wall(seeds, kin
         bodies["velocity"][-1] = 0.0
         assert np.abs(frames(bodies, 0.2, material)["velocity"]).max() < 0.5 + 25 * speed, seed
         assert bodies["position"][:count, 0].min() > 0.45 * size, seed
+
+
+@pytest.mark.parametrize("gravity", [4.0, 9.81])
+@pytest.mark.parametrize("count", [3, 6, 9, 12, 20])
+def test_tower_of_any_height_stands(gravity, count, company):
+    places = frames(tower(count), 4, Material(gravity, 0.3), company)["position"]
+    assert np.abs(places - places[0])[..., :2].max() < 0.001
+    assert np.abs(places - places[0])[-1, :, 2].max() < 0.0002 * count
+
+
+@seeds(1, 8)
+def test_falling_crowd_overlaps_by_under_ten_millimetres_and_at_rest_under_a_half(seeds):
+    for seed in seeds:
+        history = frames(pile(200, seed), 4, Material())
+        assert max(map(deepest_overlap, history[15:60])) < 0.01, seed
+        assert deepest_overlap(history[-1]) < 0.0005, seed
 
 
 def test_rod_keeps_its_spin_about_its_length():
