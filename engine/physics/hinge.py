@@ -40,11 +40,8 @@ def _hang(body: Record, proxy: Record) -> None:
     proxy["radius"] = proxy["reach"] = proxy["radius"] + length(arm)
 
 
-hang = by_address(_hang)
-
-
-@helper
-def angular_pull(body: Record, proxy: Record, gravity: Vector, seconds: float) -> Vector:
+@inner_kernel
+def _angular_pull(body: Record, proxy: Record, gravity: Vector, seconds: float) -> Vector:
     """Its angular acceleration by gravity and its spring, half way through the next `seconds`, which keeps energy."""
     axis, arm = load(body["axis"]), sub(load(body["position"]), load(proxy["origin"]))
     ahead = 0.5 * seconds * dot(load_row(proxy["velocity"], 1), axis)
@@ -58,8 +55,8 @@ def angle_reached(body: Record, proxy: Record) -> float:
     return float(proxy["angle"] + dot(load_row(proxy["shift"], 1), load(body["axis"])))
 
 
-@helper
-def stops(body: Record, proxy: Record, margin: float) -> Manifold:
+@inner_kernel
+def _stops(body: Record, proxy: Record, margin: float) -> Manifold:
     """A point on one side of the hinge for each limit that is nearer than `margin`."""
     _, across, normal = frame_about(load(body["axis"]))
     origin, reach = load(proxy["origin"]), proxy["reach"]
@@ -69,8 +66,8 @@ def stops(body: Record, proxy: Record, margin: float) -> Manifold:
     return int(low < margin) + int(high < margin), normal, points, gaps
 
 
-@helper
-def outside_hub(body: Record, proxy: Record, manifold: Manifold) -> Manifold:
+@inner_kernel
+def _outside_hub(body: Record, proxy: Record, manifold: Manifold) -> Manifold:
     """A manifold with a solid, without its points near the hinge."""
     count, normal, points, gaps = manifold
     axis, (axes, half) = load(body["axis"]), (load_matrix(proxy["axes"]), load(proxy["half"]))
@@ -84,3 +81,8 @@ def outside_hub(body: Record, proxy: Record, manifold: Manifold) -> Manifold:
             kept_points = points[k], kept_points[0], kept_points[1], kept_points[2]
             kept_gaps = gaps[k], kept_gaps[0], kept_gaps[1], kept_gaps[2]
     return kept, normal, kept_points, kept_gaps
+
+
+# A world that has no hinge never compiles these.
+hang, angular_pull = by_address(_hang), by_address(_angular_pull)
+stops, outside_hub = by_address(_stops), by_address(_outside_hub)
