@@ -30,7 +30,7 @@ from .throwing import Throw, release_time, throw_made, will_do
 
 # Blocks: how near is near enough.
 OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.2
-_SAME_PLACE, _EXACTLY = 0.1, 0.09
+_SAME_PLACE, _EXACTLY, _ROUGHLY = 0.1, 0.09, 0.35
 _CAUGHT = 0.25  # too high a footprint
 # Radians, in joint mode:
 _JOINT_LOOK_AHEAD, _JOINT_SLACK = 0.15, 0.06
@@ -102,9 +102,11 @@ class ModelledPlayer(Operator):
         yield from self.follow(toss.route.path, OVER_A_BLOCK)
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
         aim = self.command_source.arm_keys.aim
-        if not (aim and self.style.nerve >= 1.0 and will_do(aim, throws)):
-            yield from self.steer_aim(toss.swing.aim)
-        for _ in range(_SECOND_LOOKS if throws.zone.wall and not throws.zone.shuttle else 0):
+        into_a_bin = bool(throws.zone.wall) and not throws.zone.shuttle
+        hurries = into_a_bin and self.style.nerve >= 1.0
+        if not (aim and hurries and will_do(aim, throws)):
+            yield from self.steer_aim(toss.swing.aim, _ROUGHLY if hurries else _ON_TARGET)
+        for _ in range(_SECOND_LOOKS if into_a_bin and not hurries else 0):
             if aim and aim.true and throws.drops_in(toss.swing) and not throws.drops_in(aim.true):
                 yield from self.take_aim(toss.swing.aim, _EXACTLY)
         if aim and aim.true and throws.accepts(aim.true, toss.due):

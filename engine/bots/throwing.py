@@ -34,7 +34,7 @@ def release_time(aim: Aim, deviation: float, nerve: float) -> float:
 def will_do(aim: Aim, throws: ZoneThrow) -> bool:
     """Whether an aim is already far enough inside a bin for one who is in a hurry."""
     zone, swing, margin = throws.zone, aim.true, _INSIDE * aim.controller.block_size
-    if not (swing and zone.wall) or zone.shuttle or not (throws.accepts(swing, 0) and throws.drops_in(swing)):
+    if not (swing and throws.accepts(swing, 0) and throws.drops_in(swing)):
         return False
     return not beyond_edge((zone.half[0] - margin, zone.half[1] - margin), zone.pose, aim.point)
 

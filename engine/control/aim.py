@@ -95,7 +95,8 @@ class Aim:
         controller = self.controller
         velocity = self._throttle.step(flat(direction))
         self.point = add_scaled(self.point, velocity, share * controller.rig.tip_speed * TICK)
-        self._stirred += STIRRING * share * length(velocity) * TICK * (self.held < self.sway.settling)
+        if self.held < self.sway.settling:
+            self._stirred = min(self.held, self._stirred + STIRRING * share * length(velocity) * TICK)
         if direction[2] and self.true:
             loft = (self._loft or self.true.form.loft) + direction[2] * share * _LOFT_RATE * TICK
             self._loft = clamp(loft, _FLATTEST, _HIGHEST)

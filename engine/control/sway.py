@@ -7,7 +7,7 @@ from ..maths.trig import sincos
 from ..maths.vector import UP, Vector, add_scaled, clamp, cross, flat, length, scale, unit
 
 PERIOD = 0.9  # seconds, there and back
-STIRRING = 0.75  # the share of the time spent steering that does not count, or a long aim would settle for nothing
+STIRRING = 1.5  # seconds of settling that a second of steering undoes, or a long aim would settle for nothing
 
 _SPREAD = 0.36  # of a throw's length, at first
 _SETTLING = 1.6  # seconds, for an ordinary block that is thrown the usual distance

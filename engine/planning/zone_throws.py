@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from ..maths.pose import Pose, apply, compose
-from ..maths.vector import Array, Vector, add, add_scaled, capped, flat, length, lerp, load, sub
+from ..maths.vector import Array, Vector, add, add_scaled, capped, flat, length, lerp, load, sub, unit
 from ..physics.bodies import ABSENT, LOOSE, copied, pose_of_body
 from ..play.goal import Goal
 from ..play.referee import Referee
@@ -26,6 +26,7 @@ from .throws import Thrower, ThrowPlanner
 
 # In widths of the block:
 _ELBOW_ROOM = 1.5  # from the blocks that are there: more is no better
+_PAST_THE_MIDDLE = 0.35  # of an empty bin: that clears the near rim, and leaves room for the next block
 _ON_THE_FLOOR = 0.9  # a block whose centre is lower than this has not landed on another
 _WELL_INSIDE = 0.15  # where it must come to rest, since the real throw will differ a little
 _CORRECTION, _BIN_CORRECTION = 4.0, 0.3  # the most that the aim moves for a miss. Off a wall, a miss says little
@@ -93,7 +94,8 @@ class ZoneThrow(ThrowPlanner):
     def _by_eye(self, model: PlanningModel, stance: Array, pose: Pose, there: list[int]) -> Search[Swing | None]:
         """As a player aims into a bin: at the place with most room whose arc drops in."""
         swings = SwingPlanner(self.controller, start=stance, travels=False)
-        for aim in self._gaps(model, pose, there)[: _MOST_GAPS if there else 1]:
+        beyond = add_scaled(pose[1], unit(flat(sub(pose[1], swings.here))), _PAST_THE_MIDDLE * self.width)
+        for aim in self._gaps(model, pose, there)[:_MOST_GAPS] if there else [beyond]:
             self._trials += 1
             swing = yield from swings.plan(surface_under(self.controller, aim), most_strain=self.thrower.strain)
             if not swing:

@@ -163,7 +163,7 @@ def test_air_mails_first_throw_goes_in_with_patience_alone(nudge):
     keys = Keyboard(find_level("air-mail").path.read_text().replace("format = 1", "").replace('name = "Air Mail"', ""))
     keys.tap(Action.GRIP)
     keys.hold(Action.THROW | Action.RIGHT, nudge)
-    keys.hold(Action.THROW, 2)
+    keys.hold(Action.THROW, 1.8)
     swing(keys)
     for _ in range(ticks(0.4)):
         assert keys.command_source.guides().target == NO_BLOCK
