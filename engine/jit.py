@@ -68,6 +68,16 @@ def helper(function: Function) -> Function:
     return helper_with()(function)
 
 
+def inlined(function: Function) -> Function:
+    """A helper for inner loops, where a call costs more than the arithmetic."""
+    return helper_with(pipeline_class=_InliningCompiler)(function)
+
+
+def inner_kernel(function: Function) -> Function:
+    """A kernel that is only called `by_address`, and so needs no entry from Python."""
+    return kernel_with(no_cpython_wrapper=True)(function)
+
+
 def specialised(function: Function, *arguments: Any) -> Function:
     """A kernel's entry for arguments of the types of these, compiled but not run. It checks no types, now or later.
 
@@ -151,6 +161,12 @@ class _HelperCompiler(compiler.Compiler):
         # numba compiles a helper again for each caller whose options differ, so the wrapper is turned off only now.
         self.state.flags.no_cpython_wrapper = True
         self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
+class _InliningCompiler(_HelperCompiler):
+    def define_pipelines(self) -> Any:
+        self.state.flags.forceinline = True  # only now, or numba would compile all that it calls a second time
         return super().define_pipelines()
 
 

@@ -1,6 +1,6 @@
 """Reads bodies into their proxies. Each has an anchor: the pose at which its contacts were found."""
 
-from ..jit import helper
+from ..jit import helper, inner_kernel
 from ..maths.rotation import (
     load_quaternion,
     rotate,
@@ -21,7 +21,6 @@ from ..maths.vector import (
 )
 from .bodies import ABSENT, BALL, LOOSE, Record
 from .boxes import box_of, world_extents
-from .decorators import inner_kernel
 from .hinge import hang
 from .matrices import divided, load_matrix, load_twist, store_matrix, store_twist, times
 from .motion import furthest, lead_of, velocity_of

@@ -2,11 +2,10 @@
 
 from math import inf, sqrt
 
-from ..jit import by_address, helper
+from ..jit import by_address, helper, inner_kernel
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import ZERO, Vector, add_scaled, clamp, dot, length, scale, sub
 from .boxes import Box
-from .decorators import inner_kernel
 
 Shape = tuple[Box, bool]  # a box, and whether it stands for the ball that fills it
 

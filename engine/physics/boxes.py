@@ -2,11 +2,10 @@
 
 from math import inf, sqrt
 
-from ..jit import helper
+from ..jit import helper, inlined
 from ..maths.rotation import IDENTITY, Rotation, from_quaternion, load_quaternion, rotate, unrotate
 from ..maths.vector import Vector, add, add_scaled, dot, load, scale, sub
 from .bodies import BALL, Record
-from .decorators import inlined
 from .matrices import absolute
 
 Box = tuple[Rotation, Vector, Vector]  # axes, centre, half edges

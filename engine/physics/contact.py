@@ -2,11 +2,10 @@
 
 from math import inf, sqrt
 
-from ..jit import helper
+from ..jit import helper, inlined
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, clamp, cross, dot, load, scale, sub
 from .bodies import Record
-from .decorators import inlined
 from .matrices import Twist, load_matrix, load_row, load_twist
 from .patch import gap_at
 

@@ -6,11 +6,10 @@ Its limits are contacts with the fixed world, like a stop under each end of a se
 
 from math import pi, sqrt
 
-from ..jit import by_address, helper
+from ..jit import by_address, helper, inner_kernel
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, length, load, scale, store, sub
 from .bodies import Record
-from .decorators import inner_kernel
 from .manifold import Manifold
 from .matrices import frame_about, load_matrix, load_row, store_matrix, store_twist, times
 

@@ -2,11 +2,10 @@
 
 from math import inf
 
-from ..jit import by_address, helper
+from ..jit import by_address, helper, inlined, inner_kernel
 from ..maths.rotation import Rotation, rotate, unrotate
 from ..maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, lerp, scale, sub, unit
 from .boxes import Box, axes_within, gap_along, three_axes, time_within
-from .decorators import inlined, inner_kernel
 from .matrices import absolute
 
 Points = tuple[Vector, Vector, Vector, Vector]

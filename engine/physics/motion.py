@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from ..jit import helper
+from ..jit import helper, inlined
 from ..maths.rotation import (
     Quaternion,
     from_quaternion,
@@ -28,7 +28,6 @@ from ..maths.vector import (
     sub,
 )
 from .bodies import LOOSE, Record
-from .decorators import inlined
 from .hinge import DAMPING, angle_reached, angular_pull
 from .matrices import Twist, divided, load_matrix, load_twist, store_row, store_twist, times
 

@@ -6,10 +6,9 @@ takes only as many substeps as it needs.
 
 from math import ceil, inf, sqrt
 
-from ..jit import helper
+from ..jit import helper, inner_kernel
 from ..maths.vector import Array, clamp, dot, load
 from .bodies import Record
-from .decorators import inner_kernel
 from .islands import bodies_of, pairs_of
 from .motion import outline_speed
 

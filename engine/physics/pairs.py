@@ -1,12 +1,11 @@
 """Keeps the list of touching pairs up to date. Two bodies that have stayed at their anchors cost nothing."""
 
-from ..jit import by_address, helper
+from ..jit import by_address, helper, inlined, inner_kernel
 from ..maths.vector import ZERO, Array, Vector, add, add_scaled, length, load, scale, sub
 from .anchors import caution, swing
 from .ball import approach
 from .bodies import ABSENT, FIXED, FLOOR, LOOSE, Record
 from .boxes import Box, floor_under, sweep
-from .decorators import inlined, inner_kernel
 from .hinge import outside_hub, stops
 from .manifold import APART, Manifold, collide, one_point
 from .matrices import load_matrix, store_row

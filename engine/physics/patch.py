@@ -2,12 +2,11 @@
 
 from math import inf, sqrt
 
-from ..jit import helper
+from ..jit import helper, inlined
 from ..maths.rotation import Rotation, rotate, unrotate
 from ..maths.vector import ZERO, Vector, add, add_scaled, cross, dot, load, scale, store, sub
 from .ball import ROLLING, TWIRLING
 from .bodies import DRIVEN, FIXED, LOOSE, Record
-from .decorators import inlined
 from .manifold import Manifold
 from .matrices import (
     Twist,

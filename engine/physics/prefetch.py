@@ -7,9 +7,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ..jit import inlined
 from ..maths.vector import Array
 from .bodies import Record
-from .decorators import inlined
 
 _LINE = 64  # bytes that a processor fetches at once
 _AHEAD = 2  # pairs

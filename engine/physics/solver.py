@@ -6,11 +6,10 @@ Nesterov's acceleration and adaptive restarts: a mass ratio of r then takes abou
 
 from math import inf, sqrt
 
-from ..jit import by_address, helper
+from ..jit import by_address, helper, inner_kernel
 from ..maths.vector import ZERO, Array, add_scaled, dot, load, scale, store, sub
 from .bodies import LOOSE, Record
 from .contact import set_targets, solve_friction, solve_normal, within_strength
-from .decorators import inner_kernel
 from .islands import pairs_of
 from .matrices import Twist, load_row, load_twist, store_twist
 from .pace import EVEN_MASSES

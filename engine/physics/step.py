@@ -4,10 +4,9 @@ The method is sequential impulses (Catto, "Iterative Dynamics with Temporal Cohe
 each (Macklin and others, "Small Steps in Physics Simulation", 2019), with speculative contacts.
 """
 
-from ..jit import by_address, kernel
+from ..jit import by_address, inlined, kernel
 from .anchors import read_bodies
 from .bodies import Record
-from .decorators import inlined
 from .energy import limit_energy
 from .islands import bodies_of, find_islands, pairs_of
 from .matrices import load_twist, store_twist

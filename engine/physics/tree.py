@@ -5,10 +5,9 @@ from math import inf
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ..jit import helper
+from ..jit import helper, inlined, inner_kernel
 from ..maths.vector import Array, Vector, load, store, sub
 from .bodies import Record
-from .decorators import inlined, inner_kernel
 
 NODE = np.dtype([("low", "f8", 3), ("high", "f8", 3), ("body", "i8")], align=True)
 

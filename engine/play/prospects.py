@@ -1,9 +1,8 @@
 """Whether a run can still be won. It fails only when it plainly cannot: in doubt, play goes on."""
 
-from ..jit import helper
+from ..jit import helper, inner_kernel
 from ..maths.vector import length, load
 from ..physics.bodies import BOX, LOOSE
-from ..physics.decorators import inner_kernel
 from ..sim.clock import NEVER
 from ..sim.colours import COLOURS
 from ..sim.data import Data

@@ -2,10 +2,9 @@
 
 from math import pi
 
-from ..jit import helper
+from ..jit import helper, inner_kernel
 from ..maths.vector import Array, Vector, length, load, store, sub
 from ..physics.bodies import BOX, DRIVEN, FLOOR, LOOSE, NOBODY, Record
-from ..physics.decorators import inner_kernel
 from ..sim.data import Data
 from ..sim.gripping import THROWN_SPEED
 from ..sim.snapshot import NO_BLOCK, Happening

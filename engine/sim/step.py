@@ -1,8 +1,7 @@
 """The simulation's share of a tick, as a list of phases. `play/tick.py` adds the referee's."""
 
-from ..jit import by_address, helper
+from ..jit import by_address, helper, inner_kernel
 from ..maths.vector import Array, load
-from ..physics.decorators import inner_kernel
 from ..physics.step import step as step_world
 from .data import Data, arm_arrays, event_list
 from .events import MOST_IMPACTS, emit

@@ -220,7 +220,9 @@ def test_the_window_fits_beside_a_taskbar_and_only_a_dragged_size_is_kept(home, 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
-def test_a_stop_signal_ends_the_game_in_good_order(home, stop):
+def test_a_stop_signal_ends_the_game_in_good_order(home, stop, request):
+    inherited = signal.signal(getattr(signal, stop), signal.SIG_DFL)  # under nohup, the game would rightly ignore it
+    request.addfinalizer(lambda: signal.signal(getattr(signal, stop), inherited))
     with real_game() as game:
         game.resize(900, 700)
         game.process.send_signal(getattr(signal, stop))

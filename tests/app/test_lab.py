@@ -266,7 +266,7 @@ def test_an_idle_lab_neither_ticks_nor_draws(student):
 
 
 @pytest.mark.slow
-def test_a_busy_lab_does_not_grow(student):
+def test_a_busy_lab_grows_only_by_its_packed_replay(student):
     student.opens("learm", "Follow")
     student.app.window.hidden = True
 
@@ -275,14 +275,15 @@ def test_a_busy_lab_does_not_grow(student):
             student.lab.aim_at((0.2, 0.1 * np.sin(step / 3), 0.2))
             student.screen.panel.retarget()
             student.app.frame(0.1)
+        recorded = len(student.screen.live.replay().to_bytes())
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return tracemalloc.get_traced_memory()[0] - recorded
 
     student.app.audio.finish_loading()  # or the music, made in the background, would count as growth
     work(6)
     tracemalloc.start()
     try:
         before = work(2)
-        assert work(8) - before < 15_000  # a log of its commands alone would take 27 kB
+        assert work(8) - before < 15_000  # an unpacked log of its commands alone would take 27 kB
     finally:
         tracemalloc.stop()

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from ...jit import helper
+from ...jit import helper, inner_kernel
 from ...maths.pose import Pose
 from ...maths.vector import ZERO, Array, store
 from ...physics.bodies import Record
-from ...physics.decorators import inner_kernel
 from ..events import EventList
 from .dispenser import dispense
 from .fan import blow
