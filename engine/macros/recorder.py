@@ -65,7 +65,7 @@ class MacroRecorder:
         x, y, z = box["velocity"][0].tolist()
         if length(flat((x, y, z))) > _FLUNG * controller.block_size and sim.stage.throw_share:
             box["ignores"], things = event.block, sim.world.bodies[: sim.solids.stop]
-            end = trace(sim.stage.material, things, box, pose_of_body(box[0]), ((x, y, z), ZERO), 0.8).points[-1]
+            end = trace(sim.stage.material, [things], box, pose_of_body(box[0]), ((x, y, z), ZERO), 0.8).points[-1]
             return [Throw(to=_mm(add_scaled(end, UP, -min(box["half"][0].tolist()))), arm=self._arm)]
         if not self._upright:
             return [*self.mark(), Open(arm=self._arm)]

@@ -56,6 +56,14 @@ class CollisionModel:
         contacts = self.contacts(q)
         return contacts[[not self.is_block(body) for body in contacts["body"].tolist()]]
 
+    def roots(self, q: Array) -> Array:
+        """The links that grow out of the stand, as obstacles: a thrown block passes through all but these."""
+        self._place(q, 0.0)
+        posts, ignored = self.controller.sim.posts, self.boxes["ignores"]
+        roots = copied(self.boxes[(posts.start <= ignored) & (ignored < posts.stop)])
+        roots["group"] = 0
+        return roots
+
     def is_free(self, q: Array, margin: float = TOUCH) -> bool:
         return not len(self.contacts(q, margin))
 

@@ -1,5 +1,6 @@
 """A block in the air: the velocity that takes it to a point, and where a given velocity first lands it."""
 
+from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -44,15 +45,18 @@ def launch(material: Material, start: Vector, end: Vector, loft: float) -> tuple
 
 
 def trace(
-    material: Material, bodies: Array, box: Array, start: Pose, motion: tuple[Vector, Vector], due: float
+    material: Material, obstacles: Sequence[Array], box: Array, start: Pose, motion: tuple[Vector, Vector], due: float
 ) -> Flight:
-    """Fly `box`, an array of one, with a velocity and a spin until it touches something, about `due` seconds on."""
+    """Fly `box`, an array of one, with a velocity and a spin until it touches something, about `due` seconds on.
+
+    `obstacles` are arrays of bodies.
+    """
     (velocity, spin), step = motion, due / _CHORDS
     points = [start[1]]
     for chord in range(4 * _CHORDS):
         place(box[0], (turned(start[0], scale(spin, (chord + 0.5) * step)), points[-1]))
         way = sub(position_after(material, start[1], velocity, (chord + 1) * step), points[-1])
-        share, body = cast_box(bodies, box, way)
+        share, body = min(cast_box(bodies, box, way) for bodies in obstacles)
         points.append(add_scaled(points[-1], way, share))
         if body != NOBODY:
             break

@@ -251,8 +251,8 @@ class SwingPlanner:
 
     def _flight(self, last_tick: _LastTick) -> Flight:
         start, box = compose(self.model.grip(last_tick.release), self.seat), copied(self.model.boxes[-1:])
-        material = self.controller.sim.stage.material
-        return trace(material, self.obstacles, box, start, self._motion(last_tick), last_tick.due)
+        material, obstacles = self.controller.sim.stage.material, (self.obstacles, self.model.roots(last_tick.release))
+        return trace(material, obstacles, box, start, self._motion(last_tick), last_tick.due)
 
     def _swing(
         self, aim: Vector, last_tick: _LastTick, flight: Flight, clear: bool, sizes: Sequence[float]

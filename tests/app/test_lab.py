@@ -2,6 +2,7 @@
 
 import gc
 import re
+import sys
 import tracemalloc
 from itertools import combinations
 from math import radians
@@ -276,6 +277,8 @@ def test_a_busy_lab_grows_only_by_its_packed_replay(student):
             student.screen.panel.retarget()
             student.app.frame(0.1)
         recorded = len(student.screen.live.replay().to_bytes())
+        # Python keeps the last few thousand names that were looked up, and numba makes each anew.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         return tracemalloc.get_traced_memory()[0] - recorded
 

@@ -27,12 +27,12 @@ def share_missed(throws):
 
 
 def test_the_expert_misses_some_hurried_throws():
-    throws = [throw for trial in trials(EXPERT, ARMS, range(4)) for throw in trial.throws if throw.hurried]
+    throws = [throw for trial in trials(EXPERT, ARMS, range(12)) for throw in trial.throws if throw.hurried]
     assert 0.1 <= share_missed(throws) <= 0.4
 
 
 def test_the_careful_player_seldom_misses():
-    assert share_missed([throw for trial in trials(CAREFUL, ARMS, range(4)) for throw in trial.throws]) < 0.1
+    assert share_missed([throw for trial in trials(CAREFUL, ARMS, range(12)) for throw in trial.throws]) < 0.1
 
 
 class Lazy(ModelledPlayer):

@@ -68,6 +68,17 @@ def test_a_hasty_throw_strays_and_lands_on_the_mark_that_was_shown(model, held):
     assert happened(keys, Happening.IMPACT)[0].at == pytest.approx(shown, abs=0.25 * keys.arm.rig.block_size)
 
 
+@pytest.mark.parametrize("steering", [0.9, 1.1, 1.3])
+def test_a_throw_back_over_the_base_first_lands_where_it_was_shown_to(steering):
+    keys = holding(blocks='block = [{ colour = "red", at = [150, 0, 25] }]')
+    keys.hold(Action.THROW | Action.LEFT, steering + 0.8)
+    keys.hold(Action.THROW, 5)
+    shown = keys.command_source.guides().arc[-1]
+    swing(keys)
+    keys.wait(1.5)
+    assert happened(keys, Happening.IMPACT)[0].at == pytest.approx(shown, abs=0.3 * keys.arm.rig.block_size)
+
+
 def test_each_family_has_a_manner_of_its_own():
     names = [
         manner_of(Keyboard(model=model).arm.rig).name for model in ("learm", "six-axis", "long-reach", "helyx-side")
