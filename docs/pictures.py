@@ -84,7 +84,7 @@ def examples(app: App) -> Pictures:
     size, columns, font = (400, 300), 4, ImageFont.load_default(22)
     sheet = Image.new("RGB", (size[0] * columns, size[1] * len(EXAMPLES) // columns))
     for index, (name, share) in enumerate(EXAMPLES.items()):
-        replay = read_replay(FOLDER.parent / "examples" / f"{name}.replay")
+        replay = read_replay(Path(__file__).with_name("examples") / f"{name}.replay")
         tile = picture(replay.level, replay.snapshot(share * replay.ticks), size)
         ImageDraw.Draw(tile).text(
             (12, 264), replay.level.file.name, "white", font, stroke_width=3, stroke_fill="#111524"
