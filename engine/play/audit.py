@@ -35,7 +35,7 @@ def audit(level: Level) -> Findings:
     findings, survey = Findings(list(islice(clashes(level), MOST_SHOWN + 1)), []), Survey(level.stage)
     if not findings.problems:
         run = Run(level)
-        for words, sure in [*toy_findings(level, run.sim), *_left_alone(Run(level))]:
+        for words, sure in [*toy_findings(level, run.sim), *_left_alone(run.copy())]:
             (findings.problems if sure else findings.warnings).append(words)
         findings.warnings.extend([*arm_clashes(run.sim), *_mass_ratio(run)])
     _audit_blocks(level, survey, findings)
