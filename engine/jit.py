@@ -29,6 +29,7 @@ from . import paths
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 KERNELS: list[Any] = []  # every kernel imported so far, so that a test can see whether one compiled during play
+HANDED_DOWN = "ELBOW_ROOM_KERNELS"  # the variable that names the cache to a process that compiles for its parent
 
 _ENTRIES: dict[Callable[..., Any], Any] = {}
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -256,15 +257,16 @@ def _cache_folder(source: Path) -> Path:
     content = b"".join(path.read_bytes() for path in sources)
     module = f"{source.parent.name}.{source.stem}"
     folder = install_folder() / f"{module}-{_digest(content)}"
-    for stale in set(folder.parent.glob(f"{module}-*")) - {folder}:
-        shutil.rmtree(stale, ignore_errors=True)
+    if not os.environ.get(HANDED_DOWN):  # only the folder's owner tidies it
+        for stale in set(folder.parent.glob(f"{module}-*")) - {folder}:
+            shutil.rmtree(stale, ignore_errors=True)
     return folder
 
 
 @cache
 def install_folder() -> Path:
     """This copy of the game's own cache, or a temporary one where nothing can be written."""
-    if handed_down := os.environ.get("ELBOW_ROOM_KERNELS"):  # to a process that compiles for its parent
+    if handed_down := os.environ.get(HANDED_DOWN):
         return Path(handed_down)
     build = f"{__name__} {paths.ENGINE} {numba.__version__} {numba.config.BOUNDSCHECK}"
     folder = paths.cache() / "kernels" / _digest(build.encode(errors="replace"))

@@ -152,12 +152,12 @@ class Warming:
             self._compiled.add(name)
 
     def _start_child(self) -> subprocess.Popen[str]:
-        from ...jit import install_folder
+        from ...jit import HANDED_DOWN, install_folder
 
         # The child must find this very package, and use this process's cache even where that is a temporary folder.
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(sys.path),
-            "ELBOW_ROOM_KERNELS": str(install_folder()),
+            HANDED_DOWN: str(install_folder()),
         }
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
