@@ -8,12 +8,14 @@ from ..errors import InputError
 from ..play.catalogue import entry_at
 from ..saves.replays.replay import read_replay
 from ..saves.replays.replay_file import is_replay
+from .arcade.menu import ArcadeScreen
 from .lab import LabScreen
 from .macro_editor.screen import EditorScreen
 from .menus.guide import GuideScreen
 from .menus.levels import LevelsScreen
 from .menus.settings import SettingsScreen
 from .menus.title import TitleScreen
+from .menus.workshop import WorkshopScreen
 from .play.failure import FailureScreen
 from .play.pause import PauseScreen
 from .play.results import ResultsScreen
@@ -35,6 +37,8 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "failure": FailureScreen,
     "results": ResultsScreen,
     "macro editor": EditorScreen,
+    "arcade": ArcadeScreen,
+    "workshop": WorkshopScreen,
     "lab": lambda app, *model: once_ready(app, Stage.PLAY, lambda: LabScreen(app, *model)),
     "replays": ReplaysScreen,
     "watch": WatchScreen,

@@ -12,6 +12,7 @@ EVERY_ARM = [pytest.param(model, marks=[pytest.mark.slow] * (model not in QUICK)
 
 class Student:
     def __init__(self, player):
+        player.choose("Workshop")
         player.choose("Lab")
         self.player, self.screen, self.app = player, player.screen, player.app
 

@@ -44,7 +44,7 @@ def test_a_key_after_a_flood_from_the_mouse_acts_in_the_same_frame(driver, flood
 
 
 def test_clicks_and_keys_in_one_frame_act_in_order_across_screens(newcomer):
-    settings = newcomer.screen.ui.pixels(list(newcomer.screen.ui.focus.places.values())[4]).center
+    settings = newcomer.screen.ui.pixels(list(newcomer.screen.ui.focus.places.values())[5]).center
     newcomer.post(pygame.MOUSEBUTTONDOWN, pos=settings, button=1)
     newcomer.post(pygame.MOUSEBUTTONUP, pos=settings, button=1)
     for name in ("DOWN", "DOWN", "LEFT", "LEFT", "ESCAPE"):

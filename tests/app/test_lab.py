@@ -22,11 +22,11 @@ from engine.saves.replays.verification import verify
 from engine.sim.snapshot import NO_BLOCK
 
 
-def test_it_opens_from_the_title_with_no_panel_and_can_be_left(student):
+def test_it_opens_from_the_workshop_with_no_panel_and_can_be_left(student):
     assert (student.at, student.screen.panel.title) == ("Lab", "")
     student.press("ESCAPE")
     student.choose("Leave the Lab")
-    assert student.at == "Title"
+    assert student.at == "Workshop"
 
 
 def test_the_help_key_opens_the_labs_own_page(student):
@@ -197,7 +197,7 @@ def test_the_menu_takes_the_first_click_after_typing(student):
     student.click(student.place("command"))
     assert student.screen.ui.editing
     student.choose("Leave the Lab")
-    assert student.at == "Title"
+    assert student.at == "Workshop"
 
 
 def test_a_new_block_disturbs_neither_a_held_one_nor_a_gesture(student):

@@ -86,7 +86,7 @@ def test_every_widget_of_every_screen_is_inside_the_window(monkeypatch, trial, s
             assert all(area.collidelistall(fixed) == [index] for index, area in enumerate(fixed)), player.at
 
         check()
-        for name in ("Levels", "Replays", "Guide"):
+        for name in ("Levels", "Arcade", "Workshop", "Replays", "Guide"):
             app.show([title, app.make(name.lower())])
             check()
         player.drop(trial)

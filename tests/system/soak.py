@@ -105,8 +105,8 @@ class Soak:
         self._play(frames // 8, wildness=1.0)
 
     def menus(self, frames):
-        for name in self.chance.sample(sorted(ENTRIES.keys() - {"Lab"}), 2):
-            self.app.show([self.app.screens[0], self.app.make(ENTRIES[name])])
+        for name in self.chance.sample([*ENTRIES, "Guide"], 2):
+            self.app.show([self.app.screens[0], self.app.make(name.lower())])
             self._play(frames // 8, wildness=1.0)
             self.leave()
         (broken := paths.home() / "broken.toml").parent.mkdir(exist_ok=True)

@@ -11,7 +11,7 @@ from ...play.level import build_level
 from ...saves.replays.recorder import recorded
 from ...saves.replays.replay import read_replay
 from ...sim.clock import TICKS_PER_SECOND
-from ..input import Nav
+from ..input import Nav, Shortcut
 from ..shell.quitting import request_quit
 from ..shell.screen import Screen, Shell
 from ..viewport.playback import Playback
@@ -19,7 +19,7 @@ from ..viewport.viewport import Viewport
 from ..widgets import Area, Ui, sprites, style
 from .levels import first_unbeaten
 
-ENTRIES = {"Levels": "levels", "Lab": "lab", "Replays": "replays", "Settings": "settings", "Guide": "guide"}  # routes
+ENTRIES = "Levels", "Arcade", "Workshop", "Replays", "Settings"  # in lower case, each is a route
 
 _WIDTH = 340  # points
 _SETTLED = 10.0  # seconds, in which any glide of the camera is over
@@ -71,13 +71,16 @@ class TitleScreen(Screen):
         if ui.button(column.cut_top(56), "Play", note=self._next.name if self._next else "", size=22, align="left"):
             menu = app.make("levels")
             app.show([self, menu, app.make("level", self._next)] if self._next else [self, menu])
-        for name, route in ENTRIES.items():
+        for name in ENTRIES:
             if ui.button(column.cut_top(42, 6), name, align="left"):
-                app.open(route)
+                app.open(name.lower())
         if ui.button(column.cut_top(42, 14), "Quit", align="left", key="quit"):
             request_quit(app)
         labels = app.controls.labels
         ui.hints(column, [(labels(Nav.UP, Nav.DOWN), "Move"), (labels(Nav.ACCEPT), "Choose")])
+        corner = ui.panel(area.cut_top(42).cut_right(132), padding=0)
+        if ui.button(corner, "Guide", keys=labels(Shortcut.HELP)):
+            app.open("guide")
 
     def _next_proof(self) -> Playback:
         """A level whose proof cannot be read is shown standing still."""

@@ -1,0 +1,9 @@
+"""The Arcade's menu."""
+
+from ..menus.hub import HubScreen, Link
+
+LINKS: list[Link] = []
+
+
+class ArcadeScreen(HubScreen):
+    title, links = "Arcade", LINKS
