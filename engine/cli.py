@@ -102,12 +102,17 @@ def _grammar() -> argparse.ArgumentParser:
             sub.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print only JSON")
         return sub.add_argument
 
+    def level(add: Callable[..., object]) -> None:
+        add("level", metavar="LEVEL", help=_LEVEL)
+        add("--seed", type=_seed, metavar="N", help="what the level's chance comes from (default: its own)")
+        add("--arm", metavar="ARM", help=f"play with this arm, and scale the level to suit it: {_ARM}")
+
     def output(add: Callable[..., object], metavar: str, about: str, required: bool = False) -> None:
         add("-o", "--output", type=Path, metavar=metavar, required=required, help=about)
         add("--force", action="store_true", help="replace the output file if it exists")
 
     add = command("play", "window.play", "play a level", json=False)
-    add("level", metavar="LEVEL", help=_LEVEL)
+    level(add)
 
     add = command("lab", "window.lab", "open the Lab: a sandbox with instruments", json=False)
     add("arm", metavar="ARM", nargs="?", help=_ARM)
@@ -119,13 +124,13 @@ def _grammar() -> argparse.ArgumentParser:
     command("records", "records.records", "list your best runs, older ones too")
 
     add = command("run", "runs.run", "play a level by macro with no window, until it is won or all has come to rest")
-    add("level", metavar="LEVEL", help=_LEVEL)
+    level(add)
     add("macro", metavar="MACRO", nargs="?", help="a gesture's id, or the path of a macro file (default: no macro)")
     add("--seconds", type=_seconds, metavar="S", help="simulate exactly this long")
     output(add, "REPLAY", "save the run")
 
     add = command("solve", "runs.solve", "let the autopilot play a level with no window")
-    add("level", metavar="LEVEL", help=_LEVEL)
+    level(add)
     output(add, "REPLAY", "save the run")
 
     add = command(
@@ -175,6 +180,12 @@ def _seconds(text: str) -> float:
     if not 0 <= (value := _number(text)) <= 3600:
         raise argparse.ArgumentTypeError(f"{value:g} is not from 0 to 3600 seconds, the limit of one hour")
     return value
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch(r"\s*[0-9]{1,10}\s*", text) or int(text) >= 2**32:
+        raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a whole number from 0 to {2**32 - 1}")
+    return int(text)
 
 
 def _tries(text: str) -> int:

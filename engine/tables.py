@@ -48,7 +48,7 @@ _PLAIN_WORDS = {
 # Passed as a dict, since type checkers do not know that msgspec hands `frozen` down to subclasses.
 _TABLE_OPTIONS: dict[str, Any] = {"frozen": True, "forbid_unknown_fields": True, "omit_defaults": True}
 
-_describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 class Table(msgspec.Struct, **_TABLE_OPTIONS):
@@ -99,7 +99,7 @@ def convert(table: dict[str, Any], schema: type[Schema], source: str) -> Schema:
         if version in range(1, newest):
             table = table | {key: newest}
     try:
-        return msgspec.convert(_tidy(table, _describe(schema), "$"), schema)
+        return msgspec.convert(_tidy(table, describe(schema), "$"), schema)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$")
         # People count tables from 1: `$.block[0].at` becomes `block 1: at`.
@@ -109,7 +109,7 @@ def convert(table: dict[str, Any], schema: type[Schema], source: str) -> Schema:
 
 def _newest_format(schema: Any) -> int:
     """0 if it has no `format`."""
-    fields = getattr(_describe(schema), "fields", ())
+    fields = getattr(describe(schema), "fields", ())
     return next((max(field.type.values) for field in fields if field.name == "format"), 0)
 
 

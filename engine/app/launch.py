@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import InputError, Refusal
+from ..play.catalogue import Entry
 from .menus.guide import GuideScreen
 from .shell.loading import LoadingScreen
 from .shell.loop import App
@@ -17,8 +18,8 @@ def title() -> None:
     _run(lambda app: None, Stage.MENUS)
 
 
-def play(path: Path) -> None:
-    _run(lambda app: _routes().open_level(app, path))
+def play(entry: Entry) -> None:
+    _run(lambda app: _routes().open_level(app, entry))
 
 
 def lab(model: str | None) -> None:

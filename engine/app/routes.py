@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
-from ..play.catalogue import entry_at
+from ..play.catalogue import Entry, entry_at
 from ..saves.replays.replay import read_replay
 from ..saves.replays.replay_file import is_replay
 from .arcade.menu import ArcadeScreen
@@ -52,10 +52,9 @@ def open_title(app: Shell) -> None:
     app.show([TitleScreen(app)])
 
 
-def open_level(app: Shell, path: Path) -> None:
-    entry = entry_at(path)
+def open_level(app: Shell, entry: Entry) -> None:
     if not entry.set_id:
-        app.outside_levels[path.resolve()] = None
+        app.outside_levels[entry.path.resolve()] = None
     app.show([app.screens[0], level_screen(app, entry)])
 
 
@@ -66,7 +65,7 @@ def open_replay(app: Shell, path: Path) -> None:
 def _open_dropped(app: Shell, path: Path) -> None:
     """A replay that is dropped on its own level becomes the ghost."""
     if path.name.lower().endswith((".toml", ".toml.txt")):
-        open_level(app, path)
+        open_level(app, entry_at(path))
     elif path.suffix.lower() == ".replay" or is_replay(path):
         replay = read_replay(path)
         playing = [s for s in app.screens if isinstance(s, PlayScreen) and s.entry.key == replay.summary.key]

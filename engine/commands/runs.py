@@ -15,6 +15,7 @@ from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
 from ..play.run import Run
+from ..play.variants import Variant
 from ..saves.replays import verification
 from ..saves.replays.recorder import replay_of
 from ..saves.replays.replay import read_replay
@@ -24,7 +25,7 @@ from .output import BAD_INPUT, DONE, NO, answer, check_output, complain
 
 def run(arguments: Namespace) -> int:
     check_output(arguments)
-    level = _level(arguments.level)
+    level = _level(arguments)
     path = None if arguments.macro is None else find_macro(arguments.macro, level.source.arms[0])
     macro = read_macro(path) if path else None
     try:
@@ -38,7 +39,7 @@ def run(arguments: Namespace) -> int:
 
 def solve(arguments: Namespace) -> int:
     check_output(arguments)
-    return _report(arguments, *bots.solve(_level(arguments.level)))
+    return _report(arguments, *bots.solve(_level(arguments)))
 
 
 def verify(arguments: Namespace) -> int:
@@ -47,8 +48,8 @@ def verify(arguments: Namespace) -> int:
     return int(max(statuses))
 
 
-def _level(name: str) -> Level:
-    entry = find_level(name)
+def _level(arguments: Namespace) -> Level:
+    entry = find_level(arguments.level).varied(Variant(arguments.seed, arguments.arm))
     return build_level(entry.source, str(entry.path))
 
 

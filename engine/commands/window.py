@@ -6,6 +6,7 @@ from types import ModuleType
 from ..arms.arm_file import read_arm
 from ..errors import InputError
 from ..play.catalogue import find_level
+from ..play.variants import Variant
 from ..saves.replays.replay_file import read_summary
 from .output import answer
 
@@ -18,7 +19,7 @@ def play(arguments: Namespace) -> None:
     entry = find_level(arguments.level)
     if entry.error:
         raise InputError(entry.error)
-    _launcher().play(entry.path)
+    _launcher().play(entry.varied(Variant(arguments.seed, arguments.arm)))
 
 
 def lab(arguments: Namespace) -> None:

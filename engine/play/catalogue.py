@@ -1,17 +1,19 @@
 """The levels on offer: the shipped sets, and those in the user's folder. A level is read when first asked about."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from .. import files, paths
+from ..arms.arm_file import read_arm
 from ..errors import InputError
 from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .fingerprint import level_key
 from .level_file import LevelSource, read_level
+from .variants import Variant
 
 USER_SET = "yours"
 
@@ -21,6 +23,17 @@ class Entry:
     path: Path
     set_id: str | None = None  # None unless it is shipped
     held: LevelSource | None = field(default=None, compare=False)  # a replay's level, which has no file
+    variant: Variant = Variant()  # noqa: RUF009 (it is immutable)
+
+    def varied(self, variant: Variant) -> "Entry":
+        """The same level on that seed and with that arm, to be read afresh. Raises InputError for a bad arm."""
+        if variant.arm is not None and not (plain := replace(self, variant=Variant())).error:
+            arm = read_arm(variant.arm)
+            variant = variant._replace(arm=None) if all(own == arm for own in plain.source.arms) else variant
+        return replace(self, variant=variant)
+
+    def afresh(self) -> "Entry":
+        return replace(self)
 
     @property
     def id(self) -> str:
@@ -49,12 +62,12 @@ class Entry:
     @property
     def proof(self) -> Path | None:
         proof = self.path.with_suffix(".replay")
-        return proof if files.exists(proof) else None
+        return proof if files.exists(proof) and self.variant.arm is None else None
 
     @cached_property
     def _content(self) -> LevelSource | str:
         try:
-            return self.held or read_level(self.path)
+            return self.variant.of(self.held or read_level(self.path))
         except InputError as error:
             return str(error)
 

@@ -5,12 +5,12 @@ key leaves out a field that has it. So a release may add a field or change a def
 Add each new field here. Never change a value.
 """
 
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import inspect
+
+from ..tables import describe
 
 _ZERO = [0, 0, 0]
 _MOVING = {"travel": None, "period": 6}
@@ -18,7 +18,7 @@ _SURFACE = {"friction": None, "bounce": None}
 _ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns": True, "fragile": False, **_SURFACE}
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
-    "LevelFile": {"brief": "", "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
+    "LevelFile": {"brief": "", "seed": 0, "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
     | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []}
     | {"limits": {}, "forbid": []},
     "LimitsTable": {"seconds": None, "grabs": None, "throws": None},
@@ -47,8 +47,6 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     | {"throw_share": 1, "floor": "floor", "celebration": None},
 }
 
-_describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
-
 
 def with_every_field(value: Any) -> Any:
     """Tables as plain data that states their defaults too."""
@@ -61,7 +59,7 @@ def with_every_field(value: Any) -> Any:
 
 def from_stored(data: Any, schema: Any) -> Any:
     """The tables that a replay holds as `data`. Raises msgspec.ValidationError."""
-    return msgspec.convert(_completed(data, _describe(schema)), schema)
+    return msgspec.convert(_completed(data, describe(schema)), schema)
 
 
 def _completed(value: Any, wanted: inspect.Type) -> Any:

@@ -14,7 +14,7 @@ from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
 RULES = 2  # raise it whenever a release changes what the same commands do: earlier records then show as older
 
 _COSMETIC: dict[type, set[str]] = {
-    LevelFile: {"name", "brief", "medals", "palette", "camera"},
+    LevelFile: {"name", "brief", "seed", "medals", "palette", "camera"},
     ArmTable: {"model"},  # the arm's content counts, not where it came from
     ZoneTable: {"name"},
     GoalTable: {"zone"},  # counted by its place in the list
@@ -24,7 +24,7 @@ _COSMETIC: dict[type, set[str]] = {
 
 
 def level_key(source: LevelSource) -> str:
-    """Equal for two levels that play alike, however they are named, commented or spelt."""
+    """Equal for two levels that play alike, however they are named, commented or spelt, and on whichever seed."""
     zones = [fold(zone.name) for zone in source.file.zone]
     content = _canonical(source), [zones.index(fold(goal.zone)) for goal in source.file.goal]
     return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:16]

@@ -108,10 +108,10 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
 
 def build_blocks(source: LevelSource) -> list[Block]:
     """`Stage.every_block`."""
-    tables = list(source.file.block)
+    tables, seed = list(source.file.block), source.file.seed
     for dispenser in source.file.dispenser:
         place = {"at": dispenser.at, "yaw": dispenser.yaw, "velocity": dispenser.velocity}
-        tables += [BlockTable(**asdict(item), **place) for item in _dealt(dispenser)]  # type: ignore[arg-type]
+        tables += [BlockTable(**asdict(item), **place) for item in _dealt(dispenser, seed)]  # type: ignore[arg-type]
     return [build_block(table, source, number) for number, table in enumerate(tables)]
 
 
@@ -133,10 +133,10 @@ def build_block(table: BlockTable, source: LevelSource, number: int) -> Block:
     )
 
 
-def _dealt(table: DispenserTable) -> list[ItemTable]:
+def _dealt(table: DispenserTable, level_seed: int) -> list[ItemTable]:
     """The list over and over; with a seed, shuffled each time, so that chance never withholds a kind for long."""
     items: list[ItemTable] = []
-    dice = Dice(table.seed or 0)
+    dice = Dice(level_seed << 32 | (table.seed or 0))
     while len(items) < table.total:
         items += table.blocks if table.seed is None else dice.shuffled(table.blocks)
     return items[: table.total]

@@ -13,6 +13,9 @@ from ..sim.colours import Colour
 from ..tables import Table, read_toml
 from ..words import fold, unknown
 
+MOST_SEED = 2**32 - 1
+
+Seed = Annotated[int, Meta(ge=0, le=MOST_SEED)]
 Palette = Literal["learm", "desk", "six-axis", "long-reach", "helyx", "finals"]
 # msgspec crashes the interpreter on a union of a bounded number and a tuple of fixed length, hence this spelling.
 Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=3)]
@@ -165,7 +168,7 @@ class DispenserTable(Table):
     at: Triple  # where each block's centre appears
     blocks: Annotated[list[ItemTable], Meta(min_length=1, max_length=MOST_BLOCKS)]
     count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] | None = None  # None: as many as are listed
-    seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None  # None: they come in order
+    seed: Seed | None = None  # None: they come in order
     every: Annotated[float, Meta(ge=0.1, le=3600)] = 2
     delay: Annotated[float, Meta(ge=0, le=3600)] = 0
     yaw: Number = 0
@@ -239,6 +242,7 @@ class LevelFile(Table, kw_only=True):
     name: Name
     brief: Annotated[str, Meta(max_length=1000)] = ""
     medals: Medals | None = None
+    seed: Seed = 0  # all of the level's chance comes from it
     arc: Annotated[float, Meta(ge=0.1, le=1)] = 1  # the share of a throw's flight that its preview shows
     palette: Palette | None = None  # None: that of the first arm's look
     camera: CameraTable = CameraTable()

@@ -172,17 +172,18 @@ class Records:
         return Outcome(not previous or record.rank < previous.rank, previous)
 
     def _folder_of(self, entry: Entry) -> Path:
-        """Named after a shipped level's id, or after where a level's file is."""
+        """Named after a shipped level's id, or after where a level's file is; and after the arm, if it is another."""
+        name = entry.id if entry.variant.arm is None else f"{entry.id} with {files.stem(Path(entry.variant.arm))}"
         if entry.set_id:
-            return self.folder / files.safe_name(f"{entry.set_id}-{fold(entry.id)}")
-        return self.folder.joinpath(*(files.safe_name(fold(part)) for part in (*_place(entry.path.parent), entry.id)))
+            return self.folder / files.safe_name(f"{entry.set_id}-{fold(name)}")
+        return self.folder.joinpath(*(files.safe_name(fold(part)) for part in (*_place(entry.path.parent), name)))
 
     def _own_records(self, entry: Entry) -> set[int]:
         """The ids of the records that were set in this level, whatever it held then."""
         folder = self._folder_of(entry)
         own = [record for record in self._records if record.path.parent == folder]
         # The first release had one folder for all of the player's levels with the same file name.
-        shared = None if entry.set_id else files.safe_name(f"yours-{fold(entry.id)}")
+        shared = None if entry.set_id or entry.variant.arm else files.safe_name(f"yours-{fold(entry.id)}")
         if claimed := [r for r in self._records if shared and fold(r.path.parent.name) == shared]:
             namesakes = [entry, *(other for other in user_set().levels if fold(other.id) == fold(entry.id))]
             own += [r for r in claimed if _likeness(entry, r) == max(_likeness(other, r) for other in namesakes)]

@@ -29,7 +29,7 @@ class Player:
         self.open_level()
 
     def open_level(self):
-        routes.open_level(self.app, find_level("first-lift").path)
+        routes.open_level(self.app, find_level("first-lift"))
         self.play = self.app.screen
         pygame.event.clear()
         self.wait()

@@ -7,7 +7,7 @@ import pygame
 
 from ...errors import InputError
 from ...maths.vector import Vector
-from ...play.catalogue import Entry, entry_at, entry_for
+from ...play.catalogue import Entry, entry_for
 from ...play.level import build_level
 from ...play.medals import clock_text
 from ...play.warm_up import needs_toys
@@ -126,7 +126,7 @@ class PlayScreen(Screen):
     def reload_if_saved(self, seconds: float) -> None:
         """The screens that stand over this one call it too: the game pauses when an author turns to the editor."""
         if self._watcher.saved(seconds):
-            screen = level_screen(self.app, entry_at(self.entry.path))
+            screen = level_screen(self.app, self.entry.afresh())
             self.leave_for(screen)
             if isinstance(screen, PlayScreen):
                 screen.live.viewport.orbit.steer_like(self.live.viewport.orbit)
@@ -295,4 +295,4 @@ class BrokenLevelScreen(Screen):
             self.back()
 
     def _try_again(self) -> None:
-        self.app.replace(level_screen(self.app, entry_at(self.entry.path)))
+        self.app.replace(level_screen(self.app, self.entry.afresh()))
