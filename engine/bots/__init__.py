@@ -10,6 +10,7 @@ from ..play.level import Level
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS
 from .autopilot import Autopilot
+from .budget import Budget
 from .excuses import lacking
 from .operator import Operator
 from .strategy import Strategy
@@ -22,7 +23,7 @@ def solve(level: Level) -> tuple[Run, str | None]:
     return finish(solving(level))
 
 
-def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
+def solving(level: Level, budget: Budget | None = None) -> Generator[None, None, tuple[Run, str | None]]:
     """`solve`, a little at a time. If it spoils a level, it starts again with the blocks that it was left with."""
     awkward: set[int] = set()
     for seed in range(_ATTEMPTS):
@@ -30,7 +31,7 @@ def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
         run.programmed, autopilot = True, Autopilot(CommandSource(run.sim))
         boldness = float(seed == _ATTEMPTS - 1 and level.file.limits.seconds is not None)  # throwing is quicker
         strategy = Strategy(run, autopilot, Random(seed), boldness, awkward)
-        refusal = yield from carry_out(run, autopilot, strategy.play())
+        refusal = yield from carry_out(run, autopilot, strategy.play(), budget)
         awkward = {wish.block for wish in strategy.jobs.trouble}
         if not refusal:
             return run, None
@@ -40,10 +41,14 @@ def solving(level: Level) -> Generator[None, None, tuple[Run, str | None]]:
     return run, f"the autopilot {refusal}"
 
 
-def carry_out(run: Run, operator: Operator, script: Activity[None]) -> Generator[None, None, str | None]:
+def carry_out(
+    run: Run, operator: Operator, script: Activity[None], budget: Budget | None = None
+) -> Generator[None, None, str | None]:
     """Step a run until it is won or its script ends. Returns what could not be done."""
     try:
         for effort in script:
+            if budget:
+                budget.spend(run, effort)
             if effort is not None:  # planning takes none of the run's time
                 yield
                 continue

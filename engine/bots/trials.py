@@ -1,5 +1,6 @@
 """Runs by the modelled player, and the medal times that follow from them."""
 
+from collections.abc import Generator
 from math import ceil, inf
 from random import Random
 from statistics import median
@@ -13,6 +14,7 @@ from ..play.level_file import Medals
 from ..play.run import Run
 from ..sim.clock import seconds
 from . import carry_out
+from .budget import Budget
 from .imitation import Move, demonstration, imitate
 from .key_presser import CAREFUL, CLEAN, EXPERT, Style
 from .player import ModelledPlayer
@@ -40,9 +42,16 @@ class Trial(NamedTuple):
 
 def play_by_keys(level: Level, yaw: float, style: Style, seed: int, boldness: float = 0.0) -> Trial:
     """`yaw` is the camera's. `boldness` is the chance of throwing a block that could be carried."""
+    return finish(playing_by_keys(level, yaw, style, seed, boldness))
+
+
+def playing_by_keys(
+    level: Level, yaw: float, style: Style, seed: int, boldness: float = 0.0, budget: Budget | None = None
+) -> Generator[None, None, Trial]:
+    """`play_by_keys`, a little at a time."""
     run, player = _seated(level, yaw, style, seed)
     strategy = Strategy(run, player, player.keys.rng, boldness)
-    refusal = finish(carry_out(run, player, strategy.play()))
+    refusal = yield from carry_out(run, player, strategy.play(), budget)
     return Trial(run, refusal, strategy.chosen_throws, [throw.judged(run.sim) for throw in player.throws])
 
 
