@@ -18,7 +18,7 @@ from ..macros.macro_file import Angles, read_macro
 from ..play.audit import MOST_SHOWN, Findings, audit
 from ..play.fingerprint import RULES, level_key
 from ..play.level import Level, load_level
-from ..play.medals import medal
+from ..play.medals import medal, medal_times
 from ..saves.replays.replay import read_replay
 from ..saves.replays.replay_file import is_replay, read_summary
 from ..tables import read_table
@@ -49,7 +49,8 @@ def _doubt_about(proof: Path, level: Level) -> str:
         return f"it was made under version {summary.rules} of the rules, and these are version {RULES}"
     if summary.won_at is None:
         return "it does not win"
-    return "it is too slow for gold" if level.file.medals and medal(level.file.medals, summary.won_at) != "gold" else ""
+    best = next(iter(medal_times(level.file.medals)), None)
+    return f"it is too slow for {best}" if medal(level.file.medals, summary.won_at) != best else ""
 
 
 def _check_arm(path: Path) -> Findings:

@@ -1,5 +1,6 @@
 """The levels on offer: the shipped sets, and those in the user's folder. A level is read when first asked about."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import pairwise
@@ -16,6 +17,7 @@ from .level_file import LevelSource, read_level
 from .variants import Variant
 
 USER_SET = "yours"
+CHALLENGE = ".challenge"  # after a level's id, it names the level's side challenge
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Entry:
     set_id: str | None = None  # None unless it is shipped
     held: LevelSource | None = field(default=None, compare=False)  # a replay's level, which has no file
     variant: Variant = Variant()  # noqa: RUF009 (it is immutable)
+    is_challenge: bool = False  # it is the side challenge of the level in that file
 
     def varied(self, variant: Variant) -> "Entry":
         """The same level on that seed and with that arm, to be read afresh. Raises InputError for a bad arm."""
@@ -37,7 +40,7 @@ class Entry:
 
     @property
     def id(self) -> str:
-        return files.stem(self.path)
+        return files.stem(self.path) + CHALLENGE * self.is_challenge
 
     @property
     def source(self) -> LevelSource:
@@ -61,13 +64,29 @@ class Entry:
 
     @property
     def proof(self) -> Path | None:
-        proof = self.path.with_suffix(".replay")
+        proof = self.beside(".replay")
         return proof if files.exists(proof) and self.variant.arm is None else None
+
+    @cached_property
+    def challenge(self) -> "Entry | None":
+        """Its side challenge, which is played, recorded and ranked as a level of its own."""
+        if self.error or not self.source.file.challenge:
+            return None
+        return replace(self, is_challenge=True)
+
+    def beside(self, suffix: str) -> Path:
+        """Where its proof or its route is kept."""
+        return self.path.with_suffix(CHALLENGE * self.is_challenge + suffix)
 
     @cached_property
     def _content(self) -> LevelSource | str:
         try:
-            return self.variant.of(self.held or read_level(self.path))
+            source = self.held or read_level(self.path)
+            if self.is_challenge:
+                if not source.file.challenge:
+                    return f"{self.path}: it has no challenge"
+                source = source._replace(file=source.file.challenged())
+            return self.variant.of(source)
         except InputError as error:
             return str(error)
 
@@ -119,6 +138,11 @@ def every_level() -> list[Entry]:
     return [*shipped_levels(), *user_set().levels]
 
 
+def with_challenges(entries: Iterable[Entry]) -> list[Entry]:
+    """Each level, and after it its challenge."""
+    return [one for entry in entries for one in (entry, entry.challenge) if one]
+
+
 def entry_at(path: Path) -> Entry:
     """A level file, to be read afresh."""
     shipped = next((entry for entry in shipped_levels() if entry.id == path.stem), None)
@@ -129,12 +153,18 @@ def entry_for(source: LevelSource) -> Entry:
     """The level that a replay holds: a shipped one or one of the user's, if any plays alike."""
     key = level_key(source)
     nowhere = paths.home() / "from-replays" / f"{files.safe_name(source.file.name)}.toml"
-    return next((entry for entry in every_level() if entry.key == key), Entry(nowhere, held=source))
+    return next((e for e in with_challenges(every_level()) if e.key == key), Entry(nowhere, held=source))
 
 
 def find_level(name: str | Path) -> Entry:
-    """A shipped level by its id, a file by its path, or one of the user's by its id or its place, as in `a/one`."""
+    """A shipped level by its id, a file by its path, or one of the user's by its id or its place, as in `a/one`.
+
+    Any of these with `.challenge` after it is that level's side challenge.
+    """
     wanted, path = fold(str(name)), Path(name)
+    if wanted.endswith(CHALLENGE):
+        level = find_level(str(name).strip()[: -len(CHALLENGE)])
+        return replace(level, is_challenge=True)
     for entry in shipped_levels():
         if entry.id == wanted:
             return entry

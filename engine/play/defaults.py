@@ -20,7 +20,10 @@ _ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns"
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "LevelFile": {"brief": "", "seed": 0, "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
     | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []}
-    | {"limits": {}, "forbid": []},
+    | {"limits": {}, "forbid": [], "challenge": None},
+    "Medals": {"platinum": None},
+    "ChallengeTable": {"brief": "", "medals": None, "limits": {}, "goal": [], "forbid": []}
+    | {"block": [], "solid": [], "zone": []},
     "LimitsTable": {"seconds": None, "grabs": None, "throws": None},
     "CameraTable": {"yaw": None, "pitch": None, "zoom": 1},
     "WorldTable": {"gravity": None, "bounce": None, "friction": None, "drag": None, "throw_share": None, "sleep": True},

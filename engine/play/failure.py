@@ -14,6 +14,7 @@ from .rulebook import Tally
 
 NO_FAILURE, DROPPED, STRUCK, TOPPLED, THROWN, DISCARDED = range(6)
 TRESPASS, LARGER_ON_SMALLER, CARRYING_TWO, NO_TIME, NO_GRABS, NO_THROWS, STRANDED, GONE, WASTED = range(6, 15)
+TOUCHED = 15
 
 _FAIL = Happening.FAIL.value
 
@@ -27,6 +28,7 @@ _WORDS = {
     TRESPASS: "the {block} landed {zone}, which must be kept clear",
     LARGER_ON_SMALLER: "the {block} was put on a smaller one",
     CARRYING_TWO: "the {block} was carried on another, and only one may move at a time",
+    TOUCHED: "the {block} was touched, and must be left alone",
     NO_TIME: "out of time: the limit is {seconds} s",
     NO_GRABS: "out of grabs: it cannot be won with {grabs} now",
     NO_THROWS: "out of throws: it cannot be won with {throws} now",

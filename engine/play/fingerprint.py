@@ -14,7 +14,7 @@ from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
 RULES = 2  # raise it whenever a release changes what the same commands do: earlier records then show as older
 
 _COSMETIC: dict[type, set[str]] = {
-    LevelFile: {"name", "brief", "seed", "medals", "palette", "camera"},
+    LevelFile: {"name", "brief", "seed", "medals", "palette", "camera", "challenge"},
     ArmTable: {"model"},  # the arm's content counts, not where it came from
     ZoneTable: {"name"},
     GoalTable: {"zone"},  # counted by its place in the list

@@ -5,7 +5,7 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
-from msgspec.structs import force_setattr
+from msgspec.structs import asdict, force_setattr
 
 from ..arms.arm_file import ArmFile, Band, Drag, Friction, Gravity, Name, Number, Positive, Share, Triple, read_arm
 from ..errors import InputError
@@ -22,7 +22,7 @@ Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Speed = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Swing = Annotated[float, Meta(ge=-175, le=175)]
-Forbidden = Literal["larger-on-smaller", "carrying-two"]
+Forbidden = Literal["larger-on-smaller", "carrying-two", "touching-others"]
 Period = Annotated[float, Meta(ge=0.5, le=3600)]
 
 # Each file in goals/ is a kind. They are only listed here, since importing them would bring in numba.
@@ -38,6 +38,7 @@ _COUNTED_BY_LAYOUT = "build", "clear", "topple"
 _OWN_FIELDS = {"knocked": "toss", "order": "stack", "height": "stack", "shape": "build", "parts": "build"}
 SHAPE_COUNTS = {"pyramid": (6, 3, 10, 15, 21), "arch": (5, 3, 7, 9, 11), "bridge": (5, 7, 9, 11)}  # the usual one first
 
+_LONGEST_NAME = 200  # as in `Name`
 MOST_BLOCKS = MOST_SOLIDS = 2000
 MOST_PARTS = 60  # of a build, or of a stack in order: the referee keeps a bit for each
 MOST_TOYS = 32  # of each of plates, fans and dispensers
@@ -47,10 +48,13 @@ class Medals(Table):
     gold: Seconds
     silver: Seconds
     bronze: Seconds
+    platinum: Seconds | None = None
 
     def __post_init__(self) -> None:
         if not self.gold <= self.silver <= self.bronze:
             raise ValueError("the times must not fall from gold to silver to bronze")
+        if self.platinum and self.platinum > self.gold:
+            raise ValueError("platinum: must not be slower than gold")
 
 
 class LimitsTable(Table):
@@ -237,6 +241,24 @@ class GoalTable(Table):
             force_setattr(self, "count", 1)
 
 
+class ChallengeTable(Table, kw_only=True):
+    """A side challenge: what it changes in its level."""
+
+    name: Name
+    brief: Annotated[str, Meta(max_length=1000)] = ""
+    medals: Medals | None = None
+    limits: LimitsTable = LimitsTable()  # each replaces the level's
+    goal: Annotated[list[GoalTable], Meta(max_length=200)] = []  # any replace all of the level's
+    forbid: Annotated[list[Forbidden], Meta(max_length=3)] = []  # these four are added to the level's
+    block: Annotated[list[BlockTable], Meta(max_length=MOST_BLOCKS)] = []
+    solid: Annotated[list[SolidTable], Meta(max_length=MOST_SOLIDS)] = []
+    zone: Annotated[list[ZoneTable], Meta(max_length=200)] = []
+
+    def __post_init__(self) -> None:
+        if self.limits == LimitsTable() and not (self.goal or self.forbid or self.block or self.solid or self.zone):
+            raise ValueError("changes nothing; give it `limits`, `forbid`, `goal`, `block`, `solid` or `zone`")
+
+
 class LevelFile(Table, kw_only=True):
     format: Literal[1]
     name: Name
@@ -257,7 +279,24 @@ class LevelFile(Table, kw_only=True):
     zone: Annotated[list[ZoneTable], Meta(max_length=200)] = []
     goal: Annotated[list[GoalTable], Meta(max_length=200)] = []
     limits: LimitsTable = LimitsTable()
-    forbid: Annotated[list[Forbidden], Meta(max_length=2)] = []
+    forbid: Annotated[list[Forbidden], Meta(max_length=3)] = []
+    challenge: ChallengeTable | None = None
+
+    def challenged(self) -> "LevelFile":
+        """Its side challenge, as a level of its own."""
+        side = self.challenge
+        assert side
+        limits = asdict(self.limits) | {name: most for name, most in asdict(side.limits).items() if most is not None}
+        changes = {kind: [*getattr(self, kind), *getattr(side, kind)] for kind in ("block", "solid", "zone")} | {
+            "name": f"{self.name}: {side.name}"[:_LONGEST_NAME],
+            "brief": side.brief or self.brief,
+            "medals": side.medals,
+            "limits": LimitsTable(**limits),
+            "goal": side.goal or self.goal,
+            "forbid": list(dict.fromkeys([*self.forbid, *side.forbid])),
+            "challenge": None,
+        }
+        return LevelFile(**asdict(self) | changes)
 
     @property
     def can_fail(self) -> bool:
@@ -309,6 +348,11 @@ class LevelFile(Table, kw_only=True):
                 raise ValueError(
                     f"goal {number}: kind: for a hoop or a chute, the choices are: {', '.join(_DELIVERIES)}"
                 )
+        if self.challenge:
+            try:
+                self.challenged()
+            except ValueError as error:
+                raise ValueError(f"challenge: {error}") from None
 
 
 class LevelSource(NamedTuple):

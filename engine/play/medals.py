@@ -6,14 +6,25 @@ from typing import Literal, get_args
 from ..sim.clock import seconds
 from .level_file import Medals
 
-Medal = Literal["gold", "silver", "bronze"]
+Medal = Literal["platinum", "gold", "silver", "bronze"]
 MEDALS: tuple[Medal, ...] = get_args(Medal)  # best first
 
 
-def next_medal(medals: Medals | None, ticks: float) -> tuple[Medal, float] | None:
-    """The best medal that a run has not lost by this tick, and its time in seconds."""
+def medal_times(medals: Medals | None, held: Medal | None = "gold") -> dict[Medal, float]:
+    """In seconds, best first. Platinum is kept from a player until the medal `held` is gold."""
+    times = {name: getattr(medals, name) for name in MEDALS[not reaches(held, "gold") :]} if medals else {}
+    return {name: time for name, time in times.items() if time}
+
+
+def reaches(held: Medal | None, name: Medal) -> bool:
+    """Whether one medal is at least as good as another."""
+    return held is not None and MEDALS.index(held) <= MEDALS.index(name)
+
+
+def next_medal(medals: Medals | None, ticks: float, held: Medal | None = "gold") -> tuple[Medal, float] | None:
+    """The best medal on show that a run has not lost by this tick, and its time in seconds."""
     shown = round(seconds(ticks), 2)  # a clock that reads the medal's time has earned it
-    times = [(name, getattr(medals, name)) for name in MEDALS] if medals else []
+    times = medal_times(medals, held).items()
     return next(((name, limit) for name, limit in times if shown <= limit or seconds(ticks) <= limit), None)
 
 

@@ -76,6 +76,7 @@ LIMITS = np.dtype(
         ("keeps_clear", "?"),  # it has such a zone
         ("by_size", "?"),  # never a larger block on a smaller
         ("singly", "?"),  # never a block on one that is being carried
+        ("untouched", "?"),  # never a touch of a block that no goal wants
         ("losable", "?"),  # its blocks are all known at the start, so that it can run out
         ("machinery", "?"),  # something may yet bring a block back
     ],
@@ -246,6 +247,7 @@ def _limits(level: Level) -> Array:
     row["patience"] = STILL_TICKS + ticks(max(periods, default=0.0))
     row["watched"] = is_watched(level)
     row["by_size"], row["singly"] = "larger-on-smaller" in file.forbid, "carrying-two" in file.forbid
+    row["untouched"] = "touching-others" in file.forbid
     row["losable"], row["machinery"] = file.can_fail and not stage.spare, bool(periods or stage.plates)
     return rows
 

@@ -17,6 +17,7 @@ from .failure import (
     STRUCK,
     THROWN,
     TOPPLED,
+    TOUCHED,
     TRESPASS,
     fail,
 )
@@ -30,6 +31,7 @@ NO_ZONE = -1
 _ON_TOP = 0.7  # the least upward part of a contact's normal, for one block to be lying on another
 _LARGER = 1.01  # times the volume
 _CARRIED = 0.5  # blocks from where it was grabbed
+_STIRRED = 0.2  # blocks a second: a touch that moves a block less is not seen
 _GRAB, _RELEASE = Happening.GRAB.value, Happening.RELEASE.value
 _SPAWN, _REMOVE = Happening.SPAWN.value, Happening.REMOVE.value
 
@@ -58,7 +60,35 @@ def watch(rules: Rules, tally: Tally, sim: Data, arms: Array) -> bool:
             zone = trespass(rules, sim.shuttles, solids, load(body["position"]))
             if zone != NO_ZONE:
                 fail(sim, tally, TRESPASS, block, zone)
+    if rules.limits[0]["untouched"]:
+        _note_touches(rules, tally, sim)
     return note_passing(rules, tally, sim) or changed
+
+
+@helper
+def _note_touches(rules: Rules, tally: Tally, sim: Data) -> None:
+    """Fail if a block that no goal wants is grabbed, or stirred by an arm or by a block that one has held."""
+    blocks, bodies = len(sim.slots), sim.world.bodies
+    for block in range(blocks):
+        if tally.histories[block]["grabbed"] and not _is_wanted(tally, block):
+            fail(sim, tally, TOUCHED, block, 0)
+    for pair in sim.world.pairs[: sim.world.header[0]["pairs_used"]]:
+        for side in range(2 if pair["count"] else 0):
+            block, by = (pair["a"], pair["b"]) if side else (pair["b"], pair["a"])
+            if not 0 <= block < blocks or by < 0 or _is_wanted(tally, block):
+                continue
+            handled = tally.histories[by]["grabbed"] if by < blocks else bodies[by]["kind"] == DRIVEN
+            pressed = pair["normal_impulse"][0] > 0.0 or pair["impact"] > 0.0
+            if handled and pressed and length(load(bodies[block]["velocity"])) > _STIRRED * rules.block_size:
+                fail(sim, tally, TOUCHED, block, 0)
+
+
+@helper
+def _is_wanted(tally: Tally, block: int) -> bool:
+    wanted = False
+    for goal in range(len(tally.standings)):
+        wanted |= tally.standings[goal, block]["suits"]
+    return wanted
 
 
 @helper

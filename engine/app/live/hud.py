@@ -5,7 +5,7 @@ from math import ceil
 
 from ...play.goal import Goal
 from ...play.level import Level
-from ...play.medals import clock_text, next_medal
+from ...play.medals import clock_text, medal_times, next_medal
 from ...play.run import Run
 from ...sim.clock import seconds, ticks
 from ...view.theme import BLOCK_COLOURS, symbol_outline
@@ -37,7 +37,7 @@ def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = Tru
     _digits(ui, inside.cut_left(digits, 12), text, 36, style.TEXT if running else style.MUTED)
     if medals and ahead:
         name, limit = ahead
-        since = max((time for time in (medals.gold, medals.silver) if time < limit), default=0.0)
+        since = max((time for time in medal_times(medals).values() if time < limit), default=0.0)
         left = (limit - seconds(tick)) / (limit - since)
         ui.progress(inside.cut_bottom(14, 0).cut_top(4), left, style.MEDALS[name])
         inside.cut_top(6, 0)

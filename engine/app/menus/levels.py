@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_set
-from ...play.medals import MEDALS, clock_text
+from ...play.medals import MEDALS, clock_text, medal_times
 from ...sim.clock import ticks
 from ...words import counted
 from ..input import Nav
@@ -89,7 +89,7 @@ class LevelsScreen(Screen):
 
     def _draw_medal_counts(self, ui: Ui, header: Area) -> None:
         won = [self.app.records.medal(entry) for entry in shipped_levels()]
-        for name in reversed(MEDALS):
+        for name in reversed(MEDALS[1:]):
             cell = header.cut_right(62)
             ui.medal(cell.cut_left(26), name, 26)
             ui.text(cell, str(won.count(name)), 19, bold=True)
@@ -143,9 +143,9 @@ class LevelsScreen(Screen):
             return
         records, file = self.app.records, entry.source.file
         ui.text(area.cut_top(24, 0), file.brief, 15)
-        for name in MEDALS if file.medals else ():
+        for name, time in medal_times(file.medals, records.medal(entry)).items():
             ui.medal(area.cut_left(18, 5), name, 18)
-            area.cut_left(ui.text(area, clock_text(ticks(getattr(file.medals, name))), 14, style.MUTED), 16)
+            area.cut_left(ui.text(area, clock_text(ticks(time)), 14, style.MUTED), 16)
         facts = []
         for label, way, practice in (("Program", "program", False), ("Practice", "driven", True)):
             current = records.best(entry, way, practice)

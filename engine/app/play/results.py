@@ -7,7 +7,7 @@ import pygame
 
 from ...macros.celebration import Celebration
 from ...play.catalogue import next_level
-from ...play.medals import MEDALS, best_medal, clock_text, medal
+from ...play.medals import best_medal, clock_text, medal, medal_times, reaches
 from ...saves.records import Outcome
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
@@ -180,24 +180,25 @@ class ResultsScreen(Screen):
         """The medals' times, or in a set run the total, and what there is to gain."""
         medals, marathon = self.play.live.level.file.medals, self.play.marathon
         note = area.cut_bottom(28, 4)
-        for name, cell in zip(MEDALS, area.cut_bottom(56).columns(3), strict=True) if medals else ():
-            earned = self.medal in MEDALS[: MEDALS.index(name) + 1]
+        best = min(self.time, self.outcome.previous.ticks if self.outcome.previous else self.time)
+        held = best_medal([medal(medals, best), self.app.records.medal(self.play.entry, self.replay.summary.way)])
+        times = medal_times(medals, held)
+        for name, cell in zip(times, area.cut_bottom(56).columns(len(times)), strict=True) if times else ():
+            earned = reaches(self.medal, name)
             ui.box(cell, style.RAISED)
             top = cell.inset(0, 6).cut_top(22).centred(44 if earned else 20, 22)
             ui.medal(top.cut_left(20, 4), name, 20)
             if earned:
                 ui.icon(top, "tick", style.GOOD, 14)
-            time = clock_text(ticks(getattr(medals, name)))
+            time = clock_text(ticks(times[name]))
             ui.text(cell.cut_bottom(30), time, 15, style.TEXT if earned else style.MUTED, bold=True, align="centre")
-        best = min(self.time, self.outcome.previous.ticks if self.outcome.previous else self.time)
-        held = best_medal([medal(medals, best), self.app.records.medal(self.play.entry, self.replay.summary.way)])
         if marathon:
             behind = marathon.behind(len(marathon.times))
             words = f"Set so far {clock_text(marathon.total)}" + (f"  ·  {hud.signed(behind)}" if behind else "")
             ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
-        elif medals and held != MEDALS[0]:
-            name = MEDALS[MEDALS.index(held) - 1 if held else -1]
-            words = f"Go {lag(self.time, ticks(getattr(medals, name))):.2f} s faster for {name}"
+        elif wanting := [name for name in times if not reaches(held, name)]:
+            name = wanting[-1]
+            words = f"Go {lag(self.time, ticks(times[name])):.2f} s faster for {name}"
             ui.text(note, words, 15, style.MEDALS[name], bold=True, align="centre")
         else:
             ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")

@@ -17,6 +17,7 @@ class Cue(Enum):
     BRONZE = auto()
     SILVER = auto()
     GOLD = auto()
+    PLATINUM = auto()
     RECORD = auto()
     GRAB = auto()
     SUCK = auto()
@@ -57,6 +58,7 @@ def effects() -> dict[Cue, Wave]:
         Cue.BRONZE: (0.25, _fanfare("G4 G4", "E4 G4 C5", 1.1)),
         Cue.SILVER: (0.29, _fanfare("G4 C5 D5", "C4 G4 C5 E5", 1.5, "G5 C6")),
         Cue.GOLD: (0.4, _fanfare("G4 C5 E5 G5 . E5", "C3 C4 G4 E5 G5 C6", 2.2, "G5 C6 E6 G6 C7")),
+        Cue.PLATINUM: (0.4, _fanfare("G4 C5 E5 G5 A5 B5", "C3 G3 E4 G4 E5 G5 D6", 2.4, "G5 C6 E6 G6 C7 D7 E7")),
         Cue.RECORD: (0.16, _chimes("C6 D6 E6 G6 A6 C7 G6 C7 E7", 0.06, 1.0)),
         Cue.GRAB: (0.24, layered([(0.0, 0.6 * click), (0.035, latch), (0.035, 0.5 * glide(330.0, 520.0, 0.08))])),
         Cue.SUCK: (0.22, layered([(0.0, 0.5 * puff(2600.0, 0.09, 0.05)), (0.05, glide(240.0, 620.0, 0.09))])),

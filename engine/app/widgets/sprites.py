@@ -82,16 +82,21 @@ def icon(shapes: tuple[Outline, ...], side: int, colour: Colour) -> pygame.Surfa
 
 @lru_cache(maxsize=32)
 def medal(name: str, side: int) -> pygame.Surface:
-    """Each bears its place, so that its colour is not the only cue."""
+    """Each bears its place, and platinum a star, so that its colour is not the only cue."""
     metal = style.MEDALS[name]
     dark, light = style.mix(metal, (70, 36, 20), 0.4), style.mix(metal, (255, 255, 255), 0.5)
     large = _blank(side, dark)
     half = large.width / 2
     for colour, share, drop in ((dark, 0.96, 0.04), (light, 0.95, -0.03), (dark, 0.76, -0.04), (metal, 0.73, 0.0)):
         pygame.draw.circle(large, colour, (half, half * (1 + drop)), half * share)
-    face = lettering.Face(round(half * 1.15), bold=True)
-    place = lettering.render(str(list(style.MEDALS).index(name) + 1), face, style.mix(dark, style.INK, 0.55))
-    large.blit(place, (half - place.width / 2, half - face.pixels * (lettering.ASCENT - lettering.CAPITAL / 2)))
+    ink = style.mix(dark, style.INK, 0.55)
+    if rank := list(style.MEDALS).index(name):
+        face = lettering.Face(round(half * 1.15), bold=True)
+        place = lettering.render(str(rank), face, ink)
+        large.blit(place, (half - place.width / 2, half - face.pixels * (lettering.ASCENT - lettering.CAPITAL / 2)))
+    else:
+        points = (pygame.Vector2(0, -half * (0.25 if n % 2 else 0.6)).rotate(36 * n) for n in range(10))
+        pygame.draw.polygon(large, ink, [point + (half, half) for point in points])
     return pygame.transform.smoothscale(large, (side, side))
 
 

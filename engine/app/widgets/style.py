@@ -16,7 +16,7 @@ ACCENT = (255, 198, 66)
 GOOD = (104, 222, 152)
 BAD = (255, 122, 112)
 COOL = (118, 192, 255)
-MEDALS = {"gold": (255, 200, 56), "silver": (205, 215, 230), "bronze": (222, 142, 84)}
+MEDALS = {"platinum": (150, 240, 235), "gold": (255, 200, 56), "silver": (205, 215, 230), "bronze": (222, 142, 84)}
 
 SMALL, BODY, LARGE, HEADING, HUGE = 14, 17, 21, 32, 52
 LEADING = 1.42  # from one line to the next, in type sizes
