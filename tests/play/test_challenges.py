@@ -47,7 +47,7 @@ def test_a_faulty_challenge_is_named(tmp_path, fields, words):
         ([do("grab", block=1), do("place", zone="pad")], False),
         ([do("grab", block=2)], True),
         ([do("grab", block=1), move(135, -40, 60), move(150, -10, 120), do("open"), do("wait", seconds=1)], True),
-        ([do("grab", block=1), move(150, -70, 30), move(150, 20, 30, straight=True)], True),
+        ([do("grab", block=1), move(150, -70, 30), do("line", to=[150, 20, 30])], True),
     ],
 )
 def test_other_blocks_must_be_left_alone(steps, touched):

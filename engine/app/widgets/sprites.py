@@ -96,7 +96,7 @@ def medal(name: str, side: int) -> pygame.Surface:
         large.blit(place, (half - place.width / 2, half - face.pixels * (lettering.ASCENT - lettering.CAPITAL / 2)))
     else:
         points = (pygame.Vector2(0, -half * (0.25 if n % 2 else 0.6)).rotate(36 * n) for n in range(10))
-        pygame.draw.polygon(large, ink, [point + (half, half) for point in points])
+        pygame.draw.polygon(large, ink, [point + large.get_rect().center for point in points])
     return pygame.transform.smoothscale(large, (side, side))
 
 
