@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import asdict, force_setattr
@@ -287,7 +287,8 @@ class LevelFile(Table, kw_only=True):
         side = self.challenge
         assert side
         limits = asdict(self.limits) | {name: most for name, most in asdict(side.limits).items() if most is not None}
-        changes = {kind: [*getattr(self, kind), *getattr(side, kind)] for kind in ("block", "solid", "zone")} | {
+        added = {kind: [*getattr(self, kind), *getattr(side, kind)] for kind in ("block", "solid", "zone")}
+        changes: dict[str, Any] = {
             "name": f"{self.name}: {side.name}"[:_LONGEST_NAME],
             "brief": side.brief or self.brief,
             "medals": side.medals,
@@ -296,7 +297,7 @@ class LevelFile(Table, kw_only=True):
             "forbid": list(dict.fromkeys([*self.forbid, *side.forbid])),
             "challenge": None,
         }
-        return LevelFile(**asdict(self) | changes)
+        return LevelFile(**asdict(self) | added | changes)
 
     @property
     def can_fail(self) -> bool:
