@@ -287,7 +287,9 @@ class LevelFile(Table, kw_only=True):
         side = self.challenge
         assert side
         limits = asdict(self.limits) | {name: most for name, most in asdict(side.limits).items() if most is not None}
-        added = {kind: [*getattr(self, kind), *getattr(side, kind)] for kind in ("block", "solid", "zone")}
+        added: dict[str, Any] = {
+            kind: [*getattr(self, kind), *getattr(side, kind)] for kind in ("block", "solid", "zone")
+        }
         changes: dict[str, Any] = {
             "name": f"{self.name}: {side.name}"[:_LONGEST_NAME],
             "brief": side.brief or self.brief,
