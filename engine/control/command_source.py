@@ -1,6 +1,7 @@
 """A player's input in, a Command out: the one way by which keys, macros and the autopilot reach the simulation."""
 
 from collections.abc import Sequence
+from copy import copy
 from math import ceil
 
 import numpy as np
@@ -37,11 +38,22 @@ class CommandSource:
         self._command = new_command(sim.stage.rigs)
         self.controllers = [ArmController(sim, arm, row) for arm, row in zip(sim.arms, self._command, strict=True)]
         self.all_arm_keys = [ArmKeys(controller, zones) for controller in self.controllers]
+        self.arms = tuple(range(len(sim.arms)))  # those that it drives
         self.active = 0
         self.script: Script | None = None
         self.refusal: str | None = None  # why the last script stopped early
         self._last = Input()
         self._yaw = 0.0  # the camera's when the move keys went down, so that a held key keeps its direction
+
+    def seat(self, arms: Sequence[int]) -> "CommandSource":
+        """A source for one of two players, who drives only `arms`. Its Commands hold the other's latest rows too."""
+        seat = copy(self)
+        seat.arms, seat.active, seat.script, seat._last = tuple(arms), arms[0], None, Input()
+        return seat
+
+    def seats(self) -> list["CommandSource"]:
+        """One for each of two players, who are dealt the arms in turn."""
+        return [self.seat(self.arms[0::2]), self.seat(self.arms[1::2])]
 
     @property
     def controller(self) -> ArmController:
@@ -88,7 +100,7 @@ class CommandSource:
             self._show_held(now.held)  # a script may change the active arm
         else:
             intent = read_intent(now.held, now.stick, self._yaw, keys.controller.rig.upright_plane)
-            for other in self.all_arm_keys:
+            for other in self._own_keys():
                 if other is keys:
                     keys.step(intent, pressed, interrupts)
                 else:
@@ -105,12 +117,12 @@ class CommandSource:
         if self.script:
             self.script.close()
         self.script = None
-        for arm_keys in self.all_arm_keys:
+        for arm_keys in self._own_keys():
             arm_keys.take_over()
 
     def set_steady(self, steady: bool) -> None:
         """Whether throws by keys are made without their sway."""
-        for arm_keys in self.all_arm_keys:
+        for arm_keys in self._own_keys():
             arm_keys.steady = steady
 
     def go_to(self, point: Vector) -> None:
@@ -133,6 +145,9 @@ class CommandSource:
         target = incoming if (incoming := incoming_block(controller)) != NO_BLOCK else target_block(controller)
         target = NO_BLOCK if target == controller.arm.thrown else target
         return Guides(self.active, drop, target, rest, fault=controller.fault)
+
+    def _own_keys(self) -> list[ArmKeys]:
+        return [self.all_arm_keys[arm] for arm in self.arms]
 
     def _aiming_guides(self, aim: Aim, swing: Swing) -> Guides:
         controller, points, sway, whole = self.controller, swing.flight.points, aim.sway, self.arc == 1.0
@@ -159,7 +174,7 @@ class CommandSource:
         except Refusal as refusal:
             self.refusal = str(refusal)
         self.script = None
-        for arm_keys in self.all_arm_keys:
+        for arm_keys in self._own_keys():
             arm_keys.tip.take_over(moving=False)
 
     def _notice_change(self, last: Input, now: Input) -> tuple[Action, bool]:
@@ -171,12 +186,12 @@ class CommandSource:
         if self.script and (interrupts or pressed & (Action.GRIP | Action.HOME | Action.THROW)):
             self.stop()
         if Action.SWITCH in pressed and not self.script and not self.aiming:
-            self.active = (self.active + 1) % len(self.all_arm_keys)
+            self.active = self.arms[(self.arms.index(self.active) + 1) % len(self.arms)]
         self._show_held(now.held)
         return pressed, interrupts
 
     def _show_held(self, held: Action) -> None:
-        self._command[:, HELD] = 0
+        self._command[self.arms, HELD] = 0
         self._command[self.active, HELD] = held
 
 

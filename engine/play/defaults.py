@@ -18,7 +18,8 @@ _SURFACE = {"friction": None, "bounce": None}
 _ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns": True, "fragile": False, **_SURFACE}
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
-    "LevelFile": {"brief": "", "seed": 0, "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
+    "LevelFile": {"players": 1}
+    | {"brief": "", "seed": 0, "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
     | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []}
     | {"limits": {}, "forbid": [], "challenge": None},
     "Medals": {"platinum": None},

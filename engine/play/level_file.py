@@ -269,6 +269,7 @@ class LevelFile(Table, kw_only=True):
     palette: Palette | None = None  # None: that of the first arm's look
     camera: CameraTable = CameraTable()
     world: WorldTable = WorldTable()
+    players: Literal[1, 2] = 1  # with 2, they are dealt the arms in turn
     arm: Annotated[list[ArmTable], Meta(min_length=1, max_length=8)]
     block: Annotated[list[BlockTable], Meta(max_length=MOST_BLOCKS)] = []
     spare: Annotated[int, Meta(ge=0, le=MOST_BLOCKS)] = 0  # free slots, for blocks that are spawned in play
@@ -335,6 +336,8 @@ class LevelFile(Table, kw_only=True):
             raise ValueError(
                 f"it has {self.slots:,} blocks, dispensed and spare ones too; the limit is {MOST_BLOCKS:,}"
             )
+        if self.players > len(self.arm):
+            raise ValueError("players: each needs an arm, and there is only one")
         self._check_plates()
         names = [fold(zone.name) for zone in self.zone]
         for number, zone in enumerate(self.zone, 1):

@@ -28,6 +28,7 @@ class Run:
         self.result: Result | None = None
         self.refresh()
         self.programmed = False  # whoever starts a macro sets it
+        self.paired = level.file.players == 2  # whoever seats two players at another level sets it
         self.changes: tuple[tuple[int, Change], ...] = ()  # each with the tick after which it was applied
         self._command = new_command(level.stage.rigs)  # the tick reads its Command from here, so the type is sure
         self.log = CommandLog(self._command)

@@ -32,10 +32,11 @@ _KEYBOARD = {  # columns and rows
     Action.GRIP: (0.55, 2),
     Action.THROW: (3.15, 2),
 }
+_DRIVERS = {"driven": "Driven by hand", "pair": "Driven by a pair"}
 
 
 def way_in_words(summary: Summary) -> str:
-    way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else "Driven by hand"
+    way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else _DRIVERS[summary.way]
     return way + "  ·  Practice" * summary.practice
 
 

@@ -91,7 +91,7 @@ class Recorder:
             name=source.file.name,
             key=level_key(source),
             rules=RULES,
-            way="program" if run.programmed else "driven",
+            way="program" if run.programmed else "pair" if run.paired else "driven",
             practice=practice,
             steps=sum(len(macro.steps) for macro in programs),
             programs=len(fitting),
@@ -166,5 +166,5 @@ def recorded(
 def replay_of(run: Run, programs: Sequence[Macro] = ()) -> Replay:
     """The replay of a run that had no Recorder, made by playing its commands again."""
     recorder = recorded(run.level, run.commands, changes=run.changes)
-    recorder.run.programmed = run.programmed
+    recorder.run.programmed, recorder.run.paired = run.programmed, run.paired
     return recorder.replay(programs)

@@ -31,7 +31,7 @@ _PREFIX = struct.Struct("<12sIII")  # magic, format, and the length and CRC-32 o
 _LENGTH = struct.Struct("<I")
 _MOST_SECTIONS = 40_000  # a page of commands and a chunk for each two seconds, and some to spare
 
-Way = Literal["driven", "program"]
+Way = Literal["driven", "program", "pair"]
 Ticks = Annotated[int, Meta(ge=0, le=2**40)]
 Hex = Annotated[str, Meta(max_length=128, pattern=r"^[0-9a-f]+\Z")]
 Content = TypeVar("Content")
