@@ -11,6 +11,7 @@ from ..saves.shared_file import SharedFile
 from ..saves.storage import Storage
 from ..words import fold
 from .input.bindings import Bindings
+from .input.buttons import Buttons
 from .input.meanings import MACROS
 
 SMOOTHING = 0.01, 0.30
@@ -19,6 +20,7 @@ PRACTICE_SPEEDS = 0.25, 0.9
 Ghost = Literal["best", "proof", "none"]
 GHOSTS: dict[Ghost, str] = {"best": "Your best", "proof": "The proof", "none": "None"}
 Volume = Annotated[float, Meta(ge=0, le=1)]
+Sitter = Literal["keyboard", "pad", "easy", "medium", "hard"]  # who takes a seat: a person, or a bot of that strength
 Pixels = Annotated[int, Meta(ge=1, le=32768)]
 
 
@@ -41,11 +43,27 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
         default_factory=lambda: [""] * len(MACROS)
     )
     keys: dict[str, str] = {}  # read and changed through Bindings
+    keys_1: dict[str, str] = {}  # likewise, for each of two players at one keyboard
+    keys_2: dict[str, str] = {}
+    buttons: dict[str, str] = {}  # read and changed through Buttons
+    seat_1: Sitter = "keyboard"
+    seat_2: Sitter = "keyboard"
 
     def __post_init__(self) -> None:
-        self.keys = {fold(name): key for name, key in self.keys.items()}
-        Bindings(self.keys).check()
+        self.keys, self.keys_1, self.keys_2, self.buttons = (
+            {fold(name): key for name, key in table.items()} for table in (self.keys, *self.shared_keys, self.buttons)
+        )
+        for view in (Bindings(self.keys), Bindings(self.keys_1, 0), Bindings(self.keys_2, 1), Buttons(self.buttons)):
+            view.check()
         self.macro_slots = list(map(slot_name, self.macro_slots))
+
+    @property
+    def shared_keys(self) -> tuple[dict[str, str], dict[str, str]]:
+        return self.keys_1, self.keys_2
+
+    @property
+    def sitters(self) -> tuple[Sitter, Sitter]:
+        return self.seat_1, self.seat_2
 
     @property
     def time_scale(self) -> float:

@@ -2,5 +2,6 @@
 
 from .controls import Context, Controls, Device
 from .meanings import Nav, Shortcut
+from .player import PlayerControls
 
-__all__ = ["Context", "Controls", "Device", "Nav", "Shortcut"]
+__all__ = ["Context", "Controls", "Device", "Nav", "PlayerControls", "Shortcut"]

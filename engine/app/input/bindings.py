@@ -1,5 +1,6 @@
 """Which key does what: the defaults, and the player's changes to them."""
 
+from functools import cache
 from typing import NamedTuple
 
 from ...control.actions import Action
@@ -62,28 +63,56 @@ GROUPS: dict[str, dict[Bindable, Control]] = {
 CONTROLS = {meaning: control for group in GROUPS.values() for meaning, control in group.items()}
 SHIFT = Key.named("lshift")
 _NAMES = {meaning: str(meaning.name).lower() for meaning in CONTROLS}
-_DEFAULTS = {meaning: Key.named(control.default) for meaning, control in CONTROLS.items()}
+
+# For two at one keyboard: the left player's keys, and the right player's. Each has a hand to move and one to grab.
+_SHARED = {
+    Action.FORWARD: ("w", "up"),
+    Action.BACK: ("s", "down"),
+    Action.LEFT: ("a", "left"),
+    Action.RIGHT: ("d", "right"),
+    Action.FINE: ("lshift", "semicolon"),
+    Action.GRIP: ("space", "slash"),
+    Action.THROW: ("g", "return"),
+    Action.UP: ("r", "o"),
+    Action.DOWN: ("f", "l"),
+    Action.HOME: ("t", "p"),
+    Action.TWIST_LEFT: ("q", "comma"),
+    Action.TWIST_RIGHT: ("e", "period"),
+    Action.TILT_OUT: ("z", "i"),
+    Action.TILT_IN: ("x", "k"),
+    Action.SWITCH: ("c", "m"),
+}
+SEAT_CONTROLS: list[dict[Bindable, Control]] = [
+    {action: Control(keys[seat], CONTROLS[action].title.partition(",")[0]) for action, keys in _SHARED.items()}
+    for seat in range(2)
+]
+PAIR_SHORTCUTS = Shortcut.RESTART, Shortcut.PAUSE, Shortcut.HELP, Shortcut.FULL_SCREEN  # the rest would be in the way
+
+_key_named = cache(Key.named)
 
 
 class Bindings:
-    """A view of the `keys` table of the settings, which holds only what differs from the defaults."""
+    """A view of a table of keys in the settings, which holds only what differs from the defaults."""
 
-    def __init__(self, changes: dict[str, str]) -> None:
-        self._changes = changes
+    def __init__(self, changes: dict[str, str], seat: int | None = None) -> None:
+        """With a `seat`, they are that player's half of a shared keyboard."""
+        self._changes, self.seat = changes, seat
+        self.controls = CONTROLS if seat is None else SEAT_CONTROLS[seat]
 
     def check(self) -> None:
         """Raises InputError if the table names a control or a key that does not exist."""
+        table = "keys" if self.seat is None else f"keys_{self.seat + 1}"
+        names = [_NAMES[meaning] for meaning in self.controls]
         for name, key in self._changes.items():
-            if name not in _NAMES.values():
-                raise InputError(f"keys: {unknown('control', name, _NAMES.values())}")
+            if name not in names:
+                raise InputError(f"{table}: {unknown('control', name, names)}")
             try:
                 Key.named(key)
             except InputError as error:
-                raise InputError(f"keys: {name}: {error}") from None
+                raise InputError(f"{table}: {name}: {error}") from None
 
     def key(self, meaning: Bindable) -> Key:
-        changed = self._changes.get(_NAMES[meaning])
-        return Key.named(changed) if changed else _DEFAULTS[meaning]
+        return _key_named(self._changes.get(_NAMES[meaning]) or self.controls[meaning].default)
 
     def meanings(self, key: Key) -> list[Bindable]:
         """What a press does. Shift is also fine movement, so it counts only where a binding asks for it.
@@ -110,13 +139,10 @@ class Bindings:
         key = key.plain if isinstance(meaning, Action) else key
         if key.name is None:
             raise InputError("That key cannot be used")
-        if key == _DEFAULTS[meaning]:
+        if key == _key_named(self.controls[meaning].default):
             self._changes.pop(_NAMES[meaning], None)
         else:
             self._changes[_NAMES[meaning]] = key.name
-
-    def reset(self) -> None:
-        self._changes.clear()
 
     def _fine_moves(self, key: Key) -> list[Bindable]:
         """The arm's actions on that key, if Shift is itself held while driving."""
@@ -124,4 +150,4 @@ class Bindings:
         return [meaning for meaning in self._bound_to(key.plain) if shift_drives and isinstance(meaning, Action)]
 
     def _bound_to(self, key: Key) -> list[Bindable]:
-        return [meaning for meaning in CONTROLS if self.key(meaning) == key]
+        return [meaning for meaning in self.controls if self.key(meaning) == key]

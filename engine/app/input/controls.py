@@ -7,13 +7,14 @@ from enum import Enum, auto
 
 import pygame
 
-from ...control.actions import Action, Input, Mode
+from ...control.actions import Action
 from . import pads
-from .bindings import Bindings
+from .bindings import PAIR_SHORTCUTS, Bindings
+from .buttons import Buttons
 from .keys import Key, forget_layout, scancode_of
 from .meanings import Bindable, Nav, Shortcut, Signal
 from .pads import Button, Pad
-from .presses import Presses
+from .player import PlayerControls
 
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.08  # seconds
 
@@ -30,6 +31,7 @@ _IN_MENUS = _BESIDE_TEXT | {Key.named("left"): Nav.LEFT, Key.named("right"): Nav
 _MOVES_IN_MENUS = {Action.FORWARD: Nav.UP, Action.BACK: Nav.DOWN, Action.LEFT: Nav.LEFT, Action.RIGHT: Nav.RIGHT}
 # With Alt or Cmd, these stand in for F11 and F1, which macOS keeps for itself.
 _CHORDS = {Key.named("return"): Shortcut.FULL_SCREEN, Key.named("slash"): Shortcut.HELP}
+_TRIGGERS = Button.RIGHT_TRIGGER, Button.LEFT_TRIGGER
 _FUNCTION_KEYS = range(pygame.KSCAN_F1, pygame.KSCAN_F12 + 1)
 _SYSTEM_MODIFIERS = {
     pygame.KMOD_LALT: Key.named("lalt"),
@@ -41,8 +43,12 @@ _SYSTEM_MODIFIERS = {
 class Context(Enum):
     MENU = auto()
     PLAY = auto()
+    PAIR = auto()  # two people are driving
     TYPING = auto()  # letters belong to a text box
     REBINDING = auto()  # every key belongs to the screen; a pad can still back out
+
+
+DRIVING = Context.PLAY, Context.PAIR
 
 
 class Device(Enum):
@@ -57,23 +63,38 @@ class _Repeat:
     wait: float = REPEAT_DELAY
 
 
-class Controls:
-    def __init__(self, changed_keys: dict[str, str]) -> None:
-        self.bindings = Bindings(changed_keys)
+class Controls(PlayerControls):
+    """One player has every key and pad, and the pad in use is the last thing used, unless that was the keyboard."""
+
+    def __init__(
+        self,
+        changed_keys: dict[str, str],
+        changed_buttons: dict[str, str] | None = None,
+        shared_keys: Sequence[dict[str, str]] | None = None,
+    ) -> None:
+        """Each is a table of the settings; `shared_keys` has one for each of two players at one keyboard."""
+        super().__init__(Bindings(changed_keys), Buttons({} if changed_buttons is None else changed_buttons))
+        self.shared_bindings = [Bindings(changes, seat) for seat, changes in enumerate(shared_keys or ({}, {}))]
         self.context = Context.MENU
-        self.mode = Mode.TIP  # of the arm being driven: it decides what some of a pad's buttons do
-        self._presses = Presses()
+        self.pair: list[PlayerControls] = []  # who share the controls in Context.PAIR
         self._keys_down: set[int] = set()
         self._repeat: _Repeat | None = None
         self._pads: dict[int, Pad] = {}
-        self._pad: Pad | None = None  # the last thing used, unless that was the keyboard
         forget_layout()
         pads.start()
+
+    def share(self, devices: Sequence[Device]) -> None:
+        """Seats two players. One who has the keyboard alone keeps the usual keys. A pad takes a seat as it is used."""
+        if devices == [Device.PAD if player.needs_pad else Device.KEYBOARD for player in self.pair]:
+            return
+        keys = [self.bindings] * 2 if Device.PAD in devices else self.shared_bindings
+        self.pair = [PlayerControls(own, self.buttons, on is Device.PAD) for own, on in zip(keys, devices, strict=True)]
 
     def enter(self, context: Context) -> None:
         """Whatever is held now does nothing more until it is pressed again."""
         self.context = context
-        self._presses.clear()
+        for player in (self, *self.pair):
+            player.presses.clear()
         self._repeat = None
         for pad in self._pads.values():
             pad.ignore_until_centred()
@@ -90,7 +111,7 @@ class Controls:
             self._keys_down.discard(scancode_of(event))
             self._release(scancode_of(event))
         elif event.type == pygame.MOUSEBUTTONDOWN:
-            self._pad = None
+            self.pad = None
         elif event.type == pygame.KEYMAPCHANGED:
             forget_layout()
         return []
@@ -105,28 +126,29 @@ class Controls:
         self._repeat.wait = max(0.0, self._repeat.wait + REPEAT_INTERVAL)
         return [self._repeat.step]
 
-    def tick(self, yaw: float) -> Input:
-        return Input(self._presses.tick(), yaw, self._stick())
-
     @property
-    def active(self) -> bool:
-        """Whether the player is asking the arm to move."""
-        return bool(self._presses.upcoming() & ~(Action.FINE | Action.MODE | Action.SWITCH)) or any(self._stick())
+    def stick(self) -> tuple[float, float, float]:
+        return super().stick if self.context is Context.PLAY else (0.0, 0.0, 0.0)
 
     @property
     def look(self) -> tuple[float, float]:
         """The right stick: right and up, each -1..1."""
-        return self._pad.look if self._pad else (0.0, 0.0)
+        return self.pad.look if self.pad else (0.0, 0.0)
 
     @property
     def device(self) -> Device:
         """The device that was used last."""
-        return Device.PAD if self._pad else Device.KEYBOARD
+        return Device.PAD if self.pad else Device.KEYBOARD
+
+    @property
+    def any_pad(self) -> Pad:
+        """For its labels: the one in use, or one that is plugged in, or an Xbox pad."""
+        return self.pad or next(iter(self._pads.values()), Pad())
 
     def label(self, meaning: Bindable | Nav) -> str:
         """What to press, on the device last used. What a pad has no button for shows its key."""
-        if self._pad and (button := self._button_for(meaning)):
-            return self._pad.label(button.value)
+        if self.pad and self._button_for(meaning):
+            return super().label(meaning)
         if isinstance(meaning, Nav):
             return next(key for key, step in _IN_MENUS.items() if step is meaning).label
         key = self.bindings.key(meaning)
@@ -134,27 +156,9 @@ class Controls:
             return next((f"Cmd+{chord.label}" for chord, job in _CHORDS.items() if job is meaning), key.label)
         return key.label
 
-    def labels(self, *meanings: Bindable | Nav) -> list[str]:
-        """A label for each, except that several directions of one stick or D-pad become its name."""
-        labels = [self.label(meaning) for meaning in meanings]
-        for part in ("Left stick", "D-pad"):
-            if sum(label.startswith(part) for label in labels) > 1:
-                labels = [part if label.startswith(part) else label for label in labels]
-        return list(dict.fromkeys(labels))
-
-    def pad_guide(self) -> list[tuple[list[str], str]]:
-        """A pad's buttons and their jobs, in the labels of the one that is plugged in."""
-        pad = self._pad or next(iter(self._pads.values()), Pad())
-        return [([pad.label(button) for button in buttons], job) for job, buttons in pads.GUIDE.items()]
-
     def _button_for(self, meaning: Bindable | Nav) -> Button | None:
-        layout = pads.NAVIGATION if isinstance(meaning, Nav) else pads.ANALOGUE | pads.LAYOUTS[self.mode]
-        return next((button for button, job in layout.items() if job is meaning), None)
-
-    def _stick(self) -> tuple[float, float, float]:
-        if self._pad is None or self.context is not Context.PLAY:
-            return 0.0, 0.0, 0.0
-        return *self._pad.move, 0.0 if Button.RIGHT_TRIGGER in pads.LAYOUTS[self.mode] else self._pad.lift
+        step = (button for button, job in pads.NAVIGATION.items() if job is meaning)
+        return next(step, None) or super()._button_for(meaning)
 
     def _key_down(self, event: pygame.Event) -> list[Signal]:
         source, key = scancode_of(event), Key.of(event)
@@ -162,14 +166,19 @@ class Controls:
         if source in self._keys_down and pygame.key.get_repeat()[0]:
             return []
         self._keys_down.add(source)
-        self._pad = None
+        self.pad = None
         if self.context is Context.REBINDING:
             return []
         if modifiers := self._system_modifiers(event):
             return [_CHORDS[key.plain]] if key.plain in _CHORDS and not modifiers & pygame.KMOD_CTRL else []
         meanings = self.bindings.meanings(key)
         if self.context is Context.PLAY:
-            return self._play(source, meanings)
+            self.press(source, meanings)
+        elif self.context is Context.PAIR:
+            for player in self._at_keyboard():
+                player.press(source, player.bindings.meanings(key.plain))
+        if self.context in DRIVING:
+            return self._shortcuts(meanings)
         if self.context is Context.TYPING:
             steps = _BESIDE_TEXT
             meanings = [m for m in meanings if m is Shortcut.FULL_SCREEN and key.scancode in _FUNCTION_KEYS]
@@ -179,8 +188,12 @@ class Controls:
 
     def _system_modifiers(self, event: pygame.Event) -> int:
         """Those held. Alt+Tab and Ctrl+S are not Tab and S, unless the player has given Alt or Ctrl a job."""
-        held = getattr(event, "mod", 0)
-        return sum(bit for bit, key in _SYSTEM_MODIFIERS.items() if held & bit and not self.bindings.meanings(key))
+        players = self._at_keyboard() if self.context is Context.PAIR else [self]
+        held = {bit: key for bit, key in _SYSTEM_MODIFIERS.items() if getattr(event, "mod", 0) & bit}
+        return sum(bit for bit, key in held.items() if not any(player.bindings.meanings(key) for player in players))
+
+    def _at_keyboard(self) -> list[PlayerControls]:
+        return [player for player in self.pair if not player.needs_pad]
 
     def _pad_event(self, event: pygame.Event) -> list[Signal]:
         if event.type == pygame.CONTROLLERDEVICEADDED:
@@ -189,36 +202,45 @@ class Controls:
         if event.type == pygame.CONTROLLERDEVICEREMOVED:
             return self._unplug(event.instance_id)
         pad = self._pads.get(event.instance_id) or self._pads.setdefault(event.instance_id, Pad())
-        signals: list[Signal] = []
-        for button, down in pad.read(event):
+        changes, signals = pad.read(event), list[Signal]()
+        if any(down for _, down in changes) or any((*pad.move, *pad.look, pad.lift(*_TRIGGERS))):
+            self._take_up(pad)
+        for button, down in changes:
             if down:
-                self._pad = pad
                 signals += self._button_down(pad, button)
             else:
                 self._release((pad, button))
-        if any((*pad.move, *pad.look, pad.lift)):
-            self._pad = pad
         return signals
 
+    def _take_up(self, pad: Pad) -> None:
+        self.pad = pad
+        waiting = [player for player in self.pair if player.needs_pad and not player.pad]
+        if self.context is Context.PAIR and waiting and all(player.pad is not pad for player in self.pair):
+            waiting[0].pad = pad
+
     def _button_down(self, pad: Pad, button: Button) -> list[Signal]:
-        job = pads.LAYOUTS[self.mode].get(button)
+        seated = [player for player in self.pair if player.pad is pad and self.context is Context.PAIR]
+        job = self.buttons.layout((seated[0] if seated else self).mode).get(button)
         meanings = [job] if job else []
-        if self.context is Context.PLAY:
-            return self._play((pad, button), meanings)
+        if self.context in DRIVING:
+            for player in seated if self.context is Context.PAIR else [self]:
+                player.press((pad, button), meanings)
+            return self._shortcuts(meanings)
         return self._browse((pad, button), pads.NAVIGATION.get(button), meanings)
 
-    def _play(self, source: Hashable, meanings: Sequence[Bindable]) -> list[Signal]:
-        self._presses.press(source, Action(sum(meaning for meaning in meanings if isinstance(meaning, Action))))
-        return [meaning for meaning in meanings if isinstance(meaning, Shortcut)]
+    def _shortcuts(self, meanings: Sequence[Bindable]) -> list[Signal]:
+        allowed = PAIR_SHORTCUTS if self.context is Context.PAIR else tuple(Shortcut)
+        return [meaning for meaning in meanings if isinstance(meaning, Shortcut) and meaning in allowed]
 
     def _browse(self, source: Hashable, step: Nav | None, meanings: Sequence[Bindable]) -> list[Signal]:
         if step is None:
-            return [meaning for meaning in meanings if isinstance(meaning, Shortcut)]
+            return self._shortcuts(meanings)
         self._repeat = _Repeat(source, step) if step in _MOVES_IN_MENUS.values() else None
         return [step]
 
     def _release(self, source: Hashable) -> None:
-        self._presses.release(source)
+        for player in (self, *self.pair):
+            player.presses.release(source)
         if self._repeat and self._repeat.source == source:
             self._repeat = None
 
@@ -228,10 +250,11 @@ class Controls:
             return []
         for button in pad.down:
             self._release((pad, button))
-        if pad is not self._pad:
-            return []
-        self._pad = None
-        return self._interruption()
+        users = [player for player in (self, *self.pair) if player.pad is pad]
+        for player in users:
+            player.pad = None
+        driving = self.pair if self.context is Context.PAIR else [self]
+        return self._interruption() if any(player in driving for player in users) else []
 
     def _lose_focus(self) -> list[Signal]:
         """Lets go of everything, since the releases will go to another window."""
@@ -242,4 +265,4 @@ class Controls:
         return self._interruption()
 
     def _interruption(self) -> list[Signal]:
-        return [Shortcut.PAUSE] if self.context is Context.PLAY else []
+        return [Shortcut.PAUSE] if self.context in DRIVING else []

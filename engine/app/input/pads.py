@@ -45,6 +45,7 @@ class Button(Enum):
 
 
 _BUTTONS = {code: b for b in Button if (code := getattr(pygame, f"CONTROLLER_BUTTON_{b.name}", None)) is not None}
+STICK_ENDS = Button.STICK_UP, Button.STICK_DOWN, Button.STICK_LEFT, Button.STICK_RIGHT
 _ENDS = {
     Button.STICK_LEFT: (pygame.CONTROLLER_AXIS_LEFTX, -1),
     Button.STICK_RIGHT: (pygame.CONTROLLER_AXIS_LEFTX, 1),
@@ -108,21 +109,6 @@ NAVIGATION = {
     Button.LEFTSHOULDER: Nav.PREVIOUS,
     Button.RIGHTSHOULDER: Nav.NEXT,
 }
-# The layout for tip mode, as a player is shown it.
-GUIDE = {
-    "Move": ("Left stick",),
-    "Down and up": ("LT", "RT"),
-    "Grab or let go": ("A",),
-    "Throw": ("X",),
-    "Twist": ("LB", "RB"),
-    "Tilt and lean": ("D-pad",),
-    "Next mode": ("Y",),
-    "Next arm": ("B",),
-    "Go home": ("L3",),
-    "Orbit, next camera": ("Right stick", "R3"),
-    "Restart": ("View",),
-    "Pause": ("Menu",),
-}
 EVENTS = frozenset((
     pygame.CONTROLLERDEVICEADDED, pygame.CONTROLLERDEVICEREMOVED, pygame.CONTROLLERAXISMOTION,
     pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP,
@@ -132,6 +118,15 @@ EVENTS = frozenset((
 class Change(NamedTuple):
     button: Button
     down: bool
+
+
+def button_of(event: pygame.Event) -> Button | None:
+    """The button or trigger that an event presses, if any."""
+    if event.type == pygame.CONTROLLERBUTTONDOWN:
+        return _BUTTONS.get(event.button)
+    if event.type == pygame.CONTROLLERAXISMOTION and event.value > PUSHED * _AXIS_RANGE:
+        return next((end for end, (axis, _) in _ENDS.items() if axis == event.axis and end not in STICK_ENDS), None)
+    return None
 
 
 def deflection(x: float, y: float = 0.0) -> tuple[float, float]:
@@ -151,6 +146,7 @@ class Pad:
         self._labels = next((labels for make, labels in _MAKES.items() if re.search(make, name, re.I)), {})
         self._axes = [0.0] * pygame.CONTROLLER_AXIS_MAX
         self._ignored: set[int] = set()
+        self._stale: set[Button] = set()  # held since another screen
         self.down: set[Button] = set()
 
     def label(self, usual: str) -> str:
@@ -173,6 +169,7 @@ class Pad:
 
     def ignore_until_centred(self) -> None:
         self._ignored = {axis for axis, value in enumerate(self._axes) if abs(value) > DEAD_ZONE}
+        self._stale = set(self.down)
 
     def centre(self) -> None:
         """For when its releases may go unreported."""
@@ -190,10 +187,12 @@ class Pad:
         """Right and up."""
         return deflection(self._axis(pygame.CONTROLLER_AXIS_RIGHTX), -self._axis(pygame.CONTROLLER_AXIS_RIGHTY))
 
-    @property
-    def lift(self) -> float:
-        up, down = self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT), self._axis(pygame.CONTROLLER_AXIS_TRIGGERLEFT)
-        return deflection(up - down)[0]
+    def lift(self, up: Button, down: Button) -> float:
+        return deflection(self._push(up) - self._push(down))[0]
+
+    def _push(self, button: Button) -> float:
+        """From 0 to 1. Only a trigger has anything in between."""
+        return self._axis(_ENDS[button][0]) if button in _ENDS else float(button in self.down - self._stale)
 
     def _axis(self, axis: int) -> float:
         return 0.0 if axis in self._ignored else self._axes[axis]
@@ -202,6 +201,7 @@ class Pad:
         if down == (button in self.down):
             return []
         self.down ^= {button}
+        self._stale.discard(button)
         return [Change(button, down)]
 
 

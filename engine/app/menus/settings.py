@@ -54,7 +54,7 @@ class SettingsScreen(Screen):
         settings = self.app.settings
         if ui.button(_row(body), "Keys and gamepad", note="Change…"):
             self.app.push(BindingsScreen(self.app))
-        yield "Give any control another key, and see what a gamepad's buttons do."
+        yield "Give any control another key or button, for one player or for two."
         settings.effects_volume = _share(ui, body, "Effects", settings.effects_volume)
         yield "Motors, blocks, goals and menus."
         settings.music_volume = _share(ui, body, "Music", settings.music_volume)

@@ -13,6 +13,7 @@ import pygame
 
 from ...errors import InputError, Refusal
 from ..input import Context, Nav, Shortcut
+from ..input.controls import DRIVING
 from ..input.mouse import thinned
 from ..sound import Cue
 from ..widgets import style
@@ -174,7 +175,7 @@ class App(Shell):
         seconds, self._undrawn, self._frames_owed = self._undrawn, 0.0, max(self._frames_owed - 1, 0)
         self._run_widgets(painted=True)
         if screen in self.screens[-1:]:
-            self.toasts.draw(screen.ui, 66 if screen.context is Context.PLAY else 14)  # clear of the keys that drive
+            self.toasts.draw(screen.ui, 66 if screen.context in DRIVING else 14)  # clear of the keys that drive
             self.fade.draw(self.window.surface, seconds)
             self.window.show()
             self.frames += 1

@@ -32,7 +32,7 @@ class Shell:
         self.settings = self._settings_file.value
         self.window = Window(exact_size or self.settings.window_size, exact=exact_size is not None)
         self.window.set_full_screen(self.settings.full_screen and not exact_size)
-        self.controls = Controls(self.settings.keys)
+        self.controls = Controls(self.settings.keys, self.settings.buttons, self.settings.shared_keys)
         self.audio = Audio(self.settings)
         self.screens: list[Screen] = []
         self.routes: dict[str, Callable[..., Screen]] = {}  # makers of screens, by name: see app/routes.py
