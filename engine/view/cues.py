@@ -5,14 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..control.guides import Guides
 from ..maths.pose import matrix_of, pose_of
 from ..maths.vector import Vector
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.stage import Block
 from .blocks import PLAIN_BALL, PLAIN_BLOCK
 from .flat import band, circle, dashes, filled, paced, rounded
-from .overlay import Overlay, Polyline, Triad
+from .overlay import Overlay, PlayerCues, Polyline, Triad
 from .placing import IDENTITY, scattered, stretch, turned
 from .shapes import box, raised, sphere
 from .strokes import Pen
@@ -55,37 +54,36 @@ _MARK = filled(circle(1, 8))
 
 
 def guide_instances(
-    guides: Guides,
+    player: PlayerCues,
     pen: Pen,
     unit: float,
     target: np.ndarray | None,
     held: Block | None,
     pulse: float,
-    on_target: bool,
 ) -> list[Instances]:
     """`target` is the highlighted block's cube, and `held` the block in the grip."""
-    drawn = []
+    guides, on_target, own, drawn = player.guides, player.on_target, player.colour or CUES.guide, []
     if guides.drop:
         top, foot = np.array(guides.drop)
         pixel = float(pen.pixel_at(foot))
-        drawn += _beads(paced(np.array((foot, top)), 11 * pixel), pen, CUES.guide, 2.3)
-        drawn.append(
-            Instances(_SPOT, stretch(max(0.26 * unit, 11 * pixel), foot), (*CUES.guide, 0.95), style=Style.DECAL)
-        )
+        drawn += _beads(paced(np.array((foot, top)), 11 * pixel), pen, own, 2.3)
+        drawn.append(Instances(_SPOT, stretch(max(0.26 * unit, 11 * pixel), foot), (*own, 0.95), style=Style.DECAL))
     if target is not None:
         grown = target @ stretch((1.1 + 0.03 * pulse, 1.1 + 0.03 * pulse, 1.06))
-        drawn.append(Instances(_BRACKETS, grown, (*CUES.guide, 1), style=Style.GLOW))
+        drawn.append(Instances(_BRACKETS, grown, (*own, 1), style=Style.GLOW))
     if guides.footprint and held:
         cube = (stretch(1, guides.footprint[1]) if held.ball else matrix_of(guides.footprint)) * (*held.box.half, 1)
         upright = int(np.abs(cube[2, :3] / held.box.half).argmax())
         foot = cube[:, [(upright + 1) % 3, (upright + 2) % 3, upright, 3]]
         foot[:, 3] -= foot[:, 2] * np.sign(foot[2, 2])
-        edge, body = ((*CUES.done, 1), (*CUES.done, 0.6)) if on_target else ((*CUES.guide, 0.95), (1.2, 1.2, 1.2, 0.22))
+        edge, body = ((*CUES.done, 1), (*CUES.done, 0.6)) if on_target else ((*own, 0.95), (1.2, 1.2, 1.2, 0.22))
         drawn.append(Instances(_BALL_PRINT if held.ball else _FOOTPRINT, foot, edge, style=Style.DECAL))
         drawn.append(Instances(PLAIN_BALL if held.ball else PLAIN_BLOCK, cube @ stretch(0.98), body, style=Style.GHOST))
-    colour, size = CUES.done if on_target else CUES.aim, unit * (0.72 + 0.04 * pulse)
+    colour, size = CUES.done if on_target else player.colour or CUES.aim, unit * (0.72 + 0.04 * pulse)
     if guides.arc is not None and len(guides.arc) > 1:
-        drawn += _arc(np.asarray(guides.arc, float), pen, unit, colour, whole=guides.landing is not None)
+        drawn += _arc(
+            np.asarray(guides.arc, float), pen, unit, player.colour or colour, whole=guides.landing is not None
+        )
     if guides.landing and guides.glancing and guides.arc is not None:  # a level ring would be buried: face the eye
         facing = pen.facing * size
         drawn.append(Instances(_AIM_RING, scattered(guides.arc[-1:], facing), (*colour, 1), style=Style.ON_TOP))
@@ -122,14 +120,16 @@ def _beads(points: np.ndarray, pen: Pen, colour: Colour, radius: float | np.ndar
     return [pen.dots(points, (*_INK, 0.55), radius + 1.3), pen.dots(points, (*colour, 1), radius)]
 
 
-def reach_instances(lines: Sequence[np.ndarray], pen: Pen, unit: float) -> list[Instances]:
+def reach_instances(lines: Sequence[np.ndarray], pen: Pen, unit: float, colour: Colour = CUES.guide) -> list[Instances]:
     """Dashes on the floor; or in the air, for an arm that works in an upright plane."""
     drawn = []
     for line in (np.asarray(line, float) for line in lines if len(line) > 1):
         if np.ptp(line[:, 2]) > 0.5 * unit:
-            drawn.append(pen.polyline(Polyline(line, CUES.guide, 2.2, 0.7, dashed=True)))
+            drawn.append(pen.polyline(Polyline(line, colour, 2.2, 0.7, dashed=True)))
         else:
-            drawn.append(Instances(_floor_dashes(line[:, :2].tobytes(), unit), IDENTITY, style=Style.DECAL))
+            drawn.append(
+                Instances(_floor_dashes(line[:, :2].tobytes(), unit), IDENTITY, (*colour, 1), style=Style.DECAL)
+            )
     return drawn
 
 
@@ -137,7 +137,7 @@ def reach_instances(lines: Sequence[np.ndarray], pen: Pen, unit: float) -> list[
 def _floor_dashes(points: bytes, unit: float) -> Mesh:
     path = np.frombuffer(points).reshape(-1, 2)
     width = max(0.055 * unit, 0.005 * np.ptp(path, axis=0).max())
-    return dashes(path, 4 * width, width, (*CUES.guide, 0.6))
+    return dashes(path, 4 * width, width, (*WHITE, 0.6))
 
 
 def overlay_instances(overlay: Overlay, pen: Pen) -> list[Instances]:

@@ -49,6 +49,15 @@ class Triad(NamedTuple):
     length: float
 
 
+class PlayerCues(NamedTuple):
+    """What one player is shown."""
+
+    guides: Guides
+    reach: Sequence[Array] = ()
+    on_target: bool = False
+    colour: Colour | None = None  # their own, where there are two
+
+
 class Overlay(NamedTuple):
     guides: Guides | None = None
     reach: Sequence[Array] = ()  # (n, 3) polylines that bound where blocks can be picked up
@@ -58,3 +67,4 @@ class Overlay(NamedTuple):
     ellipsoids: Sequence[Ellipsoid] = ()
     triads: Sequence[Triad] = ()
     on_target: bool = False  # the held block would count where the guides put it
+    pair: Sequence[PlayerCues] = ()  # for two players, in place of `guides`, `reach` and `on_target`

@@ -21,16 +21,17 @@ from .effects import Effects
 from .extent import arm_points, machine_for
 from .flat import circle, skirt_round
 from .hinges import Hinges
-from .overlay import Ghost, Overlay
+from .overlay import Ghost, Overlay, PlayerCues
 from .placing import IDENTITY, cube_round, stretch
 from .room import Room
 from .solids import Solids
 from .strokes import Pen
-from .theme import BLOCK_COLOURS, WHITE, palette
+from .theme import BLOCK_COLOURS, CUES, WHITE, palette
 from .toys import Toys
 from .zones import ZoneView
 
 _NOTHING = Overlay()
+_SEAT_WASH = 0.55  # how far an arm's own colours give way to its player's
 _SAME_TURN = 0.999  # the product of two quaternions that are five degrees apart
 _PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that can bring on a seizure
 
@@ -60,16 +61,18 @@ class Scene:
         )
 
     def _instances(self, snapshot: Snapshot, camera: Camera, overlay: Overlay) -> list[Instances]:
-        time, guides, pen = seconds(snapshot.tick), overlay.guides, Pen(camera.lens)
+        time, pen = seconds(snapshot.tick), Pen(camera.lens)
+        players = [PlayerCues(overlay.guides, (), overlay.on_target)] if overlay.guides else overlay.pair
+        guides = [player.guides for player in players]
         pulse = sin(tau * _PULSES * time) if self.effects.enabled else 0.0
-        watched = self._watched(snapshot, guides)
+        watched = [point for own in guides for point in self._watched(snapshot, own)]
         sights = sight_lines(camera.eye, watched, 0.9 * self._unit)
         self._blocks = self._blocks_for(snapshot)
         cubes, feet = self._blocks.place(snapshot)
 
-        drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit))
+        drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit), bool(overlay.pair))
         drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
-        held = snapshot.block(self.level.stage, snapshot.arms[guides.arm if guides else 0].holding)
+        held = snapshot.block(self.level.stage, snapshot.arms[guides[0].arm if guides else 0].holding)
         for zone in self._zones:
             drawn += zone.instances(snapshot, held, sights, pulse)
         drawn += self._solids.instances(snapshot, sights)
@@ -77,11 +80,8 @@ class Scene:
             snapshot, sights, self.effects.enabled
         )
         drawn += reach_instances(overlay.reach, pen, self._unit)
-        if guides:
-            target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
-            drawn += guide_instances(guides, pen, self._unit, target, held, pulse, overlay.on_target)
-            if guides.arc is not None and (block := snapshot.arms[guides.arm].holding) != NO_BLOCK:
-                drawn += swing_instances(snapshot.positions[block], guides.arc[0], pen)
+        for player in players:
+            drawn += self._player_cues(player, snapshot, cubes, pen, pulse)
         spheres = [(cubes[:, :3, 3], self._blocks.radii)]
         for ghost in overlay.ghosts:
             if not isinstance(ghost.state, ArmState):
@@ -93,15 +93,24 @@ class Scene:
         drawn += (*self._room.instances(camera.eye), self._feet)
         return drawn + overlay_instances(overlay, pen) + self.effects.instances(snapshot, pen)
 
+    def _player_cues(
+        self, player: PlayerCues, snapshot: Snapshot, cubes: np.ndarray, pen: Pen, pulse: float
+    ) -> list[Instances]:
+        guides, block = player.guides, snapshot.arms[player.guides.arm].holding
+        target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
+        drawn = reach_instances(player.reach, pen, self._unit, player.colour or WHITE)
+        drawn += guide_instances(player, pen, self._unit, target, snapshot.block(self.level.stage, block), pulse)
+        if guides.arc is not None and block != NO_BLOCK:
+            drawn += swing_instances(snapshot.positions[block], guides.arc[0], pen)
+        return drawn
+
     def _blocks_for(self, snapshot: Snapshot) -> Blocks:
         pool = snapshot.pool or self.level.stage.blocks
         known = (blocks for blocks in (self._blocks, self._ghost_blocks) if blocks.pool == pool)
         return next(known, None) or Blocks(pool, self._blocks.lidded)
 
-    def _watched(self, snapshot: Snapshot, guides: Guides | None) -> list[Vector]:
+    def _watched(self, snapshot: Snapshot, guides: Guides) -> list[Vector]:
         """The points that nothing may hide: the tool that is being driven, and its target."""
-        if not guides:
-            return []
         points = [self.level.stage.rigs[guides.arm].grip_pose(snapshot.arms[guides.arm].q)[1]]
         if guides.target != NO_BLOCK:
             points.append(tuple(snapshot.positions[guides.target].tolist()))
@@ -109,14 +118,15 @@ class Scene:
             points.append(guides.footprint[1])
         return [*points, guides.landing] if guides.landing and not guides.glancing else points
 
-    def _arms(self, snapshot: Snapshot, guides: Guides | None, sights: np.ndarray) -> list[Instances]:
-        drawn = []
+    def _arms(self, snapshot: Snapshot, guides: list[Guides], sights: np.ndarray, paired: bool) -> list[Instances]:
+        drawn, faults = [], {own.arm: own.fault for own in guides}
         for index, (machine, state) in enumerate(zip(self._machines, snapshot.arms, strict=True)):
-            if guides and guides.fault and guides.arm == index:
+            seat = (*CUES.seats[index % 2], _SEAT_WASH * (paired or self.level.file.players == 2))
+            if fault := faults.get(index):
                 beat = sin(tau * _FLASHES * seconds(snapshot.tick)) if self.effects.enabled else 0.5
-                drawn += machine.instances(state, guides.fault.link, 0.7 + 0.3 * beat)
+                drawn += machine.instances(state, fault.link, 0.7 + 0.3 * beat, seat)
             else:
-                drawn += machine.instances(state)
+                drawn += machine.instances(state, wash=seat)
             drawn += machine.stand
         if not len(sights):
             return drawn
@@ -130,7 +140,7 @@ class Scene:
     def _loose_blocks(
         self,
         snapshot: Snapshot,
-        guides: Guides | None,
+        guides: list[Guides],
         cubes: np.ndarray,
         feet: np.ndarray,
         sights: np.ndarray,
@@ -140,8 +150,7 @@ class Scene:
         for arm in snapshot.arms:
             if arm.holding != NO_BLOCK:
                 tints[self._blocks.row[arm.holding]] = 1
-        if guides and guides.target != NO_BLOCK:
-            row = self._blocks.row[guides.target]
+        for row in (self._blocks.row[own.target] for own in guides if own.target != NO_BLOCK):
             tints[row], washes[row] = (1.15, 1.15, 1.15, 1), (*WHITE, 0.05 + 0.04 * pulse)
         return self._blocks.instances(cubes, feet, tints, washes)
 

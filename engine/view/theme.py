@@ -39,6 +39,7 @@ class Cues(NamedTuple):
     fan: Colour  # and a dispenser
     wind: Colour
     wires: tuple[Colour, ...]
+    seats: tuple[Colour, Colour]
 
 
 class Palette(NamedTuple):

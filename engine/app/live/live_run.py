@@ -9,6 +9,7 @@ import pygame
 
 from ...control.boundary import reach_outline
 from ...control.command_source import CommandSource
+from ...control.guides import Guides
 from ...macros.macro_file import Macro
 from ...maths.vector import UP, Vector, add_scaled
 from ...physics.probe import cast_ray
@@ -25,6 +26,7 @@ from ..shell.screen import Shell
 from ..sound import Cue
 from ..viewport.viewport import Viewport
 from ..widgets import Ui
+from .seat import Seat
 
 _ROUNDING = 1e-6  # ticks
 
@@ -52,7 +54,7 @@ class LiveRun:
     def _begin(self) -> None:
         self.run = Run(self.level)
         self.command_source = CommandSource(self.run.sim, self.level.file.arc, self.level.zones)
-        self.guides = self.command_source.guides()
+        self.seats = self._take_seats()
         self.started = False  # time stands still until the first input, or until a caller sets this
         self.practised = False  # some of the run was slowed, or steered by mouse
         self.programs: list[Macro] = []  # whoever starts a macro adds it
@@ -60,6 +62,13 @@ class LiveRun:
         self._before = self.run.snapshot
         self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
         self.viewport.begin()
+
+    def _take_seats(self) -> list[Seat]:
+        return [Seat(self.command_source, self.app.controls)]
+
+    @property
+    def guides(self) -> Guides:
+        return self.seats[0].guides
 
     def restart(self) -> None:
         """Keeps the meshes, the camera and the mode."""
@@ -80,16 +89,22 @@ class LiveRun:
         for arm_keys, earlier, row in zip(source.all_arm_keys, before.all_arm_keys, checkpoint.command, strict=True):
             arm_keys.mode, arm_keys.controller.row[:] = earlier.mode, row
         source.active = before.active
-        self.guides, self._before, self._owed = source.guides(), self.run.snapshot, 0.0
+        self.seats, self._before, self._owed = self._take_seats(), self.run.snapshot, 0.0
         self.started, self.practised = False, True
         self.viewport.cut()
 
     def resume(self) -> None:
         """After another screen. That let go of the throw key, which must not count as a throw."""
-        if self.command_source.aiming:
-            self.command_source.stop()
-        self.guides, self.app.controls.mode = self.command_source.guides(), self.command_source.mode
+        for seat in self.people:
+            if seat.command_source.aiming:
+                seat.command_source.stop()
+            seat.refresh()
         self.app.audio.begin(self.level)
+
+    @property
+    def people(self) -> list[Seat]:
+        """The seats that no bot has."""
+        return self.seats
 
     @property
     def moment(self) -> float:
@@ -120,15 +135,16 @@ class LiveRun:
             self.app.apply_settings()
 
     def update(self, seconds: float, time_scale: float = 1.0) -> None:
-        controls = self.app.controls
         self.viewport.update(seconds)
-        self.started = self.started or controls.active or self.command_source.busy
+        self.started = self.started or any(seat.driver.active for seat in self.people) or self.command_source.busy
         if not self.started:  # choosing a mode or an arm takes no time
-            self.command_source.command(controls.tick(self.viewport.orbit.steering_yaw))
-            self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
+            for seat in self.people:
+                seat.command(self.viewport.orbit.steering_yaw)
+                seat.refresh()
             return
         self.practised |= time_scale != 1.0
-        self.command_source.set_steady(time_scale != 1.0 and self.app.settings.steady_aim)
+        for seat in self.people:
+            seat.command_source.set_steady(time_scale != 1.0 and self.app.settings.steady_aim)
         self._owed += seconds * time_scale * TICKS_PER_SECOND
         while self._owed > _ROUNDING:
             self._owed -= 1.0
@@ -137,16 +153,18 @@ class LiveRun:
             self.viewport.observe(snapshot)
             for listener in self.after_tick:
                 listener(snapshot)
-        before = self.guides
-        self.guides, controls.mode = self.command_source.guides(), self.command_source.mode
-        if self.guides.swinging and not before.swinging:
-            self.app.audio.play(Cue.THROW)
-        if before.unsteady and self.guides.aim and not self.guides.unsteady:
-            self.app.audio.play(Cue.STEADY)
-        self.app.audio.fault(self.guides.fault)
+        for seat in self.seats:
+            before = seat.guides
+            seat.refresh()
+            if seat.guides.swinging and not before.swinging:
+                self.app.audio.play(Cue.THROW)
+            if before.unsteady and seat.guides.aim and not seat.guides.unsteady and seat in self.people:
+                self.app.audio.play(Cue.STEADY)
+        self.app.audio.fault(next((seat.guides.fault for seat in self.people if seat.guides.fault), None))
 
     def command(self) -> Command:
-        return self.command_source.command(self.app.controls.tick(self.viewport.orbit.steering_yaw))
+        """Each seat sets the rows of its own arms, so the last one's Command is whole."""
+        return [seat.command(self.viewport.orbit.steering_yaw) for seat in self.seats][-1]
 
     def step(self, command: Command) -> Snapshot:
         return self._recorder.step(command)

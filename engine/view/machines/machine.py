@@ -2,6 +2,7 @@
 
 import numpy as np
 from msgspec import structs
+from numpy.typing import ArrayLike
 
 from ...arms.look_file import link_names, look_of
 from ...arms.rig import Rig
@@ -37,7 +38,9 @@ class Machine:
             self._alongs = np.concatenate((self._alongs, self._trunk.alongs))
         self.stand = [Instances(stand_mesh(rig, look.stand_drop, shop), np.eye(4))] if rig.stand else []
 
-    def instances(self, state: ArmState, fault_link: int | None = None, flash: float = 0.0) -> list[Instances]:
+    def instances(
+        self, state: ArmState, fault_link: int | None = None, flash: float = 0.0, wash: ArrayLike = 0.0
+    ) -> list[Instances]:
         """All but the stand. `fault_link` counts as a Fault's link does, and turns red as `flash` goes from 0 to 1."""
         rig, q = self._rig, np.array(state.q, float)
         gripper_link = rig.link_count + 1
@@ -46,7 +49,7 @@ class Machine:
         link_motions(rig.arm.chain, q, self._links, self._alongs, motions)
         motions = self._base @ motions
         poses = np.concatenate((motions[:gripper_link], grip[None]))
-        washes = np.zeros((len(poses), 4))
+        washes = np.full((len(poses), 4), wash)
         if fault_link is not None:
             washes[fault_link] = *FAULT_COLOUR, flash
 
