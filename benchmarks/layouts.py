@@ -21,6 +21,7 @@ _FURTHEST_BIN = {  # mm from the base
     "desk": 300,
     "six-axis": 1100,
     "long-reach": 3200,
+    "scara": 900,
     "helyx-side": 700,
     "helyx-hanging": 750,
     "helyx-twin": 750,

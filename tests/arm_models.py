@@ -13,8 +13,8 @@ from engine.arms.model import Arm
 
 ROOT = Path(__file__).parents[1]
 SHIPPED = shipped_arms()
-MODELS = [*SHIPPED, "crane", "offset-wrist", "hybrid"]
-HOME_MADE = ["ur5", "seven-joints", "five-joints", "four-joints", "no-wrist", "scara"]  # as players write them
+MODELS = [*SHIPPED, "crane", "offset-wrist", "hybrid", "gantry"]
+HOME_MADE = ["ur5", "seven-joints", "five-joints", "four-joints", "no-wrist", "level-arm"]  # as players write them
 
 
 @cache
@@ -34,6 +34,15 @@ def model(name):
         file = read_arm("six-axis")
         last = replace(file.joint[5], at=(375, 0, 600))
         return Arm(replace(file, look=None, joint=[*file.joint[:5], last], tip=Frame(at=(409, 0, 600))))
+    if name == "gantry":
+        joints = [
+            Joint("rail", (1, 0, 0), (0, -300, 400), 100, (-200, 500), slides=True, speed=800),
+            Joint("bridge", (0, 1, 0.1), (0, -200, 400), limits=(0, 500), slides=True),
+            Joint("quill", (0, 0, -1), (0, -150, 400), limits=(-50, 300), slides=True),
+            Joint("wrist", (0, 1, 0), (0, -150, 380), limits=(-90, 90), speed=90),
+        ]
+        tip = Frame((0, -150, 280), z_axis=(0, 0, -1))
+        return Arm(replace(read_arm("scara"), joint=joints, home=[150, 200, 100, 10], start=None, tip=tip, stand=[]))
     if name == "hybrid":
         joints = [Joint("base", (0, 0, 1), (0, 0, 0)), Joint("hip", (1, 2, 0.5), (10, 0, 80), 20, (-60, 90))]
         segments = [Segment(200, (10, 100, 250), 20, 4, bend=40), Segment(120, (0, 120, 240), 15, 2, bend=30)]

@@ -83,7 +83,7 @@ def nearly_stretched(arm: Arm) -> Array:
     hinges, layout = len(arm.file.joint), arm.layout
     if not arm.closed_form:
         q = arm.ik(arm.shoulder(arm.home) + 2 * arm.reach * np.array([0.8, 0.0, 0.6])).closest if hinges else arm.home
-        return q + 0.05 * (np.arange(len(q)) < hinges)
+        return q + 0.05 * arm.travel["hinge"]
     turns = np.zeros(hinges)
     turns[layout["shoulder"] + 1] = 0.05 + layout["upper_arm_angle"] - layout["forearm_angle"]
     if layout["tilt"] != ABSENT:
@@ -103,6 +103,8 @@ def experiment(
     pose = nearly_stretched(arm) if q is None else inputs.vector(q, "q", arm.names)
     lambdas = inputs.floats(arm.reach * _DAMPINGS if dampings is None else dampings, "dampings").flatten()
     outward = arm.fk(pose)[:3, 3] - arm.shoulder(pose)
+    for way in arm.jacobian(pose)[:3, np.flatnonzero(arm.chain["slides"])].T:  # a slide is never weak
+        outward -= way * (way @ outward)
     size = inputs.number(error, "error")
     wanted = outward * size / (np.linalg.norm(outward) or 1.0)
     steps = [arm.dls_step(pose, wanted, damping, scaled=True) / arm.scales for damping in lambdas]

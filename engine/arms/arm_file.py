@@ -20,10 +20,13 @@ Gravity = Annotated[float, Meta(ge=100, le=100_000)]
 Triple = tuple[Number, Number, Number]
 Band = tuple[Number, Number]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+
+MOST_JOINTS, MOST_SLIDES = 32, 6
 
 
 class Joint(Table):
-    """A hinge, and the link that it turns. The link runs to the next joint's `at`."""
+    """A hinge or a slide, and the link that it moves. The link runs to the next joint's `at`."""
 
     label: Name  # what messages call it: "elbow"
     axis: Triple
@@ -32,6 +35,13 @@ class Joint(Table):
     limits: Band | None = None  # None: it turns without end
     width: Positive | None = None  # of the link
     shift: Triple = (0, 0, 0)  # how far beside the line between the joints the link runs
+    slides: bool = False  # it moves along its axis, and its values are millimetres
+    speed: Positive | None = None  # its own servo limit, a second; None: the arm's
+    colour: Colour | None = None  # of the link, on an arm whose parts are made to fit
+
+    def __post_init__(self) -> None:
+        if self.slides and not self.limits:
+            raise ValueError("a joint that slides needs limits, in millimetres")
 
 
 class Segment(Table):
@@ -61,6 +71,7 @@ class Gripper(Table):
     points: Literal["x", "z"] = "z"  # the tip frame's axis that it points along; its fingers part along y
     swivel: bool = False  # it hangs straight down whatever the last link does
     servo: Band | None = None  # its readings closed and open, if it counts as one more joint
+    frame: Frame | None = None  # where it ends, in the tip's frame, if the tip is a flange; None: it ends at the tip
 
 
 class Post(Table):
@@ -91,13 +102,14 @@ class ArmFile(Table, kw_only=True):
     name: Name
     about: str = ""
     look: Name | None = None  # a shipped look; None: a plain machine built from the links
+    paints: dict[str, Colour] = {}  # in place of the look's
     speed: Positive  # the servo limit in degrees a second: of a hinge, or of a segment's bend
     home: list[Number] | None = None  # None: the zero pose
     start: list[Number] | None = None  # where play begins; None: gripper down in front of the base
     clearance: Annotated[float, Meta(ge=0, le=1e6)] = 0  # the keep-out height above a floor that IK is given
     encoder_sign: Literal[1, -1] = 1
     efficiency: Annotated[float, Meta(gt=0, le=1)] = 1
-    joint: Annotated[list[Joint], Meta(max_length=32)] = []
+    joint: Annotated[list[Joint], Meta(max_length=MOST_JOINTS)] = []
     segment: Annotated[list[Segment], Meta(max_length=64)] = []  # after the joints, if there are both
     tip: Frame | None = None  # None: the end of the last segment
     mount: Frame = Frame()  # the base frame in the world, unless a level moves it
@@ -109,6 +121,8 @@ class ArmFile(Table, kw_only=True):
         count = len(self.joint) + 3 * len(self.segment)
         if not count:
             raise ValueError("an arm needs at least one [[joint]] or [[segment]]")
+        if sum(joint.slides for joint in self.joint) > MOST_SLIDES:
+            raise ValueError(f"at most {MOST_SLIDES} joints may slide")
         if not self.tip and not self.segment:
             raise ValueError("missing the table [tip]")
         for name, pose in (("home", self.home), ("start", self.start)):

@@ -68,6 +68,8 @@ def _product_of_exponentials(arm: Arm, q: Array) -> Array:
             pose = pose[0], load(pose[1] - link["length"] * axis)
             spin = np.array([-q[first + 1], q[first], 0.0]) / link["radius"]
             slide = (link["length"] + q[first + 2]) * axis
+        elif link["slides"]:
+            spin, slide = np.zeros(3), (q[first] - link["zero"]) * axis
         else:
             spin, slide = (q[first] - link["zero"]) * axis, np.zeros(3)
         pose = compose(twist.exp((load(slide - np.cross(spin, origin)), load(spin))), pose)

@@ -1,17 +1,18 @@
 """From an arm file to the arrays that kernels read, in metres and radians, refusing what no arm could be."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import combinations
 from math import inf, pi
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from ..errors import InputError
 from ..kinematics.chain import LINK
 from ..kinematics.closed_form import SLACK
 from ..maths.pose import Pose, compose, inverse, store_pose
-from ..maths.rotation import IDENTITY, Rotation
+from ..maths.rotation import IDENTITY, Rotation, multiply
 from ..maths.trig import acos, sincos, wrap
 from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
 from .arm_file import ArmFile, Frame, Gripper, Joint
@@ -19,11 +20,13 @@ from .arm_file import ArmFile, Frame, Gripper, Joint
 DEGREE = pi / 180
 MILLIMETRE = 0.001
 
+ROUNDED = 4e-3  # radians: axes are meant to line up if they do to this. Files write a half turn as 3.14
+_NOISE = 1e-5  # m: a point this near to an axis is on it
 _STRETCH = 0.3  # of a segment's length, unless its file says otherwise
 OPENING = 1.3  # blocks between open fingers, likewise
 
 # The grip's axes in the tip's frame, by the axis that a gripper `points` along.
-GRIP_AXES: dict[str, Rotation] = {"z": IDENTITY, "x": ((0.0, 0.0, -1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
+_GRIP_AXES: dict[str, Rotation] = {"z": IDENTITY, "x": ((0.0, 0.0, -1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
 
 
 class Coordinate(NamedTuple):
@@ -55,11 +58,33 @@ def frame_pose(frame: Frame, field: str = "frame") -> Pose:
     return _frame(x, z, metres(frame.at))
 
 
+def unit_of(joint: Joint) -> float:
+    return MILLIMETRE if joint.slides else DEGREE
+
+
+def gripper_end(gripper: Gripper) -> Pose:
+    """Where the gripper ends, in the tip's frame: it points along z, and its fingers part along y."""
+    if not gripper.frame:
+        return _GRIP_AXES[gripper.points], ZERO
+    axes, at = frame_pose(gripper.frame, "gripper: frame")
+    return multiply(axes, _GRIP_AXES[gripper.points]), at
+
+
+def with_tip_at_gripper(file: ArmFile) -> ArmFile:
+    """The same arm, with its tip moved from its flange to the end of its gripper, as play has it."""
+    if not file.gripper.frame:
+        return file
+    (x_axis, _, z_axis), at = compose(build_chain(file)[1], frame_pose(file.gripper.frame, "gripper: frame"))
+    tip = Frame(scale(at, 1000.0), x_axis, z_axis)
+    return structs.replace(file, tip=tip, gripper=structs.replace(file.gripper, frame=None))
+
+
 def coordinates(file: ArmFile) -> list[Coordinate]:
     found = []
     for number, joint in enumerate(file.joint, 1):
         _check_band(joint.limits, f"joint {number}: limits")
-        found.append(Coordinate(f"J{number}", joint.label, number, DEGREE, 1, joint.limits or (-inf, inf), joint.zero))
+        band = joint.limits or (-inf, inf)
+        found.append(Coordinate(f"J{number}", joint.label, number, unit_of(joint), 1, band, joint.zero))
     for number, segment in enumerate(file.segment, 1):
         stretch = segment.stretch or (-_STRETCH * segment.length, _STRETCH * segment.length)
         _check_band(stretch, f"segment {number}: stretch")
@@ -98,7 +123,8 @@ def build_chain(file: ArmFile) -> tuple[Array, Pose]:
         axis = direction(joint.axis, f"joint {index + 1}: axis")
         roots.append(frame_along(axis, metres(joint.at)))
         ends.append(roots[-1])
-        chain[index]["first"], chain[index]["zero"] = index, joint.zero * DEGREE
+        chain[index]["first"], chain[index]["zero"] = index, joint.zero * unit_of(joint)
+        chain[index]["slides"] = joint.slides
     for index, segment in enumerate(file.segment):
         link = chain[len(file.joint) + index]
         link["first"] = len(file.joint) + 3 * index
@@ -117,31 +143,21 @@ def build_chain(file: ArmFile) -> tuple[Array, Pose]:
 def shoulder_index(file: ArmFile) -> int:
     """Which link the reach is measured from: the second, if the first is a turntable under it."""
     joints = file.joint
-    return int(len(joints) > 1 and not parallel(direction(joints[0].axis), direction(joints[1].axis)))
+    if len(joints) < 2 or joints[0].slides or joints[1].slides:
+        return 0
+    return int(not parallel(direction(joints[0].axis), direction(joints[1].axis)))
 
 
 def corners(file: ArmFile, end: Vector) -> list[tuple[int, Vector]]:
-    """The index and the place of each joint from the shoulder on at which the arm can fold, and lastly `end`."""
-    places = [(index, metres(joint.at)) for index, joint in enumerate(file.joint)][shoulder_index(file) :]
-    places.append((len(file.joint), end))
+    """The index and the place of each hinge from the shoulder on at which the arm can fold, and lastly `end`."""
+    joints, first = file.joint, shoulder_index(file)
+    places = [(index, metres(joint.at)) for index, joint in enumerate(joints) if index >= first and not joint.slides]
+    places.append((len(joints), end))
     for k in reversed(range(1, len(places) - 1)):
-        if on_axis(file.joint[places[k][0]], places[k + 1][1]):  # a roll cannot unfold the corner that it sits at
+        # A roll cannot unfold the corner that it sits at.
+        if on_axis(joints[places[k][0]], places[k + 1][1]) or (k == 1 and on_axis(joints[places[k][0]], places[0][1])):
             del places[k]
     return places
-
-
-def full_reach(file: ArmFile, tip: Vector, stretches: Sequence[float]) -> float:
-    """The farthest that the tip could be from the shoulder if no hinge had limits."""
-    wrist, reach = tip, 0.0
-    if file.segment:
-        end = wrist = metres(file.joint[-1].at) if file.joint else ZERO
-        for segment, stretch in zip(file.segment, stretches, strict=True):
-            end = add_scaled(end, UP, segment.length / 1000)
-            reach += segment.length / 1000 + stretch
-        reach += length(sub(tip, end))
-    for (_, near), (_, far) in pairwise(corners(file, wrist)):
-        reach += length(sub(far, near))
-    return reach
 
 
 def fingertip(file: ArmFile, opening: float) -> tuple[float, float]:
@@ -164,11 +180,13 @@ def frame_along(z: Vector, origin: Vector) -> Pose:
 
 
 def parallel(a: Vector, b: Vector) -> bool:
-    return length(cross(a, b)) < SLACK
+    """Of two unit vectors, either way round."""
+    return length(cross(a, b)) < ROUNDED
 
 
 def on_axis(joint: Joint, place: Vector) -> bool:
-    return parallel(direction(joint.axis), sub(place, metres(joint.at)))
+    way = sub(place, metres(joint.at))
+    return length(cross(direction(joint.axis), way)) < ROUNDED * length(way) + _NOISE
 
 
 def _frame(towards_x: Vector, z: Vector, origin: Vector) -> Pose:

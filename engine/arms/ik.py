@@ -1,6 +1,6 @@
 """Inverse kinematics as callers meet it: which solution is preferred, and what is said when there is none."""
 
-from math import fsum
+from math import fsum, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..kinematics import inverse
 from ..kinematics.closed_form import FREE, ORIENTED, TURNTABLE_WEIGHT, has_closed_form
 from ..maths.pose import pose_of
+from ..maths.rotation import rotate
 from ..maths.vector import Array, dot, length, load, sub
 from . import inputs, reasons
 from .linkage import Linkage
@@ -100,6 +101,8 @@ def solve(
     while True:
         q = start.copy()
         guess = arm.solver(target, aim, q, guess, last)
+        if guess == inverse.MISSED and arm.rounded and arm.solver(target, aim, q, 0, -1) == 0:
+            guess = last  # the slack allowed in the gripper's direction has taken up the rounding
         if guess < 0:
             break
         if floor is None or not (reason := reasons.why_not_pose(arm, q, floor)):
@@ -127,11 +130,21 @@ def list_branches(arm: Linkage, target: Array, aim: Array, start: Array, floor: 
         return []
     room = inverse.new_room(len(start))  # not the arm's, which another thread could overwrite before it is read
     count = inverse.solve(arm.chain, arm.travel, arm.layouts, room, target, aim, start, inverse.EVERY_BRANCH, 0)
-    found = room[:count, : len(start)]
+    found = list(room[:count, : len(start)])
+    if arm.rounded:
+        found = [q for q in found if settle(arm, target, aim, q)]
     # The branches are mirror images, so if one misses a goal that is out of the arm's plane, they all do.
-    if len(found) and not reasons.on_goal(arm, target, aim, found[0]):
+    if found and not reasons.on_goal(arm, target, aim, found[0]):
         return []
     return [Branch(q, reasons.why_not_pose(arm, q, floor)) for q in found]
+
+
+def settle(arm: Linkage, target: Array, aim: Array, q: Array) -> bool:
+    """Brings `q` onto the goal by damped steps, whatever the hinges' limits. False if they do not get there."""
+    travel, room = arm.travel.copy(), inverse.new_room(len(q))
+    travel["low"][travel["hinge"] > 0], travel["high"][travel["hinge"] > 0] = -inf, inf
+    # With no guess to try, the solver only takes the last small step that a near miss needs.
+    return any(inverse.solve(arm.chain, travel, arm.layouts, room, target, aim, q, 0, last) == 0 for last in (0, -1))
 
 
 def nearest(arm: Linkage, choices: list[Branch], start: Array) -> Branch:
@@ -173,5 +186,5 @@ def _prefers_down(arm: Linkage, target: Array, start: Array | None) -> bool:
     if start is None:
         return True
     axes, tip = pose_of(arm.fk(start))
-    nearly_down = dot(axes["xyz".index(arm.file.gripper.points)], arm.down) > _NEARLY_DOWN
+    nearly_down = dot(rotate(axes, arm.gripper_end[0][2]), arm.down) > _NEARLY_DOWN
     return nearly_down and not length(sub(load(target), tip)) <= inverse.ROUNDING

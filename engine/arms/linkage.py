@@ -15,7 +15,7 @@ from ..kinematics.closed_form import ABSENT
 from ..kinematics.dls import TRAVEL
 from ..kinematics.forward import fill_jacobians, fill_points, fill_poses, fill_tip
 from ..kinematics.inverse import new_room, solve
-from ..maths.pose import pose_of
+from ..maths.pose import apply, pose_of
 from ..maths.rotation import rotate, unrotate
 from ..maths.vector import DOWN, Array, scale
 from ..words import fold, unknown
@@ -23,8 +23,10 @@ from . import geometry, inputs
 from .arm_file import ArmFile
 from .geometry import DEGREE, frame_pose
 from .layout import find_layout
+from .stretch import full_stretch
 
 _SECTIONS = 4  # points of the skeleton on each soft segment
+_SLIDE_SCALE = 1 / 3  # reaches of a slide that count as a radian: about what the elbow's radian moves the tip by
 
 
 class Linkage:
@@ -40,20 +42,24 @@ class Linkage:
         self.links = np.array(links)  # the link that each moves
         self.units = np.array(units)  # SI for a degree or a millimetre
         self.symbols = ["°" if unit == DEGREE else " mm" for unit in units]  # to write after a value in those
-        self.scales = np.array(scales, float)  # the amount of each that is comparable to a radian
-        self.speeds = file.speed * DEGREE * self.scales
         self.limits = np.array(bands) * self.units[:, None] if limits is None else self._checked(limits)
         self.home = np.clip(np.array(file.home or rests) * self.units, *self.limits.T)
         self.down = unrotate(frame_pose(file.mount, "mount")[0], DOWN)  # as its file mounts it
         self.floor = -file.mount.at[2] / 1000  # the floor's height above the base, mounted so
-        self.reach = geometry.full_reach(file, self.tip[1], self.limits[len(file.joint) + 2 :: 3, 1].tolist())
+        self.reach = full_stretch(file, self.tip[1], self.limits.tolist())
         if self.reach < 1e-4:
             raise InputError("tip: at: is at the shoulder, so the arm has no reach")
+        self.scales = np.array(scales, float)  # the amount of each that is comparable to a radian
+        self.scales[np.flatnonzero(self.chain["slides"])] = _SLIDE_SCALE * self.reach
+        self.speeds = file.speed * DEGREE * self.scales
+        for index, joint in enumerate(file.joint):
+            self.speeds[index] = joint.speed * units[index] if joint.speed else self.speeds[index]
+        self.gripper_end = geometry.gripper_end(file.gripper)
 
         self.travel = np.zeros(len(names), TRAVEL)
         self.travel["low"], self.travel["high"] = self.limits.T
-        self.travel["scale"], self.travel["hinge"] = self.scales, self.links <= len(file.joint)
-        self.layouts = find_layout(file, self.tip, self.reach, self.travel)
+        self.travel["scale"], self.travel["hinge"] = self.scales, self.units == DEGREE
+        self.layouts, self.rounded = find_layout(file, self.tip, self.reach, self.travel)
         self.layout = self.layouts[0]
         self.closed_form = bool(self.layout["shoulder"] != ABSENT)
         self._shape = (len(names),)
@@ -116,10 +122,11 @@ class Linkage:
 
     def pointing(self, q: ArrayLike) -> Array:
         """The direction of the gripper's axis."""
-        return self.fk(q)[..., :3, "xyz".index(self.file.gripper.points)].copy()
+        axes, (x, y, z) = self.fk(q)[..., :3, :3], self.gripper_end[0][2]
+        return axes[..., 0] * x + axes[..., 1] * y + axes[..., 2] * z
 
     def skeleton(self, q: ArrayLike) -> Array:
-        """(k, 3) points through the arm: the base, each hinge, four along each segment, and the tip."""
+        """(k, 3) points through the arm: the base, each joint, four along each segment, and the tip."""
         values = inputs.floats(q, "q")
         rows, (links, alongs) = self._rows(values), self._bones
         out = empty((len(rows), len(links), 3))
@@ -135,14 +142,16 @@ class Linkage:
 
     def shoulder(self, q: ArrayLike) -> Array:
         """The point that `reach` is measured from."""
+        if self.chain[0]["slides"]:  # the rail's own zero
+            return np.zeros_like(self.fk(q)[..., :3, 3]) + self.chain[0]["rest"][:3, 3]
         return self.skeleton(q)[..., geometry.shoulder_index(self.file) + 1 if self.file.joint else 0, :]
 
     def fingertips(self, q: ArrayLike, opening: float = 1.0) -> Array:
         """(2, 3) the two fingertips, for an `opening` from 0 (closed) to 1. A claw's fingers swing; jaws slide."""
         pose = self.fk(inputs.vector(q, "q", self.names))
         aside, behind = geometry.fingertip(self.file, inputs.number(opening, "opening", 0.0, 1.0))
-        centre = pose[:3, 3] - behind * self.pointing(q)
-        return np.array([centre + aside * pose[:3, 1], centre - aside * pose[:3, 1]])
+        ends = (apply(self.gripper_end, (0.0, side, -behind)) for side in (aside, -aside))
+        return np.array([apply(pose_of(pose), end) for end in ends])
 
     @cached_property
     def solver(self) -> Callable[[Array, Array, Array, int, int], int]:

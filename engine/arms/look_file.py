@@ -8,7 +8,7 @@ from msgspec import Meta, structs
 from .. import paths
 from ..tables import Table, read_toml
 from ..words import fold, unknown
-from .arm_file import ArmFile, Name, Number, Positive, Share, Triple, read_arm
+from .arm_file import ArmFile, Colour, Name, Number, Positive, Share, Triple, read_arm
 
 PLAIN = "plain"
 FIXED, GRIPPER = "fixed", "gripper"  # the links before the first joint's and after the last
@@ -20,7 +20,7 @@ Sides = Annotated[int, Meta(ge=3, le=64)]
 
 
 class Paint(Table):
-    colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+    colour: Colour
     gloss: Share = 0.5
 
 
@@ -127,7 +127,8 @@ def look_problems(arm: ArmFile) -> list[str]:
         return [f"look: {unknown('look', arm.look, shipped_looks())}"]
     if not _fits(_read(name), arm):
         return [f"look: the parts of {name!r} do not fit these joints; remove the line to have parts made to fit"]
-    return []
+    known = _read(PLAIN).paints | _read(name).paints
+    return [f"paints: {unknown('paint', paint, known)}" for paint in arm.paints if fold(paint) not in known]
 
 
 def look_of(arm: ArmFile) -> LookFile:
@@ -135,6 +136,9 @@ def look_of(arm: ArmFile) -> LookFile:
     name = fold(arm.look or PLAIN)
     look = _read(name if name in shipped_looks() else PLAIN)
     paints = _read(PLAIN).paints | look.paints
+    for paint, colour in arm.paints.items():
+        paints[fold(paint)] = structs.replace(paints.get(fold(paint), paints["body"]), colour=colour)
+    paints |= {joint.colour: Paint(joint.colour) for joint in arm.joint if joint.colour}  # each is its own name
     return structs.replace(look, paints=paints) if _fits(look, arm) else LookFile(format=1, paints=paints)
 
 
@@ -143,8 +147,8 @@ def _fits(look: LookFile, arm: ArmFile) -> bool:
 
 
 def _skeleton(arm: ArmFile) -> object:
-    joints = [(joint.axis, joint.at, joint.shift) for joint in arm.joint]
-    return joints, arm.segment, arm.tip, arm.gripper.length, arm.gripper.swivel
+    joints = [(joint.axis, joint.at, joint.shift, joint.slides) for joint in arm.joint]
+    return joints, arm.segment, arm.tip, arm.gripper.frame, arm.gripper.length, arm.gripper.swivel
 
 
 @cache

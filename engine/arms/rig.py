@@ -11,11 +11,11 @@ import numpy as np
 from ..errors import InputError
 from ..maths.pose import Pose, apply, compose, pose_of, unapply
 from ..maths.rotation import Rotation, about_z, multiply, rotate, unrotate
-from ..maths.vector import DOWN, ZERO, Array, Vector, add_scaled, cross, length, scale
+from ..maths.vector import DOWN, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, unit
 from .abilities import Abilities, find_abilities
 from .arm_file import ArmFile, Band, Triple
 from .folds import NO_JOINT, Fold, find_elbow, find_tilt_joint, find_wrist
-from .geometry import GRIP_AXES, OPENING, frame_pose, metres, shoulder_index
+from .geometry import OPENING, ROUNDED, direction, frame_pose, metres, parallel, shoulder_index, with_tip_at_gripper
 from .model import Arm
 
 GRIPPER_DOWN: Rotation = ((-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, -1.0))
@@ -40,7 +40,7 @@ class Rig:
     The grip's frame has its origin at the grip centre, points along z, and parts its fingers along y.
     """
 
-    arm: Arm  # with the level's limits
+    arm: Arm  # with the level's limits, and its tip at the end of its gripper
     base: Pose  # the base frame, in the world
     heading: float  # the level's yaw
     posts: tuple[Box, ...]  # all that is solid about its base
@@ -72,8 +72,8 @@ class Rig:
         return len(self.arm.file.joint) + len(self.arm.file.segment)
 
     @property
-    def hinge_count(self) -> int:
-        """The coordinates begin with this many hinges. The rest are soft segments, three to each."""
+    def joint_count(self) -> int:
+        """The coordinates begin with this many hinges and slides. The rest are soft segments, three to each."""
         return len(self.arm.file.joint)
 
     @property
@@ -127,8 +127,14 @@ class Rig:
 
     @cached_property
     def servo_speed(self) -> float:
-        """The limit of a hinge, or of a segment's bend, in radians a second."""
-        return radians(self.arm.file.speed)
+        """The limit of its slowest hinge, or of a segment's bend, in radians a second."""
+        file = self.arm.file
+        return radians(min((j.speed or file.speed for j in file.joint if not j.slides), default=file.speed))
+
+    @cached_property
+    def top_speed(self) -> float:
+        """The same for its fastest joint of any kind."""
+        return max([self.servo_speed, *(self.arm.speeds / self.arm.scales)[: self.joint_count].tolist()])
 
     @cached_property
     def tip_speed(self) -> float:
@@ -168,7 +174,7 @@ class Rig:
     @cached_property
     def grip_in_tip(self) -> Pose:
         gripper = self.arm.file.gripper
-        axes = GRIP_AXES[gripper.points]
+        axes = self.arm.gripper_end[0]
         return axes, scale(axes[2], 0.0 if gripper.swivel else -gripper.centre / 1000)
 
     @cached_property
@@ -178,11 +184,13 @@ class Rig:
 
     @cached_property
     def plane(self) -> Vector | None:
-        """The normal of the one plane that the tip moves in, if all the arm's hinges are parallel."""
+        """The normal of the one plane that the tip moves in, if all hinges are square to one and all slides in it."""
         joints = self.arm.file.joint
-        if self.arm.file.segment or any(length(cross(joint.axis, joints[0].axis)) > 1e-9 for joint in joints):
-            return None
-        return rotate(self.base[0], scale(joints[0].axis, 1.0 / length(joints[0].axis)))
+        hinges, slides = ([direction(j.axis) for j in joints if j.slides == kind] for kind in (False, True))
+        across = (cross(slides[0], way) for way in (*slides, DOWN, (1.0, 0.0, 0.0)) if slides)
+        normal = hinges[0] if hinges else next((unit(way) for way in across if length(way) > ROUNDED), DOWN)
+        flat = all(parallel(axis, normal) for axis in hinges) and all(abs(dot(way, normal)) < ROUNDED for way in slides)
+        return rotate(self.base[0], normal) if flat and not self.soft else None
 
     @cached_property
     def upright_plane(self) -> Vector | None:
@@ -223,7 +231,7 @@ def place_arm(
     start: Sequence[float] | None = None,
 ) -> Rig:
     """The arguments are a level's, in millimetres and degrees."""
-    arm = _with_limits(Arm(file), limits)
+    arm = _with_limits(Arm(with_tip_at_gripper(file)), limits)
     mount, turn = frame_pose(file.mount), about_z(radians(yaw))
     origin = metres(at) if at else mount[1]
     posts = []

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from ..maths.pose import Pose, compose, inverse
 from ..maths.rotation import IDENTITY, from_vector, swing_between
-from ..maths.vector import UP, Vector, add, add_scaled, length, lerp, sub, unit
-from .geometry import metres
+from ..maths.vector import UP, Vector, add, add_scaled, cross, length, lerp, sub, unit
+from .geometry import direction, metres
 from .rig import Box, Rig
 
 _USUAL_WIDTH = 0.08  # reaches: of a link whose file gives none
 _SHORTEST_LINK = 0.05  # widths: a shorter one has no box
 _ROOT_GAP = 0.2  # of the first link is left out, or it would touch what it stands on tick after tick
+_ON_THE_ROD = 0.1  # reaches: the most that the tip is beside the axis of a slide which carries its own rod
 _MOST_PIECES = 8  # of one soft segment
 _SQUARE_FOR_ROUND = 0.85  # radii: half the side of a square with about the area of a segment's round section
 
@@ -32,6 +33,25 @@ def grip_at_zero(rig: Rig) -> Pose:
     return compose(rig.arm.tip, rig.grip_in_tip)
 
 
+class Guide(NamedTuple):
+    """What a slide runs on: a rod that moves with it through the link before, or else a rail fixed to that link."""
+
+    rod: bool
+    start: Vector
+    end: Vector
+
+
+def guide_of(rig: Rig, index: int) -> Guide:
+    """A slide has a rod if it pushes the tip ahead of it, as a SCARA's does."""
+    joint = rig.arm.file.joint[index]
+    at, axis = metres(joint.at), direction(joint.axis)
+    rod = index > 0 and length(cross(axis, sub(rig.arm.tip[1], at))) < _ON_THE_ROD * rig.arm.reach
+    low, high = ((end - joint.zero / 1000) * (-1.0 if rod else 1.0) for end in rig.arm.limits[index].tolist())
+    if rod:  # it reaches its own link, even if the zero pose is outside the limits
+        low, high = max(low, 0.0), min(high, 0.0)
+    return Guide(rod, add_scaled(at, axis, low), add_scaled(at, axis, high))
+
+
 def link_boxes(rig: Rig) -> tuple[list[LinkBox], float]:
     """From the base outwards; and the station of the grip centre."""
     hinged, station = _hinged_links(rig)
@@ -46,15 +66,23 @@ def _hinged_links(rig: Rig) -> tuple[list[LinkBox], float]:
     ends = [metres(joint.at) for joint in joints[1:]] + [_last_hinged_end(rig)]
     for link, (joint, end) in enumerate(zip(joints, ends, strict=False), 1):
         start, width = metres(joint.at), joint.width / 1000 if joint.width else _USUAL_WIDTH * rig.arm.reach
+        if joint.slides and (guide := guide_of(rig, link - 1)).rod:
+            links += _bar(link, station, guide.start, guide.end, width, metres(joint.shift))
         station += length(sub(end, start))
         if link == 1:
             start = lerp(start, end, _ROOT_GAP)
-        span = sub(end, start)
-        if length(span) > _SHORTEST_LINK * width:
-            pose = from_vector(swing_between(UP, unit(span))), add(lerp(start, end, 0.5), metres(joint.shift))
-            half = width / 2, width / 2, length(span) / 2
-            links.append(LinkBox(link, 1.0, station - half[2], Box(pose, half)))
+        links += _bar(link, station, start, end, width, metres(joint.shift))
     return links, station
+
+
+def _bar(link: int, station: float, start: Vector, end: Vector, width: float, shift: Vector) -> list[LinkBox]:
+    """`station` is that of its end. One that is too short to matter has no box."""
+    span = sub(end, start)
+    if length(span) <= _SHORTEST_LINK * width:
+        return []
+    pose = from_vector(swing_between(UP, unit(span))), add(lerp(start, end, 0.5), shift)
+    half = width / 2, width / 2, length(span) / 2
+    return [LinkBox(link, 1.0, station - half[2], Box(pose, half))]
 
 
 def _last_hinged_end(rig: Rig) -> Vector:
@@ -67,8 +95,8 @@ def _last_hinged_end(rig: Rig) -> Vector:
 def _soft_links(rig: Rig, station: float) -> tuple[list[LinkBox], float]:
     """A row of short boxes down each segment, which bends with it."""
     links, start = [], _last_hinged_end(rig)
-    shrinks = rig.arm.limits[rig.hinge_count + 2 :: 3, 0].tolist()
-    for link, (segment, shrink) in enumerate(zip(rig.arm.file.segment, shrinks, strict=True), rig.hinge_count + 1):
+    shrinks = rig.arm.limits[rig.joint_count + 2 :: 3, 0].tolist()
+    for link, (segment, shrink) in enumerate(zip(rig.arm.file.segment, shrinks, strict=True), rig.joint_count + 1):
         count, shortest = min(_MOST_PIECES, ceil(segment.length / (2 * segment.radius))), segment.length / 1000 + shrink
         piece, radius = segment.length / 1000 / count, _SQUARE_FOR_ROUND * segment.radius / 1000
         for index in range(count):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..arms.rig import Rig
 from ..maths.vector import Array
 from ..planning.controller import ArmController
 from .actions import JOINT_KEYS, Action, axis
@@ -10,13 +11,17 @@ from .throttle import Throttle
 _CLAW_STEP = 2  # per cent a tick: a whole stroke takes under half a second, and a tap still shows
 
 
+def joint_pages(rig: Rig) -> list[range]:
+    """The coordinates that the keys move at once: up to six joints, or one segment. Up and Down turn the page."""
+    joints, most = rig.joint_count, len(JOINT_KEYS)
+    pages = [range(first, min(joints, first + most)) for first in range(0, joints, most)]
+    return pages + [range(first, first + 3) for first in range(joints, len(rig.start), 3)]
+
+
 class JointKeys:
     def __init__(self, controller: ArmController) -> None:
         self.controller = controller
-        hinges, count, most = controller.rig.hinge_count, len(controller.rig.start), len(JOINT_KEYS)
-        # The coordinates that the keys move at once: up to six hinges, or one segment. Up and Down turn the page.
-        self.pages = [range(first, min(hinges, first + most)) for first in range(0, hinges, most)]
-        self.pages += [range(first, first + 3) for first in range(hinges, count, 3)]
+        self.pages = joint_pages(controller.rig)
         self.page = 0
         self._throttles = [Throttle() for _ in JOINT_KEYS]
         self._moving = False
@@ -34,7 +39,7 @@ class JointKeys:
         rates = np.zeros(len(rig.start))
         rates[page] = keys[: len(page)]
         if rates.any():
-            soft = page.start >= rig.hinge_count
+            soft = page.start >= rig.joint_count
             rates = self._pull_tendons(rates, page) if tendons and soft else rates * rig.arm.scales
             controller.jog_joints(rates * share * controller.joint_speed, slides=False)
         elif self._moving:

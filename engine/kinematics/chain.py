@@ -1,7 +1,8 @@
 """The chain of twists: where each link of an arm is, and how each coordinate moves it.
 
 Every link has a frame at its root, and moves by the exponential of a twist in that frame. A hinge's twist is its angle
-about z. A segment's is ω = (-Dy, Dx, 0) / radius with v = (0, 0, length + Dl), which sweeps a circular arc.
+about z, and a slide's is its travel along z. A segment's is ω = (-Dy, Dx, 0) / radius with v = (0, 0, length + Dl),
+which sweeps a circular arc.
 
 Links count from 1. Link 0 is the base, and link `len(chain) + 1` is the tip.
 """
@@ -24,8 +25,9 @@ LINK = np.dtype(
         ("onward", float, (4, 4)),  # the next link's frame, or the tip's, in the frame of this link's moving end
         ("cycle", np.int64),  # by how many places `onward` cycles the axes, if it does no more than that; or -1
         ("first", np.int64),  # the index of its first coordinate
-        ("zero", float),  # a hinge's reading in the zero pose
-        ("length", float),  # a segment's rest length; 0 marks a hinge
+        ("zero", float),  # a joint's reading in the zero pose
+        ("slides", np.int64),  # 1 for a slide
+        ("length", float),  # a segment's rest length; 0 marks a joint
         ("radius", float),  # a segment's section radius
     ]
 )
@@ -87,7 +89,11 @@ def link_frame(chain: Array, q: Array, link: int, along: float, twists: Array | 
     for index in range(min(link, len(chain))):
         part, last = chain[index], index + 1 == link
         first = part["first"]
-        if part["length"] == 0.0:
+        if part["slides"]:
+            if twists is not None:
+                store_twist(twists[first], (frame[0][2], ZERO))
+            frame = frame[0], add_scaled(frame[1], frame[0][2], q[first] - part["zero"])
+        elif part["length"] == 0.0:
             if twists is not None:
                 store_twist(twists[first], (cross(frame[1], frame[0][2]), frame[0][2]))
             frame = _turned(frame, q[first] - part["zero"])
@@ -121,7 +127,7 @@ def _from_rest(chain: Array, link: int, along: float, frame: Pose) -> Pose:
 def link_motion(chain: Array, q: Array, link: int, along: float) -> Pose:
     """The motion, in the base frame, that carries what is fixed to a link from the zero pose to `q`.
 
-    On a segment, that is the section at the fraction `along` of it. A hinge ignores `along`.
+    On a segment, that is the section at the fraction `along` of it. A joint ignores `along`.
     """
     return _from_rest(chain, link, along, link_frame(chain, q, link, along, None))
 

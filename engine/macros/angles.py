@@ -24,7 +24,7 @@ _CLAW_NAMES = ("claw", "gripper")
 
 def joint_index(controller: ArmController, name: str) -> int:
     """As `Arm.index`, but a gripper with a servo of its own is one more joint."""
-    model, claw = controller.rig.arm, f"J{controller.rig.hinge_count + 1}"
+    model, claw = controller.rig.arm, f"J{controller.rig.joint_count + 1}"
     if controller.rig.claw_readings and fold(name) in (fold(claw), *_CLAW_NAMES):
         return len(model.names)
     try:
@@ -50,7 +50,7 @@ def pose_for(controller: ArmController, step: Angles, start: Array, opening: flo
                 shut, wide = controller.rig.claw_readings
                 value += relative * (shut + opening * (wide - shut))
                 value = _within(
-                    value, min(shut, wide), max(shut, wide), f"J{controller.rig.hinge_count + 1} (claw)", "°"
+                    value, min(shut, wide), max(shut, wide), f"J{controller.rig.joint_count + 1} (claw)", "°"
                 )
                 asked = (value - shut) / (wide - shut or 1.0)
     return lifted_clear(controller, q, step.over_blocks), asked

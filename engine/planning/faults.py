@@ -43,9 +43,9 @@ def _part(arm: ArmBody, box: int) -> tuple[int, str]:
     if box >= arm.link_boxes:
         return rig.link_count + 1, "block" if box == arm.slot - arm.first else "gripper"
     link = int(arm.hull.parts["link"][box])
-    if link > rig.hinge_count:
+    if link > rig.joint_count:
         return link, "trunk"
-    return link, rig.arm.labels[min(link, rig.hinge_count - 1)]  # a link is known by the joint at its far end
+    return link, rig.arm.labels[min(link, rig.joint_count - 1)]  # a link is known by the joint at its far end
 
 
 def _obstacle(sim: Simulation, arm: ArmBody, body: int) -> str:

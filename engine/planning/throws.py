@@ -96,7 +96,7 @@ class ThrowPlanner(ABC):
     def _is_hopeless(self, target: Vector) -> bool:
         """Whether a point is out of range even of every joint swinging the whole arm at full speed."""
         rig, stage, hub = self.controller.rig, self.controller.sim.stage, self.controller.rig.base[1]
-        speed = stage.throw_share * rig.arm.reach * len(rig.start) * rig.servo_speed
+        speed = stage.throw_share * rig.arm.reach * len(rig.start) * rig.top_speed
         return length(flat(sub(target, hub))) > speed * speed / stage.material.gravity + 2.0 * rig.arm.reach + hub[2]
 
     def _best_from(self, model: PlanningModel, stance: Array, due: int) -> Search[Swing | None]:

@@ -41,11 +41,13 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     | {"order": None, "height": None, "shape": None, "parts": None},
     "PartTable": {"size": None, "colour": None},
     "ArmFile": {"about": "", "look": None, "home": None, "start": None, "clearance": 0, "encoder_sign": 1}
-    | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": []},
-    "Joint": {"zero": 0, "limits": None, "width": None, "shift": _ZERO},
+    | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": [], "paints": {}},
+    "Joint": {"zero": 0, "limits": None, "width": None, "shift": _ZERO}
+    | {"slides": False, "speed": None, "colour": None},
     "Segment": {"radius": 30, "spool": 3, "mass": 40, "bend": 70, "stretch": None},
     "Frame": {"at": _ZERO, "x_axis": [1, 0, 0], "z_axis": [0, 0, 1]},
-    "Gripper": {"opening": None, "closed": 0, "centre": 0, "points": "z", "swivel": False, "servo": None},
+    "Gripper": {"opening": None, "closed": 0, "centre": 0, "points": "z", "swivel": False, "servo": None}
+    | {"frame": None},
     "Post": {"at": [0, 0], "top": 0, "bottom": None, "drawn": True},
     "Play": {"speed": None, "carry": 0.6, "gravity": 9810, "bounce": 0.2, "friction": 0.6, "drag": 0}
     | {"throw_share": 1, "floor": "floor", "celebration": None},

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ..arms.arm_file import ArmFile, Play
+from ..arms.arm_file import ArmFile, Joint, Play
 from ..tables import Table
 from ..words import fold
 from .defaults import FIRST_DEFAULTS
@@ -18,7 +18,8 @@ _COSMETIC: dict[type, set[str]] = {
     ArmTable: {"model"},  # the arm's content counts, not where it came from
     ZoneTable: {"name"},
     GoalTable: {"zone"},  # counted by its place in the list
-    ArmFile: {"name", "about", "look"},
+    ArmFile: {"name", "about", "look", "paints"},
+    Joint: {"colour"},
     Play: {"celebration"},
 }
 

@@ -125,7 +125,7 @@ class Survey:
 
     def _in_range(self, rig: Rig, zone: Zone) -> bool:
         """Two joints at full speed at full stretch and no air; then every bounce, and a slide to a stop."""
-        speed, material = 2 * self.stage.throw_share * rig.servo_speed * rig.arm.reach, self.stage.material
+        speed, material = 2 * self.stage.throw_share * rig.top_speed * rig.arm.reach, self.stage.material
         drop = rig.shoulder[2] + rig.arm.reach - zone.pose[1][2]
         flight = speed / material.gravity * sqrt(max(speed * speed + 2 * material.gravity * drop, 0.0))
         grip = 2 * material.friction * material.gravity * (1 - material.bounce)

@@ -91,8 +91,10 @@ def _self_pairs(rig: Rig, pieces: list[LinkBox]) -> Array:
         between = b.station - b.box.half[2] - a.station - a.box.half[2]
         width = max(a.box.half[:2]) + max(b.box.half[:2])
         moves_as_one = (a.link, a.along) == (b.link, b.along)
-        telescopes = rig.soft and b.link > rig.hinge_count and between < width  # as a segment shrinks
-        if moves_as_one or telescopes:
+        telescopes = rig.soft and b.link > rig.joint_count and between < width  # as a segment shrinks
+        slides = [k for k in range(a.link, min(b.link, rig.joint_count)) if rig.arm.chain[k]["slides"]]
+        slides_past = any(between < np.ptp(rig.arm.limits[k]) for k in slides)  # its limits keep them apart
+        if moves_as_one or telescopes or slides_past:
             continue
         between, shorter = max(between, 0.0), 2.0 * min(a.box.half[2], b.box.half[2])
         trim = min(max(_NECK * width - between, 0.0) / 2, _MOST_TRIMMED * shorter)

@@ -142,8 +142,7 @@ def _csv(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) ->
 def _headings(level: Level) -> list[str]:
     headings, rigs = ["time_s"], level.stage.rigs
     for number, rig in enumerate(rigs, 1):
-        hinges = len(rig.arm.file.joint)
-        joints = [f"{name}_{'deg' if index < hinges else 'mm'}" for index, name in enumerate(rig.arm.names)]
+        joints = [f"{name}_{'deg' if rig.arm.symbols[k] == '°' else 'mm'}" for k, name in enumerate(rig.arm.names)]
         columns = *joints, "tip_x_mm", "tip_y_mm", "tip_z_mm", "opening", "holding"
         headings += [f"arm{number}_{column}" if len(rigs) > 1 else column for column in columns]
     for number, block in enumerate([*level.stage.every_block, *[None] * level.stage.spare], 1):

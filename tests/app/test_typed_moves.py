@@ -9,7 +9,7 @@ from engine.app.lab.moves import plan_line
 from engine.control.move_line import line_to, parse
 from engine.maths.pose import compose, pose_of
 
-ARMS = ["learm", "desk", "six-axis", "helyx-side", "ur5", "four-joints", "five-joints", "scara"]
+ARMS = ["learm", "desk", "six-axis", "helyx-side", "ur5", "four-joints", "five-joints", "level-arm"]
 
 
 def line_at(rig, q):

@@ -21,7 +21,7 @@ from engine.arms.rig import place_arm
         ("seven-joints", {}, "tilt lean twist"),
         ("four-joints", {}, "tilt"),
         ("no-wrist", {}, "twist"),
-        ("scara", {}, "twist"),
+        ("level-arm", {}, "twist"),
     ],
 )
 def test_abilities_come_from_the_geometry_and_not_the_number_of_joints(name, limits, expected):

@@ -63,13 +63,17 @@ class DrivePanel(Panel):
 
     def _draw_joints(self, ui: LabUi, area: Area) -> None:
         lab, arm = self.lab, self.lab.arm
-        ui.heading(area, "Joints", "in mm" if not lab.rig.hinge_count else "in degrees")
+        ui.heading(
+            area,
+            "Joints",
+            "in " + " and ".join(dict.fromkeys("degrees" if symbol == "°" else "mm" for symbol in arm.symbols)),
+        )
         wish = lab.wish.copy()
         for index, (name, label) in enumerate(zip(arm.names, arm.labels, strict=True)):
             low, high = (arm.limits[index] / arm.units[index]).tolist()
             value, endless = float(wish[index] / arm.units[index]), not isfinite(high - low)
             shown = remainder(value, 360) if endless else value
-            soft = index - lab.rig.hinge_count
+            soft = index - lab.rig.joint_count
             words = f"{name}  {label if soft < 0 else ('bend', 'bend', 'stretch')[soft % 3]}"
             edited = self._slider(ui, area, words, shown, low, high)
             if edited != shown:

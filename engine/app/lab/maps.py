@@ -111,7 +111,7 @@ class Map:
         arm = self.lab.arm
         places = self.places(self.lab.in_world(arm.skeleton(q))).tolist()
         ui.stroke(places, colour, width)
-        for joint in places[1 : self.lab.rig.hinge_count + 1]:
+        for joint in places[1 : self.lab.rig.joint_count + 1]:
             ui.dot(joint, colour, width)
             ui.dot(joint, style.INK, width - 2)
 

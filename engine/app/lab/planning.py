@@ -179,7 +179,7 @@ class PlanPanel(Panel):
         time, colours = Axis(0.0, duration or 1.0, label="s"), [SERIES[k % len(SERIES)] for k in range(len(arm.names))]
         names = dict(zip(arm.names, colours, strict=True))
         title = "Joint angles, °" if not self.lab.rig.soft else "Bends and stretches, mm"
-        if not self.lab.rig.hinge_count:
+        if not self.lab.rig.joint_count:
             colours, names = (
                 list(SERIES[:3]) * self.lab.rig.link_count,
                 dict(zip(("Dx", "Dy", "Dl"), SERIES, strict=False)),

@@ -72,7 +72,7 @@ class TendonsPanel(Panel):
             4: (arm.motor_angles(q), _DEGREE, 10, arm.from_motor_angles),
         }
         encoders, torques = arm.encoder_angles(lab.q) / _DEGREE, self.torques * 1000
-        for number, first in enumerate(range(lab.rig.hinge_count, len(q), 3)):
+        for number, first in enumerate(range(lab.rig.joint_count, len(q), 3)):
             block, bend = area.cut_top(3 * 27 - 2, 9), q[first : first + 2] / arm.limits[first, 1]
             self._draw_section(ui, _cells(block)[2], number, arm.transmission.angles[first : first + 3], bend)
             for index, name in enumerate(("Dx", "Dy", "Dl"), first):

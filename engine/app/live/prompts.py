@@ -1,6 +1,7 @@
 """The hints while driving: only the keys that matter now, the mode, and why the arm has stopped."""
 
 from ...control.actions import JOINT_KEYS, Action, Mode
+from ...control.joint_keys import joint_pages
 from ...play.goal import Destination
 from ...sim.snapshot import NO_BLOCK
 from ...words import sentence
@@ -24,8 +25,11 @@ def driving_hints(live: LiveRun) -> list[Hint]:
     rig, ways = level.stage.rigs[command_source.active], {goal.destination(()) for goal in level.goals}
     grip = labels(Action.GRIP), "Set down" if holding else "Grab"
     if command_source.mode is Mode.JOINT:
-        pairs = _PAIRS[: len(rig.start)]
-        return [grip, *((labels(*pair), f"J{number}") for number, pair in enumerate(pairs, 1))]
+        pages, names = joint_pages(rig), rig.arm.names
+        page, others = pages[command_source.segment], pages[(command_source.segment + 1) % len(pages)]
+        joints = [(labels(*pair), names[index]) for index, pair in zip(page, _PAIRS, strict=False)]
+        more = " to ".join(dict.fromkeys((names[others[0]], names[others[-1]])))
+        return [grip, *[(labels(Action.UP, Action.DOWN), f"Switch to {more}")] * (others != page), *joints]
     if command_source.mode is Mode.TENDON:
         motors = [(labels(*pair), f"Motor {number}") for number, pair in enumerate(_PAIRS[:3], 1)]
         return [grip, (labels(Action.UP, Action.DOWN), "Segment"), *motors]

@@ -57,7 +57,8 @@ def groups_of(source: LevelSource) -> tuple[Group, ...]:
     plates = len(source.file.plate)
     shuttles = sum(bool(table.travel) for table in source.file.solid) + sum(bool(z.travel) for z in source.file.zone)
     for number, arm in enumerate(source.arms, 1):
-        steps = (_PER_RADIAN,) * len(arm.joint) + (_PER_METRE_OF_BEND,) * 3 * len(arm.segment)
+        steps = tuple(_PER_METRE if joint.slides else _PER_RADIAN for joint in arm.joint)
+        steps += (_PER_METRE_OF_BEND,) * 3 * len(arm.segment)
         groups += [
             Group(f"arm{number}.q", len(steps), steps),
             Group(f"arm{number}.opening", 1, (_PER_OPENING,)),

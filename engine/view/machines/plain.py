@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arms.geometry import MILLIMETRE
-from ...arms.look_file import FIXED, GRIPPER, Beam, Cylinder, Lathe, Part, Ram, Stud, link_names
+from ...arms.look_file import FIXED, GRIPPER, Beam, Box, Cylinder, Lathe, Part, Ram, Stud, link_names
 from ...arms.rig import Rig
+from ...arms.shape import Guide, guide_of
 from ...maths.rotation import rotate, unrotate
 
 
@@ -20,7 +21,7 @@ class Span(NamedTuple):
 
 
 def plain_parts(rig: Rig) -> dict[str, list[Part]]:
-    """Each hinge is a motor, or a collar where the arm rolls, and each link a tapering beam."""
+    """Each hinge is a motor, or a collar where the arm rolls, each slide a rod or a rail, and each link a beam."""
     file, names = rig.arm.file, link_names(rig.arm.file)
     parts: dict[str, list[Part]] = defaultdict(list)
     spans = _spans(rig)
@@ -29,7 +30,14 @@ def plain_parts(rig: Rig) -> dict[str, list[Part]]:
         before = spans[index - 1] if index else span
         onward = spans[min(index + 1, len(spans) - 1)]
         link = parts[names[index + 1]]
-        if _runs_along(span, axis) and _runs_along(before, axis):
+        paint = joint.colour or ("shell" if index % 2 else "body")
+        if joint.slides:
+            guide = guide_of(rig, index)
+            fixed, moving = _rod(guide, span, before, axis) if guide.rod else _rail(guide, span, axis)
+            parts[names[index]] += fixed
+            link += moving
+            paint = "metal" if guide.rod else paint
+        elif _runs_along(span, axis) and _runs_along(before, axis):
             # A roll that shares its place with the next hinge is drawn a little way back along the link before.
             back = 0.0 if np.any(span.end != span.start) else np.sign((before.end - before.start) @ axis)
             link += _collar(span.start - back * span.width * axis, axis, span.width)
@@ -37,7 +45,7 @@ def plain_parts(rig: Rig) -> dict[str, list[Part]]:
             # Near the gripper a motor shrinks, so that it does not hide the tool.
             room = max(1.4 * float(np.linalg.norm(_wrist(rig) - joint.at)), 0.75 * span.width)
             link += _motor(span.start, axis, min(max(span.width, min(before.width, 1.25 * span.width)), room))
-        link += _beam(span, axis, "shell" if index % 2 else "body", min(onward.width / span.width, 0.88))
+        link += _beam(span, axis, paint, min(onward.width / span.width, 0.88))
         if index:  # links that run side by side share an axle
             parts[names[index]] += _axle(before.end, span.start, 0.95 * min(span.width, before.width))
     if file.segment and file.tip:
@@ -47,7 +55,7 @@ def plain_parts(rig: Rig) -> dict[str, list[Part]]:
     elif not file.segment:
         parts[names[-2]] += _axle(spans[-1].end, _wrist(rig), 0.7 * spans[-1].width)
     if file.joint:
-        parts[FIXED] = _footing(rig, spans[0])
+        parts[FIXED] += _footing(rig, spans[0])
     return dict(parts)
 
 
@@ -82,7 +90,7 @@ def _wrist(rig: Rig) -> np.ndarray:
 
 
 def _spans(rig: Rig) -> list[Span]:
-    """One for each hinge, and one more if a tip stands off from the end of the last segment."""
+    """One for each joint, and one more if a tip stands off from the end of the last segment."""
     file, chain = rig.arm.file, rig.arm.chain
     usual = max(rig.arm.reach, rig.block_size) / MILLIMETRE / 10
     places = [np.array(joint.at, float) for joint in file.joint]
@@ -122,6 +130,33 @@ def _motor(centre: np.ndarray, axis: np.ndarray, size: float) -> list[Part]:
         parts.append(Stud(at=face, axis=facing, radius=0.44 * size, height=0.07 * size, sides=16, paint="accent"))
         parts.append(Stud(at=face, axis=facing, radius=0.17 * size, height=0.13 * size, paint="metal"))
     return parts
+
+
+def _rod(guide: Guide, span: Span, before: Span, axis: np.ndarray) -> tuple[list[Part], list[Part]]:
+    """A sleeve on the link before, and the rod that runs through it, with a stop on its far end."""
+    start, end = (np.array(place) / MILLIMETRE for place in guide[1:])
+    along, size, level = _triple(axis), max(before.width, 1.5 * span.width), float((before.end - span.start) @ axis)
+    top = min(start, end, key=lambda place: float(place @ axis)) + (min(level, 0.0) - 0.8 * size) * axis
+    sleeve, length = _triple(span.start + level * axis), 1.3 * size
+    fixed: list[Part] = [
+        Cylinder(at=sleeve, axis=along, radius=0.56 * size, length=length, bevel=0.1 * size, paint="dark"),
+        Cylinder(at=sleeve, axis=along, radius=0.59 * size, length=0.2 * length, paint="accent"),
+    ]
+    stop = Cylinder(at=_triple(top), axis=along, radius=0.8 * span.width, length=0.7 * span.width, paint="accent")
+    return fixed, [*_axle(top, max(start, end, key=lambda place: float(place @ axis)), span.width), stop]
+
+
+def _rail(guide: Guide, span: Span, axis: np.ndarray) -> tuple[list[Part], list[Part]]:
+    """A rail with a stop at each end, and the carriage that runs along it."""
+    start, end = (np.array(place) / MILLIMETRE for place in guide[1:])
+    size, along, length = span.width, _triple(axis), float(np.linalg.norm(end - start)) + 2 * span.width
+
+    def block(at: np.ndarray, side: float, long: float, paint: str) -> Part:
+        return Box(at=_triple(at), axis=along, size=(side, side, long), bevel=0.1 * size, paint=paint)
+
+    stops = [block(place, size, 0.3 * size, "dark") for place in (start - size * axis, end + size * axis)]
+    carriage = [block(span.start, 1.2 * size, 1.5 * size, "dark"), block(span.start, 1.28 * size, 0.4 * size, "accent")]
+    return [block((start + end) / 2, 0.7 * size, length, "metal"), *stops], carriage
 
 
 def _beam(span: Span, axis: np.ndarray, paint: str, taper: float = 0.88) -> list[Part]:
