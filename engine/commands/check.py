@@ -14,7 +14,8 @@ from ..arms.arm_file import shipped_arms
 from ..arms.look_file import look_problems
 from ..arms.rig import place_arm
 from ..errors import InputError
-from ..macros.macro_file import Angles, read_macro
+from ..macros.macro_file import read_macro
+from ..macros.step_kinds import Angles
 from ..play.audit import MOST_SHOWN, Findings, audit
 from ..play.fingerprint import RULES, level_key
 from ..play.level import Level, load_level

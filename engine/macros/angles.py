@@ -10,7 +10,7 @@ from ..planning.controller import ArmController
 from ..planning.reaching import slide_to
 from ..sim.motion import Pull, approach
 from ..words import fold
-from .macro_file import Angles
+from .step_kinds import Angles
 
 _SKIN = 0.02  # blocks: how far clear a pose is lifted
 _BERTH = 0.3  # blocks: and how far clear of blocks

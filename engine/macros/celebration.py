@@ -17,7 +17,9 @@ from ..sim.gripper import STROKE_TICKS
 from ..sim.snapshot import ArmState, Snapshot
 from .angles import lifted_clear, pose_for
 from .library import gesture_for
-from .macro_file import Angles, Close, Home, Open, Step, Timed, read_macro, running_order
+from .macro_file import read_macro
+from .outline import running_order
+from .step_kinds import Angles, Close, Home, Open, Step, Timed
 
 _ROOM = 0.1  # blocks that it keeps from things
 _RISES, _RISE_SECONDS = (1.5, 1.0, 0.5), 0.25  # blocks, out of where it has just set one down

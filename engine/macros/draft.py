@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from .. import files, paths
 from ..errors import InputError
 from .library import folder
-from .macro_file import LoopEnd, LoopStart, Step, Timed, read_macro
-from .text import Listing, Row, as_text, depths, listing_of
+from .macro_file import read_macro
+from .outline import Outline
+from .step_kinds import Else, LoopEnd, LoopStart, Step, Timed
+from .text import Listing, Row, as_text, listing_of
 
 UNTITLED = "My macro"
 
@@ -78,10 +80,11 @@ class Draft:
             self.change(replace(self.step, seconds=seconds), "seconds")
 
     def delete(self) -> None:
-        """Either end of a loop takes the other with it. Comments stay, above the next step."""
+        """Either end of a section takes the other with it, and any `else`. Comments stay, above the next step."""
         if not self.step:
             return
-        gone, rows, orphans = {self.cursor, self.partner(self.cursor)}, [], list[str]()
+        frame = None if isinstance(self.step, Else) else Outline(self.listing.steps).frames.get(self.cursor)
+        gone, rows, orphans = frame or [self.cursor], [], list[str]()
         for index, row in enumerate(self.rows):
             if index in gone:
                 orphans += [*row.above, *filter(None, [row.beside])]
@@ -107,18 +110,11 @@ class Draft:
         """Repeats the chosen step and those after it, as far as the end of any loop that it is in."""
         if not self.rows:
             return
-        first, levels = max(0, min(self.cursor, self.partner(self.cursor))), depths(self.listing.steps)
+        outline = Outline(self.listing.steps)
+        first, levels = outline.span(max(0, self.cursor)).start, outline.depths
         end = next((index for index in range(first, len(levels)) if levels[index] < levels[first]), len(levels))
         rows = self.rows
         self._set_rows((*rows[:first], Row(LoopStart(count)), *rows[first:end], Row(LoopEnd()), *rows[end:]), first)
-
-    def partner(self, index: int) -> int:
-        """The other end of a loop; any other row is its own."""
-        levels = depths(self.listing.steps)
-        if index < 0 or isinstance(self.rows[index].step, Timed):
-            return index
-        onwards = range(index + 1, len(levels)) if isinstance(self.rows[index].step, LoopStart) else range(index)[::-1]
-        return next(other for other in onwards if levels[other] == levels[index])
 
     def save(self, as_new: bool = False) -> Path:
         """Over its own file, unless that is shipped or has since been changed by something else. Raises OSError."""

@@ -11,7 +11,7 @@ from ..play.run import Run
 from ..sim.clock import MOST_TICKS, ticks
 from ..sim.snapshot import Snapshot
 from .macro_file import Macro
-from .sequencer import Sequencer
+from .sequencer import Sequencer, Visit
 
 SETTLING_TICKS = ticks(10)
 
@@ -65,6 +65,7 @@ class DryRun:
         self.trails: dict[int, list[list[Vector]]] = {}  # by a step's index: the grip's path on each pass
         self.ends: dict[int, Snapshot] = {}  # and the level as its first pass leaves it
         self.times: dict[int, int] = {}  # and how many ticks that took
+        self.visits: list[Visit] = []  # each step as it began
         self.done, self.problem, self.failed_step = False, "", -1
         self.won_at: int | None = None
         self.length = 0  # ticks, to the macro's end
@@ -80,16 +81,18 @@ class DryRun:
         except InputError as error:
             self.problem = str(error)
             return
-        run, command_source, sequencer, current = program.run, program.command_source, program.sequencer, -1
+        run, command_source, sequencer = program.run, program.command_source, program.sequencer
         assert sequencer
+        self.visits, begun = sequencer.visits, 0
         for _ in islice(program.ticks(), _LONGEST_DRY_RUN):
-            if command_source.script and (index := sequencer.index) is not None:
-                if sequencer.done != current:
-                    current = sequencer.done
-                    self.trails.setdefault(index, []).append([command_source.controller.arm.grip_before[1]])
-                self.trails[index][-1].append(command_source.controller.at)
+            fresh, begun = {(visit.arm, visit.address) for visit in self.visits[begun:]}, len(self.visits)
+            for arm, index in sequencer.running.items() if command_source.script else ():
+                body, passes = run.sim.arms[arm], self.trails.setdefault(index, [])
+                if (arm, index) in fresh or not passes:
+                    passes.append([body.grip_before[1]])
+                passes[-1].append(body.grip[1])
                 self.length = run.tick
-                if len(self.trails[index]) == 1:
+                if len(passes) == 1:
                     self.ends[index], self.times[index] = run.snapshot, self.times.get(index, 0) + 1
             yield
         self.won_at = run.won_at

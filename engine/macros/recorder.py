@@ -12,7 +12,7 @@ from ..physics.bodies import copied, pose_of_body
 from ..planning.flight import trace
 from ..planning.grasps import block_box, grip_point
 from ..sim.snapshot import Event, Happening, Snapshot
-from .macro_file import Angles, Close, Grab, Move, Open, Place, Step, Throw
+from .step_kinds import Angles, Close, Grab, Move, Open, Place, Step, Throw
 
 _FLUNG = 2.0  # blocks a second, sideways: let go faster than this, a block is being thrown
 _TWISTED = 3.0  # degrees

@@ -25,14 +25,13 @@ from ..planning.grasps import CAPTURE, lined_up
 from ..planning.needs import Task
 from ..planning.paths import joint_path, line_path
 from ..planning.placements import rise_needed, standing_on
-from ..planning.predictor import ANY_TIME, Predictor, meetings
+from ..planning.predictor import ANY_TIME, meetings
 from ..planning.reaching import GripGoal, in_mm, reach, solve
 from ..planning.routes import Route, force_route
 from ..planning.scripts import Activity, Script, Search, wait
 from ..planning.task_planner import TaskPlanner, Trip
 from ..planning.throws import PointThrow, Toss
 from ..planning.trajectories import Blend, Trajectory, share_out
-from ..play.run import Run
 from ..sim.clock import ticks
 from ..sim.command import CLOSED, OPEN, targets
 from ..sim.gripper import STROKE_TICKS
@@ -40,7 +39,7 @@ from ..sim.sensing import block_ahead
 from ..sim.snapshot import NO_BLOCK
 from .angles import pose_for
 from .clock import StepClock
-from .macro_file import Aimed, Angles, Close, Grab, Home, Line, Move, Open, Place, Step, Throw, Timed, Wait
+from .step_kinds import Aimed, Angles, Close, Grab, Home, Line, Move, Open, Place, Throw, Timed, Wait
 from .targets import Targets
 
 _USUAL_WAIT = ticks(0.5)
@@ -56,12 +55,13 @@ _LEVEL = 0.1  # heights that differ by less are the same
 
 
 class Steps:
-    def __init__(self, run: Run, controller: ArmController) -> None:
-        predictor = Predictor(run.sim)
-        self.sim, self.controller, self.clock = run.sim, controller, StepClock(run.sim)
-        self.targets, self.planner = Targets(run, predictor), TaskPlanner(predictor, _ROOM, Random(0))
+    """Each track has its own."""
 
-    def perform(self, controller: ArmController, step: Timed, following: Step | None = None) -> Activity[None]:
+    def __init__(self, targets: Targets, controller: ArmController) -> None:
+        self.sim, self.controller, self.clock = targets.sim, controller, StepClock(targets.sim)
+        self.targets, self.planner = targets, TaskPlanner(targets.predictor, _ROOM, Random(0))
+
+    def perform(self, controller: ArmController, step: Timed, following: Timed | None = None) -> Activity[None]:
         """`following` is the step after it, if any. Raises Refusal."""
         self.controller = controller
         self.clock.begin(step.seconds)
@@ -143,6 +143,7 @@ class Steps:
             raise Refusal("the gripper already holds a block")
         controller.set_grip(False)
         blocks, patience = self.targets.blocks(controller, step.block), self.sim.tick + _LONGEST_WAIT
+        self.targets.claims[controller] = blocks[0]
         if not self.sim.block(blocks[0]).grabbable:
             raise Refusal(f"no gripper can take block {blocks[0] + 1}")
         while (
@@ -155,8 +156,10 @@ class Steps:
             self.targets.blocks(controller, step.block) if None in self.sim.pool else blocks
         )  # a chute may have taken one
         block, trip = yield from self._plan_grab(blocks, place, choosy=step.block == "next")
+        self.targets.claims[controller] = block
         end = self.sim.tick + sum(map(len, legs := self._timed(trip.route, skills.FETCH_TICKS))) + skills.FETCH_TICKS
         yield from skills.fetch(controller, legs, block, trip.due)
+        del self.targets.claims[controller]
         yield from wait(end - self.sim.tick)
 
     def _plan_grab(self, blocks: list[int], place: Place | None, choosy: bool) -> Search[tuple[int, Trip]]:
@@ -166,7 +169,8 @@ class Steps:
             options = cache(lambda block: self._tasks(place, block))
             tasks = (task for rank in range(_MOST_WAYS) for block in group for task in options(block)[rank : rank + 1])
             for task in chain(tasks, (Task(block, [], self.sim.tick) for block in group)):
-                if trip := (yield from self.planner.pick(controller, task, dues, in_time)):
+                trip = yield from self.planner.pick(controller, task, dues, in_time)
+                if trip and not self.targets.is_claimed(controller, task.block):
                     return task.block, trip
         return blocks[0], (yield from self._force(Move(block=blocks[0] + 1), skills.FETCH_TICKS))
 

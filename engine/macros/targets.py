@@ -24,7 +24,7 @@ from ..sim.reach import can_grab
 from ..sim.snapshot import NO_BLOCK
 from ..sim.stage import Block
 from ..words import fold, unknown
-from .macro_file import Aimed, BlockChoice
+from .step_kinds import Aimed, BlockChoice
 
 _TALLEST = 40.0  # blocks: the highest pile that anything is put on
 _HEAP = 2.0  # blocks above a zone's walls: a throw aims at the top of what lies in it, up to here
@@ -40,6 +40,7 @@ class Targets:
         self.run, self.sim, self.predictor, self.needs = run, run.sim, predictor, Needs(run, predictor)
         self._taken_from: dict[int, Pose] = {}  # where each block was when it was last picked up
         self._bound_for: dict[int, Goal | None] = {}  # the goal that a held block was last aimed at
+        self.claims: dict[ArmController, int] = {}  # the block that each arm is on its way to grab
 
     def note_grip(self, before: int, after: int) -> None:
         """An arm has gone from holding one block, or NO_BLOCK, to another."""
@@ -47,6 +48,10 @@ class Targets:
             self.needs.note_release(before, self._bound_for.pop(before, None))
         if after != NO_BLOCK:
             self._taken_from[after] = pose_of_body(self.sim.blocks[after])
+
+    def is_claimed(self, controller: ArmController, block: int) -> bool:
+        """Whether another arm is on its way to a block."""
+        return any(claimed == block and other is not controller for other, claimed in self.claims.items())
 
     def look(self, controller: ArmController, choice: BlockChoice | None) -> Script:
         """Take stock. It waits for a block that is still in a dispenser, or if "next" depends on one that is moving."""
@@ -56,7 +61,7 @@ class Targets:
             self.needs.look()
             if self.sim.dispensing:
                 patience = self.sim.tick + _LONGEST_WAIT
-            settled = self.run.settled and len(self.needs.resting) == len(self._loose())
+            settled = self.run.settled and len(self.needs.resting) == len(self.loose())
             moving = choice == "next" and not settled and self.sim.tick < patience
             if choice is None or not (moving or self.sim.dispensing) or self._named(controller, choice):
                 return
@@ -153,7 +158,7 @@ class Targets:
         if isinstance(choice, int):
             return [choice - 1] if self.sim.pool[choice - 1] else []
         if choice == "next":
-            return self._wanted(controller)
+            return [block for block in self._wanted(controller) if not self.is_claimed(controller, block)]
 
         def is_meant(block: Block) -> bool:
             named = choice in ("nearest", block.colour) or (choice == "ball" and block.ball)
@@ -163,9 +168,10 @@ class Targets:
             way = length(flat(sub(self.sim.position(block), controller.at)))
             return self._is_flying(block), choice != "nearest" and self.needs.is_placed(block), way
 
-        return sorted((block for block in self._loose() if is_meant(self.sim.block(block))), key=rank)
+        free = (block for block in self.loose() if not self.is_claimed(controller, block))
+        return sorted((block for block in free if is_meant(self.sim.block(block))), key=rank)
 
-    def _loose(self) -> list[int]:
+    def loose(self) -> list[int]:
         return [block for block, kind in enumerate(self.sim.blocks["kind"].tolist()) if kind == LOOSE]
 
     def _is_flying(self, block: int) -> bool:

@@ -1,12 +1,13 @@
 """A macro as tidy text, one step a line, with the comments that a person wrote kept beside their steps."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
 from ..toml_text import as_value, comments
-from .macro_file import LoopEnd, LoopStart, Macro, Step
+from .macro_file import Macro
+from .outline import Outline
+from .step_kinds import Step
 
 _LAST_FIELDS = ("release", "seconds")
 _DEEPEST_INDENT = 8
@@ -30,7 +31,7 @@ class Listing(NamedTuple):
 
     @property
     def macro(self) -> Macro:
-        """Raises ValueError if the loops are wrong."""
+        """Raises ValueError if its steps do not make a program."""
         return Macro(format=1, name=self.name, about=self.about, arms=list(self.arms), steps=self.steps)
 
     @property
@@ -56,21 +57,11 @@ def as_text(listing: Listing) -> str:
     lines = [*listing.head, "format = 1", f"name = {as_value(listing.name)}"]
     lines += [f"{key} = {as_value(value)}" for key in ("about", "arms") if (value := getattr(listing, key))]
     lines.append("steps = [")
-    for row, depth in zip(listing.rows, depths(listing.steps), strict=True):
+    for row, depth in zip(listing.rows, Outline(listing.steps).depths, strict=True):
         indent = "  " * (1 + min(depth, _DEEPEST_INDENT))
         lines += [indent + comment for comment in row.above]
         lines.append(f"{indent}{as_value(fields_of(row.step))},  {row.beside}".rstrip())
     return "\n".join([*lines, "]", *listing.foot, ""])
-
-
-def depths(steps: Sequence[Step]) -> list[int]:
-    """How many loops each step is inside."""
-    found, depth = [], 0
-    for step in steps:
-        depth -= isinstance(step, LoopEnd)
-        found.append(depth)
-        depth += isinstance(step, LoopStart)
-    return found
 
 
 def fields_of(step: Step) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from engine.app import routes
 from engine.app.macro_editor.preview import State
 from engine.app.settings import settings_file
 from engine.app.shell.loop import App
-from engine.macros.macro_file import Grab, Throw, read_macro
+from engine.macros.macro_file import read_macro
+from engine.macros.step_kinds import Grab, Throw
 from engine.play.catalogue import find_level
 from engine.saves.storage import Storage
 

@@ -13,7 +13,9 @@ from programs import do, loop, macro_of, move
 from engine.errors import InputError
 from engine.macros.draft import Draft
 from engine.macros.library import shipped
-from engine.macros.macro_file import Home, Open, Wait, as_macro, read_macro, running_order
+from engine.macros.macro_file import as_macro, read_macro
+from engine.macros.outline import running_order
+from engine.macros.step_kinds import Home, Open, Wait
 from engine.macros.text import as_text, fields_of, listing_of
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "macro-1.toml"

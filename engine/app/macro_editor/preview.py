@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import Refusal
 from ...macros.draft import Draft
-from ...macros.macro_file import running_order
+from ...macros.outline import running_order
 from ...macros.program import SETTLING_TICKS, DryRun, start_macro
 from ...macros.recorder import MacroRecorder
 from ...macros.sequencer import Sequencer
@@ -140,11 +140,12 @@ class MacroPreview:
     def _follow(self) -> None:
         """Keeps the chosen row with a running macro, and notices when it pauses, fails or is over."""
         sequencer, run = self.sequencer, self.live.run
-        if not sequencer or not sequencer.order:
+        if not sequencer or not (sequencer.visits or sequencer.command_source.script):
             if sequencer:
                 self.stop()
             return
-        self.draft.cursor = sequencer.order[min(sequencer.done - sequencer.paused, len(sequencer.order) - 1)]
+        if sequencer.visits:
+            self.draft.cursor = sequencer.visits[-1].address
         if sequencer.failed:
             self.stop()
             raise Refusal(f"Stopped at {sequencer.command_source.refusal}")

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from ...errors import InputError
 from ...macros.draft import Draft
-from ...macros.macro_file import Aimed, Grab, LoopEnd, LoopStart, Step, Timed
-from ...macros.text import depths
+from ...macros.outline import Outline
+from ...macros.step_kinds import Aimed, Grab, LoopEnd, LoopStart, Step, Timed
 from ...sim.clock import seconds
 from ..widgets import Area, Ui, style
 from ..widgets.editing import Editing
@@ -24,7 +24,7 @@ _ROW, _INDENT, _SIZE = 30, 12, 15
 def draw_list(ui: Ui, area: Area, preview: MacroPreview, show: int | None) -> int | None:
     """Keeps step `show` in sight. Returns the step that was clicked, or -1 for the start."""
     draft, clicked = preview.draft, None
-    levels = depths(draft.listing.steps)
+    levels = Outline(draft.listing.steps).depths
     for row, cell in ui.rows(area, LIST, len(draft.rows) + 1, _ROW, 3, show=None if show is None else show + 1):
         index, touch = row - 1, ui.touch(cell, (LIST, row, 0))[1]
         if touch.chosen:
@@ -82,12 +82,12 @@ def draw_fields(ui: Ui, area: Area, preview: MacroPreview) -> None:
     if isinstance(step, Aimed | Grab):
         _draw_target(ui, area.cut_top(TOOL, 4), preview, step)
     first = area.cut_top(TOOL, 4)
-    if isinstance(step, LoopStart):
+    if isinstance(step, LoopStart) and step.count:
         top = max(20, step.count)
         count = ui.slider(first, "Times", step.count, 1, top, step=1, shown=str(step.count), size=_SIZE, key="count")
         if count != step.count:
             draft.change(replace(step, count=round(count)), "count")
-    else:
+    elif isinstance(step, Timed):
         _draw_time(ui, first, draft, step)
     line = words.as_line(step)
     typed = ui.entry(
@@ -106,7 +106,7 @@ def retime(preview: MacroPreview, by: int) -> None:
     """A notch longer or shorter than the chosen step now takes; or for a loop, once more or less."""
     draft, step = preview.draft, preview.draft.step
     if isinstance(step, LoopStart):
-        draft.change(replace(step, count=max(1, step.count + by)), "count")
+        draft.change(replace(step, count=max(1, (step.count or 0) + by)), "count")
     elif isinstance(step, Timed):
         now = seconds(preview.dry_run.times.get(draft.cursor, 0)) if step.seconds is None else step.seconds
         draft.retime(round(min(3600, max(0, round(now / TIME_STEP) + by) * TIME_STEP), 2))

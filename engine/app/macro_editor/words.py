@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from ...errors import InputError
-from ...macros.macro_file import (
+from ...macros.step_kinds import (
     Aimed,
     Angles,
     Close,
@@ -19,13 +19,15 @@ from ...macros.macro_file import (
     Place,
     Step,
     Throw,
+    Timed,
     Wait,
-    as_macro,
+    condition_of,
 )
 from ...macros.text import fields_of
 from ...planning.controller import ArmController
 from ...play.level import Level
 from ...sim.colours import Colour
+from ...tables import convert
 from ...toml_text import as_value
 
 _PLACES = {"goal": "its goal", "back": "where it was", "afar": "far away"}
@@ -39,7 +41,11 @@ def title(step: Step) -> str:
 
 def detail(step: Step) -> str:
     """What follows the title."""
+    if not isinstance(step, Timed | LoopStart) or condition_of(step) or getattr(step, "at", None):
+        return as_line(step)
     if isinstance(step, LoopStart):
+        if not step.count:
+            return "for ever"
         return "once" if step.count == 1 else f"{step.count:,} times"
     parts = [target(step)] if isinstance(step, Aimed | Grab) else []
     if isinstance(step, Aimed) and parts[0] and step.to not in ("back", "afar"):
@@ -110,11 +116,7 @@ def from_line(step: Step, line: str) -> Step:
         fields = tomllib.loads(f"step = {{ {line.strip().rstrip(',')} }}")["step"]
     except (ValueError, RecursionError):
         raise InputError("Write fields as in a macro file, such as: to = [120, -80, 105], seconds = 0.5") from None
-    closing = [{"do": "loop_end"}] * isinstance(step, LoopStart)
-    try:
-        return as_macro({"format": 1, "name": "Step", "steps": [fields | {"do": step.do}, *closing]}, "").steps[0]
-    except InputError as error:
-        raise InputError(str(error).removeprefix("steps 1: ")) from None
+    return convert(fields | {"do": step.do}, type(step), "")
 
 
 def _numbers(values: tuple[float, ...]) -> str:
