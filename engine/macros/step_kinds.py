@@ -152,7 +152,7 @@ class Place(Aimed, tag="place"):
 
 
 class Throw(Aimed, tag="throw"):
-    pass
+    loft: Annotated[float, Meta(ge=0.04, le=0.9)] | None = None  # the arc's rise over its length. None: any that works
 
 
 class Move(Aimed, tag="move"):

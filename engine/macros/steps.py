@@ -30,7 +30,7 @@ from ..planning.reaching import GripGoal, in_mm, reach, solve
 from ..planning.routes import Route, force_route
 from ..planning.scripts import Activity, Script, Search, wait
 from ..planning.task_planner import TaskPlanner, Trip
-from ..planning.throws import PointThrow, Toss
+from ..planning.throws import BY_PROGRAM, PointThrow, Toss
 from ..planning.trajectories import Blend, Trajectory, share_out
 from ..sim.clock import ticks
 from ..sim.command import CLOSED, OPEN, targets
@@ -217,7 +217,8 @@ class Steps:
             after = skills.wind_up_ticks(controller, toss.route.path[-1], toss.swing) + toss.swing.ticks
             return self.sim.tick + self.clock.preview(*self._ticks_for(toss.route)[1:]) + after <= toss.due
 
-        throws = PointThrow(self.planner, controller, lambda due: self.targets.surface(controller, step, due))
+        thrower = BY_PROGRAM._replace(lofts=((step.loft,),)) if step.loft else BY_PROGRAM
+        throws = PointThrow(self.planner, controller, lambda due: self.targets.surface(controller, step, due), thrower)
         dues = meetings(self.sim.tick) if self.targets.moves(controller, step) else [ANY_TIME]
         if not (toss := (yield from throws.plan(dues, in_time=in_time))):
             aim = in_mm(self.targets.surface(controller, step, ANY_TIME))

@@ -188,6 +188,18 @@ def test_a_throw_first_lands_where_it_is_aimed(model):
     assert np.hypot(*(1000 * np.array(landing.at[:2]) - aim)) < 0.4 * played.size
 
 
+def test_a_flatter_throw_lands_sooner():
+    def flight(loft):
+        steps = [do("grab"), do("throw", to=[900, 0, 0], loft=loft)]
+        ticks = {}
+        program = ProgramRun(level_of(blocks_for("six-axis"), "six-axis"), macro_of(*steps))
+        for _ in program.ticks():
+            ticks = {event.kind: program.run.tick for event in program.run.snapshot.events} | ticks
+        return ticks[Happening.IMPACT] - ticks[Happening.RELEASE]
+
+    assert 0 < flight(0.1) < 0.8 * flight(0.8)
+
+
 def test_a_step_may_name_its_arm_and_later_steps_keep_to_it():
     arms = 'arm = [{ model = "learm" }, { model = "learm", at = [0, 600, 200] }]'
     played = Played([move(150, 0, 60), move(140, 620, 70, arm=2), do("close")], arms)
