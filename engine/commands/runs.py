@@ -11,9 +11,12 @@ from ..files import writing
 from ..macros.library import find_macro
 from ..macros.macro_file import Macro, read_macro
 from ..macros.program import ProgramRun
+from ..play.arcade.medals import score_medal
+from ..play.arcade.scoreboard import scoreboard
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
 from ..play.medals import medal
+from ..play.result import Result
 from ..play.run import Run
 from ..play.variants import Variant
 from ..saves.replays import verification
@@ -85,7 +88,7 @@ def _verified(path: Path) -> tuple[int, dict[str, Any], str | None]:
 
 
 def _result(run: Run) -> dict[str, Any]:
-    _, failed, score = run.result or (0, None, None)
+    _, failed, score, _ = run.result or Result(0)
     outcome = {"won": run.won_at is not None, "failed": failed, "score": score}
     return outcome | {"seconds": seconds(run.clock), "hash": run.hash()}
 
@@ -97,6 +100,12 @@ def _in_words(run: Run) -> str:
         outcome = f"won in {seconds(run.won_at):.2f} s{f', {earned}' if earned else ''}"
     elif run.result and run.result.failure:
         outcome = f"failed at {seconds(run.clock):.2f} s: {run.result.failure}"
+    elif file.game:
+        board = scoreboard(run.level, run.snapshot)
+        points = " to ".join(f"{side.score:,}" for side in board.sides)
+        earned = score_medal(file, run.result.score or 0) if run.result else None
+        ending = f"{board.ending} at" if board.over else "still playing after"
+        outcome = f"{points} points{f', {earned}' if earned else ''}; {ending} {seconds(run.clock):.2f} s"
     elif file.goal:
         goals = zip(file.goal, run.level.goals, progress, strict=True)
         counts = (f"{table.kind} on {table.zone}: {done} of {goal.count}" for table, goal, done in goals)

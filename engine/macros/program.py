@@ -38,11 +38,11 @@ class ProgramRun:
     def ticks(self, count: int | None = None) -> Iterator[None]:
         """Steps until there is a result, or the macro is over and the blocks have settled; or `count` times."""
         run, command_source, waited = self.run, self.command_source, 0
-        command = None
+        command, patience = None, MOST_TICKS if run.level.file.game else SETTLING_TICKS  # a game runs to its end
         while run.tick < (MOST_TICKS if count is None else count):
             if command is None or command_source.script:
                 command, self.refusal = command_source.command(), command_source.refusal
-            if count is None and not command_source.script and (run.settled or waited == SETTLING_TICKS):
+            if count is None and not command_source.script and (run.settled or waited == patience):
                 return
             run.step(command)
             waited += not command_source.script

@@ -16,7 +16,8 @@ from .fingerprint import level_key
 from .level_file import LevelSource, read_level
 from .variants import Variant
 
-USER_SET = "yours"
+USER_SET, ARCADE = "yours", "arcade"
+_FIRST_GAMES = "rush-hour", "sky-high", "hoops"
 CHALLENGE = ".challenge"  # after a level's id, it names the level's side challenge
 
 
@@ -123,6 +124,14 @@ def shipped_levels() -> list[Entry]:
     return [entry for level_set in sets() for entry in level_set.levels]
 
 
+@cache
+def arcade_games() -> list[Entry]:
+    """The shipped games that are played for points, in order."""
+    rank = {id: place for place, id in enumerate(_FIRST_GAMES)}
+    found = (Entry(path, ARCADE) for path in files.toml_files(paths.LEVELS / ARCADE))
+    return sorted(found, key=lambda entry: (rank.get(entry.id, len(rank)), entry.id))
+
+
 def user_folder() -> Path:
     return paths.home() / "levels"
 
@@ -145,7 +154,7 @@ def with_challenges(entries: Iterable[Entry]) -> list[Entry]:
 
 def entry_at(path: Path) -> Entry:
     """A level file, to be read afresh."""
-    shipped = next((entry for entry in shipped_levels() if entry.id == path.stem), None)
+    shipped = next((entry for entry in (*shipped_levels(), *arcade_games()) if entry.id == path.stem), None)
     return Entry(path, shipped.set_id if shipped and files.same(shipped.path, path) else None)
 
 
@@ -153,7 +162,8 @@ def entry_for(source: LevelSource) -> Entry:
     """The level that a replay holds: a shipped one or one of the user's, if any plays alike."""
     key = level_key(source)
     nowhere = paths.home() / "from-replays" / f"{files.safe_name(source.file.name)}.toml"
-    return next((e for e in with_challenges(every_level()) if e.key == key), Entry(nowhere, held=source))
+    known = arcade_games() + every_level() if source.file.game else with_challenges(every_level())
+    return next((e for e in known if e.key == key), Entry(nowhere, held=source))
 
 
 def find_level(name: str | Path) -> Entry:
@@ -165,7 +175,7 @@ def find_level(name: str | Path) -> Entry:
     if wanted.endswith(CHALLENGE):
         level = find_level(str(name).strip()[: -len(CHALLENGE)])
         return replace(level, is_challenge=True)
-    for entry in shipped_levels():
+    for entry in (*shipped_levels(), *arcade_games()):
         if entry.id == wanted:
             return entry
     if files.exists(path) and path.suffix:
@@ -179,7 +189,7 @@ def find_level(name: str | Path) -> Entry:
         return own[places[0]]
     if path.suffix or len(path.parts) > 1 or files.exists(path):
         return entry_at(path)
-    choices = (entry.id for entry in shipped_levels())
+    choices = (entry.id for entry in (*shipped_levels(), *arcade_games()))
     raise InputError(unknown("level", str(name), choices) + ", or the path of a level file")
 
 

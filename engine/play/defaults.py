@@ -16,19 +16,29 @@ _ZERO = [0, 0, 0]
 _MOVING = {"travel": None, "period": 6}
 _SURFACE = {"friction": None, "bounce": None}
 _ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns": True, "fragile": False, **_SURFACE}
+_TARGET = {"side": None, "points": 100, "seconds": 0, "plain": 1, "sweep": _ZERO, "period": 6}
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "LevelFile": {"players": 1}
     | {"brief": "", "seed": 0, "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
     | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []}
-    | {"limits": {}, "forbid": [], "challenge": None},
+    | {"limits": {}, "forbid": [], "challenge": None}
+    | {"game": None, "feeder": [], "basket": [], "tower": []},
+    "GameTable": {"clock": 60, "full": None, "lives": None, "ramp": 300, "belts": 1, "wind": None, "multiplier": 1}
+    | {"streak": 1, "last_shot": 0, "target": None, "medals": None, "arms": []},
+    "WindTable": {"after": 0, "every": 10},
+    "FeederTable": {"slots": 16, "stock": None, "every": 2, "delay": 0, "yaw": 0, "velocity": _ZERO, "side": None},
+    "FedTable": {"after": 0, "worth": 1, **_ITEM},
+    "BasketTable": {"clean": 0, "rest": 0, "orders": [], "patience": 20, "penalty": 0, "board": 0, "retreat": _ZERO}
+    | {"shrink": 1, **_TARGET},
+    "TowerTable": {"top": None, "standing": False, **_TARGET},
     "Medals": {"platinum": None},
     "ChallengeTable": {"brief": "", "medals": None, "limits": {}, "goal": [], "forbid": []}
     | {"block": [], "solid": [], "zone": []},
     "LimitsTable": {"seconds": None, "grabs": None, "throws": None},
     "CameraTable": {"yaw": None, "pitch": None, "zoom": 1},
     "WorldTable": {"gravity": None, "bounce": None, "friction": None, "drag": None, "throw_share": None, "sleep": True},
-    "ArmTable": {"at": None, "yaw": 0, "limits": {}, "start": None},
+    "ArmTable": {"at": None, "yaw": 0, "limits": {}, "start": None, "side": 1},
     "ItemTable": _ITEM,
     "BlockTable": {"yaw": 0, "pitch": 0, "velocity": _ZERO, "hinge": None, **_ITEM},
     "HingeTable": {"limits": None, "spring": 0},

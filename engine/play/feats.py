@@ -5,6 +5,7 @@ from enum import Enum
 from math import hypot, sqrt
 from typing import NamedTuple
 
+from ..jit import helper
 from ..maths.pose import Pose
 from ..maths.vector import Vector
 from ..sim.clock import seconds
@@ -32,6 +33,21 @@ class Feat(Enum):
     BANK_SHOT = "Bank shot"
     LONG_SHOT = "Long shot"
     CLEAN_DROP = "Clean drop"
+    NEAT = "Neat"
+
+
+_OF_A_GAME = {
+    Happening.BANK_SHOT: Feat.BANK_SHOT,
+    Happening.LONG_SHOT: Feat.LONG_SHOT,
+    Happening.CLEAN_DROP: Feat.CLEAN_DROP,
+    Happening.NEAT: Feat.NEAT,
+}
+
+
+@helper
+def long_shot(reach: float, block_size: float) -> float:
+    """The least distance of one, over the ground."""
+    return min(_LONG_REACHES * reach, _LONG_BLOCKS * block_size)
 
 
 class FeatEvent(NamedTuple):
@@ -69,9 +85,11 @@ class FeatJudge:
                 if not flight.struck:
                     flight.struck = event.at
                     flight.zones_then = self._zone_poses(snapshot)
+            elif flight and event.kind in _OF_A_GAME:  # its rules have judged it, since it earns something
+                found.append(FeatEvent(_OF_A_GAME[event.kind], event.block, *_places(flight, event)))
             elif flight and event.kind in _ENDINGS:
                 del self._flights[event.block]
-                places = event.at, flight.release.at, flight.struck or event.at
+                places = _places(flight, event)
                 found += [FeatEvent(feat, event.block, *places) for feat in self._feats(flight, event, snapshot)]
         return found
 
@@ -79,7 +97,7 @@ class FeatJudge:
         if end.kind is Happening.GRAB:
             return [Feat.CATCH] * self._is_airborne(flight, end.at, snapshot.tick)
         size, struck = self._size, flight.struck
-        if end.kind is not Happening.SCORE or not struck or flight.release.speed < size:
+        if end.kind is not Happening.SCORE or self._level.file.game or not struck or flight.release.speed < size:
             return []
         if (carry := _over_ground(flight.release.at, struck)) < _SHORTEST_THROW * size:
             return []
@@ -93,7 +111,7 @@ class FeatJudge:
         settled = bool(zone.wall) or _over_ground(struck, end.at) < _CLEAN_ROLL * size
         earned = {
             Feat.BANK_SHOT: rebounded or above_rim > _CLEAR_OF_RIM * size,
-            Feat.LONG_SHOT: carry > min(_LONG_REACHES * flight.reach, _LONG_BLOCKS * size),
+            Feat.LONG_SHOT: carry > long_shot(flight.reach, size),
             Feat.CLEAN_DROP: central and abs(drop) < _CLEAN_HEIGHT * size and settled,
         }
         return [feat for feat, done in earned.items() if done]
@@ -106,6 +124,10 @@ class FeatJudge:
         speed, gravity, flown = flight.release.speed, self._level.stage.material.gravity, seconds(tick - flight.tick)
         falling = sqrt(max(speed * speed + 2 * gravity * (flight.release.at[2] - at[2]), 0.0))
         return not flight.struck and flown >= _SHORTEST_CATCH and _IN_A_VACUUM * flown * gravity <= speed + falling
+
+
+def _places(flight: _Flight, end: Event) -> tuple[Vector, Vector, Vector]:
+    return end.at, flight.release.at, flight.struck or end.at
 
 
 def _over_ground(start: Vector, end: Vector) -> float:

@@ -9,6 +9,7 @@ from ..arms.arm_file import ArmFile, Joint, Play
 from ..tables import Table
 from ..words import fold
 from .defaults import FIRST_DEFAULTS
+from .game_file import BasketTable, GameTable, TowerTable
 from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
 
 RULES = 2  # raise it whenever a release changes what the same commands do: earlier records then show as older
@@ -18,6 +19,9 @@ _COSMETIC: dict[type, set[str]] = {
     ArmTable: {"model"},  # the arm's content counts, not where it came from
     ZoneTable: {"name"},
     GoalTable: {"zone"},  # counted by its place in the list
+    BasketTable: {"zone"},
+    TowerTable: {"zone"},
+    GameTable: {"medals", "arms"},
     ArmFile: {"name", "about", "look", "paints"},
     Joint: {"colour"},
     Play: {"celebration"},
@@ -27,7 +31,8 @@ _COSMETIC: dict[type, set[str]] = {
 def level_key(source: LevelSource) -> str:
     """Equal for two levels that play alike, however they are named, commented or spelt, and on whichever seed."""
     zones = [fold(zone.name) for zone in source.file.zone]
-    content = _canonical(source), [zones.index(fold(goal.zone)) for goal in source.file.goal]
+    users = [table.zone for tables in (source.file.goal, source.file.basket, source.file.tower) for table in tables]
+    content = _canonical(source), [zones.index(fold(name)) for name in users]
     return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:16]
 
 

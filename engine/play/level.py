@@ -23,6 +23,7 @@ from .level_file import (
     BlockTable,
     DispenserTable,
     FanTable,
+    FeederTable,
     HingeTable,
     ItemTable,
     LevelFile,
@@ -34,6 +35,8 @@ from .level_file import (
     read_level,
 )
 from .zone import Zone
+
+_BOARD_WIDTH = 1.4  # times its basket's
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,7 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
     thickness = 0.16 * defaults.block / 1000  # of a zone's walls
     zones = [_zone(table, shuttles, thickness) for table in file.zone]
     for index, zone in enumerate(zones):
-        solids += _bin(zone, index, thickness)
+        solids += _bin(zone, index, thickness) + _fittings(file, zone, index, thickness)
     stage = Stage(
         tuple(rigs),
         blocks,
@@ -94,11 +97,12 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
         material,
         setting("throw_share"),
         tuple(shuttles),
-        file.spare,
+        file.free_slots,
         tuple(Patch(table.name, *_rectangle(table)) for table in file.plate),
         tuple(Fan(_pose(t), t.size / 2000, t.reach / 1000, t.push / 1000, plate(t)) for t in file.fan),
         tuple(Dispenser(tuple(islice(coming, t.total)), t.every, t.delay, plate(t)) for t in file.dispenser),
         tuple(Patch(z.name, z.pose, z.half, z.shuttle) for z, t in zip(zones, file.zone, strict=True) if t.chute),
+        tuple(tuple(islice(coming, len(table.blocks))) for table in file.feeder),
     )
     names = [fold(zone.name) for zone in zones]
     places = [names.index(fold(table.zone)) for table in file.goal]
@@ -107,12 +111,18 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
 
 
 def build_blocks(source: LevelSource) -> list[Block]:
-    """`Stage.every_block`."""
+    """`Stage.every_block`, and then `Stage.fed_blocks`."""
     tables, seed = list(source.file.block), source.file.seed
     for dispenser in source.file.dispenser:
         place = {"at": dispenser.at, "yaw": dispenser.yaw, "velocity": dispenser.velocity}
         tables += [BlockTable(**asdict(item), **place) for item in _dealt(dispenser, seed)]  # type: ignore[arg-type]
+    tables += [_fed(feeder, item) for feeder in source.file.feeder for item in feeder.blocks]
     return [build_block(table, source, number) for number, table in enumerate(tables)]
+
+
+def _fed(feeder: FeederTable, item: ItemTable) -> BlockTable:
+    properties = {name: getattr(item, name) for name in ItemTable.__struct_fields__}
+    return BlockTable(**properties, at=feeder.at, yaw=feeder.yaw, velocity=feeder.velocity)
 
 
 def build_block(table: BlockTable, source: LevelSource, number: int) -> Block:
@@ -178,6 +188,16 @@ def _rectangle(table: ZoneTable | PlateTable) -> tuple[Pose, tuple[float, float]
 def _zone(table: ZoneTable, shuttles: list[Shuttle], thickness: float) -> Zone:
     wall, shuttle = table.wall / 1000 or thickness * table.hoop, _shuttle(table, shuttles)
     return Zone(table.name, *_rectangle(table), wall, shuttle, table.hoop, table.chute, table.keep_clear)
+
+
+def _fittings(file: LevelFile, zone: Zone, index: int, thickness: float) -> list[Solid]:
+    """A tower's pillar, or a basket's backboard."""
+    (x, y), name, t = zone.half, fold(zone.name), thickness / 2
+    pillars = [zone.pose[1][2] / 2 for tower in file.tower if fold(tower.zone) == name]
+    boards = [basket.board / 2000 for basket in file.basket if fold(basket.zone) == name and basket.board]
+    parts = [((0.0, 0.0, -z), (x, y, z)) for z in pillars]
+    parts += [((x + t, 0.0, zone.wall + z), (t, _BOARD_WIDTH * y, z)) for z in boards]
+    return [Solid(Box((zone.pose[0], apply(zone.pose, at)), half), zone=index) for at, half in parts]
 
 
 def _bin(zone: Zone, index: int, thickness: float) -> list[Solid]:

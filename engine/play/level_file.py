@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..sim.colours import Colour
 from ..tables import Table, read_toml
 from ..words import fold, unknown
+from .game_file import MOST_KINDS, MOST_TARGETS, BasketTable, GameTable, RampedInterval, Side, TowerTable
 
 MOST_SEED = 2**32 - 1
 
@@ -86,6 +87,7 @@ class ArmTable(Table):
     yaw: Number = 0
     limits: dict[str, Band] | list[Band] = {}  # by a joint's name or label, or one band for each joint
     start: list[Number] | None = None
+    side: Side = 1  # that it plays for, in a game
 
 
 class HingeTable(Table):
@@ -182,6 +184,25 @@ class DispenserTable(Table):
     @property
     def total(self) -> int:
         return self.count or len(self.blocks)
+
+
+class FedTable(ItemTable):
+    """A kind of block in a feeder's list."""
+
+    after: Share = 0  # the pressure from which it comes
+    worth: Annotated[float, Meta(ge=0, le=100)] = 1  # times the points
+
+
+class FeederTable(Table):
+    at: Triple  # where each block's centre appears
+    blocks: Annotated[list[FedTable], Meta(min_length=1, max_length=MOST_KINDS)]
+    slots: Annotated[int, Meta(ge=1, le=200)] = 16  # the most of its blocks that there can be at once
+    stock: Annotated[int, Meta(ge=1, le=200)] | None = None  # and of those that no arm has taken
+    every: RampedInterval = 2
+    delay: Annotated[float, Meta(ge=0, le=3600)] = 0
+    yaw: Number = 0
+    velocity: tuple[Speed, Speed, Speed] = (0, 0, 0)
+    side: Side | None = None  # that loses a life for each of its blocks that is lost, even untouched
 
 
 class ZoneTable(Table):
@@ -282,6 +303,10 @@ class LevelFile(Table, kw_only=True):
     limits: LimitsTable = LimitsTable()
     forbid: Annotated[list[Forbidden], Meta(max_length=3)] = []
     challenge: ChallengeTable | None = None
+    game: GameTable | None = None  # it is played for points, by these three
+    feeder: Annotated[list[FeederTable], Meta(max_length=MOST_TARGETS)] = []
+    basket: Annotated[list[BasketTable], Meta(max_length=MOST_TARGETS)] = []
+    tower: Annotated[list[TowerTable], Meta(max_length=MOST_TARGETS)] = []
 
     def challenged(self) -> "LevelFile":
         """Its side challenge, as a level of its own."""
@@ -307,7 +332,7 @@ class LevelFile(Table, kw_only=True):
         """Whether any of its rules can end a run with a failure."""
         blocks = [*self.block, *(item for dispenser in self.dispenser for item in dispenser.blocks)]
         losable = any(not block.returns for block in blocks) or any(zone.chute for zone in self.zone)
-        return (
+        return not self.game and (
             self.limits != LimitsTable()
             or bool(self.forbid)
             or any(block.fragile for block in blocks)
@@ -318,7 +343,51 @@ class LevelFile(Table, kw_only=True):
     @property
     def slots(self) -> int:
         """The size of its pool of blocks."""
-        return len(self.block) + sum(dispenser.total for dispenser in self.dispenser) + self.spare
+        return len(self.block) + sum(dispenser.total for dispenser in self.dispenser) + self.free_slots
+
+    @property
+    def free_slots(self) -> int:
+        """Those of the pool that no one block has to itself."""
+        return self.spare + sum(feeder.slots for feeder in self.feeder)
+
+    @property
+    def sides(self) -> int:
+        return max(arm.side for arm in self.arm)
+
+    def _check_game(self) -> None:
+        if not self.game:
+            if used := [kind for kind in ("feeder", "basket", "tower") if getattr(self, kind)] + ["side"] * (
+                self.sides - 1
+            ):
+                raise ValueError(f"{used[0]}: goes only in a game; add a `[game]` table")
+            return
+        timed = {"goal": [], "limits": LimitsTable(), "forbid": [], "medals": None, "challenge": None, "spare": 0}
+        for field, unused in timed.items():
+            if getattr(self, field) != unused:
+                raise ValueError(f"{field}: does not go with `[game]`, which is played for points")
+        if not (self.basket or self.tower):
+            raise ValueError("game: nothing scores; add a `[[basket]]` or a `[[tower]]`")
+        if all(arm.side == 2 for arm in self.arm):
+            raise ValueError("arm: none is on side 1")
+        zones, used = {fold(zone.name): zone for zone in self.zone}, []
+        for kind in ("feeder", "basket", "tower"):
+            for number, table in enumerate(getattr(self, kind), 1):
+                if (table.side or 1) > self.sides:
+                    raise ValueError(f"{kind} {number}: side: no arm is on side {table.side}")
+                if kind == "feeder":
+                    continue
+                where, zone = f"{kind} {number}: zone:", zones.get(fold(table.zone))
+                if not zone:
+                    raise ValueError(f"{where} {unknown('zone', table.zone, (zone.name for zone in self.zone))}")
+                if zone in used:
+                    raise ValueError(f"{where} {zone.name!r} is already a basket or a tower")
+                if zone.chute or zone.travel:
+                    raise ValueError(f"{where} {zone.name!r} can have no `chute` or `travel`; `sweep` moves a {kind}")
+                if kind == "tower" and (zone.wall or zone.hoop or zone.at[2] <= 0):
+                    raise ValueError(f"{where} {zone.name!r} must be a pad above the floor, so that it can sink")
+                used.append(zone)
+        if any(zone.keep_clear for zone in self.zone):
+            raise ValueError("keep_clear: does not go with `[game]`, where a block on the floor is a miss anyway")
 
     def _check_plates(self) -> None:
         names = [fold(plate.name) for plate in self.plate]
@@ -339,6 +408,7 @@ class LevelFile(Table, kw_only=True):
         if self.players > len(self.arm):
             raise ValueError("players: each needs an arm, and there is only one")
         self._check_plates()
+        self._check_game()
         names = [fold(zone.name) for zone in self.zone]
         for number, zone in enumerate(self.zone, 1):
             if names.index(fold(zone.name)) + 1 != number:

@@ -8,7 +8,8 @@ class Result(NamedTuple):
 
     tick: int  # for a win, the one at which the winning stillness began
     failure: str | None = None  # why the level was lost
-    score: int | None = None  # of a game that is played for points
+    score: int | None = None  # of a game that is played for points: its best side's
+    winner: int | None = None  # of a game's two sides, 0 or 1, unless it is a draw
 
     @property
     def won(self) -> bool:

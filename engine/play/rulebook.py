@@ -22,7 +22,7 @@ from .survey import Survey
 from .zone import MAT, Zone
 
 NO_LIMIT = 2**62
-_BREAKING_FALL = 0.5  # blocks: an impact like the end of a longer fall breaks a fragile block
+BREAKING_FALL = 0.5  # blocks: an impact like the end of a longer fall breaks a fragile block
 
 _PLACE = [
     ("pose", "f8", (4, 4)),  # of a zone's floor, at the start
@@ -242,7 +242,7 @@ def _limits(level: Level) -> Array:
     row["ticks"] = NO_LIMIT if given.seconds is None else ticks(given.seconds)
     row["grabs"], row["throws"] = (NO_LIMIT if most is None else most for most in (given.grabs, given.throws))
     row["keeps_clear"] = any(zone.keep_clear for zone in level.zones)
-    row["breaking_speed"] = sqrt(2.0 * stage.material.gravity * _BREAKING_FALL * stage.rigs[0].block_size)
+    row["breaking_speed"] = sqrt(2.0 * stage.material.gravity * BREAKING_FALL * stage.rigs[0].block_size)
     periods = [solid.shuttle.period for solid in stage.solids if solid.shuttle and solid.zone is None]
     row["patience"] = STILL_TICKS + ticks(max(periods, default=0.0))
     row["watched"] = is_watched(level)

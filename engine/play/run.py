@@ -10,6 +10,8 @@ from ..sim.clock import NEVER
 from ..sim.command import Command, new_command
 from ..sim.simulation import Simulation
 from ..sim.snapshot import Snapshot
+from .arcade.rows import copy_game, rules_of
+from .arcade.scoreboard import game_result, opening
 from .changes import Change, Spawn
 from .command_log import CommandLog
 from .level import Level, build_block
@@ -22,8 +24,9 @@ from .tick import RunData, RunModel, tick
 class Run:
     def __init__(self, level: Level) -> None:
         self.level, self.sim = level, Simulation(level.stage)
-        self.model = RunModel(self.sim.model, new_rules(level, self.sim.model))
-        self.data = RunData(self.sim.data, new_tally(level, self.model.rules, self.sim.blocks))
+        self.model = RunModel(self.sim.model, new_rules(level, self.sim.model), rules_of(level))
+        tally = new_tally(level, self.model.rules, self.sim.blocks)
+        self.data = RunData(self.sim.data, tally, opening(level, self.model.game))
         self.referee = Referee(level, self.sim, self.model.rules, self.data.tally)
         self.result: Result | None = None
         self.refresh()
@@ -39,7 +42,7 @@ class Run:
         twin = object.__new__(Run)
         twin.__dict__.update(self.__dict__)
         twin.sim, twin.log, twin._command = self.sim.copy(), self.log.copy(), self._command.copy()
-        twin.data = RunData(twin.sim.data, copy_tally(self.data.tally))
+        twin.data = RunData(twin.sim.data, copy_tally(self.data.tally), copy_game(self.data.game))
         twin.referee = Referee(self.level, twin.sim, self.model.rules, twin.data.tally)
         return twin
 
@@ -73,6 +76,8 @@ class Run:
     @property
     def settled(self) -> bool:
         """Whether every block that is not held has been still for half a second, and no more are on their way."""
+        if self.level.file.game:
+            return self.result is not None
         return (
             bool(self.referee.still[self.sim.blocks["kind"] == LOOSE].all())
             and not self.data.tally.status[0]["again"]
@@ -89,13 +94,15 @@ class Run:
         """Catch up with `data`, after one tick or after a batch of them. The log misses a batch's commands."""
         before = self.sim.tick
         self.snapshot = self.sim.refresh(self.referee.progress)
+        if game := self.level.file.game:
+            self.snapshot = self.snapshot._replace(game=self.data.game.shown())
         if not self.result and (self.snapshot.events or self.tick != before + 1):  # every result is an event
-            self.result = self.referee.result
+            self.result = game_result(self.data.game) if game else self.referee.result
         return self.snapshot
 
     def apply(self, change: Change) -> None:
         """It takes effect in the next step. Raises Refusal."""
-        if not self.level.stage.spare:
+        if not self.level.file.spare:
             raise Refusal("blocks come and go only in a level that has `spare` slots")
         if isinstance(change, Spawn):
             self.sim.spawn(build_block(change.block, self.level.source, len(self.sim.catalogue)))

@@ -72,10 +72,10 @@ def _rounded(value: float) -> float:
 def _place(table: ArmTable, was: ArmFile, arm: ArmFile, name: str, scale: Scale) -> ArmTable:
     """The new arm stands where the old one did, at its own height, and without the old one's limits and start."""
     if table.at is None:
-        return ArmTable(name, yaw=table.yaw)
+        return ArmTable(name, yaw=table.yaw, side=table.side)
     x, y, z = table.at
     raised = max(z - was.mount.at[2], 0.0) * scale.length
-    return ArmTable(name, (x * scale.length, y * scale.length, arm.mount.at[2] + raised), table.yaw)
+    return ArmTable(name, (x * scale.length, y * scale.length, arm.mount.at[2] + raised), table.yaw, side=table.side)
 
 
 def _for_block(arm: ArmFile, block: float) -> ArmFile:

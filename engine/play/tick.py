@@ -10,6 +10,8 @@ from ..sim.events import emit
 from ..sim.model import Model
 from ..sim.snapshot import NO_BLOCK, Happening
 from ..sim.step import step
+from .arcade.rows import GameRules, GameState
+from .arcade.rules import play_game
 from .failure import has_result
 from .judging import follow_blocks, give_verdicts, note_release, open_next_stage
 from .prospects import assess
@@ -23,7 +25,7 @@ _SCORE, _WIN = Happening.SCORE.value, Happening.WIN.value
 _ASSESSED_EVERY = 30  # ticks, while no verdict changes
 
 _step, _give_verdicts = by_address(step), by_address(give_verdicts)
-_watch, _assess = by_address(watch), by_address(assess)
+_watch, _assess, _play_game = by_address(watch), by_address(assess), by_address(play_game)
 
 
 class RunModel(NamedTuple):
@@ -31,6 +33,7 @@ class RunModel(NamedTuple):
 
     sim: Model
     rules: Rules
+    game: GameRules
 
 
 class RunData(NamedTuple):
@@ -38,13 +41,17 @@ class RunData(NamedTuple):
 
     sim: Data
     tally: Tally
+    game: GameState
 
 
 @kernel
 def tick(model: RunModel, data: RunData, command: Array) -> None:
     """`command` is a C-ordered Command. The tick's events are left in `data.sim`."""
-    (sim, tally), rules = data, model.rules
+    (sim, tally, game), rules = data, model.rules
     _step(model.sim, sim, command)
+    if len(game.status):
+        _play_game(model.game, game, sim)
+        return
     header, bodies = sim.header[0], sim.world.bodies
     for event in sim.events[: header["events"]]:
         if event["kind"] == _RELEASE:

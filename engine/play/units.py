@@ -17,8 +17,11 @@ ACCELERATION = Unit("mm/s²", length=1, time=-2)
 RATE = Unit("/s", time=-1)
 
 UNITS: dict[str, Unit] = {
-    **dict.fromkeys(("at", "size", "travel", "reach", "wall", "height"), MILLIMETRES),
+    **dict.fromkeys(
+        ("at", "size", "travel", "reach", "wall", "height", "top", "board", "sweep", "retreat"), MILLIMETRES
+    ),
     **dict.fromkeys(("seconds", "period", "every", "delay"), SECONDS),
+    **dict.fromkeys(("clock", "full", "ramp", "last_shot", "rest", "patience", "penalty"), SECONDS),
     **dict.fromkeys(("yaw", "pitch"), DEGREES),
     **dict.fromkeys(("velocity", "belt", "launch"), SPEED),
     **dict.fromkeys(("gravity", "push"), ACCELERATION),

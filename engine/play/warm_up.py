@@ -10,6 +10,8 @@ from ..sim.model import new_model
 from ..sim.step import surroundings
 from ..sim.toys.rows import new_toys
 from ..sim.toys.work import work_toys
+from .arcade.rows import new_game, rules_of
+from .arcade.rules import play_game
 from .judging import give_verdicts
 from .level import Level, build_level
 from .level_file import ArmTable, LevelFile, LevelSource
@@ -20,23 +22,26 @@ from .watching import watch
 
 
 def warm_up() -> None:
-    (_, rules), (data, tally), _ = run = _blank_run()
+    (_, rules, _), (data, tally, _), _ = run = _blank_run()
     specialised(give_verdicts, rules, tally, data.world.bodies, data.world.pairs, data.shuttles, data.slots)
     specialised(tick, *run)
 
 
 def warm_up_toys() -> None:
     """The kernels that a level calls only if it `needs_toys`."""
-    (model, rules), (data, tally), _ = _blank_run()
+    (model, rules, game), (data, tally, state), _ = _blank_run()
     specialised(watch, rules, tally, data, model.arms)
     specialised(assess, rules, tally, data)
     specialised(work_toys, model.toys, data.toys, surroundings(model, data))
+    specialised(play_game, game, state, data)
     physics.warm_up_toys()
 
 
 def needs_toys(level: Level) -> bool:
-    """Whether it has a toy, a ball, a hinge or a way to fail."""
+    """Whether it has a toy, a ball, a hinge or a way to fail, or is a game."""
     stage = level.stage
+    if level.file.game:
+        return True
     return bool(len(new_toys(stage, 0))) or is_watched(level) or any(b.ball or b.hinge for b in stage.every_block)
 
 
@@ -46,4 +51,5 @@ def _blank_run() -> tuple[RunModel, RunData, Command]:
     model = new_model(level.stage, hulls)
     data, rules = new_data(level.stage, model, hulls), new_rules(level, model)
     tally = new_tally(level, rules, data.world.bodies[:0])
-    return RunModel(model, rules), RunData(data, tally), new_command(level.stage.rigs)
+    game = rules_of(level)
+    return RunModel(model, rules, game), RunData(data, tally, new_game(level, game)), new_command(level.stage.rigs)

@@ -33,7 +33,7 @@ class Simulation:
         model = new_model(stage, hulls)
         data = new_data(stage, model, hulls)
         self._read(stage, model, data, stage.pool)
-        self.catalogue = stage.every_block  # each block that has been or will be in the pool, by its number
+        self.catalogue = stage.every_block + stage.fed_blocks  # all that has been or will be in the pool, by number
         for arm in self.arms:
             grip = place_boxes(arm.hull, arm.q, self.world.bodies[arm.first : arm.slot + 1], 0.0, False)
             store_pose(arm.arrays.state["grip"], grip)

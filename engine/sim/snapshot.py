@@ -26,6 +26,19 @@ class Happening(Enum):
     LAUNCH = auto()  # by a spring pad
     PRESS = auto()  # a plate went down
     UNPRESS = auto()
+    # The rest are a game's. There a SCORE's `speed` is its points.
+    TIME_GAINED = auto()  # its `speed` is the seconds
+    TIME_LOST = auto()
+    FUMBLE = auto()  # a block was missed or dropped
+    BREAK = auto()
+    ORDER = auto()
+    EXPIRE = auto()
+    LONG_SHOT = auto()  # these four come just before their SCORE
+    BANK_SHOT = auto()
+    CLEAN_DROP = auto()
+    NEAT = auto()
+    BUZZER = auto()
+    GAME_OVER = auto()
 
 
 class Event(NamedTuple):
@@ -55,6 +68,7 @@ class Snapshot(NamedTuple):
         float, ...
     ] = ()  # for each plate, in all so far: the clock of the belts and fans that it works
     dispensed: tuple[int, ...] = ()  # for each dispenser, how many blocks it has given
+    game: tuple[int, ...] = ()  # how a game stands, which `play/arcade/scoreboard.py` reads
 
     def block(self, stage: Stage, index: int) -> Block | None:
         """What is in a slot, if there is such a slot."""
@@ -82,6 +96,7 @@ def blend(before: Snapshot, after: Snapshot, share: float) -> Snapshot:
         lags=tuple(a + (b - a) * share for a, b in zip_longest(before.lags, after.lags, fillvalue=0.0)),
         pool=after.pool,
         dispensed=after.dispensed,
+        game=after.game,
         pressed=after.pressed,
         pressed_ticks=tuple(
             a + (b - a) * share for a, b in zip(before.pressed_ticks, after.pressed_ticks, strict=False)

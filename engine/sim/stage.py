@@ -113,6 +113,12 @@ class Stage:
     fans: tuple[Fan, ...] = ()
     dispensers: tuple[Dispenser, ...] = ()
     chutes: tuple[Patch, ...] = ()  # each has the name of its zone
+    feeders: tuple[tuple[Block, ...], ...] = ()  # a game's: the kinds that each gives, over and over, into spare slots
+
+    @cached_property
+    def fed_blocks(self) -> tuple[Block, ...]:
+        """They are numbered after `every_block`."""
+        return tuple(block for feeder in self.feeders for block in feeder)
 
     @cached_property
     def every_block(self) -> tuple[Block, ...]:

@@ -26,6 +26,7 @@ FEAT_COLOURS: dict[Feat, Colour] = {
     Feat.BANK_SHOT: (0.46, 0.8, 1.0),
     Feat.LONG_SHOT: (1.0, 0.8, 0.24),
     Feat.CLEAN_DROP: (0.45, 0.92, 0.62),
+    Feat.NEAT: (0.45, 0.92, 0.62),
 }
 
 _MOST_BURSTS = 10  # at once; a heap of blocks lands in hundreds of places
@@ -94,7 +95,7 @@ class Effects:
         """Rings rise from a clean drop, stars burst from a catch, and stars retrace a long shot or a rebound."""
         for feat in feats if self.enabled else ():
             burst = _Burst(_starburst, self._tick, 0.9, feat.at, self._unit, FEAT_COLOURS[feat.feat])
-            if feat.feat is Feat.CLEAN_DROP:
+            if feat.feat in (Feat.CLEAN_DROP, Feat.NEAT):
                 burst = burst._replace(draw=_rising_rings)
             elif feat.feat is Feat.LONG_SHOT:
                 burst = burst._replace(draw=_star_trail, life=1.2, path=_hop(feat.released, feat.struck))

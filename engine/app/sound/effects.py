@@ -34,7 +34,14 @@ class Cue(Enum):
     WIN = auto()
     FAIL = auto()
     SHATTER = auto()
-    CLEAN_DROP = auto()  # these four have the names of the feats that they praise
+    TIME_LOST = auto()  # these six have the names of a game's events
+    FUMBLE = auto()
+    ORDER = auto()
+    EXPIRE = auto()
+    BUZZER = auto()
+    GAME_OVER = auto()
+    NEAT = auto()  # these five have the names of the feats that they praise
+    CLEAN_DROP = auto()
     LONG_SHOT = auto()
     BANK_SHOT = auto()
     CATCH = auto()
@@ -76,6 +83,13 @@ def effects() -> dict[Cue, Wave]:
         Cue.LONG_SHOT: (0.24, layered([(0.0, 0.4 * glide(520.0, 1570.0, 0.3)), (0.24, _fanfare("", "G4 C5 G5", 0.5))])),
         Cue.BANK_SHOT: (0.24, layered([(0.0, _run("G5 C5 E5", 0.085, 0.2)), (0.255, _chimes("C6 G6", 0.0, 0.6))])),
         Cue.CATCH: (0.26, layered([(0.0, puff(900.0, 0.07)), (0.06, 0.7 * _fanfare("G4", "C5 E5 C6", 0.45))])),
+        Cue.NEAT: (0.16, layered([(0.0, latch), (0.05, _chimes("E6 A6", 0.06, 0.4))])),
+        Cue.TIME_LOST: (0.14, layered((0.2 + 0.07 * n, tone(900.0 - 110 * n, WOOD, 0.04, 0.001)) for n in range(4))),
+        Cue.FUMBLE: (0.2, layered([(0.0, glide(392.0, 311.0, 0.16)), (0.15, glide(311.0, 196.0, 0.3))])),
+        Cue.ORDER: (0.11, _chimes("A5 A5", 0.09, 0.3)),
+        Cue.EXPIRE: (0.2, _fanfare("E4", "A3 C4", 0.35)),
+        Cue.BUZZER: (0.3, layered((0.0, _horn(note, 0.8)) for note in ("A2", "A3", "B3"))),
+        Cue.GAME_OVER: (0.2, _run("C5 G4 E4 C4", 0.11, 0.7)),
         Cue.FAIL: (0.24, _fanfare("G4 F4 D4", "C3 G3", 0.8)),
         Cue.SHATTER: (0.26, layered([(0.0, puff(2600.0, 0.25)), (0.0, _chimes("E7 B6 F6 D7 A6 C7", 0.035, 0.3))])),
         Cue.WIN: (0.16, _chimes("C5 G5 C6 E6", 0.04, 0.7)),

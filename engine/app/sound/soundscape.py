@@ -40,6 +40,7 @@ class OneShot(NamedTuple):
 
 class Soundscape:
     def __init__(self, level: "Level") -> None:
+        self._level = level
         self._stage = stage = level.stage
         self.servos = [Servo(rig.arm.reach, soft=rig.soft) for rig in stage.rigs]
         self.speeds = [0.0] * len(stage.rigs)  # of each arm's joints together, in the units of its file, a second
@@ -86,8 +87,11 @@ class Soundscape:
                     wave = impact(self._semitone(event), min(HARDNESSES - 1, int(force * HARDNESSES)))
                 yield OneShot(wave, LOUDEST_IMPACT * force**0.8, pan, is_impact=True)
             case "SCORE":
-                count = sum(self._last.progress) if self._last else 1
-                yield OneShot(score(min(max(count, 1), len(LADDER)) - 1), pan=pan / 2)
+                yield OneShot(score(min(max(self._rung(), 1), len(LADDER)) - 1), pan=pan / 2)
+            case "BREAK":
+                yield OneShot(effects()[Cue.SHATTER], pan=pan)
+            case "NEAT" | "CLEAN_DROP" | "LONG_SHOT" | "BANK_SHOT":
+                pass  # they are heard as feats
             case "GRAB" if self._is_sucked(event.block):
                 yield OneShot(effects()[Cue.SUCK], pan=pan)
             case "RELEASE" if force > _THROWN:
@@ -110,6 +114,14 @@ class Soundscape:
 
     def arm_pan(self, arm: int, yaw: float) -> float:
         return self.pan(self._stage.rigs[arm].base[1], yaw) / 2
+
+    def _rung(self) -> int:
+        """A score's pitch climbs with the progress, or in a game with the multiplier."""
+        if not (self._last and self._level.file.game):
+            return sum(self._last.progress) if self._last else 1
+        from ...play.arcade.scoreboard import scoreboard
+
+        return max(side.multiplier for side in scoreboard(self._level, self._last).sides)
 
     def _is_sucked(self, block: int) -> bool:
         arms = zip(self._stage.rigs, self._last.arms if self._last else (), strict=False)

@@ -11,6 +11,7 @@ from typing import Any
 from ...errors import Refusal
 from ...macros.macro_file import Macro
 from ...macros.text import as_text, listing_of
+from ...play.arcade.medals import score_medal
 from ...play.changes import Change
 from ...play.command_log import PAGE_TICKS
 from ...play.fingerprint import RULES, level_key
@@ -111,6 +112,8 @@ class Recorder:
         result: dict[str, Any] = {"won_at": run.won_at, "failed": run.result and run.result.failure}
         result["failed_at"] = run.clock if result["failed"] else None
         result["score"] = run.result and run.result.score
+        if result["score"] is not None:
+            earned = score_medal(run.level.file, result["score"])
         return result | {"medal": earned, "splits": tuple(run.splits), "hash": run.hash()}
 
     def _open_chunk(self, first: Snapshot) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Meta
 
 from ...maths.vector import Array
+from ...play.arcade.scoreboard import shown_columns
 from ...play.level_file import LevelSource
 from ...play.packing import Packed, pack, split
 from ...sim.command import TARGETS
@@ -73,6 +74,7 @@ def groups_of(source: LevelSource) -> tuple[Group, ...]:
         *([Group("pool", blocks, (1,))] if changing else []),  # 1 + the number of each slot's block, or 0
         *([Group("pressed", plates, (1,)), Group("pressed_ticks", plates, (1,))] if plates else []),
         *([Group("dispensed", len(source.file.dispenser), (1,))] if source.file.dispenser else []),
+        *([Group("game", shown_columns(source.file), (1,))] if source.file.game else []),
     )
 
 
@@ -142,7 +144,8 @@ class Layout:
         positions = values["positions"].reshape(-1, 3)
         plates = tuple(map(bool, values.get("pressed", ()))), tuple(map(float, values.get("pressed_ticks", ())))
         dispensed = tuple(max(int(count), 0) for count in values.get("dispensed", ()))
-        return Snapshot(tick, tuple(arms), positions, orientations, (), progress, lags, pool, *plates, dispensed)
+        game = tuple(map(int, values.get("game", ())))
+        return Snapshot(tick, tuple(arms), positions, orientations, (), progress, lags, pool, *plates, dispensed, game)
 
     def events(self, rows: Array) -> Iterator[Event]:
         for _, kind, block, x, y, z, speed in rows.tolist():
