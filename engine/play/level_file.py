@@ -356,10 +356,9 @@ class LevelFile(Table, kw_only=True):
 
     def _check_game(self) -> None:
         if not self.game:
-            if used := [kind for kind in ("feeder", "basket", "tower") if getattr(self, kind)] + ["side"] * (
-                self.sides - 1
-            ):
-                raise ValueError(f"{used[0]}: goes only in a game; add a `[game]` table")
+            strays = [kind for kind in ("feeder", "basket", "tower") if getattr(self, kind)]
+            if strays or self.sides > 1:
+                raise ValueError(f"{[*strays, 'side'][0]}: goes only in a game; add a `[game]` table")
             return
         timed = {"goal": [], "limits": LimitsTable(), "forbid": [], "medals": None, "challenge": None, "spare": 0}
         for field, unused in timed.items():

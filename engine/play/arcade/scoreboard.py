@@ -111,7 +111,7 @@ def scoreboard(level: Level, snapshot: Snapshot) -> Scoreboard:
 
 def _lengths(file: LevelFile) -> list[int]:
     counts = 1, file.sides, len(file.zone), len(file.feeder)
-    return [count * len(row) for count, row in zip(counts, _SHOWN, strict=True)]
+    return [count * len(row.names or ()) for count, row in zip(counts, _SHOWN, strict=True)]
 
 
 @lru_cache(maxsize=2)  # the picture, the sound and the HUD all ask in one frame
