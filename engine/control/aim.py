@@ -36,9 +36,10 @@ def slopes_at(controller: ArmController, point: Vector) -> bool:
 
 
 def strikes_at(controller: ArmController, point: Vector, zones: Sequence[Zone]) -> bool:
-    """Whether an aim at a point is at a block to be hit. One that lies in a zone is landed on, as to build a tower."""
+    """Whether an aim at a point is at a block to be hit. One that is delivered is landed on, as to build a tower."""
     top = surface_under(controller, point)
-    return top[2] > ground_under(controller, point)[2] and not zones_under(zones, top, seconds(controller.sim.tick))
+    under = zones_under(zones, top, seconds(controller.sim.tick))
+    return top[2] > ground_under(controller, point)[2] and all(zone.holds_targets or zone.keep_clear for zone in under)
 
 
 def _first_heading(controller: ArmController) -> Vector:

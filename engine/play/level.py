@@ -1,6 +1,6 @@
 """A level, ready to play: its stage, zones and goals in metres and radians."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import radians
 from pathlib import Path
@@ -107,6 +107,9 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
     names = [fold(zone.name) for zone in zones]
     places = [names.index(fold(table.zone)) for table in file.goal]
     goals = [KINDS[g.kind].of(g, place, zones[place], stage) for g, place in zip(file.goal, places, strict=True)]
+    for goal in goals:
+        if goal.targets:
+            zones[goal.zone] = replace(zones[goal.zone], holds_targets=True)
     return Level(source, stage, tuple(zones), tuple(goals))
 
 

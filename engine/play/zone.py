@@ -22,6 +22,7 @@ class Zone:
     hoop: bool = False
     chute: bool = False
     keep_clear: bool = False
+    holds_targets: bool = False  # its blocks are there to be knocked over or off, not built on
 
     @property
     def passed_through(self) -> bool:
