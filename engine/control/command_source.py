@@ -11,7 +11,7 @@ from ..maths.vector import DOWN, ZERO, Vector, add_scaled, length
 from ..physics.probe import cast_ray
 from ..planning.controller import ArmController
 from ..planning.following import glide
-from ..planning.grasps import target_block
+from ..planning.grasps import can_come_to, target_block
 from ..planning.placements import footprint
 from ..planning.scripts import Script
 from ..planning.spots import surface_under
@@ -142,7 +142,9 @@ class CommandSource:
         distance, _ = cast_ray(self.sim.world.bodies, controller.at, DOWN, controller.arm.group)
         drop = controller.at, add_scaled(controller.at, DOWN, min(distance, controller.at[2]))
         rest = footprint(controller) if controller.arm.hold else None
-        target = incoming if (incoming := incoming_block(controller)) != NO_BLOCK else target_block(controller)
+        target = incoming_block(controller)
+        if target == NO_BLOCK and (ahead := target_block(controller)) != NO_BLOCK and can_come_to(controller, ahead):
+            target = ahead
         target = NO_BLOCK if target == controller.arm.thrown else target
         return Guides(self.active, drop, target, rest, fault=controller.fault)
 

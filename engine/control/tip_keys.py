@@ -8,7 +8,7 @@ import numpy as np
 from ..arms.tolerances import PARALLEL
 from ..jit import by_address, helper, kernel, specialised
 from ..maths.pose import Pose
-from ..maths.rotation import Rotation, pointed, store_rotation
+from ..maths.rotation import Rotation, pointed, store_rotation, turn_between
 from ..maths.vector import ZERO, Array, Vector, add_scaled, capped, clamp, dot, length, load, scale, store, sub, unit
 from ..physics.bodies import Record
 from ..planning.controller import ArmController
@@ -39,6 +39,7 @@ _OFF_LINE_TICKS = 1.0  # of travel: well inside the leash, so that a turn never 
 _SMOOTHING = 0.1  # of the turn rate that that leaves, a tick: any quicker and it hunts
 _NEW_ORDER = 0.05  # a change in the keys, or in the stick, that is more than a tremble
 _HELD_BACK = 0.25  # of the turn rate: slower than this needs a reason
+_STILL_TURNING = 0.01  # of the turn rate: faster than this, it is not stuck
 
 _TIP = np.dtype(
     [
@@ -70,6 +71,7 @@ class TipKeys:
         tip["height"], tip["lift_speed"], tip["planar"] = controller.at[2], rig.tip_speed, bool(rig.plane)
         tip["turning"]["top_rate"] = self.turn_rate
         self._step = compiled_step(controller.steering)
+        self._axes = controller.arm.grip[0]  # on the last tick of a turn
 
     @property
     def height(self) -> float:
@@ -98,6 +100,10 @@ class TipKeys:
         controller, arm = self.controller, self.controller.arm
         speed, servos = controller.speed, arm.speed_share
         self._step(controller.steering, self._tips, arm.live_q, direction, turn, share, speed, servos, tool_frame)
+        if any(turn) and not any(direction):
+            before, self._axes = self._axes, arm.grip[0]
+            if length(turn_between(before, self._axes)) > _STILL_TURNING * self.turn_rate * TICK:
+                controller.report(None)  # a turn that is only slowed will get there
 
     def turn_axes(self) -> Rotation:
         """What the twist, tilt and lean keys would turn the gripper about, in tip mode."""

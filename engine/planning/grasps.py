@@ -23,7 +23,7 @@ from ..maths.vector import (
     sub,
     unit,
 )
-from ..physics.bodies import BALL, pose_of_body
+from ..physics.bodies import BALL, FLOOR, pose_of_body
 from ..physics.boxes import Box, extent
 from ..physics.probe import cast_ray
 from ..sim.gripper import CUP_WIDTH, FINGER_OVERHANG, Hold, find_hold, fits
@@ -75,6 +75,17 @@ def target_block(controller: ArmController) -> int:
         return hold.block if hold else NO_BLOCK
     distance, body = cast_ray(arm.world.bodies, controller.at, unit(way), arm.group)
     return NO_BLOCK if body in sim.solids and distance < length(way) else block
+
+
+def can_come_to(controller: ArmController, block: int) -> bool:
+    """Whether the grip key's straight move could end at a block: it is in reach, with no link through the floor."""
+    model = CollisionModel(controller)
+    box = block_box(controller.sim.blocks, block, nearest_part(controller, block))
+    goal = controller.axes, grip_point(controller.rig, box, controller.axes[2])
+    q = slide_to(model, controller.arm.q, goal, _LIMP_WRIST, twist=False, bends=0)
+    contacts = model.contacts(q)
+    grounded = ((contacts["body"] == FLOOR) & (contacts["box"] < controller.arm.link_boxes)).any()
+    return length(sub(model.grip(q)[1], goal[1])) < CAPTURE * controller.block_size and not grounded
 
 
 def nearest_part(controller: ArmController, block: int) -> Vector:

@@ -127,3 +127,34 @@ def test_one_arm_hands_a_block_to_another():
     keys.go(*keys.block() + np.array([120, 0, 0]))
     keys.tap(Action.GRIP)
     assert [arm.holding for arm in keys.run.sim.arms] == [NO_BLOCK, 0]
+
+
+def test_a_block_lights_up_only_if_the_grip_key_can_get_to_it():
+    """With its elbow down, the desk arm reaches the desk at full stretch and nowhere nearer."""
+    for x, lit in ((155, True), (115, False)):
+        player = Keyboard(f"block = [{{ colour = 'red', at = [{x}, 0, 10] }}]", "desk")
+        player.go(x)
+        assert (player.command_source.guides().target == 0) == lit
+        player.tap(Action.GRIP)
+        assert bool(player.arm.hold) == lit
+
+
+def test_a_tilt_that_is_slow_but_gets_there_gives_no_warning():
+    player = Keyboard(model="six-axis")
+    player.go(330, 0, 200)
+    for _ in range(360):
+        before = player.arm.grip[0][2][2]
+        player.hold(Action.TILT_OUT, 0)
+        assert not (player.command_source.guides().fault and player.arm.grip[0][2][2] - before > 0.001)
+
+
+def test_an_aim_strikes_a_block_that_is_to_be_toppled_and_lands_on_one_that_is_to_be_built_on():
+    scene = """
+    block = [{ colour = "red", at = [420, -200, 30] }, { colour = "blue", at = [900, 0, 30] }]
+    zone = [{ name = "pad", at = [900, 0, 0], size = [200, 200] }]
+    """
+    for kind, strikes in (("'topple'", True), ("'stack', count = 2", False)):
+        player = Keyboard(f"{scene}goal = [{{ kind = {kind}, zone = 'pad' }}]", "six-axis")
+        player.fetch()
+        player.aim_at(900, 0)
+        assert player.command_source.arm_keys.aim.strikes == strikes
