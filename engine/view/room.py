@@ -13,6 +13,7 @@ from ..maths.vector import Vector
 from ..play.level import Level
 from ..raster.mesh import Instances, Mesh, Style
 from ..raster.setting import Setting
+from .backboard import backboard
 from .camera import bearing, direction
 from .extent import landmarks
 from .flat import band, circle, filled, gradient, rounded
@@ -75,7 +76,7 @@ class Room:
         self._size = size = 0.16 * span
         half = mat + _MARGIN * size
         self._edges = _OUTWARD @ centre + np.abs(_OUTWARD) @ mat  # of the mat, towards each wall
-        self._walls = []
+        self._walls, self._backboard = [], backboard(level)
         for side in range(4):
             distance, length = (half[1], half[0]) if side % 2 == 0 else (half[0], half[1])
             frame = stretch(1, (*centre, 0)) @ turned(90 * side) @ stretch(size, (0, distance, 0))
@@ -98,7 +99,7 @@ class Room:
 
     def instances(self, eye: Vector) -> list[Instances]:
         """A wall and its props flatten as the eye nears its plane, so that it leaves edge on and is not missed."""
-        drawn = []
+        drawn = list(self._backboard)
         for side, wall in enumerate(self._walls):
             right, back, left = (self._backs[(side + turn) % 4] for turn in (-1, 0, 1))
             thickness = min((back - wall.depth @ (*eye, 1)) / _FLATTENS, 1.0)

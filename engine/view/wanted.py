@@ -42,7 +42,7 @@ class Wanted:
             boxes = (level.stage.blocks[target].box for target in goal.targets[:_MOST_RINGS])
             rings = ((unapply(zone.pose, box.pose[1]), 2.1 * sorted(box.half)[1]) for box in boxes)
             self._signs = Mesh.join(bullseye(radius, ink).moved(*at[:2]) for at, radius in rings)
-        self._ordered = bool(goal.parts)
+        self._ordered, self._half = bool(goal.parts), zone.half
 
     @property
     def replaces_symbols(self) -> bool:
@@ -51,6 +51,8 @@ class Wanted:
     def instances(self, snapshot: Snapshot, place: np.ndarray, done: int, pulse: float) -> list[Instances]:
         """`place` is the zone's, and `done` the goal's progress."""
         drawn = []
+        if self._outlines and not self._placed:
+            place = place @ stretch(1, (*self._site(snapshot, place, done), 0))
         for colour, cube in self._lacking(snapshot, place) if self._placed else self._outlines[done:]:
             tint = (*np.multiply(mixed(colour_of(colour), WHITE, 0.15 if colour else 0.85), 1.35), 0.8 + 0.12 * pulse)
             drawn.append(Instances(_OUTLINES[colour if self._ordered else None], place @ cube, tint, style=Style.GHOST))
@@ -59,6 +61,17 @@ class Wanted:
         if self._signs:
             drawn.append(Instances(self._signs, place @ stretch(1, (0, 0, 0.006 * self._unit)), style=Style.DECAL))
         return drawn
+
+    def _site(self, snapshot: Snapshot, place: np.ndarray, done: int) -> np.ndarray:
+        """Where in the zone the tower is: under its top block, or under a held one that could found it."""
+        centres = (snapshot.positions - place[:3, 3]) @ place[:3, :3]
+        over = (abs(centres[:, :2]) <= self._half).all(axis=1)
+        held = np.isin(np.arange(len(centres)), [arm.holding for arm in snapshot.arms])
+        centres = centres[over & (~held if done else held)]
+        if not len(centres):
+            return np.zeros(2)
+        top = self._outlines[min(done, len(self._outlines)) - 1][1][2, 3]
+        return centres[abs(centres[:, 2] - top).argmin(), :2]
 
     def _lacking(self, snapshot: Snapshot, place: np.ndarray) -> list[tuple[str | None, np.ndarray]]:
         """The outlines that no block is in."""

@@ -23,6 +23,7 @@ from .wanted import Wanted, colour_of, usual_half
 
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
 _NAME_SIZE = 0.45, 0.7, 1.0  # blocks. Letters are tall, as on a road, since they are seen at a slant
+_SIGN_SIZE, _SIGN_DROP = 0.45, 0.2  # blocks: upright letters, and how far under their zone they begin
 _WIDE = 6  # blocks from its middle: stripes over more floor than this are paler
 _PALE = 0.65  # ground that is lighter than this takes dark letters
 _NET = 0.9  # blocks deep
@@ -43,6 +44,8 @@ class ZoneView:
         self._colour = colour_of(colours.pop() if len(colours) == 1 else None) if goals else CUES.steel
         self._colour = CUES.danger if zone.keep_clear else self._colour
         self._start = matrix_of(zone.pose)
+        # From the side, a name on the floor would be far from its shelf, and too flat to read.
+        self._signed = bool(level.stage.rigs[0].upright_plane and zone.pose[1][2] > 0.0)
 
         solids = [solid.box for solid in level.stage.solids if solid.zone == index]
         self._walls = np.linalg.inv(self._start) @ np.array([cube_onto(part) for part in solids]).reshape(-1, 4, 4)
@@ -62,6 +65,7 @@ class ZoneView:
         ]
         quarters = round((yaw - np.arctan2(self._start[1, 0], self._start[0, 0])) / (np.pi / 2)) + 1
         slots, self._paint = self._slots(sum(counts), quarters), self._build_paint(quarters)
+        self._sign = self._build_sign(quarters) if self._signed else None
         self._symbols = [
             (_symbol(goal.colour), places)
             for goal, places in zip(goals, np.split(slots, np.cumsum(counts)), strict=False)
@@ -80,6 +84,8 @@ class ZoneView:
             Instances(self._shade, place, style=Style.DECAL),
         ]
         drawn.append(Instances(self._paint, place, style=Style.DECAL))
+        if self._sign:
+            drawn.append(Instances(self._sign, place, style=Style.GLOW))
         stage = self._level.open_stage(progress)
         for (_, goal), have, usual, wanted in zip(self._goals, got, self._usual_widths, self._wanted, strict=True):
             if goal.stage != stage:
@@ -158,13 +164,22 @@ class ZoneView:
         front, names = -zone.half[1 - quarters % 2] - self._rim, []
         # Beside it, and on the floor below in case that is in mid-air.
         grounds = {0.0: palette(self._level).solid, -zone.pose[1][2]: palette(self._level).mat}
-        for height, ground in grounds.items():
+        for height, ground in () if self._signed else grounds.items():
             ink = mixed(self._colour, BLACK if np.mean(ground) > _PALE else WHITE, 0.7)
             place = turned(90 * quarters) @ stretch(np.multiply(_NAME_SIZE, unit), (0, front, height))
             names.append(lettering(zone.name).painted((*ink, 0.9)).transformed(place))
         name = Mesh.join(names)
         opacity = 0.2 if max(zone.half) > _WIDE * unit else 0.4
         return Mesh.join((name, stripes(zone.half, 0.4 * unit, (*CUES.danger, opacity)))) if zone.keep_clear else name
+
+    def _build_sign(self, quarters: int) -> Mesh:
+        """Its name, hanging upright under its front edge."""
+        front = -self._zone.half[1 - quarters % 2] - self._rim - _PAINT * self._unit
+        place = placement((0, front, -_SIGN_DROP * self._unit), (0, -1, 0), (1, 0, 0)) @ stretch(
+            _SIGN_SIZE * self._unit
+        )
+        name = lettering(self._zone.name).painted((*mixed(self._colour, WHITE, 0.7), 1.0))
+        return name.transformed(turned(90 * quarters) @ place)
 
     def _build_curtain(self) -> Mesh:
         """Light that rises from the zone's edge."""

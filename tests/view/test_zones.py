@@ -6,9 +6,11 @@ import numpy as np
 from staging import level_from
 
 from engine.app.play.tips import tips_for
+from engine.maths.pose import matrix_of
 from engine.view.camera import framing
 from engine.view.extent import at_start
 from engine.view.scene import Scene
+from engine.view.wanted import Wanted
 
 CASES = {
     "Put on the pad": ({"kind": "pick"}, {}, None),
@@ -37,3 +39,14 @@ def test_each_goal_is_drawn_worded_and_explained_as_itself():
         Scene(level).draw(pictures[words], at_start(level), camera)
     for one, other in combinations(pictures, 2):
         assert (pictures[one] != pictures[other]).sum() > 10, (one, other)
+
+
+def test_a_towers_outlines_stand_on_the_tower_wherever_it_is_begun():
+    blocks = [{"colour": "red", "at": [120, 70, 25]}, {"colour": "red", "at": [0, -150, 25]}]
+    level = level_from(
+        block=blocks,
+        zone=[{"name": "plot", "at": [120, 0, 0], "size": [80, 220]}],
+        goal=[{"kind": "stack", "zone": "plot", "count": 2}],
+    )
+    [outline] = Wanted(level, level.goals[0]).instances(at_start(level), matrix_of(level.zones[0].pose), 1, 0.0)
+    assert np.allclose(outline.transforms[:3, 3], (0.12, 0.07, 0.075))
