@@ -1,4 +1,4 @@
-"""A plain dark board behind an arm that is seen from the side, against which thin shelves and white cues can be read."""
+"""A plain dark board behind an arm that is seen from the side, so that thin shelves and white cues can be read."""
 
 import numpy as np
 
