@@ -202,6 +202,5 @@ class KnockThrow(ZoneThrow):
         if self.referee.destination(self.knocks).away:
             return len(set(self.targets) - inside)
         fallen = (after["position"][block][2] < sim.position(block)[2] - sim.size / 2 for block in self.targets)
-        return sum(
-            bool(fell or has_toppled(after[b], sim.data.slots[b])) for b, fell in zip(self.targets, fallen, strict=True)
-        )
+        tipped = (has_toppled(after[block], self.referee.tally.histories[block]) for block in self.targets)
+        return sum(bool(down or over) for down, over in zip(fallen, tipped, strict=True))
