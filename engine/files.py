@@ -1,7 +1,6 @@
 """Reading files within a limit, and writing them so that a failure loses nothing."""
 
 import hashlib
-import io
 import os
 import re
 import stat
@@ -74,10 +73,19 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return plain_text(read_verbatim(path))
+
+
+def read_verbatim(path: Path) -> str:
+    """With any byte order mark, and its own line endings."""
     try:
-        return io.TextIOWrapper(io.BytesIO(read_bytes(path, TOML_LIMIT)), "utf-8-sig").read()
+        return read_bytes(path, TOML_LIMIT).decode()
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
+
+
+def plain_text(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, content: bytes) -> Path:

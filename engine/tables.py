@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -107,6 +107,18 @@ def convert(table: dict[str, Any], schema: type[Schema], source: str) -> Schema:
         raise InputError(": ".join(filter(None, (source, field, _plain(cause))))) from None
 
 
+def tidied(table: dict[str, Any], schema: type) -> dict[str, Any]:
+    """A table that `convert` accepts, with its keys and choices spelt as the schema spells them."""
+    tidy: dict[str, Any] = _tidy(table, describe(schema), "$")
+    return tidy
+
+
+@lru_cache(maxsize=1024)
+def spelling(name: str) -> str:
+    """A key or a choice as it is compared."""
+    return fold(name).replace("color", "colour").replace("center", "centre")
+
+
 def _newest_format(schema: Any) -> int:
     """0 if it has no `format`."""
     fields = getattr(describe(schema), "fields", ())
@@ -127,10 +139,9 @@ def _fault(cause: str, place: str) -> msgspec.ValidationError:
 def _choose(kind: str, name: object, choices: Iterable[Any], place: str) -> Any:
     """The choice that `name` spells."""
     by_spelling = {fold(str(choice)): choice for choice in choices}
-    spelling = fold(str(name)).replace("color", "colour").replace("center", "centre")
-    if spelling not in by_spelling:
+    if spelling(str(name)) not in by_spelling:
         raise _fault(unknown(kind, name, map(str, by_spelling.values())), place)
-    return by_spelling[spelling]
+    return by_spelling[spelling(str(name))]
 
 
 def _tidy(value: Any, wanted: inspect.Type, place: str) -> Any:

@@ -1,34 +1,43 @@
 """A macro while it is being edited. Every edit leaves it valid, and can be undone."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from .. import files, paths
+from .. import files
+from ..document import Document
 from ..errors import InputError
+from ..tables import parse_table
 from .library import folder
-from .macro_file import read_macro
+from .macro_file import as_macro
 from .outline import Outline
 from .step_kinds import Else, LoopEnd, LoopStart, Step, Timed
 from .text import Listing, Row, as_text, listing_of
 
 UNTITLED = "My macro"
 
-_MOST_UNDOS = 500
 
+class Draft(Document[Listing, int]):
+    """Its `cursor` is the chosen row, which new steps follow; -1 is the start."""
 
-class Draft:
+    noun, copy_suffix = "macro", ".toml"
+
     def __init__(self, path: Path | None = None, name: str = UNTITLED) -> None:
         """Raises InputError if the file cannot be read."""
-        text = files.read_text(path) if path else ""
-        self.path, self.checksum = path, _checksum(text)  # of the file, as it was last read or written
-        self.listing = self._saved = listing_of(read_macro(path), text) if path else Listing(name)
-        self.cursor = len(self.rows) - 1  # the chosen row, which new steps follow; -1 is the start
-        self._past: list[tuple[Listing, int]] = []
-        self._future: list[tuple[Listing, int]] = []
-        self._last_edit: object = None
+        super().__init__(path, Listing(name))
+
+    @property
+    def listing(self) -> Listing:
+        return self.content
+
+    @property
+    def name(self) -> str:
+        return self.listing.name
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.rows
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -37,28 +46,6 @@ class Draft:
     @property
     def step(self) -> Step | None:
         return self.rows[self.cursor].step if self.cursor >= 0 else None
-
-    @property
-    def unsaved(self) -> bool:
-        return self.listing is not self._saved
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
-
-    def undo(self) -> None:
-        self._travel(self._past, self._future)
-
-    def redo(self) -> None:
-        self._travel(self._future, self._past)
-
-    def restore(self, listing: Listing) -> None:
-        """Replaces the whole macro, as one edit."""
-        self._commit(listing, len(listing.rows) - 1)
 
     def rename(self, name: str) -> None:
         if name.strip() and name.strip() != self.listing.name:
@@ -116,26 +103,18 @@ class Draft:
         rows = self.rows
         self._set_rows((*rows[:first], Row(LoopStart(count)), *rows[first:end], Row(LoopEnd()), *rows[end:]), first)
 
-    def save(self, as_new: bool = False) -> Path:
-        """Over its own file, unless that is shipped or has since been changed by something else. Raises OSError."""
-        text = as_text(self.listing)
-        if len(text.encode()) > files.TOML_LIMIT:
-            raise InputError("the macro is too long to save: the limit is 5 MB")
-        if as_new or not self.path or not self._owns(self.path):
-            self.path = files.write_new(folder(), self.listing.name, ".toml", text.encode())
-        elif self.unsaved:
-            files.write_atomically(self.path, text.encode())
-        else:
-            return self.path
-        self._saved, self.checksum = self.listing, _checksum(text)
-        return self.path
+    def parsed(self, text: str, origin: str) -> Listing:
+        text = files.plain_text(text)
+        return listing_of(as_macro(parse_table(text, origin), origin), text)
 
-    def _owns(self, path: Path) -> bool:
-        try:
-            shipped = path.resolve().is_relative_to(paths.ASSETS)
-            return not shipped and _checksum(files.read_text(path)) == self.checksum
-        except InputError:
-            return False
+    def written(self) -> str:
+        return as_text(self.listing)
+
+    def first_cursor(self, content: Listing) -> int:
+        return len(content.rows) - 1
+
+    def new_file(self, content: bytes) -> Path:
+        return files.write_new(folder(), self.name, ".toml", content)
 
     def _set_rows(self, rows: Iterable[Row], cursor: int, edit: object = None) -> None:
         self._commit(self.listing._replace(rows=tuple(rows)), cursor, edit)
@@ -145,15 +124,4 @@ class Draft:
             listing.macro  # noqa: B018
         except ValueError as error:
             raise InputError(str(error)) from None
-        if not edit or edit != self._last_edit:
-            self._past = [*self._past[-_MOST_UNDOS:], (self.listing, self.cursor)]
-        self.listing, self.cursor, self._future, self._last_edit = listing, cursor, [], edit
-
-    def _travel(self, source: list[tuple[Listing, int]], sink: list[tuple[Listing, int]]) -> None:
-        if source:
-            sink.append((self.listing, self.cursor))
-            (self.listing, self.cursor), self._last_edit = source.pop(), None
-
-
-def _checksum(text: str) -> int:
-    return zlib.crc32(text.encode())
+        self.commit(listing, cursor, edit)

@@ -1,10 +1,13 @@
 """Placing the target with the mouse, in the 3D picture."""
 
+from functools import partial
+
 import numpy as np
 import pygame
 
-from ...maths.vector import UP, Vector, add_scaled
+from ...maths.vector import UP, add_scaled
 from ...view.overlay import Marker, Overlay, Polyline
+from ..editing.dragging import Dragger, Hold, Pixel, Ray, nearest
 from ..widgets import Ui, style
 from ..widgets.style import rgb
 from .lab import Lab
@@ -19,32 +22,19 @@ class Pointer:
 
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        self._grasp: np.ndarray | None = None  # pixels from the pointer to the foot
-        self._height = 0.0  # of the target over its foot
+        self._dragger, self._moved = Dragger(self._take), False
 
     @property
     def dragging(self) -> bool:
-        return self._grasp is not None
+        return self._dragger.hold is not None
 
     def handle(self, event: pygame.Event, ui: Ui, shown: bool) -> bool:
         """True if the target moved."""
-        lab, size = self.lab, self.lab.app.window.surface.size
-        camera = lab.live.viewport.orbit.camera
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and shown and not ui.has_pointer:
-            foot = lab.target if lab.upright else lab.foot()
-            offsets = camera.project((lab.target, foot), size)[:, :2] - event.pos
-            if np.linalg.norm(offsets, axis=1).min() < _DRAG_RADIUS * ui.scale:
-                self._grasp, self._height = offsets[1], lab.target[2] - foot[2]
-                return False
-        if self._grasp is None:
-            ray = lab.live.viewport.handle(event, ui)
-            return bool(ray and self._place(*ray, lab.hover))
-        let_go = event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
-        if let_go or event.type == pygame.WINDOWFOCUSLOST:
-            self._grasp = None
-        elif event.type == pygame.MOUSEMOTION:
-            return self._place(*camera.ray(self._grasp + event.pos, size), self._height)
-        return False
+        viewport, self._moved = self.lab.live.viewport, False
+        dragged = (shown or self.dragging) and self._dragger.handle(event, ui, viewport.orbit.camera)
+        if not dragged and (ray := viewport.handle(event, ui)):
+            self._place(ray, self.lab.hover)
+        return self._moved
 
     def overlay(self) -> Overlay:
         lab, colour = self.lab, rgb(style.ACCENT)
@@ -53,8 +43,14 @@ class Pointer:
         ring = Polyline(_RING * 0.3 * lab.rig.block_size + foot, colour, 3)
         return Overlay(lines=[*stem, ring], markers=[Marker(lab.target, colour, 8, on_top=True)])
 
-    def _place(self, eye: Vector, way: Vector, height: float) -> bool:
-        if surface := self.lab.surface(eye, way):
+    def _take(self, pixel: Pixel) -> Hold | None:
+        lab = self.lab
+        foot = lab.target if lab.upright else lab.foot()
+        if nearest((lab.target, foot), pixel, _DRAG_RADIUS, lab.live.viewport.orbit.camera, lab.app.screen.ui) is None:
+            return None
+        return Hold(foot, partial(self._place, height=lab.target[2] - foot[2]))
+
+    def _place(self, ray: Ray, height: float) -> None:
+        if surface := self.lab.surface(*ray):
             self.lab.aim_at(add_scaled(surface, UP, height))
-            self.lab.target_placed = True
-        return bool(surface)
+            self.lab.target_placed = self._moved = True

@@ -31,6 +31,7 @@ def steps_to_add(preview: MacroPreview) -> list[Choice]:
 
 def macros_to_open(keys: MacroKeys) -> list[Choice]:
     level = keys.host.live.level
+    unsaved = [copy for copy in left_behind(Draft) if copy != keys.autosave.copy]
 
     def file(label: str, note: str, path: Path | None) -> Choice:
         return Choice(label, note, lambda: keys.open(Draft(path, level.file.name)))
@@ -42,6 +43,10 @@ def macros_to_open(keys: MacroKeys) -> list[Choice]:
         file("New macro", "", None),
         *(file(files.stem(path), "yours", path) for path in user_macros()),
         *map(program, keys.app.records.programs(level_key(level.source))),
-        *(Choice(level_of(c), "unsaved", partial(keys.recover, c)) for c in left_behind() if c != keys.autosave.copy),
+        *(
+            Choice(level_of(c), "unsaved", partial(keys.recover, c))
+            for c in left_behind(Draft)
+            if c != keys.autosave.copy
+        ),
         *(file(read_macro(path).name, "gesture", path) for path in gestures_for(level.source.arms[0]).values()),
     ]

@@ -40,7 +40,7 @@ class MacroKeys:
         self._last_run: Path | None = None
         self._running: Sequencer | None = None
         self._script: object = None
-        if left_behind(self._level_name):
+        if left_behind(Draft, self._level_name):
             self.app.toast(f"Your unsaved macro is back: {self.app.controls.label(Shortcut.EDITOR)} opens it")
 
     @property
@@ -61,7 +61,7 @@ class MacroKeys:
 
     def edit(self, record: bool = False) -> None:
         if not self._edited:
-            recovered = any(self.app.storage.read(copy, self.recover) for copy in left_behind(self._level_name))
+            recovered = any(self.app.storage.read(copy, self.recover) for copy in left_behind(Draft, self._level_name))
             path, self._last_run = None if record or recovered else self._last_run, None
             if path:
                 self.open(Draft(path))
@@ -74,7 +74,7 @@ class MacroKeys:
 
     def recover(self, copy: Path) -> Draft:
         """Opens the unsaved work that an earlier game left behind. Raises InputError."""
-        recovered = Autosave.recover(self.app.storage, copy, self._level_name)
+        recovered = Autosave.recover(self.app.storage, copy, self._level_name, Draft)
         self.close()
         self.autosave = recovered
         return recovered.draft

@@ -10,6 +10,7 @@ from ...macros.draft import Draft
 from ...macros.library import portable_name, slot_name
 from ...play.medals import clock_text, medal
 from ...words import counted, sentence
+from ..editing.following import FileFollower
 from ..input import Context, Nav, Shortcut
 from ..input.meanings import MACROS
 from ..live import hud, prompts
@@ -36,6 +37,7 @@ class EditorScreen(Screen):
         self.preview.live.viewport.orbit.camera = keys.host.live.viewport.orbit.camera
         self._choices: tuple[str, list[Choice]] | None = None  # a heading and a list, in place of the steps
         self._shown: tuple[int, int, float] | None = None  # the cursor, the rows and the height, as last scrolled to
+        self._follower = FileFollower(app)
         self._idle = 0.0  # seconds
         self._in_list = False  # the focus was, in the last frame
         self._refocus, self.ui.focus.key = bool(self.draft.rows), "record"
@@ -124,7 +126,7 @@ class EditorScreen(Screen):
     def update(self, seconds: float) -> None:
         self.context = Context.PLAY if self.recording else Context.MENU
         if not self.ui.focus.dragging:  # a slider changes the draft in every frame
-            self.keys.autosave.update()
+            self._follower.update(self.keys.autosave, seconds)
         self.preview.update(seconds)
         self._idle = 0.0 if self.preview.busy or any(self.app.controls.look) else self._idle + seconds
         self.frame_rate = FULL_RATE if self._idle < _STILL_AFTER else 0.0

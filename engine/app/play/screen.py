@@ -17,6 +17,7 @@ from ...sim.clock import ticks
 from ...sim.snapshot import Happening, Snapshot
 from ...view.overlay import Ghost, Overlay
 from .. import settings
+from ..editing.file_watcher import FileWatcher
 from ..input import Context, Device, Shortcut
 from ..live import hud, prompts
 from ..live.live_run import LiveRun
@@ -26,7 +27,6 @@ from ..shell.screen import FULL_RATE, Screen, Shell
 from ..shell.warming import Stage
 from ..widgets import Area, Ui, style
 from .coach import Coach, on_target
-from .level_watcher import LevelWatcher
 from .rivals import Marathon, Rival, chosen_rival
 from .show_me import show_how
 from .tip_card import TipCard
@@ -65,7 +65,7 @@ class PlayScreen(Screen):
         self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
         self.rival = rival
         self.macros = MacroKeys(self)
-        self._watcher, self._tips = LevelWatcher(entry), TipCard(live, app.records.is_finished(entry))
+        self._watcher, self._tips = FileWatcher.of_level(entry), TipCard(live, app.records.is_finished(entry))
         self._won_before = False
         self._checkpoints = deque([live.checkpoint()], _MOST_CHECKPOINTS)  # the later ones only in Practice
         live.after_tick.append(self._after_tick)
@@ -275,7 +275,7 @@ class BrokenLevelScreen(Screen):
 
     def __init__(self, app: Shell, entry: Entry, error: str) -> None:
         super().__init__(app)
-        self.entry, self.error, self._watcher = entry, error, LevelWatcher(entry)
+        self.entry, self.error, self._watcher = entry, error, FileWatcher.of_level(entry)
 
     def update(self, seconds: float) -> None:
         if self._watcher.saved(seconds):
