@@ -43,10 +43,6 @@ def macros_to_open(keys: MacroKeys) -> list[Choice]:
         file("New macro", "", None),
         *(file(files.stem(path), "yours", path) for path in user_macros()),
         *map(program, keys.app.records.programs(level_key(level.source))),
-        *(
-            Choice(level_of(c), "unsaved", partial(keys.recover, c))
-            for c in left_behind(Draft)
-            if c != keys.autosave.copy
-        ),
+        *(Choice(level_of(copy), "unsaved", partial(keys.recover, copy)) for copy in unsaved),
         *(file(read_macro(path).name, "gesture", path) for path in gestures_for(level.source.arms[0]).values()),
     ]
