@@ -85,9 +85,7 @@ class _Patch:
             at = max(at, end)
         return "".join((*pieces, self.text[at : span[1]]))
 
-    def lines(
-        self, node: Node, old: _Table, new: _Table, section: Node, dotted: str
-    ) -> Iterator[_Edit]:
+    def lines(self, node: Node, old: _Table, new: _Table, section: Node, dotted: str) -> Iterator[_Edit]:
         """For a table whose pairs have lines of their own, in `section`, with keys that begin with `dotted`."""
         for key in old.keys() - new.keys():
             yield from self._removed(node.fields[spelling(key)])
