@@ -79,7 +79,7 @@ class _Patch:
         self.text, self.newline, self.inline = text, newline, inline
 
     def applied(self, edits: Iterable[_Edit], span: Span) -> str:
-        pieces, at = [], span[0]
+        pieces, at = list[str](), span[0]
         for start, end, words in sorted(edits, key=lambda edit: edit[:2]):
             pieces += self.text[at:start], words
             at = max(at, end)
@@ -176,7 +176,7 @@ class _Patch:
                 rows.append((self.applied(self._value(item, old[key], value), span), tail))
             elif below := re.sub(r"\A[^\r\n]*", "", tail.comments).strip():  # comments on lines of their own stay
                 rows.append(("", tail._replace(comments=below)))
-        final, pieces = max(index for index, (words, _) in enumerate(rows) if words), []
+        final, pieces = max(index for index, (words, _) in enumerate(rows) if words), list[str]()
         for index, (words, tail) in enumerate(rows):
             space = last.space if index == len(rows) - 1 else tail.space
             ended = not tail.comments or re.search(r"[\r\n]", space)
@@ -204,8 +204,8 @@ def _aligned(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int | Non
     if len(old) == len(new):
         yield from enumerate(new)
         return
-    marks = ([id(item) if isinstance(item, dict) else repr(item) for item in items] for items in (old, new))
-    for _, start, end, new_start, new_end in SequenceMatcher(None, *marks, autojunk=False).get_opcodes():
+    before, after = ([id(item) if isinstance(item, dict) else repr(item) for item in items] for items in (old, new))
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         yield from zip_longest(range(start, end), new[new_start:new_end])
 
 

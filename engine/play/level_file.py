@@ -13,6 +13,7 @@ from ..sim.colours import Colour
 from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .game_file import MOST_KINDS, MOST_TARGETS, BasketTable, GameTable, RampedInterval, Side, TowerTable
+from .pack_file import refuse_if_outside_pack
 
 MOST_SEED = 2**32 - 1
 
@@ -438,11 +439,16 @@ class LevelSource(NamedTuple):
 
 
 def read_level(path: Path) -> LevelSource:
-    file = read_toml(path, LevelFile)
+    return source_of(read_toml(path, LevelFile), path.parent, str(path))
+
+
+def source_of(file: LevelFile, folder: Path, origin: str) -> LevelSource:
+    """A level in `folder`, with its arms read. Errors begin with `origin`."""
     arms = []
     for number, arm in enumerate(file.arm, 1):
         try:
-            arms.append(read_arm(arm.model, path.parent))
+            refuse_if_outside_pack(arm.model, folder)
+            arms.append(read_arm(arm.model, folder))
         except InputError as error:
-            raise InputError(f"{path}: arm {number}: model: {error}") from None
+            raise InputError(f"{origin}: arm {number}: model: {error}") from None
     return LevelSource(file, tuple(arms))
