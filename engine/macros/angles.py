@@ -10,6 +10,7 @@ from ..planning.controller import ArmController
 from ..planning.reaching import slide_to
 from ..sim.motion import Pull, approach
 from ..words import fold
+from .leaning import leant
 from .step_kinds import Angles
 
 _SKIN = 0.02  # blocks: how far clear a pose is lifted
@@ -35,7 +36,7 @@ def joint_index(controller: ArmController, name: str) -> int:
 
 def pose_for(controller: ArmController, step: Angles, start: Array, opening: float) -> tuple[Array, float | None]:
     """The joint values of an `angles` step, lifted clear, and the gripper's opening if the step names it."""
-    model, q, asked = controller.rig.arm, start.copy(), None
+    model, q, asked = controller.rig.arm, leant(controller, step.lean) if step.lean else start.copy(), None
     for values, relative in ((step.joints, False), (step.by, True)):
         for name, value in values.items():
             index = joint_index(controller, name)

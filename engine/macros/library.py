@@ -24,9 +24,10 @@ def user_macros() -> list[Path]:
 
 @cache
 def shipped() -> dict[str, list[Path]]:
-    """Each gesture's files by its id: the main one, then those that stand in for it on other arms."""
+    """Each gesture's files by its id: the main one, then those of other models, and last the one for any arm."""
     found: dict[str, list[Path]] = {id: [] for id in GESTURES}
-    for path in sorted(files.listing(paths.ASSETS / "gestures", "*.toml"), key=lambda path: (len(path.parts), path)):
+    listed = files.listing(paths.ASSETS / "gestures", "*.toml")
+    for path in sorted(listed, key=lambda path: (len(path.parts), path.parent.name == "other-arms", path)):
         found.setdefault(path.stem, []).append(path)
     return found
 

@@ -108,14 +108,24 @@ class Home(Timed, tag="home"):
     pass
 
 
+class Lean(Table):
+    """Degrees from the start pose, by the part that a joint plays, so that it suits any arm."""
+
+    pan: Number = 0  # to the left
+    lift: Number = 0
+    tilt: Number = 0  # of the gripper, upwards
+    roll: Number = 0
+
+
 class Angles(Timed, tag="angles"):
+    lean: Lean | None = None
     joints: dict[str, Number] = {}
     by: dict[str, Number] = {}  # from where they are
     release: Share | None = None  # open the gripper after this share of the time
     over_blocks: bool = False  # lift the pose clear of blocks, as well as of the floor
 
     def __post_init__(self) -> None:
-        if not self.joints and not self.by:
+        if not (self.joints or self.by or self.lean):
             raise ValueError("name at least one joint, such as joints = { J1 = 40 }")
 
 

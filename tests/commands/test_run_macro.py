@@ -53,7 +53,7 @@ def test_a_step_that_cannot_be_done_is_a_negative_answer_even_in_a_sandbox(game,
 def test_a_macro_that_does_not_fit_is_bad_input(game, macro, tmp_path):
     assert "did you mean 'wave'" in game("run", "first-lift", "wav").refusal()
     assert "gone.toml: cannot be read" in game("run", "first-lift", "gone.toml").refusal()
-    assert "are for learm" in game("run", sandbox(tmp_path, "six-axis"), "bow").refusal()
+    assert "are for desk" in game("run", sandbox(tmp_path, "six-axis"), "desk-cheer").refusal()
     assert "macro.toml: step 1: unknown joint" in game("run", "first-lift", macro("{do='angles',by={J9=1}}")).refusal()
 
 

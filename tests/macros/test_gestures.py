@@ -1,16 +1,23 @@
 """The nine gestures, and the celebrations."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from keyboard import ARMS, blocks_for
 from programs import Played, do, macro_of
 from staging import level_of
 
+from engine.arms.arm_file import read_arm
 from engine.errors import InputError
 from engine.macros.celebration import celebration
+from engine.macros.library import gesture_for
+from engine.macros.macro_file import read_macro
 from engine.macros.program import ProgramRun
 from engine.planning.collision import CollisionModel
 from engine.sim.snapshot import Happening
+
+POSES = "wave", "bow", "nod", "shake", "spin", "flex"
 
 
 @pytest.mark.parametrize(
@@ -33,10 +40,34 @@ def test_a_gesture_keeps_its_time_and_its_poses(gesture, seconds, joint, low, hi
 
 
 def test_a_gesture_says_which_arm_its_poses_are_for():
-    with pytest.raises(
-        InputError, match=r"for learm, and this level's arm is the Desk arm; .* toss, stack, desk-cheer"
-    ):
-        Played("wave", model="desk")
+    with pytest.raises(InputError, match=r"for desk, and this level's arm is the LeArm.*; .* wave, bow"):
+        Played("desk-cheer")
+
+
+def check_poses(gesture, text, model):
+    played = Played(gesture, text, model)
+    assert played.refusal is None
+    assert np.ptp(played.joints * played.arm.rig.arm.units / played.arm.rig.arm.scales, axis=0).max() > 0.2
+    assert played.tips[-1] == pytest.approx(played.tips[0], abs=0.02 * played.size)
+    assert not any(event.kind is Happening.IMPACT for event in played.events)
+    return played
+
+
+@pytest.mark.parametrize("gesture", POSES)
+def test_every_model_has_its_own_way_of_making_a_gesture(gesture):
+    assert len({gesture_for(gesture, read_arm(model)) for model in ARMS}) == len(ARMS)
+    for model in ARMS:
+        assert read_macro(gesture_for(gesture, read_arm(model))).arms == [model]
+        check_poses(gesture, blocks_for(model, 2), model)
+
+
+@pytest.mark.parametrize("name", ["ur5", "no-wrist", "seven-joints"])
+def test_an_arm_of_your_own_makes_them_too(name):
+    model = str(Path(__file__).parents[1] / "fixtures" / "arms" / f"{name}.toml")
+    played = {gesture: check_poses(gesture, "", model) for gesture in POSES}
+    start, bow = played["bow"].tips[0], played["bow"].tips[:, 2]
+    assert bow.min() < start[2] < bow[: bow.argmin()].max()
+    assert played["spin"].tips[:, 1].min() < start[1] - 100 < start[1] + 100 < played["spin"].tips[:, 1].max()
 
 
 def layout(seed):

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from ...errors import InputError
 from ...macros.draft import Draft
-from ...macros.library import GESTURES, find_macro, gesture_for, shipped
+from ...macros.library import find_macro
 from ...macros.macro_file import Macro, read_macro
 from ...macros.program import start_macro
 from ...macros.sequencer import Sequencer
@@ -19,7 +19,7 @@ from ..sound import Cue
 from ..widgets import Area, Ui, style
 from .words import in_words
 
-_SANDBOX_SLOTS = ("wave", *(id for id in shipped() if id not in GESTURES)), ("block-wave",), ("toss",), ("stack",)
+_SANDBOX_SLOTS = "wave", "block-wave", "toss", "stack"
 
 
 class Host(Protocol):
@@ -112,7 +112,7 @@ class MacroKeys:
         live, label = self.host.live, self.app.controls.label
         name, arm = self.app.settings.macro_slots[which.slot or 0], live.command_source.controller.rig.arm.file
         if not name and not live.level.goals:  # against the clock, a stray key must not make a program run
-            name = next((id for id in _SANDBOX_SLOTS[which.slot or 0] if gesture_for(id, arm)), "")
+            name = _SANDBOX_SLOTS[which.slot or 0]
         if not name:
             raise InputError(f"No macro is on {label(which)} yet. {label(Shortcut.EDITOR)} opens the editor.")
         path = find_macro(name, arm)

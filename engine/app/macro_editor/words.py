@@ -53,7 +53,7 @@ def detail(step: Step) -> str:
     if isinstance(step, Aimed) and step.by:
         parts.append(f"{'+' if parts[0] else 'by'} {_numbers(step.by)}")
     if isinstance(step, Angles):
-        turns = [f"{name} {value:.0f}" for name, value in step.joints.items()]
+        turns = [f"{name} {value:.0f}" for name, value in (fields_of(step).get("lean", {}) | step.joints).items()]
         parts.append(", ".join(turns + [f"{name} {value:+.0f}" for name, value in step.by.items()]))
     if arm := getattr(step, "arm", None):
         parts.append(f"(arm {arm})")
