@@ -5,11 +5,11 @@ from random import Random
 from typing import Any
 
 from engine.arms.arm_file import read_arm
+from engine.arms.geometry import metres
 from engine.play.level import Level, build_level
 from engine.play.level_file import LevelFile, LevelSource
 from engine.sim.arm_body import ArmBody
-from engine.sim.motion import place_boxes
-from engine.sim.reach import arrives, slide, swing_round
+from engine.sim.reach import comes_down_at, is_clear_of_stand
 from engine.sim.simulation import Simulation
 from engine.tables import convert
 
@@ -57,7 +57,7 @@ def _attempt(arm: ArmBody, furthest: float, kind: str, dice: Random) -> dict[str
         zone["at"] = _place(arm, dice, count if kind == "stack" else 1 + shelved * (count - 1))
         if kind == "pick" and width > 2.6 * size:
             zone["wall"] = dice.uniform(1, 1.6) * size
-    if not _clear_of_stand(arm, zone["at"], 0.75 * width / size if "wall" in zone else 0.9):
+    if not is_clear_of_stand(arm.rig, metres(zone["at"]), 0.75 * width / size if "wall" in zone else 0.9):
         return None
     places = [_place(arm, dice, 1) for _ in range(count)]
     # A shelf needs headroom for its load and the gripper, unless the next one is off to the side.
@@ -93,22 +93,6 @@ def _place(arm: ArmBody, dice: Random, height: int) -> Point:
             if rig.plane
             else (radius * cos(azimuth), radius * sin(azimuth), 0.0)
         )
-        if _clear_of_stand(arm, point, 0.9) and all(_reaches(arm, point, level) for level in range(height)):
+        at = metres(point)
+        if is_clear_of_stand(rig, at, 0.9) and all(comes_down_at(arm, at, layer) for layer in range(height)):
             return point
-
-
-def _clear_of_stand(arm: ArmBody, point: Point, blocks: float) -> bool:
-    for (_, centre), half in arm.rig.posts:
-        gaps = [abs(point[axis] / 1000 - centre[axis]) - half[axis] for axis in (0, 1)]
-        if max(gaps) < blocks * arm.rig.block_size and centre[2] - half[2] < 4 * arm.rig.block_size:
-            return False
-    return True
-
-
-def _reaches(arm: ArmBody, point: Point, level: int) -> bool:
-    rig = arm.rig
-    grip = point[0] / 1000, point[1] / 1000, point[2] / 1000 + (level + (1.0 if rig.suction else 0.5)) * rig.block_size
-    q = slide(arm, swing_round(arm, rig.start, grip), (rig.hanging, grip), arm.tilt_weight)
-    boxes = arm.boxes.copy()
-    place_boxes(arm.hull, q, boxes, 0.0, False)
-    return arrives(arm, q, (rig.hanging, grip), arm.tilt_weight) and not len(arm.touches(boxes))

@@ -1,5 +1,6 @@
 """The ways into the window. Nothing here may import numba: the window opens first, and the game loads behind it."""
 
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -28,6 +29,21 @@ def lab(model: str | None) -> None:
 
 def watch(path: Path) -> None:
     _run(lambda app: _routes().open_replay(app, path))
+
+
+def spectate() -> None:
+    """The window of `Game.watch`. Its one line of output is empty once it is ready, or else says what is wrong."""
+
+    def begin(app: App) -> None:
+        from .replays.spectate import SpectateScreen
+
+        print(flush=True)
+        app.show([SpectateScreen(app, open(sys.stdin.fileno(), "rb", closefd=False))])  # noqa: SIM115
+
+    try:
+        _run(begin, Stage.TOYS)
+    except (InputError, Refusal) as error:
+        print(error, flush=True)
 
 
 def timedemo(path: Path, size: tuple[int, int]) -> dict[str, Any]:

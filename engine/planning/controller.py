@@ -76,6 +76,11 @@ class ArmController:
         """The level direction from the base to a point, or to the grip."""
         return outward(self.rig.base[1], point or self.at, about_z(self.rig.heading)[0], self.block_size)
 
+    def take_over(self, other: "ArmController") -> None:
+        """Carry on exactly as `other` would, which controls the same arm in the run that this one's is a copy of."""
+        for name in ("states", "target", "past"):
+            getattr(self.steering, name)[...] = getattr(other.steering, name)
+
     def set_grip(self, closed: bool) -> None:
         self.row[GRIP] = CLOSED if closed else OPEN
 

@@ -1,5 +1,6 @@
 """A level, ready to play: its stage, zones and goals in metres and radians."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import radians
@@ -61,15 +62,9 @@ def load_level(path: Path) -> Level:
     return build_level(read_level(path), str(path))
 
 
-def build_level(source: LevelSource, origin: str = "level") -> Level:
-    """Errors begin with `origin`."""
-    file, defaults = source.file, source.arms[0].play
-    rigs: list[Rig] = []
-    for number, (table, arm_file) in enumerate(zip(file.arm, source.arms, strict=True), 1):
-        try:
-            rigs.append(place_arm(arm_file, table.at, table.yaw, table.limits, table.start))
-        except InputError as error:
-            raise InputError(f"{origin}: arm {number}: {error}") from None
+def build_level(source: LevelSource, origin: str = "level", rigs: tuple[Rig, ...] = ()) -> Level:
+    """Errors begin with `origin`. `rigs` are those of a level with the same arms, which saves placing them again."""
+    file, defaults, rigs = source.file, source.arms[0].play, rigs or tuple(_rigs(source, origin))
 
     def setting(name: str) -> float:
         chosen = getattr(file.world, name)
@@ -91,7 +86,7 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
     for index, zone in enumerate(zones):
         solids += _bin(zone, index, thickness) + _fittings(file, zone, index, thickness)
     stage = Stage(
-        tuple(rigs),
+        rigs,
         blocks,
         tuple(solids),
         material,
@@ -111,6 +106,14 @@ def build_level(source: LevelSource, origin: str = "level") -> Level:
         if goal.targets:
             zones[goal.zone] = replace(zones[goal.zone], holds_targets=True)
     return Level(source, stage, tuple(zones), tuple(goals))
+
+
+def _rigs(source: LevelSource, origin: str) -> Iterator[Rig]:
+    for number, (table, arm_file) in enumerate(zip(source.file.arm, source.arms, strict=True), 1):
+        try:
+            yield place_arm(arm_file, table.at, table.yaw, table.limits, table.start)
+        except InputError as error:
+            raise InputError(f"{origin}: arm {number}: {error}") from None
 
 
 def build_blocks(source: LevelSource) -> list[Block]:

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from ..arms.rig import GRIPPER_DOWN
+from ..arms.rig import GRIPPER_DOWN, Rig
 from ..arms.tolerances import ALIGNED
 from ..jit import by_address, helper
 from ..maths.pose import Pose, apply, load_pose
@@ -17,6 +17,7 @@ from .motion import LONGEST_TURN, Pull, approach, place_boxes
 _LONGEST_STRIDE = 0.3  # radians in one step
 _MOST_STRIDES = 60
 _LONGEST_LEG = 0.9  # radians round the base in one slide
+_LOW_POST = 4  # blocks over the floor
 _NEAR_ENOUGH = 0.3  # blocks from a block, to grab it
 
 _approach, _place_boxes = by_address(approach), by_address(place_boxes)
@@ -43,6 +44,25 @@ def swing_round(arm: ArmBody, start: Array, point: Vector) -> Array:
     q = start.copy()
     _swing_round(arm.arrays, q, point)
     return q
+
+
+def comes_down_at(arm: ArmBody, point: Vector, layer: int = 0) -> bool:
+    """Whether the gripper can come down, touching nothing, on a block in this layer of a tower that stands there."""
+    rig = arm.rig
+    grip = point[0], point[1], point[2] + (layer + (1.0 if rig.suction else 0.5)) * rig.block_size
+    q = slide(arm, swing_round(arm, rig.start, grip), (rig.hanging, grip), arm.tilt_weight)
+    boxes = arm.boxes.copy()
+    place_boxes(arm.hull, q, boxes, 0.0, False)
+    return arrives(arm, q, (rig.hanging, grip), arm.tilt_weight) and not len(arm.touches(boxes))
+
+
+def is_clear_of_stand(rig: Rig, point: Vector, blocks: float) -> bool:
+    """Whether a point on the floor is this many blocks from each post that comes down near it."""
+    for (_, centre), half in rig.posts:
+        gaps = [abs(point[axis] - centre[axis]) - half[axis] for axis in (0, 1)]
+        if max(gaps) < blocks * rig.block_size and centre[2] - half[2] < _LOW_POST * rig.block_size:
+            return False
+    return True
 
 
 def can_grab(arm: ArmBody, centre: Vector) -> bool:

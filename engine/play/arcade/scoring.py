@@ -36,6 +36,15 @@ def announce(events: EventList, kind: int, at: Vector, block: int, amount: float
 
 
 @helper
+def best_score(state: GameState) -> int:
+    """Of the side that leads; 0 in a level that is no game."""
+    best = 0
+    for side in state.sides:
+        best = max(best, int(side["score"]))
+    return best
+
+
+@helper
 def multiplier(settings: Record, streak: int) -> int:
     return int(min(1 + streak // settings["streak"], settings["multiplier"]))
 
