@@ -16,12 +16,19 @@ TASK = "engine.envs:ElbowRoom/Pick-v0"
 TRIALS = 200
 
 
-def main(steps: int = 1_000_000) -> None:
+def main(steps: int = 2_000_000) -> None:
     torch.set_num_threads(1)  # the network is too small to gain from more
     began = time.process_time()
     envs = VecNormalize(make_vec_env(TASK, 32, seed=0, env_kwargs={"reward": "dense"}), gamma=0.97)
     agent = PPO(
-        "MultiInputPolicy", envs, n_steps=128, batch_size=512, gamma=0.97, learning_rate=1e-3, seed=0, verbose=1
+        "MultiInputPolicy",
+        envs,
+        n_steps=128,
+        batch_size=512,
+        gamma=0.97,
+        learning_rate=lambda left: 1e-3 * left,
+        seed=0,
+        verbose=1,
     )
     agent.learn(steps, log_interval=10)
     minutes = (time.process_time() - began) / 60

@@ -67,8 +67,12 @@ class Batch:
         joints = sum(len(rig.start) for rig in rigs)
         numbers = joints + ARM_NUMBERS * len(rigs) + ZONE_NUMBERS * len(usual.zones) + BLOCK_NUMBERS * usual.file.slots
         goal, width = (3 * placed or len(usual.goals)) + 2, (joints if self._by_joints else 3 * len(rigs)) + len(rigs)
+        actions, seen, achieved, desired = (np.zeros((count, n), np.float32) for n in (width, numbers, goal, goal))
         self.tables = Tables(
-            *(np.zeros((count, columns), np.float32) for columns in (width, numbers, goal, goal)),
+            actions,
+            seen,
+            achieved,
+            desired,
             np.zeros(count),
             np.zeros(count, np.int64),
             np.ones(count, bool),
@@ -79,9 +83,11 @@ class Batch:
         def box(columns: int) -> spaces.Box:
             return spaces.Box(-BOUND, BOUND, (columns,), np.float32)
 
-        seen = spaces.Box(0, 255, (self._size[1], self._size[0], 3), np.uint8) if self._by_pictures else box(numbers)
+        shown = spaces.Box(0, 255, (self._size[1], self._size[0], 3), np.uint8) if self._by_pictures else box(numbers)
         self.action_space = spaces.Box(-1.0, 1.0, (width,), np.float32)
-        self.observation_space = spaces.Dict(observation=seen, achieved_goal=box(goal), desired_goal=box(goal))
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
+            observation=shown, achieved_goal=box(goal), desired_goal=box(goal)
+        )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
         twin = copy(self)
@@ -147,7 +153,7 @@ class Batch:
                 raise InputError(f"{name}: expected rows of {width} values, got shape {goal.shape}")
         out = np.empty(np.broadcast_shapes(*(goal.shape[:-1] for goal in goals)))
         rows = (np.broadcast_to(goal, (*out.shape, width)).astype(np.float32, "C").reshape(-1, width) for goal in goals)
-        rewards(self._scoring, *rows, out.reshape(-1))
+        rewards(self._scoring, next(rows), next(rows), out.reshape(-1))
         return out if out.ndim else float(out)
 
     def _link(self) -> None:

@@ -1,7 +1,8 @@
 """Random layouts of a pick, a stack or a toss, within the part of the floor that an arm works well in."""
 
-from itertools import combinations, groupby
+from itertools import combinations, cycle, groupby
 from math import dist
+from typing import Any, get_args
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..maths.vector import Vector
 from ..play.level import Level, build_level
 from ..play.level_file import ArmTable, BlockTable, GoalTable, LevelFile, LevelSource, SolidTable, ZoneTable
 from ..sim.arm_body import ArmBody
-from ..sim.colours import COLOURS
+from ..sim.colours import Colour
 from ..sim.reach import comes_down_at, is_clear_of_stand
 from ..sim.simulation import Simulation
 
@@ -79,8 +80,8 @@ class Layouts:
         width = (_BIN if tossed else _PAD) * size
         zone = ZoneTable("bin" if tossed else "pad", at, (width, width), _WALL * size * tossed)
         blocks = [
-            BlockTable(colour=COLOURS[index % len(COLOURS)], at=(x, y, z + size / 2), yaw=yaw)
-            for index, ((x, y, z), yaw) in enumerate(zip(places, yaws, strict=True))
+            BlockTable(colour=colour, at=(x, y, z + size / 2), yaw=yaw)
+            for colour, (x, y, z), yaw in zip(cycle(get_args(Colour)), places, yaws)
         ]
         middle, (wide, thick) = (self._near + self._far) / 2, (part * size for part in _BENCH)
         bench = SolidTable((middle, 0.0, self._height - thick / 2), (self._far - self._near + size, wide, thick))
@@ -88,8 +89,8 @@ class Layouts:
         source = self._source(block=blocks, zone=[zone], goal=[goal], solid=[bench] * self._planar)
         return build_level(source, rigs=self._bare.stage.rigs)
 
-    def _source(self, **tables: list) -> LevelSource:  # type: ignore[type-arg]
-        file = LevelFile(format=1, name=self.kind.title(), arm=self._tables, **tables)  # type: ignore[arg-type]
+    def _source(self, **tables: Any) -> LevelSource:
+        file = LevelFile(format=1, name=self.kind.title(), arm=self._tables, **tables)
         return LevelSource(file, self._arms)
 
     def _band(self, body: ArmBody, height: float) -> tuple[float, float]:

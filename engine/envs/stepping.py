@@ -13,12 +13,14 @@ from ..play.tick import RunData, RunModel, tick
 from ..sim.clock import TICK
 from ..sim.command import CLOSED, GRIP, OPEN, STEPS_PER_RADIAN, TARGETS
 from ..sim.data import NOW
+from ..sim.snapshot import NO_BLOCK
 from .observing import is_over, is_won, note_achieved, observe
 from .rewards import Scoring, reward
 
 STEP_TICKS = 5
 RUNNING, LOST, WON = range(3)  # an outcome. A game that is played for points is always lost in the end
 
+_LINEAR = 0.1  # reaches: as far as one step of least squares goes well
 _MOST_LAG = 0.5  # steps: how much of what the tip failed to do it makes up
 
 _steer, _tick = by_address(steer), by_address(tick)
@@ -100,6 +102,7 @@ def _steer_for_a_step(steering: Steering, q: Array, tip: Any, velocity: Any, spe
     """One long stride in place of one a tick. A policy may turn back at every step, which is not chatter."""
     state, stride = steering.states[0], scale(velocity, STEP_TICKS)
     store(state["goal"], add(tip, capped(sub(load(state["goal"]), tip), _MOST_LAG * TICK * length(stride))))
+    state["steps"] = 1 + int(TICK * length(stride) / (_LINEAR * steering.hull.reach))
     for index in range(len(q)):
         steering.past[0, index] = q[index]
     _steer(steering, q, stride, STEP_TICKS * speed_share, False)
@@ -118,6 +121,8 @@ def advance(episode: Episode, scoring: Scoring, tables: Tables, index: int) -> N
                 commands[count, arm, TARGETS + joint] = round(now + share * (wanted[arm, TARGETS + joint] - now))
         for count in range(STEP_TICKS):
             commands[count, arm, GRIP] = wanted[arm, GRIP]
+        if model.sim.arms[arm]["suction"] and data.sim.arms[arm]["holding"] == NO_BLOCK:
+            commands[-2, arm, GRIP] = OPEN  # so that a cup which is left on takes what it comes to
     score = best_score(data.game)
     for count in range(0 if tables.fresh[index] else STEP_TICKS):
         _tick(model, data, commands[count])

@@ -66,8 +66,9 @@ class GameArm:
         turn = None if yaw is None else about_z(inputs.number(yaw, "yaw"))
         if speed is not None and not inputs.number(speed, "speed", 0.0):
             raise InputError("speed: expected a number above 0, got 0")
-        if self._target is None:
+        if self._target != target:
             controller.reset_goal()
+        if self._target is None:
             controller.point_gripper(way)
         axes = controller.axes if turn is None else multiply(turn, controller.rig.hanging)
         if turn or axes[2] != way:

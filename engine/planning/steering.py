@@ -76,6 +76,7 @@ STEERING = np.dtype(
         ("last_at", float, 3),  # the grip centre at the step before
         ("calm", float),  # the share of the servos' speed that chatter has left. A new order sets it to 1
         ("cause", np.int64),  # what is holding the arm back
+        ("steps", np.int64),  # of least squares in one `steer`: a caller whose strides are long asks for more
         # The rest is constant.
         ("can_tilt", np.bool_),
         ("can_lean", np.bool_),
@@ -110,7 +111,7 @@ def new_steering(arm: ArmBody, row: Array) -> Steering:
     rig, states = arm.rig, np.zeros(1, STEERING)
     state = states[0]
     state["axes"], state["goal"] = arm.grip
-    state["calm"], state["cause"] = 1.0, NOTHING
+    state["calm"], state["cause"], state["steps"] = 1.0, NOTHING, 1
     state["can_tilt"], state["can_lean"], state["can_twist"] = rig.can_tilt, rig.can_lean, rig.can_twist
     state["elbow"], state["elbow_straight"] = rig.elbow
     state["elbow_limits"] = rig.arm.limits[rig.elbow.joint]
@@ -264,7 +265,7 @@ def steer(steering: Steering, q: Array, velocity: Vector, speed_share: float, on
     _guard_elbow(steering, q, 0.0 if on_the_spot else _UNBEND)
     tilt, twist = _weights(state, q, on_the_spot)
     goal, skin = (axes, load(state["goal"])), SKIN * hull.block_size
-    steps = _STEPS_ON_THE_SPOT if on_the_spot else 1
+    steps = _STEPS_ON_THE_SPOT if on_the_spot else int(state["steps"])
     drift, share = _POSTURE_SHARE / steps, _SERVO_SHARE * speed_share * calm / steps
     pull = Pull(goal, ZERO, 1.0, tilt, twist, MOST_TURN, drift, share, steps, skin, pushes=True, slides=True)
     travel = max(leash, MOST_TURN * _HAND * hull.reach * on_the_spot)

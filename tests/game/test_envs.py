@@ -85,26 +85,26 @@ def test_the_tip_moves_at_the_velocity_asked():
     assert env.unwrapped.game.seconds == pytest.approx(8 * env.unwrapped.dt)
 
 
-def test_a_toss_can_be_won_by_actions():
+def test_a_toss_can_be_won_by_a_swing_of_the_base():
     env = make("Toss")
 
     def thrown(power):
         observation, _ = env.reset(seed=0)
-        bin_ = observation["desired_goal"][:3]
-        way = np.r_[bin_[:2] / np.hypot(*bin_[:2]), 0]
-        for step in range(40):
-            observation["desired_goal"] = 0.35 * way + np.array([0, 0, 0.3])
+        x, y, _ = observation["desired_goal"][:3]
+        bearing = np.arctan2(y, x) + np.arccos(0.45 / np.hypot(x, y))  # where the way to the bin is a tangent
+        cosine, sine = np.cos(bearing + 0.17), np.sin(bearing + 0.17)  # a swing curves, so it starts further round
+        release, way = np.array([0.45 * cosine, 0.45 * sine, 0]), np.array([sine, -cosine, 0])
+        for step in range(50):
+            observation["desired_goal"] = release - 0.15 * way + np.array([0, 0, 0.35])
             action = carrying(observation, step) * [0.4, 0.4, 0.4, 1]
             observation, *_ = env.step(np.r_[action[:3], 1] if observation["observation"][7] else action)
-        for step in range(55):
-            *_, terminated, _, info = env.step(
-                np.r_[power * (way + np.array([0, 0, 0.5])), 1] if step < 3 else [0, 0, 0, -1]
-            )
+        for step in range(45):
+            *_, terminated, _, info = env.step(np.r_[power * way[:2], 0.3, 1] if step < 3 else [0, 0, 0, -1])
             if terminated:
                 break
         return info["is_success"]
 
-    assert not thrown(0.1) and any(map(thrown, (0.4, 0.5, 0.6, 0.7)))
+    assert not thrown(0.1) and thrown(0.7)
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -200,3 +200,15 @@ def test_a_start_lies_still_is_not_won_and_can_be(task):
 @pytest.mark.parametrize("task", TASKS)
 def test_starts_are_sound_with_every_arm(task, arm):
     starts_are_sound(task, arm, range(100, 108))
+
+
+@pytest.mark.slow
+def test_an_arcade_game_pays_its_points_and_ends_with_its_clock():
+    env = make("Level", level="hoops", max_episode_steps=100_000)
+    env.reset(seed=0)
+    gains, ended = [], False
+    while not ended:
+        _, gained, ended, _, info = env.step([0, 0, 0, -1])
+        gains.append(gained)
+    game = env.unwrapped.game
+    assert game.over and not info["is_success"] and sum(gains) == game.score == 0

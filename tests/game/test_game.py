@@ -40,12 +40,12 @@ def toys(tmp_path):
 def carry(game):
     block, pad, up = game.blocks[0], game.zones["pad"], game.sizes[0] * [0, 0, 1]
     game.step(tip=block + 1.5 * up, ticks=120)
-    game.step(tip=block, ticks=90)
+    game.step(tip=block, ticks=240)
     game.step(grip=True, ticks=12)
     assert game.holding == 0
     hold = game.tip - game.blocks[0]
     for place in (block + 1.5 * up, pad + 2 * up, pad + up / 2 + hold):
-        game.step(tip=place, ticks=120)
+        game.step(tip=place, ticks=240)
     game.step(grip=False, ticks=90)
 
 
