@@ -9,6 +9,7 @@ from ..planning.scripts import Activity, finish
 from ..play.level import Level
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS
+from .arcade import playing
 from .autopilot import Autopilot
 from .budget import Budget
 from .excuses import lacking
@@ -25,6 +26,8 @@ def solve(level: Level) -> tuple[Run, str | None]:
 
 def solving(level: Level, budget: Budget | None = None) -> Generator[None, None, tuple[Run, str | None]]:
     """`solve`, a little at a time. If it spoils a level, it starts again with the blocks that it was left with."""
+    if level.file.game:
+        return (yield from playing(level)), None
     awkward: set[int] = set()
     for seed in range(_ATTEMPTS):
         run = Run(level)

@@ -38,6 +38,7 @@ from .level_file import (
 from .zone import Zone
 
 _BOARD_WIDTH = 1.4  # times its basket's
+_NET_DEPTH = 2.5  # thicknesses of a wall: a block that lay there would have its centre about level with the hoop
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,12 +198,14 @@ def _zone(table: ZoneTable, shuttles: list[Shuttle], thickness: float) -> Zone:
 
 
 def _fittings(file: LevelFile, zone: Zone, index: int, thickness: float) -> list[Solid]:
-    """A tower's pillar, or a basket's backboard."""
+    """A tower's pillar, or a basket's backboard and the floor of its net: see `open_nets`."""
     (x, y), name, t = zone.half, fold(zone.name), thickness / 2
     pillars = [zone.pose[1][2] / 2 for tower in file.tower if fold(tower.zone) == name]
     boards = [basket.board / 2000 for basket in file.basket if fold(basket.zone) == name and basket.board]
     parts = [((0.0, 0.0, -z), (x, y, z)) for z in pillars]
     parts += [((x + t, 0.0, zone.wall + z), (t, _BOARD_WIDTH * y, z)) for z in boards]
+    if zone.hoop and any(fold(basket.zone) == name for basket in file.basket):
+        parts.append(((0.0, 0.0, -_NET_DEPTH * thickness - t), (x, y, t)))
     return [Solid(Box((zone.pose[0], apply(zone.pose, at)), half), zone=index) for at, half in parts]
 
 

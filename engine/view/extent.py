@@ -9,6 +9,7 @@ from ..maths.pose import AT_REST, matrix_of
 from ..maths.rotation import to_quaternion
 from ..play.level import Level
 from ..sim.snapshot import ArmState, Snapshot
+from .arcade import game_points
 from .flat import circle
 from .machines import Machine
 from .placing import corners_of, cube_onto, stretch
@@ -40,9 +41,10 @@ def at_start(level: Level) -> Snapshot:
 def landmarks(level: Level) -> np.ndarray:
     """(n, 3): the arms as they start, the blocks, the toys, the zones with room above, and the solids near those."""
     stage, unit = level.stage, level.stage.rigs[0].block_size
-    points = [arm_points(rig)[::5] for rig in stage.rigs] + [_elbow_room(rig) for rig in stage.rigs if not level.goals]
+    free = not (level.goals or level.file.game)
+    points = [arm_points(rig)[::5] for rig in stage.rigs] + [_elbow_room(rig) for rig in stage.rigs if free]
     points += [corners_of(np.array([cube_onto(block.box) for block in stage.blocks]))]
-    points += [corners_of(toy_cubes(stage))]
+    points += [corners_of(toy_cubes(stage)), game_points(level)]
     for index, zone in enumerate(level.zones):
         tower = max((goal.destination(()).layers for goal in level.goals if goal.zone == index), default=1)
         if zone.keep_clear:  # it may cover the whole floor

@@ -8,11 +8,16 @@ import numpy as np
 from ..arms.rig import Rig
 from ..control.guides import Guides
 from ..maths.vector import Vector
+from ..play.arcade.pressure import belt_ticks
+from ..play.arcade.rows import rules_of
+from ..play.arcade.scoreboard import scoreboard
 from ..play.level import Level
 from ..raster.mesh import Instances, Mesh, Style
 from ..raster.renderer import Renderer
 from ..sim.clock import seconds
 from ..sim.snapshot import NO_BLOCK, ArmState, Snapshot
+from ..sim.stage import Block
+from .arcade import GameView
 from .blocks import Blocks
 from .boxes import fading, sight_lines
 from .camera import Camera, direction
@@ -52,6 +57,7 @@ class Scene:
         self._hinges, self._toys = Hinges(level.stage), Toys(level.stage)
         self._solids = Solids(level.stage.solids, palette(level), self._unit)
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
+        self._game = GameView(level) if level.file.game else None
         self._renderer = Renderer()
 
     def draw(self, pixels: np.ndarray, snapshot: Snapshot, camera: Camera, overlay: Overlay | None = None) -> None:
@@ -73,12 +79,7 @@ class Scene:
         drawn = self._arms(snapshot, guides, sight_lines(camera.eye, watched, 3 * self._unit), bool(overlay.pair))
         drawn += self._loose_blocks(snapshot, guides, cubes, feet, sights, pulse)
         held = snapshot.block(self.level.stage, snapshot.arms[guides[0].arm if guides else 0].holding)
-        for zone in self._zones:
-            drawn += zone.instances(snapshot, held, sights, pulse)
-        drawn += self._solids.instances(snapshot, sights)
-        drawn += self._hinges.instances(self._blocks, cubes) + self._toys.instances(
-            snapshot, sights, self.effects.enabled
-        )
+        drawn += self._fixtures(snapshot, held, sights, pen, pulse) + self._hinges.instances(self._blocks, cubes)
         drawn += reach_instances(overlay.reach, pen, self._unit)
         for player in players:
             drawn += self._player_cues(player, snapshot, cubes, pen, pulse)
@@ -92,6 +93,23 @@ class Scene:
         self._room.make_way(centres, radii, time, glide=self.effects.enabled)
         drawn += (*self._room.instances(camera.eye), self._feet)
         return drawn + overlay_instances(overlay, pen) + self.effects.instances(snapshot, pen)
+
+    def _fixtures(
+        self, snapshot: Snapshot, held: Block | None, sights: np.ndarray, pen: Pen, pulse: float
+    ) -> list[Instances]:
+        """The zones, the solids and the toys. A game moves its zones, speeds its belts up and fills its hoppers."""
+        animated = self.effects.enabled
+        if not self._game:
+            drawn = [part for zone in self._zones for part in zone.instances(snapshot, held, sights, pulse)]
+            return drawn + self._solids.instances(snapshot, sights) + self._toys.instances(snapshot, sights, animated)
+        board = scoreboard(self.level, snapshot)
+        drawn = self._solids.instances(snapshot, sights, belt_ticks(rules_of(self.level).settings[0], board.tick))
+        for zone, look in zip(self._zones, self._game.looks(board), strict=True):
+            drawn += (
+                zone.target_instances(*look, sights, pulse) if look else zone.instances(snapshot, held, sights, pulse)
+            )
+        drawn += self._toys.instances(snapshot, sights, animated, board.next_blocks)
+        return drawn + self._game.instances(board, pen, animated)
 
     def _player_cues(
         self, player: PlayerCues, snapshot: Snapshot, cubes: np.ndarray, pen: Pen, pulse: float

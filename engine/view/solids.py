@@ -51,13 +51,15 @@ class Solids:
         marks += [track(solid.box.pose[1], solid.shuttle, unit) for solid in loose if few and solid.shuttle]
         self._marks = Instances(Mesh.join(marks), IDENTITY, style=Style.DECAL)
 
-    def instances(self, snapshot: Snapshot, sights: np.ndarray) -> list[Instances]:
+    def instances(self, snapshot: Snapshot, sights: np.ndarray, belt_ticks: float | None = None) -> list[Instances]:
+        """`belt_ticks` is the clock of belts whose speed changes."""
         cubes = self._cubes.copy() if self._moving else self._cubes
         for row, shuttle in self._moving:
             cubes[row, :3, 3] += shuttle.offset(seconds(snapshot.tick), snapshot.lags)
         tints = fading(cubes, sights, self._unit)
         bodies = [Instances(mesh, cubes[run], tints[run]) for mesh, run in self._runs]
-        return [*bodies, self._marks, *(self._arrows(cubes[row], solid, snapshot) for row, solid in self._belts)]
+        belts = snapshot if belt_ticks is None else snapshot._replace(tick=belt_ticks)
+        return [*bodies, self._marks, *(self._arrows(cubes[row], solid, belts) for row, solid in self._belts)]
 
     def _arrows(self, cube: np.ndarray, belt: Solid, snapshot: Snapshot) -> Instances:
         """Chevrons that travel with a belt's surface, and fade in and out at its ends."""

@@ -1,5 +1,6 @@
 """Fans, dispensers, chutes and plates, with a wire from each plate to what it works. Blocks pass through them all."""
 
+from collections.abc import Sequence
 from itertools import cycle, pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..maths.pose import matrix_of
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.clock import seconds
 from ..sim.snapshot import Snapshot
-from ..sim.stage import Dispenser, Patch, Stage
+from ..sim.stage import Block, Patch, Stage
 from .block_meshes import appearance, block_mesh
 from .boxes import fading
 from .fans import FanView
@@ -40,13 +41,16 @@ class Toys:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._unit = stage, stage.rigs[0].block_size
         self._fans = [FanView(fan, self._unit) for fan in stage.fans]
-        self._hoppers = np.array([_hopper_place(dispenser) for dispenser in stage.dispensers]).reshape(-1, 4, 4)
+        self._hoppers = _hopper_places(stage)
         self._hopper_cubes = self._hoppers @ cube_round(_HOPPER)
         self._chutes = [(chute, _mouth(chute, self._unit)) for chute in stage.chutes]
         colours = zip(range(len(stage.plates)), cycle(CUES.wires))
         self._circuits = [self._circuit(index, colour) for index, colour in colours]
 
-    def instances(self, snapshot: Snapshot, sights: np.ndarray, animated: bool) -> list[Instances]:
+    def instances(
+        self, snapshot: Snapshot, sights: np.ndarray, animated: bool, fed: Sequence[Block | None] = ()
+    ) -> list[Instances]:
+        """`fed` has the block that each feeder will give next."""
         pressed = snapshot.pressed or (False,) * len(self._circuits)
         drawn = [
             Instances(mesh, IDENTITY, _LIT if on else _UNLIT, (*WHITE, 0.2 * on))
@@ -60,15 +64,19 @@ class Toys:
             if chute.shuttle:
                 place[:3, 3] += chute.shuttle.offset(seconds(snapshot.tick), snapshot.lags)
             drawn.append(Instances(mouth, place))
-        return drawn + self._dispensers(snapshot, sights) if len(self._hoppers) else drawn
+        return drawn + self._dispensers(snapshot, sights, fed) if len(self._hoppers) else drawn
 
-    def _dispensers(self, snapshot: Snapshot, sights: np.ndarray) -> list[Instances]:
+    def _dispensers(self, snapshot: Snapshot, sights: np.ndarray, fed: Sequence[Block | None]) -> list[Instances]:
         """Each hopper, with the block that will come next in its top."""
         tints = fading(self._hopper_cubes, sights, self._unit)
         drawn = [Instances(_HOPPER, self._hoppers, tints), Instances(_CABLES, self._hoppers, style=Style.SCENERY)]
-        given = snapshot.dispensed or (0,) * len(self._hoppers)
-        for dispenser, count, hopper, tint in zip(self._stage.dispensers, given, self._hoppers, tints, strict=True):
-            for block in dispenser.blocks[count : count + 1]:
+        given = snapshot.dispensed or (0,) * len(self._stage.dispensers)
+        left = (
+            dispenser.blocks[count : count + 1] for dispenser, count in zip(self._stage.dispensers, given, strict=True)
+        )
+        coming = *(blocks[0] if blocks else None for blocks in left), *fed
+        for block, hopper, tint in zip(coming, self._hoppers, tints, strict=True):
+            if block:
                 cube = stretch(1, 2.2 * hopper[:3, 2]) @ cube_onto(block.box)
                 drawn.append(Instances(block_mesh(appearance(block)), cube, tint))
         return drawn
@@ -77,7 +85,7 @@ class Toys:
         """A plate, its wires, and a lamp at the end of each. They light up as one."""
         stage, unit, plate = self._stage, self._unit, self._stage.plates[index]
         sockets = [view.socket for view in self._fans if view.fan.plate == index]
-        hoppers = zip(stage.dispensers, self._hoppers, strict=True)
+        hoppers = zip(stage.dispensers, self._hoppers, strict=False)
         sockets += [(hopper @ (-1.4, 0, 1.94, 1))[:3] for dispenser, hopper in hoppers if dispenser.plate == index]
         parts = []
         for solid in (solid for solid in stage.solids if solid.plate == index):
@@ -97,13 +105,15 @@ def toy_cubes(stage: Stage) -> np.ndarray:
     """(n, 4, 4): the room that they take, and the hinges' axles."""
     cubes = [matrix_of(plate.pose) * (*plate.half, 0, 1) for plate in stage.plates]
     cubes += [stretch(1.2 * fan.radius, fan.pose[1]) for fan in stage.fans]
-    cubes += [_hopper_place(dispenser) @ stretch((1.4, 1.4, 1.8), (0, 0, 1.2)) for dispenser in stage.dispensers]
+    cubes += list(_hopper_places(stage) @ stretch((1.4, 1.4, 1.8), (0, 0, 1.2)))
     return np.array(cubes + [stretch(0, block.hinge.at) for block in stage.blocks if block.hinge])
 
 
-def _hopper_place(dispenser: Dispenser) -> np.ndarray:
-    radius = max(np.linalg.norm(block.box.half) for block in dispenser.blocks)
-    return stretch(radius, dispenser.blocks[0].box.pose[1])
+def _hopper_places(stage: Stage) -> np.ndarray:
+    """(n, 4, 4): the dispensers', and then the feeders'."""
+    loads = *(dispenser.blocks for dispenser in stage.dispensers), *stage.feeders
+    places = [stretch(max(np.linalg.norm(block.box.half) for block in load), load[0].box.pose[1]) for load in loads]
+    return np.array(places).reshape(-1, 4, 4)
 
 
 def _nearest(cube: np.ndarray, plate: Patch) -> np.ndarray:

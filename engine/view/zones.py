@@ -18,7 +18,7 @@ from .markings import lettering, stripes
 from .placing import cube_onto, scattered, stretch, turned
 from .shapes import box, placement, raised, skin
 from .solids import track
-from .theme import BLACK, CUES, WHITE, mixed, palette, symbol_outline
+from .theme import BLACK, CUES, WHITE, Colour, mixed, palette, symbol_outline
 from .wanted import Wanted, colour_of, usual_half
 
 _MOST_SYMBOLS = 12  # for one goal; beyond that each stands for several blocks
@@ -102,6 +102,22 @@ class ZoneView:
             drawn += (
                 Instances(solid, places[:met].reshape(-1, 4, 4)),
                 Instances(hollow, places[met:].reshape(-1, 4, 4)),
+            )
+        return drawn
+
+    def target_instances(
+        self, place: np.ndarray, light: Colour | None, sights: np.ndarray, pulse: float
+    ) -> list[Instances]:
+        """As a game's basket or platform."""
+        opacity = fading(place @ self._walls, sights, self._unit)[:, 3].min() if self._zone.wall else 1.0
+        wash = (*light, 0.62) if light else (*BLACK, 0.3 * bool(self._zone.wall))
+        drawn = [
+            Instances(self._body, place, (1, 1, 1, opacity), wash),
+            Instances(self._shade, place, style=Style.DECAL),
+        ]
+        if light:
+            drawn.append(
+                Instances(self._curtain, place, (*mixed(light, WHITE, 0.3), 0.7 + 0.1 * pulse), style=Style.GLOW)
             )
         return drawn
 

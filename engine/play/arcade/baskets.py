@@ -1,5 +1,7 @@
 """Baskets: bins, pads and hoops that take blocks for points, and may post orders for them."""
 
+from math import inf
+
 from ...jit import helper
 from ...maths.pose import Pose
 from ...maths.vector import UP, flat, length, load, sub
@@ -44,6 +46,12 @@ def take_block(field: Field, index: int, pose: Pose, block: int) -> None:
 
 
 @helper
+def throwing_line(block_size: float) -> float:
+    """How far outside a basket a throw must be let go."""
+    return WIDTHS * block_size
+
+
+@helper
 def wants(target: Record, state: Record, colour: int) -> bool:
     return bool(state["order"] == colour if target["orders"] else not state["resting"])
 
@@ -54,7 +62,7 @@ def _judge(field: Field, index: int, pose: Pose, half: tuple[float, float], bloc
     settings, target, state = field.rules.settings[0], field.rules.targets[index], field.state.targets[index]
     piece, slot, size = field.state.pieces[block], field.slots[block], settings["block_size"]
     at, start, struck = load(field.bodies[block]["position"]), load(piece["let_go_at"]), load(piece["struck_at"])
-    thrown = piece["thrown"] and beyond_edge(half, pose, start) >= WIDTHS * size
+    thrown = piece["thrown"] and beyond_edge(half, pose, start) >= throwing_line(size)
     if not wants(target, state, slot["colour"]) or not (thrown or target["plain"]):
         fumble(field, block)
         return
@@ -67,6 +75,17 @@ def _judge(field: Field, index: int, pose: Pose, half: tuple[float, float], bloc
     points, steps = target["points"] + target["clean"] * clean, int(thrown) + int(long) + int(banked)
     award(field, target, block, points, steps, thrown or slot["fragile"])
     state["order"], state["resting"] = NONE, target["rest"]
+
+
+@helper
+def open_nets(field: Field, block: int) -> None:
+    """A hoop has a floor for aims and arcs to end on. A loose block passes through that of the nearest hoop."""
+    body, nearest = field.bodies[block], inf
+    for solid in field.rules.worked:
+        if solid["net"]:
+            away = length(sub(load(field.bodies[solid["body"]]["position"]), load(body["position"])))
+            if away < nearest:
+                body["ignores"], nearest = solid["body"], away
 
 
 @helper

@@ -84,6 +84,7 @@ WORKED = np.dtype(
         ("at", "f8", 3),  # in the target's frame
         ("half", "f8", 3),
         ("belt", "f8", 3),
+        ("net", "?"),  # it is the floor of a hoop
     ],
     align=True,
 )
@@ -259,9 +260,10 @@ def _worked(level: Level) -> Array:
     for body, solid in enumerate(level.stage.solids, len(level.stage.pool)):
         (_, centre), half = solid.box
         if solid.zone is not None and tables[solid.zone]:
-            rows.append((body, solid.zone, unapply(level.zones[solid.zone].pose, centre), half, solid.belt))
+            at = unapply(level.zones[solid.zone].pose, centre)
+            rows.append((body, solid.zone, at, half, solid.belt, level.zones[solid.zone].hoop and at[2] < 0.0))
         elif any(solid.belt) and solid.plate is None:
-            rows.append((body, NONE, centre, half, solid.belt))
+            rows.append((body, NONE, centre, half, solid.belt, False))
     return np.array(rows, WORKED)
 
 

@@ -10,7 +10,7 @@ from ...sim.events import emit
 from ...sim.roles import BLOCK
 from ...sim.snapshot import NO_BLOCK, Happening
 from ...sim.toys.rows import NONE
-from .baskets import keep_orders, take_block
+from .baskets import keep_orders, open_nets, take_block
 from .feeders import feed
 from .pieces import enter, follow, is_in_flight, note_belts, note_hands, sweep_up
 from .pressure import gust, pressure, ramped, target_pose, target_scale
@@ -36,6 +36,7 @@ def play_game(rules: GameRules, state: GameState, sim: Data) -> None:
     for block in range(len(sim.slots)):
         if _is_loose(field, block):
             follow(field, block)
+            open_nets(field, block)
     for index in range(len(rules.targets)):
         _work_target(field, index)
     _work_solids(field)
