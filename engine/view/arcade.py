@@ -119,7 +119,7 @@ class GameView:
             )
             for half, rise in (((y, z), 0.0), ((0.45 * y, 0.45 * z), -0.35 * z)):
                 frame = band(rounded(half, 0.1 * unit, -0.08 * unit), rounded(half, 0.1 * unit, -0.2 * unit), CUES.aim)
-                face = placement(at + (-x - _PAINT * unit, 0, rise), (-1, 0, 0), (0, -1, 0))
+                face = placement(np.add(at, (-x - _PAINT * unit, 0, rise)), (-1, 0, 0), (0, -1, 0))
                 parts.append(frame.transformed(face))
         if zone.hoop:
             x, drop = zone.half[0] + 0.3 * unit, zone.pose[1][2]
