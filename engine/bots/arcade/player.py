@@ -10,8 +10,8 @@ from ...maths.vector import UP, ZERO, Vector, add, add_scaled, flat, length, loa
 from ...physics.probe import cast_ray
 from ...planning.grasps import target_block
 from ...planning.scripts import Attempt, Script
-from ...play.arcade.umpire import Umpire
 from ...play.run import Run
+from ...play.umpire import Umpire
 from ...sim.clock import seconds, ticks
 from ...sim.reach import can_grab
 from ..key_presser import Gap, Style
@@ -202,6 +202,7 @@ class ArcadePlayer(ModelledPlayer):
         def gaps() -> list[Gap]:
             flight = seconds(aim.true.ticks) if aim.true else _FLIGHT
             way = sub(add(self.umpire.pose(basket, flight + self._wait(aim, basket))[1], error), aim.point)
+            way = ZERO if aim.short else way  # it gives up
             return move_gaps(controller, self.keys.yaw, way, controller.rig.tip_speed, slack)[:-1]
 
         arrived = yield from self.keys.close(gaps, Action.THROW)

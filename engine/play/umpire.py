@@ -4,18 +4,18 @@ from math import inf
 
 import numpy as np
 
-from ...maths.pose import Pose
-from ...maths.vector import UP, Vector, add_scaled, flat, length, sub
-from ...physics.bodies import LOOSE, pose_of_body
-from ...physics.boxes import extent
-from ...sim.clock import TICK
-from ...sim.toys.rows import NONE
-from ..run import Run
-from ..zone import beyond_edge
-from .baskets import throwing_line, wants
-from .pressure import target_half, target_pose
-from .rows import BIN, HOOP, TOWER
-from .towers import NEAT
+from ..maths.pose import Pose
+from ..maths.vector import UP, Vector, add_scaled, flat, length, sub
+from ..physics.bodies import LOOSE, pose_of_body
+from ..physics.boxes import extent
+from ..sim.clock import TICK
+from ..sim.toys.rows import NONE
+from .arcade.baskets import throwing_line, wants
+from .arcade.pressure import target_half, target_pose
+from .arcade.rows import BIN, HOOP, TOWER
+from .arcade.towers import NEAT
+from .run import Run
+from .zone import beyond_edge
 
 
 class Umpire:
