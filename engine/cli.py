@@ -154,8 +154,15 @@ def _grammar() -> argparse.ArgumentParser:
     add("replay", metavar="REPLAY", type=Path)
     add("--size", type=_size, metavar="WxH", default=(1280, 720), help="in pixels (default: 1280x720)")
 
-    add = command("check", "check.check", "find the faults in level, macro and arm files")
+    add = command("check", "check.check", "find the faults in level, macro and arm files, or in a pack's folder")
     add("files", metavar="FILE", type=Path, nargs="+", action=_Files)
+
+    add = command("pack", "packs.pack", "make one file of a level or a folder of levels, with their arms and proofs")
+    add("levels", metavar="LEVEL", help=f"{_LEVEL} or of a folder")
+    output(add, "FILE", "an .elbowpack", required=True)
+
+    add = command("install", "packs.install", "add a pack's file to your levels")
+    add("pack", metavar="FILE", type=Path)
 
     add = command("fk", "poses.fk", "the pose of an arm's tip at given joint values")
     add("arm", metavar="ARM", help=_ARM)

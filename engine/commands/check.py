@@ -1,5 +1,6 @@
 """`check`. A file that cannot be read is bad input; one that reads but cannot work gets a negative answer."""
 
+import os
 import re
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -17,12 +18,15 @@ from ..errors import InputError
 from ..macros.macro_file import read_macro
 from ..macros.step_kinds import Angles
 from ..play.audit import MOST_SHOWN, Findings, audit
-from ..play.fingerprint import RULES, level_key
+from ..play.catalogue import level_files, pack_in, user_folder
+from ..play.fingerprint import level_key
 from ..play.level import Level, load_level
-from ..play.medals import medal, medal_times
+from ..play.level_file import LevelFile
+from ..play.pack_file import is_inside, is_pack_file, leads_outside, read_pack
+from ..saves.replays.proofs import doubt_about
 from ..saves.replays.replay import read_replay
 from ..saves.replays.replay_file import is_replay, read_summary
-from ..tables import read_table
+from ..tables import read_table, read_toml
 from ..words import fold
 from .output import BAD_INPUT, DONE, NO, answer, complain
 
@@ -44,14 +48,13 @@ def _doubt_about(proof: Path, level: Level) -> str:
         summary = read_summary(proof)
     except InputError as error:
         return str(error).removeprefix(f"{proof}: ")
-    if summary.key != level_key(level.source):
-        return "the level has changed since"
-    if summary.rules != RULES:
-        return f"it was made under version {summary.rules} of the rules, and these are version {RULES}"
-    if summary.won_at is None:
-        return "it does not win"
-    best = next(iter(medal_times(level.file.medals)), None)
-    return f"it is too slow for {best}" if medal(level.file.medals, summary.won_at) != best else ""
+    return doubt_about(summary, level.file, level_key(level.source))
+
+
+def _check_pack_file(path: Path) -> Findings:
+    ids = {fold(entry.id) for entry in pack_in(path.parent).levels}
+    missing = (id for id in read_pack(path.parent).levels if fold(id) not in ids)
+    return Findings([f"levels: there is no level {id!r:.80}" for id in islice(missing, MOST_SHOWN)], [])
 
 
 def _check_arm(path: Path) -> Findings:
@@ -89,6 +92,7 @@ _KINDS = {
     "level": _Kind({"arm", "block", "solid", "zone", "goal", "medals", "brief", "world"}, _check_level),
     "macro": _Kind({"steps"}, _check_macro),
     "arm": _Kind({"joint", "segment", "gripper", "tip", "play", "mount", "stand"}, _check_arm),
+    "pack": _Kind(set(), _check_pack_file),
 }
 
 
@@ -100,15 +104,36 @@ class _Report(NamedTuple):
 
 
 def check(arguments: Namespace) -> int:
-    reports = [_report(path) for path in arguments.files]
+    reports = [report for path in arguments.files for report in _reports(path)]
     data = [{"file": r.file, "kind": r.kind, "ok": r.status == DONE, **r.findings._asdict()} for r in reports]
     answer(arguments, data, (line for report in reports for line in _lines(report)))
     return max(report.status for report in reports)
 
 
-def _report(path: Path) -> _Report:
+def _reports(path: Path) -> list[_Report]:
+    """Of a file; or of each file of a pack, which must lean on nothing beyond its folder."""
+    if not os.path.isdir(path):  # noqa: PTH112 (it is false for a name that the system refuses)
+        return [_report(path)]
+    if not level_files(path):
+        raise InputError(f"{path}: is a folder with no levels in it")
+    own = is_inside(path, user_folder())  # the player's own levels share the arms of their folder
+    found = [*files.toml_files(path), *sorted(files.listing(path, "*.macro"))]
+    return [_report(file, user_folder() if own else path) for file in found]
+
+
+def _refuse_if_beyond(path: Path, kind: str | None, pack: Path) -> None:
+    if not is_inside(path, pack):
+        raise InputError(f"{path}: is a link to a file outside the pack")
+    for number, arm in enumerate(read_toml(path, LevelFile).arm if kind == "level" else (), 1):
+        if leads_outside(arm.model, path.parent, pack):
+            raise InputError(f"{path}: arm {number}: model: {arm.model!r:.200} is outside the pack")
+
+
+def _report(path: Path, pack: Path | None = None) -> _Report:
     kind = None
     try:
+        if pack:
+            _refuse_if_beyond(path, _kind_of(path) if is_inside(path, pack) else None, pack)
         kind = _kind_of(path)
         findings = _check_replay(path) if kind == "replay" else _KINDS[kind].check(path)
     except InputError as error:
@@ -120,6 +145,8 @@ def _kind_of(path: Path) -> str:
     """By content. A plural or a slip in a key still counts, so that the reader can then name it."""
     if path.suffix.lower() == ".replay" or is_replay(path):
         return "replay"
+    if is_pack_file(path):
+        return "pack"
     keys = [fold(key) for key in islice(dict.fromkeys(_KEY.findall(files.read_text(path))), 100)]
     if "steps" in keys:  # its `arms` would count towards a level
         return "macro"

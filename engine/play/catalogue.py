@@ -14,6 +14,7 @@ from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .fingerprint import level_key
 from .level_file import LevelSource, read_level
+from .pack_file import ARMS_FOLDER, PackFile, is_pack_file, read_pack
 from .variants import Variant
 
 USER_SET, ARCADE = "yours", "arcade"
@@ -97,6 +98,7 @@ class LevelSet(NamedTuple):
     name: str
     about: str
     levels: tuple[Entry, ...]
+    folder: Path | None = None  # of a pack; None if it is shipped
 
 
 class _SetTable(Table):
@@ -136,15 +138,45 @@ def user_folder() -> Path:
     return paths.home() / "levels"
 
 
-def user_set() -> LevelSet:
-    """What is in the user's folder now. Arm files go in its subfolder `arms`, which is not listed."""
-    folder = user_folder()
-    found = [path for path in files.toml_files(folder) if fold(path.relative_to(folder).parts[0]) != "arms"]
-    return LevelSet(USER_SET, "Your levels", f"Level files in {folder}", tuple(map(Entry, found)))
+def level_files(folder: Path) -> list[Path]:
+    """Those in a folder and below it. Arm files go in a subfolder `arms`, which is not listed."""
+    found = files.toml_files(folder)
+    listed = (path for path in found if ARMS_FOLDER not in map(fold, path.relative_to(folder).parts[:-1]))
+    return [path for path in listed if not is_pack_file(path)]
+
+
+def user_levels() -> list[Entry]:
+    """What is in the user's folder now, packs and all."""
+    return list(map(Entry, level_files(user_folder())))
+
+
+def user_sets() -> list[LevelSet]:
+    """The levels that lie loose in the user's folder, and then a pack for each folder of levels in it."""
+    top = user_folder()
+    folders: dict[Path, list[Path]] = {top: []}
+    for path in level_files(top):
+        folders.setdefault(path.parent, []).append(path)
+    return [pack_in(folder, found) for folder, found in folders.items()]
+
+
+def pack_in(folder: Path, found: list[Path] | None = None) -> LevelSet:
+    """The levels of one folder, in the order of its pack file. If that is broken, `about` says how."""
+    found = [path for path in level_files(folder) if path.parent == folder] if found is None else found
+    try:
+        pack = read_pack(folder)
+    except InputError as error:
+        pack = PackFile(format=1, about=str(error))
+    order = {fold(id): place for place, id in reversed(list(enumerate(pack.levels)))}
+    levels = tuple(map(Entry, sorted(found, key=lambda path: order.get(fold(files.stem(path)), len(pack.levels)))))
+    about = "  ·  ".join(filter(None, (pack.author and f"By {pack.author}", pack.about))) or f"Level files in {folder}"
+    if folder == user_folder():
+        return LevelSet(USER_SET, pack.name or "Your levels", about, levels, folder)
+    place = folder.relative_to(user_folder()).as_posix() if user_folder() in folder.parents else folder.resolve().name
+    return LevelSet(f"{USER_SET}/{place}", pack.name or place, about, levels, folder)
 
 
 def every_level() -> list[Entry]:
-    return [*shipped_levels(), *user_set().levels]
+    return [*shipped_levels(), *user_levels()]
 
 
 def with_challenges(entries: Iterable[Entry]) -> list[Entry]:
@@ -180,7 +212,7 @@ def find_level(name: str | Path) -> Entry:
             return entry
     if files.exists(path) and path.suffix:
         return entry_at(path)
-    own = {entry.path.relative_to(user_folder()).with_name(entry.id).as_posix(): entry for entry in user_set().levels}
+    own = {entry.path.relative_to(user_folder()).with_name(entry.id).as_posix(): entry for entry in user_levels()}
     places = [place for place in own if fold(place) == wanted.replace("\\", "/")]
     places = places or [place for place, entry in own.items() if fold(entry.id) == wanted]
     if len(places) > 1:
@@ -194,6 +226,7 @@ def find_level(name: str | Path) -> Entry:
 
 
 def next_level(entry: Entry) -> Entry | None:
-    """The one after it in the campaign, or in the user's folder."""
-    levels = shipped_levels() if entry.set_id else user_set().levels
+    """The one after it in the campaign, or in its pack."""
+    own = user_folder().resolve() in entry.path.resolve().parents
+    levels = shipped_levels() if entry.set_id else pack_in(entry.path.parent).levels if own else ()
     return next((after for before, after in pairwise(levels) if files.same(before.path, entry.path)), None)

@@ -44,14 +44,14 @@ def is_inside(path: Path, folder: Path) -> bool:
     return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def leads_outside(model: str, folder: Path) -> bool:
-    """Whether a level's `model` names a file beyond its folder, here or on another system."""
+def leads_outside(model: str, folder: Path, pack: Path) -> bool:
+    """Whether the `model` of a level in `folder` names a file beyond `pack`, here or on another system."""
     if fold(model) in shipped_arms():
         return False
-    return bool(PureWindowsPath(model).anchor) or not is_inside(folder / model.replace("\\", "/"), folder)
+    return bool(PureWindowsPath(model).anchor) or not is_inside(folder / model.replace("\\", "/"), pack)
 
 
 def refuse_if_outside_pack(model: str, folder: Path) -> None:
     """A folder with a pack file may be a stranger's, so its levels read nothing beyond it."""
-    if leads_outside(model, folder) and is_pack_file(folder / PACK_FILE):
+    if leads_outside(model, folder, folder) and is_pack_file(folder / PACK_FILE):
         raise InputError(f"{model!r:.200} is outside the pack; put the arm file in its folder `{ARMS_FOLDER}`")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import files, paths
-from ..play.catalogue import Entry, LevelSet, sets, user_folder, user_set
+from ..play.catalogue import Entry, LevelSet, sets, user_folder, user_levels
 from ..play.fingerprint import RULES
 from ..play.medals import MEDALS, Medal, best_medal, medal
 from ..words import fold
@@ -185,7 +185,7 @@ class Records:
         # The first release had one folder for all of the player's levels with the same file name.
         shared = None if entry.set_id or entry.variant.arm else files.safe_name(f"yours-{fold(entry.id)}")
         if claimed := [r for r in self._records if shared and fold(r.path.parent.name) == shared]:
-            namesakes = [entry, *(other for other in user_set().levels if fold(other.id) == fold(entry.id))]
+            namesakes = [entry, *(other for other in user_levels() if fold(other.id) == fold(entry.id))]
             own += [r for r in claimed if _likeness(entry, r) == max(_likeness(other, r) for other in namesakes)]
         return set(map(id, own))
 

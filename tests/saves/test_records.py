@@ -7,7 +7,7 @@ from sample_runs import DROP, FIXTURES, claiming, full_disk, won_replay, write
 from engine.control.command_source import CommandSource
 from engine.macros.macro_file import read_macro
 from engine.macros.program import start_macro
-from engine.play.catalogue import Entry, LevelSet, entry_at, entry_for, find_level, next_level, user_set
+from engine.play.catalogue import Entry, LevelSet, entry_at, entry_for, find_level, next_level, user_levels
 from engine.play.level import build_level
 from engine.play.level_file import Medals
 from engine.play.medals import clock_text, medal, next_medal
@@ -166,7 +166,7 @@ def test_levels_with_the_same_file_name_have_records_of_their_own(home, tmp_path
     won, *others = (entry_at(write(at / "one.toml", DROP.replace("120]", f"12{i}]"))) for i, at in enumerate(places))
     Records().submit(won, run(200))
     assert [Records().is_finished(level) for level in (won, *others)] == [True, False, False, False]
-    assert (find_level("B/one"), find_level("one"), next_level(others[0])) == (others[0], others[1], others[1])
+    assert (find_level("B/one"), find_level("one"), next_level(others[0])) == (others[0], others[1], None)
 
 
 @pytest.mark.slow
@@ -263,12 +263,12 @@ def test_the_users_levels_are_listed_and_a_broken_one_says_why(home):
     write(home / "levels" / "Café.TOML.txt", DROP)
     write(home / "levels" / "more" / "broken.toml", DROP.replace("[[zone]]", "[[zoen]]"))
     write(home / "levels" / "arms" / "mine.toml", "")
-    good, broken = user_set().levels
+    good, broken = user_levels()
     assert (good.name, good.error, good.set_id) == ("Drop", None, None)
     assert (broken.name, Records().best(broken), Records().medal(broken)) == ("broken", None, None)
     assert "did you mean 'zone'" in broken.error
     assert find_level(" café ") == good
-    assert (next_level(good), next_level(broken)) == (broken, None)
+    assert (next_level(good), next_level(broken)) == (None, None)  # each folder is a set of its own
 
 
 def test_a_shipped_level_is_known_by_its_id_its_path_or_its_content():

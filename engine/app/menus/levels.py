@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_set
+from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_levels, user_sets
 from ...play.medals import MEDALS, clock_text, medal_times
 from ...sim.clock import ticks
 from ...words import counted
@@ -29,15 +29,16 @@ def _time(ticks: int, older: bool) -> str:
 class LevelsScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        self.sets = [*sets(), user_set()]
+        self.sets = [*sets(), *user_sets()]
         self._show((first_unbeaten(app) or shipped_levels()[0]).path)
         app.last_played = None
 
     def enter(self) -> None:
-        own = user_set()
-        known = {entry.path.resolve() for entry in own.levels} if self.app.outside_levels else set()
+        own, *packs = user_sets()
+        known = {entry.path.resolve() for entry in user_levels()} if self.app.outside_levels else set()
         outside_levels = [entry_at(path) for path in self.app.outside_levels if path not in known]
-        self.sets[-1] = own._replace(levels=(*outside_levels, *own.levels))
+        self.sets = [*sets(), own._replace(levels=(*outside_levels, *own.levels)), *packs]
+        self.tab = min(self.tab, len(self.sets) - 1)
         if self.app.last_played:
             self._show(self.app.last_played)
 

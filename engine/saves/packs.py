@@ -1,0 +1,138 @@
+"""Exporting levels as one file, with their arms and proofs, and installing such a file."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from .. import files, paths
+from ..arms.arm_file import shipped_arms
+from ..errors import InputError
+from ..play.catalogue import Entry, LevelSet, pack_in, user_folder
+from ..play.level_file import LevelFile
+from ..play.pack_file import ARMS_FOLDER, PACK_FILE, PackFile, is_inside, is_pack_file, read_pack
+from ..tables import parse_table, tidied
+from ..toml_text import patched
+from ..words import fold
+from .archives import COMPANIONS, MOST_BYTES, unzipped, zipped
+
+SUFFIX = ".elbowpack"
+
+
+def alone(entry: Entry) -> LevelSet:
+    """One level, as a pack of its own."""
+    return LevelSet(entry.id, entry.name, "", (Entry(entry.path),))
+
+
+def export(level_set: LevelSet) -> Path:
+    """To a new file among the player's exports. Raises InputError."""
+    folder, content = paths.home() / "exports", packed(level_set)
+    with files.writing(folder):
+        return files.write_new(folder, level_set.name, SUFFIX, content)
+
+
+def packed(level_set: LevelSet) -> bytes:
+    """Raises InputError if a level is broken."""
+    arms = {path for entry in level_set.levels if not entry.error for path in _arm_files(entry) if path}
+    levels = [entry for entry in level_set.levels if entry.path.resolve() not in arms]
+    if not levels:
+        raise InputError(f"{level_set.name}: there are no levels to export")
+    members, ids = {PACK_FILE: b""}, []
+    for entry in levels:
+        place = _free_place(members, "", entry.id)
+        members[place] = _with_arms_packed(entry, members)
+        ids.append(id := place.removesuffix(".toml"))
+        members |= {id + ending: files.read_bytes(path, MOST_BYTES) for ending, path in _companions(entry, levels)}
+    stated = read_pack(level_set.folder) if level_set.folder else PackFile(format=1)
+    pack = msgspec.structs.replace(stated, name=level_set.name[:200], levels=ids)
+    return zipped(members | {PACK_FILE: _as_bytes(pack)})
+
+
+def install(path: Path) -> LevelSet:
+    """Into a folder that is new, and only once all of it is known to be sound. Raises InputError."""
+    members, top = unzipped(path), user_folder()
+    with files.writing(top):
+        top.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".installing-", dir=top) as hidden:
+            folder = Path(hidden, "pack")
+            members.setdefault(PACK_FILE, _as_bytes(PackFile(format=1)))  # which keeps its levels inside it
+            for place, content in members.items():
+                files.write_atomically(folder / place, content)
+            try:
+                name = _checked(folder).name or path.stem
+            except InputError as error:
+                raise InputError(f"{path}: {str(error).replace(f'{folder}{os.sep}', '')}") from None
+            return pack_in(_moved_in(folder, files.safe_name(name), members))
+
+
+def _checked(folder: Path) -> PackFile:
+    if not is_pack_file(folder / PACK_FILE):
+        raise InputError(f"{PACK_FILE} is a level, and must be the pack's own file")
+    if not (levels := pack_in(folder).levels):
+        raise InputError("it holds no levels")
+    if error := next((entry.error for entry in levels if entry.error), None):
+        raise InputError(error)
+    return read_pack(folder)
+
+
+def _moved_in(folder: Path, name: str, members: dict[str, bytes]) -> Path:
+    """Under the first name that is free in any letter case. A pack that is there already is not added twice."""
+    there = {fold(path.name): path for path in user_folder().iterdir()} | {ARMS_FOLDER: user_folder() / ARMS_FOLDER}
+    for candidate in (name if number == 1 else f"{name} {number}" for number in count(1)):
+        if fold(candidate) not in there:
+            return folder.rename(user_folder() / candidate)
+        if all(_holds(there[fold(candidate)] / place, content) for place, content in members.items()):
+            return there[fold(candidate)]
+    raise AssertionError
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return files.read_bytes(path, len(content)) == content
+    except InputError:
+        return False
+
+
+def _as_bytes(pack: PackFile) -> bytes:
+    return patched("", {}, msgspec.to_builtins(pack)).encode(errors="replace")
+
+
+def _arm_files(entry: Entry) -> list[Path | None]:
+    """Of each of its arms, unless that is shipped."""
+    models = (arm.model.replace("\\", "/") for arm in entry.source.file.arm)
+    return [None if fold(model) in shipped_arms() else (entry.path.parent / model).resolve() for model in models]
+
+
+def _free_place(members: dict[str, bytes], folder: str, text: str, content: bytes | None = None) -> str:
+    """A place for a TOML file that no other has in any letter case, unless that one has the same `content`."""
+    name, taken = files.safe_name(text), {fold(place): place for place in members}
+    places = (f"{folder}{name}{f' {number}' * (number > 1)}.toml" for number in count(1))
+    return next(place for place in places if fold(place) not in taken or members.get(place, b"") == content)
+
+
+def _with_arms_packed(entry: Entry, members: dict[str, bytes]) -> bytes:
+    """A level's own bytes, but for the paths of its arms, whose files are added to `members`."""
+    arm_files, text = _arm_files(entry), files.read_verbatim(entry.path)
+    table = tidied(parse_table(files.plain_text(text), str(entry.path)), LevelFile)
+    arms: list[dict[str, Any]] = []
+    for arm, path in zip(table["arm"], arm_files, strict=True):
+        if path:
+            content = files.read_bytes(path, files.TOML_LIMIT)
+            arm = arm | {"model": _free_place(members, f"{ARMS_FOLDER}/", files.stem(path), content)}
+            members[arm["model"]] = content
+        arms.append(arm)
+    return patched(text, table, table | {"arm": arms}).encode()
+
+
+def _companions(entry: Entry, levels: list[Entry]) -> Iterator[tuple[str, Path]]:
+    """Its proofs and routes, each with what follows the level's id in its name. A link that leads away is left out."""
+    folder, start = entry.path.parent, entry.path.stem
+    others = tuple(f"{other.path.stem}." for other in levels if other.path.stem.startswith(f"{start}."))
+    for path in sorted(folder.iterdir()):
+        own = path.name.startswith(f"{start}.") and not path.name.startswith(others)
+        if own and path.suffix in COMPANIONS and is_inside(path, folder):
+            yield path.name.removeprefix(start), path
