@@ -29,7 +29,7 @@ def _time(ticks: int, older: bool) -> str:
 class LevelsScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        self.sets = [*sets(), *user_sets()]
+        self.sets, self.tab = [*sets(), *user_sets()], 0
         self._show((first_unbeaten(app) or shipped_levels()[0]).path)
         app.last_played = None
 
