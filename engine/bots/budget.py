@@ -1,10 +1,15 @@
 """A limit on a bot's work. It is counted, not timed, so a bot gives up at the same point on every machine."""
 
+import numpy as np
+
+from ..control.actions import Action
 from ..errors import Refusal
 from ..planning.scripts import EFFORT_A_MILLISECOND
 from ..play.run import Run
+from ..sim.command import HELD
 
 _TICK_EFFORT, _BLOCKS_AN_EFFORT = 4, 4  # a tick takes about as long as this much search, and longer among many blocks
+_KEYS_EFFORT, _AIM_EFFORT, _BLOCKS_AN_AWAKE = 2, 8, 12  # the same, for a tick of a known route
 
 
 class Budget:
@@ -16,6 +21,11 @@ class Budget:
     @property
     def seconds_spent(self) -> float:
         return self.spent / (1000 * EFFORT_A_MILLISECOND)
+
+    def charge(self, run: Run) -> None:
+        """Counts a whole run by keys that planned nothing. Aiming costs more than all the rest."""
+        aiming = int(np.count_nonzero(run.commands[:, :, HELD] & Action.THROW))
+        self.spent += run.tick * (_KEYS_EFFORT + len(run.sim.blocks) // _BLOCKS_AN_AWAKE) + aiming * _AIM_EFFORT
 
     def spend(self, run: Run, effort: int | None) -> None:
         """Counts a piece of a search, or with None a tick of `run`. Raises a Refusal once all is spent."""

@@ -5,7 +5,8 @@ from random import Random
 import numpy as np
 
 from ..arms.tolerances import ALIGNED
-from ..control.actions import JOINT_KEYS, NOTHING, Action, Mode
+from ..control.actions import JOINT_KEYS, MOVE_KEYS, NOTHING, Action, Mode
+from ..control.aim import LOFT_RATE, Aim
 from ..control.command_source import CommandSource
 from ..control.intent import key_directions
 from ..maths.pose import apply
@@ -20,7 +21,7 @@ from ..planning.scripts import Attempt, Script
 from ..planning.task_planner import Trip
 from ..planning.throws import BY_KEYS, Toss
 from ..planning.zone_throws import ZoneThrow
-from ..sim.clock import ticks
+from ..sim.clock import seconds, ticks
 from ..sim.reach import grip_at
 from ..sim.stage import Shuttle
 from .key_presser import Gap, KeyPresser, Style
@@ -29,7 +30,7 @@ from .pursuit import Pursuit, move_gaps
 from .throwing import Throw, release_time, throw_made, will_do
 
 # Blocks: how near is near enough.
-OVER_A_BLOCK, OVER_A_SPOT, _ON_TARGET = 0.35, 0.16, 0.2
+OVER_A_BLOCK, OVER_A_SPOT, ON_TARGET = 0.35, 0.16, 0.2
 _SAME_PLACE, _EXACTLY, _ROUGHLY = 0.1, 0.09, 0.35
 _CAUGHT = 0.25  # too high a footprint
 # Radians, in joint mode:
@@ -39,6 +40,7 @@ _JOINT_LOOK_AHEAD, _JOINT_SLACK = 0.15, 0.06
 _NEARBY_ERROR = 0.6  # for a place by the gripper, where the drop line helps
 _GUESS_ERROR = 4.0  # more, for a throw whose arc is all hidden
 
+_LOFT_SLACK = 0.05
 _SECOND_LOOKS = 2  # at an aim whose arc ends on a bin's rim, or on top of a block in it
 _CUBE = 1.05  # the most that a block's edges may differ by, for it to look like a cube
 _HESITATION = 0.3  # of its style's pause, before the grip key
@@ -61,10 +63,10 @@ class ModelledPlayer(Operator):
         self.style, self.keys = style, KeyPresser(self, style, yaw, rng)
         self.throws: list[Throw] = []
 
-    def use(self, arm: int) -> Script:
+    def use(self, arm: int, pause: float | None = None) -> Script:
         while self.command_source.active != arm:
             yield from self.keys.tap(Action.SWITCH)
-            yield from self.keys.pause(self.style.reaction)
+            yield from self.keys.pause(self.style.reaction if pause is None else pause)
 
     def travel(self, route: Route) -> Attempt:
         return self.follow(route.path, OVER_A_BLOCK)
@@ -83,8 +85,17 @@ class ModelledPlayer(Operator):
         while target_block(self.controller) != block and self.sim.tick < due + _LATE * bool(due):
             yield
         if target_block(self.controller) == block:
-            self.throws = [throw.judged(self.sim) if throw.block == block else throw for throw in self.throws]
+            self.judge_throws_of(block)
             yield from self.let_go()
+
+    def judge_throws_of(self, block: int) -> None:
+        """Before it is taken again."""
+        self.throws = [throw.judged(self.sim) if throw.block == block else throw for throw in self.throws]
+
+    def note_throw(self) -> None:
+        """As the throw key is let go."""
+        aim = self.command_source.arm_keys.aim
+        self.throws += [throw_made(aim)] if aim and aim.swing else []
 
     def put(self, trip: Trip, shuttle: Shuttle | None) -> Script:
         route, due = trip
@@ -105,7 +116,7 @@ class ModelledPlayer(Operator):
         into_a_bin = bool(throws.zone.wall) and not throws.zone.shuttle
         hurries = into_a_bin and self.style.nerve >= 1.0
         if not (aim and hurries and will_do(aim, throws)):
-            yield from self.steer_aim(toss.swing.aim, _ROUGHLY if hurries else _ON_TARGET)
+            yield from self.steer_aim(toss.swing.aim, _ROUGHLY if hurries else ON_TARGET)
         for _ in range(_SECOND_LOOKS if into_a_bin and not hurries else 0):
             if aim and aim.true and throws.drops_in(toss.swing) and not throws.drops_in(aim.true):
                 yield from self.take_aim(toss.swing.aim, _EXACTLY)
@@ -118,26 +129,38 @@ class ModelledPlayer(Operator):
     def release(self, shuttle: Shuttle | None, due: int) -> Script:
         """Let the throw key go, timed by the sway. At something that moves it waits for that to settle."""
         if (aim := self.command_source.arm_keys.aim) and aim.true:
-            deviation = _TIMING_ERROR * self.style.timing
-            time = release_time(aim, deviation, 0.0 if shuttle else self.style.nerve)
-            late = self.keys.scatter(deviation) if time < aim.sway.settling else 0.0
-            yield from self.keys.hold(Action.THROW, ticks(time + late - aim.held))
+            yield from self._await_mark(aim, 0.0 if shuttle else self.style.nerve)
             yield from self.on_time(shuttle, due - aim.true.ticks)
-            self.throws += [throw_made(aim)] if aim.swing else []
+            self.note_throw()
         yield from self.watch()
 
-    def take_aim(self, point: Vector, slack: float = _ON_TARGET) -> Script:
+    def release_after(self, tick: int, nerve: float) -> Script:
+        """Hold the throw key until it is time to let go, which is no sooner than `tick`."""
+        if aim := self.command_source.arm_keys.aim:
+            yield from self._await_mark(aim, nerve, seconds(max(0, tick - self.sim.tick)))
+            self.note_throw()
+
+    def _await_mark(self, aim: Aim, nerve: float, delay: float = 0.0) -> Script:
+        deviation = _TIMING_ERROR * self.style.timing
+        time = release_time(aim, deviation, nerve, delay)
+        late = self.keys.scatter(deviation) if time < aim.sway.settling or delay else 0.0
+        yield from self.keys.hold(Action.THROW, ticks(time + late - aim.held))
+
+    def take_aim(self, point: Vector, slack: float = ON_TARGET) -> Script:
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
         yield from self.steer_aim(point, slack)
 
-    def steer_aim(self, point: Vector, slack: float = _ON_TARGET) -> Script:
+    def steer_aim(self, point: Vector, slack: float = ON_TARGET, loft: float | None = None) -> Script:
         """With the throw key held. Where the arc is cut short, the rest is a guess."""
         arm_keys, size = self.command_source.arm_keys, self.controller.block_size
         mark = self._seen(point, 1.0 + _GUESS_ERROR * (1.0 - self.command_source.arc))
 
         def gaps() -> list[Gap]:
             way = sub(mark, arm_keys.aim.point) if arm_keys.aim else ZERO
-            return move_gaps(self.controller, self.keys.yaw, way, self.controller.rig.tip_speed, slack * size)[:-1]
+            level = move_gaps(self.controller, self.keys.yaw, way, self.controller.rig.tip_speed, slack * size)[:-1]
+            if loft is None or not (arm_keys.aim and arm_keys.aim.true):
+                return level
+            return [*level, Gap(MOVE_KEYS[2], loft - arm_keys.aim.true.form.loft, LOFT_RATE, _LOFT_SLACK)]
 
         yield from self.keys.close(gaps, Action.THROW)
         for _ in range(_ARC_LAG):
@@ -149,6 +172,13 @@ class ModelledPlayer(Operator):
         """The grip key, which is the same for taking hold."""
         yield from self.keys.pause(_HESITATION * self.style.thought)
         yield from self.keys.tap(Action.GRIP)
+        yield from self.watch()
+
+    def call_off(self) -> Script:
+        """Whatever it was in the middle of."""
+        if self.command_source.aiming:
+            yield from self.keys.tap(Action.GRIP, Action.THROW)
+        yield from self.enter(Mode.TIP)
         yield from self.watch()
 
     def watch(self) -> Script:
@@ -169,8 +199,8 @@ class ModelledPlayer(Operator):
             return True
         if self.keys.begun:  # the clock starts with the first key
             yield from self.keys.pause(self.style.thought)
-        if self._changes_branch(path):
-            yield from self._by_joints(path)
+        if self.changes_branch(path):
+            yield from self.by_joints(path)
             path = [self.controller.arm.q, path[-1]]
         poses = [grip_at(self.controller.arm, q) for q in path]
         poses[-1] = poses[-1][0], self._seen(poses[-1][1], _NEARBY_ERROR)
@@ -196,7 +226,7 @@ class ModelledPlayer(Operator):
         centres = [apply(grip, model.hold.seated[1]) for grip in (model.grip(q), (axes, at)) if model.hold]
         return not model.is_free(q) or length(sub(*centres)) > _SAME_PLACE * controller.block_size
 
-    def _changes_branch(self, path: list[Array]) -> bool:
+    def changes_branch(self, path: list[Array]) -> bool:
         """Whether the arm has to pass through full stretch, which tip mode never does."""
         model = self.controller.rig.arm
         if not self.controller.rig.plane or len(path[0]) != 2:
@@ -204,29 +234,37 @@ class ModelledPlayer(Operator):
         first, last = (cross(*map(load, model.jacobian(q)[:3].T)) for q in (self.controller.arm.q, path[-1]))
         return dot(first, last) < 0.0
 
-    def _by_joints(self, path: list[Array]) -> Script:
-        controller, index = self.controller, 1
+    def by_joints(self, path: list[Array], slack: float = _JOINT_SLACK) -> Script:
+        """Through poses of the first so many joints, in joint mode."""
+        controller, index, count = self.controller, 0, len(path[0])
+
+        def way() -> Array:
+            return path[index] - controller.arm.q[:count]
 
         def gaps() -> list[Gap]:
             nonlocal index
-            while index < len(path) - 1 and np.abs(path[index] - controller.arm.q).max() < _JOINT_LOOK_AHEAD:
+            while index < len(path) - 1 and np.abs(way()).max() < _JOINT_LOOK_AHEAD:
                 index += 1
-            ways = zip(JOINT_KEYS, (path[index] - controller.arm.q).tolist(), strict=False)
-            return [Gap(keys, way, controller.joint_speed, _JOINT_SLACK) for keys, way in ways]
+            ways = zip(JOINT_KEYS, way().tolist(), strict=False)
+            return [Gap(keys, turn, controller.joint_speed, slack) for keys, turn in ways]
 
-        yield from self._enter(Mode.JOINT)
+        yield from self.enter(Mode.JOINT)
         yield from self.keys.close(gaps)
-        yield from self._enter(Mode.TIP)
+        yield from self.enter(Mode.TIP)
 
-    def _enter(self, mode: Mode) -> Script:
+    def enter(self, mode: Mode) -> Script:
         while self.command_source.mode is not mode:
             yield from self.keys.tap(Action.MODE)
-        yield from self.keys.pause(self.style.reaction)
+            yield from self.keys.pause(self.style.lag)
 
     def on_time(self, shuttle: Shuttle | None, tick: int) -> Script:
         if shuttle:
             late = ticks(self.keys.scatter(_TIMING_ERROR * self.style.timing))
             yield from self.wait_until(next_time(shuttle, tick + _GRACE, self.sim.tick) - _GRACE + late)
+
+    def misjudgement(self) -> Vector:
+        """Of a place by the gripper."""
+        return self._seen(ZERO, _NEARBY_ERROR)
 
     def _seen(self, point: Vector, share: float) -> Vector:
         """Where the player takes a point to be."""

@@ -17,19 +17,20 @@ _INSIDE = 0.65  # blocks from the walls of a bin
 _NOTICE = 0.05  # seconds: a crossing that is nearer than this is let pass
 
 
-def release_time(aim: Aim, deviation: float, nerve: float, room: float | None = None) -> float:
+def release_time(aim: Aim, deviation: float, nerve: float, room: float | None = None, delay: float = 0.0) -> float:
     """The seconds of holding at which to let go: as the mark next crosses the aim slowly enough, or has settled.
 
     `deviation` is of the player's timing, in seconds. The `room` for error is by default that of what is aimed at.
+    It cannot let go for `delay` seconds yet.
     """
     sway, size = aim.sway, aim.controller.block_size
     if room is None:
         bins = [min(zone.half) - size / 2.0 for zone in _aimed_at(aim) if zone.wall]
         room = _AT_A_BLOCK * size if aim.strikes else max(bins, default=_ON_A_SPOT * size)
-    time = sway.next_crossing(aim.held + _NOTICE)
+    time = sway.next_crossing(aim.held + delay + _NOTICE)
     while time < sway.settling and sway.spread(time) * tau / PERIOD * deviation > nerve * room:
         time += PERIOD / 2.0
-    return min(time, sway.settling)
+    return max(min(time, sway.settling), aim.held + delay)
 
 
 def will_do(aim: Aim, throws: ZoneThrow) -> bool:

@@ -7,16 +7,20 @@ from statistics import median
 from typing import NamedTuple
 
 from ..control.command_source import CommandSource
-from ..macros.macro_file import Macro
+from ..control.actions import NOTHING
+from ..errors import Refusal
+from ..macros.program import SETTLING_TICKS
+from ..play.rest import STILL_TICKS
 from ..planning.scripts import Activity, finish
 from ..play.level import Level
 from ..play.level_file import Medals
 from ..play.run import Run
-from ..sim.clock import seconds
+from ..sim.clock import MOST_TICKS, seconds
 from . import carry_out
 from .budget import Budget
-from .imitation import Move, demonstration, imitate
-from .key_presser import CAREFUL, CLEAN, EXPERT, Style
+from .imitation import Imitation
+from .key_route import KeyRoute, throws_in
+from .key_presser import CAREFUL, CLEAN, EXPERT, FRAME, Style
 from .player import ModelledPlayer
 from .strategy import Strategy
 from .throwing import Throw
@@ -25,6 +29,7 @@ _HEADROOM = {"gold": (1.1, 0.2), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # 
 _STEP_UP = 1.25  # the least ratio of one medal's time to the last's
 _CLEAN_SLOWER, _CAREFUL_SLOWER = 1.5, 2.0  # than the best run, and than the clean style, as a rule
 _BOLDNESS = (1.0, 1.0, 0.6)  # by turns, since it may be best to throw some blocks and carry others
+_MENDING = 0.4  # seconds of planning, for a try that has gone wrong
 _LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 
 
@@ -55,16 +60,47 @@ def playing_by_keys(
     return Trial(run, refusal, strategy.chosen_throws, [throw.judged(run.sim) for throw in player.throws])
 
 
-def copy_by_keys(level: Level, yaw: float, style: Style, seed: int, moves: list[Move]) -> Trial:
-    run, player = _seated(level, yaw, style, seed)
-    strategy = Strategy(run, player, player.keys.rng)
+def following(
+    level: Level,
+    yaw: float,
+    style: Style,
+    seed: int | None,
+    route: KeyRoute,
+    last: int = MOST_TICKS,
+    mends: bool = False,
+) -> Generator[None, None, Trial]:
+    """A try at a route, which is given up at tick `last`. With no `seed` the player makes no errors.
+
+    If it `mends` what goes wrong, it does so by the planner. Otherwise it would start again, so the try is lost.
+    """
+    run, player = _seated(level, yaw, style, seed or 0)
+    player.keys.errs = seed is not None
 
     def play() -> Activity[None]:
-        yield from imitate(player, strategy.planner, moves)
-        yield from strategy.play()  # what it has missed, it mends in its own way
+        try:
+            yield from Imitation(player).play(route)
+        except Refusal:
+            if not mends:
+                raise
+            yield from player.call_off()
+        patience = run.tick + SETTLING_TICKS
+        yield from player.keys.hold(NOTHING, STILL_TICKS)
+        while run.tick < patience and (player.command_source.busy or not run.settled):
+            yield from player.keys.hold(NOTHING, FRAME)
+        if mends:
+            yield from Strategy(run, player, player.keys.rng).play()
 
-    refusal, chosen = finish(carry_out(run, player, play())), sum(move.lands is not None for move in moves)
-    return Trial(run, refusal, chosen, [throw.judged(run.sim) for throw in player.throws])
+    def until_last() -> Activity[None]:
+        for effort in play():
+            if effort:
+                mending.spend(run, effort)
+            if run.tick > last:
+                raise Refusal("was too slow")
+            yield effort
+
+    mending = Budget(_MENDING)
+    refusal = yield from carry_out(run, player, until_last())
+    return Trial(run, refusal, throws_in(route), [throw.judged(run.sim) for throw in player.throws])
 
 
 def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, ModelledPlayer]:
@@ -91,31 +127,6 @@ def won(trials: list[Trial]) -> list[Trial]:
 def typical(trials: list[Trial]) -> float | None:
     """The median time of those that won."""
     return median(trial.seconds for trial in won(trials)) if won(trials) else None
-
-
-def trials_for(level: Level, yaw: float, count: int, macro: Macro | None = None) -> Trials:
-    """`count` seeds of each way of playing: by the planner's routes, and by a macro's if there is one.
-
-    Raises a Refusal if the macro itself does not win.
-    """
-    styles, seeds, trials = (CAREFUL, CLEAN, EXPERT), range(count), Trials([], [], [], [])
-    if not macro or won([play_by_keys(level, yaw, EXPERT, seed) for seed in seeds[:2]]):
-        careful, clean, carrying = ([play_by_keys(level, yaw, style, seed) for seed in seeds] for style in styles)
-        destinations = [goal.destination(()) for goal in level.goals]
-        choice = any(not (destination.placed or destination.thrown) for destination in destinations)
-        bold = [play_by_keys(level, yaw, EXPERT, seed, _BOLDNESS[seed % len(_BOLDNESS)]) for seed in seeds if choice]
-        trials = Trials(careful, clean, carrying, [trial for trial in bold if trial.chosen_throws])
-    if not macro:
-        return trials
-    moves = demonstration(level, macro)
-    careful, clean, expert = ([copy_by_keys(level, yaw, style, seed, moves) for seed in seeds] for style in styles)
-    (trials.throwing if expert[0].chosen_throws else trials.carrying).extend(expert)
-    return trials._replace(careful=min(careful, trials.careful, key=_pace), clean=min(clean, trials.clean, key=_pace))
-
-
-def _pace(trials: list[Trial]) -> float:
-    """The time that a way of playing takes, counting its failures as time lost."""
-    return (typical(trials) or inf) * len(trials) / len(won(trials)) if won(trials) else inf
 
 
 def medals_from(trials: Trials) -> Medals | None:

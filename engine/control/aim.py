@@ -22,7 +22,7 @@ _FIRST_RANGE = 5.2  # blocks beyond the hand
 _SHORTER = (1.0, 0.65, 0.3)  # shares of the first aim's distance, until one is in range
 _STRIKING_LOFTS = (0.15, 0.04, 0.3)  # flat, to hit a block hard
 STRUCK = 1.6  # blocks from the middle of a pile: a flight that ends this near has hit it
-_FLATTEST, _HIGHEST, _LOFT_RATE = 0.04, 0.9, 0.8  # that the up and down keys can ask for, and their change a second
+_FLATTEST, _HIGHEST, LOFT_RATE = 0.04, 0.9, 0.8  # that the up and down keys can ask for, and their change a second
 _OVERREACH = 1.15  # of the servos' speed: the aim goes this far beyond the range, and the arc is seen to fall short
 _LESS_SWAY = (1.0, 0.7, 0.4)  # where the whole of it would swing the arm into something
 _STUCK, _BUDGE = ticks(0.1), 1e-4  # radians: a wind-up that moves no more in that time has met something
@@ -99,7 +99,7 @@ class Aim:
         if self.held < self.sway.settling:
             self._stirred = min(self.held, self._stirred + STIRRING * share * length(velocity) * TICK)
         if direction[2] and self.true:
-            loft = (self._loft or self.true.form.loft) + direction[2] * share * _LOFT_RATE * TICK
+            loft = (self._loft or self.true.form.loft) + direction[2] * share * LOFT_RATE * TICK
             self._loft = clamp(loft, _FLATTEST, _HIGHEST)
         self._think()
         self._wind_up()

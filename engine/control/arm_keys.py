@@ -22,7 +22,7 @@ from .joint_keys import JointKeys
 from .tip_keys import TipKeys
 
 _JOINT_MODES = Mode.JOINT, Mode.TENDON
-_FAST = 0.75  # of the carrying speed: faster than this, the grip key lets go at once
+FAST = 0.75  # of the carrying speed: faster than this, the grip key lets go at once
 _LIFT = 1.3  # blocks: enough to carry one over another
 _SIDEWAYS_LIFT = 0.3  # blocks: a gripper that reaches in from the side has a shelf above it
 _FROM_ABOVE = 0.7  # the cosine of 45°: a gripper nearer to down than this is not reaching in from the side
@@ -49,6 +49,10 @@ class ArmKeys:
     @property
     def swinging(self) -> bool:
         return self._swinging and bool(self.controller.arm.hold)
+
+    @property
+    def following_through(self) -> bool:
+        return self._swinging and not self.controller.arm.hold
 
     @property
     def turns_joints(self) -> bool:
@@ -109,7 +113,7 @@ class ArmKeys:
             self.script, self.aim = None, Aim(controller, self.zones, self._throws, self.steady)
         if Action.GRIP in pressed:
             aiming, self._wants_aim = self.aim is not None, False
-            fast = length(controller.velocity) > _FAST * controller.speed and bool(held & MOVES)
+            fast = length(controller.velocity) > FAST * controller.speed and bool(held & MOVES)
             self._catching = incoming_block(controller), controller.sim.tick + CATCH_TICKS
             if self._catching[0] == NO_BLOCK:
                 self.take_over()

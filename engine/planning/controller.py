@@ -1,5 +1,7 @@
 """One arm's controller: it turns "go there" into that arm's row of the next Command."""
 
+from typing import NamedTuple
+
 from ..arms.tolerances import ALIGNED
 from ..maths.rotation import Rotation, about_z, pointed, twist_between
 from ..maths.vector import DOWN, Array, Vector, clamp, dot, length, scale, sub
@@ -16,6 +18,14 @@ _JOINT_HASTE = 3.0  # a joint under keys turns as if the tip were a third of the
 _JOINT_SHARE = 0.6  # but at no more than this share of the servos' speed, so that a tap stays fine
 
 
+class Throwing(NamedTuple):
+    """A throw that is under way, from its wind-up to the end of its follow-through."""
+
+    aim: Vector
+    loft: float
+    release: Array  # joint values
+
+
 class ArmController:
     """Its goal, axes and fault are kept in `steering`. Only its methods and tip mode's kernel change them."""
 
@@ -24,6 +34,7 @@ class ArmController:
         self.rig, self.block_size = arm.rig, arm.rig.block_size
         self.steering = new_steering(arm, row)
         self._state = self.steering.states[0]
+        self.throwing: Throwing | None = None  # set by the skill, for whoever watches
         self._reported: Fault | None = None
         if dot(self.axes[2], DOWN) > _MEANT_DOWN:
             self.point_gripper(DOWN)
@@ -96,6 +107,7 @@ class ArmController:
         set_targets(self.row, self.rig, q)
 
     def stop(self) -> None:
+        self.throwing = None
         self.reset_goal()
         self.set_joints(self.arm.q)
 

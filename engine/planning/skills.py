@@ -10,7 +10,7 @@ from ..maths.vector import DOWN, Array, Vector, add, add_scaled, dot, flat, leng
 from ..physics.boxes import extent
 from ..sim.clock import TICK, ticks
 from ..sim.gripper import STROKE_TICKS, find_hold
-from .controller import ArmController
+from .controller import ArmController, Throwing
 from .following import follow, glide, head_for, stride_towards
 from .grasps import block_box, grip_point, lined_up, nearest_part
 from .placements import footprint
@@ -156,6 +156,7 @@ def wind_up_ticks(controller: ArmController, start: Array, swing: Swing) -> int:
 
 def throw(controller: ArmController, swing: Swing, due: int = ANY_TIME) -> Script:
     """Wind up, swing so that the block lands no sooner than `due`, and follow through. Raises Refusal if it cannot."""
+    controller.throwing = Throwing(swing.aim, swing.form.loft, swing.form.release)
     if not (yield from head_for(controller, swing.path[0], _WIND_UP_HASTE)) or not controller.arm.hold:
         raise Refusal("something is in the way of the wind-up")
     yield from wait(due - swing.ticks - controller.sim.tick)

@@ -1,0 +1,185 @@
+"""Changes that may make a route quicker. Only a try can tell whether one does."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ..maths.vector import UP, Vector, add, add_scaled, flat, length, lerp, sub, unit
+from ..play.level import Level
+from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, in_mm
+
+_DIRECT = 3.0  # blocks of `cut`: it makes straight for each point
+_WORTH_A_SWING = 0.7  # radians of the first joint
+
+
+class Setting(NamedTuple):
+    """Of one leg."""
+
+    start: Point | None  # where its arm's last move ended
+    size: float  # of a block, mm
+    planar: bool
+
+
+Edit = Callable[[Leg, Setting], Leg]
+
+
+def edited(level: Level, route: KeyRoute, edit: Edit, indices: list[int]) -> KeyRoute:
+    return [edit(leg, _setting(level, route, index)) if index in indices else leg for index, leg in enumerate(route)]
+
+
+def _setting(level: Level, route: KeyRoute, index: int) -> Setting:
+    rig = level.stage.rigs[route[index].arm - 1]
+    ends = (leg.via[-1] for leg in reversed(route[:index]) if leg.arm == route[index].arm and leg.via)
+    return Setting(next(ends, None), 1000.0 * rig.block_size, bool(rig.plane))
+
+
+def _set(kinds: tuple[str, ...], **fields: Any) -> Edit:
+    return lambda leg, _: replace(leg, **fields) if leg.do in kinds else leg
+
+
+def _shifted(point: Vector, way: Vector) -> Vector:
+    return in_mm(lerp((0.0, 0.0, 0.0), add(point, way), 0.001))
+
+
+def _keep_last(count: int, leg: Leg, _: Setting) -> Leg:
+    return replace(leg, via=leg.via[-count:])
+
+
+def _skip_first(leg: Leg, _: Setting) -> Leg:
+    return replace(leg, via=leg.via[1:]) if len(leg.via) > 1 else leg
+
+
+def _skip_approach(leg: Leg, _: Setting) -> Leg:
+    return replace(leg, via=leg.via[:-2] + leg.via[-1:])
+
+
+def _cut(blocks: float, leg: Leg, _: Setting) -> Leg:
+    return replace(leg, cut=blocks) if leg.via and (leg.cut or 0.0) < blocks else leg
+
+
+def _lowered(blocks: float, leg: Leg, setting: Setting) -> Leg:
+    drop = 0.0, 0.0, -blocks * setting.size
+    return replace(leg, via=[replace(point, at=_shifted(point.at, drop)) for point in leg.via])
+
+
+def _nearer(blocks: float, leg: Leg, setting: Setting) -> Leg:
+    """A block is left at the near edge of its zone."""
+    if leg.do not in RELEASES or leg.on or not (leg.at and setting.start):
+        return leg
+    back = flat(sub(setting.start.at, leg.at))
+    return (
+        replace(leg, at=_shifted(leg.at, lerp((0.0, 0.0, 0.0), unit(back), blocks * setting.size)))
+        if any(back)
+        else leg
+    )
+
+
+def _thrown(leg: Leg, _: Setting) -> Leg:
+    """From where the block was taken."""
+    return replace(leg, do="throw", via=[], slack=None) if leg.do in RELEASES and leg.at else leg
+
+
+def _flung(leg: Leg, setting: Setting) -> Leg:
+    if leg.do in ("put", "drop") and leg.at:
+        return replace(leg, do="fling", slack=None)
+    if leg.do != "throw" or not (leg.at and setting.start):
+        return leg
+    over = replace(setting.start, at=_shifted(leg.at, add_scaled((0.0, 0.0, 0.0), UP, 2.5 * setting.size)))
+    return replace(leg, do="fling", via=[replace(over, swing=False)], slack=None, cut=_DIRECT, roll=False)
+
+
+def _swung(leg: Leg, setting: Setting) -> Leg:
+    """Lift as before, and then turn the base."""
+    if not (leg.via and setting.start) or any(point.swing for point in leg.via):
+        return leg
+    if abs(leg.via[-1].joints[0] - setting.start.joints[0]) < _WORTH_A_SWING:
+        return leg
+    lift = replace(setting.start, at=(*setting.start.at[:2], max(point.at[2] for point in leg.via)), swing=False)
+    return replace(leg, via=[lift, replace(leg.via[-1], swing=True)])
+
+
+def _chased(leg: Leg, _: Setting) -> Leg:
+    return replace(leg, chase=True) if leg.do == "grab" else leg
+
+
+_ALL = (*TAKES, *RELEASES, "move", "close")
+
+# What anyone does after a few tries. Each list has its likeliest gains first.
+PLAIN: list[Edit] = [
+    _set(_ALL, due=None, after=None),
+    _set(_ALL, due=None),
+    partial(_keep_last, 1),
+    _set((*RELEASES, "move"), roll=False),
+    lambda leg, setting: _thrown(leg, setting) if leg.do == "throw" else leg,
+    partial(_cut, 0.7),
+    _skip_approach,
+    _set(("drop",), do="put"),
+    _set(("throw",), loft=None),
+]
+EXPERT: list[Edit] = [
+    _set((*TAKES, *RELEASES), haste=True),
+    partial(_cut, _DIRECT),
+    _set(("grab",), snatch=True),
+    _set(_ALL, due=None, after=None),
+    _flung,
+    _thrown,
+    partial(_keep_last, 1),
+    _swung,
+    _set(("throw",), slack=0.7),
+    _set(("put",), slack=0.38),
+    partial(_lowered, 0.45),
+    partial(_nearer, 0.5),
+    _skip_first,
+    _skip_approach,
+    _set((*RELEASES, "move"), roll=False),
+    _set(("throw",), hold=0.08),
+    _set(("throw",), slack=1.5),
+]
+FOR_BELTS: list[Edit] = [_chased]
+
+
+def reorderings(route: KeyRoute) -> Iterator[KeyRoute]:
+    """With two blocks dealt with in the other order, or each sent where the other went."""
+    takes = [i for i in range(len(route) - 1) if route[i].do == "grab" and route[i + 1].do in RELEASES]
+    for first, second in ((a, b) for a in takes for b in takes if a < b and route[a].arm == route[b].arm):
+        names = {route[first].block: route[second].block, route[second].block: route[first].block}
+        for count in (1, 2):
+            legs = [replace(leg, on=names.get(leg.on, leg.on)) if count == 1 else leg for leg in route]
+            one, other = slice(first, first + count), slice(second, second + count)
+            legs[one], legs[other] = legs[other], legs[one]
+            fresh = {first, first + 1, first + 2, second, second + 1, second + 2}
+            yield [_keep_last(1, leg, Setting(None, 0.0, False)) if i in fresh else leg for i, leg in enumerate(legs)]
+
+
+def at_random(level: Level, route: KeyRoute, rng: Random) -> KeyRoute:
+    """One number of one leg, changed a little."""
+
+    def edit(leg: Leg, setting: Setting) -> Leg:
+        def spread(size: float) -> float:
+            return size * (2.0 * rng.random() - 1.0)
+
+        def nudge(point: Vector, rise: float) -> Vector:
+            step = setting.size * rng.choice((0.3, 0.6, 1.2))
+            return _shifted(point, (spread(step), spread(step) * (not setting.planar), spread(step * rise)))
+
+        choices = [leg] if not leg.via else [replace(leg, cut=rng.choice((0.25, 0.7, 1.5, _DIRECT)))]
+        if leg.via:
+            index = rng.randrange(len(leg.via))
+            before, point, after = leg.via[:index], leg.via[index], leg.via[index + 1 :]
+            choices += [replace(leg, via=[*before, replace(point, at=nudge(point.at, 1.0)), *after])] * 2
+            choices += [replace(leg, via=before + after)] * bool(after or leg.do in ("throw", "move"))
+        if leg.at and leg.do in RELEASES:
+            choices += [replace(leg, at=nudge(leg.at, 0.0))] * 2
+        for field in ("due", "after"):
+            if (time := getattr(leg, field)) is not None:
+                choices += [
+                    replace(leg, **{field: round(max(0.0, time - 0.2 + spread(rng.choice((0.3, 1.0)))), 2)})
+                ] * 2
+        if leg.do == "throw":
+            choices += [replace(leg, loft=rng.choice((None, 0.1, 0.18, 0.45))), replace(leg, haste=not leg.haste)]
+        return rng.choice(choices)
+
+    return edited(level, route, edit, [rng.randrange(len(route))])

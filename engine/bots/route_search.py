@@ -1,0 +1,98 @@
+"""The search for a quick route: try an edit, and keep it if it wins sooner and survives the player's errors."""
+
+from collections.abc import Generator
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from ..play.level import Level
+from ..play.rest import STILL_TICKS
+from ..sim.clock import MOST_TICKS
+from . import route_edits
+from .budget import Budget
+from .key_presser import Style
+from .key_route import KeyRoute
+from .route_edits import Edit
+from .trials import Trial, following
+
+Work = Generator[None, None, None]
+
+_GAIN = 2  # ticks: less is luck
+_SLOWER = 1.3  # than its run with no errors: a try that takes longer has gone wrong
+_REORDERED = 8  # orders that are tried
+
+
+class Score(NamedTuple):
+    """Lower is better."""
+
+    unmet: int  # blocks that the goals still want, and one more for not winning
+    ticks: float
+
+
+class RouteSearch:
+    """Hill climbing. Its work is counted and seeded, so it finds the same route on every machine."""
+
+    def __init__(self, level: Level, yaw: float, style: Style, odds: int, budget: Budget, seed: int = 0) -> None:
+        """A route must win one try in `odds`, with the style's errors. It ends quietly when the `budget` is spent."""
+        self.level, self.yaw, self.style, self.odds, self.budget = level, yaw, style, odds, budget
+        self.route: KeyRoute = []
+        self.score = Score(2**31, inf)
+        self._rng, self._tried = Random(seed), set[str]()
+
+    @property
+    def wins(self) -> bool:
+        return not self.score.unmet
+
+    def consider(self, route: KeyRoute) -> Generator[None, None, bool]:
+        """True if it is now the best."""
+        if not route or (self.route and self._is_spent()) or repr(route) in self._tried:
+            return False
+        self._tried.add(repr(route))
+        trial = yield from self._try(route, None, self.score.ticks - _GAIN)
+        wanted, won_at = sum(goal.count for goal in self.level.goals), trial.run.won_at
+        score = Score(1 + wanted - len(trial.run.splits), inf) if won_at is None else Score(0, won_at)
+        if score >= self.score._replace(ticks=self.score.ticks - _GAIN):
+            return False
+        for _ in range(self.odds * self.wins):
+            trial = yield from self._try(route, self._rng.randrange(2**30), _SLOWER * score.ticks)
+            if trial.run.won_at is not None:
+                break
+        if trial.run.won_at is None and self.wins:
+            return False
+        self.route, self.score = route, score
+        return True
+
+    def apply(self, edits: list[Edit]) -> Work:
+        for edit in edits:
+            every = list(range(len(self.route)))
+            changed = route_edits.edited(self.level, self.route, edit, every)
+            yield from self._bisect(edit, [index for index in every if changed[index] != self.route[index]])
+
+    def reorder(self) -> Work:
+        for _ in range(_REORDERED):
+            if orders := list(route_edits.reorderings(self.route)):
+                yield from self.consider(self._rng.choice(orders))
+
+    def wander(self, tries: int, until_won: bool = False) -> Work:
+        for _ in range(tries):
+            if not self.route or self._is_spent() or (until_won and self.wins):
+                return
+            yield from self.consider(route_edits.at_random(self.level, self.route, self._rng))
+
+    def _bisect(self, edit: Edit, indices: list[int]) -> Work:
+        """An edit that suits most legs costs few tries."""
+        if not indices or self._is_spent():
+            return
+        kept = yield from self.consider(route_edits.edited(self.level, self.route, edit, indices))
+        if not kept and len(indices) > 1:
+            yield from self._bisect(edit, indices[: len(indices) // 2])
+            yield from self._bisect(edit, indices[len(indices) // 2 :])
+
+    def _try(self, route: KeyRoute, seed: int | None, within: float) -> Generator[None, None, Trial]:
+        last = int(min(within + STILL_TICKS, MOST_TICKS))
+        trial = yield from following(self.level, self.yaw, self.style, seed, route, last)
+        self.budget.charge(trial.run)
+        return trial
+
+    def _is_spent(self) -> bool:
+        return self.budget.spent > self.budget.effort
