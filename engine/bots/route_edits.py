@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ..maths.vector import UP, Vector, add, add_scaled, flat, length, lerp, sub, unit
+from ..maths.vector import UP, Vector, add, add_scaled, flat, lerp, sub, unit
 from ..play.level import Level
 from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, in_mm
 

@@ -38,6 +38,7 @@ class RouteSearch:
         self.route: KeyRoute = []
         self.score = Score(2**31, inf)
         self._rng, self._tried = Random(seed), set[str]()
+        self._unchanged = False  # the last edit made no difference
 
     @property
     def wins(self) -> bool:
@@ -45,10 +46,12 @@ class RouteSearch:
 
     def consider(self, route: KeyRoute) -> Generator[None, None, bool]:
         """True if it is now the best."""
+        self._unchanged = False
         if not route or (self.route and self._is_spent()) or repr(route) in self._tried:
             return False
         self._tried.add(repr(route))
-        trial = yield from self._try(route, None, self.score.ticks - _GAIN)
+        trial = yield from self._try(route, None, self.score.ticks + 1)
+        self._unchanged = trial.run.won_at == self.score.ticks
         wanted, won_at = sum(goal.count for goal in self.level.goals), trial.run.won_at
         score = Score(1 + wanted - len(trial.run.splits), inf) if won_at is None else Score(0, won_at)
         if score >= self.score._replace(ticks=self.score.ticks - _GAIN):
@@ -84,7 +87,7 @@ class RouteSearch:
         if not indices or self._is_spent():
             return
         kept = yield from self.consider(route_edits.edited(self.level, self.route, edit, indices))
-        if not kept and len(indices) > 1:
+        if not kept and not self._unchanged and len(indices) > 1:
             yield from self._bisect(edit, indices[: len(indices) // 2])
             yield from self._bisect(edit, indices[len(indices) // 2 :])
 

@@ -1,36 +1,29 @@
-"""Runs by the modelled player, and the medal times that follow from them."""
+"""Runs by the modelled player: planned as it goes, or along a route that it knows."""
 
 from collections.abc import Generator
-from math import ceil, inf
 from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from ..control.command_source import CommandSource
 from ..control.actions import NOTHING
+from ..control.command_source import CommandSource
 from ..errors import Refusal
 from ..macros.program import SETTLING_TICKS
-from ..play.rest import STILL_TICKS
 from ..planning.scripts import Activity, finish
 from ..play.level import Level
-from ..play.level_file import Medals
+from ..play.rest import STILL_TICKS
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS, seconds
 from . import carry_out
 from .budget import Budget
 from .imitation import Imitation
+from .key_presser import FRAME, Style
 from .key_route import KeyRoute, throws_in
-from .key_presser import CAREFUL, CLEAN, EXPERT, FRAME, Style
 from .player import ModelledPlayer
 from .strategy import Strategy
 from .throwing import Throw
 
-_HEADROOM = {"gold": (1.1, 0.2), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # a factor, and then seconds more
-_STEP_UP = 1.25  # the least ratio of one medal's time to the last's
-_CLEAN_SLOWER, _CAREFUL_SLOWER = 1.5, 2.0  # than the best run, and than the clean style, as a rule
-_BOLDNESS = (1.0, 1.0, 0.6)  # by turns, since it may be best to throw some blocks and carry others
 _MENDING = 0.4  # seconds of planning, for a try that has gone wrong
-_LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 
 
 class Trial(NamedTuple):
@@ -119,6 +112,11 @@ class Trials(NamedTuple):
     def best(self) -> Trial | None:
         return min(won([trial for trials in self for trial in trials]), key=lambda trial: trial.seconds, default=None)
 
+    @property
+    def easy(self) -> Trial | None:
+        """The best run with no expert move."""
+        return min(won(self.clean + self.careful), key=lambda trial: trial.seconds, default=None)
+
 
 def won(trials: list[Trial]) -> list[Trial]:
     return [trial for trial in trials if trial.run.won_at is not None]
@@ -127,22 +125,3 @@ def won(trials: list[Trial]) -> list[Trial]:
 def typical(trials: list[Trial]) -> float | None:
     """The median time of those that won."""
     return median(trial.seconds for trial in won(trials)) if won(trials) else None
-
-
-def medals_from(trials: Trials) -> Medals | None:
-    """None if no run won. A style that never won is taken to be as much slower as it usually is."""
-    if not trials.best:
-        return None
-    clean = typical(trials.clean) or _CLEAN_SLOWER * trials.best.seconds
-    careful = typical(trials.careful) or _CAREFUL_SLOWER * clean
-    gold = _allowed("gold", trials.best.seconds, 0.0)
-    silver = _allowed("silver", clean, _STEP_UP * gold)
-    return Medals(gold=gold, silver=silver, bronze=_allowed("bronze", careful, max(_STEP_UP * silver, _LEAST_BRONZE)))
-
-
-def _allowed(medal: str, time: float, least: float) -> float:
-    """A time with its headroom, rounded up to a friendly number."""
-    factor, more = _HEADROOM[medal]
-    time = max(factor * time + more, least)
-    step = 5.0 if medal == "bronze" or time > 60 else 0.5 if time < 10 else 1.0
-    return ceil(time / step - 1e-9) * step
