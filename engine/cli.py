@@ -137,7 +137,8 @@ def _grammar() -> argparse.ArgumentParser:
         "prove", "prove.prove", "set levels' medals from a modelled player's runs, and save the best as proof"
     )
     add("levels", metavar="LEVEL", nargs="*", action=_Files, help=f"{_LEVEL} (default: every shipped level)")
-    add("--tries", type=_tries, metavar="N", default=6, help="runs in each style of play (default: 6)")
+    add("--tries", type=_tries, metavar="N", default=6, help="runs by the clean player (default: 6)")
+    add("--search", type=_seconds, metavar="S", help="search about this long for quicker routes than the stored ones")
     add("--dry-run", action="store_true", help="print the times, and change no file")
     add("--force", action="store_true", help="replace the medals and the proof of a level of your own")
 

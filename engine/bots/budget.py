@@ -9,7 +9,7 @@ from ..play.run import Run
 from ..sim.command import HELD
 
 _TICK_EFFORT, _BLOCKS_AN_EFFORT = 4, 4  # a tick takes about as long as this much search, and longer among many blocks
-_KEYS_EFFORT, _AIM_EFFORT, _BLOCKS_AN_AWAKE = 2, 8, 12  # the same, for a tick of a known route
+_KEYS_EFFORT, _AIM_EFFORT, _BLOCKS_AN_AWAKE = 2, 5, 12  # the same, for a tick of a known route
 
 
 class Budget:

@@ -43,6 +43,7 @@ _OTHER_LOFT = 0.08  # a smaller difference is not worth a key
 _STRAIGHT = 0.06  # from a line
 _ASSIST = 1.2  # the last stretch onto a block or a support, which the grip key makes
 _LAST_STRETCH = 2.5  # a wait before no more than this is a wait to let go, not to pass something
+_RISE = 2.5  # above the floor: a throw by keys lifts its block this high by itself
 _DROPPED = 0.6  # above its support
 _ON_TOP = 0.45  # aside from the block below
 _MOVING, _FLYING = 0.3, 3.5  # a second
@@ -103,6 +104,8 @@ class _Observer:
                 self._velocities[:] = self.sim.blocks["velocity"]
         for trail in self.trails:
             self._end_move(trail)
+        while self.legs and self.legs[-1].do == "move" and not self.legs[-1].via:
+            self.legs.pop()
         return self.legs
 
     def _follow(self, trail: _Trail) -> None:
@@ -228,6 +231,9 @@ class _Observer:
             planner = TaskPlanner(Predictor(self.sim), ModelledPlayer.room, Random(0))
             if toss := finish(PointThrow(planner, controller, lambda _: aim, BY_KEYS).plan([ANY_TIME])):
                 path, swing = path + toss.route.path, toss.swing
+        points, size = [grip_at(controller.arm, q)[1] for q in path], controller.block_size
+        if all(length(flat(sub(at, points[0]))) < _ON_TOP * size and at[2] < _RISE * size for at in points):
+            path = path[:1]
         loft = round(throwing.loft, 2) if swing and abs(swing.form.loft - throwing.loft) > _OTHER_LOFT else None
         return Leg(do="throw", arm=trail.number, at=in_mm(aim), loft=loft, via=self._via(trail, path))
 

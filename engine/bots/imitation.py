@@ -20,7 +20,7 @@ from ..sim.clock import seconds, ticks
 from ..sim.reach import can_grab, grip_at
 from ..sim.simulation import Simulation
 from ..sim.stage import Shuttle
-from .key_presser import FRAME, USUALLY_LATE
+from .key_presser import CLEAN, FRAME, USUALLY_LATE
 from .key_route import RELEASES, KeyRoute, Leg, Point
 from .player import ON_TARGET, OVER_A_BLOCK, OVER_A_SPOT, ModelledPlayer
 from .pursuit import Pursuit
@@ -49,6 +49,8 @@ class Imitation:
     def play(self, route: KeyRoute) -> Script:
         """Raises a Refusal when it cannot go on."""
         for leg in route:
+            if leg.do == "move" and not leg.via and leg.due is None and leg.after is None:
+                continue
             yield from self._get_ready(leg)
             if (leg.do in RELEASES) != bool(self.player.controller.arm.hold) and leg.do != "move":
                 raise Refusal("missed a grab" if leg.do in RELEASES else "could not let a block go")
@@ -77,8 +79,6 @@ class Imitation:
         if keys.begun:
             yield from keys.hold(NOTHING, ticks(max(0.0, style.lag * waited + keys.scatter(style.timing))))
             yield from keys.pause(style.thought)
-        if arm_keys.script and (leg.do != "move" or leg.via):
-            yield from keys.hold(Action.UP, 1)
 
     def _go(
         self,
@@ -214,7 +214,7 @@ class Imitation:
         player, keys, style = self.player, self.keys, self.player.style
         yield from self._go(leg, OVER_A_BLOCK, None, lambda pursuit: leg.haste and pursuit.within(OVER_A_BLOCK))
         yield from keys.hold(Action.THROW, 1)
-        aim, nerve = self.source.arm_keys.aim, inf if leg.haste else style.nerve
+        aim, nerve = self.source.arm_keys.aim, inf if leg.haste and style.nerve else min(style.nerve, CLEAN.nerve)
         if not (aim and aim.true):
             raise Refusal("had no room to throw")
         if leg.hold is not None:
@@ -225,7 +225,7 @@ class Imitation:
             due = self._gate(leg, aim.true.ticks) + aim.true.ticks
             for _ in range(1 + bool(leg.zone)):  # the first aim takes time, in which a zone moves on
                 steering = length(flat(sub(self._target(leg, seconds(due)), aim.point))) / aim.controller.rig.tip_speed
-                wait = release_time(aim, 2 * style.timing, nerve, steering) - aim.held
+                wait = release_time(aim, 2 * style.timing, nerve, delay=steering) - aim.held
                 due = max(due, self.sim.tick + ticks(wait) + aim.true.ticks)
                 point = self._target(leg, seconds(due) if leg.due is None else leg.due)
                 yield from player.steer_aim(point, leg.slack or ON_TARGET, leg.loft)

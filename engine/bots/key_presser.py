@@ -35,12 +35,12 @@ class Style(NamedTuple):
     timing: float  # seconds: the standard deviation of the moment at which a key is let go
     eye: float  # blocks: the standard deviation of where it takes a target to be
     nerve: float  # it times a swaying throw once the deviation of its landing is this many times the room for error
-    lag: float  # seconds from one move to the next, on a route that it knows
-    fingers: int  # the most keys that it holds
+    lag: float = 0.25  # seconds from one move to the next, on a route that it knows
+    fingers: int = 2  # the most keys that it holds
 
 
-CAREFUL = Style("careful", 0.35, thought=0.7, glance=0.3, timing=0.07, eye=0.12, nerve=0.0, lag=0.35, fingers=2)
-CLEAN = Style("clean", 0.25, thought=0.1, glance=0.17, timing=0.04, eye=0.08, nerve=0.5, lag=0.12, fingers=2)
+CAREFUL = Style("careful", 0.35, thought=0.7, glance=0.3, timing=0.07, eye=0.12, nerve=0.0, lag=0.35)
+CLEAN = Style("clean", 0.25, thought=0.1, glance=0.17, timing=0.04, eye=0.08, nerve=0.5, lag=0.12)
 EXPERT = Style("expert", 0.17, thought=0.0, glance=0.1, timing=0.02, eye=0.05, nerve=2.0, lag=0.03, fingers=3)
 
 

@@ -3,7 +3,6 @@
 from math import ceil, floor
 
 from ..play.level_file import Medals
-from .trials import Trials, typical
 
 SILVER_RANGE = 1.2, 2.1  # times gold
 
@@ -13,25 +12,23 @@ _CLEAN_SLOWER, _CAREFUL_SLOWER = 1.4, 2.0  # than the best run, and than the cle
 _LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 
 
-def medals_from(trials: Trials) -> Medals | None:
-    """None if no run won."""
-    easy = trials.easy.seconds if trials.easy else None
-    return _medals(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful)) if trials.best else None
-
-
 def medals_from_time(seconds: float) -> Medals:
     """For a level that only its author has won. That time is platinum."""
-    return _medals(seconds, _GOLD_STEP * seconds, None, None)
+    return medals_for(seconds, _GOLD_STEP * seconds, None, None)
 
 
-def _medals(best: float, easy: float | None, clean: float | None, careful: float | None) -> Medals:
-    """A style that never won is taken to be as much slower as it usually is."""
+def medals_for(best: float, easy: float | None, clean: float | None, careful: float | None) -> Medals:
+    """From the best run, the best with no expert move, and two styles' medians.
+
+    A style that never won is taken to be as much slower as it usually is.
+    """
     clean = clean or _CLEAN_SLOWER * best
     platinum = max(0.01, ceil(100.0 * best - 1e-6) / 100.0)
     gold = _allowed("gold", easy or clean, max(_GOLD_STEP * platinum, clean / SILVER_RANGE[1]))
     most = SILVER_RANGE[1] * gold - 1e-6
     silver = min(_allowed("silver", clean, _STEP_UP * gold), floor(most / _step(most)) * _step(most))
-    bronze = _allowed("bronze", careful or _CAREFUL_SLOWER * clean, max(_STEP_UP * silver, _LEAST_BRONZE))
+    careful = min(careful or _CAREFUL_SLOWER * clean, _CAREFUL_SLOWER * clean)  # any more is time spent mending
+    bronze = _allowed("bronze", careful, max(_STEP_UP * silver, _LEAST_BRONZE))
     return Medals(*(min(time, 3600.0) for time in (gold, silver, bronze, platinum)))
 
 

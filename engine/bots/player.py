@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arms.tolerances import ALIGNED
 from ..control.actions import JOINT_KEYS, MOVE_KEYS, NOTHING, Action, Mode
-from ..control.aim import LOFT_RATE, Aim
+from ..control.aim import LOFT_RATE, REPLAN_TICKS, Aim
 from ..control.command_source import CommandSource
 from ..control.intent import key_directions
 from ..maths.pose import apply
@@ -40,6 +40,8 @@ _JOINT_LOOK_AHEAD, _JOINT_SLACK = 0.15, 0.06
 _NEARBY_ERROR = 0.6  # for a place by the gripper, where the drop line helps
 _GUESS_ERROR = 4.0  # more, for a throw whose arc is all hidden
 
+_ROUGH_REPLAN = ticks(0.2)
+_SHOWN_LATE = seconds(1.5)  # the mark is as of the last frame, which practice teaches
 _LOFT_SLACK = 0.05
 _SECOND_LOOKS = 2  # at an aim whose arc ends on a bin's rim, or on top of a block in it
 _CUBE = 1.05  # the most that a block's edges may differ by, for it to look like a cube
@@ -62,6 +64,7 @@ class ModelledPlayer(Operator):
         self.delay = _SPARE_SECONDS + style.reaction + style.thought
         self.style, self.keys = style, KeyPresser(self, style, yaw, rng)
         self.throws: list[Throw] = []
+        self.rough = False  # the arc seldom catches up while it steers: cheaper, but not quite what the same keys do
 
     def use(self, arm: int, pause: float | None = None) -> Script:
         while self.command_source.active != arm:
@@ -137,14 +140,14 @@ class ModelledPlayer(Operator):
     def release_after(self, tick: int, nerve: float) -> Script:
         """Hold the throw key until it is time to let go, which is no sooner than `tick`."""
         if aim := self.command_source.arm_keys.aim:
-            yield from self._await_mark(aim, nerve, seconds(max(0, tick - self.sim.tick)))
+            yield from self._await_mark(aim, nerve, seconds(max(0, tick - self.sim.tick)), _SHOWN_LATE)
             self.note_throw()
 
-    def _await_mark(self, aim: Aim, nerve: float, delay: float = 0.0) -> Script:
+    def _await_mark(self, aim: Aim, nerve: float, delay: float = 0.0, allowance: float = 0.0) -> Script:
         deviation = _TIMING_ERROR * self.style.timing
-        time = release_time(aim, deviation, nerve, delay)
+        time = release_time(aim, deviation, nerve, delay=delay)
         late = self.keys.scatter(deviation) if time < aim.sway.settling or delay else 0.0
-        yield from self.keys.hold(Action.THROW, ticks(time + late - aim.held))
+        yield from self.keys.hold(Action.THROW, ticks(time + late + allowance - aim.held))
 
     def take_aim(self, point: Vector, slack: float = ON_TARGET) -> Script:
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
@@ -162,7 +165,10 @@ class ModelledPlayer(Operator):
                 return level
             return [*level, Gap(MOVE_KEYS[2], loft - arm_keys.aim.true.form.loft, LOFT_RATE, _LOFT_SLACK)]
 
-        yield from self.keys.close(gaps, Action.THROW)
+        if aim := arm_keys.aim:
+            aim.replan_ticks = _ROUGH_REPLAN if self.rough and loft is None else REPLAN_TICKS
+            yield from self.keys.close(gaps, Action.THROW)
+            aim.replan_ticks = REPLAN_TICKS
         for _ in range(_ARC_LAG):
             if not (arm_keys.aim and arm_keys.aim.true) or flat(arm_keys.aim.true.aim) == flat(arm_keys.aim.point):
                 break

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Generator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -16,9 +16,8 @@ from .budget import Budget
 from .demonstration import by_macro, by_planner
 from .key_presser import CAREFUL, CLEAN, EXPERT, Style
 from .key_route import KeyRoute, Routes, throws_in
-from .medal_times import medals_from
 from .route_search import RouteSearch
-from .trials import Trial, Trials, following, playing_by_keys, won
+from .trials import Trial, Trials, following, medals_from, playing_by_keys, won
 
 TRIES = 6  # in each style
 EXPERT_TRIES = 20  # the best of these is the time that it makes about one try in twenty
@@ -26,6 +25,7 @@ EXPERT_TRIES = 20  # the best of these is the time that it makes about one try i
 _SEARCH = 1.2  # seconds for each of the tries, in a level that has no stored routes
 _PLANNING, _PLANNING_BESIDE_A_MACRO = 6.0, 0.6  # seconds
 _PLAIN_SHARE, _OTHER_SHARE = 0.3, 0.25  # of a search: for the easy route, and for the expert's second best
+_RIVAL = 1.3  # times the easy route: one that is slower is not worth an expert's moves
 _EASY_ODDS, _EXPERT_ODDS = 1, 3  # a route must win one try in so many
 _REPAIRS, _WANDERS = 25, 4  # tries at random: to make a route win at all, and for each second of a search
 _PATIENCE, _TO_MEND = 3, ticks(30)  # a try is given up after so many times the expert's, and this much more
@@ -92,6 +92,7 @@ def _searching(
     for start in starts:
         search = RouteSearch(level, yaw, CLEAN, _EASY_ODDS, Budget(_PLAIN_SHARE * seconds / len(starts)), seed)
         yield from search.consider(start)
+        yield from search.apply(route_edits.REPAIRS, until_won=True)
         yield from search.apply(route_edits.FOR_BELTS * belts + route_edits.PLAIN)
         yield from search.wander(_REPAIRS, until_won=True)
         plain.append(search)
@@ -100,12 +101,13 @@ def _searching(
     easy, *rest = sorted(plain, key=lambda search: search.score)
     other = next((each.route for each in rest if each.wins and throws_in(each.route) != throws_in(easy.route)), [])
     best = stored.expert if stored and _fits(level, stored.expert) else []
-    share, found = 1.0 - _PLAIN_SHARE - _OTHER_SHARE * bool(other), []
-    for routes, time in (([best, easy.route], share * seconds), ([other], _OTHER_SHARE * seconds)):
+    rival = other if rest and rest[0].score.ticks < _RIVAL * easy.score.ticks and not best else []
+    share, found = 1.0 - _PLAIN_SHARE - _OTHER_SHARE * bool(rival), []
+    for routes, time in (([best, easy.route], share * seconds), ([rival], _OTHER_SHARE * seconds)):
         search = RouteSearch(level, yaw, EXPERT, _EXPERT_ODDS, Budget(time), seed)
         for route in routes:
             yield from search.consider(route)
-        yield from search.wander(_REPAIRS, until_won=True)
+        yield from search.apply(route_edits.REPAIRS, until_won=True)
         yield from search.apply(route_edits.EXPERT + route_edits.FOR_BELTS * belts)
         yield from search.reorder()
         yield from search.wander(round(_WANDERS * time))
@@ -116,7 +118,7 @@ def _searching(
 
 
 def _trying(level: Level, yaw: float, routes: Routes, tries: int) -> Generator[None, None, Trials]:
-    def runs(style: Style, route: KeyRoute, count: int, **options: int) -> Generator[None, None, list[Trial]]:
+    def runs(style: Style, route: KeyRoute, count: int, **options: Any) -> Generator[None, None, list[Trial]]:
         found = []
         for seed in range(count if route else 0):
             found.append((yield from following(level, yaw, style, seed, route, **options)))
@@ -129,7 +131,7 @@ def _trying(level: Level, yaw: float, routes: Routes, tries: int) -> Generator[N
     expert += yield from runs(EXPERT, routes.other, 1)
     last = _PATIENCE * max(trial.run.tick for trial in expert) + _TO_MEND
     clean = yield from runs(CLEAN, routes.easy, tries, last=last, mends=True)
-    careful = yield from runs(CAREFUL, routes.easy, -(-tries // 2), last=last, mends=True)
+    careful = yield from runs(CAREFUL, routes.easy, -(-tries // 2), last=last, mends=True, rough=True)
     needed = min(throws_in(route) for route in (routes.easy, routes.expert, routes.other) if route)
     carrying = [trial for trial in expert if trial.chosen_throws == needed]
     return Trials(careful, clean, carrying, [trial for trial in expert if trial.chosen_throws > needed])

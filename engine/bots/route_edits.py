@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from ..arms.geometry import metres
 from ..maths.vector import UP, Vector, add, add_scaled, flat, lerp, sub, unit
 from ..play.level import Level
+from ..play.zone import beyond_edge
 from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, in_mm
 
 _DIRECT = 3.0  # blocks of `cut`: it makes straight for each point
@@ -21,6 +23,7 @@ class Setting(NamedTuple):
     start: Point | None  # where its arm's last move ended
     size: float  # of a block, mm
     planar: bool
+    middle: Vector | None = None  # of the zone that the block goes to
 
 
 Edit = Callable[[Leg, Setting], Leg]
@@ -33,7 +36,10 @@ def edited(level: Level, route: KeyRoute, edit: Edit, indices: list[int]) -> Key
 def _setting(level: Level, route: KeyRoute, index: int) -> Setting:
     rig = level.stage.rigs[route[index].arm - 1]
     ends = (leg.via[-1] for leg in reversed(route[:index]) if leg.arm == route[index].arm and leg.via)
-    return Setting(next(ends, None), 1000.0 * rig.block_size, bool(rig.plane))
+    at, zones = route[index].at, [level.zones[goal.zone] for goal in level.goals]
+    over = (zone for zone in zones if at and not beyond_edge(zone.half, zone.pose, metres(at)))
+    middle = next((in_mm(zone.pose[1]) for zone in over), None)
+    return Setting(next(ends, None), 1000.0 * rig.block_size, bool(rig.plane), middle)
 
 
 def _set(kinds: tuple[str, ...], **fields: Any) -> Edit:
@@ -97,8 +103,29 @@ def _swung(leg: Leg, setting: Setting) -> Leg:
         return leg
     if abs(leg.via[-1].joints[0] - setting.start.joints[0]) < _WORTH_A_SWING:
         return leg
-    lift = replace(setting.start, at=(*setting.start.at[:2], max(point.at[2] for point in leg.via)), swing=False)
-    return replace(leg, via=[lift, replace(leg.via[-1], swing=True)])
+    return replace(leg, via=[_lifted(leg, setting).via[0], replace(leg.via[-1], swing=True)])
+
+
+def _centred(leg: Leg, setting: Setting) -> Leg:
+    """A throw at the middle of its zone has the most room for error."""
+    if leg.do != "throw" or leg.on or not (leg.at and setting.middle):
+        return leg
+    return replace(leg, at=(setting.middle[0], setting.middle[1], leg.at[2]))
+
+
+def _direct(leg: Leg, setting: Setting) -> Leg:
+    """No waits and no corners."""
+    leg = replace(leg, due=None, after=None)
+    return _centred(_thrown(leg, setting), setting) if leg.do == "throw" else _keep_last(1, leg, setting)
+
+
+def _lifted(leg: Leg, setting: Setting) -> Leg:
+    """Straight up first, and with no corner cut."""
+    if not (leg.via and setting.start):
+        return leg
+    height = max(setting.start.at[2], *(point.at[2] for point in leg.via))
+    lift = replace(setting.start, at=(*setting.start.at[:2], height), swing=False)
+    return replace(leg, cut=None, via=[lift, *leg.via])
 
 
 def _chased(leg: Leg, _: Setting) -> Leg:
@@ -107,8 +134,11 @@ def _chased(leg: Leg, _: Setting) -> Leg:
 
 _ALL = (*TAKES, *RELEASES, "move", "close")
 
-# What anyone does after a few tries. Each list has its likeliest gains first.
+# Each list has its likeliest gains first. These are for a route that does not win.
+REPAIRS: list[Edit] = [_centred, _lifted, _set(RELEASES, slack=0.09), partial(_lowered, -0.4)]
+# What anyone does after a few tries.
 PLAIN: list[Edit] = [
+    _direct,
     _set(_ALL, due=None, after=None),
     _set(_ALL, due=None),
     partial(_keep_last, 1),
@@ -118,16 +148,19 @@ PLAIN: list[Edit] = [
     _skip_approach,
     _set(("drop",), do="put"),
     _set(("throw",), loft=None),
+    _set(("throw",), haste=True),
+    _set(("move",), via=[], due=None, after=None),
 ]
 EXPERT: list[Edit] = [
     _set((*TAKES, *RELEASES), haste=True),
+    _direct,
     partial(_cut, _DIRECT),
-    _set(("grab",), snatch=True),
-    _set(_ALL, due=None, after=None),
     _flung,
     _thrown,
-    partial(_keep_last, 1),
     _swung,
+    _set(("grab",), snatch=True),
+    _set(_ALL, due=None, after=None),
+    partial(_keep_last, 1),
     _set(("throw",), slack=0.7),
     _set(("put",), slack=0.38),
     partial(_lowered, 0.45),

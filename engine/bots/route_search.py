@@ -18,6 +18,7 @@ from .trials import Trial, following
 Work = Generator[None, None, None]
 
 _GAIN = 2  # ticks: less is luck
+_SPLIT_WEIGHT, _SPLIT_ROOM = 0.15, 6  # earlier splits count a little, or a wait would hide all gains before it; ticks
 _SLOWER = 1.3  # than its run with no errors: a try that takes longer has gone wrong
 _REORDERED = 8  # orders that are tried
 
@@ -36,7 +37,7 @@ class RouteSearch:
         """A route must win one try in `odds`, with the style's errors. It ends quietly when the `budget` is spent."""
         self.level, self.yaw, self.style, self.odds, self.budget = level, yaw, style, odds, budget
         self.route: KeyRoute = []
-        self.score = Score(2**31, inf)
+        self.score, self._won_at = Score(2**31, inf), inf
         self._rng, self._tried = Random(seed), set[str]()
         self._unchanged = False  # the last edit made no difference
 
@@ -50,23 +51,26 @@ class RouteSearch:
         if not route or (self.route and self._is_spent()) or repr(route) in self._tried:
             return False
         self._tried.add(repr(route))
-        trial = yield from self._try(route, None, self.score.ticks + 1)
-        self._unchanged = trial.run.won_at == self.score.ticks
-        wanted, won_at = sum(goal.count for goal in self.level.goals), trial.run.won_at
-        score = Score(1 + wanted - len(trial.run.splits), inf) if won_at is None else Score(0, won_at)
+        run = (yield from self._try(route, None, self._won_at + _SPLIT_ROOM)).run
+        wanted, won_at, splits = sum(goal.count for goal in self.level.goals), run.won_at, run.splits
+        score = Score(1 + wanted - len(splits), inf)
+        if won_at is not None:
+            score = Score(0, won_at + _SPLIT_WEIGHT * (sum(splits) / len(splits) - won_at))
+        self._unchanged = self.wins and score == self.score
         if score >= self.score._replace(ticks=self.score.ticks - _GAIN):
             return False
-        for _ in range(self.odds * self.wins):
-            trial = yield from self._try(route, self._rng.randrange(2**30), _SLOWER * score.ticks)
-            if trial.run.won_at is not None:
+        for attempt in range(self.odds * self.wins):
+            if (yield from self._try(route, self._rng.randrange(2**30), _SLOWER * run.tick)).run.won_at is not None:
                 break
-        if trial.run.won_at is None and self.wins:
-            return False
-        self.route, self.score = route, score
+            if attempt + 1 == self.odds:
+                return False
+        self.route, self.score, self._won_at = route, score, inf if won_at is None else won_at
         return True
 
-    def apply(self, edits: list[Edit]) -> Work:
+    def apply(self, edits: list[Edit], until_won: bool = False) -> Work:
         for edit in edits:
+            if until_won and self.wins:
+                return
             every = list(range(len(self.route)))
             changed = route_edits.edited(self.level, self.route, edit, every)
             yield from self._bisect(edit, [index for index in every if changed[index] != self.route[index]])
@@ -93,7 +97,7 @@ class RouteSearch:
 
     def _try(self, route: KeyRoute, seed: int | None, within: float) -> Generator[None, None, Trial]:
         last = int(min(within + STILL_TICKS, MOST_TICKS))
-        trial = yield from following(self.level, self.yaw, self.style, seed, route, last)
+        trial = yield from following(self.level, self.yaw, self.style, seed, route, last, rough=True)
         self.budget.charge(trial.run)
         return trial
 

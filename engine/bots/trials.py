@@ -11,6 +11,7 @@ from ..errors import Refusal
 from ..macros.program import SETTLING_TICKS
 from ..planning.scripts import Activity, finish
 from ..play.level import Level
+from ..play.level_file import Medals
 from ..play.rest import STILL_TICKS
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS, seconds
@@ -19,6 +20,7 @@ from .budget import Budget
 from .imitation import Imitation
 from .key_presser import FRAME, Style
 from .key_route import KeyRoute, throws_in
+from .medal_times import medals_for
 from .player import ModelledPlayer
 from .strategy import Strategy
 from .throwing import Throw
@@ -61,13 +63,15 @@ def following(
     route: KeyRoute,
     last: int = MOST_TICKS,
     mends: bool = False,
+    rough: bool = False,
 ) -> Generator[None, None, Trial]:
     """A try at a route, which is given up at tick `last`. With no `seed` the player makes no errors.
 
     If it `mends` what goes wrong, it does so by the planner. Otherwise it would start again, so the try is lost.
+    A `rough` one is cheaper, but no proof.
     """
     run, player = _seated(level, yaw, style, seed or 0)
-    player.keys.errs = seed is not None
+    player.keys.errs, player.rough = seed is not None, rough
 
     def play() -> Activity[None]:
         try:
@@ -115,7 +119,7 @@ class Trials(NamedTuple):
     @property
     def easy(self) -> Trial | None:
         """The best run with no expert move."""
-        return min(won(self.clean + self.careful), key=lambda trial: trial.seconds, default=None)
+        return min(won(self.clean), key=lambda trial: trial.seconds, default=None)
 
 
 def won(trials: list[Trial]) -> list[Trial]:
@@ -125,3 +129,11 @@ def won(trials: list[Trial]) -> list[Trial]:
 def typical(trials: list[Trial]) -> float | None:
     """The median time of those that won."""
     return median(trial.seconds for trial in won(trials)) if won(trials) else None
+
+
+def medals_from(trials: Trials) -> Medals | None:
+    """None if no run won."""
+    easy = trials.easy.seconds if trials.easy else None
+    return (
+        medals_for(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful)) if trials.best else None
+    )

@@ -2,9 +2,10 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -12,36 +13,38 @@ from typing import Any
 import msgspec
 
 from .. import files, paths
-from ..bots.trials import Trial, Trials, medals_from, trials_for, typical, won
+from ..bots.key_route import read_routes, routes_text
+from ..bots.proving import Proven, proving
+from ..bots.trials import Trial, Trials, typical, won
 from ..bots.warm_up import warm_up
 from ..errors import InputError, Refusal
 from ..files import writing
 from ..macros.macro_file import read_macro
-from ..play.catalogue import Entry, entry_at, find_level, shipped_levels
+from ..planning.scripts import finish
+from ..play.catalogue import EASY_RUN, Entry, find_level, shipped_levels, with_challenges
 from ..play.level import build_level
-from ..play.level_file import Medals
 from ..saves.replays.recorder import recorded
 from ..toml_text import edited
 from ..view.camera import direction
 from .output import DONE, NO, answer
 
-_COLUMNS = "{:<20}{:>12}{:>12}{:>15}{:>14}{:>9}   {}"
+_MEDALS = "{platinum:8.2f} {gold:5g} {silver:6g} {bronze:6g}"
+_COLUMNS = "{:<28}{:>12}{:>12}{:>15}{:>14}{:>9}   {}"
 
 Row = dict[str, Any]
 
 
 def prove(arguments: Namespace) -> int:
-    entries = list(dict.fromkeys(map(find_level, arguments.levels))) or shipped_levels()
+    named = list(dict.fromkeys(map(find_level, arguments.levels)))
+    entries = list(dict.fromkeys(with_challenges(named or shipped_levels())))
     for entry in entries:
         _check(entry, replaces=not (arguments.dry_run or arguments.force))
     rows = []
     if not arguments.json:
-        print(
-            _COLUMNS.format(
-                "level", "careful", "clean", "best, carried", "best, thrown", "missed", "gold silver bronze"
-            )
-        )
-    for row in _rows([entry.path for entry in entries], arguments.tries, not arguments.dry_run):
+        headings = "careful", "clean", "best, carried", "best, thrown", "missed", "platinum  gold silver bronze"
+        print(_COLUMNS.format("level", *headings))
+    work = partial(_prove_file, tries=arguments.tries, search=arguments.search, write=not arguments.dry_run)
+    for row in _rows(work, entries):
         rows.append(row)
         if not arguments.json:
             print(_line(row), flush=True)
@@ -57,32 +60,46 @@ def _check(entry: Entry, replaces: bool) -> None:
         raise InputError(f"{entry.path}: it has medals or a proof already; add --force to replace them, or --dry-run")
 
 
-def _rows(levels: list[Path], tries: int, write: bool) -> Iterator[Row]:
-    work, workers = partial(_prove_level, tries=tries, write=write), min(len(levels), os.cpu_count() or 1)
-    if workers == 1:
-        yield from map(work, levels)
+def _rows(work: Callable[[list[Entry]], list[Row]], entries: list[Entry]) -> Iterator[Row]:
+    """A level and its challenge share a file, so one process does both."""
+    by_file: dict[Path, list[Entry]] = {}
+    for entry in entries:
+        by_file.setdefault(entry.path, []).append(entry.afresh())
+    if (workers := min(len(by_file), os.cpu_count() or 1)) == 1:
+        yield from chain.from_iterable(map(work, by_file.values()))
         return
     warm_up()  # once, rather than in every process
     pool = ProcessPoolExecutor(workers, get_context("spawn"))
     try:
-        yield from pool.map(work, levels)
+        yield from chain.from_iterable(pool.map(work, by_file.values()))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _prove_level(path: Path, tries: int, write: bool) -> Row:
-    entry = entry_at(path)
-    level, macro = build_level(entry.source, str(path)), path.with_suffix(".macro")
+def _prove_file(entries: list[Entry], tries: int, search: float | None, write: bool) -> list[Row]:
+    """The challenge first, since the level's proof holds the whole file."""
+    in_order = sorted(entries, key=lambda entry: not entry.is_challenge)
+    return [_prove_level(entry.afresh(), tries, search, write) for entry in in_order][::-1]
+
+
+def _prove_level(entry: Entry, tries: int, search: float | None, write: bool) -> Row:
+    level, macro_path, routes_path = (
+        build_level(entry.source, str(entry.path)),
+        entry.beside(".macro"),
+        entry.beside(".route"),
+    )
+    macro = read_macro(macro_path) if files.exists(macro_path) else None
+    stored = read_routes(routes_path) if files.exists(routes_path) else None
     try:
-        trials = trials_for(level, direction(level)[0], tries, read_macro(macro) if files.exists(macro) else None)
+        proven = finish(proving(level, direction(level)[0], macro, tries, stored, search))
     except Refusal as refusal:
-        raise Refusal(f"{macro}: {refusal}") from None
-    medals = medals_from(trials)
-    if write and medals and trials.best:
-        _write(entry, medals, trials.best)
-    row: Row = {"id": entry.id, "medals": msgspec.to_builtins(medals)}
-    row |= {way: _summary(runs) for way, runs in zip(Trials._fields, trials, strict=True)}
-    return row | {"refusal": next((trial.refusal for runs in trials for trial in runs if trial.refusal), None)}
+        raise Refusal(f"{macro_path}: {refusal}") from None
+    if write and proven.medals:
+        _write(entry, proven)
+    row: Row = {"id": entry.id, "medals": msgspec.to_builtins(proven.medals)}
+    row |= {way: _summary(runs) for way, runs in zip(Trials._fields, proven.trials, strict=True)}
+    lost = (runs for runs in proven.trials if not won(runs))
+    return row | {"refusal": next((trial.refusal for runs in lost for trial in runs if trial.refusal), None)}
 
 
 def _summary(runs: list[Trial]) -> Row:
@@ -92,21 +109,28 @@ def _summary(runs: list[Trial]) -> Row:
     return row | {"throws": len(missed), "missed": sum(missed)}
 
 
-def _write(entry: Entry, medals: Medals, best: Trial) -> None:
-    """A replay holds its level, so the proof is played again with the new medals."""
-    path, source = entry.path, entry.source._replace(file=msgspec.structs.replace(entry.source.file, medals=medals))
-    proof = recorded(build_level(source), best.run.commands).replay().to_bytes()
+def _write(entry: Entry, proven: Proven) -> None:
+    """A replay holds its level, so the runs are played again with the new medals."""
+    path, medals = entry.path, {"medals": msgspec.to_builtins(proven.medals)}
+    level = build_level(entry.source._replace(file=msgspec.structs.replace(entry.source.file, medals=proven.medals)))
+    contents = {".route": routes_text(proven.routes).encode()} if proven.routes else {}
+    for suffix, trial in ((".replay", proven.best), (EASY_RUN, proven.trials.easy)):
+        if trial:
+            contents[suffix] = recorded(level, trial.run.commands).replay().to_bytes()
     before = files.read_bytes(path, files.TOML_LIMIT)
     _refuse_if_edited(entry, before)
-    after = edited(before, {"medals": msgspec.to_builtins(medals)}, inline=True)
+    after = edited(before, {"challenge": medals} if entry.is_challenge else medals, inline=True)
     _refuse_if_edited(entry, before)  # the edit of a large file takes a while
     with writing(path):
-        files.write_atomically(path.with_suffix(".replay"), proof)
+        for suffix, content in contents.items():
+            files.write_atomically(entry.beside(suffix), content)
+        if EASY_RUN not in contents:
+            entry.beside(EASY_RUN).unlink(missing_ok=True)
         files.write_atomically(path, after)
 
 
 def _refuse_if_edited(entry: Entry, content: bytes) -> None:
-    now = entry_at(entry.path)
+    now = entry.afresh()
     if now.error or now.source != entry.source or files.read_bytes(entry.path, files.TOML_LIMIT) != content:
         raise Refusal(f"{entry.path}: it or its arm was edited while it was being proved, so nothing is written")
 
@@ -119,7 +143,7 @@ def _line(row: Row) -> str:
         )
 
     cells = cell("careful", "median"), cell("clean", "median"), cell("carrying", "best"), cell("throwing", "best")
-    medals = "{gold:4g} {silver:6g} {bronze:6g}".format(**row["medals"]) if row["medals"] else "no run won"
+    medals = _MEDALS.format(**row["medals"]) if row["medals"] else "no run won"
     missed, throws = (sum(row[way][count] for way in Trials._fields) for count in ("missed", "throws"))
     return _COLUMNS.format(row["id"], *cells, f"{missed}/{throws}" if throws else "", medals) + (
         f"\n    one run {row['refusal']}" if row["refusal"] else ""

@@ -15,7 +15,7 @@ from ..sim.clock import TICK, seconds, ticks
 from .sway import STIRRING, Sway
 from .throttle import Throttle
 
-_REPLAN_TICKS = 2  # once a frame
+REPLAN_TICKS = 2  # once a frame
 _EFFORT_A_TICK = EFFORT_A_MILLISECOND // 2
 _SLOPE, _SLOPE_BASE = 0.1, 0.01  # a surface that rises by more than this share, over so many blocks, is not level
 _FIRST_RANGE = 5.2  # blocks beyond the hand
@@ -69,8 +69,16 @@ class Aim:
         points = (add(self._swings.here, way) for way in (*ways, ZERO))
         self.true: Swing | None = next(filter(None, (finish(self._plan(point, 1.0)) for point in points)), None)
         self.point = self.true.aim if self.true else controller.at
-        self.swing = self._swayed()  # what the guides show, and what letting go would throw
+        self.replan_ticks = REPLAN_TICKS
+        self._shown = self.true, self.sway.offset(self.held)  # the swing and its sway, as of the last frame
+        self._swing: Swing | None = None
         self._at_limit = False  # the keys are pushing the aim further than it goes
+
+    @property
+    def swing(self) -> Swing | None:
+        """What the guides show, and what letting go would throw. It is worked out only if someone asks."""
+        self._swing = self._swing or self._swayed(*self._shown)
+        return self._swing
 
     @property
     def short(self) -> bool:
@@ -102,48 +110,49 @@ class Aim:
             loft = (self._loft or self.true.form.loft) + direction[2] * share * LOFT_RATE * TICK
             self._loft = clamp(loft, _FLATTEST, _HIGHEST)
         self._think()
-        self._wind_up()
+        self._wind_up(self.true)
         self._at_limit &= bool(direction[2]) or dot(direction, self.sway.way) > 0.0
         reason = "cannot throw that far from here" if self.true else "no room for a swing"
         controller.report(Fault(controller.rig.link_count + 1, reason) if self.short or not self.true else None)
 
     def throw(self) -> Script:
         """Make the swing that is shown, as soon as the arm has wound up enough for it, and come back."""
+        self._swing = None  # so that it is the same whenever it was last drawn
         assert self.swing
         controller, stall = self.controller, Stall(_STUCK, _BUDGE)
         yield from self._lift
         while not (swing := self._swings.begun_at(self.swing, controller.arm.q)):
-            if stall.not_moving(controller.arm.q) or (swing := self._wind_up()):
+            if stall.not_moving(controller.arm.q) or (swing := self._wind_up(self.swing)):
                 break
             yield
         yield from skills.throw(controller, swing or self.swing)
         yield from skills.hurry(controller, [self.swing.form.release, self._swings.start])
 
-    def _wind_up(self) -> Swing | None:
+    def _wind_up(self, swing: Swing | None) -> Swing | None:
         """For a tick. The swing, once the arm is at its start."""
-        if not self.swing or next(self._lift, True) is None:
+        if not swing or next(self._lift, True) is None:
             return None
-        q, start = self.controller.arm.q, self.swing.path[0]
+        q, start = self.controller.arm.q, swing.path[0]
         there = skills.wind_up(self.controller, start if self._swings.can_get_to(start, q) else self._swings.start)
-        return self.swing if there else None
+        return swing if there else None
 
-    def _swayed(self) -> Swing | None:
-        if not self.true or (offset := self.sway.offset(self.held)) == ZERO:
-            return self.true
-        swings = (self._swings.strayed(self.true, scale(offset, share)) for share in _LESS_SWAY)
-        return next(filter(None, swings), self.true)
+    def _swayed(self, true: Swing | None, offset: Vector) -> Swing | None:
+        if not true or offset == ZERO:
+            return true
+        swings = (self._swings.strayed(true, scale(offset, share)) for share in _LESS_SWAY)
+        return next(filter(None, swings), true)
 
     def _think(self) -> None:
         """A hard search takes several ticks, so that no frame is late for it."""
-        due = self.controller.sim.tick % _REPLAN_TICKS == 0
+        due = self.controller.sim.tick % self.replan_ticks == 0
         self._search, effort = self._search or (self._replan() if due else None), 0
         for piece in self._search or ():
             if (effort := effort + piece) >= _EFFORT_A_TICK:
                 break
         else:
             self._search = None
-        if not due:
-            self.swing = self._swayed()
+        if self.controller.sim.tick % REPLAN_TICKS:
+            self._shown, self._swing = (self.true, self.sway.offset(self.held)), None
 
     def _replan(self) -> Search[None]:
         """Find the swing for the aim, or bring the aim back into range."""

@@ -19,6 +19,7 @@ from .variants import Variant
 
 USER_SET, ARCADE = "yours", "arcade"
 _FIRST_GAMES = "rush-hour", "sky-high", "hoops"
+EASY_RUN = ".easy.replay"  # beside a level: a run with no expert move, which earns gold
 CHALLENGE = ".challenge"  # after a level's id, it names the level's side challenge
 
 

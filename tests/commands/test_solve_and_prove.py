@@ -1,10 +1,12 @@
 """`solve` and `prove`."""
 
+import re
+
 import pytest
 from sample_runs import write
 
 from engine.commands import prove
-from engine.play.catalogue import entry_at
+from engine.play.catalogue import EASY_RUN, entry_at
 from engine.play.medals import medal
 from engine.saves.replays.replay import read_replay
 
@@ -38,7 +40,7 @@ def test_a_level_that_cannot_be_won_is_a_negative_answer_that_says_why(game, lev
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_prove_adds_one_line_and_a_proof_that_earns_gold(game, level, newline):
+def test_prove_adds_one_line_and_a_proof_that_earns_platinum(game, level, newline):
     level.write_bytes(before := LEVEL.replace("\n", newline).encode())
     assert game("prove", level, "--tries", 1).status == 0
     lines = level.read_bytes().splitlines(keepends=True)
@@ -46,7 +48,8 @@ def test_prove_adds_one_line_and_a_proof_that_earns_gold(game, level, newline):
     entry = entry_at(level)
     proof = read_replay(entry.proof)
     assert (proof.summary.way, proof.source) == ("driven", entry.source)
-    assert medal(entry.source.file.medals, proof.summary.won_at) == "gold"
+    assert medal(entry.source.file.medals, proof.summary.won_at) == "platinum"
+    assert read_replay(entry.beside(EASY_RUN)).summary.medal == "gold"
     assert game("verify", entry.proof).status == 0
 
 
@@ -61,7 +64,16 @@ def test_prove_replaces_an_authors_medals_only_by_force_and_always_with_the_same
         assert game("prove", level, "--force", "--tries", 1).status == 0
         made.append((level.read_text(), level.with_suffix(".replay").read_bytes()))
     assert made[0] == made[1]
-    assert made[0][0].endswith("bronze = 25 }  # mine\n")
+    assert re.search(r"bronze = 25, platinum = [0-9.]+ }  # mine\n$", made[0][0])
+
+
+def test_prove_gives_a_challenge_its_own_medals_and_proof(game, level):
+    write(level, LEVEL + '[challenge]\nname = "One grab"\nlimits = { grabs = 1 }\n')
+    rows = game("prove", level, "--tries", 1, "--search", 0.1, "--json").json
+    assert [row["id"] for row in rows] == ["mine", "mine.challenge"]
+    for entry in (entry_at(level), entry_at(level).challenge):
+        proof = read_replay(entry.proof)
+        assert (proof.source, proof.summary.medal) == (entry.source, "platinum")
 
 
 def test_prove_refuses_a_level_with_no_goal_before_it_plays(game, level):
@@ -70,8 +82,8 @@ def test_prove_refuses_a_level_with_no_goal_before_it_plays(game, level):
 
 @pytest.mark.parametrize("edit", [("120, -80", "110, -80"), ("[90, 90]", "[90, ")])
 def test_prove_writes_nothing_if_the_level_is_edited_meanwhile(game, level, edit, monkeypatch):
-    medals_from, text = prove.medals_from, LEVEL.replace(*edit)
-    monkeypatch.setattr(prove, "medals_from", lambda trials: write(level, text) and medals_from(trials))
+    proving, text = prove.proving, LEVEL.replace(*edit)
+    monkeypatch.setattr(prove, "proving", lambda *given: write(level, text) and proving(*given))
     ran = game("prove", level, "--tries", 1)
     assert (ran.status, "was edited" in ran.err, level.read_text(), entry_at(level).proof) == (1, True, text, None)
 
