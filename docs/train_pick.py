@@ -19,13 +19,15 @@ TRIALS = 200
 def main(steps: int = 2_000_000) -> None:
     torch.set_num_threads(1)  # the network is too small to gain from more
     began = time.process_time()
-    envs = VecNormalize(make_vec_env(TASK, 32, seed=0, env_kwargs={"reward": "dense"}), gamma=0.97)
+    envs = VecNormalize(make_vec_env(TASK, 32, seed=0, env_kwargs={"reward": "dense"}), gamma=0.95)
     agent = PPO(
         "MultiInputPolicy",
         envs,
         n_steps=128,
         batch_size=512,
-        gamma=0.97,
+        n_epochs=6,
+        policy_kwargs={"net_arch": [128, 128], "log_std_init": -0.5},
+        gamma=0.95,
         learning_rate=lambda left: 1e-3 * left,
         seed=0,
         verbose=1,

@@ -2,7 +2,7 @@
 
 from itertools import combinations, cycle, groupby
 from math import dist
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,16 @@ from ..errors import InputError
 from ..maths.trig import sincos
 from ..maths.vector import Vector
 from ..play.level import Level, build_level
-from ..play.level_file import ArmTable, BlockTable, GoalTable, LevelFile, LevelSource, SolidTable, ZoneTable
+from ..play.level_file import (
+    ArmTable,
+    BlockTable,
+    CameraTable,
+    GoalTable,
+    LevelFile,
+    LevelSource,
+    SolidTable,
+    ZoneTable,
+)
 from ..sim.arm_body import ArmBody
 from ..sim.colours import Colour
 from ..sim.reach import comes_down_at, is_clear_of_stand
@@ -20,6 +29,8 @@ from ..sim.simulation import Simulation
 _SPREAD = 0.9  # radians to either side of straight ahead
 _SOUNDINGS = np.arange(1, 41) / 40  # the shares of the reach that are tried
 _BENCHES = 0.2, 0.35, 0.5, 0.65  # reaches: the heights that are tried for a planar arm's bench
+_COLOURS: tuple[Colour, ...] = "red", "green", "purple"  # which stand out from the mat and the pad
+_CAMERA = CameraTable(pitch=42)  # high enough to tell near from far
 _MOST_TRIES = 1000
 # In blocks:
 _PAD, _BIN, _WALL = 2.0, 4.0, 1.5
@@ -81,7 +92,7 @@ class Layouts:
         zone = ZoneTable("bin" if tossed else "pad", at, (width, width), _WALL * size * tossed)
         blocks = [
             BlockTable(colour=colour, at=(x, y, z + size / 2), yaw=yaw)
-            for colour, (x, y, z), yaw in zip(cycle(get_args(Colour)), places, yaws)
+            for colour, (x, y, z), yaw in zip(cycle(_COLOURS), places, yaws)
         ]
         middle, (wide, thick) = (self._near + self._far) / 2, (part * size for part in _BENCH)
         bench = SolidTable((middle, 0.0, self._height - thick / 2), (self._far - self._near + size, wide, thick))
@@ -90,7 +101,7 @@ class Layouts:
         return build_level(source, rigs=self._bare.stage.rigs)
 
     def _source(self, **tables: Any) -> LevelSource:
-        file = LevelFile(format=1, name=self.kind.title(), arm=self._tables, **tables)
+        file = LevelFile(format=1, name=self.kind.title(), camera=_CAMERA, arm=self._tables, **tables)
         return LevelSource(file, self._arms)
 
     def _band(self, body: ArmBody, height: float) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..jit import helper, kernel
 from ..maths.vector import Array, Vector
 
-_UNHELD, _UNDELIVERED = 0.25, 0.25  # costs a step, beside 1 for a reach of distance
+_STAGE = 0.25  # the cost of each of grabbing, letting go and settling that is still to come, beside 1 for a reach
 _FAILURE = 100.0  # steps' worth, so that failing is no way to end an episode cheaply
 
 
@@ -46,7 +46,7 @@ def reward(scoring: Scoring, achieved: Array, desired: Array) -> float:
         return 0.0
     if not scoring.dense:
         return -1.0
-    gap, distance = 0.0 if placed else float(achieved[-2]), 0.0
+    gap, distance = float(achieved[-2]), 0.0
     for start in range(0, 3 * scoring.placed, 3):
         x, y, z = (
             achieved[start] - desired[start],
@@ -54,7 +54,8 @@ def reward(scoring: Scoring, achieved: Array, desired: Array) -> float:
             achieved[start + 2] - desired[start + 2],
         )
         distance += sqrt(x * x + y * y + z * z)
-    return -(distance + gap) / scoring.reach - _UNHELD * (gap > 0.0) - _UNDELIVERED
+    stages = 2 if gap == 0.0 else 1 if placed else 3
+    return -(distance + (0.0 if placed else gap)) / scoring.reach - _STAGE * stages
 
 
 @kernel

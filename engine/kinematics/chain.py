@@ -7,9 +7,11 @@ which sweeps a circular arc.
 Links count from 1. Link 0 is the base, and link `len(chain) + 1` is the tip.
 """
 
+from typing import Any
+
 import numpy as np
 
-from ..jit import helper, kernel_with
+from ..jit import helper, inlined, kernel_with
 from ..maths.pose import AT_REST, Pose, apply, compose, inverse, load_pose, store_pose
 from ..maths.rotation import rotate
 from ..maths.trig import sincos
@@ -31,6 +33,12 @@ LINK = np.dtype(
         ("radius", float),  # a segment's section radius
     ]
 )
+
+Record = Any  # one LINK
+Walk = tuple[
+    int, float, Pose, Pose
+]  # the link that it has come to and how far along, and the frames at its root and there
+UNWALKED = 0, 1.0, AT_REST, AT_REST
 
 
 @helper
@@ -82,33 +90,38 @@ def _arc_rates(
     return linear, angular
 
 
+@inlined
+def _moved(part: Record, q: Array, along: float, frame: Pose, twists: Array | None) -> Pose:
+    """From the frame at a link's root to that of its moving end, or of the section `along` it. Fills its twists."""
+    first = part["first"]
+    if part["slides"]:
+        if twists is not None:
+            store_twist(twists[first], (frame[0][2], ZERO))
+        return frame[0], add_scaled(frame[1], frame[0][2], q[first] - part["zero"])
+    if part["length"] == 0.0:
+        if twists is not None:
+            store_twist(twists[first], (cross(frame[1], frame[0][2]), frame[0][2]))
+        return _turned(frame, q[first] - part["zero"])
+    bending = along / part["radius"]
+    x, y, length = q[first] * bending, q[first + 1] * bending, (part["length"] + q[first + 2]) * along
+    factors = arc_factors(x * x + y * y)
+    root, frame = frame[0], compose(frame, _arc(x, y, length, factors))
+    if twists is not None:
+        linear, angular = _arc_rates(x, y, length, factors)
+        for k in range(3):
+            spin = scale(rotate(root, angular[k]), bending)
+            slide = add_scaled(cross(frame[1], spin), rotate(root, linear[k]), bending if k < 2 else along)
+            store_twist(twists[first + k], (slide, spin))
+    return frame
+
+
 @helper
 def link_frame(chain: Array, q: Array, link: int, along: float, twists: Array | None) -> Pose:
     """The frame of a link's moving end, or of the section `along` a segment. Fills the twists up to that link."""
     frame = load_pose(chain[0]["rest"]) if link > 0 else AT_REST
     for index in range(min(link, len(chain))):
         part, last = chain[index], index + 1 == link
-        first = part["first"]
-        if part["slides"]:
-            if twists is not None:
-                store_twist(twists[first], (frame[0][2], ZERO))
-            frame = frame[0], add_scaled(frame[1], frame[0][2], q[first] - part["zero"])
-        elif part["length"] == 0.0:
-            if twists is not None:
-                store_twist(twists[first], (cross(frame[1], frame[0][2]), frame[0][2]))
-            frame = _turned(frame, q[first] - part["zero"])
-        else:
-            share = along if last else 1.0
-            bending = share / part["radius"]
-            x, y, length = q[first] * bending, q[first + 1] * bending, (part["length"] + q[first + 2]) * share
-            factors = arc_factors(x * x + y * y)
-            root, frame = frame[0], compose(frame, _arc(x, y, length, factors))
-            if twists is not None:
-                linear, angular = _arc_rates(x, y, length, factors)
-                for k in range(3):
-                    spin = scale(rotate(root, angular[k]), bending)
-                    slide = add_scaled(cross(frame[1], spin), rotate(root, linear[k]), bending if k < 2 else share)
-                    store_twist(twists[first + k], (slide, spin))
+        frame = _moved(part, q, along if last else 1.0, frame, twists)
         if not last:
             frame = _onward(frame, load_pose(part["onward"]), part["cycle"])
     return frame
@@ -130,6 +143,23 @@ def link_motion(chain: Array, q: Array, link: int, along: float) -> Pose:
     On a segment, that is the section at the fraction `along` of it. A joint ignores `along`.
     """
     return _from_rest(chain, link, along, link_frame(chain, q, link, along, None))
+
+
+@inlined
+def walk_to(chain: Array, q: Array, link: int, along: float, walk: Walk) -> tuple[Pose, Walk]:
+    """`link_motion`, going on from the walk that the last call gave, or from UNWALKED. Links in order cost one each."""
+    done, done_along, root, frame = walk
+    if link < done:
+        done, done_along, root, frame = UNWALKED
+    while done < link or (link > 0 and done_along != along):
+        if done == 0:
+            done, root = 1, load_pose(chain[0]["rest"])
+        elif done_along == 1.0 and done < link:
+            part = chain[done - 1]
+            done, root = done + 1, _onward(frame, load_pose(part["onward"]), part["cycle"])
+        done_along = along if done == link else 1.0
+        frame = _moved(chain[done - 1], q, done_along, root, None)
+    return _from_rest(chain, link, along, frame), (done, done_along, root, frame)
 
 
 @helper

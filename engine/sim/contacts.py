@@ -7,7 +7,7 @@ import numpy as np
 from ..jit import by_address, helper, kernel
 from ..maths.vector import Array, add_scaled, length, load, sub
 from ..physics.bodies import FLOOR, Record, new_bodies
-from ..physics.boxes import Box, box_of
+from ..physics.boxes import Box, box_of, gap_along
 from ..physics.probe import CONTACT, box_contacts, probe
 from .clock import TICK
 from .hull import HELD_PART, Hull
@@ -18,6 +18,7 @@ MOST_CONTACTS = 96  # that one query of an arm gives
 # Parts of one arm often run side by side, so a wide margin would always find them.
 _SELF_MARGIN = 0.03  # blocks: the most that applies between them, beyond their own travel
 _SELF_SLACK = 0.02  # blocks off each face, so that links which slide flush past each other stay outside that margin
+_SURELY = 1e-5  # m: more than `box_contacts` allows for rounding
 _SAMPLES = 12  # poses in which an arm is tried for parts that overlap by design. One more than it is prime
 
 _probe, _box_contacts = by_address(probe), by_address(box_contacts)
@@ -51,6 +52,8 @@ def find_contacts(hull: Hull, bodies: Array, boxes: Array, contacts: Array) -> i
         if length(sub(load(outer["position"]), load(inner["position"]))) > radii[0] + radii[1] + margin:
             continue
         a, b = _core(outer, pair, 1.0, slack), _core(inner, pair, -1.0, slack)
+        if max(gap_along(a, b, a[0][2]), gap_along(a, b, b[0][2])) > margin + _SURELY:  # most are, end to end
+            continue
         for _ in range(_box_contacts(a, b, margin, contacts[found:])):
             contacts[found]["box"], contacts[found]["body"] = pair["outer"], hull.first + pair["inner"]
             found += 1

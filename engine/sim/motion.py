@@ -7,7 +7,7 @@ import numpy as np
 
 from ..jit import helper, helper_with, kernel, kernel_with
 from ..kinematics.bounded import TASKS, Problem, inner, minimise, new_problem
-from ..kinematics.chain import link_motion, link_twists
+from ..kinematics.chain import UNWALKED, link_twists, walk_to
 from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
 from ..maths.rotation import rotate, swing_between, turn_between, twist_between, unrotate
 from ..maths.twist import load_twist, store_twist, velocity_at
@@ -86,13 +86,16 @@ def place_boxes(hull: Hull, q: Array, boxes: Array, margin: float, sweep: bool) 
 
     With `sweep`, leave them where they are, with the velocities that take them there in a tick and margins to match.
     """
-    link, along, motion = 0, 0.0, AT_REST
-    for index in range(len(boxes)):
-        part, box = hull.parts[index], boxes[index]
-        if part["link"] != link or part["along"] != along:
-            link, along = part["link"], part["along"]
-            motion = link_motion(hull.chain, q, link, along)
-        pose, shift, turn = _carried(hull, index, motion), ZERO, ZERO
+    link, along, motion, walk = 0, 0.0, AT_REST, UNWALKED
+    for index in range(len(boxes) + 1):
+        part = index if index < len(boxes) else len(hull.parts) + GRIP_PART
+        if hull.parts[part]["link"] != link or hull.parts[part]["along"] != along:
+            link, along = hull.parts[part]["link"], hull.parts[part]["along"]
+            motion, walk = walk_to(hull.chain, q, link, along, walk)
+        pose, shift, turn = _carried(hull, part, motion), ZERO, ZERO
+        if index == len(boxes):
+            break
+        box = boxes[index]
         if sweep:
             now = body_pose(box)
             shift, turn = sub(pose[1], now[1]), turn_between(now[0], pose[0])
@@ -101,10 +104,7 @@ def place_boxes(hull: Hull, q: Array, boxes: Array, margin: float, sweep: bool) 
         store(box["velocity"], scale(shift, 1.0 / TICK))
         store(box["spin"], scale(turn, 1.0 / TICK))
         box["margin"] = margin + length(shift) + length(turn) * length(load(box["half"]))
-    last = len(hull.parts) + GRIP_PART
-    if link != hull.parts[last]["link"] or along != 1.0:
-        motion = link_motion(hull.chain, q, hull.parts[last]["link"], 1.0)
-    return _carried(hull, last, motion)
+    return pose
 
 
 @helper
