@@ -60,7 +60,7 @@ class ArcadePlayer(ModelledPlayer):
         best, least = None, 0.0
         for block in self.umpire.free_blocks():
             baskets = self.baskets_for(block)
-            if (baskets or self.umpire.towers) and (meeting := self._meeting(block)):
+            if (baskets or self.umpire.towers) and (meeting := self.meeting(block)):
                 patience = min(map(self.umpire.patience, baskets), default=0.0)
                 cost = meeting[1] + _URGENCY * min(patience, 60.0)
                 if not best or cost < least:
@@ -130,7 +130,7 @@ class ArcadePlayer(ModelledPlayer):
             yield from self._step_back(basket)
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
         aim = self.command_source.arm_keys.aim
-        if aim and (yield from self._steer(aim, basket)):
+        if aim and (yield from self.steer(aim, basket)):
             yield from self._time_release(aim, basket)
             if aim.swing and umpire.wants(basket, controller.arm.holding):
                 self._sent[basket] = self.sim.tick + aim.swing.ticks + ticks(_LOOK_AGAIN)
@@ -153,7 +153,7 @@ class ArcadePlayer(ModelledPlayer):
 
         return self.keys.close(gaps)
 
-    def _meeting(self, block: int) -> tuple[Vector, float] | None:
+    def meeting(self, block: int) -> tuple[Vector, float] | None:
         """Where and when a block can be met, if it goes on as it is going."""
         controller, at = self.controller, self.sim.position(block)
         velocity = flat(load(self.sim.blocks["velocity"][block]))
@@ -194,7 +194,7 @@ class ArcadePlayer(ModelledPlayer):
     def _room(self, basket: int) -> float:
         return max(min(self.umpire.half(basket)) - self.sim.size / 2.0, 0.1 * self.sim.size)
 
-    def _steer(self, aim: Aim, basket: int) -> Attempt:
+    def steer(self, aim: Aim, basket: int) -> Attempt:
         """To where the basket will be when the block gets there. False if the arc does not reach."""
         controller, error = self.controller, self._seen(ZERO, _EYE_AT_A_DISTANCE)
         slack = _AIM_SLACK * self._room(basket)
