@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from ..arms.outfits import Id, Outfit
 from ..macros.library import slot_name
 from ..paths import home
 from ..saves.shared_file import SharedFile
@@ -36,6 +37,9 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     camera: str = ""  # the name of a camera mode; empty for the level's own view
     camera_smoothing: Annotated[float, Meta(ge=SMOOTHING[0], le=SMOOTHING[1])] = 0.06  # of the way, each 1/30 s
     ghost: Ghost = "best"
+    paint: Id = ""
+    hat: Id = ""
+    announced: list[Id] = []  # the paints and hats that the player has been told of
     full_screen: bool = False
     window_size: tuple[Pixels, Pixels] = (1280, 720)
     # Each is a shipped macro's id, a path from the player's folder, a full path, or empty.
@@ -64,6 +68,10 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     @property
     def sitters(self) -> tuple[Sitter, Sitter]:
         return self.seat_1, self.seat_2
+
+    @property
+    def outfit(self) -> Outfit:
+        return Outfit(self.paint, self.hat)
 
     @property
     def time_scale(self) -> float:

@@ -102,10 +102,19 @@ class Ram(Table):
     barrel: Positive  # its length
 
 
+class Head(Table):
+    """Where a hat sits."""
+
+    above: Size  # the wrist
+    radius: Positive
+    ahead: Size = 0  # of the wrist, to clear a steep forearm
+
+
 class LookFile(Table, kw_only=True):
     format: Literal[1]
     made_for: Name | None = None  # the shipped arm whose joints the parts fit
     stand_drop: Size = 0  # how much of the top of the stand is left for the fixed parts to fill
+    head: Head | None = None
     paints: dict[str, Paint] = {}
     kits: dict[str, list[Part]] = {}  # groups of parts that are used more than once
     parts: dict[str, list[Part]] = {}  # by link. The gripper's are in the grip's frame

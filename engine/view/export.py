@@ -82,7 +82,12 @@ def _program(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None
 
 
 def _png(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
-    image = picture(replay.level, replay.snapshot(replay.ticks if tick is None else tick), size or PNG_SIZE)
+    image = picture(
+        replay.level,
+        replay.snapshot(replay.ticks if tick is None else tick),
+        size or PNG_SIZE,
+        outfit=replay.summary.outfit,
+    )
     yield 0.5
     image.save(file, "PNG")
 
@@ -94,7 +99,7 @@ def _gif(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) ->
     end = replay.ticks + _encore(replay)
     stride = max(_FRAME_MS / 1000 / seconds(1), (end - start) / _MOST_FRAMES)
     moments = [min(start + frame * stride, end) for frame in range(ceil((end - start) / stride) + 1)]
-    scene, camera = Scene(replay.level), framing_of_run(replay, width / height)
+    scene, camera = Scene(replay.level, outfit=replay.summary.outfit), framing_of_run(replay, width / height)
     pixels = np.empty((height, width), np.uint32)
 
     def frame(snapshot: Snapshot) -> Image.Image:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..arms.outfits import NO_OUTFIT, Outfit
 from ..arms.rig import Rig
 from ..maths.pose import AT_REST, matrix_of
 from ..maths.rotation import to_quaternion
@@ -20,8 +21,8 @@ _REACHES = 8  # a stray block further from the arms than this many of their reac
 
 
 @lru_cache(maxsize=16)
-def machine_for(rig: Rig) -> Machine:
-    return Machine(rig)
+def machine_for(rig: Rig, outfit: Outfit) -> Machine:
+    return Machine(rig, outfit)
 
 
 def at_start(level: Level) -> Snapshot:
@@ -65,14 +66,7 @@ def landmarks(level: Level) -> np.ndarray:
 @lru_cache(maxsize=16)
 def arm_points(rig: Rig) -> np.ndarray:
     """(n, 3): the vertices of a machine as it starts."""
-    machine = machine_for(rig)
-    points = []
-    for group in (*machine.stand, *machine.instances(ArmState(rig.start, 1.0))):
-        placed = np.reshape(group.transforms, (-1, 4, 4))[:, :3]
-        points.append(
-            (group.mesh.vertices @ placed[:, :, :3].transpose(0, 2, 1) + placed[:, None, :, 3]).reshape(-1, 3)
-        )
-    return np.concatenate(points)
+    return machine_for(rig, NO_OUTFIT).vertices()
 
 
 def _elbow_room(rig: Rig) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..arms.outfits import NO_OUTFIT, Outfit
 from ..control.guides import Guides
 from ..maths.pose import Pose
 from ..maths.vector import Array, Vector
@@ -17,6 +18,7 @@ class Ghost(NamedTuple):
     colour: Colour = (0.62, 0.95, 1.0)
     opacity: float = 0.5
     arm: int = 0  # which arm an ArmState is of
+    outfit: Outfit = NO_OUTFIT  # of a snapshot's arms
 
 
 class Polyline(NamedTuple):

@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from ..arms.outfits import NO_OUTFIT, Outfit
 from ..play.level import Level
 from ..raster.lens import Size
 from ..sim.snapshot import Snapshot
@@ -18,10 +19,13 @@ def picture(
     size: Size = (1280, 720),
     camera: Camera | None = None,
     overlay: Overlay | None = None,
+    outfit: Outfit = NO_OUTFIT,
 ) -> Image.Image:
     """By default, the level as it starts, from its own camera. For many frames, keep a Scene and use `to_image`."""
     pixels = np.empty((size[1], size[0]), np.uint32)
-    Scene(level).draw(pixels, snapshot or at_start(level), camera or framing(level, size[0] / size[1]), overlay)
+    Scene(level, outfit=outfit).draw(
+        pixels, snapshot or at_start(level), camera or framing(level, size[0] / size[1]), overlay
+    )
     return to_image(pixels)
 
 

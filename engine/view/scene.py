@@ -5,6 +5,7 @@ from math import sin, tau
 
 import numpy as np
 
+from ..arms.outfits import NO_OUTFIT, Outfit
 from ..arms.rig import Rig
 from ..control.guides import Guides
 from ..maths.vector import Vector
@@ -37,6 +38,7 @@ from .zones import ZoneView
 
 _NOTHING = Overlay()
 _SEAT_WASH = 0.55  # how far an arm's own colours give way to its player's
+_DRESSED_WASH = 0.4  # how far a ghost's outfit gives way to its colour
 _SAME_TURN = 0.999  # the product of two quaternions that are five degrees apart
 _PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that can bring on a seizure
 
@@ -44,11 +46,11 @@ _PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that ca
 class Scene:
     """Builds a level's meshes once. With `effects` off, nothing moves that the simulation does not move."""
 
-    def __init__(self, level: Level, effects: bool = True) -> None:
+    def __init__(self, level: Level, effects: bool = True, outfit: Outfit = NO_OUTFIT) -> None:
         self.level = level
         self.effects = Effects(level, effects)
         self._unit = level.stage.rigs[0].block_size
-        self._machines = [machine_for(rig) for rig in level.stage.rigs]
+        self.dress(outfit)
         self._room = Room(level)
         self._feet = Instances(Mesh.join(map(_foot_shade, level.stage.rigs)), IDENTITY, style=Style.DECAL)
         upright = [goal.colour for goal in level.goals if goal.upright]
@@ -59,6 +61,11 @@ class Scene:
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
         self._game = GameView(level) if level.file.game else None
         self._renderer = Renderer()
+
+    def dress(self, outfit: Outfit) -> None:
+        """Two players' arms keep their players' colours."""
+        outfit = outfit._replace(paint="") if self.level.file.players > 1 else outfit
+        self._machines = [machine_for(rig, outfit) for rig in self.level.stage.rigs]
 
     def draw(self, pixels: np.ndarray, snapshot: Snapshot, camera: Camera, overlay: Overlay | None = None) -> None:
         """Fills `pixels`, a C-contiguous uint32 array of shape (height, width), with 0x00RRGGBB."""
@@ -173,12 +180,12 @@ class Scene:
         return self._blocks.instances(cubes, feet, tints, washes)
 
     def _ghost(self, ghost: Ghost, real: Snapshot) -> list[Instances]:
-        tint, wash = (1, 1, 1, ghost.opacity), (*ghost.colour, 0.85)
+        tint, wash = (1, 1, 1, ghost.opacity), (*ghost.colour, 0.85 if ghost.outfit == NO_OUTFIT else _DRESSED_WASH)
         if isinstance(ghost.state, ArmState):
             parts = self._machines[ghost.arm].instances(ghost.state)
         else:
-            arms = zip(self._machines, ghost.state.arms, strict=True)
-            parts = [part for machine, state in arms for part in machine.instances(state)]
+            arms = zip(self.level.stage.rigs, ghost.state.arms, strict=True)
+            parts = [part for rig, state in arms for part in machine_for(rig, ghost.outfit).instances(state)]
             blocks, slots = self._ghost_blocks, self._ghost_blocks.slots
             apart = np.abs(ghost.state.positions[slots] - real.positions[slots]).max(axis=1) > 0.1 * self._unit
             for slot in self._hinges.slots:  # it may turn without moving

@@ -62,6 +62,7 @@ class LiveRun:
         self._before = self.run.snapshot
         self._owed = 0.0  # ticks. It is never above zero after an update: the picture blends back from the newest tick
         self.viewport.begin()
+        self.viewport.scene.dress(self.app.settings.outfit)
 
     def _take_seats(self) -> list[Seat]:
         return [Seat(self.command_source, self.app.controls)]
@@ -119,7 +120,7 @@ class LiveRun:
 
     def replay(self) -> Replay:
         """The run so far."""
-        return self._recorder.replay(self.programs, self.practised)
+        return self._recorder.replay(self.programs, self.practised, self.app.settings.outfit)
 
     def handle(self, event: pygame.Event, ui: Ui) -> None:
         ray = self.viewport.handle(event, ui)

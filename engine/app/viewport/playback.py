@@ -11,6 +11,7 @@ from .viewport import Viewport
 class Playback:
     def __init__(self, viewport: Viewport, replay: Replay, audible: bool = True) -> None:
         self.viewport, self.replay, self._audible = viewport, replay, audible
+        viewport.scene.dress(replay.summary.outfit)
         self.seek(0.0)
 
     @property

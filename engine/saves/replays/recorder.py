@@ -8,6 +8,7 @@ from contextlib import suppress
 from copy import copy
 from typing import Any
 
+from ...arms.outfits import NO_OUTFIT, Outfit
 from ...errors import Refusal
 from ...macros.macro_file import Macro
 from ...macros.text import as_text, listing_of
@@ -75,7 +76,7 @@ class Recorder:
                     self._close_chunk()
         return snapshot
 
-    def replay(self, programs: Sequence[Macro] = (), practice: bool = False) -> Replay:
+    def replay(self, programs: Sequence[Macro] = (), practice: bool = False, outfit: Outfit = NO_OUTFIT) -> Replay:
         """The run so far. `programs` has a macro for each time that one was started."""
         self._take_packed()
         run, source, chunks, spans = self.run, self.run.level.source, list(self._chunks), list(self._spans)
@@ -94,6 +95,7 @@ class Recorder:
             rules=RULES,
             way="program" if run.programmed else "pair" if run.paired else "driven",
             practice=practice,
+            outfit=outfit,
             steps=sum(len(macro.steps) for macro in programs),
             programs=len(fitting),
             ticks=self._ticks,

@@ -14,6 +14,7 @@ import msgspec
 from msgspec import Meta
 
 from ... import files
+from ...arms.outfits import NO_OUTFIT, Outfit
 from ...errors import InputError
 from ...play.level_file import Medals
 from ...play.medals import Medal, medal
@@ -54,6 +55,7 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     score: int | None = None
     medal: Medal | None = None  # by the times that the level had then
     cut: bool = False  # the run outlasted the replay, so its result lies beyond `ticks`
+    outfit: Outfit = NO_OUTFIT
     splits: tuple[Ticks, ...]
     hash: Hex
 

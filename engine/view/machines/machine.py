@@ -5,12 +5,14 @@ from msgspec import structs
 from numpy.typing import ArrayLike
 
 from ...arms.look_file import link_names, look_of
+from ...arms.outfits import NO_OUTFIT, Outfit, outfits
 from ...arms.rig import Rig
 from ...kinematics.chain import link_motions
 from ...maths.pose import matrix_of
 from ...raster.mesh import Instances
 from ...sim.snapshot import ArmState
 from .grippers import make_gripper
+from .hats import WornHat
 from .parts import Workshop
 from .plain import plain_parts, plain_rams
 from .rams import Rams
@@ -21,8 +23,12 @@ FAULT_COLOUR = (1.0, 0.13, 0.1)
 
 
 class Machine:
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, outfit: Outfit = NO_OUTFIT) -> None:
         file, look = rig.arm.file, look_of(rig.arm.file)
+        if job := outfit.paint and outfits().paint.get(outfit.paint):
+            own = {joint.colour: job.body for joint in file.joint if joint.colour}
+            new = {"body": job.body, "trunk-tip": job.body, "accent": job.accent, "second-collar": job.accent}
+            look = structs.replace(look, paints=look.paints | own | new)
         if not look.parts:
             look = structs.replace(look, parts=plain_parts(rig), rams=plain_rams(rig))
         shop, names = Workshop(look), link_names(file)
@@ -37,6 +43,17 @@ class Machine:
             self._links = np.concatenate((self._links, self._trunk.links))
             self._alongs = np.concatenate((self._alongs, self._trunk.alongs))
         self.stand = [Instances(stand_mesh(rig, look.stand_drop, shop), np.eye(4))] if rig.stand else []
+        self._hat: WornHat | None = None
+        if hat := outfit.hat and outfits().hat.get(outfit.hat):
+            self._hat = WornHat(rig, hat, look.head)
+
+    def vertices(self) -> np.ndarray:
+        """(n, 3): all of it, as it starts."""
+        points = []
+        for group in (*self.stand, *self.instances(ArmState(self._rig.start, 1.0))):
+            placed = np.reshape(group.transforms, (-1, 4, 4))[:, :3]
+            points.append(group.mesh.vertices @ placed[:, :, :3].transpose(0, 2, 1) + placed[:, None, :, 3])
+        return np.concatenate([each.reshape(-1, 3) for each in points])
 
     def instances(
         self, state: ArmState, fault_link: int | None = None, flash: float = 0.0, wash: ArrayLike = 0.0
@@ -59,4 +76,4 @@ class Machine:
             drawn += self._rams.instances(poses)
         if self._trunk:
             drawn += self._trunk.instances(q, motions[gripper_link:], washes)
-        return drawn
+        return drawn + self._hat.instances(q, grip) if self._hat else drawn
