@@ -6,7 +6,7 @@ from random import Random
 from ...control.actions import NOTHING, Action
 from ...control.aim import Aim
 from ...control.command_source import CommandSource
-from ...maths.vector import UP, ZERO, Vector, add, add_scaled, flat, length, load, scale, sub, unit
+from ...maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, flat, length, load, scale, sub, unit
 from ...physics.probe import cast_ray
 from ...planning.grasps import target_block
 from ...planning.scripts import Attempt, Script
@@ -27,6 +27,8 @@ _AIM_SLACK = 0.5  # of the room that a block has in a basket
 _EYE_AT_A_DISTANCE = 3.0  # times its style's error
 _BACK_TO = 0.55  # reaches from its base: where it throws from, if it cannot from where it is
 _TIMING_ERROR = 2.0  # of its style's, when it has to judge the sway
+_LOW = 0.8  # of the way from a block's middle to its underside, where even a low stop bars it
+_MOST_MEETINGS = 3
 
 # Seconds:
 _SETTING_OFF = 0.3  # that a move takes beyond its length at full speed
@@ -44,6 +46,7 @@ class ArcadePlayer(ModelledPlayer):
     def __init__(self, run: Run, command_source: CommandSource, style: Style, yaw: float, rng: Random) -> None:
         super().__init__(command_source, style, yaw, rng)
         self.umpire = Umpire(run, command_source.active)
+        self._picked_at = self.controller.at
         self._sent: dict[int, int] = {}  # by basket: the tick until which it expects its last throw to be in the air
 
     def play(self) -> Script:
@@ -77,14 +80,29 @@ class ArcadePlayer(ModelledPlayer):
         return can_grab(self.controller.arm, add_scaled(self.umpire.pose(basket)[1], UP, self.sim.size))
 
     def fetch(self, block: int, point: Vector, wait: float) -> Script:
-        due = self.sim.tick + ticks(wait + _WAIT_FOR_HIGHLIGHT)
+        """If it is late for the meeting, it heads the block off further on."""
+        controller, due = self.controller, self.sim.tick + ticks(wait)
+        height = point[2] + _HOVER * self.sim.size + self.sim.block(block).box.half[2]
+        lead = _SETTING_OFF + self.style.reaction + self.style.thought / 3.0
+
+        def lit() -> bool:
+            return target_block(controller) == block
+
         yield from self.keys.pause(self.style.thought)
-        above = add_scaled(point, UP, _HOVER * self.sim.size + max(self.sim.block(block).box.half[2], 0.0))
-        yield from self.go(lambda: above, OVER_A_BLOCK, lambda: target_block(self.controller) == block)
-        while target_block(self.controller) != block and self.sim.tick < due:
-            yield from self.keys.hold(NOTHING, 2)
-        if target_block(self.controller) == block:
-            yield from self.let_go()
+        for _ in range(_MOST_MEETINGS):
+            self._picked_at = point[0], point[1], height
+            yield from self.go(lambda: self._picked_at, OVER_A_BLOCK, lit)
+            velocity = flat(load(self.sim.blocks["velocity"][block]))
+            while not lit() and self.sim.tick < due + ticks(_WAIT_FOR_HIGHLIGHT):
+                if dot(sub(self.sim.position(block), controller.at), velocity) > 0.0:  # it has gone by
+                    break
+                yield from self.keys.hold(NOTHING, 2)
+            if lit():
+                yield from self.let_go()
+                return
+            point, due = self._stopped(block, scale(velocity, 2.0 * lead)), self.sim.tick + ticks(2.0 * lead)
+            if block not in self.umpire.free_blocks() or not self._is_handy(point):
+                return
 
     def deliver(self, block: int) -> Script:
         umpire = self.umpire
@@ -121,7 +139,8 @@ class ArcadePlayer(ModelledPlayer):
         yield from self.let_go()
 
     def put_back(self) -> Script:
-        """Its order has gone, and the hand has not yet left the belt."""
+        """For a block whose order has gone."""
+        yield from self.go(lambda: self._picked_at, OVER_A_BLOCK)
         yield from self.let_go()
 
     def shoot(self, basket: int) -> Script:
@@ -162,21 +181,21 @@ class ArcadePlayer(ModelledPlayer):
             way = length(flat(sub(add_scaled(at, velocity, soonest), controller.at)))
             soonest = self.style.thought * 1.3 + _SETTING_OFF + way / controller.speed
         for wait in (soonest + later for later in _LATER):
-            point = self._stopped(at, scale(velocity, wait), block)
-            onward = self._stopped(at, scale(velocity, wait + _LINGERS), block)
-            if can_grab(controller.arm, point) and can_grab(controller.arm, onward):
+            point, onward = (self._stopped(block, scale(velocity, time)) for time in (wait, wait + _LINGERS))
+            if self._is_handy(point) and self._is_handy(onward):
                 return point, wait
         return None
 
-    def _stopped(self, at: Vector, way: Vector, block: int) -> Vector:
+    def _is_handy(self, point: Vector) -> bool:
+        """Whether a block there is within reach, and not at the very edge of it."""
+        return can_grab(self.controller.arm, add_scaled(point, self.controller.outward(point), self.sim.size))
+
+    def _stopped(self, block: int, way: Vector) -> Vector:
         """Where a block gets to, along a way that a solid may bar."""
-        solids, half = (
-            self.sim.world.bodies[self.sim.solids.start : self.sim.solids.stop],
-            self.sim.block(block).box.half,
-        )
-        low = at[0], at[1], at[2] - 0.8 * half[2]
-        free = cast_ray(solids, low, unit(way), 0)[0] - half[1] if length(way) else 0.0
-        return add_scaled(at, unit(way), min(length(way), max(free, 0.0)))
+        sim, at, half = self.sim, self.sim.position(block), self.sim.blocks["half"][block].tolist()
+        solids, low = sim.world.bodies[sim.solids.start : sim.solids.stop], add_scaled(at, UP, -_LOW * half[2])
+        free = cast_ray(solids, low, unit(way), 0)[0] - min(half[:2]) if length(way) else 0.0
+        return add_scaled(at, unit(way), clamp(free, 0.0, length(way)))
 
     def _towards(self, basket: int) -> Vector:
         return unit(flat(sub(self.umpire.pose(basket)[1], self.controller.at)))
