@@ -15,6 +15,7 @@ from ..sim.command import new_command
 from ..words import counted
 from .clashes import arm_clashes, block_name, clashes
 from .demands import demands, in_all
+from .game_checks import game_findings
 from .level import Level
 from .run import Run
 from .survey import Access, Finding, Survey, millimetres
@@ -35,7 +36,7 @@ def audit(level: Level) -> Findings:
     findings, survey = Findings(list(islice(clashes(level), MOST_SHOWN + 1)), []), Survey(level.stage)
     if not findings.problems:
         run = Run(level)
-        for words, sure in [*toy_findings(level, run.sim), *_left_alone(run.copy())]:
+        for words, sure in [*toy_findings(level, run.sim), *game_findings(run), *_left_alone(run.copy())]:
             (findings.problems if sure else findings.warnings).append(words)
         findings.warnings.extend([*arm_clashes(run.sim), *_mass_ratio(run)])
     _audit_blocks(level, survey, findings)
@@ -107,7 +108,7 @@ def _audit_blocks(level: Level, survey: Survey, findings: Findings) -> None:
     for index, block in enumerate(blocks):
         needed = index in lost and short & {None, block.colour}
         meant = not block.grabbable or any(goal.suits(block) for goal in afar)
-        if access[index] is not Access.IN_REACH and not block.hinge and (needed or not meant):
+        if access[index] is not Access.IN_REACH and not (block.hinge or level.file.game) and (needed or not meant):
             hope = "; it will have to be brought or knocked into place" if level.goals and index not in lost else ""
             line = f"{block_name(level, index)} at {millimetres(block.box.pose[1])} is out of reach{hope}"
             (findings.problems if needed else findings.warnings).append(line)

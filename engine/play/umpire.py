@@ -63,6 +63,19 @@ class Umpire:
             tops.append(add_scaled(centre, UP, extent((axes, centre, tuple(blocks["half"][block].tolist())), UP)))
         return max(tops, key=lambda top: top[2])
 
+    def why_missed(self, block: int, at: Vector) -> str:
+        """For a block that has just been fumbled at a point; empty if it simply went wide."""
+        for basket in self.baskets:
+            pose, target = self.pose(basket), self.rules.targets[basket]
+            if beyond_edge(self.half(basket), pose, at) or at[2] < pose[1][2] - self.run.sim.size:
+                continue
+            if self.wants(basket, block):
+                return "" if target["plain"] else "Too close to count. Throw it from outside the dashes."
+            if not target["orders"]:
+                return "That one was shut. Throw to one that is lit."
+            return "It had not asked for that colour. Each shows what it wants."
+        return ""
+
     def would_score(self, block: int, at: Vector, start: Vector | None = None) -> bool:
         """Whether a block that came down at a point now would, or would be neat. A throw has a `start`."""
         for basket in self.baskets:

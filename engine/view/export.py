@@ -15,6 +15,7 @@ from .. import files
 from ..errors import InputError
 from ..maths.pose import apply
 from ..maths.vector import load
+from ..play.arcade.scoreboard import scoreboard
 from ..play.feats import FeatJudge
 from ..play.level import Level
 from ..raster.lens import Size
@@ -150,8 +151,11 @@ def _headings(level: Level) -> list[str]:
         joints = [f"{name}_{'deg' if rig.arm.symbols[k] == '°' else 'mm'}" for k, name in enumerate(rig.arm.names)]
         columns = *joints, "tip_x_mm", "tip_y_mm", "tip_z_mm", "opening", "holding"
         headings += [f"arm{number}_{column}" if len(rigs) > 1 else column for column in columns]
+    if level.file.game:
+        sides = [f"side{number}_" for number in (1, 2)] if level.file.sides > 1 else [""]
+        headings += ["time_left_s", *(side + column for side in sides for column in ("score", "multiplier"))]
     for number, block in enumerate([*level.stage.every_block, *[None] * level.stage.spare], 1):
-        colour = block.colour if block else "spare"
+        colour = block.colour if block else "fed" if level.file.game else "spare"
         headings += [f"block{number}_{colour}_{part}" for part in ("x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz")]
     return headings
 
@@ -162,6 +166,9 @@ def _row(level: Level, snapshot: Snapshot) -> list[float | None]:
     for rig, (q, opening, holding) in zip(level.stage.rigs, snapshot.arms, strict=True):
         tip = apply(rig.base, load(rig.arm.fk(q)[:3, 3]))
         row += [*_cells(q / rig.arm.units, 3), *_cells(np.multiply(tip, 1000), 2), round(opening, 2), holding + 1]
+    if level.file.game:
+        board = scoreboard(level, snapshot)
+        row += [round(board.time_left, 4), *(cell for side in board.sides for cell in (side.score, side.multiplier))]
     poses = np.hstack((np.round(snapshot.positions * 1000, 2), snapshot.orientations))
     poses[[slot for slot, block in enumerate(snapshot.pool) if not block]] = np.nan
     return row + [None if isnan(cell) else cell for cell in _cells(poses, 4)]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from ...maths.vector import Vector
+from ...play.arcade.rows import target_tables
+from ...play.game_file import BasketTable, TowerTable
 from ...play.level import Level
 
 _FORBIDDEN = {
@@ -29,9 +31,24 @@ def rule_tips(level: Level) -> Iterator[tuple[str, str, Vector | None]]:
     if len({goal.stage for goal in level.goals}) > 1:
         yield "Stages", "Meet the goals in turn. One that is met stays met.", None
     for zone in level.zones:
-        if zone.hoop:
+        if zone.hoop and not level.file.game:
             yield "Hoop", "Each block counts once, as it falls through from above.", zone.pose[1]
         elif zone.keep_clear:
             yield "Keep clear", "The run fails if a block lands on the red stripes.", zone.pose[1]
+    yield from _game_tips(level)
     yield from ((*_FORBIDDEN[rule], None) for rule in level.file.forbid)
     yield from ((*tip, None) for name, tip in _LIMITS.items() if getattr(level.file.limits, name) is not None)
+
+
+def _game_tips(level: Level) -> Iterator[tuple[str, str, Vector | None]]:
+    for zone, table in zip(level.zones, target_tables(level), strict=True):
+        if isinstance(table, TowerTable):
+            yield "Neat", "When its outline turns green, {grip} sets a piece on the middle of the last.", zone.pose[1]
+        elif isinstance(table, BasketTable) and table.orders:
+            yield (
+                "Orders",
+                "Hold {throw} and aim at the bin of a block's colour, before its ring runs out.",
+                zone.pose[1],
+            )
+        elif isinstance(table, BasketTable) and table.rest:
+            yield "Lit hoops", "Hold {throw} and aim at a lit one. Each shuts for a moment after a score.", zone.pose[1]

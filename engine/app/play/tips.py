@@ -33,7 +33,7 @@ def tips_for(level: Level) -> list[Tip]:
     for tip in (*map(Tip._make, rule_tips(level)), *_toy_tips(level.stage)):
         tips.setdefault(tip.title, tip)
     throwing = any(goal.knocked or goal.destination(()).thrown for goal in level.goals)
-    return [*tips.values(), *[_SWAY] * (throwing and level.file.arc == 1.0)]
+    return [*tips.values(), *[_SWAY] * ((throwing or bool(level.file.basket)) and level.file.arc == 1.0)]
 
 
 def _toy_tips(stage: Stage) -> Iterator[Tip]:

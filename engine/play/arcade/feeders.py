@@ -11,7 +11,7 @@ from .pressure import FEEDING, chance, pressure, ramped
 from .rows import GameRules
 from .scoring import Field
 
-_ROOM = 0.02  # blocks that must be clear round a new one
+ROOM = 0.02  # blocks that must be clear round a new one
 
 _probe = by_address(probe)
 
@@ -56,7 +56,7 @@ def feed(field: Field, index: int, contacts: Array) -> bool:
         return False
     kind, settings = rules.kinds[state["next"]], rules.settings[0]
     field.bodies[slot], field.slots[slot] = kind["body"], kind["slot"]
-    field.bodies[slot]["margin"] = _ROOM * settings["block_size"]
+    field.bodies[slot]["margin"] = ROOM * settings["block_size"]
     if _probe(field.bodies, field.bodies[slot : slot + 1], contacts):
         return False
     field.slots[slot]["toggled"] = True
