@@ -114,6 +114,9 @@ def _grammar() -> argparse.ArgumentParser:
     add = command("play", "window.play", "play a level", json=False)
     level(add)
 
+    add = command("edit", "window.edit", "open the level editor", json=False)
+    add("level", metavar="LEVEL", nargs="?", help=f"{_LEVEL} (default: a new level)")
+
     add = command("lab", "window.lab", "open the Lab: a sandbox with instruments", json=False)
     add("arm", metavar="ARM", nargs="?", help=_ARM)
 

@@ -27,6 +27,10 @@ def lab(model: str | None) -> None:
     _run(lambda app: app.open("lab", model))
 
 
+def edit(path: Path | None) -> None:
+    _run(lambda app: app.open("level editor", path))
+
+
 def watch(path: Path) -> None:
     _run(lambda app: _routes().open_replay(app, path))
 

@@ -6,11 +6,16 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..play.catalogue import Entry, entry_at
+from ..saves import packs
+from ..saves.archives import is_archive
 from ..saves.replays.replay import read_replay
 from ..saves.replays.replay_file import is_replay
+from ..words import counted
 from .arcade.menu import ArcadeScreen
 from .lab import LabScreen
+from .level_editor.opening import choosing_screen, editor_screen, remix_screen
 from .macro_editor.screen import EditorScreen
+from .menus.export import ExportScreen
 from .menus.guide import GuideScreen
 from .menus.levels import LevelsScreen
 from .menus.settings import SettingsScreen
@@ -40,6 +45,10 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "arcade": ArcadeScreen,
     "workshop": WorkshopScreen,
     "lab": lambda app, *model: once_ready(app, Stage.PLAY, lambda: LabScreen(app, *model)),
+    "level editor": editor_screen,
+    "choose a level to edit": choosing_screen,
+    "remix": remix_screen,
+    "export": ExportScreen,
     "replays": ReplaysScreen,
     "watch": WatchScreen,
     "settings": SettingsScreen,
@@ -62,10 +71,19 @@ def open_replay(app: Shell, path: Path) -> None:
     app.show([app.screens[0], WatchScreen(app, read_replay(path))])
 
 
+def _install(app: Shell, path: Path) -> None:
+    pack, levels = packs.install(path), LevelsScreen(app)
+    app.last_played = pack.levels[0].path  # which is where the menu opens
+    app.show([app.screens[0], levels])
+    app.toast(f"Installed {pack.name}: {counted(len(pack.levels), 'level')}")
+
+
 def _open_dropped(app: Shell, path: Path) -> None:
     """A replay that is dropped on its own level becomes the ghost."""
     if path.name.lower().endswith((".toml", ".toml.txt")):
         open_level(app, entry_at(path))
+    elif path.suffix.lower() == packs.SUFFIX or is_archive(path):
+        _install(app, path)
     elif path.suffix.lower() == ".replay" or is_replay(path):
         replay = read_replay(path)
         playing = [s for s in app.screens if isinstance(s, PlayScreen) and s.entry.key == replay.summary.key]
@@ -74,4 +92,4 @@ def _open_dropped(app: Shell, path: Path) -> None:
         else:
             app.show([app.screens[0], WatchScreen(app, replay)])
     else:
-        raise InputError(f"{path.name}: drop a level (.toml) or a replay (.replay)")
+        raise InputError(f"{path.name}: drop a level (.toml), a pack ({packs.SUFFIX}) or a replay (.replay)")

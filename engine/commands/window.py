@@ -22,6 +22,13 @@ def play(arguments: Namespace) -> None:
     _launcher().play(entry.varied(Variant(arguments.seed, arguments.arm)))
 
 
+def edit(arguments: Namespace) -> None:
+    entry = None if arguments.level is None else find_level(arguments.level)
+    if entry and entry.error:
+        raise InputError(entry.error)
+    _launcher().edit(entry and entry.path)
+
+
 def lab(arguments: Namespace) -> None:
     if arguments.arm is not None:
         read_arm(arguments.arm)

@@ -14,7 +14,7 @@ from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .fingerprint import level_key
 from .level_file import LevelSource, read_level
-from .pack_file import ARMS_FOLDER, PackFile, is_pack_file, read_pack
+from .pack_file import ARMS_FOLDER, PACK_FILE, PackFile, is_pack_file, read_pack
 from .variants import Variant
 
 USER_SET, ARCADE = "yours", "arcade"
@@ -174,6 +174,11 @@ def pack_in(folder: Path, found: list[Path] | None = None) -> LevelSet:
         return LevelSet(USER_SET, pack.name or "Your levels", about, levels, folder)
     place = folder.relative_to(user_folder()).as_posix() if user_folder() in folder.parents else folder.resolve().name
     return LevelSet(f"{USER_SET}/{place}", pack.name or place, about, levels, folder)
+
+
+def is_own(entry: Entry) -> bool:
+    """Whether it is the player's to change: it is neither shipped nor in a pack that has a pack file."""
+    return not entry.set_id and not is_pack_file(entry.path.with_name(PACK_FILE))
 
 
 def every_level() -> list[Entry]:

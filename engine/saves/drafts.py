@@ -74,12 +74,13 @@ class Autosave(Generic[Kind]):
             self._seen = wanted
             self._storage.write(self.copy, self._what, self._write_copy)
 
-    def save(self, as_new: bool = False) -> bool:
-        """Saves the draft itself: see `Document.save`. If that fails, it is tried again later."""
+    def save(self, as_new: bool = False, then: Callable[[], object] = lambda: None) -> bool:
+        """Saves the draft itself: see `Document.save`; and `then` what goes with it. A failure is tried again later."""
 
         def write() -> None:
             self.draft.save(as_new)
             self.update()
+            then()
 
         self.update()
         return self._storage.write(self.draft, self._what, write)

@@ -28,15 +28,15 @@ def alone(entry: Entry) -> LevelSet:
     return LevelSet(entry.id, entry.name, "", (Entry(entry.path),))
 
 
-def export(level_set: LevelSet) -> Path:
+def export(level_set: LevelSet, pack: PackFile | None = None) -> Path:
     """To a new file among the player's exports. Raises InputError."""
-    folder, content = paths.home() / "exports", packed(level_set)
+    folder, content = paths.home() / "exports", packed(level_set, pack)
     with files.writing(folder):
         return files.write_new(folder, level_set.name, SUFFIX, content)
 
 
-def packed(level_set: LevelSet) -> bytes:
-    """Raises InputError if a level is broken."""
+def packed(level_set: LevelSet, pack: PackFile | None = None) -> bytes:
+    """`pack` stands in for its folder's pack file. Raises InputError if a level is broken."""
     arms = {path for entry in level_set.levels if not entry.error for path in _arm_files(entry) if path}
     levels = [entry for entry in level_set.levels if entry.path.resolve() not in arms]
     if not levels:
@@ -47,7 +47,7 @@ def packed(level_set: LevelSet) -> bytes:
         members[place] = _with_arms_packed(entry, members)
         ids.append(id := place.removesuffix(".toml"))
         members |= {id + ending: files.read_bytes(path, MOST_BYTES) for ending, path in _companions(entry, levels)}
-    stated = read_pack(level_set.folder) if level_set.folder else PackFile(format=1)
+    stated = pack or (read_pack(level_set.folder) if level_set.folder else PackFile(format=1))
     pack = msgspec.structs.replace(stated, name=level_set.name[:200], levels=ids)
     return zipped(members | {PACK_FILE: _as_bytes(pack)})
 

@@ -50,8 +50,10 @@ class _Wall(NamedTuple):
 
 
 class Room:
-    def __init__(self, level: Level) -> None:
-        colours, points, unit = palette(level), landmarks(level), level.stage.rigs[0].block_size
+    def __init__(self, level: Level, points: np.ndarray | None = None) -> None:
+        """The mat lies under (n, 3) `points`, or else under the level's landmarks."""
+        colours, unit = palette(level), level.stage.rigs[0].block_size
+        points = landmarks(level) if points is None else points
         low, high = points.min(axis=0), points.max(axis=0)
         grid, span = unit / 2, float(np.linalg.norm(high - low))
         centre = np.round((low + high)[:2] / 2 / grid) * grid

@@ -46,12 +46,14 @@ _PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that ca
 class Scene:
     """Builds a level's meshes once. With `effects` off, nothing moves that the simulation does not move."""
 
-    def __init__(self, level: Level, effects: bool = True, outfit: Outfit = NO_OUTFIT) -> None:
+    def __init__(
+        self, level: Level, effects: bool = True, outfit: Outfit = NO_OUTFIT, room: Room | None = None
+    ) -> None:
         self.level = level
         self.effects = Effects(level, effects)
         self._unit = level.stage.rigs[0].block_size
         self.dress(outfit)
-        self._room = Room(level)
+        self._room = room or Room(level)
         self._feet = Instances(Mesh.join(map(_foot_shade, level.stage.rigs)), IDENTITY, style=Style.DECAL)
         upright = [goal.colour for goal in level.goals if goal.upright]
         self._blocks = Blocks(level.stage.blocks, BLOCK_COLOURS if None in upright else upright)

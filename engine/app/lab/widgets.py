@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
-from math import isfinite
+from math import isfinite, isnan
 
 import pygame
 from pygame import Vector2
@@ -64,22 +64,32 @@ class LabUi(Ui):
             self.text(cell.cut_top(17, 0), label, FINE, style.MUTED, align="centre")
             self.text(cell, value, SIZE + 1, bold=True, align="centre")
 
-    def number(self, area: Area, value: float, key: Hashable, step: float = 1.0, digits: str = ".1f") -> float:
-        """A number in a box: click it to type, or drag it sideways."""
+    def number(
+        self,
+        area: Area,
+        value: float,
+        key: Hashable,
+        step: float = 1.0,
+        digits: str = ".1f",
+        colour: Colour = style.TEXT,
+    ) -> float:
+        """A number in a box: click it to type, or drag it sideways. NaN is an empty box."""
+        before = "" if isnan(value) else f"{value:z{digits}}"
         if self.editing and self.editing.key == key:
-            before = f"{value:z{digits}}"
             typed = self.entry(area, before, longest=12, size=SIZE, key=key)
             return value if typed == before else self._read(typed, value)
         pending, x = self.focus.pending, self.focus.pointer[0]
         _, touch, inside = self._field(area, key)
-        self.text(inside.inflate(8, 0).move(-2, 0), figure(value, digits), SIZE, align="right")
+        self.text(
+            inside.inflate(8, 0).move(-2, 0), figure(value, digits) if before else "", SIZE, colour, align="right"
+        )
         if touch.held and pending.pressed:
-            self._scrub, self._scrubbed = (x, value), False
+            self._scrub, self._scrubbed = (x, value if before else 0.0), False
         if touch.held and self._scrub and (self._scrubbed or abs(x - self._scrub[0]) > _DRAG_STEP):
             self._scrubbed = True
             return (round(self._scrub[1] / step) + round((x - self._scrub[0]) / _DRAG_STEP)) * step
         if touch.chosen:
-            self.editing = Editing(key, f"{value:z{digits}}", 12)
+            self.editing = Editing(key, before, 12)
         return value
 
     def stroke(self, points: Sequence[Point], colour: Colour, width: float) -> None:

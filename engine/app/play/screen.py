@@ -30,6 +30,7 @@ from .coach import Coach, on_target
 from .rivals import Marathon, Rival, chosen_rival
 from .show_me import show_how
 from .tip_card import TipCard
+from .trial import TrialEntry
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
 _BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
@@ -40,7 +41,7 @@ _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only eve
 def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
     """The level, or else what is wrong with it."""
     try:
-        level = build_level(entry.source, str(entry.path))
+        level = entry.level if isinstance(entry, TrialEntry) else build_level(entry.source, str(entry.path))
         stage = Stage.TOYS if needs_toys(level) else Stage.PLAY
         return once_ready(app, stage, lambda: PlayScreen(app, entry, LiveRun(app, level), marathon, rival))
     except InputError as error:
@@ -108,6 +109,10 @@ class PlayScreen(Screen):
         """Closes this screen and all above it."""
         self.app.show([*self.app.screens[: self.app.screens.index(self)], *screens])
 
+    def end_trial(self) -> None:
+        """Back to the editor, at once."""
+        self.app.show(self.app.screens[: self.app.screens.index(self)], fade=False)
+
     def play_instead(self, entry: Entry) -> None:
         self.leave_for(level_screen(self.app, entry, self.marathon))
 
@@ -154,7 +159,9 @@ class PlayScreen(Screen):
         return False
 
     def shortcut(self, which: Shortcut) -> None:
-        if which is Shortcut.RESTART:
+        if isinstance(self.entry, TrialEntry) and which in (Shortcut.PAUSE, Shortcut.SHOW_ME):
+            self.end_trial()
+        elif which is Shortcut.RESTART:
             self.restart()
         elif which is Shortcut.REWIND:
             self.rewind()
@@ -180,7 +187,10 @@ class PlayScreen(Screen):
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
         if fault := live.guides.fault:
             self._fault, self._fault_left = fault.reason, _FAULT_SHOWN
-        if self.won:
+        if isinstance(self.entry, TrialEntry) and (self.won or (live.level.file.game and live.run.result)):
+            self.end_trial()
+            self.entry.ended(self.won or live.replay())
+        elif self.won:
             self.finish(self.won)
         elif self._failed_at and live.run.result:
             self.app.open("failure", self, live.run.result.failure, self._failed_at)
@@ -258,7 +268,10 @@ class PlayScreen(Screen):
             hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
         if self.app.settings.practice and live.run.tick and self.app.controls.device is not Device.PAD:
             hints.append((labels(Shortcut.REWIND), "Rewind"))
-        if live.started:
+        if isinstance(self.entry, TrialEntry):
+            hints += [(labels(Shortcut.PAUSE), "Back to the editor"), (labels(Shortcut.RESTART), "Restart")]
+            hints += [(labels(Shortcut.EDITOR), "Macros")] * (not live.started)
+        elif live.started:
             hints.append((labels(Shortcut.RESTART), "Restart"))
             if not self._won_before and live.run.tick >= _FIRST_BRIEF_TICKS:  # perhaps the player is stuck
                 hints.append((labels(Shortcut.SHOW_ME), "Show me"))

@@ -31,6 +31,8 @@ def _arch(outer: float, inner: float, y: float) -> Outline:
 _ARROW = (_bar(-0.85, -0.16, 0.2, 0.16), ((0.05, -0.65), (0.9, 0.0), (0.05, 0.65)))
 _CHEVRON = (((-0.25, -0.8), (0.55, 0.0), (-0.25, 0.8), (-0.5, 0.55), (0.05, 0.0), (-0.5, -0.55)),)
 _PLUS = (_bar(-0.85, -0.16, 0.85, 0.16), _bar(-0.16, -0.85, 0.16, 0.85))
+_UNDO = (_arch(0.85, 0.55, 0.25), ((-1.0, 0.1), (-0.25, 0.1), (-0.68, 0.75)))
+_TURN = (_arch(0.8, 0.5, 0.1), *(((side * 1.0, 0.05), (side * 0.25, 0.05), (side * 0.65, 0.7)) for side in (-1, 1)))
 ICONS: dict[str, tuple[Outline, ...]] = {
     **{name: _turned(_ARROW, turn * pi / 2) for turn, name in enumerate(("right", "down", "left", "up"))},
     "next": _CHEVRON,
@@ -46,6 +48,12 @@ ICONS: dict[str, tuple[Outline, ...]] = {
         _arch(0.55, 0.3, -0.4),
         *(_bar(x, -0.4, x + 0.25, 0) for x in (-0.55, 0.3)),
     ),
+    "undo": _UNDO,
+    "redo": tuple(tuple((-x, y) for x, y in outline) for outline in _UNDO),
+    "turn": _TURN,
+    "tilt": _turned(_TURN, pi / 2),
+    "swap": tuple(tuple((way * x, 0.6 * y - 0.45 * way) for x, y in part) for part in _ARROW for way in (1, -1)),
+    "dots": tuple(_bar(x - 0.2, -0.2, x + 0.2, 0.2) for x in (-0.7, 0.0, 0.7)),
     "warning": (((-0.2, -0.9), (0.2, -0.9), (0.13, 0.3), (-0.13, 0.3)), _bar(-0.17, 0.55, 0.17, 0.9)),
     "star": (
         tuple((sin(k * pi / 5) * (1, 0.45)[k % 2], 0.08 - cos(k * pi / 5) * (1, 0.45)[k % 2]) for k in range(10)),

@@ -1,0 +1,293 @@
+"""The level editor: the palette on the left, the scene in the middle, and the forms on the right."""
+
+from collections.abc import Callable
+from functools import partial
+from math import dist
+from pathlib import Path
+
+import pygame
+
+from ... import paths
+from ...authoring.draft import LevelDraft
+from ...authoring.examiner import Examiner
+from ...authoring.palette import Offer
+from ...errors import InputError
+from ...play.catalogue import pack_in
+from ...saves.drafts import Autosave
+from ..editing.following import FileFollower
+from ..editing.question import QuestionScreen
+from ..input import Device, Nav, Shortcut
+from ..lab.widgets import LabUi
+from ..play.trial import TrialEntry
+from ..shell.screen import FULL_RATE, Screen, Shell
+from ..widgets import Area, Ui, style
+from ..widgets.canvas import Hint
+from .actions import Actions
+from .form import Form
+from .inspector import TABS, Inspector
+from .marks import REACH, THROW, Marks
+from .palette_panel import TILE, PalettePanel
+from .pointer import Pointer
+from .proof_panel import ProofPanel
+from .proving import Prover
+from .view import VIEWS, EditorView
+
+_PANEL = style.SHEET
+_MARGIN, _BAR, _INSPECTOR, _HELP, _WIDE = 8, 48, 324, 62, 1100  # points; from `_WIDE` on, the palette has three columns
+_PANS = {pygame.KSCAN_A: (-1, 0), pygame.KSCAN_D: (1, 0), pygame.KSCAN_W: (0, 1), pygame.KSCAN_S: (0, -1)}
+_NUDGES = {pygame.K_LEFT: (-1, 0, 0), pygame.K_RIGHT: (1, 0, 0), pygame.K_UP: (0, 1, 0), pygame.K_DOWN: (0, -1, 0)}
+_SCENE = "scene"
+_COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
+
+
+class LevelEditorScreen(Screen):
+    guide_page = "Making a level"
+
+    def __init__(self, app: Shell, autosave: Autosave[LevelDraft]) -> None:
+        super().__init__(app)
+        self.ui: LabUi = LabUi()
+        self.autosave, self.draft = autosave, autosave.draft
+        self.view, self.examiner = EditorView(app, self.draft), Examiner(self.draft)
+        self.pointer, self.prover = Pointer(self.draft, self.view, self.ui), Prover(app, autosave)
+        self.actions = Actions(self.draft, self.view, self.pointer)
+        self._marks = Marks(self.view, self.pointer, self.examiner)
+        self._proof_panel = ProofPanel(self.examiner, self.prover, self.share)
+        self.inspector = Inspector(self.draft, self.actions, Form(app, self.draft, self.ui), self._proof_panel)
+        self._palette, self._follower = PalettePanel(self._take), FileFollower(app)
+        self._held: set[int] = set()  # the keys that pan
+        self._in_scene = True  # the arrow keys move the selection, and not the focus
+        self._checked: object = None  # the last step of a drag that `check` was asked about
+
+    def play(self) -> None:
+        self.pointer.cancel()
+        self.autosave.update()
+        if fault := self.draft.content.fault:
+            raise InputError(f"Mend this first, or undo it: {fault}")
+        level, nowhere = self.draft.level, paths.home() / "from-the-editor" / "level.toml"
+        entry = TrialEntry(nowhere, held=level.source, level=level, ended=self.prover.offer)
+        self.app.show([*self.app.screens, self.app.make("level", entry)], fade=False)
+
+    def save(self) -> bool:
+        if saved := self.prover.save():
+            self.app.toast(f"Saved {self.draft.path}")
+        return saved
+
+    def share(self) -> None:
+        if self.prover.save() and self.draft.path:
+            self.app.open("export", pack_in(self.draft.path.parent), self.draft.path)
+
+    def back(self) -> None:
+        if self.pointer.carry:
+            self.pointer.cancel()
+        elif self.draft.cursor:
+            self.draft.cursor = ()
+        else:
+            self.leave()
+
+    def leave(self) -> None:
+        def save_and_leave() -> None:
+            if self.save():
+                self.app.pop()
+
+        def discard() -> None:
+            self.draft.revert()
+            self.app.pop()
+
+        if not self.draft.unsaved:
+            self.app.pop()
+            return
+        answers = {"Save": save_and_leave, "Discard": discard, "Keep editing": lambda: None}
+        question = QuestionScreen(self.app, "Save your changes?", f"{self.draft.name} has changed.", answers)
+        self.app.show([*self.app.screens, question], fade=False)
+
+    def enter(self) -> None:
+        self._held.clear()
+
+    def close(self) -> None:
+        self.autosave.update()
+        self.examiner.close()
+
+    def rescue(self) -> Path | None:
+        self.autosave.update()
+        return self.autosave.copy if self.draft.unsaved else None
+
+    def handle(self, event: pygame.Event) -> bool:
+        self.pointer.catch_up()
+        if event.type == pygame.KEYUP:
+            self._held.discard(event.scancode)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._held.clear()
+        if self.ui.editing:
+            return False
+        if event.type == pygame.MOUSEBUTTONDOWN or (event.type == pygame.MOUSEBUTTONUP and self.pointer.carry):
+            self._in_scene = self.view.area.collidepoint(event.pos[0] / self.ui.scale, event.pos[1] / self.ui.scale)
+        if self.pointer.handle(event):
+            return True
+        self.view.handle(event, self.ui)
+        return event.type == pygame.KEYDOWN and self._press(event)
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which in (Shortcut.SHOW_ME, Shortcut.PAUSE) and not self._dragging:
+            self.play()
+        elif which is Shortcut.CAMERA:
+            self.view.look(VIEWS[(VIEWS.index(self.view.name) + 1) % len(VIEWS)])
+
+    def update(self, seconds: float) -> None:
+        pointer, examiner = self.pointer, self.examiner
+        pointer.catch_up()
+        right, up = (sum(_PANS[key][axis] for key in self._held) for axis in range(2))
+        moving = self.view.update(seconds, right, up)
+        if pointer.carry and pointer.carry.readout != self._checked and examiner.caught_up:
+            self._checked = pointer.carry.readout
+            examiner.ask_about(pointer.carry.table, pointer.carry.level.source.arms)
+        if examiner.update(dragging=pointer.carry is not None) or self._palette.waiting:
+            self.app.redraw()
+        self.frame_rate = FULL_RATE if moving or pointer.busy else 0.0
+        if not (pointer.busy or self.ui.focus.dragging):
+            self._checked = None
+            self._follower.update(self.autosave, seconds)
+
+    def draw(self, ui: Ui) -> None:
+        ui, area = self.ui, ui.area.inset(_MARGIN)
+        bar, columns = area.cut_top(_BAR, _MARGIN), 3 if area.w > _WIDE else 2
+        left, right = area.cut_left(columns * (TILE + 3) + 28, _MARGIN), area.cut_right(_INSPECTOR, _MARGIN)
+        self.pointer.catch_up()
+        self.view.fit_into(area, ui.area)
+        if ui.painted:
+            self.view.viewport.draw(ui, self.view.scene.start, self._marks.overlay())
+            self._marks.draw(ui)
+        ui.touch(area.centred(0, 0), _SCENE)  # so that no widget stays lit once the mouse has left it
+        if ui.focus.pending.moved and self.pointer.over_scene and not (ui.editing or ui.focus.dragging):
+            ui.focus.key = _SCENE
+        panel = ui.panel(right, _PANEL, 10)
+        advice = panel.cut_bottom(_HELP, 4)
+        self.inspector.draw(ui, panel)
+        self._palette.draw(ui, ui.panel(left, _PANEL, 8))
+        if words := self._palette.help or self.inspector.help:
+            ui.box(advice, style.RAISED, 8)
+            ui.paragraph(advice.inset(8, 3), words, 13)
+        self._draw_bar(ui, ui.panel(bar, _PANEL, 7))
+        self._draw_statuses(ui, area)
+        ui.hints(area.cut_bottom(38).inset(12, 0), self._hints(), "centre", style.GLASS)
+        self._draw_legend(ui, area)
+
+    @property
+    def _dragging(self) -> bool:
+        """A thing is under the button, so nothing else may change the level."""
+        return self.pointer.busy and not (self.pointer.carry and self.pointer.carry.part)
+
+    def _take(self, offer: Offer, by_mouse: bool) -> None:
+        self.actions.take(offer, self._palette.colour, by_mouse)
+        self.inspector.tab, self._in_scene = TABS[0], True
+
+    def _press(self, event: pygame.Event) -> bool:
+        command, shift = event.mod & _COMMAND, bool(event.mod & pygame.KMOD_SHIFT)
+        if event.scancode in _PANS and not command:
+            self._held.add(event.scancode)
+            return True
+        self._in_scene &= event.key != pygame.K_TAB
+        action = (self._commands(shift) if command else self._keys(shift)).get(event.key)
+        if action and not self._dragging:
+            if self.pointer.carry and event.key not in (*range(pygame.K_1, pygame.K_5), pygame.K_g):
+                self.pointer.cancel()
+            action()
+        return action is not None
+
+    def _commands(self, shift: bool) -> dict[int, Callable[[], object]]:
+        draft, actions = self.draft, self.actions
+        return {
+            pygame.K_z: draft.redo if shift else draft.undo,
+            pygame.K_y: draft.redo,
+            pygame.K_s: self.save,
+            pygame.K_a: actions.select_all,
+            pygame.K_c: actions.copy,
+            pygame.K_x: actions.cut,
+            pygame.K_v: actions.paste,
+            pygame.K_d: partial(actions.duplicate, self.pointer.over_scene),
+        }
+
+    def _keys(self, shift: bool) -> dict[int, Callable[[], object]]:
+        actions = self.actions
+        nudges = _NUDGES if self._in_scene and self.draft.cursor else {}
+        return {
+            **{pygame.K_1 + index: partial(self.view.look, name) for index, name in enumerate(VIEWS)},
+            **{key: partial(actions.nudge, *steps) for key, steps in nudges.items()},
+            pygame.K_PAGEUP: partial(actions.nudge, 0, 0, 1),
+            pygame.K_PAGEDOWN: partial(actions.nudge, 0, 0, -1),
+            pygame.K_q: partial(actions.turn, 1),
+            pygame.K_e: partial(actions.turn, -1),
+            pygame.K_m: actions.flip if shift else actions.mirror,
+            pygame.K_f: actions.frame,
+            pygame.K_g: lambda: setattr(self.pointer, "snapping", not self.pointer.snapping),
+            pygame.K_DELETE: actions.delete,
+            pygame.K_BACKSPACE: actions.delete,
+        }
+
+    def _draw_bar(self, ui: LabUi, bar: Area) -> None:
+        draft, pointer, view = self.draft, self.pointer, self.view
+        if ui.button(bar.cut_left(34, 6), icon="previous", key="leave"):
+            self.leave()
+        if ui.button(
+            bar.cut_right(104, 12), "Play", keys=self.app.controls.labels(Shortcut.SHOW_ME), size=16, key="play"
+        ):
+            self.play()
+        if ui.button(bar.cut_right(56, 12), "Snap", size=14, selected=pointer.snapping, key="snap"):
+            pointer.snapping = not pointer.snapping
+        for name, cell in zip(VIEWS, bar.cut_right(216, 12).columns(len(VIEWS), 2), strict=True):
+            if ui.button(cell, name, size=14, selected=name == view.name, key=name):
+                view.look(name)
+        name = ui.entry(bar.cut_left(min(bar.w - 156, 300), 6), draft.table["name"], key="name").strip()
+        if name and name != draft.table["name"]:
+            draft.edit(draft.table | {"name": name})
+        saved = draft.path is not None and not draft.unsaved
+        if ui.button(bar.cut_left(70, 6), "Saved" if saved else "Save", size=14, enabled=not saved, key="save"):
+            self.save()
+        for icon, can, action in (("undo", draft.can_undo, draft.undo), ("redo", draft.can_redo, draft.redo)):
+            if ui.button(bar.cut_left(34, 3), icon=icon, size=19, enabled=can, key=icon):
+                action()
+
+    def _draw_statuses(self, ui: LabUi, area: Area) -> None:
+        """Each leads to the page that says more."""
+        row = area.cut_top(28, 6)
+        for status in self._proof_panel.statuses():
+            width = ui.width(status.brief, 13, bold=True) + 40
+            row = row if width <= row.w else area.cut_top(28, 6)
+            chip = row.cut_left(width, 6)
+            ui.box(chip, style.GLASS)
+            if ui.click(chip):
+                self.inspector.tab = TABS[-1]
+            ui.icon(chip.cut_left(30, 0), status.icon, status.colour, 13)
+            ui.text(chip, status.brief, 13, bold=True)
+        if fault := self.draft.content.fault:
+            ui.notice(area.inset(0, 90), f"Not applied until this is mended: {fault.replace('`', '')}", bad=True)
+
+    def _draw_legend(self, ui: LabUi, area: Area) -> None:
+        base, ends = self.draft.level.stage.rigs[0].base[1], next(iter(self.examiner.ranges), ())
+        furthest = max((dist(base[:2], end[:2]) for end in ends), default=0.0)
+        entries = {"Reach": REACH} | ({f"Throwing range, up to {furthest:.1f} m": THROW} if furthest else {})
+        row = area.cut_bottom(24).cut_right(sum(ui.width(words, 13) + 21 for words in entries) + 10)
+        ui.box(row, style.GLASS, 8)
+        ui.legend(row.inset(8, 0), entries)
+
+    def _hints(self) -> list[Hint]:
+        labels, carry = self.app.controls.labels, self.pointer.carry
+        if self.app.controls.device is Device.PAD:
+            return [(labels(Nav.ACCEPT), "Choose"), (labels(Nav.NEXT), "Next page"), (labels(Shortcut.PAUSE), "Play")]
+        if carry:
+            placing = [(["Click"], "Drop"), (["Shift"], "Drop more")] if carry.part else []
+            return [*placing, (["Esc"], "Cancel"), (["Alt"], "No snap" if self.pointer.snapping else "Snap")]
+        if self.draft.cursor:
+            return [
+                (["Drag"], "Move"),
+                (["Q", "E"], "Turn"),
+                (["Shift"], "Select more"),
+                (["Del"], "Delete"),
+                (["F"], "Zoom to"),
+            ]
+        return [
+            (["Right drag"], "Orbit"),
+            (["WASD"], "Pan"),
+            (["Wheel"], "Zoom"),
+            (["Drag"], "Select"),
+            (labels(Shortcut.HELP), "Guide"),
+        ]

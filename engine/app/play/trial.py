@@ -1,0 +1,14 @@
+"""A level that is played from the editor: it keeps no records, and leads straight back there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ...play.catalogue import Entry
+from ...play.level import Level
+from ...saves.replays.replay import Replay
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialEntry(Entry):
+    level: Level = field(compare=False)  # as the editor built it, so that its arms' meshes are not made again
+    ended: Callable[[Replay], None] = field(compare=False)  # is given a win, or a game that has run its course

@@ -1,0 +1,154 @@
+"""A level while it is being edited: its table, and the author's text, which is patched to keep up with that."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from .. import files
+from ..arms.arm_file import shipped_arms
+from ..document import Document
+from ..errors import InputError
+from ..play.catalogue import user_folder
+from ..play.fingerprint import level_key
+from ..play.level import Level, build_level
+from ..play.level_file import LevelFile, LevelSource, source_of
+from ..play.pack_file import ARMS_FOLDER
+from ..tables import convert, parse_table, tidied
+from ..toml_text import patched
+from ..words import fold
+from .table_paths import Table
+
+Thing = tuple[str, int]  # a list of the top level, and an index in it
+Selection = tuple[Thing, ...]
+
+UNTITLED = "My level"
+
+_BLANK = f'format = 1\nname = "{UNTITLED}"\ncamera = {{ yaw = -90, pitch = 36 }}\n\n[[arm]]\nmodel = "learm"\n'
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """The level after one edit. With a `fault`, only `table` has that edit; the rest is the last sound version's."""
+
+    table: Table
+    source: LevelSource
+    sound: Table
+    earlier: tuple[str, Table]  # some text, and what it says, from which this one's is made when it is wanted
+    fault: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        return patched(*self.earlier, self.sound) if self.sound is not self.earlier[1] else self.earlier[0]
+
+    @cached_property
+    def key(self) -> str:
+        return level_key(self.source)
+
+
+class LevelDraft(Document[Version, Selection]):
+    """Its `cursor` is the things that are selected."""
+
+    noun, copy_suffix = "level", ".level"
+
+    def __init__(self, path: Path | None = None) -> None:
+        """Raises InputError if the file is not a level."""
+        self.path = path
+        self._level: Level | None = None
+        self.origin = path  # the file whose proof and route go with it
+        super().__init__(path, None if path else self.parsed(_BLANK, UNTITLED))
+
+    @classmethod
+    def copy_of(cls, path: Path) -> "LevelDraft":
+        """A level that will be saved as a new one of the player's. Raises InputError."""
+        draft = cls(path)
+        arms = [arm | {"model": model_from(user_folder(), arm["model"], path.parent)} for arm in draft.table["arm"]]
+        draft.path = None
+        draft.edit(draft.table | {"arm": arms})
+        return draft
+
+    @property
+    def table(self) -> Table:
+        return self.content.table
+
+    @property
+    def name(self) -> str:
+        return self.content.source.file.name
+
+    @property
+    def folder(self) -> Path:
+        """Where it is saved, and so where the paths of its arms begin."""
+        return self.path.parent if self.path and not self.is_shipped else user_folder()
+
+    @property
+    def block(self) -> float:
+        """The side of a plain block, in mm."""
+        return self.content.source.arms[0].play.block
+
+    @property
+    def level(self) -> Level:
+        if not self._level or self._level.source is not self.content.source:
+            self._level = self._built(self.content.source)
+        return self._level
+
+    def tried(self, table: Table) -> Level:
+        """The level that a table would make. Raises InputError."""
+        try:
+            file = msgspec.convert(table, LevelFile)
+        except msgspec.ValidationError:
+            file = convert(table, LevelFile, "")  # which is slower, and says it in plain words
+        known = self.content.source
+        same_arms = [arm.model for arm in file.arm] == [arm.model for arm in known.file.arm]
+        return self._built(LevelSource(file, known.arms) if same_arms else source_of(file, self.folder, "level"))
+
+    def edit(self, table: Table, selection: Iterable[Thing] | None = None, run: Hashable = None) -> None:
+        """Edits with the same `run` are undone at once. One that breaks a rule stands as a fault until it is mended."""
+        before = self.content
+        chosen = tuple(self.cursor if selection is None else selection)
+        chosen = tuple((kind, index) for kind, index in chosen if index < len(table.get(kind, ())))
+        if table == before.table:
+            self.cursor = chosen
+            return
+        earlier = before.earlier if run and run == self._last_edit else (before.text, before.sound)
+        try:
+            self._level = self.tried(table)
+            self.commit(Version(table, self._level.source, table, earlier), chosen, run)
+        except InputError as error:
+            self.commit(replace(before, table=table, fault=str(error).removeprefix("level: ")), chosen, run)
+
+    def parsed(self, text: str, origin: str) -> Version:
+        table = parse_table(files.plain_text(text), origin)
+        source = source_of(convert(table, LevelFile, origin), self.path.parent if self.path else self.folder, origin)
+        build_level(source, origin)
+        table = tidied(table, LevelFile)
+        return Version(table, source, table, (text, table))
+
+    def written(self) -> str:
+        return self.content.text
+
+    def first_cursor(self, content: Version) -> Selection:
+        return ()
+
+    def new_file(self, content: bytes) -> Path:
+        return files.write_new(self.folder, self.name, ".toml", content)
+
+    def _built(self, source: LevelSource) -> Level:
+        """With the rigs of the last one if they stand as they did, since meshes and outlines are kept by rig."""
+        level, last = build_level(source), self._level
+        if last and (last.file.arm, last.source.arms) == (source.file.arm, source.arms):
+            return replace(level, stage=replace(level.stage, rigs=last.stage.rigs))
+        return level
+
+
+def model_from(folder: Path, model: str, start: Path = Path()) -> str:
+    """How a level in `folder` names an arm that is `model` from `start`. Its file is copied to the folder's arms."""
+    if fold(model) in shipped_arms():
+        return model
+    path, arms = start / model.replace("\\", "/"), folder / ARMS_FOLDER
+    content = files.read_bytes(path, files.TOML_LIMIT)
+    twins = (other for other in files.toml_files(arms) if files.read_bytes(other, files.TOML_LIMIT) == content)
+    with files.writing(arms):
+        path = next(twins, None) or files.write_new(arms, files.stem(path), ".toml", content)
+    return path.relative_to(folder).as_posix()

@@ -1,0 +1,113 @@
+"""Trying a level out while it is edited: `check`, the throwing ranges, and the autopilot. A worker runs all this."""
+
+import re
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from ..arms.arm_file import ArmFile
+from ..bots import solving
+from ..bots.budget import Budget
+from ..maths.vector import Array
+from ..play.audit import audit
+from ..play.level import Level, build_level
+from ..play.level_file import LevelFile, LevelSource
+from ..play.run import Run
+from ..sim.snapshot import NO_BLOCK
+from ..words import fold, sentence
+from .draft import Selection, Thing
+from .ranges import throwing_range
+from .schema import fields_of_kinds
+from .table_paths import Table
+
+_BUDGET = 20.0  # seconds
+_STRIDE = 5  # ticks between the points of a route
+_MOST_POINTS, _MOST_RANGES = 1500, 32
+
+_ranges: dict[bytes, Array] = {}  # by all that one depends on
+
+
+class Remark(NamedTuple):
+    """One of `check`'s findings, with the things that it names."""
+
+    words: str
+    sure: bool  # a problem, and not a warning
+    things: Selection
+
+
+class Checked(NamedTuple):
+    remarks: list[Remark]
+
+
+class Ranges(NamedTuple):
+    outlines: list[Array]  # for each arm: see `throwing_range`
+
+
+class Attempt(NamedTuple):
+    """The autopilot's run."""
+
+    refusal: str | None
+    won_at: int | None
+    score: int | None
+    commands: Array
+    tips: list[Array]  # the route of each arm
+    carried: list[tuple[str, Array]]  # the colour and the route of each block that it took
+
+    @property
+    def moved(self) -> bool:
+        return bool((self.commands != self.commands[:1]).any())
+
+
+def examine(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator[Checked | Ranges | Attempt | None]:
+    """Yields each result as it is found, and None wherever it may be abandoned. Unless `thorough`, it only checks."""
+    level = build_level(LevelSource(msgspec.convert(table, LevelFile), arms))
+    found = audit(level)
+    lines = [*((words, True) for words in found.problems), *((words, False) for words in found.warnings)]
+    yield Checked([Remark(sentence(words).replace("`", ""), sure, named_in(words, table)) for words, sure in lines])
+    if not thorough:
+        return
+    outlines = []
+    for arm, stated in enumerate(zip(level.file.arm, arms, strict=True)):
+        key = msgspec.json.encode((stated, level.stage.material, level.stage.throw_share))
+        if key not in _ranges:
+            if len(_ranges) > _MOST_RANGES:
+                _ranges.clear()
+            _ranges[key] = yield from throwing_range(level, arm)
+        outlines.append(_ranges[key])
+    yield Ranges(outlines)
+    if (level.goals or level.file.game) and not found.problems:
+        yield (yield from _attempt(level))
+
+
+def named_in(words: str, table: Table) -> Selection:
+    """The things that a message names, by number or by name. A goal stands for its zone."""
+    things: list[Thing] = []
+    for kind, number in re.findall(r"\b([a-z]+) (\d+)\b", words):
+        if kind == "goal" and 0 < int(number) <= len(table.get(kind, ())):
+            zone = fold(table[kind][int(number) - 1]["zone"])
+            things += [("zone", i) for i, item in enumerate(table.get("zone", ())) if fold(item["name"]) == zone]
+        elif kind in fields_of_kinds() and 0 < int(number) <= len(table.get(kind, ())):
+            things.append((kind, int(number) - 1))
+    for kind in (kind for kind, fields in fields_of_kinds().items() if "name" in fields):
+        things += [(kind, index) for index, item in enumerate(table.get(kind, ())) if repr(item["name"]) in words]
+    return tuple(dict.fromkeys(things))
+
+
+def _attempt(level: Level) -> Generator[None, None, Attempt]:
+    run, refusal = yield from solving(level, Budget(_BUDGET))
+    again, rigs, stride = Run(level), level.stage.rigs, max(_STRIDE, run.tick // _MOST_POINTS)
+    tips, places, taken = [], [], dict[int, str]()
+    for tick, command in enumerate(run.commands if not level.file.game else ()):
+        snapshot = again.step(command)
+        if tick % stride == 0:
+            tips.append([rig.grip_pose(arm.q)[1] for rig, arm in zip(rigs, snapshot.arms, strict=True)])
+            held = (arm.holding for arm in snapshot.arms if arm.holding != NO_BLOCK)
+            taken |= {slot: level.stage.every_block[slot].colour for slot in held}
+            places.append({slot: snapshot.positions[slot].copy() for slot in taken})
+            yield
+    routes = [(colour, np.array([at[slot] for at in places if slot in at])) for slot, colour in taken.items()]
+    score = run.result.score if run.result else None
+    by_arm = list(np.reshape(tips, (-1, len(rigs), 3)).swapaxes(0, 1))
+    return Attempt(refusal, run.won_at, score, run.commands, by_arm, routes)
