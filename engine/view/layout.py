@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ..arms.outfits import NO_OUTFIT
 from ..maths.vector import Array
 from ..play.level import Level
 from ..raster.mesh import Instances, Mesh, Style
@@ -110,7 +111,7 @@ def instances_of(level: Level, wanted: Callable[[str, int], bool]) -> list[Insta
     for index in zones:
         drawn += ZoneView(level, index, direction(level)[0]).instances(start, None, _NO_SIGHTS, 0.0)
     for index in some("arm", range(len(stage.rigs))):
-        machine = machine_for(stage.rigs[index])
+        machine = machine_for(stage.rigs[index], NO_OUTFIT)
         drawn += machine.instances(start.arms[index]) + machine.stand
     return drawn
 
