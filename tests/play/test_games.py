@@ -1,10 +1,15 @@
 """The rules of games that are played for points."""
 
+import re
+
 import numpy as np
 import pytest
+from sample_runs import ROOT
+from staging import level_from
 
 from engine.errors import InputError
 from engine.physics.bodies import FIXED
+from engine.play import game_file, level_file
 from engine.play.arcade.medals import score_medal
 from engine.play.arcade.scoreboard import scoreboard
 from engine.play.audit import audit
@@ -13,7 +18,6 @@ from engine.play.run import Run
 from engine.sim.clock import seconds, ticks
 from engine.sim.command import new_command
 from engine.sim.snapshot import Happening
-from tests.staging import level_from
 
 BIN = {"name": "bin", "at": [900, 0, 0], "size": [240, 240], "wall": 80}
 HOOP = {"name": "bin", "at": [900, 0, 200], "size": [240, 240], "hoop": True}
@@ -266,3 +270,11 @@ def test_check_finds_a_jammed_feeder_an_unknown_arm_and_an_order_that_never_come
     assert "sixaxes" in problems[0] and "feeder 1 is jammed" in problems[1]
     assert warnings == ["basket 1: orders: no blue block ever comes"]
     assert audit(game_level()) == ([], [])
+
+
+@pytest.mark.parametrize("heading", ["game", "wind", "feeder", "basket", "tower"])
+def test_the_manual_lists_exactly_each_tables_fields(heading):
+    table = getattr(level_file if heading == "feeder" else game_file, f"{heading.capitalize()}Table")
+    section = (ROOT / "docs/arcade.md").read_text(encoding="utf-8").split(f"### {heading}\n")[1].split("\n#")[0]
+    first_column = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
+    assert sorted(re.findall(r"`(\w+)`", first_column)) == sorted(table.__struct_fields__)

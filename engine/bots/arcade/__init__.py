@@ -12,7 +12,7 @@ from .player import ArcadePlayer
 
 __all__ = ["AUTOPILOT", "ArcadePlayer", "playing"]
 
-AUTOPILOT = Style("autopilot", reaction=0.02, thought=0.0, glance=0.02, timing=0.0, eye=0.0, nerve=2.0)
+AUTOPILOT = Style("autopilot", reaction=0.02, thought=0.0, glance=0.02, timing=0.0, eye=0.0, nerve=2.0, fingers=4)
 
 
 def playing(
