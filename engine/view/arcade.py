@@ -9,10 +9,12 @@ from ..maths.pose import matrix_of
 from ..play.arcade.baskets import throwing_line
 from ..play.arcade.rows import target_tables
 from ..play.arcade.scoreboard import Order, Placing, Scoreboard
-from ..play.game_file import BasketTable, TowerTable
+from ..play.game_file import BasketTable, TargetTable, TowerTable
 from ..play.level import Level
+from ..play.zone import Zone
 from ..raster.mesh import Instances, Mesh, Style
 from ..sim.clock import seconds
+from .block_meshes import FINE, appearance, block_mesh
 from .flat import band, circle, dashes, filled, gradient, rounded
 from .markings import lettering
 from .placing import corners_of, cube_onto, scattered, stretch
@@ -42,6 +44,11 @@ class GameView:
         self._tables = target_tables(level)
         self._fittings = [self._build_fittings(index) for index in range(len(level.zones))]
         self._lines = [self._build_line(index) for index in range(len(level.zones))]
+        self._signs = [
+            _sign_point(zone, table, self._unit) for zone, table in zip(level.zones, self._tables, strict=True)
+        ]
+        for block in level.stage.fed_blocks:  # so that none is built in mid-play
+            block_mesh(appearance(block), FINE)
         self._shafts = Mesh.join(
             self._build_shaft(index, table) for index, table in enumerate(self._tables) if isinstance(table, TowerTable)
         )
@@ -90,7 +97,7 @@ class GameView:
 
     def _sign(self, index: int, placing: Placing, pen: Pen, size: float) -> np.ndarray:
         """A frame that faces the eye, clear of the basket's opening."""
-        at = _place(placing) @ _sign_point(self._level, index)
+        at = _place(placing) @ self._signs[index]
         return scattered([at[:3]], pen.facing * _SIGN * self._unit * size)[0]
 
     def _wind(self, board: Scoreboard, pen: Pen, animated: bool) -> list[Instances]:
@@ -154,9 +161,9 @@ class GameView:
 def game_points(level: Level) -> np.ndarray:
     """(n, 3): all the room that its baskets and towers will take."""
     points, unit = [np.zeros((0, 3))], level.stage.rigs[0].block_size
-    for index, (zone, table) in enumerate(zip(level.zones, target_tables(level), strict=True)):
+    for zone, table in zip(level.zones, target_tables(level), strict=True):
         if isinstance(table, BasketTable):
-            sign = corners_of(stretch(_SIGN * unit, (matrix_of(zone.pose) @ _sign_point(level, index))[:3]))
+            sign = corners_of(stretch(_SIGN * unit, (matrix_of(zone.pose) @ _sign_point(zone, table, unit))[:3]))
             own = np.vstack((sign, corners_of(matrix_of(zone.pose) * (*zone.half, 0, 1))))
             points += [own, *(own + np.add(table.retreat, np.multiply(table.sweep, way)) / 1000 for way in (-1, 1))]
         elif isinstance(table, TowerTable):
@@ -166,10 +173,9 @@ def game_points(level: Level) -> np.ndarray:
     return np.concatenate(points)
 
 
-def _sign_point(level: Level, index: int) -> tuple[float, float, float, float]:
-    zone, table, unit = level.zones[index], target_tables(level)[index], level.stage.rigs[0].block_size
-    assert isinstance(table, BasketTable)
-    if table.board:
+def _sign_point(zone: Zone, table: TargetTable | None, unit: float) -> tuple[float, float, float, float]:
+    """In the zone's frame."""
+    if isinstance(table, BasketTable) and table.board:
         return zone.half[0] + _SIGN_CLEAR * unit, 0.0, zone.wall + table.board / 1000, 1.0
     return 0.0, 0.0, zone.wall + (1.0 + _SIGN_CLEAR) * unit, 1.0
 

@@ -10,7 +10,7 @@ from ..raster.mesh import Instances, Mesh, Style
 from ..sim.clock import seconds
 from ..sim.snapshot import Snapshot
 from ..sim.stage import Block, Patch, Stage
-from .block_meshes import appearance, block_mesh
+from .block_meshes import FINE, appearance, block_mesh
 from .boxes import fading
 from .fans import FanView
 from .flat import band, circle, filled, gradient, rounded
@@ -78,7 +78,7 @@ class Toys:
         for block, hopper, tint in zip(coming, self._hoppers, tints, strict=True):
             if block:
                 cube = stretch(1, 2.2 * hopper[:3, 2]) @ cube_onto(block.box)
-                drawn.append(Instances(block_mesh(appearance(block)), cube, tint))
+                drawn.append(Instances(block_mesh(appearance(block), FINE), cube, tint))
         return drawn
 
     def _circuit(self, index: int, colour: Colour) -> Mesh:
