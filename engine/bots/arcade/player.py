@@ -22,6 +22,7 @@ from ..throwing import release_time
 # Blocks:
 _HOVER, _HOVER_SLACK = 1.0, 0.7  # of the grip over a block, or of a held block over a tower or a rim
 _OVER_A_BIN = 0.6
+_TOO_HIGH = 1.5  # above that: a grab comes back to the height it began at, so hasty ones would climb out of reach
 _RUN_UP = 1.2  # by which a swing may let go nearer than the hand was
 _AIM_SLACK = 0.5  # of the room that a block has in a basket
 _EYE_AT_A_DISTANCE = 3.0  # times its style's error
@@ -166,7 +167,7 @@ class ArcadePlayer(ModelledPlayer):
 
         def gaps() -> list[Gap]:
             way = sub(mark(), controller.at)
-            way = ZERO if length(flat(way)) < size and done() else way
+            way = ZERO if length(flat(way)) < size and abs(way[2]) < _TOO_HIGH * size and done() else way
             *level, up = move_gaps(controller, self.keys.yaw, way, controller.speed, slack * size)
             return [*level, up._replace(slack=_HOVER_SLACK * size)]
 
@@ -204,7 +205,7 @@ class ArcadePlayer(ModelledPlayer):
         """To a handy place from which a throw counts."""
         rig, size, goal = self.controller.rig, self.sim.size, self.umpire.pose(basket)[1]
         handy = add_scaled(flat(rig.base[1]), self.controller.outward(goal), _BACK_TO * rig.arm.reach)
-        handy, towards = add_scaled(handy, UP, self.controller.at[2]), self._towards(basket)
+        handy, towards = add_scaled(handy, UP, self._picked_at[2]), self._towards(basket)
         towards = towards if length(towards) else self.controller.outward()
         while not self.umpire.is_a_throw(basket, add_scaled(handy, towards, _RUN_UP * size)):
             handy = add_scaled(handy, towards, -size)
