@@ -11,7 +11,7 @@ from sample_runs import ROOT
 from engine import paths
 from engine.arms.arm_file import shipped_arms
 from engine.play.audit import audit
-from engine.play.catalogue import shipped_levels
+from engine.play.catalogue import arcade_games, shipped_levels
 from engine.play.fingerprint import RULES
 from engine.play.level import build_level
 from engine.play.medals import medal
@@ -32,7 +32,7 @@ OTHER_CPUS = [
 
 
 def test_the_catalogue_lists_every_level_file_once():
-    entries = shipped_levels()
+    entries = shipped_levels() + arcade_games()
     assert sorted(entry.path for entry in entries) == sorted(paths.LEVELS.glob("*/*.toml"))
     assert len({entry.id for entry in entries}) == len({entry.key for entry in entries}) == len(entries)
 
