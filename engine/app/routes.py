@@ -21,6 +21,7 @@ from .menus.levels import LevelsScreen
 from .menus.settings import SettingsScreen
 from .menus.title import TitleScreen
 from .menus.workshop import WorkshopScreen
+from .pair.menu import TwoPlayersScreen, pair_screen
 from .play.failure import FailureScreen
 from .play.pause import PauseScreen
 from .play.results import ResultsScreen
@@ -38,6 +39,8 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "levels": LevelsScreen,
     "level": level_screen,
     "race": race_screen,
+    "two players": TwoPlayersScreen,
+    "pair": pair_screen,
     "pause": PauseScreen,
     "failure": FailureScreen,
     "results": ResultsScreen,

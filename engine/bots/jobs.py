@@ -112,8 +112,8 @@ class JobChooser:
         return False
 
     def _arms(self, block: int) -> list[int]:
-        active = self.operator.command_source.active
-        return sorted(range(len(self.controllers)), key=lambda arm: (self.failures[arm, block], arm != active))
+        source = self.operator.command_source
+        return sorted(source.arms, key=lambda arm: (self.failures[arm, block], arm != source.active))
 
     def _detours(self, goal: Goal, block: int) -> Iterator[tuple[int, Task]]:
         arms, needs = self._arms(block), self.needs
@@ -191,5 +191,5 @@ class JobChooser:
         spare = [other for other in needs.resting if other != block and not needs.is_placed(other)]
         spare = [other for other in spare if self.sim.block(other).number not in goal.targets]
         for other in sorted(spare, key=lambda other: -self.sim.block(other).weight)[:_MOST_WISHES]:
-            for arm in range(len(self.controllers)):
+            for arm in self.operator.command_source.arms:
                 yield arm, Task(other, [], self.sim.tick, level.zones[goal.zone], knocks=goal)

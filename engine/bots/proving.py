@@ -16,6 +16,7 @@ from .budget import Budget
 from .demonstration import by_macro, by_planner
 from .key_presser import CAREFUL, CLEAN, EXPERT, Style
 from .key_route import KeyRoute, Routes, throws_in
+from .pairs import pair_trials
 from .route_search import RouteSearch
 from .trials import Trial, Trials, following, medals_from, playing_by_keys, won
 
@@ -58,6 +59,9 @@ def proving(
 
     It searches for `search` seconds, and by default only if the `stored` routes are not this level's.
     """
+    if level.file.players == 2:  # each plays its own track of the macro
+        trials = yield from pair_trials(level, yaw, macro, tries, -(-EXPERT_TRIES * tries // TRIES))
+        return Proven(None, trials, medals_from(trials))
     key, routes = routes_key(level.source, macro), stored
     if search or not stored or stored.key != key:
         starts = [stored.easy, stored.other] if stored and stored.key == key else _demonstrations(level, macro, stored)

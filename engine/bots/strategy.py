@@ -46,7 +46,7 @@ class Strategy:
             job, wanting = (yield from self.jobs.direct_job()), bool(needs.unmet())
             if not job and wanting and not needs.in_transit:
                 job = yield from self.jobs.indirect_job()
-                if not job and (yield from self._make_way(range(len(self.jobs.controllers)))):
+                if not job and (yield from self._make_way(self.operator.command_source.arms)):
                     continue
             if job or needs.riding or self.run.sim.dispensing:
                 waits = iter(_WAITS)

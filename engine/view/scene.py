@@ -37,7 +37,7 @@ from .toys import Toys
 from .zones import ZoneView
 
 _NOTHING = Overlay()
-_SEAT_WASH = 0.55  # how far an arm's own colours give way to its player's
+_SEAT_WASH = 0.8  # how far an arm's own colours give way to its player's
 _DRESSED_WASH = 0.4  # how far a ghost's outfit gives way to its colour
 _SAME_TURN = 0.999  # the product of two quaternions that are five degrees apart
 _PULSES, _FLASHES = 1.2, 2.5  # a second; flashing stays under the three that can bring on a seizure

@@ -8,14 +8,16 @@ from ...words import sentence
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
 from .live_run import LiveRun
+from .seat import Seat
 
 MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
 _PAIRS = [sorted(pair) for pair in JOINT_KEYS]  # as they lie on the keyboard
 
 
-def driving_hints(live: LiveRun) -> list[Hint]:
+def driving_hints(live: LiveRun, seat: Seat | None = None) -> list[Hint]:
     """The most needed first."""
-    command_source, labels, level = live.command_source, live.app.controls.labels, live.level
+    seat = seat or live.seats[0]
+    command_source, labels, level = seat.command_source, seat.driver.labels, live.level
     if command_source.aiming:
         upright = live.level.stage.rigs[command_source.active].upright_plane
         aim = labels(Action.LEFT, Action.RIGHT) if upright else labels(*MOVE)
@@ -41,7 +43,7 @@ def driving_hints(live: LiveRun) -> list[Hint]:
         hints = hints if across == height else [(across, "Across"), (height, "Height"), grip]  # one stick does both
     if holding:
         hints.append((labels(Action.THROW), "Hold to throw"))
-    if len(level.stage.rigs) > 1:
+    if len(command_source.arms) > 1:
         hints.append((labels(Action.SWITCH), "Next arm"))
     if not rig.plane and command_source.mode is Mode.TIP and (level.stage.solids or ways != {Destination()}):
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
@@ -53,15 +55,20 @@ def driving_hints(live: LiveRun) -> list[Hint]:
     return hints
 
 
-def draw_driving_hints(ui: Ui, area: Area, live: LiveRun, on_target: bool) -> None:
-    """Cut off the bottom of `area`. The key that would do some good now lights up."""
+def lit_hint(live: LiveRun, seat: Seat, on_target: bool) -> str:
+    """That of the key that would do some good now."""
     if on_target:
-        lit = "Release to throw" if live.command_source.aiming else "Set down"
-    elif live.guides.target != NO_BLOCK:
-        lit = "Grab"
-    else:
-        lit = "Hold to throw" if {goal.destination(()).thrown for goal in live.level.goals} == {True} else ""
-    ui.hints(area.cut_bottom(42, 8), driving_hints(live), "centre", style.GLASS, lit)
+        return "Release to throw" if seat.command_source.aiming else "Set down"
+    if seat.guides.target != NO_BLOCK:
+        return "Grab"
+    return "Hold to throw" if {goal.destination(()).thrown for goal in live.level.goals} == {True} else ""
+
+
+def draw_driving_hints(ui: Ui, area: Area, live: LiveRun, on_target: bool) -> None:
+    """Cut off the bottom of `area`."""
+    ui.hints(
+        area.cut_bottom(42, 8), driving_hints(live), "centre", style.GLASS, lit_hint(live, live.seats[0], on_target)
+    )
 
 
 def status_hints(live: LiveRun) -> list[Hint]:

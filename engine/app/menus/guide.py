@@ -11,6 +11,7 @@ from ..widgets.markdown import Sheet
 PAGES = {
     "Playing": "playing.md",
     "Controls": "controls.md",
+    "Two players": "two-players.md",
     "Macros": "macros.md",
     "Lab": "lab.md",
     "What's new": "../CHANGELOG.md",

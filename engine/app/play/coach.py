@@ -3,14 +3,16 @@
 import numpy as np
 
 from ...control.actions import Action, Mode
+from ...maths.vector import length, sub
 from ...physics.bodies import pose_of_body
 from ...play.goal import COUNTS
 from ...play.zone import outside
 from ...sim.clock import ticks
 from ...sim.command import HELD
-from ...sim.snapshot import NO_BLOCK, Happening, Snapshot
+from ...sim.snapshot import NO_BLOCK, Event, Happening, Snapshot
 from ..live.live_run import LiveRun
 from ..live.prompts import MOVE
+from ..live.seat import Seat
 
 _SHOWN = ticks(4.0)
 _TAP = ticks(0.25)  # an aim shorter than this was not steered
@@ -27,10 +29,10 @@ _MODES = {
 class Coach:
     """For one attempt. `observe` is given every tick."""
 
-    def __init__(self, live: LiveRun) -> None:
-        self._live, self._run = live, live.run
+    def __init__(self, live: LiveRun, seat: Seat | None = None) -> None:
+        self._live, self._run, self._seat = live, live.run, seat or live.seats[0]
         self._words, self._until = "", 0
-        self._mode = live.command_source.mode
+        self._mode = self._seat.command_source.mode
         self._throw_held = False
         self._still = self._run.referee.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
@@ -43,19 +45,19 @@ class Coach:
 
     def notice_mode(self) -> None:
         """Once a frame, since the mode can change before the first tick."""
-        mode = self._live.command_source.mode
+        mode = self._seat.command_source.mode
         if mode is not self._mode:
             self._mode = mode
             self._say(f"{_MODES[mode]} {self._key(Action.MODE)} changes mode." if mode in _MODES else "")
 
     def observe(self, snapshot: Snapshot) -> None:
-        command_source = self._live.command_source
+        command_source = self._seat.command_source
         if command_source.aiming:
-            self._aimed, self._unsteady = self._aimed + 1, self._live.guides.unsteady
+            self._aimed, self._unsteady = self._aimed + 1, self._seat.guides.unsteady
         was_held, self._throw_held = self._throw_held, bool(command_source.controller.row[HELD] & Action.THROW)
         if self._throw_held and not (was_held or command_source.busy or command_source.controller.arm.hold):
             self._say(f"Nothing to throw. Grab a block with {self._key(Action.GRIP)} first.")
-        for event in snapshot.events:
+        for event in filter(self._is_own, snapshot.events):
             if event.kind is Happening.MISS:
                 self._say("Nothing to grab there. Move until a block lights up.")
             elif event.kind is Happening.GRAB:
@@ -75,11 +77,18 @@ class Coach:
                 self._say(why)
             self._loose.pop(block, None)
 
+    def _is_own(self, event: Event) -> bool:
+        """Of two players, the one whose gripper is nearer made a grab, a miss or a release."""
+        if event.kind not in (Happening.MISS, Happening.GRAB, Happening.RELEASE):
+            return True
+        away = [length(sub(arm.grip[1], event.at)) for arm in self._run.sim.arms]
+        return away.index(min(away)) in self._seat.command_source.arms
+
     def _say(self, words: str) -> None:
         self._words, self._until = words, self._run.tick + _SHOWN
 
     def _key(self, action: Action) -> str:
-        return self._live.app.controls.label(action)
+        return "".join(self._seat.driver.labels(action))
 
     def _throw_advice(self, block: int) -> str:
         """For a throw that missed because it was never steered, or was hurried."""
@@ -87,7 +96,7 @@ class Coach:
         if not aimed or any(goal.knocked for goal in self._run.level.goals):  # then it is not meant to count
             return ""
         if aimed < _TAP:
-            steering = " ".join(self._live.app.controls.labels(*MOVE))
+            steering = " ".join(self._seat.driver.labels(*MOVE))
             return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
         return "The aim was still swaying. Hold it for longer, or time your release." * (unsteady > _UNSTEADY)
 
@@ -112,9 +121,9 @@ class Coach:
         return self._throw_advice(block)
 
 
-def on_target(live: LiveRun) -> bool:
+def on_target(live: LiveRun, seat: Seat | None = None) -> bool:
     """Whether the held block would count if it came to rest where the guides show."""
-    run, guides = live.run, live.guides
+    run, guides = live.run, (seat or live).guides
     block = run.snapshot.arms[guides.arm].holding
     if block == NO_BLOCK:
         return False

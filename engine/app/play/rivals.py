@@ -38,13 +38,13 @@ def proof_of(entry: Entry) -> Replay | None:
     return None
 
 
-def chosen_rival(app: Shell, entry: Entry) -> Rival | None:
+def chosen_rival(app: Shell, entry: Entry, way: str = "driven") -> Rival | None:
     """The ghost that the settings ask for, if there is one."""
     if app.settings.ghost == "proof" and (proof := proof_of(entry)):
         return Rival("The proof", proof)
     wanted = product((False, True), (app.settings.practice, False)) if app.settings.ghost == "best" else ()
     for older, practice in wanted:
-        best = app.records.best(entry, "driven", practice, older)
+        best = app.records.best(entry, way, practice, older)
         if best and (best.summary.key == entry.key or entry.set_id):  # an author's edit may change a level wholly
             with suppress(InputError):  # another copy of the game may have beaten it and removed it
                 if groups_of((replay := best.replay()).source) == groups_of(entry.source):  # as many joints and blocks
@@ -75,8 +75,8 @@ class Marathon:
     def won(self, replay: Replay) -> None:
         self.times.append(self.spent + (replay.summary.won_at or replay.ticks))
         self.spent, self.practised = 0, self.practised or replay.summary.practice
-        if replay.summary.way == "program":
-            self.way = "program"
+        if self.way != "program":
+            self.way = replay.summary.way
 
     def submit(self, set_runs: SetRuns) -> None:
         """After each win, so that the last is kept whether or not the player goes on to the splits."""

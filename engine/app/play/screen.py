@@ -42,6 +42,8 @@ def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, riv
     """The level, or else what is wrong with it."""
     try:
         level = entry.level if isinstance(entry, TrialEntry) else build_level(entry.source, str(entry.path))
+        if level.file.players == 2:
+            return app.make("two players", entry, marathon, rival)
         stage = Stage.TOYS if needs_toys(level) else Stage.PLAY
         return once_ready(app, stage, lambda: PlayScreen(app, entry, LiveRun(app, level), marathon, rival))
     except InputError as error:
@@ -57,6 +59,8 @@ def race_screen(app: Shell, replay: Replay) -> Screen:
 
 
 class PlayScreen(Screen):
+    way = "driven"  # of the records that it is raced against
+
     def __init__(
         self, app: Shell, entry: Entry, live: LiveRun, marathon: Marathon | None = None, rival: Rival | None = None
     ) -> None:
@@ -114,7 +118,11 @@ class PlayScreen(Screen):
         self.app.show(self.app.screens[: self.app.screens.index(self)], fade=False)
 
     def play_instead(self, entry: Entry) -> None:
-        self.leave_for(level_screen(self.app, entry, self.marathon))
+        self.leave_for(self.screen_for(entry, self.marathon))
+
+    def screen_for(self, entry: Entry, marathon: Marathon | None = None) -> Screen:
+        """Another level, played in the same way as this one."""
+        return level_screen(self.app, entry, marathon)
 
     def race(self, rival: Rival) -> None:
         self.challenger = self.rival = rival
@@ -123,7 +131,7 @@ class PlayScreen(Screen):
     def choose_ghost(self, ghost: settings.Ghost) -> None:
         self.app.settings.ghost = ghost
         self.app.apply_settings()
-        self.challenger, self.rival = None, chosen_rival(self.app, self.entry)
+        self.challenger, self.rival = None, chosen_rival(self.app, self.entry, self.way)
 
     def show_me(self) -> None:
         show_how(self.app, self.entry, self.live.level)
@@ -131,7 +139,7 @@ class PlayScreen(Screen):
     def reload_if_saved(self, seconds: float) -> None:
         """The screens that stand over this one call it too: the game pauses when an author turns to the editor."""
         if self._watcher.saved(seconds):
-            screen = level_screen(self.app, self.entry.afresh())
+            screen = self.screen_for(self.entry.afresh())
             self.leave_for(screen)
             if isinstance(screen, PlayScreen):
                 screen.live.viewport.orbit.steer_like(self.live.viewport.orbit)
@@ -145,9 +153,9 @@ class PlayScreen(Screen):
         self.app.last_played = self.entry.path
         self.live.viewport.orbit.covered, self.live.viewport.orbit.override = 0.0, None
         self._waited = 0.0
-        self._won_before = self.app.records.best(self.entry) is not None
+        self._won_before = self.app.records.best(self.entry, self.way) is not None
         if not self.challenger:
-            self.rival = chosen_rival(self.app, self.entry)
+            self.rival = chosen_rival(self.app, self.entry, self.way)
 
     def close(self) -> None:
         self.macros.close()
@@ -227,8 +235,11 @@ class PlayScreen(Screen):
             self._draw_times(ui, area)
         hud.draw_limits(ui, area, run)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
-        self._draw_status(ui, right)
-        prompts.draw_driving_hints(ui, area, live, would_count)
+        self._draw_prompts(ui, area, right, would_count)
+
+    def _draw_prompts(self, ui: Ui, area: Area, corner: Area, would_count: bool) -> None:
+        self._draw_status(ui, corner)
+        prompts.draw_driving_hints(ui, area, self.live, would_count)
         self._tips.draw(ui, area)
         if self._fault_left > 0:
             prompts.draw_fault(ui, area, self._fault)

@@ -1,0 +1,56 @@
+"""A level against the clock, played by a pair."""
+
+from ...play.catalogue import Entry
+from ...sim.snapshot import Snapshot
+from ..input import Shortcut
+from ..live import prompts
+from ..play.rivals import Marathon, Rival
+from ..play.screen import PlayScreen
+from ..shell.screen import Screen, Shell
+from ..widgets import Area, Ui
+from .hud import SeatsHud
+from .run import PairRun
+
+_ONE_PLAYER = Shortcut.REWIND, Shortcut.EDITOR, Shortcut.MARK  # these take over both arms, as macros do
+
+
+class PairScreen(PlayScreen):
+    live: PairRun
+    guide_page, way = "Two players", "pair"
+
+    def __init__(
+        self, app: Shell, entry: Entry, live: PairRun, marathon: Marathon | None = None, rival: Rival | None = None
+    ) -> None:
+        super().__init__(app, entry, live, marathon, rival)
+        self.context = live.context
+
+    def _begin(self) -> None:
+        super()._begin()
+        self._seats = SeatsHud(self.live)
+
+    def screen_for(self, entry: Entry, marathon: Marathon | None = None) -> Screen:
+        if entry.error or len(entry.source.arms) < 2:
+            return super().screen_for(entry, marathon)
+        return self.app.make("pair", entry, marathon)
+
+    def rewind(self) -> None:
+        self.app.toast("Rewinding is for one player.")
+
+    def shortcut(self, which: Shortcut) -> None:
+        if which not in _ONE_PLAYER and which.slot is None:
+            super().shortcut(which)
+
+    def update(self, seconds: float) -> None:
+        super().update(seconds)
+        self._seats.update(seconds)
+
+    def _after_tick(self, snapshot: Snapshot) -> None:
+        super()._after_tick(snapshot)
+        for coach in self._seats.coaches.values():
+            coach.observe(snapshot)
+
+    def _draw_prompts(self, ui: Ui, area: Area, corner: Area, would_count: bool) -> None:
+        labels = self.app.controls.labels
+        prompts.draw_stacked(ui, corner, [(labels(Shortcut.RESTART), "Restart"), (labels(Shortcut.PAUSE), "Menu")])
+        self._seats.draw(ui, area)
+        self._tips.draw(ui, area)

@@ -1,0 +1,140 @@
+"""The two players' menu: who takes each seat, and what they will play."""
+
+from functools import partial
+from typing import get_args
+
+from ...bots.seated import STRENGTHS, route_of
+from ...errors import InputError
+from ...play.catalogue import Entry, arcade_games, every_level
+from ...play.level import build_level
+from ...play.medals import clock_text
+from ...play.warm_up import needs_toys
+from ..input import Context, Nav
+from ..play.rivals import Marathon, Rival
+from ..play.screen import BrokenLevelScreen
+from ..settings import Sitter
+from ..shell.loading import once_ready
+from ..shell.screen import Screen, Shell
+from ..shell.warming import Stage
+from ..sound import Cue
+from ..viewport.thumbnails import THUMBNAILS
+from ..widgets import Area, Ui, style
+from .controls_test import ControlsTestScreen
+from .hud import SEAT_COLOURS, draw_badge
+from .level import PairScreen
+from .run import PairRun, seat_people
+
+_SITTERS: tuple[Sitter, ...] = get_args(Sitter)
+_ACROSS, _GAP = 3, 12
+
+
+def pair_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
+    """A level or a match, with the seats as the settings have them."""
+    try:
+        level, route = build_level(entry.source, str(entry.path)), route_of(entry)
+    except InputError as error:
+        return BrokenLevelScreen(app, entry, str(error))
+    stage = Stage.TOYS if needs_toys(level) else Stage.PLAY
+    return once_ready(app, stage, lambda: PairScreen(app, entry, PairRun(app, level, route), marathon, rival))
+
+
+def _pages() -> dict[str, list[Entry]]:
+    entries = [entry for entry in (*arcade_games(), *every_level()) if not entry.error and len(entry.source.arms) > 1]
+    pages: dict[str, list[Entry]] = {"Matches": [], "Pair levels": [], "Other levels": []}
+    for entry in entries:
+        file = entry.source.file
+        pages["Matches" if file.game else "Pair levels" if file.players == 2 else "Other levels"].append(entry)
+    return {name: entries for name, entries in pages.items() if entries}
+
+
+class TwoPlayersScreen(Screen):
+    guide_page = "Two players"
+
+    def __init__(
+        self, app: Shell, entry: Entry | None = None, marathon: Marathon | None = None, rival: Rival | None = None
+    ) -> None:
+        """With an `entry`, only the seats are left to choose, and the level then takes this screen's place."""
+        super().__init__(app)
+        self._pages, self._tab = {"": [entry]} if entry else _pages(), 0
+        self._chosen, self._marathon, self._rival = entry, marathon, rival
+        self.ui.focus.key = next(iter(self._pages)), 0, 0
+
+    def update(self, seconds: float) -> None:
+        if THUMBNAILS.collect():
+            self.app.redraw()
+
+    def draw(self, ui: Ui) -> None:
+        labels = self.app.controls.labels
+        hints = [
+            (labels(Nav.LEFT, Nav.RIGHT), "Change a seat"),
+            *[(labels(Nav.NEXT), "Next page")] * (not self._chosen),
+        ]
+        body = self.page("Two players", hints)
+        self._draw_seats(ui, body)
+        names, before = list(self._pages), self._tab
+        if not self._chosen:
+            self._tab = ui.tabs(body.cut_top(40, 10), names, self._tab)
+        name, details = names[self._tab], body.cut_bottom(48)
+        if self._tab != before and isinstance(ui.focus.key, tuple) and ui.focus.key[0]:
+            ui.focus.key = name, 0, 0
+        entries = self._pages[name]
+        lines, shown = -(-len(entries) // _ACROSS), self._chosen
+        for line, row in ui.rows(
+            body, name, lines, body.h if self._chosen else (body.h - _GAP) / max(min(lines, 2), 1.4), _GAP
+        ):
+            cards = [row.centred(min(1.6 * row.h, row.w), row.h)] if self._chosen else row.columns(_ACROSS, _GAP)
+            for entry, card in zip(entries[line * _ACROSS :], cards, strict=False):
+                touch = ui.touch(card)[1]
+                self._draw_card(ui, card, entry, touch.focused)
+                shown = entry if touch.focused else shown
+                if touch.chosen:
+                    self._play(entry)
+        if shown:
+            ui.paragraph(details, shown.source.file.brief, 16, align="centre")
+
+    def _draw_seats(self, ui: Ui, body: Area) -> None:
+        settings, options = (
+            self.app.settings,
+            [f"{s} bot".capitalize() if s in STRENGTHS else s.title() for s in _SITTERS],
+        )
+        chosen = []
+        for seat, sitter in enumerate(settings.sitters):
+            row = body.cut_top(40, 6 if not seat else 14).centred(520, 40)
+            draw_badge(ui, row.cut_left(30), seat, 28)
+            label = f"Player {seat + 1}"
+            chosen.append(_SITTERS[ui.choice(row, label, options, _SITTERS.index(sitter), key=f"seat {seat}")])
+            ui.box(row.copy().cut_left(4).inset(0, 8), SEAT_COLOURS[seat], 2)
+        if tuple(chosen) != settings.sitters:
+            settings.seat_1, settings.seat_2 = chosen
+            self.app.apply_settings()
+
+    def _draw_card(self, ui: Ui, card: Area, entry: Entry, focused: bool) -> None:
+        records, ink = self.app.records, style.INK if focused else style.TEXT
+        ui.box(card, style.ACCENT if focused else style.RAISED, 12)
+        picture = card.inset(4)
+        caption = picture.cut_bottom(34, 0).inset(8, 0).move(0, 2)
+        if thumbnail := THUMBNAILS.get(entry, ui.pixels(picture).size, round(8 * ui.scale)):
+            ui.sprite(picture, thumbnail)
+        else:
+            ui.box(picture, style.PANEL, 8)
+        if not self._is_open(entry):
+            ui.box(picture, (*style.INK, 165), 8)
+            ui.icon(picture, "lock", style.TEXT, 30)
+        elif not entry.source.file.game and (best := records.best(entry, "pair")):
+            ui.text(caption.cut_right(60), clock_text(best.ticks), 15, ink, bold=True, align="right")
+        if name := records.medal(entry, "pair"):
+            ui.medal(Area(picture.right - 50, picture.y + 6, 44, 44), name, 42)
+        ui.text(caption, f"Start {entry.name}" if self._chosen else entry.name, 16, ink, bold=True)
+
+    def _is_open(self, entry: Entry) -> bool:
+        """A guest need not have played the campaign, so only the pair levels open in turn."""
+        return bool(self._chosen) or entry.source.file.players == 1 or self.app.records.is_open(entry)
+
+    def _play(self, entry: Entry) -> None:
+        app, start = self.app, partial(pair_screen, self.app, entry, self._marathon, self._rival)
+        if not self._is_open(entry):
+            app.audio.play(Cue.DENY)
+            app.toast("Win one of the open pair levels to open the next.", bad=True)
+            return
+        screen = ControlsTestScreen(app, start) if seat_people(app) is Context.PAIR else start()
+        (app.replace if self._chosen else app.push)(screen)
