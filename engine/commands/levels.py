@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from ..macros.macro_file import read_macro
 from ..play.catalogue import Entry, sets, shipped_levels
 from .output import answer
 
@@ -23,11 +24,20 @@ def _facts(entry: Entry) -> dict[str, Any]:
         "file": str(entry.path),
         "arms": [arm.model for arm in file.arm],
         "goals": [goal.kind for goal in file.goal],
+        "played": file.played,
         "can_fail": file.can_fail,
         "blocks": file.slots - file.spare,
         "medals": msgspec.to_builtins(file.medals),
         "proof": entry.proof and str(entry.proof),
+        "par": msgspec.to_builtins(file.par),
+        "program": _program(entry),
     }
+
+
+def _program(entry: Entry) -> dict[str, Any] | None:
+    """The fastest that is known."""
+    path, par = entry.program(), entry.source.file.par
+    return {"file": str(path), "seconds": par.seconds, "steps": len(read_macro(path).steps)} if path and par else None
 
 
 def _table() -> Iterator[str]:

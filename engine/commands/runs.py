@@ -1,13 +1,14 @@
 """The commands that simulate with no window: `run`, `solve` and `verify`."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from .. import bots, files
 from ..errors import InputError
 from ..files import writing
+from ..macros.cases import Examination, Failure, measures_of
 from ..macros.library import find_macro
 from ..macros.macro_file import Macro, read_macro
 from ..macros.program import ProgramRun
@@ -15,7 +16,8 @@ from ..play.arcade.medals import score_medal
 from ..play.arcade.scoreboard import scoreboard
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
-from ..play.medals import medal
+from ..play.measures import MEASURES, measure_text, pars
+from ..play.medals import medal, medals_for
 from ..play.result import Result
 from ..play.run import Run
 from ..play.variants import Variant
@@ -23,6 +25,7 @@ from ..saves.replays import verification
 from ..saves.replays.recorder import replay_of
 from ..saves.replays.replay import read_replay
 from ..sim.clock import seconds, ticks
+from ..words import counted
 from .output import BAD_INPUT, DONE, NO, answer, check_output, complain
 
 
@@ -32,17 +35,23 @@ def run(arguments: Namespace) -> int:
     path = None if arguments.macro is None else find_macro(arguments.macro, level.source.arms[0])
     macro = read_macro(path) if path else None
     try:
-        program = ProgramRun(level, macro)
+        examination = Examination(level, macro) if macro and level.file.puzzle else None
+        program = examination.first if examination else ProgramRun(level, macro)
     except InputError as error:
         raise InputError(f"{arguments.macro}: {error}") from None
-    program.finish(None if arguments.seconds is None else ticks(arguments.seconds))
+    if arguments.seconds is not None or not examination:
+        program.finish(None if arguments.seconds is None else ticks(arguments.seconds))
+    if examination and (arguments.seconds is None or program.run.result) and (failure := examination.advance().failure):
+        return _report(arguments, failure.run, f"{arguments.macro}: {failure.words}", [examination.macro], failure)
     refusal = program.refusal and f"{arguments.macro}: {program.refusal}"
     return _report(arguments, program.run, refusal, [macro] if macro else [])
 
 
 def solve(arguments: Namespace) -> int:
     check_output(arguments)
-    return _report(arguments, *bots.solve(_level(arguments)))
+    if (level := _level(arguments)).file.puzzle:
+        raise InputError(f"{arguments.level}: only a program can play a puzzle; give one to `run`")
+    return _report(arguments, *bots.solve(level))
 
 
 def verify(arguments: Namespace) -> int:
@@ -56,7 +65,13 @@ def _level(arguments: Namespace) -> Level:
     return build_level(entry.source, str(entry.path))
 
 
-def _report(arguments: Namespace, run: Run, refusal: str | None = None, programs: Sequence[Macro] = ()) -> int:
+def _report(
+    arguments: Namespace,
+    run: Run,
+    refusal: str | None = None,
+    programs: Sequence[Macro] = (),
+    failure: Failure | None = None,
+) -> int:
     """Saves and prints a finished run. `refusal` says why whatever drove it stopped early."""
     if arguments.output:
         replay = replay_of(run, programs)
@@ -68,7 +83,11 @@ def _report(arguments: Namespace, run: Run, refusal: str | None = None, programs
     blocks = [
         {"colour": block.colour, "at": at.tolist(), "quaternion": turn.tolist()} for block, at, turn in poses if block
     ]
-    answer(arguments, _result(run) | {"blocks": blocks, "refusal": refusal}, [_in_words(run)])
+    earned = medal(medals_for(run.level.file, "program"), run.clock) if run.solved else None
+    facts = _result(run) | {"blocks": blocks, "refusal": refusal, "program_medal": earned}
+    facts |= {"steps": len(programs[0].steps), "travel": run.travel} if programs else {}
+    facts |= {"failed": failure.words, "case": failure.case + 1} if failure else {}
+    answer(arguments, facts, [_in_words(run), *_against_par(run, programs)])
     if refusal:
         return complain(refusal, NO if run.won_at is None else DONE)
     return DONE if (not run.result.failure if run.result else not run.level.goals) else NO
@@ -89,14 +108,24 @@ def _verified(path: Path) -> tuple[int, dict[str, Any], str | None]:
 
 def _result(run: Run) -> dict[str, Any]:
     _, failed, score, _ = run.result or Result(0)
-    outcome = {"won": run.won_at is not None, "failed": failed, "score": score}
+    outcome = {"won": run.solved, "failed": failed, "score": score}
     return outcome | {"seconds": seconds(run.clock), "hash": run.hash()}
+
+
+def _against_par(run: Run, programs: Sequence[Macro]) -> Iterator[str]:
+    if programs and run.solved and (puzzle := run.level.file.puzzle):
+        par = pars(run.level.file.par)
+        yield f"It wins {counted(puzzle.cases, 'case')} of {puzzle.cases}."
+        for name, value in zip(MEASURES, measures_of(run, programs[0]), strict=True):
+            yield f"  {name:7}{measure_text(name, value):>8}" + (
+                f"   par {measure_text(name, par[name])}" if name in par else ""
+            )
 
 
 def _in_words(run: Run) -> str:
     file, progress = run.level.file, run.snapshot.progress
     if run.won_at is not None:
-        earned = medal(file.medals, run.won_at)
+        earned = medal(medals_for(file, run.way), run.won_at) if run.solved else None
         outcome = f"won in {seconds(run.won_at):.2f} s{f', {earned}' if earned else ''}"
     elif run.result and run.result.failure:
         outcome = f"failed at {seconds(run.clock):.2f} s: {run.result.failure}"

@@ -26,6 +26,7 @@ class Condition(Table):
     """It is about the held block, unless it has `at` or `counter`."""
 
     at: Spot | None = None
+    per: dict[str, Triple] = {}  # by a counter's name: the spot is this much further for each one that it stands at
     counter: Name | None = None
     is_: Amount | str | None = field(default=None, name="is")
     not_: Amount | str | None = field(default=None, name="not")
@@ -39,6 +40,8 @@ class Condition(Table):
         for one, other in (("at", "counter"), ("is_", "not_")):
             if getattr(self, one) is not None and getattr(self, other) is not None:
                 raise ValueError(f"give only one of `{one.rstrip('_')}` and `{other.rstrip('_')}`")
+        if self.per and not self.at:
+            raise ValueError("per: goes only with `at`")
         if (word := self.word) is None:
             raise ValueError('missing the field `is`, such as is = "red"; or give `not`')
         key = "not" if self.is_ is None else "is"

@@ -9,6 +9,7 @@ from .step_kinds import (
     Closer,
     Count,
     Else,
+    Grab,
     If,
     LoopEnd,
     LoopStart,
@@ -139,7 +140,7 @@ def _count_of(step: Step) -> int | None:
 def counters_read(step: Step) -> list[str]:
     if (condition := condition_of(step)) and condition.counter:
         return [name for name in (condition.counter, condition.than) if isinstance(name, str)]
-    return list(step.per) if isinstance(step, Aimed) else []
+    return list(step.per if isinstance(step, Aimed | Grab) else condition.per if condition else ())
 
 
 def running_order(steps: Sequence[Step]) -> list[int]:

@@ -5,10 +5,11 @@ from math import inf
 
 from msgspec.structs import replace
 
+from ..arms.arm_file import Triple
 from ..arms.geometry import metres
 from ..errors import Refusal
 from ..maths.rotation import IDENTITY
-from ..maths.vector import UP, ZERO, add, add_scaled, flat, length, sub
+from ..maths.vector import UP, ZERO, add, add_scaled, flat, length, scale, sub
 from ..physics.probe import cast_ray
 from ..planning.controller import ArmController
 from ..planning.reaching import in_mm
@@ -17,7 +18,7 @@ from ..play.zone import Zone, is_over, outside
 from ..sim.stage import Block
 from ..words import fold
 from .condition import BLOCK_COMPARISONS, MOST_COUNT, NUMBER_COMPARISONS, Condition, Spot
-from .step_kinds import Aimed, Count, Grab, Timed
+from .step_kinds import Aimed, Count, Grab, Place, Throw, Timed
 from .targets import Targets
 
 _LEVEL = 0.25  # blocks: heights that differ by less are the same
@@ -43,17 +44,32 @@ class Senses:
         self.counters[name] = value
 
     def resolved(self, step: Timed) -> Timed:
-        """The step with `at` as a block's number, and `per` as part of `by`. Raises Refusal if nothing is there."""
-        if isinstance(step, Aimed) and step.per:
-            by = step.by or ZERO
-            for name, stride in step.per.items():
-                by = add_scaled(by, stride, self.counters[fold(name)])
-            step = replace(step, by=by, per={})
-        if isinstance(step, Aimed | Grab) and step.at is not None:
-            if not (blocks := self.blocks_at(step.at)):
-                raise Refusal(f"nothing lies at {self._zone(step.at).words}")
-            step = replace(step, block=blocks[0] + 1, at=None)
-        return step
+        """The step as things stand, with no `per`, and with `at` only for a bare point. Raises Refusal."""
+        if isinstance(step, Aimed) and step.at is None and step.per:
+            return replace(step, by=self._shifted(step.by or ZERO, step.per), per={})
+        if not isinstance(step, Aimed | Grab) or step.at is None:
+            return step
+        spot = self._spot(step.at, step.per)
+        zone, blocks, plain = self._zone(spot), self.blocks_at(spot), replace(step, at=None, per={})
+        means_zone = not blocks or isinstance(plain, Throw) or (zone.passed_through and isinstance(plain, Place))
+        if means_zone and isinstance(plain, Aimed) and isinstance(spot, str):
+            return replace(plain, zone=spot, stack=True)
+        if blocks:
+            return replace(plain, block=blocks[0] + 1)
+        if isinstance(plain, Grab):
+            raise Refusal(f"nothing lies at {zone.words}")
+        return replace(plain, at=spot)
+
+    def _spot(self, at: Spot, per: dict[str, Triple]) -> Spot:
+        if not per:
+            return at
+        origin = scale(self._targets.run.referee.zone_pose(self._zone(at))[1], 1000.0) if isinstance(at, str) else at
+        return self._shifted(origin, per)
+
+    def _shifted(self, point: Triple, per: dict[str, Triple]) -> Triple:
+        for name, stride in per.items():
+            point = add_scaled(point, stride, self.counters[fold(name)])
+        return point
 
     def blocks_at(self, spot: Spot) -> list[int]:
         """The loose blocks over a spot. The first is the one on top, or of several the nearest to the middle."""
@@ -72,7 +88,7 @@ class Senses:
         return Zone(in_mm(metres(spot)), (IDENTITY, add(metres(spot), (0.0, 0.0, -half))), (half, half), 0.0, None)
 
     def _is_so(self, controller: ArmController, condition: Condition) -> bool:
-        word, at, than = condition.word, condition.at, condition.than
+        word, at, than = condition.word, condition.at and self._spot(condition.at, condition.per), condition.than
         if isinstance(word, int) or word in NUMBER_COMPARISONS:
             amount = self._amount(condition, condition.counter or at)
             excess = amount - self._amount(condition, word if isinstance(word, int) else than)

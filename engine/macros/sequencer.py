@@ -11,6 +11,7 @@ from ..planning.predictor import Predictor
 from ..planning.scripts import EFFORT_A_MILLISECOND, Activity, Script, wait
 from ..play.run import Run
 from ..sim.clock import ticks
+from .allowance import check_allowed
 from .cursor import Cursor
 from .fitting import check_fit
 from .macro_file import Macro
@@ -60,6 +61,8 @@ class Sequencer:
         self.done = 0  # timed steps, of all tracks
         self.pause_at: int | None = None  # it begins no timed step once so many are done
         self.failed = False
+        if run.level.file.puzzle:
+            check_allowed(run.level.file.puzzle, macro)
         check_fit(macro, self.outline, self._targets, command_source.controllers, arm)
 
     @property
@@ -147,7 +150,7 @@ class Sequencer:
             yield from self._wait(strand, step)
         else:
             following = strand.cursor.following(self.outline, strand.stop)
-            place = self.senses.resolved(following) if isinstance(following, Place) and not following.at else None
+            place = self.senses.resolved(following) if isinstance(following, Place) else None
             yield from self._paced(controller, strand.steps.perform(controller, self.senses.resolved(step), place))
         self.done += 1
         strand.cursor = strand.cursor.next()

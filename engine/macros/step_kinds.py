@@ -49,7 +49,7 @@ class Else(Condition, Tagged, tag="else"):
     """With a condition, it is an "else if"."""
 
     def __post_init__(self) -> None:
-        if self.word is not None or self.at or self.counter or self.than is not None:
+        if self.word is not None or self.at or self.per or self.counter or self.than is not None:
             super().__post_init__()
 
 
@@ -132,20 +132,23 @@ class Angles(Timed, tag="angles"):
 class Grab(Timed, tag="grab"):
     block: BlockChoice = "nearest"
     at: Spot | None = None
+    per: dict[str, Triple] = {}
 
     def __post_init__(self) -> None:
         _check_block(self)
         if self.at and self.block != "nearest":
             raise ValueError("give only one of `block` and `at`")
+        if self.per and not self.at:
+            raise ValueError("per: goes only with `at`")
 
 
 class Aimed(Timed):
     to: Triple | Literal["goal", "back", "afar"] | None = None
     block: BlockChoice | None = None
     zone: Name | None = None
-    at: Spot | None = None  # the block that lies there
+    at: Spot | None = None  # the block that lies there, or else the ground
     by: Triple | None = None  # from the target, or with no target from where the grip is
-    per: dict[str, Triple] = {}  # by a counter's name: added to `by` for each one that it stands at
+    per: dict[str, Triple] = {}  # as in a Condition; without `at`, it is added to `by`
     stack: bool | None = None  # in a zone: on top of what is there, or beside it. None: as its goal needs
 
     def __post_init__(self) -> None:

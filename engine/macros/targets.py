@@ -3,7 +3,7 @@
 from ..arms.geometry import metres
 from ..errors import InputError, Refusal
 from ..maths.pose import Pose, compose, inverse
-from ..maths.rotation import Rotation
+from ..maths.rotation import IDENTITY, Rotation
 from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, flat, length, sub
 from ..physics.bodies import LOOSE, pose_of_body
 from ..physics.probe import cast_ray
@@ -92,6 +92,8 @@ class Targets:
         if step.block is not None:
             support = self.blocks(controller, step.block)[0]
             return needs.task_on(controller, support if (top := needs.cover(support)) is None else top, block)
+        if isinstance(step.at, tuple):
+            return Task(block, [metres(step.at)], self.sim.tick)
         if not (step.zone or step.to == "goal"):
             return None
         zone, goal = self._zone_and_goal(step, block)
@@ -128,6 +130,8 @@ class Targets:
             goal = GripGoal(lined_up(controller, block, axes), at, roll=not model.rig.suction)
         elif task and task.spots:
             goal = _over(model, axes, task.spots[0], task.square_to)
+        elif isinstance(step.at, tuple):
+            goal = _over(model, axes, metres(step.at), IDENTITY)
         elif step.zone or step.to:
             pose = self.run.referee.zone_pose(self._zone_and_goal(step, controller.arm.holding)[0])
             goal = _over(model, axes, pose[1], pose[0])
@@ -137,8 +141,8 @@ class Targets:
 
     def surface(self, controller: ArmController, step: Aimed, due: int) -> Vector:
         """Where a thrown block should land."""
-        if isinstance(step.to, tuple):
-            point = metres(step.to)
+        if isinstance(given := step.at or step.to, tuple):
+            point = metres(given)
         elif step.to == "afar":
             point = self._afar(controller)
         elif step.to == "back":
@@ -213,7 +217,7 @@ class Targets:
 
     def _drift(self, controller: ArmController, step: Aimed, due: int) -> Vector:
         """How far a step's target will have moved."""
-        if not due:
+        if not due or step.at:
             return ZERO
         if step.block is None:
             return shuttled(self._zone_and_goal(step, controller.arm.holding)[0].shuttle, self.sim.tick, due)

@@ -77,6 +77,11 @@ class Entry:
             return None
         return replace(self, is_challenge=True)
 
+    def program(self, measure: str = "time") -> Path | None:
+        """The best known program by a measure: that for the time, unless another is better."""
+        found = (self.beside(f".{name}.macro") for name in (measure, "time") if self.variant.arm is None)
+        return next(filter(files.exists, found), None)
+
     def beside(self, suffix: str) -> Path:
         """Where its proof or its route is kept."""
         return self.path.with_suffix(CHALLENGE * self.is_challenge + suffix)

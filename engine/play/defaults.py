@@ -19,11 +19,15 @@ _ITEM = {"shape": "box", "size": None, "weight": 1, "grabbable": True, "returns"
 _TARGET = {"side": None, "points": 100, "seconds": 0, "plain": 1, "sweep": _ZERO, "period": 6}
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
-    "LevelFile": {"players": 1}
+    "LevelFile": {"players": 1, "par": None, "puzzle": None}
     | {"brief": "", "seed": 0, "medals": None, "arc": 1, "palette": None, "camera": {}, "world": {}}
     | {"block": [], "spare": 0, "plate": [], "fan": [], "dispenser": [], "solid": [], "zone": [], "goal": []}
     | {"limits": {}, "forbid": [], "challenge": None}
     | {"game": None, "feeder": [], "basket": [], "tower": []},
+    "Par": {"steps": None, "degrees": None},
+    "PuzzleTable": {"lesson": "", "cases": 5, "targets": ["at"], "period": None, "supply": []},
+    "SupplyTable": {"count": None, "shuffled": True, "apart": None, "every": None, "delay": [0, 0]},
+    "PieceTable": {"shape": "box", "size": None, "weight": 1},
     "GameTable": {"clock": 60, "full": None, "lives": None, "ramp": 300, "belts": 1, "wind": None, "multiplier": 1}
     | {"streak": 1, "last_shot": 0, "target": None, "medals": None, "arms": []},
     "WindTable": {"after": 0, "every": 10},
@@ -48,7 +52,7 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "SolidTable": {"yaw": 0, "pitch": 0, "belt": 0, "launch": 0, "plate": None, **_SURFACE, **_MOVING},
     "ZoneTable": {"wall": 0, "chute": False, "hoop": False, "keep_clear": False, "yaw": 0, **_MOVING},
     "GoalTable": {"count": 1, "colour": None, "upright": False, "knocked": False, "stage": 1}
-    | {"order": None, "height": None, "shape": None, "parts": None},
+    | {"order": None, "height": None, "shape": None, "parts": None, "only": None, "all": False, "reverse": False},
     "PartTable": {"size": None, "colour": None},
     "ArmFile": {"about": "", "look": None, "home": None, "start": None, "clearance": 0, "encoder_sign": 1}
     | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": [], "paints": {}},

@@ -11,11 +11,13 @@ from ..words import fold
 from .defaults import FIRST_DEFAULTS
 from .game_file import BasketTable, GameTable, TowerTable
 from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
+from .puzzle_file import PuzzleTable
 
 RULES = 2  # raise it whenever a release changes what the same commands do: earlier records then show as older
 
 _COSMETIC: dict[type, set[str]] = {
-    LevelFile: {"name", "brief", "seed", "medals", "palette", "camera", "challenge"},
+    LevelFile: {"name", "brief", "seed", "medals", "palette", "camera", "challenge", "par"},
+    PuzzleTable: {"lesson"},
     ArmTable: {"model"},  # the arm's content counts, not where it came from
     ZoneTable: {"name"},
     GoalTable: {"zone"},  # counted by its place in the list

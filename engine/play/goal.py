@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
 from ..jit import helper
@@ -15,6 +15,7 @@ from ..sim.snapshot import NO_BLOCK
 from ..sim.stage import Block, Stage
 from .level_file import GoalTable
 from .survey import Access, Finding, Survey
+from .traits import has_trait
 from .zone import Zone
 
 # Verdicts on a block. One that is SPOILT can never count. A kind numbers its own from OWN_VERDICTS up.
@@ -116,11 +117,15 @@ class Goal:
     parts: tuple[Part, ...] = ()
     height: float = 0.0  # m
     targets: tuple[int, ...] = ()  # the numbers of the only blocks that can count, for a kind that has such
+    only: str | None = None  # the trait of the only blocks that can count
+    block_size: float = 0.0  # m: of a plain block, for that
 
     @classmethod
     def of(cls, table: GoalTable, index: int, zone: Zone, stage: Stage) -> Self:
         """`index` is the zone's, among the level's."""
-        return cls(index, table.count or 1, table.colour, table.upright, table.knocked, table.stage)
+        goal = cls(index, table.count or 1, table.colour, table.upright, table.knocked, table.stage)
+        goal = replace(goal, only=table.only, block_size=stage.rigs[0].block_size) if table.only else goal
+        return replace(goal, count=sum(map(goal.suits, stage.every_block)) or 1) if table.all else goal
 
     @property
     def kind(self) -> str:
@@ -177,20 +182,26 @@ class Goal:
 
     def suits(self, block: Block) -> bool:
         """Whether a block could count at some point."""
+        if self.only and not has_trait(block, self.only, self.block_size):
+            return False
         return self.colour in (None, block.colour) and (block.grabbable or not self.needs_grabbing)
 
     def words(self, zone: Zone) -> str:
         """What it asks for, such as "Put red in the bin"."""
         place = "into" if zone.preposition == "in" and self.destination(()).thrown else zone.preposition
-        verb = "Knock" if self.knocked else self.verb
-        return " ".join(filter(None, (verb, self.colour, "upright" * self.upright, place, zone.words)))
+        verb = self.verb if not self.knocked else "Send" if zone.chute else "Knock"
+        return " ".join(filter(None, (verb, self._kind_of_block, "upright" * self.upright, place, zone.words)))
+
+    @property
+    def _kind_of_block(self) -> str:
+        return " ".join(filter(None, (self.only, self.colour)))
 
     def objection(self, verdict: int, zone: Zone) -> str:
         """Why a block with this verdict does not count; empty if there is nothing to say."""
         place = zone.preposition
         words = {
             ABOVE: f"It is above {{zone}}, not {place} it.",
-            WRONG_COLOUR: f"Only {self.colour} blocks count {place} {{zone}}.",
+            WRONG_COLOUR: f"Only {self._kind_of_block} blocks count {place} {{zone}}.",
             NOT_UPRIGHT: "It counts only with its white lid on top.",
             NOT_OPEN: "That comes later. Finish this stage first.",
             EARLY: "It got there before its stage began, so it has to arrive again.",

@@ -83,6 +83,7 @@ def give_verdicts(rules: Rules, tally: Tally, bodies: Array, pairs: Array, shutt
             if goal["stage"] >= stage and tally.anchors[goal["frame"], block]["ticks"] >= STILL_TICKS:
                 seen = candidate(tally, index, block, bodies[block], slots[block])
                 standing["verdict"] = verdict(goal, pose, solids, slots[block]["colour"], seen)
+                standing["verdict"] = unless_unsuited(goal, standing)
             if standing["verdict"] == COUNTS and (goal["stage"] > stage or standing["early"]):
                 standing["verdict"] = EARLY if standing["early"] else NOT_OPEN
         if goal["stage"] == stage:
@@ -136,6 +137,13 @@ def verdict(goal: Record, pose: Pose, solids: Array, colour: int, block: Candida
     if perched or is_shelved(solids, centre, pose[1][2] + goal["mat"]):
         return ABOVE
     return verdict_within(goal, colour, block)
+
+
+@helper
+def unless_unsuited(goal: Record, standing: Record) -> int:
+    """A standing's verdict, once the goal's `only` has had its say."""
+    unsuited = standing["verdict"] == COUNTS and goal["choosy"] and not standing["suits"]
+    return WRONG_COLOUR if unsuited else int(standing["verdict"])
 
 
 @helper

@@ -4,8 +4,8 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
-from msgspec import Meta
-from msgspec.structs import asdict, force_setattr
+from msgspec import Meta, ValidationError, convert
+from msgspec.structs import asdict, force_setattr, replace
 
 from ..arms.arm_file import ArmFile, Band, Drag, Friction, Gravity, Name, Number, Positive, Share, Triple, read_arm
 from ..errors import InputError
@@ -14,6 +14,8 @@ from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .game_file import MOST_KINDS, MOST_TARGETS, BasketTable, GameTable, RampedInterval, Side, TowerTable
 from .pack_file import refuse_if_outside_pack
+from .puzzle_file import Par, PuzzleTable, deal
+from .traits import Trait
 
 MOST_SEED = 2**32 - 1
 
@@ -37,7 +39,14 @@ else:
 _DELIVERIES = "pick", "toss", "catch"  # the kinds that a block can meet by passing through a zone
 _SPOILABLE = "catch", "topple"  # the kinds for which a block can come to be of no use for good
 _COUNTED_BY_LAYOUT = "build", "clear", "topple"
-_OWN_FIELDS = {"knocked": "toss", "order": "stack", "height": "stack", "shape": "build", "parts": "build"}
+_OWN_FIELDS = {
+    "knocked": "toss",
+    "order": "stack",
+    "height": "stack",
+    "shape": "build",
+    "parts": "build",
+    "reverse": "stack",
+}
 SHAPE_COUNTS = {"pyramid": (6, 3, 10, 15, 21), "arch": (5, 3, 7, 9, 11), "bridge": (5, 7, 9, 11)}  # the usual one first
 
 _LONGEST_NAME = 200  # as in `Name`
@@ -236,6 +245,9 @@ class GoalTable(Table):
     zone: Name
     count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] | None = None  # None: what the rest of it implies, or else 1
     colour: Colour | None = None
+    only: Trait | None = None  # only such blocks count
+    all: bool = False  # it takes every block that could count
+    reverse: bool = False  # a stack of the blocks that begin in the zone, in the opposite order
     upright: bool = False  # only blocks whose own z axis points up count
     knocked: bool = False  # a toss that also counts blocks which no arm has held
     stage: Annotated[int, Meta(ge=1, le=200)] = 1
@@ -251,6 +263,11 @@ class GoalTable(Table):
         for one, other in (("order", "colour"), ("order", "height"), ("height", "count"), ("shape", "parts")):
             if getattr(self, one) and getattr(self, other):
                 raise ValueError(f"give only one of `{one}` and `{other}`")
+        if (self.all or self.only) and self.kind in _COUNTED_BY_LAYOUT:
+            raise ValueError(f'{"all" if self.all else "only"}: does not go with kind = "{self.kind}"')
+        counts_given = [name for name in ("all", "reverse", "count", "order", "height") if getattr(self, name)]
+        if len(counts_given) > 1 and (self.all or self.reverse):
+            raise ValueError(f"give only one of `{counts_given[0]}` and `{counts_given[1]}`")
         if self.kind == "build" and not (self.shape or self.parts):
             raise ValueError(f"missing the field `shape`; the choices are: {', '.join(SHAPE_COUNTS)}; or give `parts`")
         if self.upright and self.kind in ("clear", "topple"):
@@ -259,7 +276,7 @@ class GoalTable(Table):
         if counts := sorted(SHAPE_COUNTS[self.shape]) if self.shape else [listed] if listed else []:
             if self.count and self.count not in counts:
                 raise ValueError(f"count: {self.count} does not fit; the choices are: {', '.join(map(str, counts))}")
-        elif not (self.count or self.height or self.kind in _COUNTED_BY_LAYOUT):
+        elif not (counts_given or self.kind in _COUNTED_BY_LAYOUT):
             force_setattr(self, "count", 1)
 
 
@@ -304,6 +321,8 @@ class LevelFile(Table, kw_only=True):
     limits: LimitsTable = LimitsTable()
     forbid: Annotated[list[Forbidden], Meta(max_length=3)] = []
     challenge: ChallengeTable | None = None
+    par: Par | None = None
+    puzzle: PuzzleTable | None = None  # only a program plays it
     game: GameTable | None = None  # it is played for points, by these three
     feeder: Annotated[list[FeederTable], Meta(max_length=MOST_TARGETS)] = []
     basket: Annotated[list[BasketTable], Meta(max_length=MOST_TARGETS)] = []
@@ -325,6 +344,7 @@ class LevelFile(Table, kw_only=True):
             "goal": side.goal or self.goal,
             "forbid": list(dict.fromkeys([*self.forbid, *side.forbid])),
             "challenge": None,
+            "par": None,
         }
         return LevelFile(**asdict(self) | added | changes)
 
@@ -350,6 +370,10 @@ class LevelFile(Table, kw_only=True):
     def free_slots(self) -> int:
         """Those of the pool that no one block has to itself."""
         return self.spare + sum(feeder.slots for feeder in self.feeder)
+
+    @property
+    def played(self) -> Literal["keys", "program", "pair"]:
+        return "program" if self.puzzle else "pair" if self.players > 1 else "keys"
 
     @property
     def sides(self) -> int:
@@ -407,6 +431,8 @@ class LevelFile(Table, kw_only=True):
             )
         if self.players > len(self.arm):
             raise ValueError("players: each needs an arm, and there is only one")
+        if self.puzzle and (self.game or self.challenge or self.players > 1 or not self.goal):
+            raise ValueError("puzzle: needs a goal, and does not go with `game`, `challenge` or `players`")
         self._check_plates()
         self._check_game()
         names = [fold(zone.name) for zone in self.zone]
@@ -437,9 +463,28 @@ class LevelSource(NamedTuple):
     file: LevelFile
     arms: tuple[ArmFile, ...]
 
+    def dealt(self) -> "LevelSource":
+        """A puzzle, with the blocks, dispensers and periods of its seed in the place of any that it had."""
+        if not (file := self.file).puzzle:
+            return self
+        blocks, dispensers, period = deal(file.puzzle, file.seed, self.arms[0].play.block)
+        if file.puzzle.supply:
+            file = replace(file, block=convert(blocks, list[BlockTable]))
+            file = replace(file, dispenser=convert(dispensers, list[DispenserTable]))
+        solids = [replace(solid, period=period) if period and solid.travel else solid for solid in file.solid]
+        return self._replace(file=replace(file, solid=solids))
+
 
 def read_level(path: Path) -> LevelSource:
-    return source_of(read_toml(path, LevelFile), path.parent, str(path))
+    file = read_toml(path, LevelFile)
+    if file.puzzle and file.puzzle.supply and (file.block or file.dispenser):
+        raise InputError(
+            f"{path}: puzzle: supply: gives all of the level's blocks, so take out each block and dispenser"
+        )
+    try:
+        return source_of(file, path.parent, str(path)).dealt()
+    except ValidationError as error:
+        raise InputError(f"{path}: puzzle: supply: deals a block too far away: {error}") from None
 
 
 def source_of(file: LevelFile, folder: Path, origin: str) -> LevelSource:

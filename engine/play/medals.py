@@ -1,13 +1,29 @@
 """Medals, and times as people read them."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import Literal, get_args
 
 from ..sim.clock import seconds
-from .level_file import Medals
+from .level_file import LevelFile, Medals
 
 Medal = Literal["platinum", "gold", "silver", "bronze"]
 MEDALS: tuple[Medal, ...] = get_args(Medal)  # best first
+
+# Gold takes a tuned program; silver, a sound one at full speed; and bronze, one at the arm's own pace.
+_SHARES_OF_PAR = 1.1, 1.75, 3.5
+_LONGEST = 3600.0  # seconds, that a level's file can state
+
+
+def medals_for(file: LevelFile, way: str) -> Medals | None:
+    """The times that a way of playing is judged by. A program's come from the level's par, if it has one."""
+    return medals_by_par(file.par.seconds) if way == "program" and file.par and not file.puzzle else file.medals
+
+
+def medals_by_par(best: float) -> Medals:
+    """From the seconds of the best known program."""
+    gold, silver, bronze = (min(ceil(round(10 * best * share, 6)) / 10, _LONGEST) for share in _SHARES_OF_PAR)
+    return Medals(gold, silver, bronze)
 
 
 def medal_times(medals: Medals | None, held: Medal | None = "gold") -> dict[Medal, float]:

@@ -5,7 +5,7 @@ from ..maths.vector import load
 from ..physics.bodies import LOOSE
 from ..sim.data import Data
 from .goal import COUNTS, MOVING, NOT_OPEN
-from .judging import candidate, verdict_within
+from .judging import candidate, unless_unsuited, verdict_within
 from .rulebook import Rules, Tally, zone_pose
 from .zone import beyond_edge
 
@@ -33,6 +33,7 @@ def note_passing(rules: Rules, tally: Tally, sim: Data) -> bool:
                 seen, passed = candidate(tally, index, block, body, slot), True
                 is_open = goal["stage"] == status["stage"]
                 standing["verdict"] = verdict_within(goal, slot["colour"], seen) if is_open else NOT_OPEN
+                standing["verdict"] = unless_unsuited(goal, standing)
                 if standing["verdict"] == COUNTS:
                     status["arrived"] = sim.header[0]["tick"]
     return passed

@@ -105,7 +105,7 @@ class Referee:
             sim.data.slots[block],
             self.rules.goals[index],
         )
-        if goal not in self.open_goals or goal.targets:
+        if goal not in self.open_goals or goal.targets or (goal.only and not self.suits(goal, block)):
             return False
         box = pose[0] if body["shape"] == BOX else IDENTITY, pose[1], sim.block(block).box.half
         _, under = cast_ray(sim.world.bodies[: sim.solids.stop], pose[1], DOWN, 0)

@@ -50,6 +50,7 @@ GOAL = np.dtype(
         ("demands", "i8", len(COLOURS) + 1),  # of its whole stage: for each colour, and last for all together
         ("upright", "?"),
         ("knocked", "?"),
+        ("choosy", "?"),  # it has an `only`, so a block of the right colour may not suit it
         ("spares", "?"),
         ("through", "?"),  # its zone is a hoop or a chute
         ("grabbed", "?"),  # each of its blocks takes a grab
@@ -222,6 +223,7 @@ def _goal_rows(level: Level) -> Array:
         row["stage"], row["height"], row["through"] = goal.stage, goal.height, zone.passed_through
         row["parts"] = start, (start := start + len(goal.parts))
         row["fewest"] = goal.demands().total() or goal.count
+        row["choosy"] = bool(goal.only)
         row["demands"] = [needs[goal.stage][colour] for colour in (*COLOURS, None)]
         row["grabbed"], row["thrown"] = goal.needs_grabbing, goal.needs_grabbing and destination.thrown
         afar = bool(limits.grabs or limits.throws) and Survey(level.stage).only_by_throwing(zone)

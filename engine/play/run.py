@@ -1,13 +1,16 @@
 """One attempt at a level: the simulation, its referee, and every Command and change so far."""
 
-from typing import Any
+from math import degrees
+from typing import Any, Literal
+
+import numpy as np
 
 from ..errors import Refusal
 from ..jit import specialised
 from ..maths.vector import Array
 from ..physics.bodies import LOOSE
 from ..sim.clock import NEVER
-from ..sim.command import Command, new_command
+from ..sim.command import STEPS_PER_RADIAN, TARGETS, Command, new_command
 from ..sim.simulation import Simulation
 from ..sim.snapshot import Snapshot
 from .arcade.rows import copy_game, rules_of
@@ -31,6 +34,7 @@ class Run:
         self.result: Result | None = None
         self.refresh()
         self.programmed = False  # whoever starts a macro sets it
+        self.cases_won = 0  # of a puzzle, by this run's program; whoever examines that sets it
         self.paired = level.file.players == 2  # whoever seats two players at another level sets it
         self.changes: tuple[tuple[int, Change], ...] = ()  # each with the tick after which it was applied
         self._command = new_command(level.stage.rigs)  # the tick reads its Command from here, so the type is sure
@@ -64,6 +68,16 @@ class Run:
         return self.result.tick if self.result and self.result.won else None
 
     @property
+    def solved(self) -> bool:
+        """Whether it is won; and in a puzzle, every other case too."""
+        puzzle = self.level.file.puzzle
+        return self.won_at is not None and (not puzzle or self.cases_won == puzzle.cases)
+
+    @property
+    def way(self) -> Literal["driven", "program", "pair"]:
+        return "program" if self.programmed else "pair" if self.paired else "driven"
+
+    @property
     def clock(self) -> int:
         """The ticks to show: it stops at the result."""
         return self.result.tick if self.result else self.tick
@@ -72,6 +86,12 @@ class Run:
     def commands(self) -> Array:
         """(ticks, arms, columns)"""
         return self.log.array()
+
+    @property
+    def travel(self) -> int:
+        """The degrees by which all the joints together have been told to turn, while the clock ran."""
+        poses = np.concatenate([[new_command(self.level.stage.rigs)], self.commands[: self.clock]])[:, :, TARGETS:]
+        return round(degrees(int(np.abs(np.diff(poses, axis=0)).sum()) / STEPS_PER_RADIAN))
 
     @property
     def settled(self) -> bool:

@@ -45,7 +45,7 @@ def scaled_to(source: LevelSource, arm: ArmFile, name: str) -> LevelSource:
     if world["throw_share"]:
         needed = world["throw_share"] * _swing_speed(old) * scale.length / scale.time / _swing_speed(new)
         world["throw_share"] = min(max(_rounded(needed), arm.play.throw_share), _MOST_THROW_SHARE)
-    file = replace(file, medals=None, world=WorldTable(**world, sleep=file.world.sleep))
+    file = replace(file, medals=None, par=None, world=WorldTable(**world, sleep=file.world.sleep))
     places = [_place(table, was, arm, name, scale) for table, was in zip(file.arm, source.arms, strict=True)]
     file = replace(_scaled(file, describe(LevelFile), scale), arm=places)
     return LevelSource(file, (_for_block(arm, own.play.block * length),) * len(places))

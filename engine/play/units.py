@@ -18,7 +18,7 @@ RATE = Unit("/s", time=-1)
 
 UNITS: dict[str, Unit] = {
     **dict.fromkeys(
-        ("at", "size", "travel", "reach", "wall", "height", "top", "board", "sweep", "retreat"), MILLIMETRES
+        ("at", "size", "travel", "reach", "wall", "height", "top", "board", "sweep", "retreat", "apart"), MILLIMETRES
     ),
     **dict.fromkeys(("seconds", "period", "every", "delay"), SECONDS),
     **dict.fromkeys(("clock", "full", "ramp", "last_shot", "rest", "patience", "penalty"), SECONDS),

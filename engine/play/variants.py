@@ -27,7 +27,10 @@ class Variant(NamedTuple):
 def with_seed(source: LevelSource, seed: int) -> LevelSource:
     if not 0 <= seed <= MOST_SEED:
         raise InputError(f"seed: {seed} is not from 0 to {MOST_SEED}")
-    return source._replace(file=replace(source.file, seed=seed))
+    file = source.file
+    if file.puzzle and seed != file.seed:  # another case may have more blocks or fewer, so its times are not these
+        file = replace(file, medals=None, par=None)
+    return source._replace(file=replace(file, seed=seed)).dealt()
 
 
 def with_arm(source: LevelSource, arm: ArmFile, name: str) -> LevelSource:

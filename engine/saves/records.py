@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from .. import files, paths
 from ..play.catalogue import Entry, LevelSet, sets, user_folder, user_levels
 from ..play.fingerprint import RULES
-from ..play.medals import MEDALS, Medal, best_medal, medal
+from ..play.measures import MEASURES, Measure
+from ..play.medals import MEDALS, Medal, best_medal, medal, medals_for
 from ..words import fold
 from .replays.replay_file import Summary, read_summary
 from .set_runs import SetRuns
@@ -77,6 +78,7 @@ class Best(NamedTuple):
 class Outcome(NamedTuple):
     improved: bool
     previous: Record | None
+    leaders: dict[Measure, Record] | None = None  # in a puzzle, the records that there were before
 
 
 class Records:
@@ -90,7 +92,7 @@ class Records:
 
     def bests(self, entry: Entry) -> list[Best]:
         """One for each contest that has been won in this level: current ones first, and practice last."""
-        version = entry, entry.key, None if entry.error else entry.source.file.medals
+        version = entry, entry.key, None if entry.error else (entry.source.file.medals, entry.source.file.par)
         if version not in self._bests:
             own, first = self._own_records(entry), dict[Contest, Record]()
             for record in self._records:
@@ -123,6 +125,10 @@ class Records:
         found = [best.record for best in self.bests(entry) if best.older == older]
         found = [record for record in found if (record.summary.way, record.summary.practice) == (way, practice)]
         return min(found, key=lambda r: (r.summary.key != entry.key, -r.summary.rules, r.rank), default=None)
+
+    def leaders(self, entry: Entry) -> dict[Measure, Record]:
+        """A puzzle's record for each measure, once it is solved."""
+        return _leaders([record for record in self._records if record.contest == (entry.key, RULES, "program", False)])
 
     def programs(self, key: str) -> list[Record]:
         """The program records of a level with this key that hold their programs, best first."""
@@ -157,19 +163,21 @@ class Records:
         self._scan(folder)  # another copy of the game may have been playing
         rivals = [other for other in self._records if other.contest == record.contest]
         previous = next(iter(rivals), None)
-        if summary.won_at is None:
+        if summary.won_at is None or (replay.source.file.puzzle and not summary.measures):
             return Outcome(False, previous)
+        saved, before = [other for other in rivals if not other.unsaved], _leaders(rivals)
 
         def write() -> None:
             record.path, record.unsaved = files.write_new(folder, name, ".replay", replay.to_bytes()), None
             self._prune(entry, record.contest)
 
-        if not any(other.rank <= record.rank and not other.unsaved for other in rivals):
+        leads = any(leader is record for leader in _leaders([*saved, record]).values())
+        if leads or not any(other.rank <= record.rank for other in saved):
             self._add([record])
             self.storage.write(id(record), f"your record in {summary.name}", write)
         if not summary.practice:
             self._keep_medal(entry, record.contest, summary.medal)
-        return Outcome(not previous or record.rank < previous.rank, previous)
+        return Outcome(not previous or record.rank < previous.rank, previous, before)
 
     def _folder_of(self, entry: Entry) -> Path:
         """Named after a shipped level's id, or after where a level's file is; and after the arm, if it is another."""
@@ -200,7 +208,7 @@ class Records:
         earned = best_medal([*kept, *(record.summary.medal for record in records)])
         # A shipped level's times are set afresh for new rules, so they say nothing of an older run.
         if contest.key == entry.key and (contest.rules == RULES or not entry.set_id):
-            today = best_medal([earned, medal(entry.source.file.medals, best.ticks)])
+            today = best_medal([earned, medal(medals_for(entry.source.file, contest.way), best.ticks)])
             if today != earned or not any(id(record) in own for record in records):
                 self._keep_medal(entry, contest, earned := today)
         return earned
@@ -229,16 +237,22 @@ class Records:
         self._bests.clear()
 
     def _prune(self, entry: Entry, contest: Contest) -> None:
-        """Removes the records that have been beaten twice, but not one that holds a better medal than the best."""
+        """Removes the records that have been beaten twice, but not one that holds the best medal or a measure."""
         folder = self._folder_of(entry)
         saved = [r for r in self._records if r.contest == contest and r.path.parent == folder and not r.unsaved]
         top = best_medal(record.summary.medal for record in saved)
         holder = next(record for record in saved if record.summary.medal == top)
         for beaten in saved[_KEPT:]:
-            if beaten is not holder:
+            if not any(beaten is kept for kept in (holder, *_leaders(saved).values())):
                 self._records = [record for record in self._records if record is not beaten]
                 with suppress(OSError):
                     beaten.path.unlink()
+
+
+def _leaders(records: list[Record]) -> dict[Measure, Record]:
+    """Of equals, the first."""
+    measured = [(record, measures) for record in records if (measures := record.summary.measures)]
+    return {name: min(measured, key=lambda pair: pair[1].rank(name))[0] for name in MEASURES if measured}
 
 
 def _place(parent: Path) -> tuple[str, ...]:

@@ -17,10 +17,10 @@ from ...physics.boxes import box_of, extent
 from ...sim.snapshot import NO_BLOCK
 from ...sim.stage import Block, Stage
 from ..goal import COUNTS, FLAT, OWN_VERDICTS, Candidate, Destination, Goal, Part, Site, lies_flat
-from ..level_file import GoalTable
+from ..level_file import MOST_PARTS, GoalTable
 from ..rest import bearing, bottom
 from ..survey import Finding, Survey
-from ..zone import Zone
+from ..zone import Zone, is_over
 
 _SAG = 0.02  # blocks by which a tower may fall short of its height
 _LEANING, _ROUND, _OFF_THE_TOWER = range(OWN_VERDICTS, OWN_VERDICTS + 3)
@@ -41,8 +41,8 @@ class Stack(Goal):
     @classmethod
     def of(cls, table: GoalTable, index: int, zone: Zone, stage: Stage) -> Self:
         goal = super().of(table, index, zone, stage)
-        if table.order:
-            return replace(goal, count=len(table.order), parts=tuple(map(Part, table.order)))
+        if order := _from_the_top(zone, stage) if table.reverse else table.order:
+            return replace(goal, count=len(order), parts=tuple(map(Part, order)))
         if not table.height:
             return goal
         boxes = [block.box for block in stage.every_block if goal.suits(block)]
@@ -133,6 +133,12 @@ class Stack(Goal):
     def _colour_of(self, below: int) -> str | None:
         """Of the block that has so many below it."""
         return self.parts[below].colour if below < len(self.parts) else self.colour
+
+
+def _from_the_top(zone: Zone, stage: Stage) -> Sequence[str]:
+    """The colours of the blocks that begin in a zone."""
+    there = (block for block in stage.blocks if is_over(zone.half, zone.pose, block.box.pose[1]))
+    return [block.colour for block in sorted(there, key=lambda block: -block.box.pose[1][2])][:MOST_PARTS]
 
 
 def _blocks_to(height: float, edges: Iterable[float]) -> int:

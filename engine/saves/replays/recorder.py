@@ -17,7 +17,7 @@ from ...play.changes import Change
 from ...play.command_log import PAGE_TICKS
 from ...play.fingerprint import RULES, level_key
 from ...play.level import Level
-from ...play.medals import medal
+from ...play.medals import medal, medals_for
 from ...play.packing import deflate
 from ...play.run import Run
 from ...sim.command import Command
@@ -93,7 +93,7 @@ class Recorder:
             name=source.file.name,
             key=level_key(source),
             rules=RULES,
-            way="program" if run.programmed else "pair" if run.paired else "driven",
+            way=run.way,
             practice=practice,
             outfit=outfit,
             steps=sum(len(macro.steps) for macro in programs),
@@ -110,9 +110,11 @@ class Recorder:
     def _outcome(self) -> dict[str, Any]:
         """The summary's fields that the commands decide."""
         run = self.run
-        earned = None if run.won_at is None else medal(run.level.file.medals, run.won_at)
+        earned = medal(medals_for(run.level.file, run.way), run.clock) if run.solved else None
         result: dict[str, Any] = {"won_at": run.won_at, "failed": run.result and run.result.failure}
         result["failed_at"] = run.clock if result["failed"] else None
+        if run.level.file.puzzle:
+            result |= {"cases": run.cases_won, "travel": run.travel if run.solved else None}
         result["score"] = run.result and run.result.score
         if result["score"] is not None:
             earned = score_medal(run.level.file, result["score"])
@@ -172,4 +174,5 @@ def replay_of(run: Run, programs: Sequence[Macro] = ()) -> Replay:
     """The replay of a run that had no Recorder, made by playing its commands again."""
     recorder = recorded(run.level, run.commands, changes=run.changes)
     recorder.run.programmed, recorder.run.paired = run.programmed, run.paired
+    recorder.run.cases_won = run.cases_won
     return recorder.replay(programs)

@@ -17,6 +17,7 @@ from ... import files
 from ...arms.outfits import NO_OUTFIT, Outfit
 from ...errors import InputError
 from ...play.level_file import Medals
+from ...play.measures import Measures
 from ...play.medals import Medal, medal
 from ...sim.clock import ticks
 from ...tables import TooNew
@@ -53,11 +54,18 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     failed: Annotated[str, Meta(max_length=1000)] | None = None  # why
     failed_at: Ticks | None = None
     score: int | None = None
+    cases: Annotated[int, Meta(ge=0, le=1000)] = 0  # of a puzzle, that its program won in a row
+    travel: Annotated[int, Meta(ge=0, le=2**40)] | None = None  # degrees, if it won them all
     medal: Medal | None = None  # by the times that the level had then
     cut: bool = False  # the run outlasted the replay, so its result lies beyond `ticks`
     outfit: Outfit = NO_OUTFIT
     splits: tuple[Ticks, ...]
     hash: Hex
+
+    @property
+    def measures(self) -> Measures | None:
+        """Of a program that solved a puzzle."""
+        return None if self.travel is None or self.won_at is None else Measures(self.won_at, self.steps, self.travel)
 
     def __post_init__(self) -> None:
         if (self.won_at or 0) > self.ticks and not self.cut:

@@ -3,10 +3,15 @@
 import zlib
 from typing import NamedTuple
 
+from ...errors import InputError
+from ...macros.cases import Examination
+from ...macros.macro_file import as_macro
 from ...play.fingerprint import RULES
+from ...play.measures import Measures
 from ...play.medals import clock_text
 from ...play.run import Run
 from ...sim.clock import seconds
+from ...tables import parse_table
 from .recorder import recorded
 from .replay import Replay
 from .replay_file import Summary
@@ -27,8 +32,27 @@ class Verdict(NamedTuple):
 
 def verify(replay: Replay) -> Verdict:
     recorder = recorded(replay.level, replay.each_command(), replay, replay.changes)
+    recorder.run.programmed = replay.summary.way == "program"
     comparable = replay.summary.rules == RULES and not replay.summary.cut
-    return Verdict(_problem(replay, recorder.replay()), recorder.run, comparable)
+    examined = comparable and replay.source.file.puzzle and recorder.run.won_at is not None
+    unsolved = _why_unsolved(replay, recorder.run) if examined else None
+    return Verdict(unsolved or _problem(replay, recorder.replay()), recorder.run, comparable)
+
+
+def _why_unsolved(replay: Replay, run: Run) -> str | None:
+    """A win in a puzzle stands only if the replay's program makes that very run, and wins the other cases."""
+    if len(replay.programs) != 1 or not run.programmed:
+        return "only one program can play this puzzle, and it does not hold one"
+    try:
+        macro = as_macro(parse_table(replay.program, "its program"), "its program")
+        examination = Examination(replay.level, macro).advance()
+    except InputError as error:
+        return str(error)
+    if examination.failure:
+        return f"its program fails {examination.failure.words}"
+    run.cases_won = examination.won
+    claimed = Measures(run.clock, replay.summary.steps, run.travel)
+    return None if examination.measures == claimed else "its program does not make the run that it holds"
 
 
 def _problem(claimed: Replay, true: Replay) -> str | None:
@@ -54,6 +78,8 @@ def _problem(claimed: Replay, true: Replay) -> str | None:
             return f"its poses part from what its commands give, between {start:g} and {stop:g} s"
     if list(claimed.spans) != list(true.spans):
         return "its poses are not at the moments that a recording keeps"
+    if (said.cases, said.travel) != (found.cases, found.travel):
+        return "its cases or its joint travel are not those that its program gives"
     if said.splits != found.splits:
         return "its splits are not those that its commands give"
     if (said.ticks, said.hash) != (found.ticks, found.hash):
