@@ -25,7 +25,7 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     | {"limits": {}, "forbid": [], "challenge": None}
     | {"game": None, "feeder": [], "basket": [], "tower": []},
     "Par": {"steps": None, "degrees": None},
-    "PuzzleTable": {"lesson": "", "cases": 5, "targets": ["at"], "period": None, "supply": []},
+    "PuzzleTable": {"lesson": "", "cases": 5, "period": None, "supply": []},
     "SupplyTable": {"count": None, "shuffled": True, "apart": None, "every": None, "delay": [0, 0]},
     "PieceTable": {"shape": "box", "size": None, "weight": 1},
     "GameTable": {"clock": 60, "full": None, "lives": None, "ramp": 300, "belts": 1, "wind": None, "multiplier": 1}

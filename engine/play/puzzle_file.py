@@ -71,7 +71,7 @@ class PuzzleTable(Table, kw_only=True):
     lesson: Annotated[str, Meta(max_length=2000)] = ""  # what a player needs to know that is new
     cases: Annotated[int, Meta(ge=1, le=20)] = 5
     steps: Annotated[list[StepKind], Meta(min_length=1, max_length=50)]
-    targets: Annotated[list[TargetKind], Meta(max_length=50)] = ["at"]
+    targets: Annotated[list[TargetKind], Meta(max_length=50)]
     period: tuple[Interval, Interval] | None = None  # of each solid that travels
     supply: Annotated[list[SupplyTable], Meta(max_length=16)] = []
 
