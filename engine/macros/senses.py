@@ -50,15 +50,15 @@ class Senses:
         if not isinstance(step, Aimed | Grab) or step.at is None:
             return step
         spot = self._spot(step.at, step.per)
-        zone, blocks, plain = self._zone(spot), self.blocks_at(spot), replace(step, at=None, per={})
-        means_zone = not blocks or isinstance(plain, Throw) or (zone.passed_through and isinstance(plain, Place))
-        if means_zone and isinstance(plain, Aimed) and isinstance(spot, str):
-            return replace(plain, zone=spot, stack=True)
+        zone, blocks = self._zone(spot), self.blocks_at(spot)
+        means_zone = not blocks or isinstance(step, Throw) or (zone.passed_through and isinstance(step, Place))
+        if means_zone and isinstance(step, Aimed) and isinstance(spot, str):
+            return replace(step, at=None, zone=spot, stack=True)
         if blocks:
-            return replace(plain, block=blocks[0] + 1)
-        if isinstance(plain, Grab):
+            return replace(step, at=None, per={}, block=blocks[0] + 1)
+        if isinstance(step, Grab):
             raise Refusal(f"nothing lies at {zone.words}")
-        return replace(plain, at=spot)
+        return replace(step, at=spot, per={})
 
     def _spot(self, at: Spot, per: dict[str, Triple]) -> Spot:
         if not per:
