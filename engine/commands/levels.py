@@ -29,6 +29,7 @@ def _facts(entry: Entry) -> dict[str, Any]:
         "blocks": file.slots - file.spare,
         "medals": msgspec.to_builtins(file.medals),
         "proof": entry.proof and str(entry.proof),
+        "challenge": entry.challenge and entry.challenge.id,
         "par": msgspec.to_builtins(file.par),
         "program": _program(entry),
     }
