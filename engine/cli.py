@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import date
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -126,6 +127,12 @@ def _grammar() -> argparse.ArgumentParser:
     command("levels", "levels.levels", "list the shipped levels")
     command("records", "records.records", "list your best runs, older ones too")
 
+    command("arcade", "arcade.arcade", "list the games that are played for points")
+
+    add = command("daily", "daily.daily", "write a day's level, which is the same on every computer")
+    add("day", metavar="YYYY-MM-DD", type=_day, nargs="?", help="(default: today)")
+    output(add, "FILE", "the level file", required=True)
+
     add = command("run", "runs.run", "play a level by macro with no window, until it is won or all has come to rest")
     level(add)
     add("macro", metavar="MACRO", nargs="?", help="a gesture's id, or the path of a macro file (default: no macro)")
@@ -197,6 +204,13 @@ def _seed(text: str) -> int:
     if not re.fullmatch(r"\s*[0-9]{1,10}\s*", text) or int(text) >= 2**32:
         raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a whole number from 0 to {2**32 - 1}")
     return int(text)
+
+
+def _day(text: str) -> date:
+    with suppress(ValueError):
+        if parts := re.fullmatch(r"\s*(\d{4})-(\d\d?)-(\d\d?)\s*", text):
+            return date(*map(int, parts.groups()))
+    raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a date of the form YYYY-MM-DD, such as 2027-03-14")
 
 
 def _tries(text: str) -> int:

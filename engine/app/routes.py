@@ -11,7 +11,11 @@ from ..saves.archives import is_archive
 from ..saves.replays.replay import read_replay
 from ..saves.replays.replay_file import is_replay
 from ..words import counted
+from .arcade.daily import DailyScreen
+from .arcade.game import game_screen
+from .arcade.game_over import GameOverScreen
 from .arcade.menu import ArcadeScreen
+from .arcade.setup import SetupScreen
 from .lab import LabScreen
 from .level_editor.opening import choosing_screen, editor_screen, remix_screen
 from .macro_editor.screen import EditorScreen
@@ -46,6 +50,10 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "results": ResultsScreen,
     "macro editor": EditorScreen,
     "arcade": ArcadeScreen,
+    "game setup": lambda app, game: once_ready(app, Stage.TOYS, lambda: SetupScreen(app, game)),
+    "game": game_screen,
+    "game over": GameOverScreen,
+    "daily": lambda app: once_ready(app, Stage.TOYS, lambda: DailyScreen(app)),
     "workshop": WorkshopScreen,
     "lab": lambda app, *model: once_ready(app, Stage.PLAY, lambda: LabScreen(app, *model)),
     "level editor": editor_screen,

@@ -51,7 +51,7 @@ def carry_out(
     try:
         for effort in script:
             if budget:
-                budget.spend(run, effort)
+                budget.spend(run, effort, operator.command_source.aiming)
             if effort is not None:  # planning takes none of the run's time
                 yield
                 continue

@@ -8,8 +8,9 @@ from ..planning.scripts import EFFORT_A_MILLISECOND
 from ..play.run import Run
 from ..sim.command import HELD
 
-_TICK_EFFORT, _BLOCKS_AN_EFFORT = 4, 4  # a tick takes about as long as this much search, and longer among many blocks
-_KEYS_EFFORT, _AIM_EFFORT, _BLOCKS_AN_AWAKE = 2, 5, 12  # the same, for a tick of a known route
+# A tick takes about as long as this much search, and longer among many blocks.
+_TICK_EFFORT, _BLOCKS_AN_EFFORT = 2, 12
+_AIM_EFFORT, _FRESH_AIM_EFFORT = 5, 18  # more while aiming: along a known route, and while still finding the aim
 
 
 class Budget:
@@ -25,10 +26,14 @@ class Budget:
     def charge(self, run: Run) -> None:
         """Counts a whole run by keys that planned nothing. Aiming costs more than all the rest."""
         aiming = int(np.count_nonzero(run.commands[:, :, HELD] & Action.THROW))
-        self.spent += run.tick * (_KEYS_EFFORT + len(run.sim.blocks) // _BLOCKS_AN_AWAKE) + aiming * _AIM_EFFORT
+        self.spent += run.tick * _tick_effort(run) + aiming * _AIM_EFFORT
 
-    def spend(self, run: Run, effort: int | None) -> None:
+    def spend(self, run: Run, effort: int | None, aiming: bool = False) -> None:
         """Counts a piece of a search, or with None a tick of `run`. Raises a Refusal once all is spent."""
-        self.spent += _TICK_EFFORT + len(run.sim.blocks) // _BLOCKS_AN_EFFORT if effort is None else effort
+        self.spent += _tick_effort(run) + aiming * _FRESH_AIM_EFFORT if effort is None else effort
         if self.spent > self.effort:
             raise Refusal("was not done within its budget")
+
+
+def _tick_effort(run: Run) -> int:
+    return _TICK_EFFORT + len(run.sim.blocks) // _BLOCKS_AN_EFFORT

@@ -18,7 +18,9 @@ from ..play.fingerprint import RULES
 from ..play.measures import MEASURES, Measure
 from ..play.medals import MEDALS, Medal, best_medal, medal, medals_for
 from ..words import fold
+from .dailies import dailies_folder
 from .replays.replay_file import Summary, read_summary
+from .scores import Scores
 from .set_runs import SetRuns
 from .storage import Storage
 
@@ -85,6 +87,7 @@ class Records:
     def __init__(self, storage: Storage | None = None) -> None:
         self.storage, self.folder = storage or Storage(), paths.home() / "records"
         self.set_runs = SetRuns(self.storage, self.folder / "sets")
+        self.scores = Scores(self.storage, lambda entry: self._folder_of(entry).relative_to(self.folder))
         self._records: list[Record] = []  # best first
         self._medals: set[tuple[Path, Contest, Medal]] = set()  # with the folder that holds each
         self._bests: dict[object, list[Best]] = {}  # a cache, since menus ask in every frame
@@ -260,6 +263,8 @@ def _place(parent: Path) -> tuple[str, ...]:
     parent, own = parent.resolve(), user_folder().resolve()
     if parent.is_relative_to(own):
         return "yours", *parent.relative_to(own).parts
+    if parent == dailies_folder().resolve():
+        return ("daily",)
     return "elsewhere", f"{zlib.crc32(bytes(parent)):08x}"
 
 

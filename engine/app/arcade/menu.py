@@ -1,9 +1,65 @@
-"""The Arcade's menu."""
+"""The Arcade's menu: a card for each game of one player, over the ways to its other parts."""
 
-from ..menus.hub import HubScreen, Link
+from ...play.catalogue import Entry
+from ...play.games import scored_games
+from ...saves.scores import UNSIGNED
+from ..menus.hub import Link, link_card
+from ..shell.screen import Screen, Shell
+from ..viewport.thumbnails import THUMBNAILS
+from ..widgets import Area, Ui, style
+
+_DAILY = Link("The daily level", "A new one each day, the same for everyone.", "daily")
+_ACROSS, _GAP, _LINK_HEIGHT = 3, 12, 96  # cards, and points
+_PEEK = 0.82  # of the room, for a row of games when there is another below it
 
 LINKS: list[Link] = [Link("Two players", "Matches and levels for an arm each, with a friend or a bot.", "two players")]
 
 
-class ArcadeScreen(HubScreen):
-    title, links = "Arcade", LINKS
+class ArcadeScreen(Screen):
+    guide_page = "Arcade"
+
+    def __init__(self, app: Shell) -> None:
+        super().__init__(app)
+        self.games: list[Entry] = []
+
+    def enter(self) -> None:
+        self.games = [game for game in scored_games() if game.source.file.players == 1]
+        self.app.records.scores.refresh()
+
+    def update(self, seconds: float) -> None:
+        if THUMBNAILS.collect():
+            self.app.redraw()
+
+    def draw(self, ui: Ui) -> None:
+        body, links = self.page("Arcade"), [_DAILY, *LINKS]
+        strip, lines = body.cut_bottom(_LINK_HEIGHT, _GAP), -(-len(self.games) // _ACROSS)
+        for line, row in ui.rows(body, "games", lines, body.h * (_PEEK if lines > 1 else 1), _GAP):
+            for game, card in zip(self.games[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False):
+                touch = ui.touch(card)[1]
+                if card.colliderect(body):
+                    self._draw_card(ui, card, game, touch.focused)
+                if touch.chosen:
+                    self.app.open("game setup", game)
+        for link, card in zip(links, strip.columns(len(links), _GAP), strict=True):
+            if link_card(ui, card, link):
+                self.app.open(link.route)
+
+    def _draw_card(self, ui: Ui, card: Area, game: Entry, focused: bool) -> None:
+        scores = self.app.records.scores
+        ui.box(card, style.ACCENT if focused else style.RAISED, 14)
+        ink, quiet = (style.INK, style.INK) if focused else (style.TEXT, style.MUTED)
+        inside = card.inset(5)
+        ui.text(inside.cut_top(54, 0), game.name, 30, ink, bold=True, align="centre")
+        foot, about = inside.cut_bottom(44, 0), inside.cut_bottom(76, 8).inset(12, 0)
+        if thumbnail := THUMBNAILS.get(game, ui.pixels(inside).size, round(8 * ui.scale)):
+            ui.sprite(inside, thumbnail)
+        else:
+            ui.box(inside, style.PANEL, 8)
+        if earned := scores.medal(game):
+            ui.medal(Area(inside.right - 58, inside.y + 6, 52, 52), earned, 50)
+        ui.paragraph(about, game.source.file.brief, 15, quiet)
+        ui.box(foot, style.INK, 10)
+        foot, best = foot.inset(14, 0), next(iter(scores.of_game(game)), None)
+        ui.text(foot.cut_left(44), "Best", 15, style.MUTED, bold=True)
+        ui.text(foot.cut_left(46), best.initials if best else UNSIGNED, 20, bold=True, mono=True)
+        ui.text(foot, f"{best.points if best else 0:,}", 22, style.ACCENT, bold=True, align="right")

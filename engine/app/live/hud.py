@@ -34,7 +34,7 @@ def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = Tru
     card = top.cut_top(52, 6).centred(digits + (132 if ahead else 32), 52)
     ui.box(card, style.GLASS, 14)
     inside = card.inset(16, 0)
-    _digits(ui, inside.cut_left(digits, 12), text, 36, style.TEXT if running else style.MUTED)
+    draw_digits(ui, inside.cut_left(digits, 12), text, 36, style.TEXT if running else style.MUTED)
     if medals and ahead:
         name, limit = ahead
         since = max((time for time in medal_times(medals).values() if time < limit), default=0.0)
@@ -109,7 +109,7 @@ def _goal_words(level: Level, goal: Goal, open_stage: int) -> str:
     return f"Then {words[0].lower()}{words[1:]}" if goal.stage > open_stage else words
 
 
-def _digits(ui: Ui, area: Area, text: str, size: float, colour: style.Colour) -> None:
+def draw_digits(ui: Ui, area: Area, text: str, size: float, colour: style.Colour) -> None:
     """A character at a time, so that a running clock renders no new text."""
     widths = [ui.width(character, size, bold=True) for character in text]
     row = area.centred(sum(widths) - len(text) / ui.scale, area.h)
@@ -135,9 +135,9 @@ def _tally(ui: Ui, area: Area, goal: Goal, done: int) -> None:
         else:
             ui.box(pip, colour, 5, line=2)
             if name:
-                ui.icon(pip, _symbol(name), colour, 10)
+                ui.icon(pip, block_symbol(name), colour, 10)
 
 
 @cache
-def _symbol(colour: str) -> Outline:
+def block_symbol(colour: str) -> Outline:
     return tuple((x, -y) for x, y in symbol_outline(colour).tolist())

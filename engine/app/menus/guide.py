@@ -13,6 +13,7 @@ PAGES = {
     "Controls": "controls.md",
     "Two players": "two-players.md",
     "Macros": "macros.md",
+    "Arcade": "arcade.md",
     "Lab": "lab.md",
     "What's new": "../CHANGELOG.md",
 }

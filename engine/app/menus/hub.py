@@ -22,11 +22,11 @@ class HubScreen(Screen):
         body = self.page(self.title, width=_WIDTH)
         for link in self.links:
             card = body.cut_top(min(_TALLEST_CARD, ui.area.h / 7), _GAP)
-            if _link_card(ui, card, link):
+            if link_card(ui, card, link):
                 self.app.open(link.route)
 
 
-def _link_card(ui: Ui, card: Area, link: Link) -> bool:
+def link_card(ui: Ui, card: Area, link: Link) -> bool:
     touch = ui.touch(card)[1]
     ui.box(card, style.ACCENT if touch.focused else style.RAISED, 14)
     inside, ink = card.centred(card.w - 48, 62), style.INK if touch.focused else style.TEXT

@@ -41,6 +41,8 @@ _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only eve
 def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
     """The level, or else what is wrong with it."""
     try:
+        if entry.source.file.game and entry.source.file.players == 1:
+            return app.make("game", entry, rival)
         level = entry.level if isinstance(entry, TrialEntry) else build_level(entry.source, str(entry.path))
         if level.file.players == 2:
             return app.make("two players", entry, marathon, rival)
@@ -223,17 +225,13 @@ class PlayScreen(Screen):
             self._checkpoints.append(self.live.checkpoint())
 
     def draw(self, ui: Ui) -> None:
-        live, run = self.live, self.live.run
+        live = self.live
         ghosts = [Ghost(self.rival.replay.snapshot(live.moment))] if self.rival and live.started else []
         would_count = on_target(live)
         live.draw(ui, Overlay(ghosts=ghosts, on_target=would_count))
         area = ui.area.inset(16)
         left, _, right = area.columns(3)
-        hud.draw_goals(ui, left, live.level, run.snapshot.progress)
-        self._draw_labels(ui, left)
-        if live.level.goals:
-            self._draw_times(ui, area)
-        hud.draw_limits(ui, area, run)
+        self._draw_standing(ui, area, left)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_prompts(ui, area, right, would_count)
 
@@ -245,6 +243,14 @@ class PlayScreen(Screen):
             prompts.draw_fault(ui, area, self._fault)
         elif self._coach.words:
             prompts.draw_fault(ui, area, self._coach.words, style.TEXT)
+
+    def _draw_standing(self, ui: Ui, top: Area, corner: Area) -> None:
+        live, run = self.live, self.live.run
+        hud.draw_goals(ui, corner, live.level, run.snapshot.progress)
+        self._draw_labels(ui, corner)
+        if live.level.goals:
+            self._draw_times(ui, top)
+        hud.draw_limits(ui, top, run)
 
     def _draw_times(self, ui: Ui, top: Area) -> None:
         live, run = self.live, self.live.run

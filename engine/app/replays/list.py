@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from ...play.catalogue import every_level, shipped_levels
 from ...play.fingerprint import RULES
+from ...play.games import scored_games
 from ...play.level_file import Medals
 from ...play.medals import clock_text, medal
 from ...saves.records import Best
 from ...saves.replays.library import Saved, replays_folder, saved_replays
 from ...saves.replays.replay import Replay, read_replay
 from ...saves.replays.replay_file import Summary
+from ...saves.scores import HighScore
 from ..input import Nav
 from ..shell.screen import Screen, Shell
 from ..widgets import Area, Ui, style
@@ -33,7 +35,7 @@ class Row(NamedTuple):
 
 def _saved_row(saved: Saved, medals: dict[str, Medals | None]) -> Row:
     """A run of a shipped level under today's rules is judged by its times, whatever the file claims."""
-    summary, earned = saved.summary, None
+    summary, earned = saved.summary, saved.summary.medal if saved.summary and saved.summary.score else None
     if summary and summary.won_at is not None:
         judged = summary.rules == RULES and summary.key in medals
         earned = medal(medals[summary.key], summary.won_at) if judged else summary.medal
@@ -45,12 +47,19 @@ def _best_row(best: Best) -> Row:
     return Row(best.record.summary, best.medal, "Older version of the level" * edited, best.record.replay)
 
 
+def _score_row(high: HighScore) -> Row:
+    score = high.score
+    notes = [score.initials, score.arm, *["Older version of the game"] * (high.older and score.summary.rules == RULES)]
+    return Row(score.summary, score.summary.medal, "  ·  ".join(notes), score.replay)
+
+
 class ReplaysScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         medals = {entry.key: entry.source.file.medals for entry in shipped_levels() if not entry.error}
         bests = app.records.all_bests(every_level())
-        self._lists = [_saved_row(saved, medals) for saved in saved_replays()], list(map(_best_row, bests))
+        scores = map(_score_row, app.records.scores.high_scores(scored_games()))
+        self._lists = [_saved_row(saved, medals) for saved in saved_replays()], [*map(_best_row, bests), *scores]
         self._tab = int(not self._lists[0] and bool(self._lists[1]))
         self.ui.focus.key = _TABS[self._tab], 0, 0
 
@@ -75,6 +84,7 @@ class ReplaysScreen(Screen):
         ui.icon(inside.cut_left(20, 14), "play" if summary else "warning", style.ACCENT if summary else style.BAD)
         if summary:
             time = ("Failed" if summary.failed else "Not won") if summary.won_at is None else clock_text(summary.won_at)
+            time = time if summary.score is None else f"{summary.score:,}"
             ui.text(inside.cut_right(110), time, style.LARGE, bold=True, align="right")
             if row.medal:
                 ui.medal(inside.cut_right(30, 0).move(20, 0), row.medal, 30)

@@ -29,4 +29,6 @@ def export_replay(app: Shell, replay: Replay, suffix: str) -> None:
 
 def _file_name(replay: Replay) -> str:
     summary = replay.summary
+    if summary.score is not None:
+        return f"{summary.name} {summary.score}"
     return f"{summary.name} {clock_text(summary.won_at).replace(':', 'm')}" if summary.won_at else summary.name

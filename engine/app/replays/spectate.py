@@ -12,7 +12,7 @@ from ...play.level import build_level
 from ...saves.replays.recorder import recorded
 from ...sim.clock import TICKS_PER_SECOND
 from ..input import Shortcut
-from ..live import hud, prompts
+from ..live import game_hud, hud, prompts
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..viewport.viewport import Viewport
 from ..widgets import Ui, style
@@ -67,8 +67,11 @@ class SpectateScreen(Screen):
         run, area = self.recorder.run, ui.area.inset(16)
         self.viewport.draw(ui, run.snapshot)
         left = area.columns(3)[0]
-        hud.draw_goals(ui, left, run.level, run.snapshot.progress)
-        hud.draw_clock(ui, area, run.level, run.clock)
+        if run.level.file.game:
+            game_hud.draw_game(ui, area, left, run.level, run.snapshot)
+        else:
+            hud.draw_goals(ui, left, run.level, run.snapshot.progress)
+            hud.draw_clock(ui, area, run.level, run.clock)
         hud.draw_chip(ui, left, "Your program, live", style.ACCENT, left=True)
         if run.result and run.result.failure:
             prompts.draw_fault(ui, area, run.result.failure)

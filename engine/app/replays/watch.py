@@ -10,7 +10,7 @@ from ...saves.replays.replay_file import Summary
 from ...sim.clock import TICKS_PER_SECOND
 from ...words import counted
 from ..input import Nav, Shortcut
-from ..live import hud, prompts
+from ..live import game_hud, hud, prompts
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..viewport.playback import Playback
 from ..viewport.viewport import Viewport
@@ -81,9 +81,13 @@ class WatchScreen(Screen):
         summary, tick = replay.summary, min(self.playback.tick, replay.ticks)
         self.playback.draw(ui)
         left, _, right = area.columns(3)
-        hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
-        hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or self._failed_at))
+        if replay.level.file.game:
+            game_hud.draw_game(ui, area, left, replay.level, replay.snapshot(tick))
+        else:
+            hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
+            hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or self._failed_at))
         kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
+        kind += [f"Seed {replay.source.file.seed}"] * bool(replay.source.file.game)
         kind += ["Older rules"] * (summary.rules < RULES)
         hud.draw_chip(ui, left, "  ·  ".join(kind), style.ACCENT, left=True)
         bar = ui.panel(area.cut_bottom(52), padding=8)

@@ -22,6 +22,7 @@ from ..sound import Cue
 from ..widgets import Ui
 from .callouts import Callouts
 from .orbit import Orbit
+from .popups import Popups
 
 _DRAG = 3.6  # radians for a drag as long as the window is high
 _STICK = 2.0  # radians a second
@@ -35,7 +36,7 @@ class Viewport:
         self.app = app
         self.scene = Scene(level, effects=not app.settings.reduced_motion)
         self.orbit = Orbit(level, view)
-        self._judge, self._callouts = FeatJudge(level), Callouts()
+        self._judge, self._callouts, self._popups = FeatJudge(level), Callouts(), Popups()
         self._arc: np.ndarray | None = None  # of the throw being aimed, as last drawn
         self.scene_seconds = 0.0  # of the last picture
         self._track(level.stage.rigs[0], level.stage.rigs[0].start)
@@ -54,12 +55,15 @@ class Viewport:
         """For a jump to another moment: what was under way at the last one is forgotten."""
         self._judge, self._arc = FeatJudge(self.scene.level), None
         self.scene.effects.clear()
+        self._popups.clear()
         if audible:
             self.app.audio.begin(self.scene.level)
 
     def observe(self, snapshot: Snapshot, audible: bool = True) -> None:
         """Starts the effects, the sounds and the praise of what has just happened."""
         self.scene.effects.observe(snapshot)
+        if self.scene.level.file.game:
+            self._popups.add(snapshot.events)
         feats = self._judge.observe(snapshot)
         if feats:
             self.scene.effects.flourish(feats)
@@ -106,6 +110,7 @@ class Viewport:
         if seconds:
             self.orbit.show_arc(self._arc, seconds)
             self._callouts.update(seconds)
+            self._popups.update(seconds)
         self.orbit.update(seconds, width / height, glide=not app.settings.reduced_motion)
         self.scene.effects.enabled = not app.settings.reduced_motion
         app.audio.look_from(self.orbit.camera.yaw)
@@ -136,6 +141,7 @@ class Viewport:
                 window.blit(target if size == window.size else scale(target, window.size))
         self.app.resolution.record(self.scene_seconds, perf_counter() - began - self.scene_seconds)
         self._callouts.draw(ui, self.orbit.camera, moving=self.scene.effects.enabled)
+        self._popups.draw(ui, self.orbit.camera, moving=self.scene.effects.enabled)
 
     def _track(self, rig: Rig, q: np.ndarray) -> None:
         """Notes the joints of the arm being driven, for the camera to follow."""

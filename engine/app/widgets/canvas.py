@@ -87,6 +87,13 @@ class Canvas:
         self.surface.blit(line, (rect.x + round((rect.w - line.width) * _SHARE_LEFT[align]), top))
         return line.width / self.scale
 
+    def outlined(self, area: Area, text: str, size: float, colour: Colour) -> None:
+        """Bold and centred, with a dark edge, so that it can be read over any picture."""
+        edge = max(size / 16, 1.5)
+        for x, y in ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, 1.6)):
+            self.text(area.move(x * edge, y * edge), text, size, style.INK, bold=True, align="centre")
+        self.text(area, text, size, colour, bold=True, align="centre")
+
     def lines(self, text: str, width: float, size: float = BODY, bold: bool = False) -> tuple[str, ...]:
         return lettering.wrap(text, self.face(size, bold), round(width * self.scale))
 

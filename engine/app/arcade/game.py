@@ -1,0 +1,115 @@
+"""A game for points in play."""
+
+from contextlib import suppress
+from random import randrange
+
+from ...errors import InputError
+from ...play.catalogue import Entry
+from ...play.games import scored_games
+from ...play.level import build_level
+from ...play.level_file import LevelSource
+from ...play.variants import Variant
+from ...saves.replays.replay import Replay
+from ...sim.clock import ticks
+from ...sim.snapshot import Snapshot
+from .. import settings
+from ..live import game_hud, hud
+from ..live.live_run import LiveRun
+from ..play.rivals import Rival
+from ..play.screen import PlayScreen
+from ..play.trial import TrialEntry
+from ..shell.loading import once_ready
+from ..shell.screen import Screen, Shell
+from ..shell.warming import Stage
+from ..widgets import Area, Ui, style
+
+SEED_DIGITS = 5  # of a seed that is drawn for the player: few enough to read out to a friend
+
+_BRIEF_TICKS = ticks(6)
+
+
+def game_screen(app: Shell, entry: Entry, rival: Rival | None = None) -> Screen:
+    """On the rival's seed, or the entry's; with neither, each run has a new one."""
+    if rival:
+        entry = _like(entry, rival.replay.source)
+    seed = randrange(10 ** (SEED_DIGITS - 1), 10**SEED_DIGITS) if _draws_seeds(entry) else None
+    source = Variant(seed).of(entry.source)
+    level = entry.level if isinstance(entry, TrialEntry) else build_level(source, str(entry.path))
+    return once_ready(app, Stage.TOYS, lambda: GameScreen(app, entry, LiveRun(app, level), rival))
+
+
+def _draws_seeds(entry: Entry) -> bool:
+    return entry.variant.seed is None and not isinstance(entry, TrialEntry)
+
+
+def _like(entry: Entry, source: LevelSource) -> Entry:
+    """The game that a replay was made in, with its seed and its arm."""
+    variant, held = Variant(source.file.seed, source.file.arm[0].model), Entry(entry.path, held=source)
+    for game in (entry, *scored_games()):
+        with suppress(InputError):
+            if game.name == source.file.name and (varied := game.varied(variant)).key == held.key:
+                return varied
+    return held.varied(Variant(source.file.seed))
+
+
+class GameScreen(PlayScreen):
+    guide_page = "Arcade"
+
+    def __init__(self, app: Shell, entry: Entry, live: LiveRun, rival: Rival | None = None) -> None:
+        super().__init__(app, entry, live, None, rival)
+        self._best = 0
+
+    @property
+    def seed(self) -> int:
+        return self.live.level.file.seed
+
+    def restart(self) -> None:
+        if _draws_seeds(self.entry) and self.live.run.tick:
+            self._start(game_screen(self.app, self.entry))
+        else:
+            super().restart()
+
+    def play_seed(self, seed: int | None) -> None:
+        """From now on. With None, each run has a new one."""
+        self._start(game_screen(self.app, self.entry.varied(self.entry.variant._replace(seed=seed))))
+
+    def race(self, rival: Rival) -> None:
+        self._start(game_screen(self.app, self.entry, rival))
+
+    def enter(self) -> None:
+        super().enter()
+        self._best = max((score.points for score in self.app.records.scores.table(self.entry)), default=0)
+        self._won_before = bool(self._best)
+        self.rival = self.challenger  # any other ghost is on another seed
+
+    def choose_ghost(self, ghost: settings.Ghost) -> None:
+        super().choose_ghost(ghost)
+        self.rival = None
+
+    def finish(self, replay: Replay) -> None:
+        self.app.open("game over", self, replay, self.app.records.scores.submit(self.entry, replay))
+
+    def _start(self, screen: Screen) -> None:
+        """At once, and from the same point of view."""
+        if isinstance(screen, GameScreen):
+            screen.live.viewport.orbit.steer_like(self.live.viewport.orbit)
+        self.app.show([*self.app.screens[: self.app.screens.index(self)], screen], fade=False)
+
+    def _after_tick(self, snapshot: Snapshot) -> None:
+        super()._after_tick(snapshot)
+        if self.live.run.result and not self.won:
+            self.won = self.live.replay()
+
+    def _draw_standing(self, ui: Ui, top: Area, corner: Area) -> None:
+        live = self.live
+        game_hud.draw_game(ui, top, corner, live.level, live.run.snapshot, self._best)
+        hud.draw_chip(ui, corner, f"Seed {self.seed}", style.MUTED, left=True)
+        if self.app.settings.practice or live.practised:
+            hud.draw_chip(ui, corner, "Practice  ·  not ranked", style.COOL, left=True)
+        if self.rival:
+            points = self.rival.replay.summary.score
+            hud.draw_chip(ui, corner, f"{self.rival.name:.20}  {points or 0:,}", style.COOL, left=True)
+        if not live.started:
+            hud.draw_chip(ui, top, "The clock starts when you move", style.ACCENT)
+        if live.level.file.brief and live.run.tick < (1 if self._won_before else _BRIEF_TICKS):
+            hud.draw_brief(ui, corner, live.level.file.brief, quiet=live.started)
