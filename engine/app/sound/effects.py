@@ -34,7 +34,8 @@ class Cue(Enum):
     WIN = auto()
     FAIL = auto()
     SHATTER = auto()
-    TIME_LOST = auto()  # these six have the names of a game's events
+    TIME_GAINED = auto()  # these seven have the names of a game's events
+    TIME_LOST = auto()
     FUMBLE = auto()
     ORDER = auto()
     EXPIRE = auto()
@@ -84,6 +85,7 @@ def effects() -> dict[Cue, Wave]:
         Cue.BANK_SHOT: (0.24, layered([(0.0, _run("G5 C5 E5", 0.085, 0.2)), (0.255, _chimes("C6 G6", 0.0, 0.6))])),
         Cue.CATCH: (0.26, layered([(0.0, puff(900.0, 0.07)), (0.06, 0.7 * _fanfare("G4", "C5 E5 C6", 0.45))])),
         Cue.NEAT: (0.16, layered([(0.0, latch), (0.05, _chimes("E6 A6", 0.06, 0.4))])),
+        Cue.TIME_GAINED: (0.07, layered((0.2 + 0.05 * n, tone(800.0 + 130 * n, WOOD, 0.03, 0.001)) for n in range(3))),
         Cue.TIME_LOST: (0.14, layered((0.2 + 0.07 * n, tone(900.0 - 110 * n, WOOD, 0.04, 0.001)) for n in range(4))),
         Cue.FUMBLE: (0.2, layered([(0.0, glide(392.0, 311.0, 0.16)), (0.15, glide(311.0, 196.0, 0.3))])),
         Cue.ORDER: (0.11, _chimes("A5 A5", 0.09, 0.3)),

@@ -90,8 +90,6 @@ class Soundscape:
                 yield OneShot(score(min(max(self._rung(), 1), len(LADDER)) - 1), pan=pan / 2)
             case "BREAK":
                 yield OneShot(effects()[Cue.SHATTER], pan=pan)
-            case "NEAT" | "CLEAN_DROP" | "LONG_SHOT" | "BANK_SHOT":
-                pass  # they are heard as feats
             case "GRAB" if self._is_sucked(event.block):
                 yield OneShot(effects()[Cue.SUCK], pan=pan)
             case "RELEASE" if force > _THROWN:

@@ -9,7 +9,7 @@ import pygame
 
 from ...arms.rig import Rig
 from ...maths.vector import Vector
-from ...play.feats import FeatJudge
+from ...play.feats import Feat, FeatJudge
 from ...play.level import Level
 from ...sim.snapshot import Snapshot
 from ...view.auto_camera import joint_points
@@ -70,7 +70,7 @@ class Viewport:
             self._callouts.add(feats)
         if audible:
             self.app.audio.observe(snapshot)
-            if feats:
+            if feats and (feats[0].feat is Feat.CATCH or not self.scene.level.file.game):  # a game's others are events
                 self.app.audio.play(Cue[feats[0].feat.name])
 
     def handle(self, event: pygame.Event, ui: Ui) -> tuple[Vector, Vector] | None:
