@@ -24,8 +24,10 @@ from .menus.guide import GuideScreen
 from .menus.levels import LevelsScreen
 from .menus.settings import SettingsScreen
 from .menus.title import TitleScreen
+from .menus.wardrobe import WardrobeScreen
 from .menus.workshop import WorkshopScreen
 from .pair.menu import TwoPlayersScreen, pair_screen
+from .play.ending import ending_screen
 from .play.failure import FailureScreen
 from .play.pause import PauseScreen
 from .play.results import ResultsScreen
@@ -48,6 +50,8 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "pause": PauseScreen,
     "failure": FailureScreen,
     "results": ResultsScreen,
+    "ending": ending_screen,
+    "wardrobe": WardrobeScreen,
     "macro editor": EditorScreen,
     "arcade": ArcadeScreen,
     "game setup": lambda app, game: once_ready(app, Stage.TOYS, lambda: SetupScreen(app, game)),

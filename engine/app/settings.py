@@ -39,7 +39,6 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     ghost: Ghost = "best"
     paint: Id = ""
     hat: Id = ""
-    announced: list[Id] = []  # the paints and hats that the player has been told of
     full_screen: bool = False
     window_size: tuple[Pixels, Pixels] = (1280, 720)
     # Each is a shipped macro's id, a path from the player's folder, a full path, or empty.

@@ -27,10 +27,11 @@ _SAMPLES = 24  # along each motion, to find where it must stop
 
 
 class Celebration:
-    """The active arm's gesture, against a clock of its own."""
+    """An arm's gesture, against a clock of its own: by default the active arm's own."""
 
-    def __init__(self, command_source: CommandSource) -> None:
-        self._arm, self._states = command_source.active, celebration(command_source.controller)
+    def __init__(self, command_source: CommandSource, arm: int | None = None, gesture: str = "") -> None:
+        self._arm = command_source.active if arm is None else arm
+        self._states = celebration(command_source.controllers[self._arm], gesture)
         self._state: ArmState | None = None
         self._owed = 0.0  # ticks
 
@@ -48,9 +49,10 @@ class Celebration:
         return snapshot._replace(arms=tuple(arms))
 
 
-def celebration(controller: ArmController) -> Iterator[ArmState]:
+def celebration(controller: ArmController, gesture: str = "") -> Iterator[ArmState]:
     """The arm's state for each tick. Each motion stops short of whatever is in its way."""
-    path = gesture_for(controller.rig.arm.file.play.celebration or "", controller.rig.arm.file)
+    file = controller.rig.arm.file
+    path = gesture_for(gesture, file) or gesture_for(file.play.celebration or "", file)
     if not path or controller.arm.hold:
         return
     steps, q, opening = read_macro(path).steps, controller.arm.q, controller.arm.opening

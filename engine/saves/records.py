@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +18,7 @@ from ..play.fingerprint import RULES
 from ..play.measures import MEASURES, Measure
 from ..play.medals import MEDALS, Medal, best_medal, medal, medals_for
 from ..words import fold
+from . import first_release
 from .dailies import dailies_folder
 from .replays.replay_file import Summary, read_summary
 from .scores import Scores
@@ -91,6 +92,7 @@ class Records:
         self._records: list[Record] = []  # best first
         self._medals: set[tuple[Path, Contest, Medal]] = set()  # with the folder that holds each
         self._bests: dict[object, list[Best]] = {}  # a cache, since menus ask in every frame
+        self._kept: dict[tuple[Path, str], Medal | None] = {}  # likewise, by folder and way
         self._scan(self.folder)
 
     def bests(self, entry: Entry) -> list[Best]:
@@ -143,14 +145,34 @@ class Records:
         earned = [best.medal for best in self.bests(entry) if best.record.summary.way == way]
         return best_medal(earned + [name for at, contest, name in self._medals if contest.way == way and at == folder])
 
+    def kept_medal(self, entry: Entry, way: str = "driven") -> Medal | None:
+        """`medal`, without reading the level: it leaves out any that today's times would give an old run."""
+        if not self._kept:
+            found: list[tuple[Path, str, Medal | None]] = [(at, c.way, name) for at, c, name in self._medals]
+            found += [(r.path.parent, r.summary.way, r.summary.medal) for r in self._records if not r.summary.practice]
+            for at, how, name in found:
+                self._kept[at, how] = best_medal([name, self._kept.get((at, how))])
+        return self._kept.get((self._folder_of(entry), way)) if self._kept else None
+
     def is_finished(self, entry: Entry) -> bool:
         """In any way, at any speed, in any version."""
         return bool(self.bests(entry) or self.medal(entry))
 
     def is_open(self, entry: Entry) -> bool:
-        levels = next((level_set.levels for level_set in sets() if level_set.id == entry.set_id), ())
-        unfinished = [level.id for level in levels if not self.is_finished(level)]
-        return entry.id not in unfinished[OPEN_AHEAD:]
+        """A challenge opens when its level is won."""
+        if entry.is_challenge:
+            return self.is_finished(replace(entry, is_challenge=False)) or self.is_finished(entry)
+        level_set = next((level_set for level_set in sets() if level_set.id == entry.set_id), None)
+        if not level_set:
+            return True
+        unfinished = [level.id for level in level_set.levels if not self.is_finished(level)]
+        return entry.id not in unfinished[OPEN_AHEAD:] or self._was_open(entry)
+
+    def _was_open(self, entry: Entry) -> bool:
+        """In the first release, to a player who won anything in it."""
+        won = {record.path.parent.name for record in self._records if record.summary.rules == first_release.RULES}
+        unfinished = [id for id in first_release.SETS.get(entry.set_id or "", ()) if f"{entry.set_id}-{id}" not in won]
+        return bool(won) and entry.id in unfinished[:OPEN_AHEAD]
 
     def set_total(self, level_set: LevelSet, way: str = "driven") -> tuple[int, bool] | None:
         """The sum of the best times, once every level has one, and whether any of them is older."""
@@ -220,7 +242,7 @@ class Records:
         folder = self._folder_of(entry)
         if name and (folder, contest, name) not in self._medals:
             self._medals.add((folder, contest, name))
-            self._bests.clear()
+            self._forget()
             path = folder / f"{name}-{contest.way}-{contest.key}-{contest.rules}.medal"
             self.storage.write(path, f"your record in {entry.name}", lambda: files.write_atomically(path, b""))
 
@@ -237,7 +259,11 @@ class Records:
 
     def _add(self, records: list[Record]) -> None:
         self._records = sorted([*self._records, *records], key=lambda record: record.rank)
+        self._forget()
+
+    def _forget(self) -> None:
         self._bests.clear()
+        self._kept.clear()
 
     def _prune(self, entry: Entry, contest: Contest) -> None:
         """Removes the records that have been beaten twice, but not one that holds the best medal or a measure."""

@@ -257,6 +257,9 @@ def test_a_set_run_counts_abandoned_attempts_and_keeps_its_splits(newcomer, tmp_
         newcomer.press("RETURN")
     assert newcomer.at == "SetResults" and clock_text(wasted + sum(times)) in newcomer.reads
     assert stored == (wasted + times[0], times[1])
+    assert (newcomer.screen.medal, "faster for gold" in newcomer.reads) == ("silver", True)
+    newcomer.press("BACKSPACE")
+    assert (newcomer.screen.entry.name, newcomer.screen.marathon.best) == ("one", stored)
 
 
 def test_an_unexpected_error_saves_the_run_and_says_where(driver, home, capsys):

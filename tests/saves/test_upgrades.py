@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from app.headless import player_at_title
@@ -15,6 +16,7 @@ from engine.macros.macro_file import read_macro
 from engine.play.catalogue import find_level, sets
 from engine.play.defaults import FIRST_DEFAULTS
 from engine.play.level_file import LevelSource
+from engine.saves.first_release import SETS as FIRST_SETS
 from engine.saves.records import Records
 from engine.saves.replays.replay import read_replay
 
@@ -94,6 +96,23 @@ def test_the_window_shows_the_medals_and_watches_and_races_the_older_runs(home, 
         assert main(["export", str(best.path), "-o", str(home / "kept.toml")]) == 0
         assert read_macro(home / "kept.toml") == read_macro(home / "macros" / "Zoë's fetch.toml")
     assert contents(FIXTURES / "player-1").items() <= contents(home).items()
+
+
+def test_no_level_that_the_first_release_had_opened_is_locked_and_no_medal_is_lost(home):
+    """Whichever levels were won. Each is given a run of some other level, as if it had been changed wholly."""
+    old_run, rng = next((home / "records" / "learm-air-mail").iterdir()), Random(0)
+    for set_id, ids in FIRST_SETS.items():
+        for count in range(5) if set_id != "learm" else ():
+            won = ids[:count] if count % 2 else rng.sample(ids, count)
+            for folder in (home / "records").glob(f"{set_id}-*"):
+                shutil.rmtree(folder)
+            for id in won:
+                (folder := home / "records" / f"{set_id}-{id}").mkdir()
+                shutil.copy(old_run, folder)
+            records = Records()
+            assert all(records.is_open(find_level(id)) for id in [*won, *[id for id in ids if id not in won][:2]])
+            for entry in map(find_level, won):
+                assert (records.medal(entry), records.best(entry, older=True).ticks) == ("gold", 702)
 
 
 def test_every_field_that_has_a_default_has_a_first_default():

@@ -1,46 +1,50 @@
-"""The level menu: a page of cards for each set, and one for the user's own levels."""
+"""The level menu: the sets and the player's packs in a list, and a card for each level of the chosen one."""
 
 from pathlib import Path
 
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_levels, user_sets
-from ...play.medals import MEDALS, clock_text, medal_times
-from ...sim.clock import ticks
-from ...words import counted
+from ...play.medals import MEDALS, reaches
+from ...saves.progress import campaign, medals_won, way_of
 from ..input import Nav
 from ..play.rivals import Marathon
 from ..shell.screen import Screen, Shell
 from ..sound import Cue
 from ..viewport.thumbnails import THUMBNAILS
 from ..widgets import Area, Ui, style
+from . import set_list
+from .level_cards import draw_card, draw_challenge, draw_details, time_text
+from .wardrobe import news, news_in_words
 
 _ACROSS = 3
-_GAP = 12
-_TABS = "", 0, 0  # the key of the first widget
+_GAP, _LIST_WIDTH, _CHALLENGE = 10, 176, 30  # points
+_PEEP = 0.92  # of the height of two rows, when there are more
 
 
 def first_unbeaten(app: Shell) -> Entry | None:
-    return next((entry for entry in shipped_levels() if not app.records.is_finished(entry)), None)
-
-
-def _time(ticks: int, older: bool) -> str:
-    return clock_text(ticks) + " (older)" * older
+    return next((entry for entry in campaign() if not app.records.is_finished(entry)), None)
 
 
 class LevelsScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        self.sets, self.tab = [*sets(), *user_sets()], 0
+        self.sets, self.tab = list(sets()), 0
+        self.entry: Entry | None = None  # that was last in focus
+        self._in_list = False
         self._show((first_unbeaten(app) or shipped_levels()[0]).path)
         app.last_played = None
 
     def enter(self) -> None:
-        own, *packs = user_sets()
-        known = {entry.path.resolve() for entry in user_levels()} if self.app.outside_levels else set()
-        outside_levels = [entry_at(path) for path in self.app.outside_levels if path not in known]
+        app, (own, *packs) = self.app, user_sets()
+        known = {entry.path.resolve() for entry in user_levels()} if app.outside_levels else set()
+        outside_levels = [entry_at(path) for path in app.outside_levels if path not in known]
         self.sets = [*sets(), own._replace(levels=(*outside_levels, *own.levels)), *packs]
         self.tab = min(self.tab, len(self.sets) - 1)
-        if self.app.last_played:
-            self._show(self.app.last_played)
+        self._standings = [set_list.standing(app.records, level_set) for level_set in self.sets]
+        self._won = medals_won(app.records)
+        if app.last_played and not (self.entry and self.entry.path == app.last_played):
+            self._show(app.last_played)
+        if found := news(app):
+            app.toast(f"{news_in_words(found)}. See the Wardrobe.")
 
     def _show(self, path: Path) -> None:
         for tab, level_set in enumerate(self.sets):
@@ -48,111 +52,104 @@ class LevelsScreen(Screen):
                 if entry.path == path:
                     self.tab, self.ui.focus.key = tab, (level_set.id, *divmod(index, _ACROSS))
                     self.ui.focus.stepped = True
+                    self.ui.scrolls.pop(set_list.NAME, None)
 
     def update(self, seconds: float) -> None:
         if THUMBNAILS.collect():
             self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
-        body = self.page("Levels", [(self.app.controls.labels(Nav.NEXT), "Next set")])
-        self._draw_medal_counts(ui, Area(body.x, body.y - 68, body.w, 56))
-        strip = body.cut_top(40, 10)
-        tab = ui.tabs(strip, [level_set.name for level_set in self.sets], self.tab, size=16 if body.w > 900 else 14)
-        if tab != self.tab and ui.focus.key != _TABS:
-            ui.focus.key = self.sets[tab].id, 0, 0
-        self.tab, level_set = tab, self.sets[tab]
-        self._draw_summary(ui, body.cut_top(38, 10), level_set)
-        details = body.cut_bottom(48, 8)
-        levels, height = level_set.levels, (body.h - _GAP) / 2
+        body = self.page("Levels", [(self.app.controls.labels(Nav.NEXT), "Next set")], width=1280)
+        header, tools = Area(body.x, body.y - 60, body.w, 40), Area(body.x, body.bottom + 12, body.w, 32)
+        self._draw_sets(ui, body.cut_left(_LIST_WIDTH, 16))
+        level_set = self.sets[self.tab]
+        summary, details = body.cut_top(36, 10), body.cut_bottom(48, 8)
+        self._draw_levels(ui, body, level_set)
+        self._draw_summary(ui, summary, level_set)
+        self._draw_header(ui, header)
+        self._draw_tools(ui, tools)
+        if self.entry:
+            draw_details(ui, details, self.app.records, self.entry)
+
+    def _draw_sets(self, ui: Ui, area: Area) -> None:
+        focus = ui.focus
+        accepts = focus.pending.nav is Nav.ACCEPT or focus.pending.released
+        tab = set_list.choose_set(ui, area, self.sets, self._standings, self.tab, self._in_list)
+        self._in_list = isinstance(focus.key, tuple) and focus.key[0] == set_list.NAME
+        if self.sets[tab].levels and (accepts if self._in_list else tab != self.tab):
+            focus.key, focus.stepped, self._in_list = (self.sets[tab].id, 0, 0), True, False
+        elif tab != self.tab:
+            focus.key, self._in_list = (set_list.NAME, tab, 0), True
+        self.entry, self.tab = self.entry if tab == self.tab else None, tab
+
+    def _draw_levels(self, ui: Ui, body: Area, level_set: LevelSet) -> None:
+        levels, records = level_set.levels, self.app.records
         if not levels:
-            words = "Put level files in that folder, or drop one on this window."
-            ui.text(body, words, colour=style.MUTED, align="centre")
+            ui.text(
+                body, "Put level files in that folder, or drop one on this window.", colour=style.MUTED, align="centre"
+            )
+        height = (body.h - _GAP) / 2 * (_PEEP if len(levels) > 2 * _ACROSS else 1.0)
         for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):
-            for entry, card in zip(levels[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False):
-                touch = ui.touch(card)[1]
-                if card.colliderect(body):
-                    self._draw_card(ui, card, entry, touch.focused)
-                if touch.chosen:
-                    self._play(entry)
-        match ui.focus.key:
-            case (level_set.id, int(line), int(column)) if line * _ACROSS + column < len(levels):
-                self._draw_details(ui, details, levels[line * _ACROSS + column])
+            cards = zip(levels[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False)
+            for column, (entry, card) in enumerate(cards):
+                seen = card.colliderect(body)
+                if seen and entry.challenge:
+                    strip = card.cut_bottom(_CHALLENGE, 3)
+                    focused = self._offer(ui, strip, entry.challenge, (level_set.id, line, _ACROSS + column))
+                    draw_challenge(ui, strip, records, entry, focused)
+                focused = self._offer(ui, card, entry, (level_set.id, line, column))
+                if seen:
+                    draw_card(ui, card, records, entry, focused)
+
+    def _offer(self, ui: Ui, area: Area, entry: Entry, key: tuple[str, int, int]) -> bool:
+        """Returns whether it is in focus."""
+        touch = ui.touch(area, key)[1]
+        self.entry = entry if touch.focused else self.entry
+        if touch.chosen:
+            self._play(entry)
+        return touch.focused
 
     def _play(self, entry: Entry) -> None:
-        if not self.app.records.is_open(entry):
-            self._refuse("Win one of this set's open levels to open the next.")
+        if self.app.records.is_open(entry):
+            self.app.open("level", entry if entry.set_id else entry.afresh())
+        elif entry.is_challenge:
+            self._refuse("Win the level to open its side challenge.")
         else:
-            self.app.open("level", entry if entry.set_id else entry_at(entry.path))
+            self._refuse("Win one of this set's open levels to open the next.")
 
     def _refuse(self, words: str) -> None:
         self.app.audio.play(Cue.DENY)
         self.app.toast(words, bad=True)
 
-    def _draw_medal_counts(self, ui: Ui, header: Area) -> None:
-        won = [self.app.records.medal(entry) for entry in shipped_levels()]
-        for name in reversed(MEDALS[1:]):
-            cell = header.cut_right(62)
+    def _draw_header(self, ui: Ui, header: Area) -> None:
+        if ui.button(header.cut_right(140, 20), "Wardrobe", icon="hat", size=15, key="wardrobe"):
+            self.app.open("wardrobe")
+        for name in reversed(MEDALS[not any(reaches(won, "gold") for won in self._won) :]):
+            cell = header.cut_right(60)
             ui.medal(cell.cut_left(26), name, 26)
-            ui.text(cell, str(won.count(name)), 19, bold=True)
+            ui.text(cell, str(self._won.count(name)), 19, bold=True)
+
+    def _draw_tools(self, ui: Ui, row: Area) -> None:
+        """Buttons at the right of the line of keys."""
+        finale = campaign()[-1]
+        ended = finale in self.sets[self.tab].levels and self.app.records.is_finished(finale)
+        if ended and ui.button(row.cut_right(116), "Ending", icon="play", size=15, key="ending"):
+            self.app.open("ending")
 
     def _draw_summary(self, ui: Ui, row: Area, level_set: LevelSet) -> None:
         records = self.app.records
-        if level_set.id != USER_SET:
-            best, older = records.set_runs.best(level_set), records.set_runs.best(level_set, older=True)
+        if level_set.id != USER_SET and level_set.levels and (way := way_of(level_set.levels[0])) != "program":
+            best, older = (records.set_runs.best(level_set, way, older) for older in (False, True))
             ready = all(map(records.is_open, level_set.levels))
-            note = _time(sum(best), False) if best else _time(sum(older), True) if older else ""
-            place = row.cut_right(142 + (ui.width(note, 15) + 24) * bool(note), 16)
-            if ui.button(place, "Run the set", icon="play" if ready else "lock", note=note, size=15):
+            note = time_text(sum(best), False) if best else time_text(sum(older), True) if older else ""
+            place = row.cut_right(140 + (ui.width(note, 15) + 24) * bool(note), 12)
+            if ui.button(place, "Run the set", icon="play" if ready else "lock", note=note, size=15, key="run"):
                 if ready:
-                    self.app.open("level", level_set.levels[0], Marathon(level_set, best))
+                    self.app.open("level", level_set.levels[0], Marathon(level_set, best, way=way))
                 else:
                     self._refuse("Open every level of this set to run it in one go.")
-            if total := records.set_total(level_set):
-                words = f"Total {_time(*total)}"
+            if total := records.set_total(level_set, way):
+                words = f"Total {time_text(*total)}"
                 ui.text(row.cut_right(ui.width(words, 15, bold=True) + 8), words, 15, bold=True, align="right")
-        ui.text(row, level_set.about, 15, style.MUTED)
-
-    def _draw_card(self, ui: Ui, card: Area, entry: Entry, focused: bool) -> None:
-        records = self.app.records
-        ui.box(card, style.ACCENT if focused else style.RAISED, 12)
-        picture = card.inset(4)
-        caption, ink = picture.cut_bottom(34, 0).inset(8, 0).move(0, 2), style.INK if focused else style.TEXT
-        thumbnail = None if entry.error else THUMBNAILS.get(entry, ui.pixels(picture).size, round(8 * ui.scale))
-        if thumbnail:
-            ui.sprite(picture, thumbnail)
-        else:
-            ui.box(picture, style.PANEL, 8)
-        if entry.error:
-            ui.box(picture.centred(48, 48), style.BAD, 24)
-            ui.icon(picture, "warning", style.INK, 26)
-        elif not records.is_open(entry):
-            ui.box(picture, (*style.INK, 165), 8)
-            ui.icon(picture, "lock", style.TEXT, 30)
-        elif best := (current := records.best(entry)) or records.best(entry, older=True):
-            words = _time(best.ticks, not current)
-            cell = caption.cut_right(ui.width(words, 15, bold=bool(current)) + 2, 4)
-            ui.text(cell, words, 15, ink if current or focused else style.MUTED, bold=bool(current), align="right")
-        elif records.is_finished(entry):
-            ui.icon(caption.cut_right(16), "tick", ink)
-        if name := records.medal(entry):
-            ui.medal(Area(picture.right - 50, picture.y + 6, 44, 44), name, 42)
-        ui.text(caption, entry.name, 16, ink, bold=True)
-
-    def _draw_details(self, ui: Ui, area: Area, entry: Entry) -> None:
-        if entry.error:
-            ui.paragraph(area, entry.error, 15, style.BAD)
-            return
-        records, file = self.app.records, entry.source.file
-        ui.text(area.cut_top(24, 0), file.brief, 15)
-        for name, time in medal_times(file.medals, records.medal(entry)).items():
-            ui.medal(area.cut_left(18, 5), name, 18)
-            area.cut_left(ui.text(area, clock_text(ticks(time)), 14, style.MUTED), 16)
-        facts = []
-        for label, way, practice in (("Program", "program", False), ("Practice", "driven", True)):
-            current = records.best(entry, way, practice)
-            if best := current or records.best(entry, way, practice, older=True):
-                steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program")
-                facts.append(f"{label} {_time(best.ticks, not current)}{steps}")
-        if records.best(entry) and (older := records.best(entry, older=True)):  # or else the card shows it
-            facts.append(f"Older {'rules' if older.summary.key == entry.key else 'version'} {clock_text(older.ticks)}")
-        ui.text(area, "  ·  ".join(facts), 14, style.COOL, align="right")
+        height = min(ui.height(level_set.about, row.w, 14), 40)
+        ui.paragraph(row.centred(row.w, height), level_set.about, 14, style.MUTED)

@@ -7,24 +7,29 @@ import pygame
 
 from ...macros.celebration import Celebration
 from ...play.catalogue import next_level
-from ...play.medals import best_medal, clock_text, medal, medal_times, reaches
+from ...play.medals import best_medal, clock_text, medal
+from ...saves.progress import campaign
 from ...saves.records import Outcome
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening
 from ..input import Nav, Shortcut
 from ..live import hud
+from ..menus.wardrobe import news, news_in_words, wear
 from ..replays.saving import export_replay, keep_replay
 from ..replays.watch import way_in_words
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..viewport.playback import Playback
 from ..widgets import Area, Ui, sprites, style
+from . import medal_table
+from .medal_table import draw_medal_times, draw_next_medal
 from .rivals import lag
 from .screen import PlayScreen
 from .set_results import SetResultsScreen
 
 _WIDTH = 380  # points
+_OFFER_WIDTH = 410
 _SLIDE, _MEDAL_FALLS, _MEDAL_LANDS, _RECORD_SOUNDS = 0.25, 0.25, 0.5, 1.3  # seconds after the win
 _GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
 _MOMENT, _SLOWED = 0.6, 0.4  # seconds of the run that are shown again, and how fast
@@ -38,6 +43,7 @@ class ResultsScreen(Screen):
         self.time = play.live.run.won_at or 0
         self.medal = medal(play.live.level.file.medals, self.time)
         self.following = next(iter(play.marathon.remaining), None) if play.marathon else next_level(play.entry)
+        self.is_finale, self._news = play.entry == campaign()[-1] and not play.marathon, news(app)
         if play.marathon:
             play.marathon.submit(app.records.set_runs)
         self._age = self._celebrated = 0.0
@@ -54,6 +60,7 @@ class ResultsScreen(Screen):
         """Back to the live arm, which is free to move now that the run has been kept."""
         viewport = self.play.live.viewport
         self._moment, viewport.orbit.override, self._celebrated = None, None, self._age
+        viewport.scene.dress(self.app.settings.outfit)
         viewport.scene.effects.clear()
         viewport.scene.effects.observe(self.play.live.run.snapshot._replace(events=()))
         viewport.scene.effects.celebrate()
@@ -77,7 +84,7 @@ class ResultsScreen(Screen):
         live, before, self._age = self.play.live, self._age, self._age + seconds
         if before < _MEDAL_LANDS <= self._age:
             self.app.audio.play(Cue[self.medal.upper()] if self.medal else Cue.FINISH)
-        if before < _RECORD_SOUNDS <= self._age and self.outcome.improved and self.outcome.previous:
+        if before < _RECORD_SOUNDS <= self._age and (self._news or (self.outcome.improved and self.outcome.previous)):
             self.app.audio.play(Cue.RECORD)
         gesturing = self._gesture and self._gesture.advance(seconds)
         moving = self._moment or self._age < self._celebrated + _CONFETTI or gesturing
@@ -110,6 +117,8 @@ class ResultsScreen(Screen):
         self._draw_time(ui, column)
         self._draw_buttons(ui, column.cut_bottom(148, 10))
         self._draw_table(ui, column)
+        if self._seen > _RECORD_SOUNDS:
+            self._draw_offers(ui, area.cut_left(min(area.w, _OFFER_WIDTH)))
 
     @property
     def _seen(self) -> float:
@@ -182,30 +191,41 @@ class ResultsScreen(Screen):
         note = area.cut_bottom(28, 4)
         best = min(self.time, self.outcome.previous.ticks if self.outcome.previous else self.time)
         held = best_medal([medal(medals, best), self.app.records.medal(self.play.entry, self.replay.summary.way)])
-        times = medal_times(medals, held)
-        for name, cell in zip(times, area.cut_bottom(56).columns(len(times)), strict=True) if times else ():
-            earned = reaches(self.medal, name)
-            ui.box(cell, style.RAISED)
-            top = cell.inset(0, 6).cut_top(22).centred(44 if earned else 20, 22)
-            ui.medal(top.cut_left(20, 4), name, 20)
-            if earned:
-                ui.icon(top, "tick", style.GOOD, 14)
-            time = clock_text(ticks(times[name]))
-            ui.text(cell.cut_bottom(30), time, 15, style.TEXT if earned else style.MUTED, bold=True, align="centre")
+        draw_medal_times(ui, area.cut_bottom(medal_table.HEIGHT), medals, self.time, held)
         if marathon:
             behind = marathon.behind(len(marathon.times))
             words = f"Set so far {clock_text(marathon.total)}" + (f"  ·  {hud.signed(behind)}" if behind else "")
             ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
-        elif wanting := [name for name in times if not reaches(held, name)]:
-            name = wanting[-1]
-            words = f"Go {lag(self.time, ticks(times[name])):.2f} s faster for {name}"
-            ui.text(note, words, 15, style.MEDALS[name], bold=True, align="centre")
-        else:
+        elif not draw_next_medal(ui, note, medals, self.time, held):
             ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")
+
+    def _draw_offers(self, ui: Ui, corner: Area) -> None:
+        """What the win has opened."""
+        app, play, side = self.app, self.play, self.play.live.level.file.challenge
+        entry = None if play.marathon else play.entry.challenge
+        words = f"Side challenge: {side.name}" if side else ""
+        if entry and not app.records.is_finished(entry) and self._offer(ui, corner, "flag", words, "Try it"):
+            play.play_instead(entry)
+        for kind, id, _ in self._news[:1]:
+            worn = getattr(app.settings, kind) == id
+            if self._offer(ui, corner, "hat", news_in_words(self._news), "Take off" if worn else "Wear it"):
+                wear(app, kind, "" if worn else id)
+                self.celebrate()
+
+    @staticmethod
+    def _offer(ui: Ui, corner: Area, icon: str, words: str, action: str) -> bool:
+        inside = ui.panel(corner.cut_bottom(58), style.SHEET, 10)
+        ui.icon(inside.cut_left(30), icon, style.ACCENT, 22)
+        pressed = ui.button(inside.cut_right(92), action, size=15, key=icon)
+        ui.text(inside, words, 16, bold=True)
+        return pressed
 
     def _draw_buttons(self, ui: Ui, area: Area) -> None:
         app, play, labels = self.app, self.play, self.app.controls.labels
-        if self.following and app.records.is_open(self.following):
+        if self.is_finale:
+            if ui.button(area.cut_top(48), "Take a bow", icon="star"):
+                play.leave_for(app.make("ending"))
+        elif self.following and app.records.is_open(self.following):
             if ui.button(area.cut_top(48), "Next", note=self.following.name):
                 play.play_instead(self.following)
         elif play.marathon:

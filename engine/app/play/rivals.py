@@ -5,13 +5,17 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
+from ... import files
 from ...errors import InputError
-from ...play.catalogue import Entry, LevelSet
+from ...play.catalogue import EASY_RUN, Entry, LevelSet
+from ...play.medals import reaches
+from ...saves.progress import way_of
 from ...saves.replays.replay import Replay, read_replay
 from ...saves.replays.replay_file import Way
 from ...saves.replays.track import groups_of
 from ...saves.set_runs import SetRuns
 from ...sim.clock import seconds
+from ...view.overlay import Ghost
 from ..shell.screen import Shell
 
 
@@ -24,24 +28,29 @@ class Rival(NamedTuple):
     name: str
     replay: Replay
 
+    def ghost(self, tick: float) -> Ghost:
+        return Ghost(self.replay.snapshot(tick), outfit=self.replay.summary.outfit)
+
     def behind(self, splits: list[int]) -> float | None:
         """By how many seconds the latest of `splits` came after this run's own."""
         own = self.replay.summary.splits
         return lag(splits[-1], own[len(splits) - 1]) if 0 < len(splits) <= len(own) else None
 
 
-def proof_of(entry: Entry) -> Replay | None:
-    """None if there is none, or if the level has been edited since."""
-    with suppress(InputError):
-        if entry.proof and (proof := read_replay(entry.proof)).summary.key == entry.key:
-            return proof
+def proof_of(app: Shell, entry: Entry) -> Rival | None:
+    """Its easy run until gold is won, and then its proof. None if it has neither, or has been edited since."""
+    easy = not reaches(app.records.medal(entry, way_of(entry)), "gold")
+    for name, path in [("An easy run", entry.beside(EASY_RUN))] * easy + [("The proof", entry.beside(".replay"))]:
+        with suppress(InputError):
+            if files.exists(path) and (run := read_replay(path)).summary.key == entry.key:
+                return Rival(name, run)
     return None
 
 
 def chosen_rival(app: Shell, entry: Entry, way: str = "driven") -> Rival | None:
     """The ghost that the settings ask for, if there is one."""
-    if app.settings.ghost == "proof" and (proof := proof_of(entry)):
-        return Rival("The proof", proof)
+    if app.settings.ghost == "proof" and (proof := proof_of(app, entry)):
+        return proof
     wanted = product((False, True), (app.settings.practice, False)) if app.settings.ghost == "best" else ()
     for older, practice in wanted:
         best = app.records.best(entry, way, practice, older)

@@ -11,11 +11,12 @@ from ...play.catalogue import Entry, entry_for
 from ...play.level import build_level
 from ...play.medals import clock_text
 from ...play.warm_up import needs_toys
+from ...saves.progress import way_of
 from ...saves.replays.library import save_replay
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
 from ...sim.snapshot import Happening, Snapshot
-from ...view.overlay import Ghost, Overlay
+from ...view.overlay import Overlay
 from .. import settings
 from ..editing.file_watcher import FileWatcher
 from ..input import Context, Device, Shortcut
@@ -156,6 +157,7 @@ class PlayScreen(Screen):
         self.live.viewport.orbit.covered, self.live.viewport.orbit.override = 0.0, None
         self._waited = 0.0
         self._won_before = self.app.records.best(self.entry, self.way) is not None
+        self._held = self.app.records.medal(self.entry, way_of(self.entry))
         if not self.challenger:
             self.rival = chosen_rival(self.app, self.entry, self.way)
 
@@ -226,7 +228,7 @@ class PlayScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         live = self.live
-        ghosts = [Ghost(self.rival.replay.snapshot(live.moment))] if self.rival and live.started else []
+        ghosts = [self.rival.ghost(live.moment)] if self.rival and live.started else []
         would_count = on_target(live)
         live.draw(ui, Overlay(ghosts=ghosts, on_target=would_count))
         area = ui.area.inset(16)
@@ -254,7 +256,7 @@ class PlayScreen(Screen):
 
     def _draw_times(self, ui: Ui, top: Area) -> None:
         live, run = self.live, self.live.run
-        clock = hud.draw_clock(ui, top, live.level, run.clock, live.started)
+        clock = hud.draw_clock(ui, top, live.level, run.clock, live.started, self._held)
         if self._split_left > 0:
             behind = self.rival.behind(run.splits) if self.rival else None
             if behind is None:

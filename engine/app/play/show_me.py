@@ -1,4 +1,4 @@
-"""Showing the player how a level is won: its proof, or else a run that the autopilot makes on the spot."""
+"""Showing the player how a level is won: its easy run or its proof, or else a run by the autopilot."""
 
 from collections.abc import Generator
 
@@ -17,8 +17,8 @@ def show_how(app: Shell, entry: Entry, level: Level) -> None:
     def watch(replay: Replay) -> None:
         app.open("watch", replay)
 
-    if proof := proof_of(entry):
-        watch(proof)
+    if proof := proof_of(app, entry):
+        watch(proof.replay)
     elif level.goals:
         app.push(ProgressScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
     else:

@@ -54,6 +54,8 @@ ICONS: dict[str, tuple[Outline, ...]] = {
     "tilt": _turned(_TURN, pi / 2),
     "swap": tuple(tuple((way * x, 0.6 * y - 0.45 * way) for x, y in part) for part in _ARROW for way in (1, -1)),
     "dots": tuple(_bar(x - 0.2, -0.2, x + 0.2, 0.2) for x in (-0.7, 0.0, 0.7)),
+    "flag": (_bar(-0.8, -0.95, -0.55, 0.95), ((-0.55, -0.9), (0.95, -0.35), (-0.55, 0.2))),
+    "hat": (_bar(-0.55, -0.85, 0.55, 0.15), _bar(-0.55, 0.35, 0.55, 0.6), _bar(-1.0, 0.55, 1.0, 0.85)),
     "warning": (((-0.2, -0.9), (0.2, -0.9), (0.13, 0.3), (-0.13, 0.3)), _bar(-0.17, 0.55, 0.17, 0.9)),
     "star": (
         tuple((sin(k * pi / 5) * (1, 0.45)[k % 2], 0.08 - cos(k * pi / 5) * (1, 0.45)[k % 2]) for k in range(10)),
