@@ -128,7 +128,11 @@ class Imitation:
         def lit() -> bool:
             if leg.do == "catch" and incoming_block(controller) == block:
                 return True
-            return target_block(controller) == block and can_grab(controller.arm, self.sim.position(block))
+            return target_block(controller) == block and in_reach()
+
+        def in_reach() -> bool:
+            at = self.sim.position(block)
+            return length(sub(at, shown)) < _LIT * controller.block_size or can_grab(controller.arm, at)
 
         def arriving(pursuit: Pursuit) -> bool:
             hurried = leg.haste or self._speed(block) > _MOVING
@@ -138,7 +142,7 @@ class Imitation:
         tries = 0
         while not lit():
             in_place = self.sim.blocks["kind"][block] == LOOSE and self._speed(block) < _MOVING
-            tries += in_place and can_grab(controller.arm, self.sim.position(block)) and leg.do == "grab"
+            tries += in_place and in_reach() and leg.do == "grab"
             if self.sim.tick > patience or tries > 2:
                 raise Refusal(f"could not get at block {leg.block}")
             yield from self._steer(leg, leg.via[-1:], OVER_A_SPOT, end, arriving)

@@ -66,7 +66,9 @@ def proving(
     if search or not stored or stored.key != key:
         starts = [stored.easy, stored.other] if stored and stored.key == key else _demonstrations(level, macro, stored)
         routes = yield from _searching(level, yaw, starts, stored, search or _SEARCH * tries, key)
-    trials = yield from _trying(level, yaw, routes, tries) if routes else _improvising(level, yaw, tries)
+    trials = (yield from _trying(level, yaw, routes, tries)) if routes else None
+    if not (trials and trials.best):
+        routes, trials = None, (yield from _improvising(level, yaw, tries))
     return Proven(routes, trials, medals_from(trials))
 
 
@@ -111,6 +113,8 @@ def _searching(
         search = RouteSearch(level, yaw, EXPERT, _EXPERT_ODDS, Budget(time), seed)
         for route in routes:
             yield from search.consider(route)
+        for route in starts if routes[-1] and not search.wins else ():  # tidied for a slower hand, it may not suit
+            yield from search.consider(route)
         yield from search.apply(route_edits.REPAIRS, until_won=True)
         yield from search.apply(route_edits.EXPERT + route_edits.FOR_BELTS * belts)
         yield from search.reorder()
@@ -118,7 +122,7 @@ def _searching(
         yield from search.apply(route_edits.EXPERT)
         found.append(search)
     expert = min(found, key=lambda search: search.score)
-    return Routes(key=key, easy=easy.route, expert=expert.route, other=other) if expert.wins else None
+    return Routes(key=key, easy=easy.route, expert=expert.route if expert.wins else easy.route, other=other)
 
 
 def _trying(level: Level, yaw: float, routes: Routes, tries: int) -> Generator[None, None, Trials]:

@@ -57,7 +57,7 @@ def test_five_hundred_levels_are_read_only_as_they_scroll_into_sight(newcomer, h
     monkeypatch.setattr(catalogue, "read_level", lambda path: read.append(path) or read_level(path))
     newcomer.choose("Levels")
     newcomer.choose("Your levels")
-    newcomer.press("DOWN DOWN DOWN DOWN RIGHT RETURN")
+    newcomer.press("DOWN DOWN DOWN RIGHT RETURN")
     assert newcomer.screen.entry.name == "Mine 10"
     assert len([path for path in read if home in path.parents]) < 20
 
@@ -86,7 +86,7 @@ def test_every_widget_of_every_screen_is_inside_the_window(monkeypatch, trial, s
             assert all(area.collidelistall(fixed) == [index] for index, area in enumerate(fixed)), player.at
 
         check()
-        for name in ("Levels", "Arcade", "Workshop", "Replays", "Guide"):
+        for name in ("Levels", "Arcade", "Workshop", "Replays", "Guide", "Wardrobe"):
             app.show([title, app.make(name.lower())])
             check()
         player.drop(trial)

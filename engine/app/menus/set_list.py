@@ -46,19 +46,16 @@ def choose_set(ui: Ui, area: Area, sets: list[LevelSet], standings: list[Standin
 
 
 def _draw_row(ui: Ui, row: Area, name: str, standing: Standing, focused: bool, chosen: bool) -> None:
-    lit = focused and chosen
-    ui.box(row, style.ACCENT if lit else style.LIT if chosen or focused else style.RAISED)
-    if chosen and not lit:
-        ui.box(row, style.ACCENT, line=2)
+    ui.box(row, style.LIT if chosen or focused else style.RAISED)
+    if chosen:
+        ui.box(row, style.ACCENT if focused else style.MUTED, line=2)
     inside = row.centred(row.w - 22, 30)
     if standing.whole:
         ui.medal(inside.cut_right(24, 2), standing.whole, 24)
     pips, count = inside.cut_bottom(7, 1), len(standing.levels)
-    ui.text(inside, name, 15, style.INK if lit else style.TEXT if chosen else style.MUTED, bold=True)
+    ui.text(inside, name, 15, style.ACCENT if focused else style.TEXT if chosen else style.MUTED, bold=True)
     if count > _MOST_PIPS:
         ui.progress(pips.centred(pips.w, 5), sum(map(bool, standing.levels)) / count, style.GOOD)
     for medal in standing.levels if count <= _MOST_PIPS else ():
         pip = pips.cut_left(17 if count <= _MOST_PIPS / 2 else 7, 3).inset(0, 1)
-        if lit:
-            ui.box(pip.inset(-1), style.INK, 3)
         ui.box(pip, style.MEDALS[medal] if medal else style.LIT, 3)

@@ -25,15 +25,15 @@ from ..widgets import Area, Ui, style
 
 # Millimetres and degrees. The smallest stand nearest.
 _PLACES = {
-    "six-axis": (900, -950, 20),
-    "long-reach": (-900, 0, 0),
-    "helyx-side": (900, 1000, -25),
-    "learm": (1900, -330, 10),
-    "desk": (2150, 160, 90),
+    "six-axis": (650, 780, -40),
+    "long-reach": (-900, -750, 30),
+    "helyx-side": (1000, -800, 40),
+    "learm": (1650, -330, 30),
+    "desk": (1900, 90, 90),
 }
 _LINGER = 0.5  # seconds after a bow
 _CONFETTI = 3.0  # seconds
-_CLOSER = 1.25
+_CLOSER = 1.1
 
 
 def ending_screen(app: Shell) -> Screen:
