@@ -36,7 +36,8 @@ Row = dict[str, Any]
 
 def prove(arguments: Namespace) -> int:
     named = list(dict.fromkeys(map(find_level, arguments.levels)))
-    entries = list(dict.fromkeys(with_challenges(named or shipped_levels())))
+    by_keys = (entry for entry in shipped_levels() if entry.source.file.played != "program")
+    entries = list(dict.fromkeys(with_challenges(named or by_keys)))
     for entry in entries:
         _check(entry, replaces=not (arguments.dry_run or arguments.force))
     rows = []

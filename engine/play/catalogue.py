@@ -237,7 +237,9 @@ def find_level(name: str | Path) -> Entry:
 
 
 def next_level(entry: Entry) -> Entry | None:
-    """The one after it in the campaign, or in its pack."""
+    """The one after it in the campaign, or in its pack or its set."""
     own = user_folder().resolve() in entry.path.resolve().parents
     levels = shipped_levels() if entry.set_id else pack_in(entry.path.parent).levels if own else ()
-    return next((after for before, after in pairwise(levels) if files.same(before.path, entry.path)), None)
+    found = next((after for before, after in pairwise(levels) if files.same(before.path, entry.path)), None)
+    another_way = found and found.set_id != entry.set_id and found.source.file.played != entry.source.file.played
+    return None if another_way else found

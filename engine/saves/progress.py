@@ -14,7 +14,7 @@ _THINGS = {"levels": "", "challenges": " in side challenges", "programs": " with
 
 def way_of(entry: Entry) -> Way:
     """The way of playing that a level is made for."""
-    return "driven" if entry.error else _WAYS.get("pair" if entry.source.file.players > 1 else "keys", "program")
+    return "driven" if entry.error else _WAYS.get(entry.source.file.played, "program")
 
 
 def campaign() -> list[Entry]:

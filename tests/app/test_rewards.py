@@ -116,7 +116,8 @@ def test_every_arm_takes_paint_and_a_hat(model):
     rig, state = level.stage.rigs[0], at_start(level).arms[0]
     bare, dressed = (machine_for(rig, outfit).instances(state) for outfit in (NO_OUTFIT, DRESSED))
     assert len(dressed) == len(bare) + 1
-    assert any(not np.array_equal(a.mesh.colours, b.mesh.colours) for a, b in zip(bare, dressed, strict=False))
+    before, after = (sum(np.sum(p.mesh.colours) + np.sum(p.tint) for p in parts) for parts in (bare, dressed[:-1]))
+    assert before != after
 
 
 def test_a_replays_outfit_shows_in_its_ghost_and_its_gif(tmp_path):
