@@ -66,8 +66,8 @@ def proving(
     if search or not stored or stored.key != key:
         starts = [stored.easy, stored.other] if stored and stored.key == key else _demonstrations(level, macro, stored)
         routes = yield from _searching(level, yaw, starts, stored, search or _SEARCH * tries, key)
-    trials = (yield from _trying(level, yaw, routes, tries)) if routes else None
-    if not (trials and trials.best):
+    trials = (yield from _trying(level, yaw, routes, tries)) if routes else Trials([], [], [], [])
+    if not trials.best:
         routes, trials = None, (yield from _improvising(level, yaw, tries))
     return Proven(routes, trials, medals_from(trials))
 

@@ -24,7 +24,7 @@ from ..viewport.viewport import Viewport
 from ..widgets import Area, Ui, style
 
 # Millimetres and degrees. The smallest stand nearest.
-_PLACES = {
+_PLACES: dict[str, tuple[float, float, float]] = {
     "six-axis": (650, 780, -40),
     "long-reach": (-900, -750, 30),
     "helyx-side": (1000, -800, 40),

@@ -37,19 +37,24 @@ class Rival(NamedTuple):
         return lag(splits[-1], own[len(splits) - 1]) if 0 < len(splits) <= len(own) else None
 
 
-def proof_of(app: Shell, entry: Entry) -> Rival | None:
-    """Its easy run until gold is won, and then its proof. None if it has neither, or has been edited since."""
-    easy = not reaches(app.records.medal(entry, way_of(entry)), "gold")
-    for name, path in [("An easy run", entry.beside(EASY_RUN))] * easy + [("The proof", entry.beside(".replay"))]:
-        with suppress(InputError):
-            if files.exists(path) and (run := read_replay(path)).summary.key == entry.key:
-                return Rival(name, run)
+def proof_of(entry: Entry, suffix: str = ".replay") -> Replay | None:
+    """None if there is none, or if the level has been edited since."""
+    with suppress(InputError):
+        if files.exists(path := entry.beside(suffix)) and (proof := read_replay(path)).summary.key == entry.key:
+            return proof
     return None
+
+
+def example_for(app: Shell, entry: Entry) -> Rival | None:
+    """A level's easy run until the player has gold, and then its proof."""
+    if not reaches(app.records.medal(entry, way_of(entry)), "gold") and (easy := proof_of(entry, EASY_RUN)):
+        return Rival("An easy run", easy)
+    return Rival("The proof", proof) if (proof := proof_of(entry)) else None
 
 
 def chosen_rival(app: Shell, entry: Entry, way: str = "driven") -> Rival | None:
     """The ghost that the settings ask for, if there is one."""
-    if app.settings.ghost == "proof" and (proof := proof_of(app, entry)):
+    if app.settings.ghost == "proof" and (proof := example_for(app, entry)):
         return proof
     wanted = product((False, True), (app.settings.practice, False)) if app.settings.ghost == "best" else ()
     for older, practice in wanted:

@@ -10,14 +10,14 @@ from ...saves.replays.recorder import replay_of
 from ...saves.replays.replay import Replay
 from ..shell.progress import ProgressScreen
 from ..shell.screen import Shell
-from .rivals import proof_of
+from .rivals import example_for
 
 
 def show_how(app: Shell, entry: Entry, level: Level) -> None:
     def watch(replay: Replay) -> None:
         app.open("watch", replay)
 
-    if proof := proof_of(app, entry):
+    if proof := example_for(app, entry):
         watch(proof.replay)
     elif level.goals:
         app.push(ProgressScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
