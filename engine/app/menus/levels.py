@@ -6,6 +6,7 @@ from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped
 from ...play.medals import MEDALS, reaches
 from ...saves.progress import campaign, medals_won, way_of
 from ..input import Nav
+from ..play.rewards import news, news_in_words
 from ..play.rivals import Marathon
 from ..shell.screen import Screen, Shell
 from ..sound import Cue
@@ -13,7 +14,6 @@ from ..viewport.thumbnails import THUMBNAILS
 from ..widgets import Area, Ui, style
 from . import set_list
 from .level_cards import draw_card, draw_challenge, draw_details, time_text
-from .wardrobe import news, news_in_words
 
 _ACROSS = 3
 _GAP, _LIST_WIDTH, _CHALLENGE = 10, 176, 30  # points

@@ -3,10 +3,10 @@
 import pygame
 
 from ...arms.outfits import Item, Outfit, PaintJob, outfits
-from ...saves.explained import explained_file
 from ...saves.progress import Earnings, price_in_words
 from ...view.extent import at_start
 from ..input import Nav
+from ..play.rewards import news, wear
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..viewport.showcase import CAST, close_up, solo
@@ -16,26 +16,6 @@ _WIDTH, _ACROSS, _ROW = 420, 2, 40  # points
 _KINDS = {"hat": "Hats", "paint": "Paint"}
 _NOTHING = {"hat": "No hat", "paint": "Its own"}
 _SETTLED = 10.0  # seconds, in which any glide of the camera is over
-
-
-def news(app: Shell) -> list[tuple[str, str, Item]]:
-    """What has been earned since the player was last told, who now counts as told."""
-    told = explained_file(app.storage)
-    found = [each for each in Earnings(app.records).items() if not told.value.tips.get(f"{each[0]} {each[1]}")]
-    if found:
-        told.value.tips |= {f"{kind} {id}": True for kind, id, _ in found}
-        told.save()
-    return found
-
-
-def news_in_words(found: list[tuple[str, str, Item]]) -> str:
-    kind, _, item = found[0]
-    return f"New {kind}: {item.name}" + f", and {len(found) - 1} more" * (len(found) > 1)
-
-
-def wear(app: Shell, kind: str, id: str) -> None:
-    setattr(app.settings, kind, id)
-    app.apply_settings()
 
 
 class WardrobeScreen(Screen):

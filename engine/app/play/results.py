@@ -15,7 +15,6 @@ from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening
 from ..input import Nav, Shortcut
 from ..live import hud
-from ..menus.wardrobe import news, news_in_words, wear
 from ..replays.saving import export_replay, keep_replay
 from ..replays.watch import way_in_words
 from ..shell.screen import FULL_RATE, Screen, Shell
@@ -24,6 +23,7 @@ from ..viewport.playback import Playback
 from ..widgets import Area, Ui, sprites, style
 from . import medal_table
 from .medal_table import draw_medal_times, draw_next_medal
+from .rewards import news, news_in_words, wear
 from .rivals import lag
 from .screen import PlayScreen
 from .set_results import SetResultsScreen
