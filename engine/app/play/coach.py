@@ -6,6 +6,7 @@ from ...control.actions import Action, Mode
 from ...maths.vector import length, sub
 from ...physics.bodies import pose_of_body
 from ...play.goal import COUNTS
+from ...play.umpire import Umpire
 from ...play.zone import outside
 from ...sim.clock import ticks
 from ...sim.command import HELD
@@ -65,8 +66,17 @@ class Coach:
                 self._loose.pop(event.block, None)
             elif event.kind is Happening.RELEASE:
                 self._loose[event.block] = self._aimed, self._unsteady
-            elif event.kind is Happening.REMOVE and (why := self._why_not(event.block)):
+            elif event.kind is Happening.SPAWN:  # its slot may have held another
+                self._loose.pop(event.block, None)
+            elif (
+                event.kind is Happening.REMOVE and not self._run.level.file.game and (why := self._why_not(event.block))
+            ):
                 self._say(why)
+            elif event.kind is Happening.BREAK and self._loose.pop(event.block, None):
+                self._say(f"It was fragile. Carry it, and set it down with {self._key(Action.GRIP)}.")
+            elif event.kind is Happening.FUMBLE and event.block in self._loose:
+                umpire = Umpire(self._run, command_source.active)
+                self._say(umpire.why_missed(event.block, event.at) or self._throw_advice(event.block))
             elif event.kind is Happening.RETURN:
                 self._say(self._throw_advice(event.block) or "That block was out of reach, so it is back at its start.")
                 self._loose.pop(event.block, None)
@@ -127,6 +137,11 @@ def on_target(live: LiveRun, seat: Seat | None = None) -> bool:
     block = run.snapshot.arms[guides.arm].holding
     if block == NO_BLOCK:
         return False
+    if run.level.file.game:
+        umpire = Umpire(run, guides.arm)
+        if guides.landing and guides.arc is not None and not guides.glancing:
+            return umpire.would_score(block, guides.landing, tuple(guides.arc[0]))
+        return bool(guides.footprint and umpire.would_score(block, guides.footprint[1]))
     if guides.footprint:
         goals, pose = list(run.level.goals), guides.footprint
         let_go = pose[1]
