@@ -16,7 +16,7 @@ from engine.view.camera import direction
 
 from .timing import print_table
 
-UNSEEN = 3000  # the first seed. The games were tuned only on lower ones
+UNSEEN = 4000  # the first seed. The games were tuned only on lower ones
 FEW = 3  # seeds, for the autopilot and for each dull way of playing
 
 _THROWING = {"never throws": dull.NeverThrows, "one basket": dull.OneBasket, "one aim": dull.OneAim}

@@ -60,8 +60,9 @@ def guide_instances(
     target: np.ndarray | None,
     held: Block | None,
     pulse: float,
+    hoops: bool = False,
 ) -> list[Instances]:
-    """`target` is the highlighted block's cube, and `held` the block in the grip."""
+    """`target` is the lit block's cube, and `held` the block in the grip. With `hoops`, a throw may end in mid-air."""
     guides, on_target, own, drawn = player.guides, player.on_target, player.colour or CUES.guide, []
     if guides.drop:
         top, foot = np.array(guides.drop)
@@ -88,7 +89,8 @@ def guide_instances(
         facing = pen.facing * size
         drawn.append(Instances(_AIM_RING, scattered(guides.arc[-1:], facing), (*colour, 1), style=Style.ON_TOP))
     elif guides.landing:
-        drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*colour, 1), style=Style.DECAL))
+        style = Style.ON_TOP if hoops else Style.DECAL
+        drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*colour, 1), style=style))
     if guides.aim and guides.spread:
         drawn += _sway(guides.aim, guides.spread + size, pen)
     return drawn

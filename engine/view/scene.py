@@ -126,7 +126,8 @@ class Scene:
         guides, block = player.guides, snapshot.arms[player.guides.arm].holding
         target = None if guides.target == NO_BLOCK else cubes[self._blocks.row[guides.target]]
         drawn = reach_instances(player.reach, pen, self._unit, player.colour or WHITE)
-        drawn += guide_instances(player, pen, self._unit, target, snapshot.block(self.level.stage, block), pulse)
+        hoops = bool(self._game) and any(zone.hoop for zone in self.level.zones)
+        drawn += guide_instances(player, pen, self._unit, target, snapshot.block(self.level.stage, block), pulse, hoops)
         if guides.arc is not None and block != NO_BLOCK:
             drawn += swing_instances(snapshot.positions[block], guides.arc[0], pen)
         return drawn

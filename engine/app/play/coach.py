@@ -72,7 +72,8 @@ class Coach:
                 event.kind is Happening.REMOVE and not self._run.level.file.game and (why := self._why_not(event.block))
             ):
                 self._say(why)
-            elif event.kind is Happening.BREAK and self._loose.pop(event.block, None):
+            elif event.kind is Happening.BREAK and event.block in self._loose:
+                del self._loose[event.block]
                 self._say(f"It was fragile. Carry it, and set it down with {self._key(Action.GRIP)}.")
             elif event.kind is Happening.FUMBLE and event.block in self._loose:
                 umpire = Umpire(self._run, command_source.active)

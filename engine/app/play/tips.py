@@ -51,7 +51,7 @@ def _toy_tips(stage: Stage) -> Iterator[Tip]:
         yield Tip(
             "Dispenser", "More blocks come from here. The next one shows on top.", dispenser.blocks[0].box.pose[1]
         )
-    for chute in stage.chutes:
+    for chute in () if stage.feeders else stage.chutes:  # nothing is lost where blocks never run out
         yield Tip("Chute", "A block that goes down it is gone for good.", chute.pose[1])
 
 

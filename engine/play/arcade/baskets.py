@@ -4,7 +4,7 @@ from math import inf
 
 from ...jit import helper
 from ...maths.pose import Pose
-from ...maths.vector import UP, flat, length, load, sub
+from ...maths.vector import UP, Array, flat, length, load, sub
 from ...physics.bodies import Record
 from ...physics.boxes import body_extent
 from ...sim.clock import NEVER, TICK
@@ -16,7 +16,7 @@ from ..zone import beyond_edge
 from .feeders import colours_fed, pick_bit
 from .pieces import is_in_flight
 from .pressure import ORDERS, pressure, ramped, target_half, target_pose
-from .rows import HOOP
+from .rows import HOOP, GameRules
 from .scoring import Field, announce, award, fumble, remove
 
 _LANDED = 0.1  # blocks above a pad
@@ -98,11 +98,7 @@ def keep_orders(field: Field, index: int) -> None:
         return
     at = target_pose(settings, target, field.tick, 0)[1]
     if state["order"] == NONE:
-        state["order"] = _new_order(field, index)
-        if state["order"] != NONE:
-            patience = int(ramped(target["patience"], pressure(settings, field.tick)) / TICK + 0.5)
-            state["left"], state["patience"] = patience, patience
-            state["last_order"], state["posted"] = state["order"], state["posted"] + 1
+        if post_order(field.rules, field.state.targets, index, field.tick):
             announce(field.events, _ORDER, at, NO_BLOCK, 0.0)
     elif not state["left"] and not _is_coming(field, state["order"]):
         state["order"], state["resting"] = NONE, target["rest"]
@@ -114,17 +110,21 @@ def keep_orders(field: Field, index: int) -> None:
 
 
 @helper
-def _new_order(field: Field, index: int) -> int:
-    """If it can, not the colour of its last, nor one that another of its side's baskets wants."""
-    target, state = field.rules.targets[index], field.state.targets[index]
-    colours, taken = target["orders"] & colours_fed(field), 0
-    for other in range(len(field.rules.targets)):
-        if field.rules.targets[other]["side"] == target["side"] and field.state.targets[other]["order"] != NONE:
-            taken |= 1 << field.state.targets[other]["order"]
-    last = 0 if state["last_order"] == NONE else 1 << state["last_order"]
-    for shunned in (taken, last):
+def post_order(rules: GameRules, states: Array, index: int, tick: int) -> bool:
+    """If it can, not of the colour of its last, nor of one that another of its side's baskets wants."""
+    settings, target, state = rules.settings[0], rules.targets[index], states[index]
+    colours, taken = target["orders"] & colours_fed(rules, tick), 0
+    if not colours:
+        return False
+    for other in range(len(states)):
+        if rules.targets[other]["side"] == target["side"] and states[other]["order"] != NONE:
+            taken |= 1 << states[other]["order"]
+    for shunned in (taken, 0 if state["last_order"] == NONE else 1 << state["last_order"]):
         colours = colours & ~shunned if colours & ~shunned else colours
-    return pick_bit(field.rules.settings[0], ORDERS + target["rank"], state["posted"], colours)
+    state["order"] = state["last_order"] = pick_bit(settings, ORDERS + target["rank"], state["posted"], colours)
+    state["left"] = state["patience"] = int(ramped(target["patience"], pressure(settings, tick)) / TICK + 0.5)
+    state["posted"] += 1
+    return True
 
 
 @helper

@@ -68,10 +68,10 @@ def feed(field: Field, index: int, contacts: Array) -> bool:
 
 
 @helper
-def colours_fed(field: Field) -> int:
+def colours_fed(rules: GameRules, tick: int) -> int:
     """A bit for each colour that a feeder gives by now; or with no feeder, for every colour."""
-    colours, share = 0 if len(field.rules.kinds) else -1, pressure(field.rules.settings[0], field.tick)
-    for kind in field.rules.kinds:
+    colours, share = 0 if len(rules.kinds) else -1, pressure(rules.settings[0], tick)
+    for kind in rules.kinds:
         colours |= int(kind["after"] <= share) << kind["slot"]["colour"]
     return colours
 

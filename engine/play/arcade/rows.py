@@ -188,7 +188,7 @@ def _game_rules(level: Level) -> GameRules:
 
 
 def new_game(level: Level, rules: GameRules) -> GameState:
-    """The start, but that each feeder has yet to choose its first block."""
+    """The start, but for what `opening` adds by chance."""
     if not level.file.game:
         return _NO_STATE
     counts = 1, level.file.sides, len(rules.targets), len(rules.feeders), len(level.stage.pool)

@@ -16,6 +16,7 @@ from ...sim.toys.rows import NONE
 from ..level import Level
 from ..level_file import LevelFile
 from ..result import Result
+from .baskets import post_order
 from .feeders import choose_next
 from .pressure import gust, pressure, target_pose, target_scale
 from .rows import (
@@ -84,10 +85,12 @@ class Scoreboard(NamedTuple):
 
 
 def opening(level: Level, rules: GameRules) -> GameState:
-    """The state before the first tick."""
+    """The state before the first tick, with the first orders and blocks on show."""
     state = new_game(level, rules)
     for feeder, row in zip(rules.feeders, state.feeders, strict=True):
         choose_next(rules, feeder, row, 0)
+    for index in range(len(rules.targets)):
+        post_order(rules, state.targets, index, 0)
     return state
 
 
