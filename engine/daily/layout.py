@@ -87,12 +87,13 @@ class Layout:
         self.gravity = read_arm(model).play.gravity / self.unit
         self.colours = dice.shuffled(COLOURS)
         self.title, self.brief = "", ""
-        self.settings: Fields = {"camera": {"yaw": 0, "pitch": 34}}  # the level's top-level fields
+        self.settings: Fields = {}  # the level's top-level fields
         self.stations: list[Station] = []
         self._lists: dict[str, list[Fields]] = {}
         self._plots: list[Plot] = []
         self._hand = self.choose(1, -1) if model != "desk" else 1  # -1: a mirror image. The desk arm is lopsided
         self.add_arm(model)
+        self.look_from(0, 33)
 
     def choose(self, *options: Item) -> Item:
         return options[self.dice.below(len(options))]

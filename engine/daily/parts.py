@@ -90,6 +90,11 @@ def _in_piles(layout: Layout, items: Sequence[Fields], bearing: float, arm: int)
         pile(layout, items[first : first + tall], layout.place(1.2, 1.2, bearing, arm=arm).at())
 
 
+def any_view(layout: Layout) -> None:
+    """From the front, or from a corner: for a level in which nothing has to be lined up along an axis."""
+    layout.look_from(layout.choose(0, -45, 45), 32)
+
+
 def carrying_twist(layout: Layout, bearing: float = 0.0) -> None:
     """Perhaps something in the way, at that bearing."""
     twist = layout.choose(None, "wall", "vase", "hazard") if layout.is_roomy else None

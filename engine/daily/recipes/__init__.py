@@ -20,8 +20,9 @@ class Kind(NamedTuple):
 
 _RIGID = "six-axis", "long-reach"
 _TRUE = *_RIGID, "helyx-hanging"  # they come straight down, as close work needs
-_ROOMY = *_TRUE, "helyx-side", "helyx-twin"
+_ROOMY = *_RIGID, "helyx-side", "helyx-twin"
 _ANY = *_ROOMY, "learm"
+_THROWERS = *_ANY, "helyx-hanging"  # whose gantry looks best from the side
 _PAIRED = *_RIGID, "helyx-side", "helyx-twin"
 
 # From Monday to Sunday.
@@ -54,11 +55,11 @@ KINDS = (
         "Throw",
         "Targets out of reach.",
         (
-            Recipe(throwing.target_range, _ANY),
-            Recipe(throwing.hoops, _ANY),
-            Recipe(throwing.wagon, _ANY),
-            Recipe(throwing.over_the_wall, _ANY),
-            Recipe(throwing.crosswind, _ANY),
+            Recipe(throwing.target_range, _THROWERS),
+            Recipe(throwing.hoops, _THROWERS),
+            Recipe(throwing.wagon, _THROWERS),
+            Recipe(throwing.over_the_wall, _THROWERS),
+            Recipe(throwing.crosswind, _THROWERS),
             Recipe(desk.lobbing, ("desk",)),
         ),
     ),
@@ -77,11 +78,11 @@ KINDS = (
         "Topple",
         "Things to knock down.",
         (
-            Recipe(demolition.skittles, _ANY),
-            Recipe(demolition.towers, _ANY),
-            Recipe(demolition.gallery, _ANY),
-            Recipe(demolition.dominoes, _ANY),
-            Recipe(demolition.henge, _ANY),
+            Recipe(demolition.skittles, _THROWERS),
+            Recipe(demolition.towers, _THROWERS),
+            Recipe(demolition.gallery, _THROWERS),
+            Recipe(demolition.dominoes, _THROWERS),
+            Recipe(demolition.henge, _THROWERS),
         ),
     ),
     Kind(

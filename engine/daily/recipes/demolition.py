@@ -16,7 +16,7 @@ def _numbered(name: str) -> tuple[str, ...]:
 
 def _sites(layout: Layout, names: tuple[str, ...], length: float, width: float) -> list[tuple[Plot, float]]:
     """Stands side by side, each with a goal and a height; and something to throw at them."""
-    sites, shares = [], layout.dice.shuffled((0.0, 0.25, 0.5))
+    sites, shares = [], layout.choose((0.5, 0.25, 0.0), (0.2, 0.2, 0.2), (0.6, 0.0, 0.0))  # none hides another
     for index, (name, share) in enumerate(zip(names, shares, strict=False)):
         plot = layout.afar(length, width, share, (width + 1.2) * (index - (len(names) - 1) / 2))
         sites.append((plot, plinth(layout, plot, layout.choose(0.75, 1.25, 1.75))))

@@ -1,7 +1,7 @@
 """Mondays: each block has its place."""
 
 from ..layout import Fields, Layout
-from ..parts import BIN, PITCH, bin_on_post, carrying_twist, cubes, pile, plinth, supply, zone
+from ..parts import BIN, PITCH, any_view, bin_on_post, carrying_twist, cubes, pile, plinth, supply, zone
 
 _ODDITIES: tuple[Fields, ...] = {}, {"shape": "ball"}, {"weight": 4}  # of one colour
 
@@ -15,6 +15,7 @@ def by_colour(layout: Layout) -> None:
         name = bin_on_post(layout, f"{colour} bin", plot, layout.choose(0.0, 0.0, 1.0))
         layout.add("goal", kind="pick", zone=name, colour=colour, count=load.count(colour))
     supply(layout, [{"colour": colour} | (odd if colour == colours[1] else {}) for colour in load], -55)
+    any_view(layout)
 
 
 def swap(layout: Layout) -> None:
@@ -41,6 +42,7 @@ def buried(layout: Layout) -> None:
         footing = [layout.choose(*rubble)] * (layout.is_roomy and depth < 2)
         pile(layout, cubes(*footing, "yellow", *cover), layout.place(1.2, 1.2, 32 * index - 65).at())
     layout.add("goal", kind="pick", zone=name, colour="yellow", count=len(depths))
+    any_view(layout)
 
 
 def weeding(layout: Layout) -> None:
@@ -67,3 +69,4 @@ def fine_china(layout: Layout) -> None:
     name = zone(layout, "skip", layout.place(BIN, BIN, 10, 1.0), wall=1.1)
     layout.add("goal", kind="pick", zone=name, colour=junk, count=count)
     supply(layout, [{"colour": china, "fragile": True}] * 2 + cubes(junk) * count, -55)
+    any_view(layout)

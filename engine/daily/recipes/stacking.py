@@ -1,7 +1,7 @@
 """Tuesdays: towers."""
 
 from ..layout import Layout
-from ..parts import carrying_twist, cubes, height_of, pile, plinth, supply, zone
+from ..parts import any_view, carrying_twist, cubes, height_of, pile, plinth, supply, zone
 
 
 def _site(layout: Layout, name: str, bearing: float, side: float = 2.0) -> str:
@@ -15,6 +15,7 @@ def in_order(layout: Layout) -> None:
     layout.add("goal", kind="stack", zone=_site(layout, "pad", 50), order=order)
     supply(layout, cubes(*order), -50)
     carrying_twist(layout)
+    any_view(layout)
 
 
 def odd_pieces(layout: Layout) -> None:
@@ -25,6 +26,7 @@ def odd_pieces(layout: Layout) -> None:
     layout.add("goal", kind="stack", zone=_site(layout, "pad", 55, 2.4), height=sum(tallest) - layout.choose(0.1, 0.35))
     supply(layout, items, -40)
     carrying_twist(layout, 20)
+    any_view(layout)
 
 
 def twin_towers(layout: Layout) -> None:
@@ -53,3 +55,4 @@ def tiers(layout: Layout) -> None:
     mixed = layout.dice.shuffled(items)
     for heap, bearing in ((mixed[:2], -65), (mixed[2:], -20)):
         pile(layout, heap, layout.place(2.4, 2.4, bearing).at())
+    any_view(layout)
