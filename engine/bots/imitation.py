@@ -1,6 +1,6 @@
 """The modelled player goes through a route that it knows by heart. It plans nothing, so a try is cheap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf, sqrt
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..control.actions import NOTHING, Action, Mode
 from ..control.arm_keys import FAST
 from ..control.grip_key import CATCH_TICKS, grab_haste, incoming_block
 from ..errors import Refusal
-from ..maths.vector import DOWN, ZERO, Vector, add, add_scaled, cross, dot, flat, length, load, sub
+from ..maths.vector import DOWN, ZERO, Array, Vector, add, add_scaled, cross, dot, flat, length, load, sub
 from ..physics.bodies import LOOSE
 from ..planning.grasps import block_box, grip_point, target_block
 from ..planning.predictor import next_time
@@ -29,6 +29,7 @@ from .throwing import release_time
 _GRACE = ticks(0.15)  # a moment that it has missed by less than this is still taken
 _LONGEST_ASSIST, _LONGEST_WAIT = ticks(4), ticks(20)  # the second is for a block to come
 _MODE_CHANGE = ticks(0.15)
+_SWUNG = 0.2  # radians from the end of a swing, where tip mode takes over
 _LEAD = 0.15  # seconds: it makes for where a moving block will be this much later
 # Blocks:
 _LIT = 0.8  # aside from the end of its way, where it will take a block that lights up
@@ -45,10 +46,14 @@ class Imitation:
     def __init__(self, player: ModelledPlayer) -> None:
         self.player, self.keys, self.sim, self.source = player, player.keys, player.sim, player.command_source
         self._gripped_at = 0
+        self.starts: list[int] = []  # the tick at which each leg began
 
-    def play(self, route: KeyRoute) -> Script:
-        """Raises a Refusal when it cannot go on."""
-        for leg in route:
+    def play(self, route: KeyRoute, latest: Sequence[float] = ()) -> Script:
+        """Raises a Refusal when it cannot go on, or begins a leg after its `latest` tick."""
+        for index, leg in enumerate(route):
+            self.starts.append(self.sim.tick)
+            if index < len(latest) and self.sim.tick > latest[index]:
+                raise Refusal("was too slow")
             if leg.do == "move" and not leg.via and leg.due is None and leg.after is None:
                 continue
             yield from self._get_ready(leg)
@@ -91,13 +96,16 @@ class Imitation:
         player, points = self.player, leg.via
         for index in [index for index, point in enumerate(points) if point.swing][:1]:
             yield from self._steer(leg, points[:index], OVER_A_BLOCK, None, lambda pursuit: pursuit.within(_LIT))
-            joints = points[index].joints
-            yield from player.by_joints([np.array(joints if player.controller.rig.plane else joints[:1])], _LIT / 4)
+            yield from player.by_joints([self._swung(points[index])], _SWUNG)
             points = points[min(index + 1, len(points) - 1) :]
         if points and player.changes_branch(path := [np.array(point.joints) for point in points]):
             yield from player.by_joints(path)
             points = points[-1:]
         yield from self._steer(leg, points, leg.slack or slack, end, until)
+
+    def _swung(self, point: Point) -> Array:
+        """The joints that a swing turns: the base, unless the arm lives in one plane."""
+        return np.array(point.joints if self.player.controller.rig.plane else point.joints[:1])
 
     def _steer(
         self,
@@ -196,18 +204,26 @@ class Imitation:
             x, y, _ = add(controller.at, way(when))
             return x, y, point[2]
 
-        def arriving(pursuit: Pursuit) -> bool:
-            if not flings:
-                return leg.haste and not gated and pursuit.within(leg.slack or OVER_A_SPOT, DOWN)
+        def would_land() -> bool:
             velocity, share = controller.velocity, self.sim.stage.throw_share
-            if not pursuit.on_last_leg or length(velocity) <= FAST * controller.speed:
-                return False
             flight = self._fall_time(-way(0.0)[2], share * velocity[2])
             ahead = share * flight + USUALLY_LATE * style.timing + seconds(FRAME)
             short = flat(add_scaled(way(seconds(self.sim.tick) + flight), velocity, -ahead))
             aside = length(cross(short, flat(velocity))) / (length(flat(velocity)) + 1e-9)
-            return dot(short, velocity) <= 0.0 and aside < (leg.slack or _LIT) * controller.block_size
+            fast = length(velocity) > FAST * controller.speed
+            return fast and dot(short, velocity) <= 0.0 and aside < (leg.slack or _LIT) * controller.block_size
 
+        def arriving(pursuit: Pursuit) -> bool:
+            if flings:
+                return pursuit.on_last_leg and would_land()
+            return leg.haste and not gated and pursuit.within(leg.slack or OVER_A_SPOT, DOWN)
+
+        if flings and leg.via and leg.via[-1].swing:  # in joint mode, the grip key lets go in mid-swing
+            yield from self._steer(leg, leg.via[:-1], OVER_A_BLOCK, None, lambda pursuit: pursuit.within(_LIT))
+            yield from self.player.turn_joints([self._swung(leg.via[-1])], _SWUNG, would_land)
+            yield from self._press(leg)
+            yield from self.player.enter(Mode.TIP)
+            return
         yield from self._go(leg, OVER_A_SPOT, end if leg.at else None, arriving)
         if not controller.arm.hold:
             raise Refusal("dropped a block")

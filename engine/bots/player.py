@@ -1,5 +1,6 @@
 """The modelled player: it carries the planner's routes out with a keyboard's actions and nothing else."""
 
+from collections.abc import Callable
 from random import Random
 
 import numpy as np
@@ -241,7 +242,11 @@ class ModelledPlayer(Operator):
         return dot(first, last) < 0.0
 
     def by_joints(self, path: list[Array], slack: float = _JOINT_SLACK) -> Script:
-        """Through poses of the first so many joints, in joint mode."""
+        yield from self.turn_joints(path, slack)
+        yield from self.enter(Mode.TIP)
+
+    def turn_joints(self, path: list[Array], slack: float, until: Callable[[], bool] | None = None) -> Script:
+        """Through poses of the first so many joints. It ends in joint mode."""
         controller, index, count = self.controller, 0, len(path[0])
 
         def way() -> Array:
@@ -255,8 +260,7 @@ class ModelledPlayer(Operator):
             return [Gap(keys, turn, controller.joint_speed, slack) for keys, turn in ways]
 
         yield from self.enter(Mode.JOINT)
-        yield from self.keys.close(gaps)
-        yield from self.enter(Mode.TIP)
+        yield from self.keys.close(gaps, until=until)
 
     def enter(self, mode: Mode) -> Script:
         while self.command_source.mode is not mode:

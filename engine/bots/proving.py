@@ -28,7 +28,7 @@ _PLANNING, _PLANNING_BESIDE_A_MACRO = 6.0, 0.6  # seconds
 _PLAIN_SHARE, _OTHER_SHARE = 0.3, 0.25  # of a search: for the easy route, and for the expert's second best
 _RIVAL = 1.3  # times the easy route: one that is slower is not worth an expert's moves
 _EASY_ODDS, _EXPERT_ODDS = 1, 3  # a route must win one try in so many
-_REPAIRS, _WANDERS = 25, 4  # tries at random: to make a route win at all, and for each second of a search
+_REPAIRS, _WANDERS = 25, 5  # tries at random: to make a route win at all, and for each second of a search
 _PATIENCE, _TO_MEND = 3, ticks(30)  # a try is given up after so many times the expert's, and this much more
 
 
@@ -117,9 +117,12 @@ def _searching(
             yield from search.consider(route)
         yield from search.apply(route_edits.REPAIRS, until_won=True)
         yield from search.apply(route_edits.EXPERT + route_edits.FOR_BELTS * belts)
-        yield from search.reorder()
-        yield from search.wander(round(_WANDERS * time))
-        yield from search.apply(route_edits.EXPERT)
+        before = None
+        while search.score != before:  # until the budget is spent, or a whole round gains nothing
+            before = search.score
+            yield from search.reorder()
+            yield from search.wander(round(_WANDERS * time))
+            yield from search.apply(route_edits.EXPERT)
         found.append(search)
     expert = min(found, key=lambda search: search.score)
     return Routes(key=key, easy=easy.route, expert=expert.route if expert.wins else easy.route, other=other)

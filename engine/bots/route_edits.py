@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import copysign
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,7 +15,8 @@ from ..play.zone import beyond_edge
 from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, in_mm
 
 _DIRECT = 3.0  # blocks of `cut`: it makes straight for each point
-_WORTH_A_SWING = 0.7  # radians of the first joint
+_WIDE = 3.0  # blocks of `slack`: any aim will do
+_WORTH_A_SWING, _BEYOND = 0.7, 0.4  # radians of the first joint
 
 
 class Setting(NamedTuple):
@@ -90,7 +92,9 @@ def _thrown(leg: Leg, _: Setting) -> Leg:
 
 def _flung(leg: Leg, setting: Setting) -> Leg:
     if leg.do in ("put", "drop") and leg.at:
-        return replace(leg, do="fling", slack=None)
+        return replace(
+            leg, do="fling", slack=None, via=leg.via + [replace(p, swing=False) for p in leg.via[-1:] if p.swing]
+        )
     if leg.do != "throw" or not (leg.at and setting.start):
         return leg
     over = replace(setting.start, at=_shifted(leg.at, add_scaled((0.0, 0.0, 0.0), UP, 2.5 * setting.size)))
@@ -117,6 +121,30 @@ def _direct(leg: Leg, setting: Setting) -> Leg:
     """No waits and no corners."""
     leg = replace(leg, due=None, after=None)
     return _centred(_thrown(leg, setting), setting) if leg.do == "throw" else _keep_last(1, leg, setting)
+
+
+def _flat_out(leg: Leg, setting: Setting) -> Leg:
+    """All at once, the changes that most legs can take."""
+    leg = _direct(leg, setting)
+    return (
+        leg
+        if leg.do in ("move", "close")
+        else replace(leg, haste=True, roll=False, cut=_DIRECT, snatch=leg.do == "grab")
+    )
+
+
+def _slung(leg: Leg, setting: Setting) -> Leg:
+    """Let go in the middle of a swing, which is aimed past the place."""
+    leg = _swung(leg, setting)
+    if leg.do not in ("put", "drop", "fling") or leg.on or not (leg.via and leg.via[-1].swing and setting.start):
+        return leg
+    end = leg.via[-1]
+    beyond = [round(end.joints[0] + copysign(_BEYOND, end.joints[0] - setting.start.joints[0]), 3), *end.joints[1:]]
+    return (
+        leg
+        if leg.slack == _WIDE
+        else replace(leg, do="fling", slack=_WIDE, via=[*leg.via[:-1], replace(end, joints=beyond)])
+    )
 
 
 def _lifted(leg: Leg, setting: Setting) -> Leg:
@@ -152,22 +180,26 @@ PLAIN: list[Edit] = [
     _set(("move",), via=[], due=None, after=None),
 ]
 EXPERT: list[Edit] = [
+    _flat_out,
+    _swung,
     _set((*TAKES, *RELEASES), haste=True),
     _direct,
     partial(_cut, _DIRECT),
     _flung,
     _thrown,
-    _swung,
+    _slung,
+    _set((*RELEASES, "move"), roll=False),
     _set(("grab",), snatch=True),
     _set(_ALL, due=None, after=None),
     partial(_keep_last, 1),
     _set(("throw",), slack=0.7),
     _set(("put",), slack=0.38),
     partial(_lowered, 0.45),
-    partial(_nearer, 0.5),
+    partial(_nearer, 0.9),
+    partial(_nearer, 0.35),
+    partial(_cut, 1.0),
     _skip_first,
     _skip_approach,
-    _set((*RELEASES, "move"), roll=False),
     _set(("throw",), hold=0.08),
     _set(("throw",), slack=1.5),
 ]

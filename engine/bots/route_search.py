@@ -1,6 +1,6 @@
 """The search for a quick route: try an edit, and keep it if it wins sooner and survives the player's errors."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class RouteSearch:
         self.route: KeyRoute = []
         self.score, self._won_at = Score(2**31, inf), inf
         self._rng, self._tried = Random(seed), set[str]()
+        self._starts: Sequence[int] = ()  # of the best route's legs
         self._unchanged = False  # the last edit made no difference
 
     @property
@@ -51,7 +52,12 @@ class RouteSearch:
         if not route or (self.route and self._is_spent()) or repr(route) in self._tried:
             return False
         self._tried.add(repr(route))
-        run = (yield from self._try(route, None, self._won_at + _SPLIT_ROOM)).run
+        changed = [index for index, legs in enumerate(zip(route, self.route, strict=False)) if legs[0] != legs[1]]
+        # A change to a grab or a release has shown its worth once the leg after it is over.
+        judged = changed[-1] + 2 if changed and self.wins and len(route) == len(self.route) else len(route)
+        latest = [start + _SPLIT_ROOM if index >= judged else inf for index, start in enumerate(self._starts)]
+        trial = yield from self._try(route, None, self._won_at + _SPLIT_ROOM, latest[: len(route)])
+        run = trial.run
         wanted, won_at, splits = sum(goal.count for goal in self.level.goals), run.won_at, run.splits
         score = Score(1 + wanted - len(splits), inf)
         if won_at is not None:
@@ -65,6 +71,7 @@ class RouteSearch:
             if attempt + 1 == self.odds:
                 return False
         self.route, self.score, self._won_at = route, score, inf if won_at is None else won_at
+        self._starts = trial.starts
         return True
 
     def apply(self, edits: list[Edit], until_won: bool = False) -> Work:
@@ -95,9 +102,11 @@ class RouteSearch:
             yield from self._bisect(edit, indices[: len(indices) // 2])
             yield from self._bisect(edit, indices[len(indices) // 2 :])
 
-    def _try(self, route: KeyRoute, seed: int | None, within: float) -> Generator[None, None, Trial]:
+    def _try(
+        self, route: KeyRoute, seed: int | None, within: float, latest: Sequence[float] = ()
+    ) -> Generator[None, None, Trial]:
         last = int(min(within + STILL_TICKS, MOST_TICKS))
-        trial = yield from following(self.level, self.yaw, self.style, seed, route, last, rough=True)
+        trial = yield from following(self.level, self.yaw, self.style, seed, route, last, rough=True, latest=latest)
         self.budget.charge(trial.run)
         return trial
 

@@ -1,6 +1,6 @@
 """Runs by the modelled player: planned as it goes, or along a route that it knows."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class Trial(NamedTuple):
     refusal: str | None
     chosen_throws: int  # of blocks that could have been carried
     throws: list[Throw]
+    starts: Sequence[int] = ()  # of each leg, if it followed a route
 
     @property
     def seconds(self) -> float:
@@ -64,10 +65,11 @@ def following(
     last: int = MOST_TICKS,
     mends: bool = False,
     rough: bool = False,
+    latest: Sequence[float] = (),
 ) -> Generator[None, None, Trial]:
-    """A try at a route, which is given up at tick `last`. With no `seed` the player makes no errors.
+    """A try at a route, which is given up at tick `last`, or if a leg begins after its `latest`.
 
-    If it `mends` what goes wrong, it does so by the planner. Otherwise it would start again, so the try is lost.
+    With no `seed` the player makes no errors. If it `mends` what goes wrong, it does so by the planner. Otherwise it would start again, so the try is lost.
     A `rough` one is cheaper, but no proof.
     """
     run, player = _seated(level, yaw, style, seed or 0)
@@ -75,7 +77,7 @@ def following(
 
     def play() -> Activity[None]:
         try:
-            yield from Imitation(player).play(route)
+            yield from imitation.play(route, latest)
         except Refusal:
             if not mends:
                 raise
@@ -95,9 +97,9 @@ def following(
                 raise Refusal("was too slow")
             yield effort
 
-    mending = Budget(_MENDING)
+    imitation, mending = Imitation(player), Budget(_MENDING)
     refusal = yield from carry_out(run, player, until_last())
-    return Trial(run, refusal, throws_in(route), [throw.judged(run.sim) for throw in player.throws])
+    return Trial(run, refusal, throws_in(route), [throw.judged(run.sim) for throw in player.throws], imitation.starts)
 
 
 def _seated(level: Level, yaw: float, style: Style, seed: int) -> tuple[Run, ModelledPlayer]:
