@@ -69,8 +69,8 @@ def following(
 ) -> Generator[None, None, Trial]:
     """A try at a route, which is given up at tick `last`, or if a leg begins after its `latest`.
 
-    With no `seed` the player makes no errors. If it `mends` what goes wrong, it does so by the planner. Otherwise it would start again, so the try is lost.
-    A `rough` one is cheaper, but no proof.
+    With no `seed` the player makes no errors. If it `mends` what goes wrong, it does so by the planner; otherwise the
+    try is lost. A `rough` try is cheaper, but no proof.
     """
     run, player = _seated(level, yaw, style, seed or 0)
     player.keys.errs, player.rough = seed is not None, rough

@@ -25,8 +25,8 @@ from ..widgets import Area, Ui, style
 
 # Millimetres and degrees. The smallest stand nearest.
 _PLACES: dict[str, tuple[float, float, float]] = {
-    "six-axis": (650, 780, -40),
     "long-reach": (-900, -750, 30),
+    "six-axis": (650, 780, -40),
     "helyx-side": (1000, -800, 40),
     "learm": (1650, -330, 30),
     "desk": (1900, 90, 90),
