@@ -175,9 +175,16 @@ def _grammar() -> argparse.ArgumentParser:
     add = command("install", "packs.install", "add a pack's file to your levels")
     add("pack", metavar="FILE", type=Path)
 
+    add = command("import-arm", "import_arm.import_arm", "make an arm file from a URDF, a xacro or a DH table")
+    add("file", metavar="FILE", type=Path, help="a .urdf, a .csv, or a .xacro that you trust, since it can run code")
+    add("--tip", metavar="LINK", help="the link that the arm ends at (default: the flange of its longest chain)")
+    add("--dh", choices=("standard", "modified"), help="a table's convention (default: as the table says, or standard)")
+    add("--arg", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="an argument of a xacro")
+    output(add, "ARM", "the arm file to write", required=True)
+
     add = command("fk", "poses.fk", "the pose of an arm's tip at given joint values")
     add("arm", metavar="ARM", help=_ARM)
-    add("values", metavar="Q", type=_number, nargs="+", help="degrees, or millimetres for a soft segment")
+    add("values", metavar="Q", type=_number, nargs="+", help="degrees, or millimetres for a slide or a soft segment")
 
     add = command("ik", "poses.ik", "the joint values that put an arm's tip at a point")
     add("arm", metavar="ARM", help=_ARM)
@@ -217,6 +224,12 @@ def _tries(text: str) -> int:
     if not re.fullmatch(r"\s*[1-9]\d?\s*", text):
         raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a whole number from 1 to 99")
     return int(text)
+
+
+def _setting(text: str) -> tuple[str, str]:
+    if not (match := re.fullmatch(r"([^:=]+):?=(.*)", text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    return match[1], match[2]
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -112,6 +112,7 @@ class ArmFile(Table, kw_only=True):
     joint: Annotated[list[Joint], Meta(max_length=MOST_JOINTS)] = []
     segment: Annotated[list[Segment], Meta(max_length=64)] = []  # after the joints, if there are both
     tip: Frame | None = None  # None: the end of the last segment
+    foot: Frame | None = None  # what `mount` and `stand` place, if that is not the base frame itself
     mount: Frame = Frame()  # the base frame in the world, unless a level moves it
     stand: Annotated[list[Post], Meta(max_length=16)] = []
     gripper: Gripper
@@ -123,6 +124,8 @@ class ArmFile(Table, kw_only=True):
             raise ValueError("an arm needs at least one [[joint]] or [[segment]]")
         if sum(joint.slides for joint in self.joint) > MOST_SLIDES:
             raise ValueError(f"at most {MOST_SLIDES} joints may slide")
+        if self.foot and self.segment:
+            raise ValueError("foot: an arm with segments stands on its base frame")
         if not self.tip and not self.segment:
             raise ValueError("missing the table [tip]")
         for name, pose in (("home", self.home), ("start", self.start)):

@@ -11,8 +11,8 @@ from msgspec import structs
 from ..errors import InputError
 from ..kinematics.chain import LINK
 from ..kinematics.closed_form import SLACK
-from ..maths.pose import Pose, compose, inverse, store_pose
-from ..maths.rotation import IDENTITY, Rotation, multiply
+from ..maths.pose import Pose, apply, compose, inverse, store_pose
+from ..maths.rotation import IDENTITY, Rotation, multiply, rotate
 from ..maths.trig import acos, sincos, wrap
 from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
 from .arm_file import ArmFile, Frame, Gripper, Joint
@@ -70,13 +70,27 @@ def gripper_end(gripper: Gripper) -> Pose:
     return multiply(axes, _GRIP_AXES[gripper.points]), at
 
 
-def with_tip_at_gripper(file: ArmFile) -> ArmFile:
-    """The same arm, with its tip moved from its flange to the end of its gripper, as play has it."""
-    if not file.gripper.frame:
+def base_in_world(file: ArmFile) -> Pose:
+    """As the arm's file mounts it."""
+    mount = frame_pose(file.mount, "mount")
+    return compose(mount, inverse(frame_pose(file.foot, "foot"))) if file.foot else mount
+
+
+def as_played(file: ArmFile) -> ArmFile:
+    """The same arm as the game has it: its base frame is its foot, and its tip is the end of its gripper."""
+    if not (file.gripper.frame or file.foot):
         return file
-    (x_axis, _, z_axis), at = compose(build_chain(file)[1], frame_pose(file.gripper.frame, "gripper: frame"))
-    tip = Frame(scale(at, 1000.0), x_axis, z_axis)
-    return structs.replace(file, tip=tip, gripper=structs.replace(file.gripper, frame=None))
+    back = inverse(frame_pose(file.foot or Frame(), "foot"))
+    end = compose(build_chain(file)[1], frame_pose(file.gripper.frame or Frame(), "gripper: frame"))
+    (x_axis, _, z_axis), at = compose(back, end)
+
+    def moved(joint: Joint) -> Joint:
+        at, turn = scale(apply(back, metres(joint.at)), 1000.0), back[0]
+        return structs.replace(joint, axis=rotate(turn, joint.axis), at=at, shift=rotate(turn, joint.shift))
+
+    joints = [moved(joint) for joint in file.joint] if file.foot else file.joint
+    tip, gripper = Frame(scale(at, 1000.0), x_axis, z_axis), structs.replace(file.gripper, frame=None)
+    return structs.replace(file, joint=joints, tip=tip, foot=None, gripper=gripper)
 
 
 def coordinates(file: ArmFile) -> list[Coordinate]:

@@ -1,6 +1,6 @@
 """Inverse kinematics as callers meet it: which solution is preferred, and what is said when there is none."""
 
-from math import fsum, inf
+from math import fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..maths.pose import pose_of
 from ..maths.rotation import rotate
 from ..maths.vector import Array, dot, length, load, sub
 from . import inputs, reasons
+from .branch_search import search_branches, settler
 from .linkage import Linkage
 
 ANY_WAY = np.empty((FREE, 3))
@@ -72,15 +73,20 @@ def branches(
     pointing: ArrayLike | None = None,
     floor: float | None = None,
 ) -> list[Branch]:
-    """Every closed-form solution, each with the reason that the arm cannot hold it, if there is one.
+    """Every solution, each with the reason that the arm cannot hold it, if there is one. Out of reach there are none.
 
-    The gripper points down unless told otherwise. The list is empty out of reach, and on an arm with no closed form.
+    The gripper points down unless told otherwise. With no closed form they are searched for, and an arm with joints to
+    spare, which has endless solutions, gives a few that are far apart.
     """
     target, aim = inputs.vector(position, "position"), check_aim(aim_of(rotation, pointing))
     q = arm.home if start is None else inputs.vector(start, "start", arm.names)
-    if not has_closed_form(arm.layout, len(aim)):
-        aim = np.array([arm.down])
-    return list_branches(arm, target, aim, q, None if floor is None else inputs.number(floor, "floor"))
+    floor = None if floor is None else inputs.number(floor, "floor")
+    if arm.closed_form:
+        return list_branches(
+            arm, target, aim if has_closed_form(arm.layout, len(aim)) else np.array([arm.down]), q, floor
+        )
+    found = search_branches(arm, target, np.array([arm.down]), q) if aim is ANY_WAY else []
+    return [Branch(q, reasons.why_not_pose(arm, q, floor)) for q in found or search_branches(arm, target, aim, q)]
 
 
 def solve(
@@ -132,19 +138,11 @@ def list_branches(arm: Linkage, target: Array, aim: Array, start: Array, floor: 
     count = inverse.solve(arm.chain, arm.travel, arm.layouts, room, target, aim, start, inverse.EVERY_BRANCH, 0)
     found = list(room[:count, : len(start)])
     if arm.rounded:
-        found = [q for q in found if settle(arm, target, aim, q)]
+        found = list(filter(settler(arm, target, aim), found))
     # The branches are mirror images, so if one misses a goal that is out of the arm's plane, they all do.
     if found and not reasons.on_goal(arm, target, aim, found[0]):
         return []
     return [Branch(q, reasons.why_not_pose(arm, q, floor)) for q in found]
-
-
-def settle(arm: Linkage, target: Array, aim: Array, q: Array) -> bool:
-    """Brings `q` onto the goal by damped steps, whatever the hinges' limits. False if they do not get there."""
-    travel, room = arm.travel.copy(), inverse.new_room(len(q))
-    travel["low"][travel["hinge"] > 0], travel["high"][travel["hinge"] > 0] = -inf, inf
-    # With no guess to try, the solver only takes the last small step that a near miss needs.
-    return any(inverse.solve(arm.chain, travel, arm.layouts, room, target, aim, q, 0, last) == 0 for last in (0, -1))
 
 
 def nearest(arm: Linkage, choices: list[Branch], start: Array) -> Branch:

@@ -15,7 +15,7 @@ from ..maths.rotation import from_vector, rotate, turned, unrotate
 from ..maths.vector import Array, add, capped, cross, dot, length, load
 from ..words import unknown
 from . import ik, inputs, plans
-from .geometry import frame_pose
+from .geometry import base_in_world
 from .linkage import Linkage
 
 # Leaving a straight wrist sideways turns the forearm by a right angle. Much more than that is another branch.
@@ -42,7 +42,7 @@ def jog(
     if frame == "tool":
         offset, spin = rotate(axes, offset), rotate(axes, spin)
     elif frame == "world":
-        mount = frame_pose(arm.file.mount)[0]
+        mount = base_in_world(arm.file)[0]
         offset, spin = unrotate(mount, offset), unrotate(mount, spin)
     elif frame != "base":
         raise InputError(unknown("frame", frame, ("world", "base", "tool")))

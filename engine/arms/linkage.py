@@ -21,7 +21,7 @@ from ..maths.vector import DOWN, Array, scale
 from ..words import fold, unknown
 from . import geometry, inputs
 from .arm_file import ArmFile
-from .geometry import DEGREE, frame_pose
+from .geometry import DEGREE
 from .layout import find_layout
 from .stretch import full_stretch
 
@@ -44,8 +44,9 @@ class Linkage:
         self.symbols = ["°" if unit == DEGREE else " mm" for unit in units]  # to write after a value in those
         self.limits = np.array(bands) * self.units[:, None] if limits is None else self._checked(limits)
         self.home = np.clip(np.array(file.home or rests) * self.units, *self.limits.T)
-        self.down = unrotate(frame_pose(file.mount, "mount")[0], DOWN)  # as its file mounts it
-        self.floor = -file.mount.at[2] / 1000  # the floor's height above the base, mounted so
+        mount = geometry.base_in_world(file)
+        self.down = unrotate(mount[0], DOWN)  # as its file mounts it
+        self.floor = -mount[1][2]  # the floor's height above the base, mounted so
         self.reach = full_stretch(file, self.tip[1], self.limits.tolist())
         if self.reach < 1e-4:
             raise InputError("tip: at: is at the shoulder, so the arm has no reach")

@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, structs
 
 from .. import paths
+from ..maths.pose import apply, compose
 from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .arm_file import ArmFile, Colour, Name, Number, Positive, Share, Triple, read_arm
+from .geometry import build_chain, gripper_end
 
 PLAIN = "plain"
 FIXED, GRIPPER = "fixed", "gripper"  # the links before the first joint's and after the last
@@ -156,8 +158,11 @@ def _fits(look: LookFile, arm: ArmFile) -> bool:
 
 
 def _skeleton(arm: ArmFile) -> object:
+    """What parts must fit: all but the gripper, which is made to its own sizes."""
+    end = compose(build_chain(arm)[1], gripper_end(arm.gripper))
+    wrist = apply(end, (0.0, 0.0, -arm.gripper.length / 1000))
     joints = [(joint.axis, joint.at, joint.shift, joint.slides) for joint in arm.joint]
-    return joints, arm.segment, arm.tip, arm.gripper.frame, arm.gripper.length, arm.gripper.swivel
+    return joints, arm.segment, arm.foot, [round(1000 * value, 2) for value in wrist], arm.gripper.swivel
 
 
 @cache

@@ -15,11 +15,12 @@ from ..maths.vector import DOWN, ZERO, Array, Vector, add_scaled, cross, dot, le
 from .abilities import Abilities, find_abilities
 from .arm_file import ArmFile, Band, Triple
 from .folds import NO_JOINT, Fold, find_elbow, find_tilt_joint, find_wrist
-from .geometry import OPENING, ROUNDED, direction, frame_pose, metres, parallel, shoulder_index, with_tip_at_gripper
+from .geometry import OPENING, ROUNDED, as_played, direction, frame_pose, metres, parallel, shoulder_index
 from .model import Arm
 
 GRIPPER_DOWN: Rotation = ((-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, -1.0))
 
+BRISKEST = 11.0  # blocks a second: a tip that is faster under keys is hard to stop over one
 _TIP_SPEED = 0.9  # reaches a second, unless the file says otherwise
 
 
@@ -40,7 +41,7 @@ class Rig:
     The grip's frame has its origin at the grip centre, points along z, and parts its fingers along y.
     """
 
-    arm: Arm  # with the level's limits, and its tip at the end of its gripper
+    arm: Arm  # `as_played`, with the level's limits
     base: Pose  # the base frame, in the world
     heading: float  # the level's yaw
     posts: tuple[Box, ...]  # all that is solid about its base
@@ -231,7 +232,7 @@ def place_arm(
     start: Sequence[float] | None = None,
 ) -> Rig:
     """The arguments are a level's, in millimetres and degrees."""
-    arm = _with_limits(Arm(with_tip_at_gripper(file)), limits)
+    arm = _with_limits(Arm(as_played(file)), limits)
     mount, turn = frame_pose(file.mount), about_z(radians(yaw))
     origin = metres(at) if at else mount[1]
     posts = []

@@ -55,7 +55,8 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     | {"order": None, "height": None, "shape": None, "parts": None, "only": None, "all": False, "reverse": False},
     "PartTable": {"size": None, "colour": None},
     "ArmFile": {"about": "", "look": None, "home": None, "start": None, "clearance": 0, "encoder_sign": 1}
-    | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": [], "paints": {}},
+    | {"efficiency": 1, "joint": [], "segment": [], "tip": None, "mount": {}, "stand": [], "paints": {}}
+    | {"foot": None},
     "Joint": {"zero": 0, "limits": None, "width": None, "shift": _ZERO}
     | {"slides": False, "speed": None, "colour": None},
     "Segment": {"radius": 30, "spool": 3, "mass": 40, "bend": 70, "stretch": None},

@@ -1,10 +1,11 @@
 """Scaling a level to another arm.
 
-Lengths grow with the arm's reach along the floor, and times with how long it takes to cross that. Gravity and every
-speed follow from those two, so blocks fall, slide and fly along the same paths, and the puzzle stays the same.
+Lengths grow or shrink until the level's blocks and zones lie where the arm works well, and times with how long it takes
+to cross them. Gravity and every speed follow from those two, so blocks fall, slide and fly along the same paths, and
+the puzzle stays the same.
 """
 
-from math import inf
+from math import inf, radians
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,17 @@ from msgspec.structs import replace
 
 from ..arms.arm_file import ArmFile
 from ..arms.rig import Rig, place_arm
+from ..arms.workspace import workspace_of
+from ..maths.rotation import about_z
+from ..maths.vector import add_scaled
 from ..tables import Table, describe
 from .level_file import ArmTable, LevelFile, LevelSource, WorldTable
+from .suiting import Fit, best_fit, equipped
 from .units import UNITS, Unit
 
-_SOUNDINGS = np.arange(50, 0, -1) / 50  # shares of the arm's reach at which the floor is tried, furthest first
-_USUAL_FLOOR_REACH = 0.6  # of the reach, for an arm that cannot point down at the floor
 _MOST_THROW_SHARE = 2.0
+_HARDEST = 6.0  # times the keys' speed: no level needs a faster throw, whatever its arm could do
+_RISING = 0.4  # the share of a swing's speed that a slide must give, to loft a throw
 
 
 class Scale(NamedTuple):
@@ -36,32 +41,30 @@ class Scale(NamedTuple):
 def scaled_to(source: LevelSource, arm: ArmFile, name: str) -> LevelSource:
     """Its times for medals go, since nobody has proven them with this arm."""
     file, own = source.file, source.arms[0]
-    old, new = place_arm(own), place_arm(arm)
-    length = _rounded(floor_reach(new) / floor_reach(old))
-    scale = Scale(length, _rounded(length * old.tip_speed / new.tip_speed))
+    old, space = place_arm(own), workspace_of(arm)
+    new, fit = space.rig, best_fit(source, old, space)
+    size = _rounded(fit.size)
+    arm = equipped(arm, new, own.play.block * size, old.suction)
 
     stated = {field: getattr(file.world, field) for field in ("gravity", "bounce", "friction", "drag", "throw_share")}
     world = {field: getattr(own.play, field) if value is None else value for field, value in stated.items()}
+    # How many times faster than its swing the new arm would have to throw, if times stayed as they are.
+    shortfall = size * min(world["throw_share"] * _swing_speed(old), _HARDEST * old.tip_speed) / _swing_speed(new)
+    # Times never shrink, since a player's reactions do not.
+    scale = Scale(size, _rounded(max(1.0, size * old.tip_speed / new.tip_speed, shortfall / _MOST_THROW_SHARE)))
     if world["throw_share"]:
-        needed = world["throw_share"] * _swing_speed(old) * scale.length / scale.time / _swing_speed(new)
-        world["throw_share"] = min(max(_rounded(needed), arm.play.throw_share), _MOST_THROW_SHARE)
+        world["throw_share"] = min(max(_rounded(shortfall / scale.time), arm.play.throw_share), _MOST_THROW_SHARE)
     file = replace(file, medals=None, par=None, world=WorldTable(**world, sleep=file.world.sleep))
-    places = [_place(table, was, arm, name, scale) for table, was in zip(file.arm, source.arms, strict=True)]
+    places = [
+        _place(table, was, arm, name, Fit(size, fit.back)) for table, was in zip(file.arm, source.arms, strict=True)
+    ]
     file = replace(_scaled(file, describe(LevelFile), scale), arm=places)
-    return LevelSource(file, (_for_block(arm, own.play.block * length),) * len(places))
-
-
-def floor_reach(rig: Rig) -> float:
-    """How far ahead of its base an arm can come down on a block, in metres."""
-    x, y, _ = rig.base[1]
-    for ahead in (_SOUNDINGS * rig.arm.reach).tolist():
-        if rig.reach_for((x + ahead, y, rig.block_size / 2), rig.start) is not None:
-            return float(ahead)
-    return _USUAL_FLOOR_REACH * rig.arm.reach
+    return LevelSource(file, (arm,) * len(places))
 
 
 def _swing_speed(rig: Rig) -> float:
-    return rig.servo_speed * rig.arm.reach
+    slides = rig.arm.speeds[np.flatnonzero(rig.arm.chain["slides"])] / _RISING
+    return min([rig.servo_speed * rig.arm.reach, *slides.tolist()])
 
 
 def _rounded(value: float) -> float:
@@ -69,19 +72,14 @@ def _rounded(value: float) -> float:
     return float(f"{value:.2g}")
 
 
-def _place(table: ArmTable, was: ArmFile, arm: ArmFile, name: str, scale: Scale) -> ArmTable:
-    """The new arm stands where the old one did, at its own height, and without the old one's limits and start."""
-    if table.at is None:
-        return ArmTable(name, yaw=table.yaw, side=table.side)
-    x, y, z = table.at
-    raised = max(z - was.mount.at[2], 0.0) * scale.length
-    return ArmTable(name, (x * scale.length, y * scale.length, arm.mount.at[2] + raised), table.yaw, side=table.side)
-
-
-def _for_block(arm: ArmFile, block: float) -> ArmFile:
-    """The arm with a gripper that opens as much wider, or less wide, as the blocks have become."""
-    opening = arm.gripper.opening and round(arm.gripper.opening * block / arm.play.block, 3)
-    return replace(arm, play=replace(arm.play, block=round(block, 3)), gripper=replace(arm.gripper, opening=opening))
+def _place(table: ArmTable, was: ArmFile, arm: ArmFile, name: str, fit: Fit) -> ArmTable:
+    """The new arm stands at its own height, and without the old one's limits and start."""
+    at = None
+    if table.at or fit.back:
+        x, y, z = add_scaled(table.at or was.mount.at, about_z(radians(table.yaw))[0], -fit.back)
+        raised = max(z - was.mount.at[2], 0.0) * fit.size
+        at = round(x * fit.size, 3), round(y * fit.size, 3), arm.mount.at[2] + raised
+    return ArmTable(name, at, table.yaw, side=table.side)
 
 
 def _scaled(value: Any, wanted: inspect.Type, scale: Scale, unit: Unit | None = None) -> Any:

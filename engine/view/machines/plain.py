@@ -46,6 +46,8 @@ def plain_parts(rig: Rig) -> dict[str, list[Part]]:
             room = max(1.4 * float(np.linalg.norm(_wrist(rig) - joint.at)), 0.75 * span.width)
             link += _motor(span.start, axis, min(max(span.width, min(before.width, 1.25 * span.width)), room))
         link += _beam(span, axis, paint, min(onward.width / span.width, 0.88))
+        if index and not joint.slides and np.linalg.norm(before.end - span.start) > 1.1 * max(before.width, span.width):
+            parts[names[index]] += _motor(before.end, axis, span.width)  # there is room for a housing on each link
         if index:  # links that run side by side share an axle
             parts[names[index]] += _axle(before.end, span.start, 0.95 * min(span.width, before.width))
     if file.segment and file.tip:

@@ -1,0 +1,51 @@
+"""The arms on offer: the shipped ones, and those in the user's folder."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import files, paths
+from ..errors import InputError
+from .arm_file import ArmFile, read_arm, shipped_arms
+
+FIRST_ARM = "learm"
+
+
+class Listed(NamedTuple):
+    model: str  # a shipped arm's id, or the path of an arm file
+    file: ArmFile | None  # None if it is broken
+    error: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.file.name if self.file else files.stem(Path(self.model))
+
+
+def arms_folder() -> Path:
+    """It is among the user's levels, so that they can name an arm as `arms/mine.toml`."""
+    return paths.home() / "levels" / "arms"
+
+
+def listed(model: str) -> Listed:
+    try:
+        return Listed(model, read_arm(model))
+    except InputError as error:
+        return Listed(model, None, str(error))
+
+
+def shipped() -> list[Listed]:
+    """The first arm that a player meets, the other rigid ones, and then the soft ones."""
+    return sorted(
+        map(listed, shipped_arms()), key=lambda arm: (bool(arm.file and arm.file.segment), arm.model != FIRST_ARM)
+    )
+
+
+def yours() -> list[Listed]:
+    return [listed(str(path)) for path in files.toml_files(arms_folder())]
+
+
+def keep(name: str, content: bytes) -> Path:
+    """Puts an arm file among the user's, never over another. One that is there already is not copied. Raises OSError."""
+    for path in files.toml_files(arms_folder()):
+        if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
+            return path
+    return files.write_new(arms_folder(), name, ".toml", content)

@@ -1,0 +1,105 @@
+"""Suiting a level and another arm to each other: how large the level should be, and where the arm should stand."""
+
+from math import radians, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ..arms.arm_file import ArmFile, Frame, Post
+from ..arms.geometry import gripper_end, metres
+from ..arms.rig import BRISKEST, Rig
+from ..arms.workspace import Workspace
+from ..maths.rotation import about_z, unrotate
+from ..maths.vector import Array, Vector, add_scaled, flat, length, sub
+from ..words import fold
+from .level_file import LevelSource
+
+_SIZES = np.cumprod([0.25] + [1.05] * 57)  # times the usual size: from a quarter of it to four times
+_CARRIED = "pick", "stack", "build"  # the goals whose zones the gripper goes to
+
+# In blocks:
+_STEPS_BACK = np.arange(13) / 2
+_MARGIN = 0.5  # to spare, inside the edge of the workspace
+_LIFT = 1.5  # how far above a block's place the gripper must get, to carry it there
+_WIND_UP = 2.5  # and how much higher still, to throw it
+_FINGER = 0.95  # the least that fingers stand out from their palm
+# A place that is this far out of the workspace is as bad as:
+_UNUSUAL = 0.5  # twice the usual size, or half of it
+_MOVED = 0.08  # standing a block further back
+
+
+class Fit(NamedTuple):
+    size: float  # times the level's own
+    back: float  # how far each arm stands behind the level's own, in the level's own millimetres
+
+
+def best_fit(source: LevelSource, old: Rig, space: Workspace) -> Fit:
+    """The usual size keeps the blocks near those that the arm is made for, and the layout near its share of the reach."""
+    blocks, reaches = space.rig.block_size / old.block_size, space.rig.arm.reach / old.arm.reach
+    places = _places_to_reach(source, old)
+    if not places:
+        return Fit(reaches, 0.0)
+    # The arrays' axes are the size, the step back and the place.
+    sizes, (x, y, z) = sqrt(blocks * sqrt(blocks * reaches)) * _SIZES[:, None, None], np.array(places).T
+    steps = _STEPS_BACK[: 1 if _is_blocked_behind(source, old) else None]
+    ahead, block = x + old.block_size * steps[:, None], sizes * old.block_size
+    outside = space.outside(sizes * np.sqrt(ahead * ahead + y * y), sizes * z, _MARGIN * block) / block
+    costs: Array = outside.max(axis=2) + _UNUSUAL * np.maximum(_SIZES, 1.0 / _SIZES)[:, None] + _MOVED * steps
+    size, step = np.unravel_index(costs.argmin(), costs.shape)
+    return Fit(float(sizes[size, 0, 0]), 1000 * old.block_size * float(steps[step]))
+
+
+def equipped(arm: ArmFile, rig: Rig, block: float, suction: bool) -> ArmFile:
+    """The arm with a gripper for blocks of this size; or with a cup, if the level's blocks were made for one."""
+    gripper, growth = arm.gripper, block / arm.play.block
+    opening = gripper.opening and round(gripper.opening * growth, 3)
+    gripper = replace(gripper, opening=opening, closed=round(gripper.closed * growth, 3))
+    extra = round(min(_FINGER * block, 1000 * rig.palm_depth * growth) - 1000 * rig.palm_depth)
+    if suction:
+        gripper = replace(gripper, kind="suction", opening=None, closed=0, centre=0, servo=None)
+    elif extra > 0 and not (rig.suction or rig.swivels or rig.soft):
+        frame = gripper.frame or Frame()
+        end = add_scaled(frame.at, gripper_end(gripper)[0][2], extra)
+        gripper = replace(gripper, length=gripper.length + extra, frame=replace(frame, at=end))
+        if not rig.can_tilt:  # its gripper would go through the floor, and not rise so high
+            (x, y, z), side = arm.mount.at, 2 * (arm.joint[0].width or block)
+            stand = arm.stand if rig.stand else [*arm.stand[:15], Post((side, side))]
+            arm = replace(arm, mount=replace(arm.mount, at=(x, y, z + extra)), stand=stand)
+    play = replace(arm.play, block=round(block, 3), speed=round(min(1000 * rig.tip_speed, BRISKEST * block), 3))
+    return replace(arm, play=play, gripper=gripper)
+
+
+def _from_base(source: LevelSource, at: Vector) -> Vector:
+    """A point of the level, in metres, as the nearest arm sees it: ahead, to the left, and above the floor."""
+    pairs = zip(source.file.arm, source.arms, strict=True)
+    ways = [unrotate(about_z(radians(t.yaw)), sub(metres(at), flat(metres(t.at or a.mount.at)))) for t, a in pairs]
+    return min(ways, key=length)
+
+
+def _places_to_reach(source: LevelSource, old: Rig) -> list[Vector]:
+    """Where the level's own arms take their grippers."""
+    file, block = source.file, old.block_size
+    rise = _WIND_UP * block * any(goal.kind == "toss" for goal in file.goal)
+    spots = [(table.at, 0.0, rise) for table in file.block if table.grabbable and not table.hinge]
+    spots += [(table.at, block, rise) for table in file.solid if table.belt]
+    for zone in file.zone:
+        for goal in (goal for goal in file.goal if fold(goal.zone) == fold(zone.name) and goal.kind in _CARRIED):
+            tower = (goal.count or len(goal.order or "") or 1) * block if goal.kind == "stack" else block
+            spots.append((zone.at, max(tower, (goal.height or zone.wall) / 1000) - block / 2, 0.0))
+    places = []
+    for at, low, high in spots:
+        x, y, z = _from_base(source, at)
+        if length((x, y, 0.0)) < old.arm.reach:
+            places += [(x, y, z + low), (x, y, z + low + high + _LIFT * block)]
+    return places
+
+
+def _is_blocked_behind(source: LevelSource, old: Rig) -> bool:
+    """Whether anything stands where an arm might step back to."""
+    for table in (*source.file.solid, *source.file.zone, *source.file.block):
+        (x, y, _), size = _from_base(source, table.at), table.size or 0.0
+        clear = old.block_size + float(np.max(size)) / 2000
+        if -_STEPS_BACK[-1] * old.block_size - clear < x < 0.0 and abs(y) < clear:
+            return True
+    return False
