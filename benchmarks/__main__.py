@@ -6,7 +6,20 @@ import subprocess
 import sys
 from importlib.metadata import distributions
 
-NAMES = "blocks", "scene", "kinematics", "game", "menus", "memory", "replays", "lab", "planning", "autopilot", "throws"
+NAMES = (
+    "blocks",
+    "scene",
+    "kinematics",
+    "imports",
+    "game",
+    "menus",
+    "memory",
+    "replays",
+    "lab",
+    "planning",
+    "autopilot",
+    "throws",
+)
 PEERS = "mujoco", "pin", "rapier3d", "robox3d", "roboticstoolbox-python", "virtualmodelcontrol"
 PACKAGES = "numba", "numpy", "pygame-ce", *PEERS
 

@@ -160,6 +160,7 @@ def _grammar() -> argparse.ArgumentParser:
     output(add, "FILE", "a .png, .gif or .csv, or a .toml for its program", required=True)
     add("--at", type=_seconds, metavar="S", help="the moment of a PNG (default: the end), or where a GIF or CSV starts")
     add("--size", type=_size, metavar="WxH", help="in pixels (default: 1280x720 for a PNG, 640x360 for a GIF)")
+    add("--rate", type=_number, metavar="HZ", help="a CSV's rows a second (default: one for each stored pose)")
 
     add = command("timedemo", "window.timedemo", "play a replay in the window as fast as it will go, timing each frame")
     add("replay", metavar="REPLAY", type=Path)
@@ -190,6 +191,9 @@ def _grammar() -> argparse.ArgumentParser:
     add("arm", metavar="ARM", help=_ARM)
     for axis in "xyz":
         add(axis, metavar=axis.upper(), type=_number, help="millimetres, in the arm's base frame")
+    add("--pointing", type=_number, nargs=3, metavar="N", help="the gripper's direction: x, y and z (default: down)")
+    add("--rpy", type=_number, nargs=3, metavar="N", help="the tip's roll, pitch and yaw in degrees, as in a URDF")
+    add("--rotation", type=_number, nargs=9, metavar="N", help="the tip's rotation matrix by rows, as `fk` gives it")
     return parser
 
 

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..kinematics.chain import LINK
 from ..kinematics.closed_form import SLACK
 from ..maths.pose import Pose, apply, compose, inverse, store_pose
-from ..maths.rotation import IDENTITY, Rotation, multiply, rotate
+from ..maths.rotation import IDENTITY, Rotation, about_z, from_vector, multiply, rotate
 from ..maths.trig import acos, sincos, wrap
 from ..maths.vector import UP, ZERO, Array, Vector, add_scaled, cross, dot, length, scale, sub, unit
 from .arm_file import ArmFile, Frame, Gripper, Joint
@@ -56,6 +56,11 @@ def frame_pose(frame: Frame, field: str = "frame") -> Pose:
     if abs(dot(x, z)) > 2e-3:
         raise InputError(f"{field}: x_axis {list(frame.x_axis)} is not perpendicular to z_axis {list(frame.z_axis)}")
     return _frame(x, z, metres(frame.at))
+
+
+def from_roll_pitch_yaw(roll: float, pitch: float, yaw: float) -> Rotation:
+    """Turns about the fixed x, y and z axes, in that order, as a URDF has them."""
+    return multiply(about_z(yaw), multiply(from_vector((0.0, pitch, 0.0)), from_vector((roll, 0.0, 0.0))))
 
 
 def unit_of(joint: Joint) -> float:

@@ -44,7 +44,7 @@ def yours() -> list[Listed]:
 
 
 def keep(name: str, content: bytes) -> Path:
-    """Puts an arm file among the user's, never over another. One that is there already is not copied. Raises OSError."""
+    """Adds an arm file to the user's, unless it is there already. It replaces none. Raises OSError."""
     for path in files.toml_files(arms_folder()):
         if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
             return path

@@ -19,13 +19,14 @@ _ARRIVED = 0.005
 
 
 class Workspace:
-    """In metres, as the arm's file mounts it. It is sounded straight ahead, so it knows nothing of the base's limits."""
+    """In metres, as the arm's file mounts it. It is sounded straight ahead, so the base's limits play no part."""
 
     def __init__(self, file: ArmFile) -> None:
         self.rig = rig = place_arm(file)
         reach = rig.arm.reach
         rings = [(height * reach, *ring) for height in _HEIGHTS.tolist() if (ring := self._ring(height * reach))]
         self._heights, self._inner, self._outer = np.array(rings or [(0.0, _CRAMPED * reach, reach)]).T
+        self.floor_reach = float(self._outer[0])
 
     def outside(self, radii: Array, heights: Array, margin: Array) -> Array:
         """How far each point is from being `margin` inside the ring: 0 if it is."""

@@ -12,7 +12,10 @@ from .output import answer, check_output, show_progress
 def export(arguments: Namespace) -> None:
     check_output(arguments)
     replay, path = read_replay(arguments.replay), arguments.output
-    with writing(path), closing(exporter.export(replay, path, arguments.at, arguments.size)) as progress:
+    with (
+        writing(path),
+        closing(exporter.export(replay, path, arguments.at, arguments.size, arguments.rate)) as progress,
+    ):
         show_progress(progress)
     size = path.stat().st_size
     answer(arguments, {"file": str(path), "bytes": size}, [f"Wrote {path} ({size / 1000:,.0f} kB)"])

@@ -3,11 +3,17 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
+import numpy as np
+
 from ..arms import inputs, load_arm, reasons
+from ..arms.geometry import from_roll_pitch_yaw
+from ..arms.ik import check_aim
 from ..arms.model import Arm
 from ..errors import InputError
 from ..maths.vector import Array, clamp
 from .output import DONE, NO, answer
+
+_MOST_WITH_BRANCHES = 6  # coordinates: an arm with more has endless solutions
 
 
 def fk(arguments: Namespace) -> int:
@@ -37,13 +43,17 @@ def fk(arguments: Namespace) -> int:
 def ik(arguments: Namespace) -> int:
     arm = load_arm(arguments.arm)
     target = inputs.vector([arguments.x, arguments.y, arguments.z], "X Y Z") / 1000
-    found = arm.ik(target, floor=arm.floor)
-    branches = arm.branches(target, floor=arm.floor) or found.refused
+    rotation, pointing = _rotation(arguments), arguments.pointing
+    found = arm.ik(target, rotation, pointing=pointing, floor=arm.floor)
+    if arm.closed_form or len(arm.names) <= _MOST_WITH_BRANCHES:
+        branches = arm.branches(target, rotation, pointing=pointing, floor=arm.floor) or list(found.refused)
+    else:
+        branches = list(found.refused)
     refused = [branch for branch in branches if branch.reason]
     if found.q is None:
         lines = [f"unreachable {found.reason}"]
     else:
-        others = [other.q for other in branches if not other.reason and abs(other.q - found.q).max() > 1e-6]
+        others = [other.q for other in branches if not other.reason and _differ(arm, other.q, found.q)]
         lines = [f"solved      {_named(arm, found.q)}", *(f"also        {_named(arm, q)}" for q in others)]
     for branch in refused:
         lines += [f"refused     {_named(arm, branch.q)}", f"            {branch.reason}"]
@@ -54,6 +64,24 @@ def ik(arguments: Namespace) -> int:
     }
     answer(arguments, data, lines)
     return NO if found.reason else DONE
+
+
+def _rotation(arguments: Namespace) -> Array | None:
+    if sum(given is not None for given in (arguments.pointing, arguments.rpy, arguments.rotation)) > 1:
+        raise InputError("give only one of --pointing, --rpy and --rotation")
+    if arguments.rpy:
+        return np.array(from_roll_pitch_yaw(*np.radians(arguments.rpy).tolist())).T.copy()
+    if not arguments.rotation:
+        return None
+    left, _, right = np.linalg.svd(check_aim(np.reshape(arguments.rotation, (3, 3))))
+    return left @ right  # the nearest true rotation to one typed with a few decimals
+
+
+def _differ(arm: Arm, one: Array, other: Array) -> bool:
+    """Whether two solutions are different branches, and not one with its tool rolled or a joint wound round."""
+    if arm.closed_form:
+        return arm.apart(one, other) > 1e-3
+    return bool(np.abs(arm.skeleton(one) - arm.skeleton(other)).max() > 1e-3 * arm.reach)
 
 
 def _plain(values: Array) -> list:

@@ -44,7 +44,7 @@ def scaled_to(source: LevelSource, arm: ArmFile, name: str) -> LevelSource:
     old, space = place_arm(own), workspace_of(arm)
     new, fit = space.rig, best_fit(source, old, space)
     size = _rounded(fit.size)
-    arm = equipped(arm, new, own.play.block * size, old.suction)
+    arm = equipped(arm, new, own.play.block * size, old.suction and not file.game)
 
     stated = {field: getattr(file.world, field) for field in ("gravity", "bounce", "friction", "drag", "throw_share")}
     world = {field: getattr(own.play, field) if value is None else value for field, value in stated.items()}

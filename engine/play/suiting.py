@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from ..arms.arm_file import ArmFile, Frame, Post
 from ..arms.geometry import gripper_end, metres
 from ..arms.rig import BRISKEST, Rig
-from ..arms.workspace import Workspace
+from ..arms.workspace import Workspace, workspace_of
 from ..maths.rotation import about_z, unrotate
 from ..maths.vector import Array, Vector, add_scaled, flat, length, sub
 from ..words import fold
-from .level_file import LevelSource
+from .level_file import BlockTable, LevelSource, SolidTable, ZoneTable
 
 _SIZES = np.cumprod([0.25] + [1.05] * 57)  # times the usual size: from a quarter of it to four times
 _CARRIED = "pick", "stack", "build"  # the goals whose zones the gripper goes to
@@ -35,11 +35,11 @@ class Fit(NamedTuple):
 
 
 def best_fit(source: LevelSource, old: Rig, space: Workspace) -> Fit:
-    """The usual size keeps the blocks near those that the arm is made for, and the layout near its share of the reach."""
+    """The usual size is near that of the blocks that the arm is made for, with some regard to its reach."""
     blocks, reaches = space.rig.block_size / old.block_size, space.rig.arm.reach / old.arm.reach
     places = _places_to_reach(source, old)
-    if not places:
-        return Fit(reaches, 0.0)
+    if source.file.game or not places:  # its blocks may be anywhere in reach
+        return Fit(space.floor_reach / workspace_of(source.arms[0]).floor_reach, 0.0)
     # The arrays' axes are the size, the step back and the place.
     sizes, (x, y, z) = sqrt(blocks * sqrt(blocks * reaches)) * _SIZES[:, None, None], np.array(places).T
     steps = _STEPS_BACK[: 1 if _is_blocked_behind(source, old) else None]
@@ -97,7 +97,8 @@ def _places_to_reach(source: LevelSource, old: Rig) -> list[Vector]:
 
 def _is_blocked_behind(source: LevelSource, old: Rig) -> bool:
     """Whether anything stands where an arm might step back to."""
-    for table in (*source.file.solid, *source.file.zone, *source.file.block):
+    tables: list[SolidTable | ZoneTable | BlockTable] = [*source.file.solid, *source.file.zone, *source.file.block]
+    for table in tables:
         (x, y, _), size = _from_base(source, table.at), table.size or 0.0
         clear = old.block_size + float(np.max(size)) / 2000
         if -_STEPS_BACK[-1] * old.block_size - clear < x < 0.0 and abs(y) < clear:

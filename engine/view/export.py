@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import pairwise
 from math import ceil, isnan
 from pathlib import Path
@@ -12,9 +13,8 @@ import numpy as np
 from PIL import Image
 
 from .. import files
+from ..arms.motion_table import PoseColumns, cells, row_times
 from ..errors import InputError
-from ..maths.pose import apply
-from ..maths.vector import load
 from ..play.arcade.scoreboard import scoreboard
 from ..play.feats import FeatJudge
 from ..play.level import Level
@@ -43,17 +43,22 @@ _STRAY = np.array((0.3, 0.3, 0.6))  # of the level's size, along x, y and z: how
 _CLOSER = 1.15  # than in play, where the clock and the keys need room
 _CELLS_A_STEP = 2000
 
+_Writer = Callable[[BinaryIO, Replay, int | None, Size | None], Iterator[float]]
+
 
 def export(
-    replay: Replay, path: Path, at: float | None = None, size: Size | None = None
+    replay: Replay, path: Path, at: float | None = None, size: Size | None = None, rate: float | None = None
 ) -> Generator[float, None, None]:
     """Yields its progress, from 0 to 1, after each small piece of work. Closing it early leaves no file.
 
-    `at`, in seconds, is the moment of a PNG, or the start of a GIF or CSV. Raises InputError and OSError.
+    `at`, in seconds, is the moment of a PNG, or the start of a GIF or CSV. `rate` is a CSV's rows a second, if not
+    one for each stored pose. Raises InputError and OSError.
     """
-    writers = {".png": _png, ".gif": _gif, ".csv": _csv, ".toml": _program}
+    writers: dict[str, _Writer] = {".png": _png, ".gif": _gif, ".csv": partial(_csv, rate=rate), ".toml": _program}
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: {unknown('kind of file', path.suffix, writers)}")
+    if rate is not None and path.suffix.lower() != ".csv":
+        raise InputError(f"{path}: only a .csv has a rate")
     tick = None if at is None else ticks(at)
     if tick is not None and not 0 <= tick <= replay.ticks + 1:  # a time rounded for display may be a tick late
         raise InputError(f"{replay.origin}: has no moment at {at:g} s; it runs from 0 to {seconds(replay.ticks):.2f} s")
@@ -131,48 +136,51 @@ def _encore(replay: Replay) -> int:
     return max(won_at + ticks(_CONFETTI_SECONDS + 0.5) - replay.ticks, 0)
 
 
-def _csv(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None) -> Iterator[float]:
+def _csv(file: BinaryIO, replay: Replay, tick: int | None, size: Size | None, rate: float | None) -> Iterator[float]:
     """Headings hold only the game's own words, and cells only numbers, so a spreadsheet finds no formula to run."""
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    table, headings = csv.writer(text), _headings(replay.level)
+    arms = [PoseColumns(rig.arm, rig.base) for rig in replay.level.stage.rigs]
+    table, headings = csv.writer(text), _headings(replay.level, arms)
     table.writerow(headings)
-    for number, snapshot in enumerate(replay.snapshots()):
-        if snapshot.tick >= (tick or 0):
-            table.writerow(_row(replay.level, snapshot))
+    if rate is None:
+        moments = ((round(seconds(pose.tick), 4), pose) for pose in replay.snapshots() if pose.tick >= (tick or 0))
+    else:
+        times = row_times(seconds(tick or 0), seconds(replay.ticks), rate).tolist()
+        moments = ((round(time, 6), replay.snapshot(time / seconds(1))) for time in times)
+    for number, (time, snapshot) in enumerate(moments):
+        table.writerow([time, *_row(replay.level, arms, snapshot)])
         if number % ceil(_CELLS_A_STEP / len(headings)) == 0:
             text.flush()
             yield snapshot.tick / (replay.ticks + 1)
     text.detach()
 
 
-def _headings(level: Level) -> list[str]:
-    headings, rigs = ["time_s"], level.stage.rigs
-    for number, rig in enumerate(rigs, 1):
-        joints = [f"{name}_{'deg' if rig.arm.symbols[k] == '°' else 'mm'}" for k, name in enumerate(rig.arm.names)]
-        columns = *joints, "tip_x_mm", "tip_y_mm", "tip_z_mm", "opening", "holding"
-        headings += [f"arm{number}_{column}" if len(rigs) > 1 else column for column in columns]
+def _headings(level: Level, arms: list[PoseColumns]) -> list[str]:
+    headings, last = ["time_s"], []
+    for number, columns in enumerate(arms, 1):
+        arm, (first, more) = f"arm{number}_" * (len(arms) > 1), columns.headings
+        headings += [arm + column for column in (*first, "opening", "holding")]
+        last += [arm + column for column in more]
     if level.file.game:
         sides = [f"side{number}_" for number in (1, 2)] if level.file.sides > 1 else [""]
         headings += ["time_left_s", *(side + column for side in sides for column in ("score", "multiplier"))]
     for number, block in enumerate([*level.stage.every_block, *[None] * level.stage.spare], 1):
         colour = block.colour if block else "fed" if level.file.game else "spare"
         headings += [f"block{number}_{colour}_{part}" for part in ("x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz")]
-    return headings
+    return headings + last
 
 
-def _row(level: Level, snapshot: Snapshot) -> list[float | None]:
+def _row(level: Level, arms: list[PoseColumns], snapshot: Snapshot) -> list[float | None]:
     """The cells of an empty slot are empty."""
-    row: list[float | None] = [round(seconds(snapshot.tick), 4)]
-    for rig, (q, opening, holding) in zip(level.stage.rigs, snapshot.arms, strict=True):
-        tip = apply(rig.base, load(rig.arm.fk(q)[:3, 3]))
-        row += [*_cells(q / rig.arm.units, 3), *_cells(np.multiply(tip, 1000), 2), round(opening, 2), holding + 1]
+    row: list[float | None] = []
+    last = []
+    for columns, (q, opening, holding) in zip(arms, snapshot.arms, strict=True):
+        first, more = columns.row(q)
+        row += [*first, round(opening, 2), holding + 1]
+        last += more
     if level.file.game:
         board = scoreboard(level, snapshot)
         row += [round(board.time_left, 4), *(cell for side in board.sides for cell in (side.score, side.multiplier))]
     poses = np.hstack((np.round(snapshot.positions * 1000, 2), snapshot.orientations))
     poses[[slot for slot, block in enumerate(snapshot.pool) if not block]] = np.nan
-    return row + [None if isnan(cell) else cell for cell in _cells(poses, 4)]
-
-
-def _cells(values: np.ndarray, decimals: int) -> list[float]:
-    return list((np.round(values, decimals) + 0.0).ravel().tolist())  # adding zero drops the sign of -0.0
+    return row + [None if isnan(cell) else cell for cell in cells(poses, 4)] + last

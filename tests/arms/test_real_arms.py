@@ -1,13 +1,18 @@
 """What real robots bring: slides, a speed for each joint, rounded axes, offset links and a flange."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from arm_models import model, random_poses, tip
 from msgspec.structs import replace
 
 from engine.arms.arm_file import Frame, Joint, read_arm
+from engine.arms.helyx import build_helyx
 from engine.arms.model import Arm
+from engine.arms.motion_table import export_plan
 from engine.arms.rig import place_arm
+from engine.errors import InputError
 
 
 def test_a_scaras_quill_moves_the_tip_by_its_own_millimetres():
@@ -76,3 +81,35 @@ def test_a_gripper_beyond_a_flange_leaves_fk_alone_and_is_the_tip_in_play():
     assert arm.fingertips(arm.home).mean(axis=0) == pytest.approx(pose[:3, 3] - 0.12 * pose[:3, 1])
     assert place_arm(arm.file).grip_pose(arm.home)[1] == pytest.approx(pose[:3, 3] - 0.12 * pose[:3, 1])
     assert arm.pointing(arm.ik([0.4, 0.1, 0.2]).q) == pytest.approx([0, 0, -1], abs=1e-4)
+
+
+@pytest.mark.parametrize(("name", "count"), [("ur5", 8), ("scara", 2), ("seven-joints", 6), ("offset-wrist", 8)])
+def test_an_arm_with_no_closed_form_lists_its_branches(name, count):
+    arm = model(name)
+    pose = arm.fk(place_arm(arm.file).start)
+    branches = arm.branches(pose[:3, 3], pose[:3, :3])
+    assert len(branches) == count
+    assert all(arm.fk(branch.q) == pytest.approx(pose, abs=2e-4) for branch in branches)
+    assert min(arm.apart(a.q, b.q) for a, b in combinations(branches, 2)) > 0.1
+    assert arm.branches([3, 0, 0]) == []
+
+
+def test_a_helyx_built_from_the_shipped_lengths_is_the_shipped_one():
+    built, shipped = build_helyx([0.145, 0.29, 0.29], like="helyx-hanging"), model("helyx-hanging")
+    q = random_poses(shipped, 3)
+    assert built.fk(q) == pytest.approx(shipped.fk(q))
+    assert built.motor_angles(q) == pytest.approx(shipped.motor_angles(q))
+    assert [segment.mass for segment in built.file.segment] == pytest.approx([40, 80, 80])
+    for bad, cause in (({"lengths": [0.1, -1]}, "segment 2: length"), ({"lengths": [0.1], "radius": [1, 2]}, "radius")):
+        with pytest.raises(InputError, match=cause):
+            build_helyx(**bad)
+
+
+def test_a_plan_exports_at_its_rate_with_the_tips_orientation_and_the_motors(tmp_path):
+    arm = model("helyx-side")
+    plan = arm.move_j(arm.home, [0.03 * np.pi / 2] + [0] * 8, 1.0)
+    export_plan(arm, plan, tmp_path / "plan.csv", rate=250)
+    rows = np.genfromtxt(tmp_path / "plan.csv", delimiter=",", names=True)
+    assert rows["time_s"] == pytest.approx(np.arange(251) / 250)
+    assert rows["M1_deg"] == pytest.approx(np.degrees(arm.motor_angles(plan.at(rows["time_s"]))[:, 0]), abs=1e-3)
+    assert [rows[f"tip_q{part}"][-1] for part in "wxyz"] == pytest.approx([0.707107, 0, 0.707107, 0])

@@ -210,3 +210,15 @@ def test_a_fault_in_the_game_is_one_line_and_a_saved_report(game, home, monkeypa
     [report] = home.glob("errors/*")
     assert (ran.status, ran.err.count("\n"), str(report) in ran.err) == (3, 1, True)
     assert "ZeroDivisionError" in report.read_text()
+
+
+def test_ik_takes_an_orientation_in_three_ways(game):
+    def rotation(*options):
+        q = game("ik", "six-axis", 400, 100, 300, *options, "--json").json["q"]
+        return [value for row in game("fk", "six-axis", *q, "--json").json["rotation"] for value in row]
+
+    wanted = [0, -1, 0, 0.866, 0, 0.5, -0.5, 0, 0.866]
+    assert rotation("--rpy", 0, 30, 90) == pytest.approx(wanted, abs=1e-3)
+    assert rotation("--rotation", *wanted) == pytest.approx(wanted, abs=1e-3)
+    assert rotation("--pointing", 0, 1, -1)[::3] == pytest.approx([0, 0.7071, -0.7071], abs=1e-3)
+    assert "only one" in game("ik", "six-axis", 400, 0, 300, "--rpy", 0, 0, 0, "--pointing", 1, 0, 0).refusal()

@@ -96,3 +96,15 @@ def test_a_bad_request_writes_nothing(words, said, game, replay, tmp_path):
     name, *rest = words.split()
     assert said in game("export", replay, "-o", tmp_path / name, *rest).refusal()
     assert list(tmp_path.iterdir()) == [replay]
+
+
+def test_a_table_has_the_rate_that_is_asked_for_and_the_tips_orientation(game, replay, tmp_path):
+    assert game("export", replay, "-o", tmp_path / "stored.csv").status == 0
+    assert game("export", replay, "-o", tmp_path / "even.csv", "--rate", 250).status == 0
+    stored, even = (np.genfromtxt(tmp_path / f"{name}.csv", delimiter=",", names=True) for name in ("stored", "even"))
+    assert np.diff(even["time_s"]) == pytest.approx(0.004)
+    assert 0 <= even["time_s"][-1] - stored["time_s"][-1] + 1e-4 < 0.0041
+    for column in ("J2_deg", "tip_qy", "block1_red_z_mm"):
+        assert even[column] == pytest.approx(np.interp(even["time_s"], stored["time_s"], stored[column]), abs=0.1)
+    assert abs(even["tip_qy"][0]) == pytest.approx(1, abs=1e-3)  # the gripper points down
+    assert "rate" in game("export", replay, "-o", tmp_path / "none.csv", "--rate", 0).refusal()

@@ -63,8 +63,8 @@ def read_cell(text: str) -> Cell:
 def _evaluate(node: Any, variable: float) -> float:
     """Only the four operations, so that a cell cannot run code."""
     match node:
-        case ast.Constant(value=int() | float()):
-            return float(node.value)
+        case ast.Constant(value=int(number) | float(number)):
+            return float(number)
         case ast.Name():
             return {"pi": pi, "x": variable}[node.id]
         case ast.UnaryOp():

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...maths.pose import AT_REST, compose
-from ...maths.rotation import about_z, from_vector
+from ...maths.rotation import IDENTITY, about_z, from_vector
+from ...maths.vector import ZERO
 from ...words import unknown
 from ..arm_file import MOST_JOINTS
 from .cells import Cell, plain
@@ -42,9 +43,13 @@ def read_dh(path: Path, modified: bool | None) -> Robot:
     joints, onward = [], AT_REST
     for row, kind in zip(rows, kinds, strict=True):
         a, alpha, d, theta, offset = (values[row, name] or 0.0 for name in ("a", "alpha", "d", "theta", "offset"))
-        along_z = about_z(theta + offset * (kind != "slide")), (0.0, 0.0, d + offset * (kind == "slide"))
+        turn = about_z(theta + offset * (kind != "slide")), ZERO
+        along_z = IDENTITY, (0.0, 0.0, d + offset * (kind == "slide"))
         along_x = from_vector((alpha, 0.0, 0.0)), (a, 0.0, 0.0)
-        origin, onward = (compose(along_x, along_z), AT_REST) if modified else (compose(onward, along_z), along_x)
+        if modified:
+            origin, onward = compose(along_x, compose(turn, along_z)), AT_REST
+        else:  # d is the link's own length, so its joint sits before it
+            origin, onward = compose(onward, turn), compose(along_z, along_x)
         sense = (sheet.cell(row, "d" if kind == "slide" else "theta") or Cell()).sense or 1.0
         low, high, speed = (values.get((row, name)) for name in ("min", "max", "speed"))
         if (low is None) != (high is None) or (low or 0.0) > (high or 0.0):

@@ -104,7 +104,7 @@ def _axes_along(z_axis: Array) -> Array:
 
 
 def _foot(robot: Robot, chain: Chain, places: Array, axes: Array, size: float) -> Array:
-    """(4, 4) in millimetres: under the first joint, so that an arm on a wall, a table or a torso stands on the floor."""
+    """(4, 4) in millimetres: under the first joint, so that an arm from a wall or a torso stands on the floor."""
     origin, up = 1000 * np.array(robot.poses[chain.joints[0].parent][1]), np.array([0.0, 0.0, 1.0])
     least, usual, most = size * np.array(_PEDESTAL)
     if _is_turntable(chain, axes) and (len(axes) > 3 or _parallel(axes[0], up)):
@@ -172,12 +172,13 @@ def _links(chain: Chain, places: Array, axes: Array, foot: Array, size: float) -
             inward = np.linalg.norm(points[k] - offset - points[k - 1]) < np.linalg.norm(points[k] - points[k - 1])
             points[k] -= offset
             shifts[k] = offset * (k > 0 and inward and hinges[k + 1] and np.linalg.norm(offset) > widths[k] / 2)
-    for k in np.flatnonzero(np.logical_not(hinges)):
+    for k in np.flatnonzero(np.logical_not(hinges)).tolist():
         widths[k] *= 0.5 if k else 0.7  # a rod or a rail is slighter than a link
     if _is_turntable(chain, axes):
         under = axes[0] * (axes[0] @ points[1]) + points[0] - axes[0] * (axes[0] @ points[0])  # level with the shoulder
         height = axes[0] @ (points[1] - foot)
-        points[0] = under - axes[0] * np.sign(height) * min(0.6 * abs(height), _TURNTABLE * size)
+        drop = min(0.6 * abs(height), _TURNTABLE * size, max(0.0, abs(height) - 0.6 * widths[0]))  # clear of the floor
+        points[0] = under - axes[0] * np.sign(height) * drop
     return points, [round(width) for width in widths.tolist()], shifts
 
 

@@ -60,7 +60,7 @@ class Sheet:
     ) -> tuple[list[float | None], str]:
         """The cells at these rows and columns in SI, and their unit.
 
-        A cell's own unit comes first, then its heading's, then the rest's or the `usual` one, and lastly their size tells.
+        A cell's unit is its own, or its heading's, or the others' or the `usual` one; failing all, their size tells.
         """
         sizes, cells = ANGLES if angles else LENGTHS, [self.cell(*place) for place in places]
         units = [self._unit(place, cell, sizes) for place, cell in zip(places, cells, strict=True)]

@@ -5,19 +5,20 @@ from math import cos, pi, sin
 import numpy as np
 from msgspec.structs import replace
 
-from ...maths.pose import matrix_of
+from ...maths.pose import compose, matrix_of
 from ...maths.vector import Array
 from .. import ik
 from ..arm_file import ArmFile, Frame, Post
 from ..geometry import as_played
 from ..model import Arm
-from ..rig import BRISKEST, GRIPPER_DOWN, place_arm
+from ..rig import BRISKEST, GRIPPER_DOWN, Rig, place_arm
+from ..shape import link_boxes
 from .fitting import direction, point
 
 # In reaches:
 _HEIGHTS = np.arange(0.0, 1.25, 0.1)  # at which the base might stand
 _RADII = np.arange(0.2, 1.0, 0.1)  # at which the floor is tried
-_LOWEST_SHOULDER = 0.07
+_LOWEST_SHOULDER, _LOWEST_CORNER = 0.07, 0.005  # above the floor
 _START = 0.55  # how far out the gripper starts, if it can
 
 _GOOD_ENOUGH = 0.75  # of the most floor that any height reaches: then the lower is better
@@ -42,8 +43,7 @@ def set_up(file: ArmFile, notes: list[str]) -> ArmFile:
         file = _lowered(file) if always_down else replace(file, gripper=replace(file.gripper, swivel=True))
     stances = [_Stance(file, quarter * pi / 2) for quarter in range(4)]
     if not file.mount.at[2]:
-        shoulder = rig.shoulder[2] / rig.arm.reach
-        heights = _HEIGHTS[_HEIGHTS + shoulder > _LOWEST_SHOULDER] if shoulder > -1.0 else _HEIGHTS - shoulder
+        heights = _HEIGHTS + max(0.0, _least_height(rig))
         spans = np.array([max(len(stance.span(height)) for stance in stances) for height in heights])
         lift = round(1000 * rig.arm.reach * float(heights[np.argmax(spans >= _GOOD_ENOUGH * spans.max())]))
     else:
@@ -125,6 +125,15 @@ class _Stance:
         twist[1:] *= np.where(np.ptp(arm.limits, axis=1) > 6.28, _ENDLESS_TWIST, 1.0)[1:]
         cramped = np.maximum(0.0, 1.0 - np.abs(arm.limits.T - q).min(axis=0) / arm.scales / _CLEAR_OF_LIMIT)
         return float(height - _TWISTED * (twist @ twist + 3 * twist[0] ** 2) / len(q) - cramped.sum())
+
+
+def _least_height(rig: Rig) -> float:
+    """In reaches, of a base that keeps its shoulder and its first link off the floor."""
+    boxes = [(compose(rig.base, part.box.pose), part.box.half) for part in link_boxes(rig)[0] if part.link == 1]
+    corners = [at[2] - np.abs(np.array(axes)[:, 2]) @ half for (axes, at), half in boxes if not rig.plane]
+    return max(
+        [_LOWEST_SHOULDER - rig.shoulder[2] / rig.arm.reach, *(_LOWEST_CORNER - z / rig.arm.reach for z in corners)]
+    )
 
 
 def _middle(arm: Arm) -> Array:

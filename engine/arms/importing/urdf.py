@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element
 
 from ... import files
 from ...errors import InputError
-from ...maths.rotation import about_z, from_vector, multiply
 from ...maths.vector import length, unit
 from ...words import fold, unknown
+from ..geometry import from_roll_pitch_yaw
 from .robot import Kind, Robot, TreeJoint
 
 _MOST_BYTES = 20_000_000
@@ -94,8 +94,7 @@ def _joint(element: Element, name: str, links: Mapping[str, Element]) -> TreeJoi
         if link not in links and link != "world":
             raise InputError(f"{role}: {unknown('link', link, links)}")
     (x, y, z), (roll, pitch, yaw) = numbers("origin", "xyz", 0, 0, 0), numbers("origin", "rpy", 0, 0, 0)
-    axes = multiply(about_z(yaw), multiply(from_vector((0.0, pitch, 0.0)), from_vector((roll, 0.0, 0.0))))
-    joint = TreeJoint(name, _KINDS[written], parent, child, (axes, (x, y, z)))
+    joint = TreeJoint(name, _KINDS[written], parent, child, (from_roll_pitch_yaw(roll, pitch, yaw), (x, y, z)))
     if joint.kind == "fixed":
         return joint
     x, y, z = numbers("axis", "xyz", 1, 0, 0)
