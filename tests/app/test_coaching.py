@@ -2,7 +2,7 @@
 
 import pygame
 import pytest
-from app.headless import LEVEL
+from app.headless import LEVEL, write_level
 
 from engine.app.play.coach import on_target
 from engine.app.sound import Cue
@@ -176,3 +176,12 @@ def test_the_aim_ticks_as_it_settles_and_the_swing_whooshes_once(driver, monkeyp
     driver.hold("RETURN", lambda: Cue.STEADY in heard)
     driver.until(lambda: live.run.snapshot.arms[0].holding < 0, 1 / 60)
     assert [cue for cue in heard if cue is not Cue.LIMIT] == [Cue.STEADY, Cue.THROW]
+
+
+def test_a_goal_that_holds_from_the_start_is_no_split(newcomer, tmp_path):
+    path = write_level(tmp_path / "given.toml")
+    text = path.read_text().replace("block = [", 'block = [{ colour = "blue", at = [130, 110, 25] }, ')
+    path.write_text(text.replace("goal = [", 'goal = [{ kind = "stack", zone = "pad", colour = "blue" }, '))
+    newcomer.drop(path)
+    newcomer.hold("UP", lambda: newcomer.run.splits)
+    assert "0.00" not in newcomer.screen.ui.written

@@ -6,6 +6,7 @@ import pytest
 from app.headless import player_at_title, write_level
 from staging import level_from
 
+from engine.app.live import hud
 from engine.app.play import tip_card
 from engine.app.play.tips import Tip, tips_for
 from engine.app.widgets import style
@@ -95,3 +96,14 @@ def test_the_sway_is_explained_where_blocks_must_be_thrown():
         name: [tip.title for tip in tips_for(load_level(find_level(name).path))] for name in ("first-lift", "air-mail")
     }
     assert "The aim sways" in told["air-mail"] and "The aim sways" not in told["first-lift"]
+
+
+def test_the_brief_crosses_the_screen_rather_than_cover_an_arm(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    cards = []
+    monkeypatch.setattr(hud, "draw_brief", lambda ui, corner, *_: cards.append(corner.x > ui.area.w / 2))
+    with player_at_title() as player:
+        for level, crosses in (("first-lift", False), ("heave-ho", True)):
+            player.drop(find_level(level).path)
+            player.until(lambda: player.at == "Play")
+            assert cards[-1] == crosses

@@ -111,5 +111,6 @@ class GameScreen(PlayScreen):
             hud.draw_chip(ui, corner, f"{self.rival.name:.20}  {points or 0:,}", style.COOL, left=True)
         if not live.started:
             hud.draw_chip(ui, top, "The clock starts when you move", style.ACCENT)
-        if live.level.file.brief and live.run.tick < (1 if self._won_before else _BRIEF_TICKS):
-            hud.draw_brief(ui, corner, live.level.file.brief, quiet=live.started)
+
+    def _brief_ticks(self) -> int:
+        return 1 if self._won_before else _BRIEF_TICKS

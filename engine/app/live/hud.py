@@ -76,12 +76,13 @@ def draw_limits(ui: Ui, top: Area, run: Run) -> None:
         draw_chip(ui, top, f"{'  ·  '.join(words for words, _ in parts)} left", colour)
 
 
-def draw_brief(ui: Ui, corner: Area, text: str, quiet: bool) -> None:
+def draw_brief(ui: Ui, corner: Area, text: str, quiet: bool, right: bool = False) -> None:
     """Bright until the clock starts, and then `quiet`."""
     size = 15 if quiet else style.BODY
     lines = ui.lines(text, min(corner.w, 260 if quiet else 310) - 32, size)[:_BRIEF_LINES]
     width = max((ui.width(line, size) for line in lines), default=0) + 1
-    card = corner.cut_top(len(lines) * size * style.LEADING + 22, 6).cut_left(width + 32)
+    strip = corner.cut_top(len(lines) * size * style.LEADING + 22, 6)
+    card = strip.cut_right(width + 32) if right else strip.cut_left(width + 32)
     ui.box(card, style.GLASS if quiet else style.TEXT, 14)
     ui.paragraph(card.inset(16, 11), text, size, style.TEXT if quiet else style.INK)
 

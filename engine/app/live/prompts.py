@@ -1,7 +1,9 @@
 """The hints while driving: only the keys that matter now, the mode, and why the arm has stopped."""
 
+from ...arms.tolerances import ALIGNED
 from ...control.actions import JOINT_KEYS, Action, Mode
 from ...control.joint_keys import joint_pages
+from ...maths.vector import DOWN, dot
 from ...play.goal import Destination
 from ...sim.snapshot import NO_BLOCK
 from ...words import sentence
@@ -11,6 +13,7 @@ from .live_run import LiveRun
 from .seat import Seat
 
 MOVE = Action.FORWARD, Action.LEFT, Action.BACK, Action.RIGHT
+_OBLONG = 1.5  # a block's longest side over its shortest, beyond which it matters how it is turned
 _PAIRS = [sorted(pair) for pair in JOINT_KEYS]  # as they lie on the keyboard
 
 
@@ -47,11 +50,16 @@ def driving_hints(live: LiveRun, seat: Seat | None = None) -> list[Hint]:
         hints.append((labels(Action.SWITCH), "Next arm"))
     if not rig.plane and command_source.mode is Mode.TIP and (level.stage.solids or ways != {Destination()}):
         hints.append((labels(Action.UP, Action.DOWN), "Height"))
-    reaches_in = command_source.controller.rig.free_wrist and level.stage.solids and not holding
-    if reaches_in or any(goal.upright for goal in level.goals) or command_source.mode is Mode.TOOL:
+    controller = command_source.controller
+    halves = controller.sim.block(controller.arm.holding).box.half if holding else (1.0,)
+    oblong, tilted = max(halves) > _OBLONG * min(halves), rig.can_tilt and dot(controller.axes[2], DOWN) < ALIGNED
+    reaches_in = rig.can_lean and level.stage.solids and (oblong or not holding)
+    if reaches_in or tilted or any(goal.upright for goal in level.goals) or command_source.mode is Mode.TOOL:
         hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
-    if command_source.controller.rig.can_twist and ((holding and any(way.layers > 1 for way in ways)) or not ways):
+    if rig.can_twist and (oblong or (holding and any(way.layers > 1 for way in ways)) or not ways):
         hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
+    if rig.can_lean and tilted and oblong:
+        hints.append((labels(Action.LEAN_LEFT, Action.LEAN_RIGHT), "Lean"))
     return hints
 
 
@@ -94,9 +102,9 @@ def draw_fault(ui: Ui, area: Area, reason: str, colour: style.Colour = style.BAD
 
 
 def draw_stacked(ui: Ui, corner: Area, hints: list[Hint]) -> None:
-    """A card of hints, one above another, in the top right of `corner`."""
+    """A card of hints, one above another, at the right, cut off the top of `corner`."""
     keys, words = max(ui.keycaps_width(keys) for keys, _ in hints), max(ui.width(words, 15) for _, words in hints)
-    card = corner.copy().cut_right(min(keys + words + 34, corner.w)).cut_top(32 * len(hints) + 16)
+    card = corner.cut_top(32 * len(hints) + 16, 6).cut_right(min(keys + words + 34, corner.w))
     ui.box(card, style.GLASS, 14)
     inside = card.inset(13, 8)
     for labels, text in hints:

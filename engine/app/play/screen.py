@@ -27,6 +27,7 @@ from ..shell.loading import once_ready
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..shell.warming import Stage
 from ..widgets import Area, Ui, style
+from .brief_card import BriefCard
 from .coach import Coach, on_target
 from .rivals import Marathon, Rival, chosen_rival
 from .show_me import show_how
@@ -74,7 +75,7 @@ class PlayScreen(Screen):
         self.rival = rival
         self.macros = MacroKeys(self)
         self._watcher, self._tips = FileWatcher.of_level(entry), TipCard(live, app.records.is_finished(entry))
-        self._won_before = False
+        self._won_before, self._brief = False, BriefCard(live)
         self._checkpoints = deque([live.checkpoint()], _MOST_CHECKPOINTS)  # the later ones only in Practice
         live.after_tick.append(self._after_tick)
         self._begin()
@@ -218,7 +219,8 @@ class PlayScreen(Screen):
         run = self.live.run
         self._coach.observe(snapshot)
         if len(run.splits) > self._splits:
-            self._splits, self._split_left = len(run.splits), _SPLIT_SHOWN
+            self._splits = len(run.splits)
+            self._split_left = _SPLIT_SHOWN if run.splits[-1] > 0 else 0.0  # what held from the start is no split
         if run.won_at is not None and not self.won:
             self.won = self.live.replay()  # in this very tick, so that the frame rate has no say in it
         if run.result:
@@ -236,6 +238,11 @@ class PlayScreen(Screen):
         self._draw_standing(ui, area, left)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
         self._draw_prompts(ui, area, right, would_count)
+        if live.level.file.brief and live.run.tick < self._brief_ticks():
+            self._brief.draw(ui, left, right)
+
+    def _brief_ticks(self) -> int:
+        return _BRIEF_TICKS if self._won_before else _FIRST_BRIEF_TICKS
 
     def _draw_prompts(self, ui: Ui, area: Area, corner: Area, would_count: bool) -> None:
         self._draw_status(ui, corner)
@@ -275,8 +282,6 @@ class PlayScreen(Screen):
             won_at = self.rival.replay.summary.won_at
             words = f"{self.rival.name:.20}  {clock_text(won_at)}" if won_at else self.rival.name
             hud.draw_chip(ui, corner, words, style.COOL, left=True)
-        if live.level.file.brief and run.tick < (_BRIEF_TICKS if self._won_before else _FIRST_BRIEF_TICKS):
-            hud.draw_brief(ui, corner, live.level.file.brief, quiet=live.started)
 
     def _draw_status(self, ui: Ui, corner: Area) -> None:
         live, labels = self.live, self.app.controls.labels

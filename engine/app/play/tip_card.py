@@ -51,7 +51,7 @@ class TipCard:
         texts = [tip.words.format_map(keys) for tip in tips]
         heights = [_BADGE + ui.height(text, _WIDTH - 2 * _PADDING, _TEXT) for text in texts]
         strip = room.copy().cut_bottom(sum(heights) + style.GAP * (len(tips) - 1) + 2 * _PADDING)
-        corners, arms = (strip.cut_right(_WIDTH), strip.cut_left(_WIDTH)), self._arms(ui)
+        corners, arms = (strip.cut_right(_WIDTH), strip.cut_left(_WIDTH)), arms_on_screen(ui, self._live)
         free = [corner for corner in (self._corner, 1 - self._corner) if corners[corner].collidelist(arms) < 0]
         if not free:
             self._shown = self._played = 0.0
@@ -73,26 +73,27 @@ class TipCard:
     def _point_out(self, ui: Ui, tips: list[Tip], arms: list[Area]) -> None:
         """Each tip's number, on a pin over its thing, unless an arm is there."""
         for number, tip in enumerate(tips, 1):
-            if tip.at and (seen := self._project(ui, tip.at))[2] > 0:
+            if tip.at and (seen := _project(ui, self._live, tip.at))[2] > 0:
                 x, y = seen[0], seen[1] - 2 * _BADGE
                 if (head := Area(x, y, 0, 0).centred(_BADGE, _BADGE)).collidelist(arms) < 0:
                     ui.box(Area(x - 1, y, 2, 2 * _BADGE), style.INK, 0)
                     _badge(ui, head, number)
 
-    def _arms(self, ui: Ui) -> list[Area]:
-        """Squares that cover the arms on the screen."""
-        live, squares = self._live, []
-        focal = live.viewport.orbit.camera.lens.focal_length(ui.surface.size) / ui.scale
-        for rig, state in zip(live.level.stage.rigs, live.run.snapshot.arms, strict=True):
-            for x, y, depth in self._project(ui, resampled(joint_points(rig, state.q), rig.block_size)).tolist():
-                if depth > 0:
-                    side = 2 * _GIRTH * rig.block_size * focal / depth
-                    squares.append(Area(x - side / 2, y - side / 2, side, side))
-        return squares
 
-    def _project(self, ui: Ui, points: ArrayLike) -> np.ndarray:
-        """As x and y in points, and depth."""
-        return self._live.viewport.orbit.camera.project(points, ui.surface.size) / (ui.scale, ui.scale, 1)
+def arms_on_screen(ui: Ui, live: LiveRun) -> list[Area]:
+    """Squares that cover them."""
+    focal, squares = live.viewport.orbit.camera.lens.focal_length(ui.surface.size) / ui.scale, []
+    for rig, state in zip(live.level.stage.rigs, live.run.snapshot.arms, strict=True):
+        for x, y, depth in _project(ui, live, resampled(joint_points(rig, state.q), rig.block_size)).tolist():
+            if depth > 0:
+                side = 2 * _GIRTH * rig.block_size * focal / depth
+                squares.append(Area(x - side / 2, y - side / 2, side, side))
+    return squares
+
+
+def _project(ui: Ui, live: LiveRun, points: ArrayLike) -> np.ndarray:
+    """As x and y in points, and depth."""
+    return live.viewport.orbit.camera.project(points, ui.surface.size) / (ui.scale, ui.scale, 1)
 
 
 def _badge(ui: Ui, area: Area, number: int) -> None:

@@ -73,6 +73,8 @@ def _block_tips(block: Block) -> Iterator[Tip]:
 
 
 def _surface_tips(thing: Block | Solid) -> Iterator[Tip]:
+    if isinstance(thing, Solid) and thing.launch:  # a spring pad has a look and a tip of its own
+        return
     if surface_of(thing) is Surface.ICE:
         yield Tip("Ice", "It is slippery, so things slide a long way.", thing.box.pose[1])
     elif surface_of(thing) is Surface.RUBBER:

@@ -1,0 +1,21 @@
+"""The level's brief: under its goals, or across the screen from them while an arm is there."""
+
+from ..live import hud
+from ..live.live_run import LiveRun
+from ..widgets import Area, Ui
+from .tip_card import arms_on_screen
+
+_WIDTH, _HEIGHT = 310, 100  # points: the room that a brief of three lines takes
+
+
+class BriefCard:
+    def __init__(self, live: LiveRun) -> None:
+        self._live, self._side = live, 0
+
+    def draw(self, ui: Ui, left: Area, right: Area) -> None:
+        """At the top of one of the two. It stays where it is until an arm comes, and if the other is taken too."""
+        corners, arms = (left, right.copy().cut_right(min(_WIDTH, right.w))), arms_on_screen(ui, self._live)
+        cards = [Area(corner.x, corner.y, min(_WIDTH, corner.w), _HEIGHT) for corner in corners]
+        free = [side for side in (self._side, 1 - self._side) if cards[side].collidelist(arms) < 0]
+        self._side = free[0] if free else self._side
+        hud.draw_brief(ui, corners[self._side], self._live.level.file.brief, self._live.started, bool(self._side))
