@@ -15,6 +15,7 @@ from engine.play.arcade.scoreboard import scoreboard
 from engine.play.audit import audit
 from engine.play.fingerprint import level_key
 from engine.play.run import Run
+from engine.play.umpire import Umpire
 from engine.sim.clock import seconds, ticks
 from engine.sim.command import new_command
 from engine.sim.snapshot import Happening
@@ -233,6 +234,20 @@ def test_two_sides_have_a_score_each_and_a_winner(game, winner, ending):
     table = table if table.run.result else table.miss(side=1).wait(0.5)
     assert [side.score for side in table.board.sides] == [0, 100]
     assert table.run.result[2:] == (100, winner) and table.board.ending == ending
+
+
+def test_the_umpire_says_what_would_score_and_why_a_block_did_not():
+    table, inside = Table(None, {"plain": 0, "rest": 9}), (0.9, 0.0, 0.03)
+    umpire = Umpire(table.run, 0)
+    assert umpire.would_score(0, inside, NEAR) and not umpire.would_score(0, (0.9, 0.2, 0.03), NEAR)
+    assert not umpire.would_score(0, inside) and "Too close" in umpire.why_missed(0, inside)
+    table.throw()
+    assert not umpire.would_score(0, inside, NEAR) and "shut" in umpire.why_missed(0, inside)
+
+
+def test_the_first_orders_show_before_the_clock_starts():
+    run = Run(game_level(None, {"orders": ["red"], "patience": 7}))
+    assert scoreboard(run.level, run.snapshot).orders == ((0, "red", 7, 1),)
 
 
 def test_a_copy_goes_on_by_itself():

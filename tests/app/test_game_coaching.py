@@ -1,0 +1,39 @@
+"""What a player is shown and told in a game."""
+
+from app.test_coaching import pass_time
+
+from engine.app.play.coach import on_target
+from engine.play.catalogue import find_level
+
+
+def with_a_block(player, game):
+    """The hand begins beside the end of the belt."""
+    player.drop(find_level(game).path)
+    live = player.screen.live
+    player.hold("A", lambda: live.guides.target >= 0 or live.command_source.controller.at[1] < -0.17)
+    player.until(lambda: live.guides.target >= 0)
+    player.press("SPACE")
+    player.until(lambda: live.command_source.controller.arm.hold and not live.command_source.busy)
+    pass_time(player, 60)
+    return live
+
+
+def test_the_outline_is_green_only_where_a_piece_would_be_neat(player):
+    live = with_a_block(player, "sky-high")
+    seen = []
+    player.hold("D", lambda: seen.append((live.guides.footprint[1][1], on_target(live))) or seen[-1][0] > 0.2)
+    green = [y for y, lit in seen if lit]
+    assert green and 0.11 < min(green) <= max(green) < 0.15
+
+
+def test_a_tapped_throw_that_misses_is_explained(player):
+    player.drop(find_level("hoops").path)
+    live = player.screen.live
+    player.press("UP")
+    player.until(lambda: live.guides.target >= 0)
+    pass_time(player, 60)
+    player.press("SPACE")
+    player.until(lambda: live.command_source.controller.arm.hold and not live.command_source.busy)
+    player.press("RETURN")
+    player.until(lambda: "steer the arc" in player.reads)
+    assert player.run.data.game.sides[0]["missed"] == 1
