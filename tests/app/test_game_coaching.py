@@ -18,22 +18,22 @@ def with_a_block(player, game):
     return live
 
 
-def test_the_outline_is_green_only_where_a_piece_would_be_neat(player):
-    live = with_a_block(player, "sky-high")
+def test_the_outline_is_green_only_where_a_piece_would_be_neat(driver):
+    live = with_a_block(driver, "sky-high")
     seen = []
-    player.hold("D", lambda: seen.append((live.guides.footprint[1][1], on_target(live))) or seen[-1][0] > 0.2)
+    driver.hold("D", lambda: seen.append((live.guides.footprint[1][1], on_target(live))) or seen[-1][0] > 0.2)
     green = [y for y, lit in seen if lit]
     assert green and 0.11 < min(green) <= max(green) < 0.15
 
 
-def test_a_tapped_throw_that_misses_is_explained(player):
-    player.drop(find_level("hoops").path)
-    live = player.screen.live
-    player.press("UP")
-    player.until(lambda: live.guides.target >= 0)
-    pass_time(player, 60)
-    player.press("SPACE")
-    player.until(lambda: live.command_source.controller.arm.hold and not live.command_source.busy)
-    player.press("RETURN")
-    player.until(lambda: "steer the arc" in player.reads)
-    assert player.run.data.game.sides[0]["missed"] == 1
+def test_a_tapped_throw_that_misses_is_explained(driver):
+    driver.drop(find_level("hoops").path)
+    live = driver.screen.live
+    driver.press("UP")
+    driver.until(lambda: live.guides.target >= 0)
+    pass_time(driver, 60)
+    driver.press("SPACE")
+    driver.until(lambda: live.command_source.controller.arm.hold and not live.command_source.busy)
+    driver.hold("RETURN", lambda: live.command_source.aiming)
+    driver.until(lambda: driver.run.data.game.sides[0]["missed"])
+    assert "steer the arc" in driver.reads

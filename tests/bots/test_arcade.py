@@ -14,7 +14,7 @@ from engine.play.arcade.scoreboard import scoreboard
 from engine.play.catalogue import find_level
 from engine.play.level import build_level
 from engine.play.variants import Variant
-from engine.saves.replays.recorder import replay_of
+from engine.saves.replays.replay import read_replay
 from engine.saves.replays.verification import verify
 from engine.sim.clock import seconds, ticks
 from engine.view.camera import direction
@@ -50,11 +50,13 @@ def test_doing_nothing_scores_nothing_and_soon_ends(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_replay_verifies_and_shows_what_the_run_did(game):
-    run = played(level_of(game), time=10)
-    replay = replay_of(run)
+def test_each_example_run_is_of_todays_game_and_its_replay_shows_what_the_run_did(game):
+    entry = find_level(game)
+    replay = read_replay(entry.proof)
+    problem, run, _ = verify(replay)
+    assert not problem and replay.summary.key == entry.key, "make them again: python -m docs.arcade"
     live, shown = scoreboard(run.level, run.snapshot), scoreboard(replay.level, replay.snapshot(replay.ticks))
-    assert live.sides[0].score > 0 and shown == live and verify(replay).ok
+    assert live.sides[0].score > 0 and shown == live
     assert picture(replay.level, replay.snapshot(900.5), (160, 90)) != picture(replay.level, size=(160, 90))
 
 

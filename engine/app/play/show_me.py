@@ -19,7 +19,7 @@ def show_how(app: Shell, entry: Entry, level: Level) -> None:
 
     if proof := example_for(app, entry):
         watch(proof.replay)
-    elif level.goals:
+    elif level.goals or level.file.game:
         app.push(ProgressScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
     else:
         raise Refusal("This level has no goal, so there is nothing to show.")
