@@ -18,9 +18,9 @@ from ..errors import InputError
 from ..macros.macro_file import read_macro
 from ..macros.step_kinds import Angles
 from ..play.audit import MOST_SHOWN, Findings, audit
-from ..play.catalogue import level_files, pack_in, user_folder
+from ..play.catalogue import Entry, level_files, pack_in, user_folder
 from ..play.fingerprint import level_key
-from ..play.level import Level, load_level
+from ..play.level import Level, build_level, load_level
 from ..play.level_file import LevelFile
 from ..play.pack_file import is_inside, is_pack_file, leads_outside, read_pack
 from ..saves.replays.proofs import doubt_about
@@ -36,7 +36,16 @@ _KEY = re.compile(r"""^[ \t\["']*+([^\W\d]\w{0,30}+)[ \t"']*+[=\].]""", re.MULTI
 
 def _check_level(path: Path) -> Findings:
     level = load_level(path)
-    findings, proof = audit(level), path.with_suffix(".replay")
+    findings = _check_with_proof(level, path.with_suffix(".replay"))
+    if side := Entry(path, held=level.source).challenge:
+        found = _check_with_proof(build_level(side.source, str(path)), side.beside(".replay"))
+        for own, more in zip(findings, found, strict=True):
+            own += [f"challenge: {words}" for words in more if words not in own]
+    return findings
+
+
+def _check_with_proof(level: Level, proof: Path) -> Findings:
+    findings = audit(level)
     if files.exists(proof) and (doubt := _doubt_about(proof, level)):
         findings.warnings.append(f"its proof {proof.name} is stale: {doubt}; make it again with `prove --force`")
     return findings

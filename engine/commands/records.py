@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from ..play.catalogue import every_level
+from ..play.catalogue import every_level, with_challenges
 from ..play.games import scored_games
 from ..play.medals import clock_text
 from ..saves.records import Best, Records
@@ -14,7 +14,7 @@ from .output import DONE, answer, complain
 
 def records(arguments: Namespace) -> None:
     stored = Records()
-    bests = list(stored.all_bests(every_level()))
+    bests = list(stored.all_bests(with_challenges(every_level())))
     scores = list(stored.scores.high_scores(scored_games()))
     for problem in stored.storage.take_problems():
         complain(problem, DONE)

@@ -59,7 +59,10 @@ def test_show_me_plays_the_easy_run_until_gold_is_won(newcomer, tmp_path):
 
 def test_a_challenge_opens_with_its_level_and_is_ranked_apart(newcomer, home):
     path = write_level(home / "levels" / "trial.toml")
-    write(path, path.read_text() + '[challenge]\nname = "One grab"\nlimits = { grabs = 1 }\n')
+    write(
+        path,
+        path.read_text() + '[challenge]\nname = "One grab"\nlimits = { grabs = 1 }\nforbid = ["touching-others"]\n',
+    )
     newcomer.choose("Levels")
     newcomer.choose("Your levels")
     newcomer.choose("One grab")

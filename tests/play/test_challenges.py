@@ -3,6 +3,7 @@
 import pytest
 from programs import Played, do, move
 
+from engine.cli import main
 from engine.errors import InputError
 from engine.play.catalogue import Entry, find_level
 from engine.play.level_file import Medals
@@ -53,6 +54,12 @@ def test_a_faulty_challenge_is_named(tmp_path, fields, words):
 def test_other_blocks_must_be_left_alone(steps, touched):
     result = Played(steps, f'forbid = ["touching-others"]\n{SCENE}').run.result
     assert result.failure == ("the blue block was touched, and must be left alone" if touched else None)
+
+
+def test_check_finds_a_challenge_that_cannot_be_won(tmp_path, capsys):
+    entry = level_with(tmp_path, '[challenge]\nname = "Odd"\ngoal = [{ kind = "pick", zone = "pad", count = 5 }]')
+    assert main(["check", str(entry.path)]) != 0
+    assert "challenge: goal 1" in "".join(capsys.readouterr())
 
 
 def test_platinum_is_earned_at_once_but_shown_only_after_gold():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...control.command_source import CommandSource
-from ...macros.celebration import Celebration
+from ...macros.celebration import Celebration, celebration
 from ...play.level import Level
 from ...play.medals import MEDALS, clock_text
 from ...play.run import Run
@@ -19,7 +19,7 @@ from ..shell.screen import FULL_RATE, Screen, Shell
 from ..shell.warming import Stage
 from ..sound import Cue
 from ..viewport.playback import Playback
-from ..viewport.showcase import CAST, close_up, company, solo
+from ..viewport.showcase import CAST, close_up, company, room_for, solo
 from ..viewport.viewport import Viewport
 from ..widgets import Area, Ui, style
 
@@ -33,6 +33,7 @@ _PLACES: dict[str, tuple[float, float, float]] = {
 }
 _LINGER = 0.5  # seconds after a bow
 _CONFETTI = 3.0  # seconds
+_POSE_EVERY = 40  # ticks of a bow, that the camera makes room for
 _CLOSER = 1.1
 
 
@@ -76,6 +77,9 @@ class _Bow:
         self._age = self._ended = 0.0
         if len(self._bows) > 1:
             self.viewport.scene.effects.celebrate()
+        else:
+            states = list(celebration(source.controller, "bow"))[::_POSE_EVERY]
+            self.viewport.orbit.frame(room_for(level, states))
         app.audio.play(Cue.GOLD if len(self._bows) > 1 else Cue.RECORD)
 
     def advance(self, seconds: float) -> bool:

@@ -10,6 +10,7 @@ from ...play.level import Level
 _FORBIDDEN = {
     "larger-on-smaller": ("Small on large", "Never put a block on a smaller one."),
     "carrying-two": ("One at a time", "Never carry a block that has another on top."),
+    "touching-others": ("Touch nothing else", "Never touch a block that no goal wants, even with another block."),
 }
 _LIMITS = {
     "seconds": ("Time limit", "The run fails when the time under the clock runs out."),

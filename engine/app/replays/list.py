@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ...play.catalogue import every_level, shipped_levels
+from ...play.catalogue import every_level, shipped_levels, with_challenges
 from ...play.fingerprint import RULES
 from ...play.games import scored_games
 from ...play.level_file import Medals
@@ -56,8 +56,8 @@ def _score_row(high: HighScore) -> Row:
 class ReplaysScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        medals = {entry.key: entry.source.file.medals for entry in shipped_levels() if not entry.error}
-        bests = app.records.all_bests(every_level())
+        medals = {entry.key: entry.source.file.medals for entry in with_challenges(shipped_levels()) if not entry.error}
+        bests = app.records.all_bests(with_challenges(every_level()))
         scores = map(_score_row, app.records.scores.high_scores(scored_games()))
         self._lists = [_saved_row(saved, medals) for saved in saved_replays()], [*map(_best_row, bests), *scores]
         self._tab = int(not self._lists[0] and bool(self._lists[1]))

@@ -1,11 +1,14 @@
 """Arms on an empty floor, to be looked at."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arms.arm_file import read_arm
 from ...arms.outfits import Outfit
 from ...play.level import Level, build_level
 from ...play.level_file import ArmTable, CameraTable, LevelFile, LevelSource, Palette
+from ...sim.snapshot import ArmState
 from ...view.extent import machine_for
 from ..shell.screen import Shell
 from .viewport import Viewport
@@ -37,5 +40,11 @@ def close_up(app: Shell, level: Level) -> Viewport:
     """With the arms in the player's outfit, and room for any hat."""
     viewport = Viewport(app, level)
     viewport.scene.dress(app.settings.outfit)
-    viewport.orbit.frame(np.concatenate([machine_for(rig, _TALLEST_HAT).vertices()[::5] for rig in level.stage.rigs]))
+    viewport.orbit.frame(room_for(level))
     return viewport
+
+
+def room_for(level: Level, states: Sequence[ArmState] = ()) -> np.ndarray:
+    """(n, 3) points of the arms in their tallest hats: as they start, and in each of the `states`."""
+    machines = [machine_for(rig, _TALLEST_HAT) for rig in level.stage.rigs]
+    return np.concatenate([machine.vertices(state)[::5] for machine in machines for state in (None, *states)])

@@ -47,10 +47,10 @@ class Machine:
         if hat := outfit.hat and outfits().hat.get(outfit.hat):
             self._hat = WornHat(rig, hat, look.head)
 
-    def vertices(self) -> np.ndarray:
-        """(n, 3): all of it, as it starts."""
+    def vertices(self, state: ArmState | None = None) -> np.ndarray:
+        """(n, 3): all of it, by default as it starts."""
         points = []
-        for group in (*self.stand, *self.instances(ArmState(self._rig.start, 1.0))):
+        for group in (*self.stand, *self.instances(state or ArmState(self._rig.start, 1.0))):
             placed = np.reshape(group.transforms, (-1, 4, 4))[:, :3]
             points.append(group.mesh.vertices @ placed[:, :, :3].transpose(0, 2, 1) + placed[:, None, :, 3])
         return np.concatenate([each.reshape(-1, 3) for each in points])
