@@ -152,6 +152,12 @@ def _grammar() -> argparse.ArgumentParser:
     add("--dry-run", action="store_true", help="print the times, and change no file")
     add("--force", action="store_true", help="replace the medals and the proof of a level of your own")
 
+    add = command("par", "par.par", "set levels' pars from the best known programs, which are kept beside them")
+    add("levels", metavar="LEVEL", nargs="*", action=_Files, help=f"{_LEVEL} (default: every shipped level)")
+    add("--adopt", type=Path, metavar="MACRO", nargs="+", default=[], help="keep these programs, if they are better")
+    add("--search", type=_changes, metavar="N", help="try this many changes to each program")
+    add("--dry-run", action="store_true", help="print the measures, and change no file")
+
     add = command("verify", "runs.verify", "simulate replays again from their commands, and compare")
     add("replays", metavar="REPLAY", type=Path, nargs="+", action=_Files)
 
@@ -234,6 +240,12 @@ def _setting(text: str) -> tuple[str, str]:
     if not (match := re.fullmatch(r"([^:=]+):?=(.*)", text)):
         raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
     return match[1], match[2]
+
+
+def _changes(text: str) -> int:
+    if not re.fullmatch(r"\s*[0-9]{1,6}\s*", text):
+        raise argparse.ArgumentTypeError(f"{text.strip()!r} is not a whole number from 0 to 999999")
+    return int(text)
 
 
 def _size(text: str) -> tuple[int, int]:

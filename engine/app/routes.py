@@ -16,6 +16,8 @@ from .arcade.game import game_screen
 from .arcade.game_over import GameOverScreen
 from .arcade.menu import ArcadeScreen
 from .arcade.setup import SetupScreen
+from .factory.results import PuzzleResultsScreen
+from .factory.screen import PuzzleScreen
 from .lab import LabScreen
 from .level_editor.opening import choosing_screen, editor_screen, remix_screen
 from .macro_editor.screen import EditorScreen
@@ -50,6 +52,8 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "pause": PauseScreen,
     "failure": FailureScreen,
     "results": ResultsScreen,
+    "puzzle": PuzzleScreen,
+    "puzzle results": PuzzleResultsScreen,
     "ending": ending_screen,
     "wardrobe": WardrobeScreen,
     "macro editor": EditorScreen,

@@ -18,15 +18,15 @@ from ..bots.proving import Proven, proving
 from ..bots.trials import Trial, Trials, typical, won
 from ..bots.warm_up import warm_up
 from ..errors import InputError, Refusal
-from ..files import writing
 from ..macros.macro_file import read_macro
 from ..planning.scripts import finish
 from ..play.catalogue import EASY_RUN, Entry, find_level, shipped_levels, with_challenges
 from ..play.level import build_level
 from ..saves.replays.recorder import recorded
-from ..toml_text import edited
 from ..view.camera import direction
+from .level_edits import write_beside
 from .output import DONE, NO, answer
+from .par import par_line, set_par
 
 _MEDALS = "{platinum:8.2f} {gold:5g} {silver:6g} {bronze:6g}"
 _COLUMNS = "{:<28}{:>12}{:>12}{:>15}{:>14}{:>9}   {}"
@@ -36,8 +36,7 @@ Row = dict[str, Any]
 
 def prove(arguments: Namespace) -> int:
     named = list(dict.fromkeys(map(find_level, arguments.levels)))
-    by_keys = (entry for entry in shipped_levels() if entry.source.file.played != "program")
-    entries = list(dict.fromkeys(with_challenges(named or by_keys)))
+    entries = list(dict.fromkeys(with_challenges(named or shipped_levels())))
     for entry in entries:
         _check(entry, replaces=not (arguments.dry_run or arguments.force))
     rows = []
@@ -84,6 +83,8 @@ def _prove_file(entries: list[Entry], tries: int, search: float | None, write: b
 
 
 def _prove_level(entry: Entry, tries: int, search: float | None, write: bool) -> Row:
+    if entry.source.file.puzzle:  # no keys play it, so its programs are its proof
+        return set_par(entry, write) | {way: _summary([]) for way in Trials._fields} | {"refusal": None}
     level, macro_path, routes_path = (
         build_level(entry.source, str(entry.path)),
         entry.beside(".macro"),
@@ -112,31 +113,19 @@ def _summary(runs: list[Trial]) -> Row:
 
 def _write(entry: Entry, proven: Proven) -> None:
     """A replay holds its level, so the runs are played again with the new medals."""
-    path, medals = entry.path, {"medals": msgspec.to_builtins(proven.medals)}
+    medals = {"medals": msgspec.to_builtins(proven.medals)}
     level = build_level(entry.source._replace(file=msgspec.structs.replace(entry.source.file, medals=proven.medals)))
     contents = {".route": routes_text(proven.routes).encode()} if proven.routes else {}
     for suffix, trial in ((".replay", proven.best), (EASY_RUN, proven.trials.easy)):
         if trial:
             contents[suffix] = recorded(level, trial.run.commands).replay().to_bytes()
-    before = files.read_bytes(path, files.TOML_LIMIT)
-    _refuse_if_edited(entry, before)
-    after = edited(before, {"challenge": medals} if entry.is_challenge else medals, inline=True)
-    _refuse_if_edited(entry, before)  # the edit of a large file takes a while
-    with writing(path):
-        for suffix, content in contents.items():
-            files.write_atomically(entry.beside(suffix), content)
-        if EASY_RUN not in contents:
-            entry.beside(EASY_RUN).unlink(missing_ok=True)
-        files.write_atomically(path, after)
-
-
-def _refuse_if_edited(entry: Entry, content: bytes) -> None:
-    now = entry.afresh()
-    if now.error or now.source != entry.source or files.read_bytes(entry.path, files.TOML_LIMIT) != content:
-        raise Refusal(f"{entry.path}: it or its arm was edited while it was being proved, so nothing is written")
+    write_beside(entry, {"challenge": medals} if entry.is_challenge else medals, {EASY_RUN: None, **contents})
 
 
 def _line(row: Row) -> str:
+    if "par" in row:
+        return par_line(row)
+
     def cell(way: str, time: str) -> str:
         runs = row[way]
         return (

@@ -50,7 +50,7 @@ class Lazy(ModelledPlayer):
 @pytest.mark.parametrize("seconds", [0.05, 0.15, 2.0], ids=["tap", "slow tap", "long hold"])
 def test_grabbing_and_throwing_without_aim_or_timing_earns_no_gold(seconds):
     golds = []
-    for entry in shipped_levels():
+    for entry in (entry for entry in shipped_levels() if not entry.source.file.puzzle):
         level = build_level(entry.source)
         run = Run(level)
         player = Lazy(CommandSource(run.sim, zones=level.zones), EXPERT, direction(level)[0], Random(0))

@@ -5,7 +5,7 @@ from math import ceil
 
 from ...play.goal import Goal
 from ...play.level import Level
-from ...play.medals import Medal, clock_text, medal_times, next_medal
+from ...play.medals import Medal, clock_text, medal_times, medals_for, next_medal
 from ...play.run import Run
 from ...sim.clock import seconds, ticks
 from ...view.theme import BLOCK_COLOURS, symbol_outline
@@ -27,12 +27,14 @@ def pace_colour(behind: float) -> style.Colour:
     return style.BAD if behind > 0 else style.GOOD
 
 
-def draw_clock(ui: Ui, top: Area, level: Level, tick: float, running: bool = True, held: Medal | None = None) -> Area:
+def draw_clock(
+    ui: Ui, top: Area, level: Level, tick: float, running: bool = True, held: Medal | None = None, way: str = "driven"
+) -> Area:
     """Cut off the top of `top`, with what is left of the best medal still in reach. Returns its card.
 
     Platinum is shown only if the medal `held` is gold.
     """
-    medals, text = level.file.medals, clock_text(tick)
+    medals, text = medals_for(level.file, way), clock_text(tick)
     ahead, digits = next_medal(medals, tick, held), max(len(text), 5) * 20 + 4
     card = top.cut_top(52, 6).centred(digits + (132 if ahead else 32), 52)
     ui.box(card, style.GLASS, 14)

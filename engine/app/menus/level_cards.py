@@ -1,6 +1,9 @@
 """One level in the menu: its card, its side challenge, and the lines that say more about either."""
 
+from collections.abc import Iterator
+
 from ...play.catalogue import Entry
+from ...play.measures import MEASURES, measure_text, pars
 from ...play.medals import clock_text, medal_times
 from ...saves.progress import way_of
 from ...saves.records import Records
@@ -60,6 +63,15 @@ def draw_challenge(ui: Ui, strip: Area, records: Records, level: Entry, focused:
     ui.text(inside, level.source.file.challenge.name, 14, ink, bold=True)
 
 
+def _against_par(records: Records, entry: Entry) -> Iterator[str]:
+    """A puzzle's record for each measure, over its par."""
+    leaders, par = records.leaders(entry), pars(entry.source.file.par)
+    for name in MEASURES:
+        values = getattr(leaders[name].summary.measures, name) if leaders else None, par.get(name)
+        best, bar = ("–" if value is None else measure_text(name, value) for value in values)
+        yield f"{name.capitalize()} {best} / {bar}"
+
+
 def draw_details(ui: Ui, area: Area, records: Records, entry: Entry) -> None:
     if entry.error:
         ui.paragraph(area, entry.error, 15, style.BAD)
@@ -69,6 +81,9 @@ def draw_details(ui: Ui, area: Area, records: Records, entry: Entry) -> None:
     for name, time in medal_times(file.medals, records.medal(entry, own)).items():
         ui.medal(area.cut_left(18, 5), name, 18)
         area.cut_left(ui.text(area, clock_text(ticks(time)), 14, style.MUTED), 14)
+    if file.puzzle:
+        ui.text(area, f"Best / par:  {'  ·  '.join(_against_par(records, entry))}", 14, style.COOL, align="right")
+        return
     facts = []
     for label, way, practice in (("Pair best" if own == "pair" else "Best", own, False), *_OTHER_WAYS):
         current = records.best(entry, way := way or own, practice)

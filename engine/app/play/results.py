@@ -7,7 +7,7 @@ import pygame
 
 from ...macros.celebration import Celebration
 from ...play.catalogue import next_level
-from ...play.medals import best_medal, clock_text, medal
+from ...play.medals import best_medal, clock_text, medal, medals_for
 from ...saves.progress import campaign
 from ...saves.records import Outcome
 from ...saves.replays.replay import Replay
@@ -41,7 +41,8 @@ class ResultsScreen(Screen):
         super().__init__(app)
         self.play, self.replay, self.outcome = play, replay, outcome
         self.time = play.live.run.won_at or 0
-        self.medal = medal(play.live.level.file.medals, self.time)
+        self._times = medals_for(play.live.level.file, replay.summary.way)
+        self.medal = medal(self._times, self.time)
         self.following = next(iter(play.marathon.remaining), None) if play.marathon else next_level(play.entry)
         self.is_finale, self._news = play.entry == campaign()[-1] and not play.marathon, news(app)
         if play.marathon:
@@ -117,6 +118,9 @@ class ResultsScreen(Screen):
         self._draw_time(ui, column)
         self._draw_buttons(ui, column.cut_bottom(148, 10))
         self._draw_table(ui, column)
+        self._draw_beside(ui, area)
+
+    def _draw_beside(self, ui: Ui, area: Area) -> None:
         if self._seen > _RECORD_SOUNDS:
             self._draw_offers(ui, area.cut_left(min(area.w, _OFFER_WIDTH)))
 
@@ -187,7 +191,7 @@ class ResultsScreen(Screen):
 
     def _draw_table(self, ui: Ui, area: Area) -> None:
         """The medals' times, or in a set run the total, and what there is to gain."""
-        medals, marathon = self.play.live.level.file.medals, self.play.marathon
+        medals, marathon = self._times, self.play.marathon
         note = area.cut_bottom(28, 4)
         best = min(self.time, self.outcome.previous.ticks if self.outcome.previous else self.time)
         held = best_medal([medal(medals, best), self.app.records.medal(self.play.entry, self.replay.summary.way)])

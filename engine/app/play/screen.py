@@ -49,6 +49,8 @@ def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, riv
         if level.file.players == 2:
             return app.make("two players", entry, marathon, rival)
         stage = Stage.TOYS if needs_toys(level) else Stage.PLAY
+        if level.file.puzzle:
+            return once_ready(app, stage, lambda: app.make("puzzle", entry, level, rival))
         return once_ready(app, stage, lambda: PlayScreen(app, entry, LiveRun(app, level), marathon, rival))
     except InputError as error:
         return BrokenLevelScreen(app, entry, str(error))
@@ -263,7 +265,7 @@ class PlayScreen(Screen):
 
     def _draw_times(self, ui: Ui, top: Area) -> None:
         live, run = self.live, self.live.run
-        clock = hud.draw_clock(ui, top, live.level, run.clock, live.started, self._held)
+        clock = hud.draw_clock(ui, top, live.level, run.clock, live.started, self._held, run.way)
         if self._split_left > 0:
             behind = self.rival.behind(run.splits) if self.rival else None
             if behind is None:

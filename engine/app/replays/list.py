@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ...play.catalogue import every_level, shipped_levels, with_challenges
 from ...play.fingerprint import RULES
 from ...play.games import scored_games
-from ...play.level_file import Medals
-from ...play.medals import clock_text, medal
+from ...play.level_file import LevelFile
+from ...play.medals import clock_text, medal, medals_for
 from ...saves.records import Best
 from ...saves.replays.library import Saved, replays_folder, saved_replays
 from ...saves.replays.replay import Replay, read_replay
@@ -33,12 +33,12 @@ class Row(NamedTuple):
     read: Callable[[], Replay]
 
 
-def _saved_row(saved: Saved, medals: dict[str, Medals | None]) -> Row:
+def _saved_row(saved: Saved, shipped: dict[str, LevelFile]) -> Row:
     """A run of a shipped level under today's rules is judged by its times, whatever the file claims."""
     summary, earned = saved.summary, saved.summary.medal if saved.summary and saved.summary.score else None
     if summary and summary.won_at is not None:
-        judged = summary.rules == RULES and summary.key in medals
-        earned = medal(medals[summary.key], summary.won_at) if judged else summary.medal
+        judged = summary.rules == RULES and summary.key in shipped
+        earned = medal(medals_for(shipped[summary.key], summary.way), summary.won_at) if judged else summary.medal
     return Row(summary, earned, saved.path.name, partial(read_replay, saved.path))
 
 
@@ -56,10 +56,10 @@ def _score_row(high: HighScore) -> Row:
 class ReplaysScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
-        medals = {entry.key: entry.source.file.medals for entry in with_challenges(shipped_levels()) if not entry.error}
+        shipped = {entry.key: entry.source.file for entry in with_challenges(shipped_levels()) if not entry.error}
         bests = app.records.all_bests(with_challenges(every_level()))
         scores = map(_score_row, app.records.scores.high_scores(scored_games()))
-        self._lists = [_saved_row(saved, medals) for saved in saved_replays()], [*map(_best_row, bests), *scores]
+        self._lists = [_saved_row(saved, shipped) for saved in saved_replays()], [*map(_best_row, bests), *scores]
         self._tab = int(not self._lists[0] and bool(self._lists[1]))
         self.ui.focus.key = _TABS[self._tab], 0, 0
 

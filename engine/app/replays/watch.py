@@ -85,7 +85,7 @@ class WatchScreen(Screen):
             game_hud.draw_game(ui, area, left, replay.level, replay.snapshot(tick))
         else:
             hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
-            hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or self._failed_at))
+            hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or self._failed_at), way=summary.way)
         kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
         kind += [f"Seed {replay.source.file.seed}"] * bool(replay.source.file.game)
         kind += ["Older rules"] * (summary.rules < RULES)
