@@ -1,11 +1,17 @@
 """Levels played by macros that a test writes."""
 
+from collections import Counter
+from itertools import chain
+
 import numpy as np
 from staging import level_of
 
 from engine.macros.library import find_macro
 from engine.macros.macro_file import as_macro, read_macro
 from engine.macros.program import ProgramRun
+from engine.macros.step_kinds import Timed, condition_of
+from engine.macros.text import fields_of
+from engine.play.level import build_level
 
 
 def macro_of(*steps):
@@ -22,6 +28,24 @@ def move(x, y, z, **fields):
 
 def loop(count, *steps):
     return [do("loop_start", count=count), *steps, do("loop_end")]
+
+
+def by_heart(entry):
+    """What a puzzle's quickest program does in its first case, with every question taken out."""
+    program = ProgramRun(build_level(entry.source), macro := read_macro(entry.program()))
+    counters = [Counter()]
+    for _ in program.ticks():
+        counters.append(program.sequencer.senses.counters.copy())
+    visits, arms = program.sequencer.visits, {}
+    for place, (tick, arm, address) in enumerate(visits):
+        if isinstance(step := macro.steps[address], Timed):
+            end = next((later.tick for later in visits[place + 1 :] if later.arm == arm), program.run.tick)
+            fields = do("wait", seconds=(end - tick) / 120) if condition_of(step) else fields_of(step)
+            now = counters[min(tick + 1, len(counters) - 1)]
+            sets = [do("count", counter=name, to=now[name]) for name in fields.get("per", ())]
+            arms.setdefault(arm if any(step.do == "track" for step in macro.steps) else 0, []).extend([*sets, fields])
+    tracks = [[do("track", arm=arm + 1), *steps, do("end")] for arm, steps in arms.items()]
+    return macro_of(*(arms[0] if len(arms) == 1 else chain(*tracks)))
 
 
 class Played:

@@ -78,8 +78,9 @@ class Climb:
     def nudge(self, tries: int, seed: int) -> Known:
         chance, block = Random(seed), 1000 * self.level.stage.rigs[0].block_size
         for done in range(1, tries + 1):
-            self._offer(nudged(self.steps, block, chance))
-            if done % _NUDGES_A_PRUNING == 0:
+            if self.measure != "steps":  # no nudge takes a step out
+                self._offer(nudged(self.steps, block, chance))
+            if done % _NUDGES_A_PRUNING == 0 or done == tries:
                 self._prune()
         return self.best
 
