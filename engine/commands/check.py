@@ -157,7 +157,7 @@ def _kind_of(path: Path) -> str:
     if is_pack_file(path):
         return "pack"
     keys = [fold(key) for key in islice(dict.fromkeys(_KEY.findall(files.read_text(path))), 100)]
-    if "steps" in keys:  # its `arms` would count towards a level
+    if "steps" in keys and not {"puzzle", "par"} & set(keys):  # its `arms` would count towards a level
         return "macro"
     scores = {
         name: sum(bool(get_close_matches(key, kind.signs, 1, 0.75)) for key in keys) for name, kind in _KINDS.items()
