@@ -125,7 +125,8 @@ class Climb:
         sequencer = self._played().sequencer
         assert sequencer
         visited = (self.steps[visit.address] for visit in sequencer.visits)
-        return [step for step in visited if isinstance(step, Timed)][: sequencer.done + (not sequencer.failed)]
+        timed: Steps = [step for step in visited if isinstance(step, Timed)]
+        return timed[: sequencer.done + (not sequencer.failed)]
 
     def _by_joints(self) -> dict[int, Steps]:
         """By their addresses, in order: what can stand for each planned step that runs once."""

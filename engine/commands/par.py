@@ -61,20 +61,22 @@ def set_par(entry: Entry, write: bool, offered: Sequence[Path] = (), tries: int 
     if tries:
         nudged = [Climb(level, start, name).nudge(tries, sum(start.measures)) for name, start in best.items()]
         best = _best(programs + nudged, measures)
-    found = Par(ceil(round(1000 * seconds(best["time"].measures.time), 6)) / 1000 or seconds(1))
-    medals = medals_by_par(found.seconds)
-    if level.file.puzzle:
-        found = replace(found, steps=best["steps"].measures.steps, degrees=best["travel"].measures.travel)
-        medals = replace(medals, platinum=min(ceil(round(100 * found.seconds, 6)) / 100, medals.gold))
+    fields = _fields(best)
     if write:
-        _write(entry, best, {"par": found} | ({"medals": medals} if level.file.puzzle else {}))
-    scores = {name: one.measures._replace(time=seconds(one.measures.time))._asdict() for name, one in best.items()}  # type: ignore[arg-type]
-    return {
-        "id": entry.id,
-        "par": msgspec.to_builtins(found),
-        "medals": msgspec.to_builtins(medals),
-        "programs": scores,
-    }
+        _write(entry, best, fields)
+    scores = {name: one.measures._asdict() | {"time": seconds(one.measures.time)} for name, one in best.items()}
+    stated = msgspec.to_builtins({"medals": medals_by_par(fields["par"].seconds)} | fields)
+    return {"id": entry.id, **stated, "programs": scores}
+
+
+def _fields(best: dict[Measure, Known]) -> dict[str, Any]:
+    """Of the level's file. Times are rounded up, so that the quickest program meets them."""
+    time = ceil(round(1000 * seconds(max(best["time"].measures.time, 1)), 6)) / 1000
+    if "steps" not in best:
+        return {"par": Par(time)}
+    medals = medals_by_par(time)
+    medals = replace(medals, platinum=min(ceil(round(100 * time, 6)) / 100, medals.gold))
+    return {"medals": medals, "par": Par(time, best["steps"].measures.steps, best["travel"].measures.travel)}
 
 
 def par_line(row: Row) -> str:
