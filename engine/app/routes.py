@@ -29,6 +29,7 @@ from .menus.title import TitleScreen
 from .menus.wardrobe import WardrobeScreen
 from .menus.workshop import WorkshopScreen
 from .pair.menu import TwoPlayersScreen, pair_screen
+from .pair.round_over import RoundOverScreen
 from .play.ending import ending_screen
 from .play.failure import FailureScreen
 from .play.pause import PauseScreen
@@ -49,6 +50,7 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "race": race_screen,
     "two players": TwoPlayersScreen,
     "pair": pair_screen,
+    "round over": RoundOverScreen,
     "pause": PauseScreen,
     "failure": FailureScreen,
     "results": ResultsScreen,

@@ -1,5 +1,6 @@
 """A bot in one of two seats: a modelled player who drives its own arms of a run that does not wait for it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
@@ -11,6 +12,7 @@ from ..macros.macro_file import Macro, read_macro
 from ..planning.scripts import EFFORT_A_MILLISECOND, Activity
 from ..play.catalogue import Entry
 from ..play.run import Run
+from .arcade.two_arms import TwoArmPlayer
 from .key_presser import CAREFUL, CLEAN, EXPERT, Style
 from .player import ModelledPlayer
 from .role import Role, tracks_of
@@ -24,7 +26,9 @@ _LOOK_AGAIN = 1.0  # seconds, after finding nothing that it can do
 
 
 class SeatedBot:
-    def __init__(self, run: Run, player: ModelledPlayer, activity: Activity[None], role: Role | None = None) -> None:
+    def __init__(
+        self, run: Run, player: ModelledPlayer, activity: Iterator[int | None], role: Role | None = None
+    ) -> None:
         self.run, self.player, self.role, self._activity = run, player, role, activity
         self._owed = 0  # effort: one piece of a search may be more than a tick allows
 
@@ -47,6 +51,9 @@ def route_of(entry: Entry) -> Macro | None:
 def bot_for(run: Run, seat: CommandSource, style: Style, yaw: float, rng: Random, route: Macro | None) -> SeatedBot:
     """It plays its track of the `route`. With none, it does whatever its own arms can for the goals."""
     style = style._replace(fingers=_FINGERS)
+    if run.level.file.game:
+        rival = TwoArmPlayer(run, seat, style, yaw, rng)
+        return SeatedBot(run, rival, rival.play())
     player = ModelledPlayer(seat, style, yaw, rng)
     if route and tracks_of(route, seat.active):
         role = Role(run, player, route)

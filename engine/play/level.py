@@ -103,9 +103,9 @@ def build_level(source: LevelSource, origin: str = "level", rigs: tuple[Rig, ...
     names = [fold(zone.name) for zone in zones]
     places = [names.index(fold(table.zone)) for table in file.goal]
     goals = [KINDS[g.kind].of(g, place, zones[place], stage) for g, place in zip(file.goal, places, strict=True)]
-    for goal in goals:
-        if goal.targets:
-            zones[goal.zone] = replace(zones[goal.zone], holds_targets=True)
+    pelted = [names.index(fold(tower.zone)) for tower in file.tower if tower.standing]
+    for place in (*pelted, *(goal.zone for goal in goals if goal.targets)):
+        zones[place] = replace(zones[place], holds_targets=True)
     return Level(source, stage, tuple(zones), tuple(goals))
 
 

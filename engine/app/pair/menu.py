@@ -22,6 +22,7 @@ from ..widgets import Area, Ui, style
 from .controls_test import ControlsTestScreen
 from .hud import SEAT_COLOURS, draw_badge
 from .level import PairScreen
+from .match import match_screen
 from .run import PairRun, seat_people
 
 _SITTERS: tuple[Sitter, ...] = get_args(Sitter)
@@ -31,6 +32,8 @@ _ACROSS, _GAP = 3, 12
 def pair_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
     """A level or a match, with the seats as the settings have them."""
     try:
+        if entry.source.file.game:
+            return match_screen(app, entry)
         level, route = build_level(entry.source, str(entry.path)), route_of(entry)
     except InputError as error:
         return BrokenLevelScreen(app, entry, str(error))
@@ -122,7 +125,9 @@ class TwoPlayersScreen(Screen):
             ui.icon(picture, "lock", style.TEXT, 30)
         elif not entry.source.file.game and (best := records.best(entry, "pair")):
             ui.text(caption.cut_right(60), clock_text(best.ticks), 15, ink, bold=True, align="right")
-        if name := records.medal(entry, "pair"):
+        elif entry.source.file.game and (table := records.scores.table(entry, "pair")):
+            ui.text(caption.cut_right(70), f"{table[0].points:,}", 15, ink, bold=True, align="right")
+        if name := (records.scores if entry.source.file.game else records).medal(entry, "pair"):
             ui.medal(Area(picture.right - 50, picture.y + 6, 44, 44), name, 42)
         ui.text(caption, f"Start {entry.name}" if self._chosen else entry.name, 16, ink, bold=True)
 

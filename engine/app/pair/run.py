@@ -6,6 +6,7 @@ from ...bots.seated import STRENGTHS, SeatedBot, bot_for, introduce
 from ...control.actions import Input, Mode
 from ...macros.macro_file import Macro
 from ...play.level import Level
+from ...sim.command import Command
 from ...view.camera import direction
 from ...view.overlay import Overlay, PlayerCues
 from ...view.theme import CUES
@@ -81,6 +82,10 @@ class PairRun(LiveRun):
     def update(self, seconds: float, time_scale: float = 1.0) -> None:
         self.started = self.started or not self.people
         super().update(seconds, time_scale)
+
+    def command(self) -> Command:
+        """A macro has both arms, until it ends."""
+        return self.command_source.command() if self.command_source.script else super().command()
 
     def draw(self, ui: Ui, overlay: Overlay | None = None) -> None:
         cues = [
