@@ -7,12 +7,12 @@ from ..control.command_source import CommandSource
 from ..macros.macro_file import Macro
 from ..play.level import Level
 from ..play.run import Run
-from ..sim.clock import ticks
+from ..sim.clock import MOST_TICKS, ticks
 from .key_presser import CAREFUL, CLEAN, EXPERT, Style
 from .seated import SeatedBot, bot_for, introduce
 from .trials import Trial, Trials
 
-LONGEST_RUN = ticks(180)
+LONGEST_RUN = ticks(180)  # in a level. A game ends by itself
 
 
 def seat_bots(level: Level, yaw: float, styles: Sequence[Style], seed: int, route: Macro | None) -> list[SeatedBot]:
@@ -33,7 +33,7 @@ def playing_as_pair(
     """A tick at a time, until the run has a result or has gone on too long."""
     bots = seat_bots(level, yaw, styles, seed, route)
     run = bots[0].run
-    while not run.result and run.tick < LONGEST_RUN:
+    while not run.result and run.tick < (MOST_TICKS if level.file.game else LONGEST_RUN):
         run.step([bot.player.command_source.command(bot.tick()) for bot in bots][-1])
         yield
     refusal = (run.result.failure and f"failed: {run.result.failure}") if run.result else "was too slow"

@@ -13,7 +13,7 @@ from ..macros.outline import Outline
 from ..macros.senses import Senses
 from ..macros.step_kinds import Close, Count, Grab, Home, Meet, Move, Open, Place, Throw, Timed, Track, Wait
 from ..macros.targets import Targets
-from ..maths.vector import ZERO, Vector, add, add_scaled, dot, length, sub, unit
+from ..maths.vector import ZERO, Vector, add, add_scaled, clamp, dot, flat, sub, unit
 from ..planning.collision import CollisionModel
 from ..planning.grasps import target_block
 from ..planning.needs import Task
@@ -29,7 +29,7 @@ from .key_presser import Gap
 from .player import OVER_A_BLOCK, ModelledPlayer
 from .pursuit import move_gaps
 
-_LEAD = 0.6  # blocks that it gets ahead of its partner, in a move that they make together
+_LEAD = 0.8  # blocks that it gets ahead of its partner, in a move that they make together
 _LONGEST_SWING = ticks(1.5)
 _TRIES, _PATIENCE = 12, 0.4  # at a grab or a place, and the seconds between: its partner's arm may be in the way
 
@@ -53,7 +53,6 @@ class Role:
         self._partner = source.all_arm_keys[1 - self._arm]
         self.follower: Role | None = None  # the other seat's, if this one is to go first when both are ready
         self.ready = False  # at a `meet`
-        self.idle = False  # it needs no keys and no attention just now
 
     def play(self) -> Activity[None]:
         """A step that fails is passed over, so a route should ask how things stand, and repeat."""
@@ -75,7 +74,6 @@ class Role:
                         yield from self._wait(lambda: False, int(began == self._sim.tick))
                         began = self._sim.tick
                     cursor = cursor.steered(self._outline, partial(self._senses.holds, self.player.controller))
-        self.idle = True
 
     def _leads_to_a_catch(self, address: int) -> bool:
         later = (step for step in self._route.steps[address:] if not isinstance(step, Move | Wait))
@@ -92,8 +90,8 @@ class Role:
                 yield from self._wait(lambda: bool(until and self._senses.holds(player.controller, until)), most)
             case Close() if not player.controller.arm.hold:
                 yield from catch(player, self._wait)
-            case Open() if player.controller.arm.hold:
-                yield from self._cue(self._partner_acts, together)
+            case Open() | Place() if player.controller.arm.hold and (together or isinstance(step, Open)):
+                yield from self._cue(self._partner_lets_go, together)
                 yield from player.let_go()
             case Home():
                 yield from player.keys.tap(Action.HOME)
@@ -108,12 +106,10 @@ class Role:
                 yield from self._throw(step, together, then_catches)
 
     def _wait(self, until: Callable[[], bool], most: int = MOST_TICKS, held: Action = NOTHING) -> Script:
-        self.idle = not held
         for _ in range(most):
             if until():
                 break
             yield from self.player.keys.hold(held, 1)
-        self.idle = False
 
     def _cue(self, sign: Callable[[], bool], together: bool, held: Action = NOTHING) -> Script:
         """After a `meet`, wait for a sign that the partner has begun."""
@@ -127,33 +123,43 @@ class Role:
         """Whether the partner's grip key or throw is moving their arm."""
         return self._partner.script is not None
 
+    def _partner_lets_go(self) -> bool:
+        return self._partner_acts() or not self._partner.controller.arm.hold
+
     def _move(self, step: Move, together: bool) -> Activity[None]:
-        player, controller, partner = self.player, self.player.controller, self._partner.controller
-        start, others, size = controller.at, partner.at, controller.block_size
+        controller = self.player.controller
         goal = self._targets.goal(CollisionModel(controller), step, None, controller.arm.grip, ANY_TIME)
-        end = add(goal.at, metres(step.by or ZERO))
-        if not together:
-            model = self._planner.model(controller, ANY_TIME, controller.arm.hold)
-            if route := (yield from self._planner.route(model, reach(model, goal._replace(at=end)))):
-                yield from player.follow(route.path, OVER_A_BLOCK, roll=False)
+        goal = goal._replace(at=add(goal.at, metres(step.by or ZERO)))
+        if together and controller.arm.hold:
+            yield from self._keep_in_step(goal.at)
             return
-        span, way = length(sub(end, start)), unit(sub(end, start))
+        model = self._planner.model(controller, ANY_TIME, controller.arm.hold)
+        if route := (yield from self._planner.route(model, reach(model, goal))):
+            yield from self.player.follow(route.path, OVER_A_BLOCK, roll=False)
 
-        def gaps(mark: Callable[[], Vector]) -> list[Gap]:
-            return move_gaps(
-                controller, player.keys.yaw, sub(mark(), controller.at), controller.speed, OVER_A_BLOCK * size
-            )
+    def _keep_in_step(self, end: Vector) -> Script:
+        """With a load that both carry: it is never far ahead of its partner, nor far above or below."""
+        keys, controller, partner = self.player.keys, self.player.controller, self._partner.controller
+        size, way = controller.block_size, unit(flat(sub(end, controller.at)))
+        lead = _LEAD * size
 
-        def lead() -> float:
-            """How far along its way it may be. It does not wait for a partner who has let go."""
-            return dot(sub(partner.at, others), way) + _LEAD * size if partner.arm.hold else span
+        def to_go() -> float:
+            """For the partner, less the lead."""
+            return 0.0 if self._partner_lets_go() else max(dot(sub(end, partner.at), way) - lead, 0.0)
 
-        yield from player.keys.pause(player.style.thought * player.keys.begun)
-        while lead() < span:
-            before = lead()
-            yield from player.keys.close(partial(gaps, lambda: add_scaled(start, way, min(lead(), span))))
-            yield from self._wait(lambda: lead() > before + OVER_A_BLOCK * size)  # noqa: B023
-        yield from player.keys.close(partial(gaps, lambda: end))
+        def gaps() -> list[Gap]:
+            x, y, z = add_scaled(end, way, -to_go())
+            mark = x, y, clamp(z, partner.at[2] - lead, partner.at[2] + lead)
+            gap = ZERO if self._partner_lets_go() else sub(mark, controller.at)
+            moves = move_gaps(controller, keys.yaw, gap, controller.speed, OVER_A_BLOCK * size)
+            return [move._replace(last=not to_go()) for move in moves]
+
+        yield from self._wait(lambda: bool(partner.arm.hold))
+        yield from self._wait(lambda: not self._partner_acts())
+        while to_go():
+            yield from keys.close(gaps)
+            yield from keys.hold(NOTHING, 1)
+        yield from keys.close(gaps)
 
     def _grab(self, step: Grab, together: bool) -> Activity[None]:
         player, controller = self.player, self.player.controller

@@ -18,7 +18,7 @@ from .pack_file import ARMS_FOLDER, PACK_FILE, PackFile, is_pack_file, read_pack
 from .variants import Variant
 
 USER_SET, ARCADE = "yours", "arcade"
-_FIRST_GAMES = "rush-hour", "sky-high", "hoops"
+_FIRST_GAMES = "rush-hour", "sky-high", "hoops", "tower-race", "belt-duel", "rush-relay"
 EASY_RUN = ".easy.replay"  # beside a level: a run with no expert move, which earns gold
 CHALLENGE = ".challenge"  # after a level's id, it names the level's side challenge
 

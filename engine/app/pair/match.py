@@ -84,8 +84,8 @@ class MatchScreen(PairScreen):
     def finish(self, replay: Replay) -> None:
         assert self.live.run.result
         self.match.rounds.append(self.live.run.result)
-        ranked = self.match.sides == 1 and bool(self.live.people)
-        self.app.open("round over", self, replay, ranked and self.app.records.scores.submit(self.entry, replay) or None)
+        ranked, scores = self.match.sides == 1 and self.live.people, self.app.records.scores
+        self.app.open("round over", self, replay, scores.submit(self.entry, replay) if ranked else None)
 
     def _after_tick(self, snapshot: Snapshot) -> None:
         super()._after_tick(snapshot)
@@ -129,6 +129,6 @@ class MatchScreen(PairScreen):
             ui.outlined(middle, str(ceil(self._countdown)) if self._countdown > 0 else "Go!", 110, style.ACCENT)
         if self._countdown > 0 and brief:
             height = ui.height(brief, 520, 19) + 24
-            card = Area(middle.centerx - 276, middle.bottom + 6, 552, height)
+            card = Area(middle.centerx - 276, ui.area.h - height - 110, 552, height)
             ui.paragraph(ui.panel(card, style.GLASS, 12).inset(4, 0), brief, 19, align="centre")
         game_hud.draw_banner(ui, board)

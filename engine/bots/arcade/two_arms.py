@@ -15,6 +15,7 @@ from ..key_presser import Style
 from .player import ArcadePlayer
 
 _OVER_WALLS = 2.7  # blocks: the height at which it leaves a bin or a tray
+_RANGE = 13.0  # blocks
 _ELBOW_ROOM = 2.5  # blocks, between two grippers
 
 
@@ -70,6 +71,14 @@ class TwoArmPlayer(ArcadePlayer):
             yield from self._throw_at(self._rival_towers[0])
         else:
             yield from super().deliver(block)
+
+    def shoot(self, basket: int) -> Script:
+        """It first carries a block to within range."""
+        at, size = self.controller.at, self.sim.size
+        if (excess := length(flat(sub(self.umpire.pose(basket)[1], at))) - _RANGE * size) > size:
+            nearer = add_scaled((at[0], at[1], _OVER_WALLS * size), self._towards(basket), excess)
+            yield from self.go(lambda: nearer, 1.0)
+        yield from super().shoot(basket)
 
     def _throw_at(self, target: int) -> Script:
         yield from self.keys.pause(self.style.reaction + self.style.thought, Action.THROW)
