@@ -1,6 +1,7 @@
 """A macro while it is being edited. Every edit leaves it valid, and can be undone."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,11 +10,12 @@ from .. import files
 from ..document import Document
 from ..errors import InputError
 from ..tables import parse_table
+from ..words import fold
 from .library import folder
 from .macro_file import as_macro
 from .outline import Outline
-from .step_kinds import Else, LoopEnd, LoopStart, Step, Timed
-from .text import Listing, Row, as_text, listing_of
+from .step_kinds import Call, Else, End, LoopEnd, LoopStart, Opener, Routine, Step, Timed, Track
+from .text import Listing, Row, as_text, listing_of, rows_as_text, rows_from_text
 
 UNTITLED = "My macro"
 
@@ -26,6 +28,8 @@ class Draft(Document[Listing, int]):
     def __init__(self, path: Path | None = None, name: str = UNTITLED) -> None:
         """Raises InputError if the file cannot be read."""
         super().__init__(path, Listing(name))
+        self._anchor: tuple[Listing, int] | None = None  # the selection's other end, which any other edit drops
+        self._outlined = self.listing, Outline(self.listing.steps)
 
     @property
     def listing(self) -> Listing:
@@ -47,61 +51,123 @@ class Draft(Document[Listing, int]):
     def step(self) -> Step | None:
         return self.rows[self.cursor].step if self.cursor >= 0 else None
 
+    @property
+    def outline(self) -> Outline:
+        if self._outlined[0] is not self.listing:
+            self._outlined = self.listing, Outline(self.listing.steps)
+        return self._outlined[1]
+
+    @property
+    def several(self) -> bool:
+        """Whether the selection has been stretched beyond the chosen row."""
+        return bool(self._anchor and self._anchor[0] is self.listing and self._anchor[1] != self.cursor)
+
+    @property
+    def selection(self) -> range:
+        """The selected rows, with the whole of each section that they hold a part of."""
+        ends = [self.cursor, self._anchor[1]] if self._anchor and self.several else [self.cursor]
+        if max(ends) < 0:
+            return range(0)
+        spans = [self.outline.span(index) for index in range(max(min(ends), 0), max(ends) + 1)]
+        return range(min(span.start for span in spans), max(span.stop for span in spans))
+
+    def choose(self, index: int, stretch: bool = False) -> None:
+        """With `stretch`, the selection runs to there from where it began."""
+        anchor = self._anchor[1] if self._anchor and self.several else self.cursor
+        self.cursor = min(max(index, -1), len(self.rows) - 1)
+        self._anchor = (self.listing, anchor) if stretch and anchor != self.cursor else None
+
+    def select(self, rows: range) -> None:
+        self.choose(rows.start)
+        self.choose(rows.stop - 1, stretch=True)
+
     def rename(self, name: str) -> None:
         if name.strip() and name.strip() != self.listing.name:
             self._commit(self.listing._replace(name=name.strip()), self.cursor)
 
     def add(self, steps: Sequence[Step]) -> None:
-        at = self.cursor + 1
-        self._set_rows((*self.rows[:at], *map(Row, steps), *self.rows[at:]), self.cursor + len(steps))
+        self._insert(self.cursor + 1, [*map(Row, steps)])
 
-    def change(self, step: Step, what: str = "") -> None:
+    def add_section(self, opener: Opener) -> None:
+        """Round the selection if there is one. Or else empty: a routine or a track after all that the cursor is in."""
+        at, held = self.cursor + 1, range(0)
+        if self.several:
+            at, held = self.selection.start, self.selection
+        elif isinstance(opener, Routine | Track) and self.cursor >= 0:
+            at = self.outline.span([self.cursor, *self.outline.around(self.cursor)][-1]).stop
+        self._wrap(opener, range(at, at + len(held)))
+
+    def loop(self, count: int = 2) -> None:
+        """Repeats the selection; or the chosen step and those after it, as far as the end of its section."""
+        if self.several:
+            self.add_section(LoopStart(count))
+        elif self.rows:
+            first, levels = self.outline.span(max(0, self.cursor)).start, self.outline.depths
+            end = next((index for index in range(first, len(levels)) if levels[index] < levels[first]), len(levels))
+            self._wrap(LoopStart(count), range(first, end))
+
+    def change(self, step: Step, what: object = None) -> None:
         """Puts a step in place of the chosen one. A run of changes to the same `what` is undone at once."""
-        if step != self.step:
-            rows = list(self.rows)
-            rows[self.cursor] = rows[self.cursor]._replace(step=step)
-            self._set_rows(rows, self.cursor, what and (self.cursor, what))
+        if step == (before := self.step):
+            return
+        rows = list(self.rows)
+        rows[self.cursor] = rows[self.cursor]._replace(step=step)
+        if isinstance(before, Routine) and isinstance(step, Routine):  # its calls follow its name
+            for index, row in enumerate(rows):
+                if isinstance(row.step, Call) and fold(row.step.name) == fold(before.name):
+                    rows[index] = row._replace(step=Call(step.name))
+        self._set_rows(rows, self.cursor, what and (self.cursor, what))
 
     def retime(self, seconds: float | None) -> None:
         if isinstance(self.step, Timed):
             self.change(replace(self.step, seconds=seconds), "seconds")
 
     def delete(self) -> None:
-        """Either end of a section takes the other with it, and any `else`. Comments stay, above the next step."""
-        if not self.step:
-            return
-        frame = None if isinstance(self.step, Else) else Outline(self.listing.steps).frames.get(self.cursor)
-        gone, rows, orphans = frame or [self.cursor], [], list[str]()
-        for index, row in enumerate(self.rows):
-            if index in gone:
-                orphans += [*row.above, *filter(None, [row.beside])]
-            else:
-                rows.append(row._replace(above=(*orphans, *row.above)))
-                orphans = []
-        listing = self.listing._replace(rows=tuple(rows), foot=(*orphans, *self.listing.foot))
-        self._commit(listing, min(*gone, len(rows) - 1))
+        """The selection. Either end of a section, alone, takes only the other end and any `else` with it."""
+        if self.several or isinstance(self.step, Else):
+            self._remove(self.selection if self.several else [self.cursor])
+        elif self.step:
+            self._remove(self.outline.frames.get(self.cursor, [self.cursor]))
+
+    def copied(self) -> str:
+        """The selection, as the lines of a macro's file."""
+        return rows_as_text(self.rows[self.selection.start : self.selection.stop])
+
+    def cut(self) -> None:
+        if self.selection:
+            self._remove(self.selection, keep_comments=False)
+
+    def paste(self, text: str) -> None:
+        """Lines of a macro's file, or a whole one. Raises InputError."""
+        self._insert(self.selection.stop if self.several else self.cursor + 1, rows_from_text(text), select=True)
+
+    def duplicate(self) -> None:
+        chosen = self.selection
+        rows = self.rows[chosen.start : chosen.stop]
+        self._insert(chosen.stop, [row._replace(step=replace(row.step)) for row in rows], select=True)
 
     def can_shift(self, by: int) -> bool:
-        """A loop's end does not pass another's, or its own start."""
+        """A section's end does not pass another's, or its own start."""
+        if self.several:
+            return 0 <= self.selection.start + by <= len(self.rows) - len(self.selection)
         pair = self.cursor, self.cursor + by
-        return min(pair) >= 0 and max(pair) < len(self.rows) and any(isinstance(self.rows[i].step, Timed) for i in pair)
+        return min(pair) >= 0 and max(pair) < len(self.rows) and not all(i in self.outline.frames for i in pair)
 
-    def shift(self, by: int) -> None:
-        """Swaps the chosen row with the one above (-1) or below (1)."""
-        if self.can_shift(by):
-            rows, other = list(self.rows), self.cursor + by
-            rows[self.cursor], rows[other] = rows[other], rows[self.cursor]
-            self._set_rows(rows, other)
-
-    def loop(self, count: int = 2) -> None:
-        """Repeats the chosen step and those after it, as far as the end of any loop that it is in."""
-        if not self.rows:
+    def shift(self, by: int, edit: object = None) -> None:
+        """Moves the selection, or the chosen row, past the row above (-1) or below (1). Raises InputError."""
+        if not self.can_shift(by):
             return
-        outline = Outline(self.listing.steps)
-        first, levels = outline.span(max(0, self.cursor)).start, outline.depths
-        end = next((index for index in range(first, len(levels)) if levels[index] < levels[first]), len(levels))
-        rows = self.rows
-        self._set_rows((*rows[:first], Row(LoopStart(count)), *rows[first:end], Row(LoopEnd()), *rows[end:]), first)
+        moved, rows = self._moved, list(self.rows)
+        passed = rows.pop(moved.start - 1 if by < 0 else moved.stop)
+        rows.insert(moved.stop - 1 if by < 0 else moved.start, passed)
+        self._set_rows(rows, self.cursor + by, edit)
+        self.select(range(moved.start + by, moved.stop + by))
+
+    def shift_to(self, index: int, edit: object = None) -> None:
+        """Shifts it until it covers a row, or can go no further."""
+        with suppress(InputError):
+            while index not in (moved := self._moved) and self.can_shift(by := -1 if index < moved.start else 1):
+                self.shift(by, edit)
 
     def parsed(self, text: str, origin: str) -> Listing:
         text = files.plain_text(text)
@@ -116,6 +182,34 @@ class Draft(Document[Listing, int]):
     def new_file(self, content: bytes) -> Path:
         return files.write_new(folder(), self.name, ".toml", content)
 
+    @property
+    def _moved(self) -> range:
+        return self.selection if self.several else range(self.cursor, self.cursor + 1)
+
+    def _insert(self, at: int, rows: Sequence[Row], select: bool = False) -> None:
+        if rows:
+            self._set_rows((*self.rows[:at], *rows, *self.rows[at:]), at + len(rows) - 1)
+            if select:
+                self.select(range(at, at + len(rows)))
+
+    def _wrap(self, opener: Opener, held: range) -> None:
+        rows, closer = self.rows, Row(LoopEnd() if isinstance(opener, LoopStart) else End())
+        self._set_rows(
+            (*rows[: held.start], Row(opener), *rows[held.start : held.stop], closer, *rows[held.stop :]), held.start
+        )
+
+    def _remove(self, gone: Sequence[int], keep_comments: bool = True) -> None:
+        """Comments stay, above the next step."""
+        rows, orphans = [], list[str]()
+        for index, row in enumerate(self.rows):
+            if index not in gone:
+                rows.append(row._replace(above=(*orphans, *row.above)))
+                orphans = []
+            elif keep_comments:
+                orphans += [*row.above, *filter(None, [row.beside])]
+        listing = self.listing._replace(rows=tuple(rows), foot=(*orphans, *self.listing.foot))
+        self._commit(listing, min(*gone, len(rows) - 1))
+
     def _set_rows(self, rows: Iterable[Row], cursor: int, edit: object = None) -> None:
         self._commit(self.listing._replace(rows=tuple(rows)), cursor, edit)
 
@@ -125,3 +219,4 @@ class Draft(Document[Listing, int]):
         except ValueError as error:
             raise InputError(str(error)) from None
         self.commit(listing, cursor, edit)
+        self._anchor = None

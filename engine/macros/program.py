@@ -1,21 +1,16 @@
 """Program runs: a level played by a macro."""
 
 from collections.abc import Iterator
-from itertools import islice
+from copy import copy
 
 from ..control.command_source import CommandSource
-from ..errors import InputError
-from ..maths.vector import Vector
 from ..play.level import Level
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS, ticks
-from ..sim.snapshot import Snapshot
 from .macro_file import Macro
-from .sequencer import Sequencer, Visit
+from .sequencer import Sequencer
 
 SETTLING_TICKS = ticks(10)
-
-_LONGEST_DRY_RUN = ticks(600)
 
 
 def start_macro(run: Run, command_source: CommandSource, macro: Macro, arm: int = 0) -> Sequencer:
@@ -34,6 +29,39 @@ class ProgramRun:
         self.command_source = CommandSource(self.run.sim)
         self.sequencer = start_macro(self.run, self.command_source, macro) if macro else None
         self.refusal: str | None = None  # why the macro stopped early
+
+    @property
+    def furthest(self) -> int:
+        """The highest address that its macro has come to."""
+        return self.sequencer.furthest if self.sequencer else -1
+
+    def checkpoint(self) -> "ProgramRun":
+        """A copy to resume from, with no script. Call it only from the sequencer's `before_step`."""
+        twin, source = copy(self), self.command_source
+        twin.run = self.run.copy()
+        twin.command_source = CommandSource(twin.run.sim)
+        pairs = list(zip(source.controllers, twin.command_source.controllers, strict=True))
+        for controller, other in pairs:
+            other.take_over(controller)
+            other.row[:] = controller.row
+        assert self.sequencer
+        copies: list[tuple[object, object]] = [
+            (self.run, twin.run),
+            (self.run.sim, twin.run.sim),
+            (source, twin.command_source),
+            *pairs,
+        ]
+        copies += [(shared, shared) for shared in (self.run.level, *self.run.level.goals, *self.run.level.zones)]
+        twin.sequencer = self.sequencer.copy({id(old): new for old, new in copies})
+        return twin
+
+    def resumed(self, macro: Macro) -> "ProgramRun":
+        """A checkpoint, going on with a macro whose steps are the same up to `furthest`. Raises InputError."""
+        twin = self.checkpoint()
+        assert twin.sequencer
+        twin.sequencer.load(macro)
+        twin.command_source.script = twin.sequencer.script()
+        return twin
 
     def ticks(self, count: int | None = None) -> Iterator[None]:
         """Steps until there is a result, or the macro is over and the blocks have settled; or `count` times."""
@@ -56,47 +84,3 @@ class ProgramRun:
         for _ in self.ticks(count):
             pass
         return self.run
-
-
-class DryRun:
-    """A macro tried out of sight, a little at a time: where it takes the grip, and how it ends."""
-
-    def __init__(self, level: Level, macro: Macro) -> None:
-        self.trails: dict[int, list[list[Vector]]] = {}  # by a step's index: the grip's path on each pass
-        self.ends: dict[int, Snapshot] = {}  # and the level as its first pass leaves it
-        self.times: dict[int, int] = {}  # and how many ticks that took
-        self.visits: list[Visit] = []  # each step as it began
-        self.done, self.problem, self.failed_step = False, "", -1
-        self.won_at: int | None = None
-        self.length = 0  # ticks, to the macro's end
-        self._work = self._try_out(level, macro)
-
-    def advance(self, count: int) -> None:
-        """Simulates up to `count` more ticks."""
-        self.done = sum(1 for _ in islice(self._work, count)) < count
-
-    def _try_out(self, level: Level, macro: Macro) -> Iterator[None]:
-        try:
-            program = ProgramRun(level, macro)
-        except InputError as error:
-            self.problem = str(error)
-            return
-        run, command_source, sequencer = program.run, program.command_source, program.sequencer
-        assert sequencer
-        self.visits, begun = sequencer.visits, 0
-        for _ in islice(program.ticks(), _LONGEST_DRY_RUN):
-            fresh, begun = {(visit.arm, visit.address) for visit in self.visits[begun:]}, len(self.visits)
-            for arm, index in sequencer.running.items() if command_source.script else ():
-                body, passes = run.sim.arms[arm], self.trails.setdefault(index, [])
-                if (arm, index) in fresh or not passes:
-                    passes.append([body.grip_before[1]])
-                passes[-1].append(body.grip[1])
-                self.length = run.tick
-                if len(passes) == 1:
-                    self.ends[index], self.times[index] = run.snapshot, self.times.get(index, 0) + 1
-            yield
-        self.won_at = run.won_at
-        if run.result and run.result.failure:
-            self.problem, self.failed_step = run.result.failure, -1 if sequencer.index is None else sequencer.index
-        elif program.refusal and sequencer.index is not None:
-            self.problem, self.failed_step = program.refusal, sequencer.index

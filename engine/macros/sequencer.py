@@ -1,8 +1,10 @@
 """The sequencer: it runs a macro's steps, and its tracks side by side, as a script for the command source."""
 
+from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..control.command_source import CommandSource
 from ..errors import Refusal
@@ -51,7 +53,7 @@ class Strand:
 class Sequencer:
     def __init__(self, run: Run, command_source: CommandSource, macro: Macro, arm: int = 0) -> None:
         """Raises InputError if the macro does not fit this level. Steps move `arm` until one names another."""
-        self.command_source, self.macro, self.outline, self._sim = command_source, macro, Outline(macro.steps), run.sim
+        self.command_source, self._sim, self._first_arm = command_source, run.sim, arm
         self._targets = Targets(run, Predictor(run.sim))
         self.senses, self._watchdog = Senses(self._targets), Watchdog(run.sim)
         self._main = self._strand(0, len(macro.steps), arm)
@@ -59,11 +61,22 @@ class Sequencer:
         self._moved = set[ArmController]()
         self.visits: list[Visit] = []  # every step so far, timed or not, in order
         self.done = 0  # timed steps, of all tracks
-        self.pause_at: int | None = None  # it begins no timed step once so many are done
+        self.furthest = -1  # the highest address so far
+        self.before_step: Callable[[], None] | None = None  # is called before each timed step outside the tracks
         self.failed = False
-        if run.level.file.puzzle:
-            check_allowed(run.level.file.puzzle, macro)
-        check_fit(macro, self.outline, self._targets, command_source.controllers, arm)
+        self.load(macro)
+
+    def load(self, macro: Macro) -> None:
+        """Raises InputError if the macro does not fit this level."""
+        self.macro, self.outline, self._main.stop = macro, Outline(macro.steps), len(macro.steps)
+        if puzzle := self._targets.run.level.file.puzzle:
+            check_allowed(puzzle, macro)
+        check_fit(macro, self.outline, self._targets, self.command_source.controllers, self._first_arm)
+
+    def copy(self, copies: dict[int, Any]) -> "Sequencer":
+        """For a copy of its run. `copies` gives what stands for each thing of that run, by its id."""
+        own = (self.macro, self.macro), (self.outline, self.outline), (self.visits, list(self.visits))
+        return deepcopy(self, copies | {id(old): new for old, new in own} | {id(self.before_step): None})
 
     @property
     def running(self) -> dict[int, int]:
@@ -74,10 +87,6 @@ class Sequencer:
     def index(self) -> int | None:
         """The first of `running`. None once all are done."""
         return next(iter(self.running.values()), None)
-
-    @property
-    def paused(self) -> bool:
-        return self.pause_at is not None and self.done >= self.pause_at
 
     def script(self) -> Script:
         """Raises a Refusal that names the step and the cause."""
@@ -101,7 +110,7 @@ class Sequencer:
         at_once, last_tick = 0, -1
         try:
             while strand.cursor.address != strand.stop:
-                step = self.macro.steps[strand.cursor.address]
+                step, self.furthest = self.macro.steps[strand.cursor.address], max(self.furthest, strand.cursor.address)
                 if isinstance(step, Timed):
                     yield from self._perform(strand, step)
                     continue
@@ -135,8 +144,8 @@ class Sequencer:
         self.visits.append(Visit(self._sim.tick, strand.cursor.arm, strand.cursor.address))
 
     def _perform(self, strand: Strand, step: Timed) -> Script:
-        while self.paused:
-            yield
+        if self.before_step and strand is self._main:
+            self.before_step()
         if step.arm and step.arm - 1 != strand.cursor.arm:
             if strand is not self._main:
                 raise Refusal(f"this track moves only arm {strand.cursor.arm + 1}")
@@ -189,7 +198,7 @@ class Sequencer:
         """A track that is still in the same timed step may yet change something."""
         state = tuple(strand.cursor for strand in self._strands), frozenset(self.senses.counters.items())
         since = self._watchdog.same_since(state)
-        return since is not None and not self.paused and all(s.waiting or s.began > since for s in self._strands)
+        return since is not None and all(s.waiting or s.began > since for s in self._strands)
 
     def _meet(self, strand: Strand) -> Script:
         """Outside the tracks there is nobody to wait for."""

@@ -1,5 +1,6 @@
 """Each kind of step, as a macro's file has it: in millimetres, degrees and seconds."""
 
+from sys import intern
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
@@ -21,7 +22,7 @@ def _check_block(step: "Grab | Aimed") -> None:
     if isinstance(step.block, str):
         if fold(step.block) not in _BLOCK_WORDS:
             raise ValueError(f"block: {unknown('value', step.block, _BLOCK_WORDS)}, or a block's number")
-        force_setattr(step, "block", fold(step.block))
+        force_setattr(step, "block", intern(fold(step.block)))  # so that a default is known, and not written
 
 
 class Tagged(Table, tag_field="do"):

@@ -71,7 +71,7 @@ class Player:
     def sees(self, words):
         self.app.redraw()
         self.wait(
-            "not hasattr(screen, 'preview') or screen.preview._next.done"
+            "not hasattr(screen, 'preview') or screen.preview.trials.done"
         )  # the one on show may be the last draft's
         return any(words in line for line in self.screen.ui.written)
 
@@ -118,13 +118,13 @@ def test_a_run_lights_each_step_and_a_single_step_stops_after_one(player):
     player.write_a_winner()
     preview = player.screen.preview
     player.keys("N")
-    assert preview.lit == 0
+    assert preview.lit == [0]
     player.wait("screen.preview.state is State.PAUSED")
-    assert (preview.draft.cursor, preview.live.run.snapshot.arms[0].holding) == (0, 0)
+    assert (preview.draft.cursor, preview.moment.snapshot.arms[0].holding) == (0, 0)
     player.keys("P")
-    player.wait("screen.preview.lit == 1")
+    player.wait("screen.preview.lit == [1]")
     player.wait("screen.preview.state is not State.RUNNING")
-    assert preview.live.run.won_at == preview.dry_run.won_at
+    assert preview.moment.snapshot.progress == (1,) and preview.tick > preview.dry_run.won_at
     assert player.play.live.run.tick == 0
 
 

@@ -5,7 +5,7 @@ from programs import Played, do, loop, macro_of
 from staging import level_of
 
 from engine.bots import solve
-from engine.macros.program import DryRun
+from engine.macros.dry_run import DryRun
 
 
 def blocks(*fields):

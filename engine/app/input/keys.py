@@ -38,6 +38,7 @@ _LABELS = {
     pygame.KSCAN_BACKSPACE: "Backspace",
     pygame.KSCAN_DELETE: "Delete",
 }
+_LAST_ASCII = 127
 
 
 class Key(NamedTuple):
@@ -84,6 +85,14 @@ class Key(NamedTuple):
 def scancode_of(event: pygame.Event) -> int:
     """The position of the key. On-screen keyboards and remote desktops may send a character with no position."""
     return getattr(event, "scancode", 0) or _positions()[event.key]
+
+
+def letter_of(event: pygame.Event) -> str:
+    """For Ctrl+Z and the like: the Latin letter on the key; or if it has none, the one at its position in QWERTY."""
+    if pygame.K_a <= event.key <= pygame.K_z:
+        return chr(event.key)
+    name = Key.of(event).plain.name or ""
+    return name if event.key > _LAST_ASCII and len(name) == 1 else ""
 
 
 def forget_layout() -> None:

@@ -10,6 +10,7 @@ from ...macros.macro_file import Macro, read_macro
 from ...macros.program import start_macro
 from ...macros.sequencer import Sequencer
 from ...saves.drafts import Autosave, left_behind
+from ...saves.left_programs import LeftProgram, leave_program, left_program
 from ...words import counted
 from ..input import Shortcut
 from ..live import hud
@@ -37,6 +38,7 @@ class MacroKeys:
         # The draft outlives the editor, so that a race loses nothing. It is blank until the editor is first opened.
         self.autosave = Autosave(self.app.storage, Draft(name=self._level_name), self._level_name)
         self._edited = False
+        self._kept = False  # the draft's file is one that was made to keep unsaved work
         self._last_run: Path | None = None
         self._running: Sequencer | None = None
         self._script: object = None
@@ -62,21 +64,34 @@ class MacroKeys:
     def edit(self, record: bool = False) -> None:
         if not self._edited:
             recovered = any(self.app.storage.read(copy, self.recover) for copy in left_behind(Draft, self._level_name))
-            path, self._last_run = None if record or recovered else self._last_run, None
-            if path:
-                self.open(Draft(path))
+            last_run, left = self._last_run, left_program(self._level_name)
+            if not (record or recovered) and (last_run or left):
+                self._open_first(last_run, left)
             self._edited = True
         self.app.open("macro editor", self, record)
 
+    def _open_first(self, last_run: Path | None, left: LeftProgram | None) -> None:
+        """The macro that a key has just run, or else the one that was left here. A broken one is left alone."""
+        try:
+            self.open(Draft(last_run or (left and left.path)))
+            self._kept = bool(left and left.kept and not last_run)
+        except InputError as error:
+            self.app.toast(str(error), bad=True)
+
     def open(self, draft: Draft) -> None:
         self.close()
-        self.autosave = Autosave(self.app.storage, draft, self._level_name)
+        self.autosave, self._kept = Autosave(self.app.storage, draft, self._level_name), False
+
+    def save(self) -> bool:
+        """At the player's wish, after which the file changes only at their wish. True if it is saved."""
+        self._kept = False
+        return bool(self.draft.path and not self.draft.unsaved) or self.autosave.save()
 
     def recover(self, copy: Path) -> Draft:
         """Opens the unsaved work that an earlier game left behind. Raises InputError."""
         recovered = Autosave.recover(self.app.storage, copy, self._level_name, Draft)
         self.close()
-        self.autosave = recovered
+        self.autosave, self._kept = recovered, False
         return recovered.draft
 
     def run(self, macro: Macro, arm: int = 0) -> None:
@@ -104,9 +119,15 @@ class MacroKeys:
             hud.draw_chip(ui, top, f"Program run  ·  {counted(steps, 'step')}", style.ACCENT)
 
     def close(self) -> None:
-        """Keeps unsaved work, in a file of its own."""
-        if self.autosave.close() and self.draft.path:
-            self.app.toast(f"Your unsaved macro is kept as {self.draft.path.name}")
+        """Keeps unsaved work, in a file of its own; and notes the macro, for the next time in this level."""
+        draft = self.draft
+        if self._kept and draft.unsaved and not draft.is_blank:
+            self.autosave.save()
+        elif self.autosave.close() and draft.path:
+            self._kept = True
+            self.app.toast(f"Your unsaved macro is kept as {draft.path.name}")
+        if draft.path and not draft.unsaved:
+            leave_program(self.app.storage, self._level_name, draft.path, self._kept)
 
     def _run_slot(self, which: Shortcut) -> None:
         live, label = self.host.live, self.app.controls.label

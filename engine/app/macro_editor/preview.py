@@ -1,80 +1,107 @@
-"""The editor's own copy of the level, on which a draft is previewed, run, stepped through and recorded."""
+"""The editor's own copy of the level: any moment of a draft's dry run, played or still; or else a recording."""
 
+from bisect import bisect_left
 from enum import Enum, auto
-from time import perf_counter
+from math import floor
 
-import numpy as np
-
-from ...errors import Refusal
 from ...macros.draft import Draft
-from ...macros.outline import running_order
-from ...macros.program import SETTLING_TICKS, DryRun, start_macro
+from ...macros.dry_run import DryRun, Moment
 from ...macros.recorder import MacroRecorder
-from ...macros.sequencer import Sequencer
+from ...macros.text import Listing
 from ...play.level import Level
-from ...sim.clock import ticks
-from ...sim.snapshot import Happening, Snapshot
-from ...view.overlay import Marker, Overlay, Polyline
-from ..live.live_run import LiveRun
+from ...saves.replays.recorder import recorded
+from ...sim.clock import TICKS_PER_SECOND, ticks
+from ...sim.snapshot import Happening, Snapshot, blend
+from ...view.overlay import Overlay
+from ..live.live_run import Checkpoint, LiveRun
 from ..shell.screen import Shell
-from ..widgets import Ui, style
+from ..widgets import Ui
+from .trials import Trials
+
+SPEEDS = 1.0, 4.0, 16.0, 0.25
 
 _BUDGET = 0.008  # seconds of each frame for simulating out of sight
-_STALE_FRAMES = 12  # the old path stays this long while the new one is worked out, so that it does not flicker
-_MOST_TRAILS = 120
+_STALE_FRAMES = 12  # the old run stays on show this long while the new one catches up, so that it does not flicker
 _LONGEST_FLIGHT = ticks(4)  # that recording waits for: a belt may keep a block moving for ever
 
 
 class State(Enum):
     STILL = auto()  # the level is shown as the chosen step leaves it
     RUNNING = auto()
-    PAUSED = auto()  # between single steps
+    PAUSED = auto()  # at any moment
     RECORDING = auto()
 
 
 class MacroPreview:
     def __init__(self, app: Shell, level: Level, draft: Draft) -> None:
-        self.app, self.draft = app, draft
-        self.live = LiveRun(app, level)
-        self.live.after_tick.append(self._after_tick)
-        self.state = State.STILL
-        self.sequencer: Sequencer | None = None
-        self._start = self.live.run.snapshot
-        self._recorder: MacroRecorder | None = None
-        self._skipping_to: int | None = None  # it is simulating this many steps out of sight, to begin from there
-        self._landed_by = 0  # the tick by which a block that was let go on the way has landed
-        self._ended_at = 0  # the tick at which the macro ended
+        self.app, self.draft, self.state = app, draft, State.STILL
+        self.trials = Trials(level, draft.listing.macro)
+        self.dry_run = self.trials.current  # the one on show
+        self.live = self._live_run(level)  # only its viewport is used, but while recording
+        self.tick, self.speed = 0.0, SPEEDS[0]
+        self.breakpoints: set[int] = set()  # rows
         self._listing, self._waited = draft.listing, 0
-        self.dry_run = self._next = DryRun(level, draft.listing.macro)
+        self._recorder: MacroRecorder | None = None
+        self._passed = 0  # how many of the run's visits it has played
+        self._stepping_from: float | None = None  # it pauses as soon as a step ends after this tick
 
     @property
     def busy(self) -> bool:
-        return self.state in (State.RUNNING, State.RECORDING) or not self._next.done
+        return self.state in (State.RUNNING, State.RECORDING) or not self.trials.done
 
     @property
-    def lit(self) -> int | None:
-        """The row that is running."""
-        return self.sequencer.index if self.sequencer and self.state is State.RUNNING else None
+    def end(self) -> int:
+        return len(self.dry_run.moments) - 1
+
+    @property
+    def moment(self) -> Moment:
+        return self.dry_run.moments[min(floor(self.tick), self.end)]
+
+    @property
+    def lit(self) -> list[int]:
+        """The rows that are running: one for each arm that is."""
+        if self.state is State.PAUSED and self.draft.cursor in self.breakpoints:
+            return [self.draft.cursor]
+        playing = self.state in (State.RUNNING, State.PAUSED)
+        return [span.address for span in self.dry_run.running(self.tick)] if playing else []
 
     def stop(self) -> None:
-        self.state, self.sequencer, self._recorder, self._skipping_to = State.STILL, None, None, None
-        self.live.viewport.cut()
+        if self.state is not State.STILL:
+            self.state, self._recorder = State.STILL, None
+            self.live.viewport.cut()
 
-    def run(self) -> None:
-        self._begin(0, State.RUNNING)
+    def run_or_pause(self) -> None:
+        """From the start, unless it was paused on the way."""
+        if self.state is State.RUNNING:
+            self.state = State.PAUSED
+            return
+        if self.state is not State.PAUSED or self._is_over:
+            self.seek(0)
+        self.state, self._stepping_from = State.RUNNING, None
 
     def step(self) -> None:
-        """Runs the step after the chosen one; after the last, the first."""
-        if self.state is State.STILL or not self.sequencer or self.sequencer.index is None:
-            done, total = self._done_by_cursor()
-            self._begin(done % max(total, 1), State.RUNNING)
-        assert self.sequencer
-        self.state = State.RUNNING
-        self.sequencer.pause_at = max(self.sequencer.done, self._skipping_to or 0) + 1
+        """Runs to the end of the next step; after the last, of the first."""
+        if self.state is State.STILL:
+            self.seek(self.tick)
+        if self.tick >= self.dry_run.length and self.dry_run.done:
+            self.seek(0)
+        self.state, self._stepping_from = State.RUNNING, self.tick
+
+    def seek(self, tick: float) -> None:
+        self.state, self.tick = State.PAUSED, min(max(tick, 0), self.end)
+        self._passed = bisect_left(self.dry_run.visits, self.tick, key=lambda visit: visit.tick)
+        self._follow()
+        self.live.viewport.cut()
+
+    def next_speed(self) -> None:
+        self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
+
+    def toggle_breakpoint(self, row: int) -> None:
+        self.breakpoints ^= {row} if row >= 0 else set()
 
     def record(self) -> None:
-        """Gives the arm to the keys, as the chosen step leaves it."""
-        self._begin(self._done_by_cursor()[0], State.RECORDING)
+        """Gives the arm to the keys, as the chosen step leaves it, once the dry run has come that far."""
+        self.state, self._recorder = State.RECORDING, None
 
     def mark(self) -> None:
         if self._recorder:
@@ -82,108 +109,113 @@ class MacroPreview:
 
     def update(self, seconds: float) -> None:
         if self.draft.listing is not self._listing:
-            self._listing, self._waited = self.draft.listing, 0
-            self._next = DryRun(self.live.level, self._listing.macro)
-            if self.state is not State.RECORDING:
-                self.stop()
+            self._take(self.draft.listing)
         self._try_out()
-        if self._skipping_to is not None:
-            self._fast_forward(self._skipping_to)
-        if self._skipping_to is None and self.state in (State.RUNNING, State.RECORDING):
+        if self.state is State.RECORDING and not self._recorder and self._has_come_to_cursor(self.trials.current):
+            self._begin_recording(self.trials.current)
+        if self._recorder:
             self.live.update(seconds)
-            self._follow()
-        else:
-            self.live.viewport.update(seconds)
+            return
+        self.live.viewport.update(seconds)
+        if self.state is State.RUNNING:
+            self._play(seconds * self.speed * TICKS_PER_SECOND)
+        elif self.state is State.STILL:
+            self.tick = self.dry_run.after(self.draft.cursor)
 
-    def draw(self, ui: Ui) -> None:
-        if self.state is State.RECORDING:
-            self.live.draw(ui, self._paths())
-        else:
-            snapshot = self._chosen_moment() if self.state is State.STILL else self.live.snapshot
-            self.live.viewport.draw(ui, snapshot, self._paths())
+    def draw(self, ui: Ui, overlay: Overlay) -> None:
+        if self._recorder:
+            self.live.draw(ui, overlay)
+            return
+        now, share = self.moment.snapshot, self.tick % 1.0
+        if share and self.tick < self.end:
+            now = blend(now, self.dry_run.moments[floor(self.tick) + 1].snapshot, share)
+        self.live.viewport.draw(ui, now, overlay)
 
-    def _done_by_cursor(self) -> tuple[int, int]:
-        """How many steps have run when the chosen one is first over, and how many run in all."""
-        order = running_order(self.draft.listing.steps)
-        cursor = self.draft.cursor
-        done = order.index(cursor) + 1 if cursor in order else None
-        return done or next((done for done, index in enumerate(order) if index > cursor), len(order)), len(order)
+    @property
+    def _is_over(self) -> bool:
+        return self.dry_run.done and self.tick >= self.end
 
-    def _begin(self, done: int, state: State) -> None:
-        self.stop()
-        self.live.restart()
-        self.sequencer = start_macro(self.live.run, self.live.command_source, self.draft.listing.macro)
-        self.state, self._skipping_to, self._landed_by = state, done, 0
+    def _live_run(self, level: Level) -> LiveRun:
+        live = LiveRun(self.app, level)
+        live.after_tick.append(self._after_tick)
+        return live
 
-    def _fast_forward(self, done: int) -> None:
-        """Simulates the first `done` steps out of sight. Recording also waits for what they let go to land."""
-        sequencer, run, command_source = self.sequencer, self.live.run, self.live.command_source
-        assert sequencer
+    def _take(self, listing: Listing) -> None:
+        """A breakpoint stays with its step, wherever that has gone; or in its place, if the step was changed."""
+        before, places = self._listing.rows, {id(row.step): index for index, row in enumerate(listing.rows)}
+        in_place = len(before) == len(listing.rows)
+        moved = (places.get(id(before[row].step), row if in_place else None) for row in self.breakpoints)
+        self.breakpoints = {row for row in moved if row is not None}
+        self._listing, self._waited = listing, 0
+        self.trials.change(listing.macro)
+        if self.state is not State.RECORDING:
+            self.stop()
 
-        def skipping() -> bool:
-            flying = self.state is State.RECORDING and run.tick < self._landed_by and not run.settled
-            return flying or (sequencer.done < done and bool(command_source.script))
+    def _try_out(self) -> None:
+        if not self.trials.done:
+            self.trials.advance(_BUDGET * (0.3 if self._recorder else 1.0))
+            self.app.redraw()
+        latest, self._waited = self.trials.current, self._waited + 1
+        if latest.level is not self.live.level and not self._recorder:
+            before, self.live = self.live.viewport.orbit, self._live_run(latest.level)
+            self.live.viewport.orbit.steer_like(before)
+            self.state, self.dry_run = State.STILL, latest
+        elif self._has_come_to_cursor(latest) or self._waited > _STALE_FRAMES or self.state is not State.STILL:
+            self.dry_run = latest
 
-        until, pause_at, sequencer.pause_at = perf_counter() + _BUDGET, sequencer.pause_at, done
-        while skipping() and perf_counter() < until:
-            if any(event.kind is Happening.RELEASE for event in run.step(command_source.command()).events):
-                self._landed_by = run.tick + _LONGEST_FLIGHT
-        sequencer.pause_at = pause_at
-        if sequencer.failed:
-            self._follow()
-        elif sequencer.done >= done and not skipping():
-            self._skipping_to = None
-            if self.state is State.RECORDING:
-                command_source.stop()
-                self.sequencer, self._recorder = None, MacroRecorder(command_source)
+    def _has_come_to_cursor(self, dry_run: DryRun) -> bool:
+        span = dry_run.first_pass(self.draft.cursor)
+        return dry_run.done or self.draft.cursor < 0 or bool(span and span.stop < len(dry_run.moments) - 1)
+
+    def _play(self, ticks: float) -> None:
+        dry_run, before, goal = self.dry_run, floor(self.tick), min(self.tick + ticks, self.end)
+        if (since := self._stepping_from) is not None:
+            ends = [span.stop for span in dry_run.running(floor(since) + 1) if dry_run.done or span.stop < self.end]
+            if ends and min(ends) <= goal:
+                goal, self.state = min(ends), State.PAUSED
+        stopped_at = None
+        for visit in dry_run.visits[self._passed :]:
+            if visit.tick >= goal:
+                break
+            self._passed += 1
+            if visit.address in self.breakpoints and since is None:
+                goal, self.state, stopped_at = visit.tick, State.PAUSED, visit.address
+                break
+        self.tick = goal
+        for moment in dry_run.moments[before + 1 : floor(goal) + 1]:
+            self.live.viewport.observe(moment.snapshot, audible=self.speed <= 1)
+        self._follow()
+        if stopped_at is not None:
+            self.draft.choose(stopped_at)
+        if self._is_over:
+            self.state = State.PAUSED
+        if self.state is State.PAUSED:
+            self.live.viewport.scene.effects.clear()
 
     def _follow(self) -> None:
-        """Keeps the chosen row with a running macro, and notices when it pauses, fails or is over."""
-        sequencer, run = self.sequencer, self.live.run
-        if not sequencer or not (sequencer.visits or sequencer.command_source.script):
-            if sequencer:
-                self.stop()
-            return
-        if sequencer.visits:
-            self.draft.cursor = sequencer.visits[-1].address
-        if sequencer.failed:
-            self.stop()
-            raise Refusal(f"Stopped at {sequencer.command_source.refusal}")
-        if sequencer.command_source.script:
-            self._ended_at = run.tick
-        if sequencer.paused and sequencer.index is not None:
-            self.state = State.PAUSED
-        elif not sequencer.command_source.script and (run.settled or run.tick > self._ended_at + SETTLING_TICKS):
-            self.state, self.sequencer = State.PAUSED, None
-            self.live.viewport.scene.effects.clear()
+        """Keeps the chosen row with the run, and on one arm's track for as long as that goes."""
+        rows = [span.address for span in self.dry_run.running(self.tick)]
+        if rows and self.dry_run is self.trials.current:
+            self.draft.choose(min(rows, key=lambda row: abs(row - self.draft.cursor)))
+
+    def _begin_recording(self, dry_run: DryRun) -> None:
+        """It also waits for what the steps so far have let go to land."""
+        tick = dry_run.after(self.draft.cursor)
+        recorder = recorded(dry_run.level, dry_run.run.commands[:tick])
+        recent = dry_run.moments[max(tick - _LONGEST_FLIGHT, 0) : tick + 1]
+        if tick:
+            last = dry_run.run.commands[tick - 1]
+            let_go = any(event.kind is Happening.RELEASE for moment in recent for event in moment.snapshot.events)
+            while let_go and not recorder.run.settled and recorder.run.tick < tick + _LONGEST_FLIGHT:
+                recorder.step(last)
+            self.live.go_back(Checkpoint(recorder, last, 0))
+            self.live.command_source.active = next((span.arm for span in dry_run.running(tick)), 0)
+            for controller in self.live.command_source.controllers:
+                controller.keep_pointing()
+        else:
+            self.live.restart()
+        self._recorder = MacroRecorder(self.live.command_source)
 
     def _after_tick(self, snapshot: Snapshot) -> None:
         if self._recorder and (steps := self._recorder.observe(snapshot)):
             self.draft.add(steps)
-
-    def _try_out(self) -> None:
-        until = perf_counter() + _BUDGET * (1.0 if self.state is State.STILL else 0.3)
-        while not self._next.done and perf_counter() < until:
-            self._next.advance(8)
-            self.app.redraw()
-        self._waited += 1
-        if self._next.done or self._waited > _STALE_FRAMES:
-            self.dry_run = self._next
-
-    def _chosen_moment(self) -> Snapshot:
-        ends = self.dry_run.ends
-        return ends.get(max((index for index in ends if index <= self.draft.cursor), default=-1), self._start)
-
-    def _paths(self) -> Overlay:
-        """The grip's planned path, with the chosen step's part of it bold."""
-        lines, markers, dry_run = list[Polyline](), list[Marker](), self.dry_run
-        for index, passes in dry_run.trails.items():
-            chosen = index == self.draft.cursor and self.state is not State.RECORDING
-            shade = style.BAD if index == dry_run.failed_step else style.ACCENT if chosen else style.COOL
-            colour = style.rgb(shade)
-            for trail in passes[: _MOST_TRAILS if len(lines) < _MOST_TRAILS else chosen]:
-                points = np.array([*trail[::3], trail[-1]])
-                if np.ptp(points, axis=0).max() > 1e-4:
-                    lines.append(Polyline(points, colour, 5.0 if chosen else 2.5, on_top=chosen))
-                markers.append(Marker(trail[-1], colour, 7.0 if chosen else 4.5, on_top=True))
-        return Overlay(lines=lines, markers=markers)

@@ -1,108 +1,112 @@
-"""Steps as the editor shows them, and the ones that it offers."""
+"""Steps as the editor words them, and as a line of fields to type."""
 
 import tomllib
-from typing import Any, get_args
-
-from msgspec.structs import replace
 
 from ...errors import InputError
+from ...macros.condition import Condition, Spot
 from ...macros.step_kinds import (
     Aimed,
     Angles,
-    Close,
+    Call,
+    Count,
+    Else,
     Grab,
-    Home,
-    Line,
     LoopStart,
     Move,
-    Open,
     Place,
+    Routine,
     Step,
-    Throw,
     Timed,
+    Track,
     Wait,
     condition_of,
 )
 from ...macros.text import fields_of
-from ...planning.controller import ArmController
-from ...play.level import Level
-from ...sim.colours import Colour
 from ...tables import convert
 from ...toml_text import as_value
+from ...words import counted
 
+_TITLES = {"loop_start": "Repeat", "loop_end": "End", "angles": "Joints", "track": "Track"}
 _PLACES = {"goal": "its goal", "back": "where it was", "afar": "far away"}
-_BLOCKS = {"next": "the next block", "nearest": "the nearest block"}
-_MOST_NUMBERED = 12  # blocks that are offered by their numbers
+_BLOCKS = {"next": "the next block", "nearest": "the nearest block", "ball": "a ball"}
 
 
 def title(step: Step) -> str:
-    return {"loop_start": "Repeat", "loop_end": "End", "angles": "Joints"}.get(step.do, step.do.capitalize())
+    return "Else if" if isinstance(step, Else) and condition_of(step) else _TITLES.get(step.do, step.do.capitalize())
 
 
 def detail(step: Step) -> str:
     """What follows the title."""
-    if not isinstance(step, Timed | LoopStart) or condition_of(step) or getattr(step, "at", None):
-        return as_line(step)
-    if isinstance(step, LoopStart):
-        if not step.count:
-            return "for ever"
-        return "once" if step.count == 1 else f"{step.count:,} times"
-    parts = [target(step)] if isinstance(step, Aimed | Grab) else []
-    if isinstance(step, Aimed) and parts[0] and step.to not in ("back", "afar"):
-        parts.insert(0, "to" if isinstance(step, Move) else "on" if isinstance(step, Place) and step.block else "at")
-    if isinstance(step, Aimed) and step.by:
-        parts.append(f"{'+' if parts[0] else 'by'} {_numbers(step.by)}")
-    if isinstance(step, Angles):
-        turns = [f"{name} {value:.0f}" for name, value in (fields_of(step).get("lean", {}) | step.joints).items()]
-        parts.append(", ".join(turns + [f"{name} {value:+.0f}" for name, value in step.by.items()]))
-    if arm := getattr(step, "arm", None):
-        parts.append(f"(arm {arm})")
-    return " ".join(filter(None, parts))
+    arm = f" (arm {step.arm})" if isinstance(step, Timed) and step.arm else ""
+    return f"{_detail(step)}{arm}".strip()
+
+
+def _detail(step: Step) -> str:
+    condition = condition_of(step)
+    asked = question(condition) if condition else ""
+    match step:
+        case LoopStart():
+            times = "" if not step.count else "once" if step.count == 1 else counted(step.count, "time")
+            return " or ".join(filter(None, [times, asked and f"until {asked}"])) or "for ever"
+        case Wait():
+            return asked and f"until {asked}"
+        case Routine() | Call():
+            return step.name
+        case Track():
+            return f"of arm {step.arm}"
+        case Count():
+            return f"{step.counter}: {counting(step)}"
+        case Grab():
+            return f"{'at ' * bool(step.at)}{target(step)}{_strides(step.per)}"
+        case Aimed():
+            return _aim(step)
+        case Angles():
+            turns = [f"{name} {value:.0f}" for name, value in (fields_of(step).get("lean", {}) | step.joints).items()]
+            return ", ".join(turns + [f"{name} {value:+.0f}" for name, value in step.by.items()])
+    return asked
 
 
 def in_words(step: Step) -> str:
     return f"{title(step)} {detail(step)}".strip()
 
 
+def question(condition: Condition) -> str:
+    subject = condition.counter or (spot(condition.at) + _strides(condition.per) if condition.at else "held")
+    than = "" if condition.than is None else f" than {condition.than:g}" if is_number(condition.than) else ""
+    than = f" than {condition.than}" if isinstance(condition.than, str) else than
+    than = than.replace("than", "to") if condition.word in ("equal", "matching") else than
+    return f"{subject} is {'not ' * (condition.not_ is not None)}{condition.word}{than}"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float)
+
+
+def counting(step: Count) -> str:
+    if step.to is not None:
+        return f"set to {step.to}" if is_number(step.to) else f"set to the blocks at {step.to}"
+    by = 1 if step.by is None else step.by
+    return f"add {by}" if by >= 0 else f"take away {-by}"
+
+
 def target(step: Aimed | Grab) -> str:
+    if step.at is not None:
+        return spot(step.at)
     if step.block is not None:
         numbered = isinstance(step.block, int)
         return f"block {step.block}" if numbered else _BLOCKS.get(str(step.block), f"a {step.block} block")
     assert isinstance(step, Aimed)
-    return _numbers(step.to) if isinstance(step.to, tuple) else _PLACES.get(step.to or "", step.zone or "")
+    if step.zone:
+        return f"a free place in {step.zone}" if isinstance(step, Place) else f"the zone {step.zone}"
+    return numbers(step.to) if isinstance(step.to, tuple) else _PLACES.get(step.to or "", "")
 
 
-def retargeted(step: Aimed | Grab, level: Level) -> list[Aimed | Grab]:
-    """The step aimed at each thing in the level that it could be aimed at."""
-    blocks = level.stage.blocks
-    colours = [colour for colour in get_args(Colour) if any(block.colour == colour for block in blocks)]
-    choices = ["next"] * bool(level.goals) + ["nearest", *colours, *range(1, min(len(blocks), _MOST_NUMBERED) + 1)]
-    targets: list[dict[str, Any]] = [{"block": choice} for choice in choices]
-    if isinstance(step, Grab):
-        return [replace(step, **fields) for fields in targets]
-    places = ["goal"] * bool(level.goals) + ["afar" if isinstance(step, Throw) else "back"]
-    targets = [*({"to": to} for to in places), *({"zone": zone.name} for zone in level.zones), *targets]
-    return [replace(step, **{"to": None, "block": None, "zone": None} | fields) for fields in targets]
+def spot(at: Spot) -> str:
+    return at if isinstance(at, str) else numbers(at)
 
 
-def offered(level: Level, controller: ArmController) -> list[tuple[Step, str]]:
-    """A new step of each kind, with what it does."""
-    model, rise = controller.rig.arm, (0.0, 0.0, float(round(1000 * controller.block_size)))
-    return [
-        (Grab(block="next" if level.goals else "nearest"), "go and take a block"),
-        (Place(to="goal" if level.goals else "back"), "carry it and set it down"),
-        (Throw(to="goal" if level.goals else "afar"), "swing and let go"),
-        (Move(by=rise), "by the joints' own way"),
-        (Line(by=rise), "dead straight"),
-        (
-            Angles(joints={model.names[0]: round(float(controller.rig.start[0] / model.units[0]))}),
-            "turn joints by name",
-        ),
-        (Open(), "let go"),
-        (Close(), "grip"),
-        (Wait(seconds=0.5), "keep still"),
-        (Home(), "to the start pose"),
-    ]
+def numbers(values: tuple[float, ...]) -> str:
+    return ", ".join(f"{value:.0f}" for value in values)
 
 
 def as_line(step: Step) -> str:
@@ -119,5 +123,15 @@ def from_line(step: Step, line: str) -> Step:
     return convert(fields | {"do": step.do}, type(step), "")
 
 
-def _numbers(values: tuple[float, ...]) -> str:
-    return ", ".join(f"{value:.0f}" for value in values)
+def _aim(step: Aimed) -> str:
+    where = target(step)
+    if where and step.to not in ("back", "afar"):
+        where = (
+            f"{'to' if isinstance(step, Move) else 'on' if isinstance(step, Place) and step.block else 'at'} {where}"
+        )
+    by = f" {'+' if where else 'by'} {numbers(step.by)}" if step.by else ""
+    return f"{where}{by}{_strides(step.per)}"
+
+
+def _strides(per: dict[str, tuple[float, float, float]]) -> str:
+    return "".join(f" per {name}" for name in per)

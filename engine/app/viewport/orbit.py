@@ -22,13 +22,14 @@ class Orbit:
         self.level = level
         self.locked = False
         self.covered = 0.0  # the share of the width that a panel hides: positive at the left, negative at the right
+        self.margins = 0.0, 0.0  # the shares that others hide, at the right and at the bottom
         self.override: Camera | None = None  # a view of the caller's own, instead of the level's
         self.headroom = 0.0  # metres that the view has grown upwards, to keep a raised arm in it
         self._arc_view = ArcView()
         self._follower: Follower | None = None
         self._points: Array | None = None
         self._direction: tuple[float, float] | None = None  # a yaw and a pitch in place of the level's own
-        self._shape = 16 / 9, -1.0  # the aspect and the cover that the view was fitted for
+        self._shape = 16 / 9, -1.0, self.margins  # the aspect and the cover that the view was fitted for
         self._yaw, self._pitch, self._zoom = 0.0, 0.0, 1.0
         self._fit(16 / 9)
         self.camera = self._wanted()
@@ -118,18 +119,20 @@ class Orbit:
             self.camera = replace(self.camera, yaw=wanted.yaw, pitch=wanted.pitch)
 
     def _fit(self, aspect: float) -> None:
-        if (aspect, self.covered) != self._shape:
-            self._shape = aspect, self.covered
+        if (aspect, self.covered, self.margins) != self._shape:
+            self._shape = aspect, self.covered, self.margins
             self._look(self._direction)
 
     def _look(self, direction: tuple[float, float] | None) -> None:
-        self._direction, aspect = direction, self._shape[0] * (1 - abs(self._shape[1]))
+        whole, covered, (right, bottom) = self._shape
+        self._direction, aspect = direction, whole * (1 - abs(covered) - right) / (1 - bottom)
         if direction is None and self._points is None:
             self._framed = framing(self.level, aspect)
         else:
             yaw, pitch = direction or level_direction(self.level)
             points = landmarks(self.level) if self._points is None else self._points
             self._framed = Camera(ZERO, yaw, pitch, 1.0).fitted(points, aspect)
+        self._framed = self._framed.zoomed(1 - bottom)
 
     def _base(self) -> Camera:
         return self.override or (self._framed.with_headroom(self.headroom) if self.headroom else self._framed)
@@ -139,5 +142,6 @@ class Orbit:
 
     def _wanted(self) -> Camera:
         camera = self._arc_view.applied(self._steered())
-        aside = -self.covered * camera.distance * tan(camera.fov / 2) * self._shape[0]
-        return replace(camera, target=add_scaled(camera.target, camera.lens.right, aside))
+        (right, bottom), half = self.margins, camera.distance * tan(camera.fov / 2)
+        target = add_scaled(camera.target, camera.lens.right, (right - self.covered) * half * self._shape[0])
+        return replace(camera, target=add_scaled(target, camera.lens.down, bottom * half))

@@ -26,8 +26,9 @@ class TextStyle(NamedTuple):
 
 
 class Sheet:
-    def __init__(self, canvas: Canvas, markdown: str, width: float) -> None:
-        self._canvas = canvas
+    def __init__(self, canvas: Canvas, markdown: str, width: float, size: float = _SIZE) -> None:
+        """`size` is that of its paragraphs."""
+        self._canvas, self._size = canvas, size
         self._words: list[tuple[Area, str, TextStyle]] = []
         self._boxes: list[Area] = []
         document = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown))
@@ -61,7 +62,7 @@ class Sheet:
                 y = self._table([row for part in node.children for row in part.children], x, y, width) + _SPACE
             elif node.type == "blockquote":
                 y = self._blocks(node, x + _INDENT, y, width - _INDENT)
-            elif (end := self._flow(_spans(node, TextStyle()), x, y, width)) > y:
+            elif (end := self._flow(_spans(node, TextStyle(self._size)), x, y, width)) > y:
                 y = end + _SPACE
         return y
 
