@@ -1,9 +1,11 @@
 """What can be done to the things of a level. Each edit takes a table and gives a new one; lengths are in mm."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count, product
+from itertools import count
 from math import cos, radians, remainder, sin
 from typing import Any
+
+import msgspec
 
 from ..errors import InputError
 from ..files import plain_text
@@ -89,7 +91,7 @@ def resized(table: Table, thing: Thing, block: float, axis: int, outward: Vector
 
 
 def removed(table: Table, things: Sequence[Thing]) -> Table:
-    """A zone takes its goals with it, and a plate its wires. Raises InputError for the last arm."""
+    """A zone takes all that names it with it, and a plate its wires. Raises InputError for the last arm."""
     gone = set(things)
     names = {(kind, fold(table[kind][index].get("name", ""))) for kind, index in things}
 
@@ -97,7 +99,9 @@ def removed(table: Table, things: Sequence[Thing]) -> Table:
         return isinstance(item.get(kind), str) and (kind, fold(item[kind])) in names
 
     left = dict(table)
-    for kind in (kind for kind in (*fields_of_kinds(), "goal") if kind in table):
+    for kind in (
+        kind for kind, items in table.items() if isinstance(items, list) and items and isinstance(items[0], dict)
+    ):
         items = [item for i, item in enumerate(table[kind]) if (kind, i) not in gone and not mentions(item, "zone")]
         left[kind] = [{k: v for k, v in it.items() if k != "plate"} if mentions(it, "plate") else it for it in items]
     if not left["arm"]:
@@ -129,24 +133,21 @@ def added(table: Table, part: Table) -> tuple[Table, Selection]:
     return table | {kind: [*table.get(kind, ()), *map(dict, items)] for kind, items in part.items()}, tuple(things)
 
 
-def repeated(table: Table, things: Sequence[Thing], level: Level, shifts: Iterable[Vector]) -> tuple[Table, Selection]:
-    """With a copy of some things at each shift. Gives the copies too."""
-    original, copies = table, list[Thing]()
-    for shift in shifts:
-        table, new = added(table, excerpt(moved(original, things, level, shift), things))
-        copies += new
-    return table, tuple(copies)
+def repeated(table: Table, things: Selection, level: Level, shifts: Sequence[Vector]) -> tuple[Table, Selection]:
+    """With some things moved by the first shift, and a copy of them at each of the others. Gives them all too."""
+    whole, every = moved(table, things, level, shifts[0]), list(things)
+    for shift in shifts[1:]:
+        whole, new = added(whole, excerpt(moved(table, things, level, shift), things))
+        every += new
+    return whole, tuple(every)
 
 
 def pattern(name: str, across: int, high: int, step: Vector, rise: float) -> list[Vector]:
-    """The shifts of the copies that, with the original, make one of `PATTERNS`."""
-    layers = {"Row": 1, "Wall": high, "Pyramid": across}[name]
-    places = [
-        (column + layer / 2 * (name == "Pyramid"), layer)
-        for layer, column in product(range(layers), range(across))
-        if name != "Pyramid" or column < across - layer
-    ]
-    return [(step[0] * along, step[1] * along, rise * layer) for along, layer in places[1:]]
+    """The shift of each thing in one of `PATTERNS`, from the middle of its lowest layer."""
+    layers, tapering = {"Row": 1, "Wall": high, "Pyramid": across}[name], name == "Pyramid"
+    counts = [across - layer * tapering for layer in range(layers)]
+    places = [(column - (wide - 1) / 2, layer) for layer, wide in enumerate(counts) for column in range(wide)]
+    return [(step[0] * along, step[1] * along, rise * layer) for along, layer in places]
 
 
 def as_text(part: Table) -> str:
@@ -156,12 +157,15 @@ def as_text(part: Table) -> str:
 
 def from_text(text: str) -> Table:
     """The things and goals in some TOML. Raises InputError."""
+    kinds = {field.name: field.type for field in msgspec.structs.fields(LevelFile)}
     try:
         table = tidied(parse_table(plain_text(text), "clipboard"), LevelFile)
-    except ValueError:
-        table = {}
-    part = {kind: items for kind, items in table.items() if kind in (*fields_of_kinds(), "goal")}
-    if not part or not all(isinstance(items, list) for items in part.values()):
+        part = {kind: items for kind, items in table.items() if kind in (*fields_of_kinds(), "goal") and items}
+        for kind, items in part.items():
+            msgspec.convert(items, kinds[kind])
+    except (InputError, msgspec.ValidationError):
+        part = {}
+    if not part:
         raise InputError("There is nothing to paste. Select some things and copy them first.")
     return part
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..arms.arm_file import ArmFile
 from ..bots import solving
 from ..bots.budget import Budget
-from ..maths.vector import Array
+from ..maths.vector import Array, Vector
 from ..play.audit import audit
 from ..play.level import Level, build_level
 from ..play.level_file import LevelFile, LevelSource
@@ -26,7 +26,8 @@ _BUDGET = 20.0  # seconds
 _STRIDE = 5  # ticks between the points of a route
 _MOST_POINTS, _MOST_RANGES = 1500, 32
 
-_ranges: dict[bytes, Array] = {}  # by all that one depends on
+# Each search for a range and what it has found, by all that it depends on. A later job goes on where one left off.
+_ranges: dict[bytes, tuple[Iterator[Vector | None], list[Vector]]] = {}
 
 
 class Remark(NamedTuple):
@@ -71,11 +72,13 @@ def examine(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator
     outlines = []
     for arm, stated in enumerate(zip(level.file.arm, arms, strict=True)):
         key = msgspec.json.encode((stated, level.stage.material, level.stage.throw_share))
-        if key not in _ranges:
-            if len(_ranges) > _MOST_RANGES:
-                _ranges.clear()
-            _ranges[key] = yield from throwing_range(level, arm)
-        outlines.append(_ranges[key])
+        search, ends = _ranges[key] = _ranges.pop(key, None) or (throwing_range(level, arm), [])
+        for end in search:
+            ends += [end] if end else []
+            yield None
+        outlines.append(np.reshape(ends, (-1, 3)))
+        if len(_ranges) > _MOST_RANGES:
+            del _ranges[next(iter(_ranges))]
     yield Ranges(outlines)
     if (level.goals or level.file.game) and not found.problems:
         yield (yield from _attempt(level))

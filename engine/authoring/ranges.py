@@ -5,15 +5,13 @@ from itertools import islice
 from math import radians
 from random import Random
 
-import numpy as np
-
 from ..arms.rig import Rig
 from ..bots import carry_out
 from ..bots.autopilot import Autopilot
 from ..bots.strategy import Strategy
 from ..control.command_source import CommandSource
 from ..maths.rotation import about_z
-from ..maths.vector import UP, Array, Vector, add_scaled, cross, flat, scale
+from ..maths.vector import UP, Vector, add_scaled, cross, flat, scale
 from ..planning.controller import ArmController
 from ..planning.scripts import finish
 from ..planning.swings import SwingPlanner
@@ -27,13 +25,13 @@ _FURTHEST, _HALVINGS = 20.0, 8  # reaches; and steps of the search
 _AHEAD = 0.55, 0.45, 0.65, 0.35, 0.75  # reaches
 
 
-def throwing_range(level: Level, arm: int) -> Generator[None, None, Array]:
-    """(n, 3) points on the floor, in order round the arm: the furthest that it can land a plain block."""
+def throwing_range(level: Level, arm: int) -> Iterator[Vector | None]:
+    """The furthest points of the floor on which it can land a plain block, in order round it; and None meanwhile."""
     rig = level.stage.rigs[arm]
     controller = (yield from _holding_a_block(level, arm)) if level.stage.throw_share else None
     if controller is None:
-        return np.zeros((0, 3))
-    hub, ends = flat(rig.base[1]), []
+        return
+    hub = flat(rig.base[1])
     ways = [about_z(rig.heading + radians(degrees))[0] for degrees in range(-180, 180, _SPOKE_DEGREES)]
     for way in [cross(UP, rig.upright_plane), cross(rig.upright_plane, UP)] if rig.upright_plane else ways:
         near, far = 0.0, _FURTHEST * rig.arm.reach
@@ -42,9 +40,8 @@ def throwing_range(level: Level, arm: int) -> Generator[None, None, Array]:
             planners = (SwingPlanner(controller, travels=travels) for travels in (True, False))
             swings = (finish(planner.plan(add_scaled(hub, way, middle))) for planner in planners)
             near, far = (middle, far) if any(swing and swing.clear for swing in swings) else (near, middle)
-            yield
-        ends.append(add_scaled(hub, way, near))
-    return np.array(ends)
+            yield None
+        yield add_scaled(hub, way, near)
 
 
 def _places(rig: Rig) -> Iterator[Vector]:

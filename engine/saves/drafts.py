@@ -16,6 +16,7 @@ from ..document import Document
 from ..errors import InputError
 from ..macros.draft import Draft
 from ..macros.library import portable_name
+from ..tables import parse_table
 from .records import Record
 from .storage import Storage
 
@@ -39,6 +40,13 @@ def original_of(copy: Path) -> Path | None:
     with suppress(InputError):
         return _read_copy(copy)[0]
     return None
+
+
+def name_in(copy: Path) -> str:
+    """That the document had when it was last copied."""
+    with suppress(InputError):
+        return str(parse_table(files.plain_text(_read_copy(copy)[2]), str(copy)).get("name", level_of(copy)))
+    return level_of(copy)
 
 
 def draft_of(record: Record) -> Draft:

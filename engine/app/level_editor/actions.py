@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from math import hypot, radians
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...authoring.draft import LevelDraft, Selection, Version, model_from
 from ...authoring.table_paths import Table, tidy_number
 from ...authoring.things import bounds, place_of, vector
 from ...errors import InputError
+from ...maths.rotation import about_z
 from ...maths.vector import Vector
 from ...play.level import Level
 from ...play.level_file import MOST_BLOCKS
@@ -29,7 +31,7 @@ _GAP = 0.04  # blocks between the things of a pattern, to begin with
 class Pattern:
     across: int = 4
     high: int = 3
-    axis: int = 1  # of the world
+    axis: int = 1  # of the first thing
     gap: float = 2.0
 
 
@@ -41,7 +43,7 @@ class _Laid(NamedTuple):
     table: Table
     things: Selection
     level: Level
-    sides: Vector  # of the box round the things
+    sides: list[Vector]  # of the upright box round the things
 
 
 class Actions:
@@ -139,15 +141,22 @@ class Actions:
             table, things, level, sides = self._laid[2:]
         else:
             table, things, level = draft.table, self._chosen(), draft.level
-            low, high = bounds(self.view.layout.cubes_of(things))
-            sides = vector(high - low)
-        step = vector(np.eye(3)[pattern.axis] * (sides[pattern.axis] + pattern.gap))
-        shifts = arranging.pattern(name, pattern.across, pattern.high, step, sides[2])
+            sides = self._sides(things)
+        x, y, _ = sides[pattern.axis]
+        stretched = 1 + pattern.gap / hypot(x, y)
+        step = x * stretched, y * stretched, 0.0
+        shifts = arranging.pattern(name, pattern.across, pattern.high, step, sides[2][2])
         if len(shifts) * len(things) > MOST_BLOCKS:
             raise InputError(f"That would add {len(shifts) * len(things):,} things; the limit is {MOST_BLOCKS:,}.")
-        whole, copies = arranging.repeated(table, things, level, shifts)
-        self._commit(whole, (*things, *copies), run=("pattern", id(table)))
+        self._commit(*arranging.repeated(table, things, level, shifts), run=("pattern", id(table)))
         self._laid = _Laid(name, draft.content, table, things, level, sides)
+
+    def _sides(self, things: Selection) -> list[Vector]:
+        """The box is turned as the first of them is."""
+        kind, index = things[0]
+        axes = np.array(about_z(radians(self.draft.table[kind][index].get("yaw", 0))))
+        lengths = np.ptp(corners_of(self.view.layout.cubes_of(things)) @ axes.T, axis=0)
+        return [vector(side) for side in axes * lengths[:, None]]
 
     def _commit(self, table: Table, things: Selection, run: tuple[str, int] | None = None) -> None:
         """Raises InputError, and changes nothing, if there would be too many."""

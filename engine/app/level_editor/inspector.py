@@ -21,6 +21,15 @@ from .proof_panel import ProofPanel
 TABS = "Things", "Goals", "Level", "Prove"
 
 _FIRST = "name", "kind", "model", "colour", "at", "size", "wall", "yaw", "pitch"  # the rest are in the schema's order
+_RULES = (
+    "goal",
+    "limits",
+    "forbid",
+    "game",
+    "basket",
+    "tower",
+    "challenge",
+)  # on the page of goals; all else is the level's
 _OWN = "name", "at"  # fields that things selected together do not share
 _WELCOME = (
     "Drag a block from the palette to the pale floor, where the arm can reach it. Add a pad or a bin, and press Play."
@@ -131,20 +140,21 @@ class Inspector:
                 self.draft.cursor = (layout.things[index],)
 
     def _draw_goals(self, ui: LabUi, panel: Area) -> None:
-        table = self.draft.table
-        if not table.get("zone"):
+        if not self.draft.table.get("zone"):
             ui.note(panel, "A goal needs a zone. Drop a pad, a bin or another goal from the palette.")
-            return
-        goals = row_at(table, ("goal",))._replace(depth=0)
-        rows = [goals, *(row._replace(depth=row.depth - 1) for row in rows_under(goals))]
-        self.form.draw(panel, "goals", rows, None)
+        self.form.draw(panel, "goals", self._top_rows(rules=True), None)
+
+    def _top_rows(self, rules: bool) -> list[Row]:
+        """Of all but the things in the scene: single values first, and then tables, those in use before the rest."""
+        tops = [row for row in children(row_at(self.draft.table, ())) if row.name not in fields_of_kinds()]
+        tops = [row for row in tops if (row.name in _RULES) == rules]
+        tops.sort(key=lambda row: (row.is_heading, rules and row.value is None))
+        return [row for top in tops for row in (top, *rows_under(top))]
 
     def _draw_level(self, ui: LabUi, panel: Area) -> None:
-        camera, table = self.actions.view.camera, self.draft.table
         button = panel.cut_bottom(ROW)
-        tops = [row for row in children(row_at(table, ())) if row.name not in (*fields_of_kinds(), "goal")]
-        tops.sort(key=lambda row: row.is_heading)
-        self.form.draw(panel, "level", [row for top in tops for row in (top, *rows_under(top))], None)
+        self.form.draw(panel, "level", self._top_rows(rules=False), None)
+        camera, table = self.actions.view.camera, self.draft.table
         if self._button(ui, button, "Play from this view", "Sets the level's camera to look as the editor now does."):
             angles = {"yaw": round(remainder(degrees(camera.yaw), 360)), "pitch": min(round(degrees(camera.pitch)), 89)}
             self.draft.edit(table | {"camera": table.get("camera", {}) | angles})

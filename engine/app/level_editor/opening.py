@@ -7,7 +7,7 @@ from pathlib import Path
 from ... import files
 from ...authoring.draft import LevelDraft
 from ...play.catalogue import Entry, is_own, user_folder, user_levels
-from ...saves.drafts import Autosave, left_behind, level_of, original_of
+from ...saves.drafts import Autosave, left_behind, level_of, name_in, original_of
 from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
@@ -55,7 +55,7 @@ class ChooseLevelScreen(Screen):
         app, entries = self.app, {entry.path: entry for entry in user_levels()}
         self._choices: list[tuple[str, str, Callable[[], Screen]]] = [
             ("New level", "", lambda: _opened(app, LevelDraft())),
-            *((level_of(c), "unsaved changes", partial(_recovered, app, c)) for c in left_behind(LevelDraft)),
+            *((name_in(c), "unsaved changes", partial(_recovered, app, c)) for c in left_behind(LevelDraft)),
             *(
                 (
                     entries[path].name,

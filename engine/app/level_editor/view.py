@@ -15,6 +15,7 @@ from ...view.auto_camera import MANUAL
 from ...view.camera import HIGHEST, Camera, direction
 from ...view.extent import landmarks
 from ...view.layout import LayoutScene
+from ...view.placing import corners_of
 from ..editing.dragging import Pixel, Ray, on_plane
 from ..shell.screen import Shell
 from ..viewport.viewport import Viewport
@@ -26,7 +27,7 @@ VIEWS = "3D", "Top", "Side", "Front"
 _SQUARE_ON = {"Top": (radians(-90), HIGHEST), "Side": (radians(-90), radians(1)), "Front": (0.0, radians(1))}
 _FLAT_LENS = radians(7)  # so narrow that there is hardly any perspective
 _ORBIT, _WHEEL, _PAN = 3.6, 1.14, 0.8  # radians in a window's height; zoom in a notch; windows' heights a second
-_FEW, _ROOM_AHEAD = 6, 1.6  # a level of fewer things is shown with this many reaches of floor to build on
+_FEW, _ROOM_AHEAD = 10, 1.6  # a level of fewer things is shown with this many reaches of floor to build on
 _NEAREST, _FURTHEST = 0.1, 40.0  # the height of what the picture takes in, in reaches
 
 
@@ -77,10 +78,7 @@ class EditorView:
             camera = Camera(ZERO, *_SQUARE_ON[name], 1.0, _FLAT_LENS)
         else:
             camera = Camera(ZERO, *direction(level), 1.0) if points is None else replace(self._wanted, target=ZERO)
-        if points is None:
-            rig, sparse = level.stage.rigs[0], len(self.layout.things) < _FEW
-            ahead = add_scaled(flat(rig.base[1]), about_z(rig.heading)[0], _ROOM_AHEAD * rig.arm.reach * sparse)
-            points = np.concatenate((landmarks(level), [ahead]))
+        points = self._everything(level) if points is None else points
         self.viewport.orbit.choose(MANUAL)
         window_height = self.app.window.surface.height / self.app.screen.ui.scale
         self.name, self._wanted = name, camera.fitted(points, self.area.w / window_height)
@@ -122,6 +120,14 @@ class EditorView:
         """The mm that a point of the window covers there."""
         depth = float(self.camera.project(np.divide(at, MM), ui.surface.size)[2])
         return MM * abs(depth) * ui.scale / self.camera.lens.focal_length(ui.surface.size)
+
+    def _everything(self, level: Level) -> Array:
+        """Its things, and floor to build on. A huge table may still run out of the picture."""
+        rig, marks = level.stage.rigs[0], landmarks(level)
+        low, high = marks.min(axis=0) - rig.arm.reach, marks.max(axis=0) + rig.arm.reach
+        ahead = add_scaled(flat(rig.base[1]), about_z(rig.heading)[0], _ROOM_AHEAD * rig.arm.reach)
+        room = [ahead] if len(self.layout.things) < _FEW else np.zeros((0, 3))
+        return np.concatenate((marks, (corners_of(self.layout.cubes) / MM).clip(low, high), room))
 
     def _span(self, camera: Camera) -> float:
         return 2 * camera.distance * tan(camera.fov / 2)

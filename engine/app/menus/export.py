@@ -9,6 +9,7 @@ from ...play.pack_file import PackFile, read_pack
 from ...saves import packs
 from ...words import counted
 from ..play.rivals import proof_of
+from ..shell.desktop import show_folder
 from ..shell.screen import Screen, Shell
 from ..widgets import Area, Ui, style
 
@@ -36,15 +37,18 @@ class ExportScreen(Screen):
             if typed != getattr(self.pack, field) and (typed or hint):
                 self.pack, self.exported = replace(self.pack, **{field: typed}), None
         ui.text(body.cut_top(36, 2), "Choose its levels, in the order that they are to be played.", 15, style.MUTED)
-        footer = body.cut_bottom(66, 10)
+        footer = body.cut_bottom(82, 10)
         for index, cell in ui.rows(body, "levels", len(self._levels), 40):
             self._draw_level(ui, cell, self._levels[index])
         words = f"Export {counted(len(self.chosen), 'level')}"
         if ui.button(footer.cut_right(210, 16).centred(210, 48), words, enabled=bool(self.chosen), key="export"):
             self.exported = packs.export(LevelSet("", self.pack.name or "", "", tuple(self.chosen)), self.pack)
         if self.exported:
+            showing = footer.cut_right(130, 12).centred(130, 48)
+            if ui.button(showing, "Show it", key="show") and not show_folder(self.exported.parent):
+                self.app.toast("No file manager would open.", bad=True)
             words = f"It is {self.exported}. Send it to a friend, who drops it on the game's window."
-            ui.paragraph(footer, words, 15, style.GOOD)
+            ui.paragraph(footer, words, 14, style.GOOD)
 
     def _draw_level(self, ui: Ui, cell: Area, entry: Entry) -> None:
         chosen = entry in self.chosen

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
 import pygame
 
@@ -29,6 +30,11 @@ def room_for(window: pygame.Window) -> pygame.Rect:
     top, left, bottom, right = (border.value for border in borders) if measured else (_TITLE_BAR, 0, 0, 0)
     x, y, width, height = usable
     return pygame.Rect(x + left, y + top, width - left - right, height - top - bottom)
+
+
+def show_folder(folder: Path) -> bool:
+    """In the system's file manager. False if there is none."""
+    return bool(sdl().SDL_OpenURL(folder.resolve().as_uri().encode()) == 0)
 
 
 def _handle(window: pygame.Window) -> ctypes.c_void_p:
