@@ -72,7 +72,7 @@ def examine(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator
     outlines = []
     for arm, stated in enumerate(zip(level.file.arm, arms, strict=True)):
         key = msgspec.json.encode((stated, level.stage.material, level.stage.throw_share))
-        search, ends = _ranges[key] = _ranges.pop(key, None) or (throwing_range(level, arm), [])
+        search, ends = _ranges[key] = _ranges.pop(key, (throwing_range(level, arm), []))
         for end in search:
             ends += [end] if end else []
             yield None

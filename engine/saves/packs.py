@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,7 @@ def packed(level_set: LevelSet, pack: PackFile | None = None) -> bytes:
         place = _free_place(members, "", entry.id)
         members[place] = _with_arms_packed(entry, members)
         ids.append(id := place.removesuffix(".toml"))
-        members |= {id + ending: files.read_bytes(path, MOST_BYTES) for ending, path in _companions(entry, levels)}
+        members |= {id + ending: content for ending, content in companions(entry.path).items()}
     stated = pack or (read_pack(level_set.folder) if level_set.folder else PackFile(format=1))
     pack = msgspec.structs.replace(stated, name=level_set.name[:200], levels=ids)
     return zipped(members | {PACK_FILE: _as_bytes(pack)})
@@ -128,11 +127,10 @@ def _with_arms_packed(entry: Entry, members: dict[str, bytes]) -> bytes:
     return patched(text, table, table | {"arm": arms}).encode()
 
 
-def _companions(entry: Entry, levels: list[Entry]) -> Iterator[tuple[str, Path]]:
-    """Its proofs and routes, each with what follows the level's id in its name. A link that leads away is left out."""
-    folder, start = entry.path.parent, entry.path.stem
-    others = tuple(f"{other.path.stem}." for other in levels if other.path.stem.startswith(f"{start}."))
-    for path in sorted(folder.iterdir()):
-        own = path.name.startswith(f"{start}.") and not path.name.startswith(others)
-        if own and path.suffix in COMPANIONS and is_inside(path, folder):
-            yield path.name.removeprefix(start), path
+def companions(level: Path) -> dict[str, bytes]:
+    """A level's proofs and routes, by what follows its id in their names. A link that leads away is left out."""
+    beside, start = sorted(level.parent.iterdir()), f"{level.stem}."
+    named = [path for path in beside if path.name.startswith(start) and path != level]
+    others = tuple(f"{path.stem}." for path in named if path.suffix == ".toml")  # such as one.two.toml beside one.toml
+    own = (path for path in named if path.suffix in COMPANIONS and not path.name.startswith(others))
+    return {p.name.removeprefix(level.stem): files.read_bytes(p, MOST_BYTES) for p in own if is_inside(p, level.parent)}

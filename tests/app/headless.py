@@ -121,7 +121,7 @@ class Player:
     def drop(self, path):
         self.send(pygame.DROPFILE, file=str(path))
 
-    def win(self, dawdle=0):
+    def win(self, dawdle=0, ends_at="Results"):
         """The trial level, by keys. It ends on the results, once they have slid in."""
         live = self.screen.live
         self.hold("A", lambda: live.command_source.controller.at[1] < -0.04)
@@ -131,5 +131,5 @@ class Player:
         self.hold("D", lambda: live.command_source.controller.at[1] > 0.06)
         self.wait(4, 0.05)
         self.press("SPACE")
-        self.until(lambda: self.at == "Results")
+        self.until(lambda: self.at == ends_at)
         self.wait(5, 0.1)

@@ -37,7 +37,7 @@ _PLAIN = Setting(mat_colour=_FLOOR, line_colour=_FLOOR, tile_colour=_FLOOR, othe
 class PalettePanel:
     def __init__(self, take: Callable[[Offer, bool], None]) -> None:
         """`take` is given an offer, and whether it was chosen by the mouse."""
-        self._take, self._offers, self._renderer = take, offers(), Renderer()
+        self._take, self.offers, self._renderer = take, offers(), Renderer()
         self.colour = next(iter(BLOCK_COLOURS))  # of new blocks
         self.help = ""
         self.waiting = False  # some pictures are still to be drawn
@@ -47,7 +47,7 @@ class PalettePanel:
         self.help, self.waiting = "", False
         self.colour = swatches(ui, panel.cut_top(28, 4), list(BLOCK_COLOURS), self.colour, ("colours", 0, 0)) or "red"
         across = int(panel.w // TILE)
-        groups = [(name, list(members)) for name, members in groupby(self._offers, lambda offer: offer.group)]
+        groups = [(name, list(members)) for name, members in groupby(self.offers, lambda offer: offer.group)]
         height = sum(_HEADING + -(-len(members) // across) * (_HEIGHT + _GAP) for _, members in groups)
         with ui.scrolling(panel, _LIST, height) as sheet:
             for name, members in groups:
@@ -58,7 +58,7 @@ class PalettePanel:
                         self._draw_tile(ui, tile, offer, panel)
 
     def _draw_tile(self, ui: LabUi, tile: Area, offer: Offer, panel: Area) -> None:
-        touch, pending = ui.touch(tile, (_LIST, self._offers.index(offer), 0))[1], ui.focus.pending
+        touch, pending = ui.touch(tile, (_LIST, self.offers.index(offer), 0))[1], ui.focus.pending
         if touch.focused and ui.focus.stepped:
             ui.scrolls[_LIST] += max(tile.bottom - panel.bottom, 0) + min(tile.y - _HEADING - panel.y, 0)
         if tile.colliderect(panel):

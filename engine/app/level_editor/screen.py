@@ -11,7 +11,6 @@ from ... import paths
 from ...authoring.draft import LevelDraft
 from ...authoring.examiner import Examiner
 from ...authoring.palette import Offer
-from ...errors import InputError
 from ...play.catalogue import pack_in
 from ...saves.drafts import Autosave
 from ..editing.following import FileFollower
@@ -53,7 +52,7 @@ class LevelEditorScreen(Screen):
         self._marks = Marks(self.view, self.pointer, self.examiner)
         self._proof_panel = ProofPanel(self.examiner, self.prover, self.share)
         self.inspector = Inspector(self.draft, self.actions, Form(app, self.draft, self.ui), self._proof_panel)
-        self._palette, self._follower = PalettePanel(self._take), FileFollower(app)
+        self.palette, self._follower = PalettePanel(self._take), FileFollower(app)
         self._held: set[int] = set()  # the keys that pan
         self._in_scene = True  # the arrow keys move the selection, and not the focus
         self._checked: object = None  # the last step of a drag that `check` was asked about
@@ -61,8 +60,7 @@ class LevelEditorScreen(Screen):
     def play(self) -> None:
         self.pointer.cancel()
         self.autosave.update()
-        if fault := self.draft.content.fault:
-            raise InputError(f"Mend this first, or undo it: {fault}")
+        self.prover.refuse_if_faulty()
         level, nowhere = self.draft.level, paths.home() / "from-the-editor" / "level.toml"
         entry = TrialEntry(nowhere, held=level.source, level=level, ended=self.prover.offer)
         self.app.show([*self.app.screens, self.app.make("level", entry)], fade=False)
@@ -140,7 +138,7 @@ class LevelEditorScreen(Screen):
         if pointer.carry and pointer.carry.readout != self._checked and examiner.caught_up:
             self._checked = pointer.carry.readout
             examiner.ask_about(pointer.carry.table, pointer.carry.level.source.arms)
-        if examiner.update(dragging=pointer.carry is not None) or self._palette.waiting:
+        if examiner.update(dragging=pointer.carry is not None) or self.palette.waiting:
             self.app.redraw()
         self.frame_rate = FULL_RATE if moving or pointer.busy else 0.0
         if not (pointer.busy or self.ui.focus.dragging):
@@ -162,8 +160,8 @@ class LevelEditorScreen(Screen):
         panel = ui.panel(right, _PANEL, 10)
         advice = panel.cut_bottom(_HELP, 4)
         self.inspector.draw(ui, panel)
-        self._palette.draw(ui, ui.panel(left, _PANEL, 8))
-        if words := self._palette.help or self.inspector.help:
+        self.palette.draw(ui, ui.panel(left, _PANEL, 8))
+        if words := self.palette.help or self.inspector.help:
             ui.box(advice, style.RAISED, 8)
             ui.paragraph(advice.inset(8, 3), words, 13)
         self._draw_bar(ui, ui.panel(bar, _PANEL, 7))
@@ -177,7 +175,7 @@ class LevelEditorScreen(Screen):
         return self.pointer.busy and not (self.pointer.carry and self.pointer.carry.part)
 
     def _take(self, offer: Offer, by_mouse: bool) -> None:
-        self.actions.take(offer, self._palette.colour, by_mouse)
+        self.actions.take(offer, self.palette.colour, by_mouse)
         self.inspector.tab, self._in_scene = TABS[0], True
 
     def _press(self, event: pygame.Event) -> bool:
