@@ -16,6 +16,7 @@ NAMES = (
     "memory",
     "replays",
     "lab",
+    "editor",
     "planning",
     "autopilot",
     "throws",

@@ -106,7 +106,8 @@ def instances_of(level: Level, wanted: Callable[[str, int], bool]) -> list[Insta
     start, blocks = at_start(replace(level, stage=part)), Blocks(part.blocks)
     cubes, feet = blocks.place(start)
     drawn = blocks.instances(cubes, feet, np.ones((len(cubes), 4)), np.zeros((len(cubes), 4)))
-    drawn += Hinges(part).instances(blocks, cubes) + Toys(part).instances(start, _NO_SIGHTS, False)
+    drawn += Hinges(part).instances(blocks, cubes)
+    drawn += Toys(part).instances(start, _NO_SIGHTS, False, [kinds[0] for kinds in part.feeders])
     drawn += Solids(part.solids, palette(level), unit).instances(start, _NO_SIGHTS)
     for index in zones:
         drawn += ZoneView(level, index, direction(level)[0]).instances(start, None, _NO_SIGHTS, 0.0)
