@@ -53,12 +53,12 @@ class LevelDraft(Document[Version, Selection]):
 
     noun, copy_suffix = "level", ".level"
 
-    def __init__(self, path: Path | None = None) -> None:
-        """Raises InputError if the file is not a level."""
+    def __init__(self, path: Path | None = None, text: str = _BLANK) -> None:
+        """A file, or else a new level that begins as `text`. Raises InputError if that is not a level."""
         self.path = path
         self._level: Level | None = None
         self.origin = path  # the file whose proof and route go with it
-        super().__init__(path, None if path else self.parsed(_BLANK, UNTITLED))
+        super().__init__(path, None if path else self.parsed(text, UNTITLED))
 
     @classmethod
     def copy_of(cls, path: Path) -> "LevelDraft":

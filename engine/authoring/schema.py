@@ -32,6 +32,17 @@ class Shape(Enum):
     MAPPING = auto()
 
 
+_SHAPES = {
+    **dict.fromkeys((inspect.FloatType, inspect.IntType), Shape.NUMBER),
+    inspect.BoolType: Shape.FLAG,
+    inspect.LiteralType: Shape.CHOICE,
+    inspect.StrType: Shape.TEXT,
+    inspect.StructType: Shape.TABLE,
+    **dict.fromkeys((inspect.ListType, inspect.VarTupleType, inspect.SetType, inspect.FrozenSetType), Shape.LIST),
+    inspect.DictType: Shape.MAPPING,
+}
+
+
 class Row(NamedTuple):
     place: Place
     options: tuple[inspect.Type, ...]  # the ways in which it can be written
@@ -44,6 +55,8 @@ class Row(NamedTuple):
     @property
     def type(self) -> Any:
         """The option that it is written in."""
+        if len(self.options) == 1:
+            return self.options[0]
         shown = self.default if self.value is None else self.value
         return next((option for option in self.options if fits(option, shown)), self.options[0])
 
@@ -85,16 +98,7 @@ def shape_of(kind: inspect.Type) -> Shape:
     if members := members_of(kind):
         numbers = len(members) <= 3 and all(isinstance(m, inspect.FloatType | inspect.IntType) for m in members)
         return Shape.NUMBERS if numbers else Shape.SEQUENCE
-    shapes = (
-        (inspect.FloatType | inspect.IntType, Shape.NUMBER),
-        (inspect.BoolType, Shape.FLAG),
-        (inspect.LiteralType, Shape.CHOICE),
-        (inspect.StrType, Shape.TEXT),
-        (inspect.StructType, Shape.TABLE),
-        (inspect.CollectionType, Shape.LIST),
-        (inspect.DictType, Shape.MAPPING),
-    )
-    return next(shape for types, shape in shapes if isinstance(kind, types))
+    return _SHAPES[type(kind)]
 
 
 def fits(kind: Any, value: Any) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from ..arms.rig import Box
 from ..maths.pose import matrix_of
 from ..maths.vector import ZERO, Vector, dot, length
 from ..raster.mesh import Instances, Mesh, Style
@@ -47,7 +48,7 @@ class Solids:
         self._cubes = np.array([cube_onto(solid.box) for solid in loose]).reshape(-1, 4, 4)
         self._moving = [(row, solid.shuttle) for row, solid in enumerate(loose) if solid.shuttle]
         self._belts = [(row, solid) for row, solid in enumerate(loose) if solid.belt != ZERO]
-        marks = [_foot_shade(solid, unit) for solid in loose if few and not solid.shuttle]
+        marks = [_foot_shade(solid.box, unit) for solid in loose if few and not solid.shuttle]
         marks += [track(solid.box.pose[1], solid.shuttle, unit) for solid in loose if few and solid.shuttle]
         self._marks = Instances(Mesh.join(marks), IDENTITY, style=Style.DECAL)
 
@@ -93,9 +94,10 @@ def _kind(solid: Solid) -> str:
     return "spring" if solid.launch else "belt" if solid.belt != ZERO else "moving" if solid.shuttle else "fixed"
 
 
-def _foot_shade(solid: Solid, unit: float) -> Mesh:
-    shade = skirt(solid.box.half, 0.1 * unit, min(0.45 * unit, 3 * solid.box.half[2]), 0.4)
-    return shade.moved(z=-solid.box.half[2]).transformed(matrix_of(solid.box.pose))
+@lru_cache(maxsize=4 * _CROWD)  # the editor builds the scene again after each edit
+def _foot_shade(place: Box, unit: float) -> Mesh:
+    shade = skirt(place.half, 0.1 * unit, min(0.45 * unit, 3 * place.half[2]), 0.4)
+    return shade.moved(z=-place.half[2]).transformed(matrix_of(place.pose))
 
 
 @lru_cache(maxsize=512)

@@ -127,12 +127,11 @@ class Marks:
         """A badge on each thing at fault, which says what is wrong while it is held, selected or pointed at."""
         pointer, placed, cards = self._pointer, list[Area](), 0
         noticed = {*(pointer.carry.things if pointer.carry else pointer.draft.cursor), pointer.hovered}
-        for remark in remarks:
-            thing = next((thing for thing in remark.things if thing in noticed), None)
-            if not len(cubes := self._cubes([thing] if thing else remark.things[:1])):
-                continue
-            low, high = bounds(cubes)
-            x, y, depth = self._view.project(np.array((*(low + high)[:2] / 2, high[2])), ui).tolist()
+        shown = [(r, next((t for t in r.things if t in noticed), None)) for r in remarks if r.things]
+        shown = [(remark, thing) for remark, thing in shown if (thing or remark.things[0]) in self._view.layout.rows]
+        cubes = self._cubes([thing or remark.things[0] for remark, thing in shown])
+        tops = cubes[:, :3, 3] + np.abs(cubes[:, 2:3, :3]).sum(axis=2) * (0, 0, 1)
+        for (remark, thing), (x, y, depth) in zip(shown, self._view.project(tops, ui).tolist(), strict=True):
             colour, card = style.BAD if remark.sure else style.ACCENT, Area(x, y - 16, 0, 0).centred(22, 22)
             if depth <= 0:
                 continue

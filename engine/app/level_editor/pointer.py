@@ -36,6 +36,7 @@ class Carry:
     pull: Callable[[Ray, Grid], Outcome | None]
     edit: Edit | None = None
     readout: str = ""
+    rested: float = 0.0  # seconds since that changed
     part: Table | None = None  # the excerpt, if the things are new
 
     @property
@@ -223,6 +224,7 @@ class Pointer:
 
     def _pull(self, ray: Ray) -> None:
         if self.carry and (outcome := self.carry.pull(ray, self.grid)):
+            self.carry.rested *= outcome[1] == self.carry.readout
             self.carry.edit, self.carry.readout = outcome
             self._show_motion(self.carry)
 

@@ -27,6 +27,7 @@ class Status(NamedTuple):
 class ProofPanel:
     def __init__(self, examiner: Examiner, prover: Prover, share: Callable[[], None]) -> None:
         self._examiner, self._prover, self._draft, self._share = examiner, prover, prover.draft, share
+        self._doubt = ""
         self._height = 0.0  # of all that it last drew
 
     def statuses(self) -> list[Status]:
@@ -100,7 +101,9 @@ class ProofPanel:
         proof, again = self._prover.proof, "Play it and win, or let Set medals play it for you."
         if not proof:
             return Status("No proof yet", again)
-        if doubt := self._prover.doubt:
+        if not self._prover.app.screen.ui.focus.dragging:  # a large level's key takes longer than a frame
+            self._doubt = self._prover.doubt
+        if doubt := self._doubt:
             return Status("Proof is stale", f"{sentence(doubt)}. {again}", style.ACCENT)
         won_at = proof.summary.won_at
         return Status(f"Proven in {clock_text(won_at)}" if won_at is not None else "Proven", "", style.GOOD)

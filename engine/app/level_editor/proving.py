@@ -39,11 +39,13 @@ class Prover:
         self.app, self._autosave, self.draft = app, autosave, autosave.draft
         self.proof: Replay | None = None
         self._companions: dict[str, bytes] = {}  # the proof and the other files that go beside the level, by suffix
-        self._key, self._kept_beside = self.draft.content.key, self.draft.path  # the level that they are of, and where
+        self._key, self._kept_beside = "", self.draft.path  # the level that they are of, and where
         if origin := self.draft.origin:
             with suppress(InputError, OSError):
-                self._companions, self.proof = companions(origin), read_replay(origin.with_suffix(".replay"))
+                self._companions = companions(origin)
+                self.proof = read_replay(origin.with_suffix(".replay"))
                 self._key = self.proof.summary.key
+        self._found = dict(self._companions)  # whose routes may still serve after an edit
 
     @property
     def doubt(self) -> str:
@@ -105,7 +107,7 @@ class Prover:
         if level.file.challenge:
             levels[CHALLENGE] = build_level(level.source._replace(file=level.file.challenged()))
         for which, one in levels.items():
-            macro, yaw = self._companions.get(f"{which}.macro"), direction(one)[0]
+            macro, yaw = self._found.get(f"{which}.macro"), direction(one)[0]
             route = macro and as_macro(parse_table(plain_text(macro.decode(errors="replace")), "route"), "route")
             try:
                 found[which] = yield from proving(one, yaw, route or None, _TRIES)
@@ -143,7 +145,7 @@ class Prover:
 
     def _write_companions(self) -> None:
         path = self.draft.path
-        if path and self._kept_beside != path and self._key == self.draft.content.key:
+        if path and self._companions and self._kept_beside != path and self._key == self.draft.content.key:
             for suffix, content in self._companions.items():
                 if suffix.endswith(".replay") or not files.exists(
                     path.with_suffix(suffix)

@@ -35,6 +35,7 @@ _PANEL = style.SHEET
 _MARGIN, _BAR, _INSPECTOR, _HELP, _WIDE = 8, 48, 324, 62, 1100  # points; from `_WIDE` on, the palette has three columns
 _PANS = {pygame.KSCAN_A: (-1, 0), pygame.KSCAN_D: (1, 0), pygame.KSCAN_W: (0, 1), pygame.KSCAN_S: (0, -1)}
 _NUDGES = {pygame.K_LEFT: (-1, 0, 0), pygame.K_RIGHT: (1, 0, 0), pygame.K_UP: (0, 1, 0), pygame.K_DOWN: (0, -1, 0)}
+_FEW, _REST = 60, 0.12  # more things than this take long to move, so are checked once they rest for these seconds
 _SCENE = "scene"
 _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
@@ -135,9 +136,12 @@ class LevelEditorScreen(Screen):
         pointer.catch_up()
         right, up = (sum(_PANS[key][axis] for key in self._held) for axis in range(2))
         moving = self.view.update(seconds, right, up)
-        if pointer.carry and pointer.carry.readout != self._checked and examiner.caught_up:
-            self._checked = pointer.carry.readout
-            examiner.ask_about(pointer.carry.table, pointer.carry.level.source.arms)
+        if carry := pointer.carry:
+            carry.rested += seconds
+            due = len(carry.things) <= _FEW or carry.rested > _REST
+            if due and carry.readout != self._checked and examiner.caught_up:
+                self._checked = carry.readout
+                examiner.ask_about(carry.table, carry.level.source.arms)
         if examiner.update(dragging=pointer.carry is not None) or self.palette.waiting:
             self.app.redraw()
         self.frame_rate = FULL_RATE if moving or pointer.busy else 0.0

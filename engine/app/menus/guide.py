@@ -15,6 +15,7 @@ PAGES = {
     "Macros": "macros.md",
     "Arcade": "arcade.md",
     "Lab": "lab.md",
+    "Making a level": "levels.md",
     "What's new": "../CHANGELOG.md",
 }
 

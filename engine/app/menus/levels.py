@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, sets, shipped_levels, user_levels, user_sets
+import pygame
+
+from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, is_own, sets, shipped_levels, user_levels, user_sets
 from ...play.medals import MEDALS, reaches
 from ...saves.progress import campaign, medals_won, way_of
 from ..input import Nav
@@ -22,6 +24,14 @@ _PEEP = 0.92  # of the height of two rows, when there are more
 
 def first_unbeaten(app: Shell) -> Entry | None:
     return next((entry for entry in campaign() if not app.records.is_finished(entry)), None)
+
+
+def _remix_word(entry: Entry) -> str:
+    return "Edit" if is_own(entry) else "Remix"
+
+
+def _remix_chip(card: Area, entry: Entry) -> Area:
+    return Area() if entry.error or entry.is_challenge else Area(card.x + 10, card.y + 10, 66, 28)
 
 
 class LevelsScreen(Screen):
@@ -53,6 +63,11 @@ class LevelsScreen(Screen):
                     self.tab, self.ui.focus.key = tab, (level_set.id, *divmod(index, _ACROSS))
                     self.ui.focus.stepped = True
                     self.ui.scrolls.pop(set_list.NAME, None)
+
+    def handle(self, event: pygame.Event) -> bool:
+        if remixing := event.type == pygame.KEYDOWN and event.key == pygame.K_e and self.entry is not None:
+            self.app.open("remix", self.entry)
+        return remixing
 
     def update(self, seconds: float) -> None:
         if THUMBNAILS.collect():
@@ -86,7 +101,7 @@ class LevelsScreen(Screen):
         levels, records = level_set.levels, self.app.records
         if not levels:
             ui.text(
-                body, "Put level files in that folder, or drop one on this window.", colour=style.MUTED, align="centre"
+                body, "Make a level in the Workshop, or drop a level or a pack on this window.", colour=style.MUTED, align="centre"
             )
         height = (body.h - _GAP) / 2 * (_PEEP if len(levels) > 2 * _ACROSS else 1.0)
         for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):
@@ -100,14 +115,25 @@ class LevelsScreen(Screen):
                 focused = self._offer(ui, card, entry, (level_set.id, line, column))
                 if seen:
                     draw_card(ui, card, records, entry, focused)
+                if seen and focused:
+                    self._draw_remix(ui, card, entry)
 
     def _offer(self, ui: Ui, area: Area, entry: Entry, key: tuple[str, int, int]) -> bool:
         """Returns whether it is in focus."""
         touch = ui.touch(area, key)[1]
         self.entry = entry if touch.focused else self.entry
-        if touch.chosen:
+        if touch.chosen and ui.focus.pending.released and _remix_chip(area, entry).collidepoint(ui.focus.pointer):
+            self.app.open("remix", entry)
+        elif touch.chosen:
             self._play(entry)
         return touch.focused
+
+    def _draw_remix(self, ui: Ui, card: Area, entry: Entry) -> None:
+        """On the card itself, since the mouse would cross other cards on its way to a button."""
+        if chip := _remix_chip(card, entry):
+            pointed = chip.collidepoint(ui.focus.pointer)
+            ui.box(chip, style.TEXT if pointed else style.GLASS, 8)
+            ui.text(chip, _remix_word(entry), 14, style.INK if pointed else style.TEXT, bold=True, align="centre")
 
     def _play(self, entry: Entry) -> None:
         if self.app.records.is_open(entry):
@@ -135,6 +161,11 @@ class LevelsScreen(Screen):
         ended = finale in self.sets[self.tab].levels and self.app.records.is_finished(finale)
         if ended and ui.button(row.cut_right(116), "Ending", icon="play", size=15, key="ending"):
             self.app.open("ending")
+        level_set = self.sets[self.tab]
+        if level_set.folder and level_set.levels and ui.button(row.cut_right(96), "Share", size=15, key="share"):
+            self.app.open("export", level_set)
+        if self.entry and ui.button(row.cut_right(120), _remix_word(self.entry), keys=["E"], size=15, key="remix"):
+            self.app.open("remix", self.entry)
 
     def _draw_summary(self, ui: Ui, row: Area, level_set: LevelSet) -> None:
         records = self.app.records

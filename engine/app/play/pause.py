@@ -45,8 +45,11 @@ class PauseScreen(Screen):
             play.restart()
         if ui.button(next(rows), "Show me", keys=labels(Shortcut.SHOW_ME)):
             play.show_me()
-        if ui.button(next(rows), "Macros", keys=labels(Shortcut.EDITOR)):
+        macros, remix = next(rows).columns(2, 7)
+        if ui.button(macros, "Macros", keys=labels(Shortcut.EDITOR)):
             play.macros.edit()
+        if ui.button(remix, "Remix", align="left"):
+            play.leave_for(app.make("remix", play.entry))
         ghosts = list(GHOSTS)
         ghost = ghosts[ui.choice(next(rows), "Ghost", list(GHOSTS.values()), ghosts.index(app.settings.ghost))]
         if ghost != app.settings.ghost:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...play.catalogue import Entry
 from ...play.level import Level
@@ -12,3 +13,8 @@ from ...saves.replays.replay import Replay
 class TrialEntry(Entry):
     level: Level = field(compare=False)  # as the editor built it, so that its arms' meshes are not made again
     ended: Callable[[Replay], None] = field(compare=False)  # is given a win, or a game that has run its course
+
+    @cached_property
+    def key(self) -> str:
+        """No record has it."""
+        return "trial"
