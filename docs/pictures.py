@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -10,6 +11,7 @@ import pygame
 from PIL import Image, ImageDraw, ImageFont
 
 from engine.app.lab import LabScreen
+from engine.app.level_editor.opening import remix_screen
 from engine.app.shell.loop import App
 from engine.play.catalogue import find_level
 from engine.saves.replays.replay import read_replay
@@ -93,7 +95,16 @@ def examples(app: App) -> Pictures:
     yield "examples", sheet
 
 
-PICTURES: list[Callable[[App], Pictures]] = [lab, arms, examples]
+def editor(app: App) -> Pictures:
+    app.show([screen := remix_screen(app, find_level("bank-holiday"))])
+    screen.draft.cursor = (("solid", 1),)
+    while not screen.examiner.attempt or screen.palette.waiting:
+        app.frame(0.1)
+        time.sleep(0.1)
+    yield "editor", photograph(app)
+
+
+PICTURES: list[Callable[[App], Pictures]] = [lab, arms, examples, editor]
 
 
 def main() -> None:

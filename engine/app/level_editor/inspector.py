@@ -21,15 +21,8 @@ from .proof_panel import ProofPanel
 TABS = "Things", "Goals", "Level", "Prove"
 
 _FIRST = "name", "kind", "model", "colour", "at", "size", "wall", "yaw", "pitch"  # the rest are in the schema's order
-_RULES = (
-    "goal",
-    "limits",
-    "forbid",
-    "game",
-    "basket",
-    "tower",
-    "challenge",
-)  # on the page of goals; all else is the level's
+# The fields on the page of goals. Any other that is not a list of things is on the level's.
+_RULES = "goal", "limits", "forbid", "game", "basket", "tower", "puzzle", "par", "challenge"
 _OWN = "name", "at"  # fields that things selected together do not share
 _WELCOME = (
     "Drag a block from the palette to the pale floor, where the arm can reach it. Add a pad or a bin, and press Play."

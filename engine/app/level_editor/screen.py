@@ -13,6 +13,7 @@ from ...authoring.examiner import Examiner
 from ...authoring.palette import Offer
 from ...play.catalogue import pack_in
 from ...saves.drafts import Autosave
+from ...saves.replays.replay import Replay
 from ..editing.following import FileFollower
 from ..editing.question import QuestionScreen
 from ..input import Device, Nav, Shortcut
@@ -63,7 +64,7 @@ class LevelEditorScreen(Screen):
         self.autosave.update()
         self.prover.refuse_if_faulty()
         level, nowhere = self.draft.level, paths.home() / "from-the-editor" / "level.toml"
-        entry = TrialEntry(nowhere, held=level.source, level=level, ended=self.prover.offer)
+        entry = TrialEntry(nowhere, held=level.source, level=level, ended=self._won)
         self.app.show([*self.app.screens, self.app.make("level", entry)], fade=False)
 
     def save(self) -> bool:
@@ -177,6 +178,10 @@ class LevelEditorScreen(Screen):
     def _dragging(self) -> bool:
         """A thing is under the button, so nothing else may change the level."""
         return self.pointer.busy and not (self.pointer.carry and self.pointer.carry.part)
+
+    def _won(self, run: Replay) -> None:
+        self.draft.cursor, self.inspector.tab = (), TABS[-1]
+        self.prover.offer(run)
 
     def _take(self, offer: Offer, by_mouse: bool) -> None:
         self.actions.take(offer, self.palette.colour, by_mouse)

@@ -101,7 +101,10 @@ class LevelsScreen(Screen):
         levels, records = level_set.levels, self.app.records
         if not levels:
             ui.text(
-                body, "Make a level in the Workshop, or drop a level or a pack on this window.", colour=style.MUTED, align="centre"
+                body,
+                "Make a level in the Workshop, or drop a level or a pack on this window.",
+                colour=style.MUTED,
+                align="centre",
             )
         height = (body.h - _GAP) / 2 * (_PEEP if len(levels) > 2 * _ACROSS else 1.0)
         for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):

@@ -202,9 +202,9 @@ class PlayScreen(Screen):
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
         if fault := live.guides.fault:
             self._fault, self._fault_left = fault.reason, _FAULT_SHOWN
-        if isinstance(self.entry, TrialEntry) and (self.won or (live.level.file.game and live.run.result)):
+        if isinstance(self.entry, TrialEntry) and self.won:
             self.end_trial()
-            self.entry.ended(self.won or live.replay())
+            self.entry.ended(self.won)
         elif self.won:
             self.finish(self.won)
         elif self._failed_at and live.run.result:
