@@ -55,7 +55,7 @@ def rows(app: App, editor: LevelEditorScreen) -> Iterator[list[str]]:
     ends = []
     for name, select in (("one block", lambda: None), ("499 things", editor.actions.select_all)):
         select()
-        at = np.divide(editor.draft.table["block"][210]["at"], 1000) + (0, 0, 0.025)
+        at = np.add(editor.draft.table["block"][210]["at"], (0, 0, 25)) / 1000
         first, *middle, last = dragged(app, tuple(editor.view.camera.project(at, app.window.surface.size)[:2]))
         ends += first, last
         editor.draft.undo()
