@@ -32,7 +32,7 @@ class Shape(Enum):
     MAPPING = auto()
 
 
-_SHAPES = {
+_SHAPES: dict[type, Shape] = {
     **dict.fromkeys((inspect.FloatType, inspect.IntType), Shape.NUMBER),
     inspect.BoolType: Shape.FLAG,
     inspect.LiteralType: Shape.CHOICE,
