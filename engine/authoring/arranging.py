@@ -189,7 +189,7 @@ def _mapped(
         if isinstance(value, dict) and "at" in value:
             return {key: carried(key, inner) for key, inner in value.items()}
         if name == "at":
-            return _listed(move(value))
+            return _listed(round(part, 2) for part in move(value))
         return _listed(sub(move(value), origin)) if name in _DIRECTIONS else value
 
     def change(thing: Thing, item: Table) -> Table:

@@ -49,7 +49,7 @@ class _Laid(NamedTuple):
 class Actions:
     def __init__(self, draft: LevelDraft, view: EditorView, pointer: Pointer) -> None:
         self.draft, self.view, self.pointer = draft, view, pointer
-        self.pattern = Pattern(gap=tidy_number(_GAP * draft.block))
+        self.pattern = Pattern()
         self._laid: _Laid | None = None
         self._copied = ""
 
@@ -142,6 +142,7 @@ class Actions:
         else:
             table, things, level = draft.table, self._chosen(), draft.level
             sides = self._sides(things)
+            self.pattern = pattern = Pattern(gap=tidy_number(_GAP * draft.block))
         x, y, _ = sides[pattern.axis]
         stretched = 1 + pattern.gap / hypot(x, y)
         step = x * stretched, y * stretched, 0.0
@@ -150,6 +151,8 @@ class Actions:
             raise InputError(f"That would add {len(shifts) * len(things):,} things; the limit is {MOST_BLOCKS:,}.")
         self._commit(*arranging.repeated(table, things, level, shifts), run=("pattern", id(table)))
         self._laid = _Laid(name, draft.content, table, things, level, sides)
+        self.pointer.catch_up()
+        self.view.bring_into_sight(draft.cursor)
 
     def _sides(self, things: Selection) -> list[Vector]:
         """The box is turned as the first of them is."""

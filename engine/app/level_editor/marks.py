@@ -135,7 +135,7 @@ class Marks:
             colour, card = style.BAD if remark.sure else style.ACCENT, Area(x, y - 16, 0, 0).centred(22, 22)
             if depth <= 0:
                 continue
-            if thing and cards < _MOST_CARDS:
+            if thing and cards < (_MOST_CARDS if len(noticed) <= _MOST_CARDS else 1):
                 cards, width = cards + 1, min(ui.width(remark.words, 14) + 2, _CARD_WIDTH)
                 height = ui.height(remark.words, width, 14) + 14
                 card = Area(x - width / 2 - 22, y - 70 - height, width + 44, height).clamp(self._view.area)

@@ -6,7 +6,7 @@ from math import cos, radians, sin, tan
 import numpy as np
 import pygame
 
-from ...authoring.draft import LevelDraft
+from ...authoring.draft import LevelDraft, Selection
 from ...authoring.things import Layout
 from ...maths.rotation import about_z
 from ...maths.vector import ZERO, Array, Vector, add, add_scaled, flat, lerp, scale
@@ -83,6 +83,12 @@ class EditorView:
         window_height = self.app.window.surface.height / self.app.screen.ui.scale
         self.name, self._wanted = name, camera.fitted(points, self.area.w / window_height)
         self.viewport.orbit.override = self._wanted
+
+    def bring_into_sight(self, things: Selection) -> None:
+        """Draws back to show the whole level, if these have run out of the picture."""
+        centres = self.project(self.layout.cubes_of(things)[:, :3, 3], self.app.screen.ui)
+        if not all(self.area.collidepoint(x, y) for x, y, _ in centres.tolist()):
+            self.look(self.name, self._everything(self.scene.level))
 
     def handle(self, event: pygame.Event, ui: Ui) -> None:
         """The right button orbits; the middle one, or the right with Shift, pans; the wheel zooms on the pointer."""
