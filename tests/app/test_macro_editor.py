@@ -14,8 +14,9 @@ from engine.app import routes
 from engine.app.macro_editor.preview import State
 from engine.app.settings import settings_file
 from engine.app.shell.loop import App
+from engine.errors import InputError
 from engine.macros.macro_file import read_macro
-from engine.macros.step_kinds import Grab, Throw
+from engine.macros.step_kinds import Grab, Move, Open, Throw
 from engine.play.catalogue import find_level
 from engine.saves.storage import Storage
 
@@ -251,3 +252,140 @@ def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
         game.wait_for("name == 'ResultsScreen'")
         assert game.ask("screen.replay.summary.way, screen.replay.summary.steps") == ["program", 3]
     assert [step.do for step in read_macro(home / "macros" / "First Lift.toml").steps] == ["grab", "move", "place"]
+
+
+PUZZLE = """
+format = 1
+name = "Red Only"
+arm = [{ model = "learm" }]
+camera = { yaw = 0 }
+zone = [
+  { name = "stock", at = [120, -80, 0], size = [70, 70] },
+  { name = "reds", at = [120, 0, 0], size = [70, 70] },
+]
+goal = [{ kind = "pick", zone = "reds" }]
+[puzzle]
+lesson = "Mind the `colour`."
+steps = ["grab", "place", "if"]
+targets = ["at"]
+supply = [{ at = [120, -80, 0], blocks = [{ colour = "red" }, { colour = "blue" }], count = [1, 1] }]
+"""
+
+
+def mouse(player, *moves):
+    """Each move is an event's kind, and a place in pixels."""
+    for kind, place in moves:
+        pygame.event.post(pygame.Event(kind, pos=tuple(map(round, place)), button=1, rel=(0, 0), buttons=(1, 0, 0)))
+        player.wait()
+
+
+def drag(player, start, end):
+    mouse(player, (pygame.MOUSEBUTTONDOWN, start), (pygame.MOUSEMOTION, end), (pygame.MOUSEBUTTONUP, end))
+
+
+def pixel_of(player, widget):
+    return player.screen.ui.pixels(player.screen.ui.focus.places[widget]).center
+
+
+def choose(player, field, option):
+    player.click(("field", field))
+    player.click(("choices", [choice.label for choice in player.screen._choices[1]].index(option), 0))
+
+
+def test_steps_are_selected_copied_pasted_duplicated_and_dragged_with_whole_sections(player):
+    player.write_a_winner()
+    player.keys("UP L")
+    player.keys("C V", CTRL)  # a loop's first row stands for all of it, and it is pasted inside itself
+    assert player.steps == ["loop_start", "loop_start", "grab", "place", "loop_end", "grab", "place", "loop_end"]
+    player.keys("X", CTRL)
+    player.keys("DOWN")
+    player.keys("UP D", CTRL)
+    assert player.steps == ["loop_start", "grab", "place", "grab", "place", "loop_end"]
+    player.keys("A", CTRL)
+    player.keys("DELETE")
+    assert player.steps == []
+    player.screen.draft.paste('\ufeff  { do = "open" },  # first\r\n  { do = "Close" },\r\n{ do = "home" }')
+    player.keys("ESCAPE")
+    drag(player, pixel_of(player, ("steps", 1, 0)), pixel_of(player, ("steps", 3, 0)))
+    assert (player.steps, player.screen.draft.rows[2].beside) == (["close", "home", "open"], "# first")
+    player.keys("Z", CTRL)
+    assert player.steps == ["open", "close", "home"]
+    for text, cause in (("hello", "holds no steps"), ('{ do = "end" }', "has no if")):
+        with pytest.raises(InputError, match=cause):
+            player.screen.draft.paste(text)
+
+
+def test_chords_work_on_a_keyboard_with_no_latin_letters(player):
+    player.write_a_winner()
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_Z, key=ord("я"), mod=CTRL))
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_L, key=ord("д"), mod=0))
+    player.wait()
+    assert player.steps == ["loop_start", "grab", "loop_end"]
+
+
+def test_a_waypoint_is_dragged_along_and_up_as_one_edit_each(player):
+    player.keys("M")
+    player.screen.draft.add([Move(to=(120, 0, 80))])
+    player.wait("screen.preview.trials.done and screen.frame_rate == 0")
+
+    def shown(*point):
+        return player.screen.preview.live.viewport.orbit.camera.project(np.array(point) / 1000, (800, 600))[:2]
+
+    drag(player, shown(120, 0, 80), shown(140, 60, 80))
+    assert player.screen.draft.step.to == (140, 60, 80)
+    drag(player, shown(140, 60, 140), shown(140, 60, 120))
+    assert player.screen.draft.step.to == (140, 60, 60)
+    assert player.sees("Move") and player.screen.preview.moment.grips[0] == pytest.approx((0.14, 0.06, 0.06), abs=2e-3)
+    player.keys("Z Z", CTRL)
+    assert player.screen.draft.step.to == (120, 0, 80)
+
+
+def test_a_run_stops_at_a_breakpoint_that_follows_its_step_and_can_be_scrubbed(player):
+    player.write_a_winner()
+    preview = player.screen.preview
+    player.keys("B UP UP")
+    player.screen.draft.add([Open()])
+    player.keys("F P")
+    player.wait("screen.preview.state is State.PAUSED")
+    assert (preview.breakpoints, preview.lit, preview.speed) == ({2}, [2], 4)
+    assert preview.tick == preview.dry_run.first_pass(2).start and preview.moment.snapshot.arms[0].holding == 0
+    player.keys("P")
+    player.wait("screen.preview.tick == screen.preview.end")
+    player.click("scrub")
+    assert preview.tick == pytest.approx(preview.end / 2, abs=2) and preview.state is State.PAUSED
+
+
+def test_a_level_opens_with_the_program_left_there_and_follows_its_file(player, home):
+    player.write_a_winner()
+    for steps in (["grab", "place"], ["grab"]):
+        player.open_level()
+        player.keys("M")
+        assert player.steps == steps
+        player.keys("DELETE" * (len(steps) > 1))
+    [path] = (home / "macros").iterdir()
+    path.write_text(path.read_text().replace('"grab"', '"home"'))
+    player.wait("screen.draft.listing.steps[0].do == 'home'")
+    player.keys("S", CTRL)
+    player.keys("I RETURN")
+    player.open_level()
+    assert [len(read_macro(path).steps) for path in sorted((home / "macros").iterdir())] == [2, 1]  # saved: untouched
+
+
+def test_a_puzzle_offers_what_it_allows_and_shows_the_case_that_fails(player, tmp_path):
+    routes.open_level(player.app, find_level(write(tmp_path / "red.toml", PUZZLE)))
+    player.play = player.screen
+    player.wait("name == 'EditorScreen'")
+    assert player.sees("colour")
+    player.keys("I")
+    assert [choice.label for choice in player.screen._choices[1]] == ["Grab", "Place", "If"]
+    player.keys("RETURN I DOWN DOWN RETURN I DOWN RETURN")
+    player.wait("screen.preview.trials.done")
+    trials = player.screen.preview.trials
+    assert player.steps == ["grab", "if", "place", "end"] and set(trials.verdicts) == {True, False}
+    assert player.sees(f"Case {trials.case + 1}: the program ended") and not trials.verdicts[trials.case]
+    assert player.screen.preview.live.level.stage.blocks[0].colour == "blue"
+    player.keys("R")
+    assert player.sees("It has to win every case")
+    player.keys("UP")
+    choose(player, 2, "something")
+    assert player.sees("held is something") and trials.verdicts == [True] * 5 and trials.measures.steps == 4

@@ -51,8 +51,11 @@ def _actions(scope: Scope) -> Iterator[tuple[Step, str]]:
         (kinds.Place(to="back"), "carry it and set it down"),
         (kinds.Throw(to="afar"), "swing and let go"),
     )
+    wanted = [scope.level.zones[goal.zone].name for goal in scope.level.goals]
     for step, note in aimed:
-        yield next(iter(targets(step, scope)), step), note
+        found = targets(step, scope) or [step]
+        in_goals = (aim for aim in found if not isinstance(aim, kinds.Grab) and (aim.zone or aim.at) in wanted)
+        yield next(in_goals, found[0]), note
     yield kinds.Move(by=rise), "by the joints' own way"
     yield kinds.Line(by=rise), "dead straight"
     yield kinds.Angles(joints={rig.arm.names[0]: round(float(rig.start[0] / rig.arm.units[0]))}), "turn joints by name"
