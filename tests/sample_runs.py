@@ -89,3 +89,16 @@ def header_of(replay):
     """The JSON of its file's second section."""
     content = replay.to_bytes()
     return zlib.decompressobj().decompress(content[32 + int.from_bytes(content[24:28], "little") :])
+
+
+# A game that is over in two seconds.
+SHORT_GAME = """\
+format = 1
+name = "Short"
+camera = { yaw = 0 }
+game = { clock = 2, medals = { platinum = 4000, gold = 3000, silver = 2000, bronze = 100 }, arms = ["long-reach"] }
+arm = [{ model = "six-axis" }]
+feeder = [{ at = [460, 200, 40], stock = 1, blocks = [{ colour = "red" }, { colour = "blue" }] }]
+zone = [{ name = "skip", at = [460, -200, 0], size = [260, 260], wall = 40 }]
+basket = [{ zone = "skip" }]
+"""

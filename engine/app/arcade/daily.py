@@ -100,7 +100,7 @@ class DailyScreen(Screen):
         hints = [(labels(Nav.NEXT), "Earlier month"), (labels(Nav.PREVIOUS), "Later month")]
         body = self.page("The daily level", hints, f"{counted(run, 'day')} in a row" if run else "")
         match ui.focus.key:
-            case ("day", date() as day):
+            case ("day", day):
                 self.day = day
         self._draw_day(ui, ui.panel(body.cut_right(_PANEL, 16), style.RAISED, 14))
         shown = self.day
