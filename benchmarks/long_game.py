@@ -3,6 +3,7 @@
 The autopilot's commands are played in the real screen, as fast as it can be drawn at 15 pictures to a second of play.
 """
 
+import gc
 import time
 from statistics import median, quantiles
 
@@ -52,6 +53,7 @@ def main() -> None:
             for _ in range(3):
                 frame(app)
             app.screen.restart()
+            gc.collect()  # as the real loop does after a screen has closed
             sizes += [str(megabytes())] * (number in RESTARTS)
         print_table("Resident MB after so many games, each on a new seed", list(map(str, RESTARTS)), [sizes])
 

@@ -90,10 +90,10 @@ class GameScreen(PlayScreen):
         self.app.open("game over", self, replay, self.app.records.scores.submit(self.entry, replay))
 
     def _start(self, screen: Screen) -> None:
-        """At once, and from the same point of view."""
+        """From the same point of view."""
         if isinstance(screen, GameScreen):
             screen.live.viewport.orbit.steer_like(self.live.viewport.orbit)
-        self.app.show([*self.app.screens[: self.app.screens.index(self)], screen], fade=False)
+        self.app.show([*self.app.screens[: self.app.screens.index(self)], screen])
 
     def _after_tick(self, snapshot: Snapshot) -> None:
         super()._after_tick(snapshot)

@@ -61,7 +61,8 @@ def race_screen(app: Shell, replay: Replay) -> Screen:
     rival = Rival("Replay", replay)
     if playing := next((screen for screen in app.screens if isinstance(screen, PlayScreen)), None):
         playing.race(rival)
-    return playing or level_screen(app, entry_for(replay.source), rival=rival)
+        return app.screen  # a game starts again in a new one, on the replay's seed
+    return level_screen(app, entry_for(replay.source), rival=rival)
 
 
 class PlayScreen(Screen):
