@@ -25,7 +25,7 @@ from ..toml_text import as_value
 from .layout import Fields, Layout
 from .schedule import WEEKDAYS, Plan, day_name, kind_of, plan_for
 
-# Budgets, in seconds of a desktop processor:
+# Budgets, in the seconds of `Budget`. These small levels really take about half as long.
 _IN_ALL = 3.0  # once a level is won, runs for its medals go on until this is spent
 _AUTOPILOT, _BY_KEYS = 1.3, 1.7  # for one run
 
@@ -60,7 +60,7 @@ class _Meter:
 
 
 def making(day: date) -> Generator[None, None, Daily]:
-    """A little at a time. Raises a Refusal if no layout of any recipe can be won, which no day tried has come near."""
+    """A little at a time. Raises a Refusal if no layout of any recipe can be won."""
     dice, meter, tried = Dice(day.toordinal()), _Meter(), 0
     for fallback in range(_MOST_PLANS):
         plan, runs = plan_for(day, fallback), 0

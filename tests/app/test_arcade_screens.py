@@ -82,6 +82,7 @@ def test_a_run_by_keys_is_signed_ranked_and_watched_and_one_key_plays_again(play
     assert (player.at, player.screen.seed, player.run.tick) == ("Game", seed, 0)
 
 
+@pytest.mark.slow
 def test_a_pad_turns_the_dials_of_a_seed_and_of_initials(player):
     player.buttons("DPAD_DOWN DPAD_DOWN A DPAD_UP A A A A DPAD_DOWN A A")
     assert (player.at, player.screen.seed) == ("Game", 10009)
@@ -91,6 +92,7 @@ def test_a_pad_turns_the_dials_of_a_seed_and_of_initials(player):
     assert player.screen.score.initials == "BAC"
 
 
+@pytest.mark.slow
 def test_each_run_has_a_new_seed_until_one_is_chosen(player):
     player.press("RETURN")
     seeds = set()
@@ -147,6 +149,5 @@ def test_a_day_that_was_played_keeps_its_level_and_its_medal(calendar, monkeypat
 def test_the_calendar_goes_back_by_months_and_keeps_tomorrow_shut(calendar):
     calendar.press("RIGHT RETURN")
     assert calendar.at == "Daily" and "opens on 4 March 2026" in calendar.reads
-    calendar.press("TAB UP UP")
-    calendar.press("TAB")
+    calendar.buttons("LEFTSHOULDER LEFTSHOULDER")
     assert "January 2026" in calendar.reads

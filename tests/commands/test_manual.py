@@ -85,7 +85,7 @@ def test_commands_succeed(page, game, opened, clone, monkeypatch):
         words = shlex.split(line, comments=True)
         ran = game(*words, *["--dry-run", "--tries", "1"] * (words[0] == "prove"))
         assert (ran.status, ran.err) == (0, ""), line
-        assert words[0] not in SCREENS or opened.pop() == SCREENS[words[0]]
+        assert words[0] not in SCREENS or opened.pop() == ("GameScreen" if "rush-hour" in words else SCREENS[words[0]])
 
 
 def test_the_sorting_macro_wins_a_level(game, clone):

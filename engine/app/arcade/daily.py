@@ -45,7 +45,7 @@ class DailyScreen(Screen):
 
     def navigate(self, nav: Nav) -> None:
         if nav in (Nav.NEXT, Nav.PREVIOUS):
-            self._turn_page(-1 if nav is Nav.NEXT else 1)  # all the other months are earlier ones
+            self._turn_page(1 if nav is Nav.NEXT else -1)
         super().navigate(nav)
 
     def play(self, day: date) -> None:
@@ -97,7 +97,7 @@ class DailyScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         labels, run = self.app.controls.labels, self._run_of_days()
-        hints = [(labels(Nav.NEXT), "Earlier month"), (labels(Nav.PREVIOUS), "Later month")]
+        hints = [(labels(Nav.PREVIOUS), "Earlier month"), (labels(Nav.NEXT), "Later month")]
         body = self.page("The daily level", hints, f"{counted(run, 'day')} in a row" if run else "")
         match ui.focus.key:
             case ("day", day):
@@ -107,7 +107,7 @@ class DailyScreen(Screen):
         self._draw_month(ui, body.cut_top(40))
         for cell, weekday, kind in zip(body.cut_top(42, _GAP).columns(7, _GAP), WEEKDAYS, KINDS, strict=True):
             ui.text(cell.cut_top(20, 0), weekday[:3], style.SMALL, style.MUTED, align="centre")
-            ui.text(cell, kind.name, style.SMALL, style.COOL, bold=True, align="centre")
+            ui.text(cell.inflate(2 * _GAP, 0), kind.name, 13, style.COOL, bold=True, align="centre")
         height = (body.h + _GAP) / _MOST_WEEKS - _GAP
         for week in Calendar().monthdatescalendar(shown.year, shown.month):
             for cell, day in zip(body.cut_top(height, _GAP).columns(7, _GAP), week, strict=True):

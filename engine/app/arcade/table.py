@@ -19,9 +19,10 @@ def draw_table(app: Shell, ui: Ui, area: Area, entry: Entry, way: Way = "driven"
     heading = column.cut_top(34, 2)
     heading.cut_left(ui.text(heading, _TITLES[way], style.LARGE, style.ACCENT, bold=True))
     ui.text(heading, entry.source.arms[0].name, style.SMALL, style.MUTED, align="right")
-    headings = _cells(column.cut_top(22, 2))
-    for cell, words, align in zip(headings[1:4], ("Name", "Seed", "Score"), ("left", "left", "right"), strict=True):
-        ui.text(cell, words, 13, style.FAINT, align=align)  # type: ignore[arg-type]
+    _, name, seed, points, _ = _cells(column.cut_top(22, 2))
+    ui.text(name, "Name", 13, style.FAINT)
+    ui.text(seed, "Seed", 13, style.FAINT)
+    ui.text(points, "Score", 13, style.FAINT, align="right")
     height = (column.h + 4) / PLACES - 4
     for index in range(PLACES):
         row, score = column.cut_top(height, 4), scores[index] if index < len(scores) else None

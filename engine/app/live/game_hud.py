@@ -26,7 +26,8 @@ def draw_game(ui: Ui, top: Area, corner: Area, level: Level, snapshot: Snapshot,
     for side, standing in enumerate(board.sides):
         draw_score(ui, corner, level, standing, best, f"Side {side + 1}" if len(board.sides) > 1 else level.file.name)
     draw_orders(ui, corner, level, board)
-    draw_next(ui, corner, level, board)
+    if len({(block.box.half, _oddity(block)) for block in level.stage.fed_blocks}) > 1 or _has_orders(level):
+        draw_next(ui, corner, level, board)  # unless any is as good as another
     draw_banner(ui, board)
 
 
@@ -137,3 +138,7 @@ def _draw_pips(ui: Ui, row: Area, words: str, lit: int, count: int, colour: styl
 
 def _oddity(block: Block) -> str:
     return "Fragile" if block.fragile else "Heavy" if block.weight > 1 else "Ball" if block.ball else ""
+
+
+def _has_orders(level: Level) -> bool:
+    return any(basket.orders for basket in level.file.basket)
