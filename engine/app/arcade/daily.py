@@ -87,7 +87,7 @@ class DailyScreen(Screen):
         return (last - day).days
 
     def _select(self, day: date) -> None:
-        self.day, self.ui.focus.key = day, ("day", day)
+        self.day, self.ui.focus.key = day, ("day", day.toordinal())
         self.app.redraw()
 
     def _turn_page(self, months: int) -> None:
@@ -100,8 +100,8 @@ class DailyScreen(Screen):
         hints = [(labels(Nav.PREVIOUS), "Earlier month"), (labels(Nav.NEXT), "Later month")]
         body = self.page("The daily level", hints, f"{counted(run, 'day')} in a row" if run else "")
         match ui.focus.key:
-            case ("day", day):
-                self.day = day
+            case ("day", int(number)):
+                self.day = date.fromordinal(number)
         self._draw_day(ui, ui.panel(body.cut_right(_PANEL, 16), style.RAISED, 14))
         shown = self.day
         self._draw_month(ui, body.cut_top(40))
@@ -125,7 +125,7 @@ class DailyScreen(Screen):
         ui.text(row, name, style.LARGE, bold=True, align="centre")
 
     def _draw_cell(self, ui: Ui, cell: Area, day: date) -> None:
-        touch, entry, to_come = ui.touch(cell, ("day", day))[1], self._entry(day), day > self.today
+        touch, entry, to_come = ui.touch(cell, ("day", day.toordinal()))[1], self._entry(day), day > self.today
         lit = touch.focused and not to_come
         if lit or not to_come:
             ui.box(cell, style.ACCENT if lit else style.LIT if entry else style.RAISED)
