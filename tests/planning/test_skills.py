@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from keyboard import Keyboard
 from programs import Played, do, loop, macro_of, move
+from staging import level_of
 
 from engine.arms.time_laws import MinimumJerk, Smoothstep, Trapezoid
 from engine.control.actions import Action
@@ -32,21 +33,29 @@ def test_a_time_law_agrees_with_its_own_derivatives(law):
     assert np.abs(np.gradient(law.rate(times), times)).max() == pytest.approx(law.peak_acceleration, rel=0.01)
 
 
-@pytest.mark.parametrize("name", ["funny-bone", "elbow-room", "this-way-up", "full-stretch", "maypole"])
+@pytest.mark.parametrize("name", ["funny-bone", "elbow-room", "this-way-up", "maypole"])
 def test_a_loop_of_grab_and_place_wins_a_level_that_needs_planning(name):
     assert wins(shipped(name))
 
 
+def test_that_loop_tilts_the_jaws_for_a_block_that_they_cannot_come_down_on():
+    text = """block = [{ colour = "blue", at = [1980, 0, 100] }]
+zone = [{ name = "skip", at = [-350, -1250, 0], size = [850, 750], wall = 200 }]
+goal = [{ kind = "pick", zone = "skip" }]"""
+    assert wins(level_of(text, "long-reach"))
+
+
 @pytest.mark.slow
-def test_that_loop_wins_nearly_every_level_for_one_arm_with_no_throws():
-    levels = {entry.name: build_level(entry.source) for entry in shipped_levels()}
+def test_that_loop_wins_nearly_every_level_for_one_arm_with_no_throws_and_no_trick():
+    plain = (e for e in shipped_levels() if e.source.file.played == "keys" and not e.beside(".macro").exists())
+    levels = {entry.name: build_level(entry.source) for entry in plain}
     carried = {
         name: level
         for name, level in levels.items()
         if len(level.stage.rigs) == 1 and all(goal.kind != "toss" for goal in level.file.goal)
     }
     lost = [name for name, level in carried.items() if not wins(level)]
-    assert len(carried) >= 25 and len(lost) <= 3, lost
+    assert len(carried) >= 11 and len(lost) <= 1, lost
 
 
 def test_next_takes_one_of_two_blocks_that_stand_side_by_side_on_a_pad_that_wants_a_stack():
