@@ -13,6 +13,7 @@ NAMES = (
     "imports",
     "game",
     "menus",
+    "macro_editor",
     "memory",
     "replays",
     "lab",
