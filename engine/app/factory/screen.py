@@ -37,7 +37,7 @@ class ProgramLiveRun(LiveRun):
 
 
 class PuzzleScreen(PlayScreen):
-    way = "program"
+    way, guide_page = "program", "Factory"
 
     def __init__(self, app: Shell, entry: Entry, level: Level, rival: Rival | None = None) -> None:
         super().__init__(app, entry, ProgramLiveRun(app, level), None, rival)

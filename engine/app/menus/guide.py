@@ -13,6 +13,7 @@ PAGES = {
     "Controls": "controls.md",
     "Two players": "two-players.md",
     "Macros": "macros.md",
+    "Factory": "factory.md",
     "Arcade": "arcade.md",
     "Lab": "lab.md",
     "Making a level": "levels.md",
