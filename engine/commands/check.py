@@ -15,6 +15,7 @@ from ..arms.arm_file import shipped_arms
 from ..arms.look_file import look_problems
 from ..arms.rig import place_arm
 from ..errors import InputError
+from ..macros.cases import case_count, case_of
 from ..macros.macro_file import read_macro
 from ..macros.step_kinds import Angles
 from ..play.audit import MOST_SHOWN, Findings, audit
@@ -37,6 +38,8 @@ _KEY = re.compile(r"""^[ \t\["']*+([^\W\d]\w{0,30}+)[ \t"']*+[=\].]""", re.MULTI
 def _check_level(path: Path) -> Findings:
     level = load_level(path)
     findings = _check_with_proof(level, path.with_suffix(".replay"))
+    for case in range(1, 1 if findings.problems else case_count(level)):
+        findings.problems.extend(f"case {case + 1}: {problem}" for problem in audit(case_of(level, case)).problems)
     if side := Entry(path, held=level.source).challenge:
         found = _check_with_proof(build_level(side.source, str(path)), side.beside(".replay"))
         for own, more in zip(findings, found, strict=True):
