@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from ..arms.library import is_arm_file
 from ..errors import InputError
 from ..play.catalogue import Entry, entry_at
 from ..saves import packs
@@ -21,6 +22,7 @@ from .factory.screen import PuzzleScreen
 from .lab import LabScreen
 from .level_editor.opening import choosing_screen, editor_screen, remix_screen
 from .macro_editor.screen import EditorScreen
+from .menus.arms import ArmsScreen, open_robot
 from .menus.export import ExportScreen
 from .menus.guide import GuideScreen
 from .menus.levels import LevelsScreen
@@ -65,6 +67,7 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "game over": GameOverScreen,
     "daily": lambda app: once_ready(app, Stage.TOYS, lambda: DailyScreen(app)),
     "workshop": WorkshopScreen,
+    "arms": lambda app, *choice: once_ready(app, Stage.PLAY, lambda: ArmsScreen(app, *choice)),
     "lab": lambda app, *model: once_ready(app, Stage.PLAY, lambda: LabScreen(app, *model)),
     "level editor": editor_screen,
     "choose a level to edit": choosing_screen,
@@ -101,7 +104,9 @@ def _install(app: Shell, path: Path) -> None:
 
 def _open_dropped(app: Shell, path: Path) -> None:
     """A replay that is dropped on its own level becomes the ghost."""
-    if path.name.lower().endswith((".toml", ".toml.txt")):
+    if path.suffix.lower() in (".urdf", ".xacro", ".xml", ".csv", ".tsv") or is_arm_file(path):
+        open_robot(app, path)
+    elif path.name.lower().endswith((".toml", ".toml.txt")):
         open_level(app, entry_at(path))
     elif path.suffix.lower() == packs.SUFFIX or is_archive(path):
         _install(app, path)
@@ -113,4 +118,6 @@ def _open_dropped(app: Shell, path: Path) -> None:
         else:
             app.show([app.screens[0], WatchScreen(app, replay)])
     else:
-        raise InputError(f"{path.name}: drop a level (.toml), a pack ({packs.SUFFIX}) or a replay (.replay)")
+        raise InputError(
+            f"{path.name}: drop a level (.toml), a pack ({packs.SUFFIX}), a replay (.replay) or a robot (.urdf, .csv)"
+        )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from .. import files, paths
 from ..errors import InputError
+from ..tables import read_table
+from ..words import fold
 from .arm_file import ArmFile, read_arm, shipped_arms
 
 FIRST_ARM = "learm"
@@ -41,6 +43,14 @@ def shipped() -> list[Listed]:
 
 def yours() -> list[Listed]:
     return [listed(str(path)) for path in files.toml_files(arms_folder())]
+
+
+def is_arm_file(path: Path) -> bool:
+    """Told by its content, sound or not."""
+    try:
+        return path.name.lower().endswith((".toml", ".toml.txt")) and "gripper" in map(fold, read_table(path))
+    except InputError:
+        return False
 
 
 def keep(name: str, content: bytes) -> Path:

@@ -242,4 +242,4 @@ def next_level(entry: Entry) -> Entry | None:
     levels = shipped_levels() if entry.set_id else pack_in(entry.path.parent).levels if own else ()
     found = next((after for before, after in pairwise(levels) if files.same(before.path, entry.path)), None)
     another_way = found and found.set_id != entry.set_id and found.source.file.played != entry.source.file.played
-    return None if another_way else found
+    return None if another_way or not found else found.varied(Variant(arm=entry.variant.arm))

@@ -159,7 +159,9 @@ class Records:
         return bool(self.bests(entry) or self.medal(entry))
 
     def is_open(self, entry: Entry) -> bool:
-        """A challenge opens when its level is won."""
+        """A challenge opens when its level is won. With another arm, which is ranked apart, every level is open."""
+        if entry.variant.arm:
+            return True
         if entry.is_challenge:
             return self.is_finished(replace(entry, is_challenge=False)) or self.is_finished(entry)
         level_set = next((level_set for level_set in sets() if level_set.id == entry.set_id), None)

@@ -10,6 +10,7 @@ from sample_runs import ROOT
 
 from engine.arms import load_arm
 from engine.arms.importing import import_robot, read_robot
+from engine.arms.model import Arm
 from engine.bots import solve
 from engine.bots.key_presser import CLEAN
 from engine.bots.trials import play_by_keys
@@ -205,8 +206,6 @@ def arm_file(name):
 
 
 def test_a_pandas_reach_is_its_published_855_mm():
-    from engine.arms.model import Arm
-
     assert Arm(arm_file("panda.csv")).reach == pytest.approx(0.855, abs=0.004)
 
 

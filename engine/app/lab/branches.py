@@ -1,4 +1,4 @@
-"""Every closed-form solution for the target, and why the arm cannot hold some of them."""
+"""Every solution for the target, and why the arm cannot hold some of them."""
 
 from typing import Any
 
@@ -29,21 +29,22 @@ _HELD, _REFUSED = (60, 190, 130), (200, 80, 90)
 
 class BranchesPanel(Panel):
     title = "Branches"
-    about = "A triangle closes two ways, so a target has more than one pose. Red ones break a limit or hit the floor."
     keeps_target = True
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
+        many = "A triangle closes two ways, so a target has more than one pose."
+        if not lab.arm.closed_form:
+            many = "These poses were found by search." + " With joints to spare there are endless more." * (
+                len(lab.q) > 6
+            )
+        self.about = f"{many} Red ones break a limit or hit the floor."
         self.map = Map(lab, side=True)
         self.level = 0  # 1 if the tool is to point outwards, not down
         self._bounds = self.map.low, self.map.high
         self.branches: list[Branch] = []
         self.refusal = ""  # why there are none
         self._region: tuple[object, pygame.Surface] | None = None
-
-    @staticmethod
-    def suits(lab: Lab) -> bool:
-        return lab.arm.closed_form
 
     def open(self) -> None:
         lab = self.lab
@@ -79,14 +80,16 @@ class BranchesPanel(Panel):
                 self.retarget()
         self.draw_target(ui, area, lab.rig.base[1])
         self._fit_map()
-        if self.map.lay_out(ui, area.cut_top(240 if lab.rig.free_wrist else 300, 4)):
+        height = 170 if not lab.arm.closed_form else 240 if lab.rig.free_wrist else 300  # more branches need more room
+        if self.map.lay_out(ui, area.cut_top(height, 4)):
             self.retarget()
-        self._draw_region(ui)
+        if lab.arm.closed_form:
+            self._draw_region(ui)
         self.map.draw(ui, lab.overlay)
         self._draw_keep_out(ui)
         row = area.cut_top(18, 6)
         ui.text(row, "Measured from the base", FINE, style.MUTED)
-        ui.legend(row, {"reachable": _HELD, "refused": _REFUSED})
+        ui.legend(row, {"reachable": _HELD, "refused": _REFUSED} if lab.arm.closed_form else {})
         if self.refusal:
             ui.note(area, self.refusal, style.BAD)
         for number, branch in enumerate(self.branches):
@@ -108,12 +111,12 @@ class BranchesPanel(Panel):
         self.refusal = ""
         if not self.branches:
             found = arm.ik(lab.base_target, pointing=pointing)
-            self.refusal = f"No triangle closes: {found.reason}."
+            self.refusal = f"{'No triangle closes' if arm.closed_form else 'No pose was found'}: {found.reason}."
 
     def _fit_map(self) -> None:
         """With the tool down, nothing gets further from the shoulder than the wrist does."""
         low, high = self._bounds
-        if self.lab.rig.can_tilt and not self.level:
+        if self.lab.arm.closed_form and self.lab.rig.can_tilt and not self.level:
             layout = self.lab.arm.layout
             span = layout["upper_arm"] + layout["forearm"]
             high = np.minimum(high, (abs(layout["shoulder_x"]) + span, layout["shoulder_z"] + span))
@@ -131,9 +134,12 @@ class BranchesPanel(Panel):
             ui.text(row.cut_right(60), "in use", FINE, colour, align="right")
         elif not reason and ui.button(row.cut_right(60), "Use", size=FINE, key=("branch", number)):
             self._use(q)
-        shoulder = int(arm.layout["shoulder"])
-        angles = (f"{arm.labels[k]} {figure(q[k] / arm.units[k], '.2f')}°" for k in (shoulder, shoulder + 1))
-        ui.text(row, sentence(",  ".join(angles)), SIZE)
+        shoulder, values = int(arm.layout["shoulder"]), (q / arm.units).tolist()
+        if arm.closed_form:
+            angles = (f"{arm.labels[k]} {figure(values[k], '.2f')}°" for k in (shoulder, shoulder + 1))
+            ui.text(row, sentence(",  ".join(angles)), SIZE)
+        else:
+            ui.text(row, ",  ".join(figure(value, ".0f") for value in values), SIZE)
         inside.cut_left(22, 0)
         ui.paragraph(inside, words, FINE, colour)
 

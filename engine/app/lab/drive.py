@@ -126,8 +126,8 @@ class DrivePanel(Panel):
         area.cut_top(0, 4)
         ui.heading(area, "Gestures")
         actions = [(name, partial(lab.play_macro, macro)) for name, macro in self._gestures.items()]
-        for first in range(0, len(actions), 3):
-            for cell, (name, act) in zip(area.cut_top(ROW, 4).columns(3, 4), actions[first:], strict=False):
+        for first in range(0, len(actions), 4):
+            for cell, (name, act) in zip(area.cut_top(ROW, 4).columns(4, 4), actions[first:], strict=False):
                 if ui.button(cell, name, size=FINE):
                     act()
         area.cut_top(0, 2)

@@ -24,6 +24,25 @@ _CIRCLE = np.array([(np.cos(turn), np.sin(turn)) for turn in np.linspace(0, 2 * 
 _SPAN = seconds(ERROR_TICKS * ERROR_SAMPLES)
 
 
+def velocity_overlay(lab: Lab) -> Overlay:
+    _, axes, radii = analysis.velocity_ellipsoid(lab.arm, lab.q)
+    lengths = np.maximum(radii * _ELLIPSOID_SECONDS, _THINNEST * lab.arm.reach)
+    tip, semi = lab.tool()[1], lab.axes.T @ axes * lengths
+    rings = [Polyline(_CIRCLE @ semi.T[pair] + tip, _RING_COLOUR, 2) for pair in ([0, 1], [0, 2], [1, 2])]
+    return Overlay(ellipsoids=[Ellipsoid(tip, semi, rgb(ORANGE), 0.35)], lines=rings)
+
+
+def ease_of_motion(lab: Lab) -> dict[str, str]:
+    """Readouts, by their labels."""
+    condition = float(analysis.condition_number(lab.arm, lab.q))
+    return {
+        "Error": f"{figure(lab.error * 1000, ',.1f')} mm",
+        "Manipulability": figure(float(analysis.manipulability(lab.arm, lab.q)), "#.3g"),
+        "Condition": figure(condition, ",.1f" if condition < 1e4 else ".0e"),
+        "Reach": f"{analysis.reach_share(lab.arm, lab.q):.0%}",
+    }
+
+
 class FollowPanel(Panel):
     title = "Follow"
     about = (
@@ -45,12 +64,7 @@ class FollowPanel(Panel):
             self.lab.keep_up(lambda: moves.track(self.lab.controller, self._next_pose))
 
     def overlay(self) -> Overlay:
-        lab = self.lab
-        _, axes, radii = analysis.velocity_ellipsoid(lab.arm, lab.q)
-        lengths = np.maximum(radii * _ELLIPSOID_SECONDS, _THINNEST * lab.arm.reach)
-        tip, semi = lab.tool()[1], lab.axes.T @ axes * lengths
-        rings = [Polyline(_CIRCLE @ semi.T[pair] + tip, _RING_COLOUR, 2) for pair in ([0, 1], [0, 2], [1, 2])]
-        return Overlay(ellipsoids=[Ellipsoid(tip, semi, rgb(ORANGE), 0.35)], lines=rings)
+        return velocity_overlay(self.lab)
 
     def draw(self, ui: LabUi, area: Area) -> None:
         lab = self.lab
@@ -65,14 +79,7 @@ class FollowPanel(Panel):
         if self.maps.draw(ui, area.cut_top(180, 6), lab.overlay):
             self.retarget()
         sigma = analysis.singular_values(lab.arm, lab.q)
-        condition = float(analysis.condition_number(lab.arm, lab.q))
-        readouts = {
-            "Error": f"{figure(lab.error * 1000, ',.1f')} mm",
-            "Manipulability": figure(float(sigma.prod()), "#.3g"),
-            "Condition": figure(condition, ",.1f" if condition < 1e4 else ".0e"),
-            "Reach": f"{analysis.reach_share(lab.arm, lab.q):.0%}",
-        }
-        ui.readouts(area, readouts)
+        ui.readouts(area, ease_of_motion(lab))
         left, right = area.cut_top(150, 4).columns(2, 6)
         self._draw_gains(ui, left, sigma)
         self._draw_errors(ui, right)

@@ -13,7 +13,7 @@ from ..widgets import Area, style
 from ..widgets.style import Colour
 from .lab import Lab
 from .plots import Axis
-from .widgets import FINE, WELL, LabUi
+from .widgets import FINE, LARGE, WELL, LabUi
 
 _SOLID_COLOUR = (66, 76, 110)
 _GRID = (36, 43, 66)
@@ -53,12 +53,12 @@ class Map:
         flat = np.subtract(places, self.area.center) / (self.zoom, -self.zoom) + self._centre
         return self.origin + flat @ self.plane
 
-    def lay_out(self, ui: LabUi, area: Area) -> bool:
+    def lay_out(self, ui: LabUi, area: Area, name: str = "map") -> bool:
         """Draws the empty map. True if the target was dragged in it."""
         self.area, self._centre = area, (self.low + self.high) / 2
         self.zoom = float((np.subtract(area.size, 24) / np.maximum(self.high - self.low, 1e-3)).min())
         ui.box(area, WELL, 8)
-        lab, touch = self.lab, ui.touch(area, ("map", self.side))[1]
+        lab, touch = self.lab, ui.touch(area, (name, self.side))[1]
         if touch.held:
             x, y = ui.focus.pointer
             point = self.points((min(max(x, area.left), area.right), min(max(y, area.top), area.bottom)))
@@ -69,25 +69,29 @@ class Map:
             ui.box(area, style.ACCENT, 8, line=1)
         return touch.held
 
-    def draw(self, ui: LabUi, overlay: Overlay, path: np.ndarray | None = None) -> None:
+    def draw(self, ui: LabUi, overlay: Overlay, path: np.ndarray | None = None, bold: float = 1.0) -> None:
         lab, area = self.lab, self.area
         with ui.clipped(area.inset(2)):
             for ghost in overlay.ghosts:
                 assert isinstance(ghost.state, ArmState)
                 self._draw_arm(
-                    ui, ghost.state.q, style.mix(style.INK, style.from_rgb(ghost.colour), min(2 * ghost.opacity, 1)), 3
+                    ui,
+                    ghost.state.q,
+                    style.mix(style.INK, style.from_rgb(ghost.colour), min(2 * ghost.opacity, 1)),
+                    3 * bold,
                 )
-            self._draw_arm(ui, lab.q, style.TEXT, 4)
+            self._draw_arm(ui, lab.q, style.TEXT, 4 * bold)
             if path is not None:
                 ui.polyline(self.places(path).tolist(), style.ACCENT)
             for centre, axes, colour, _ in overlay.ellipsoids:
                 outline = analysis.Ellipsoid(np.array(centre), axes, np.ones(3)).outline(self.plane, 33)
-                ui.polyline((self.places(centre) + outline * (self.zoom, -self.zoom)).tolist(), style.from_rgb(colour))
+                ring, ink = (self.places(centre) + outline * (self.zoom, -self.zoom)).tolist(), style.from_rgb(colour)
+                ui.polyline(ring, ink) if bold == 1.0 else ui.stroke(ring, ink, 1.5 * bold)
             target = self.places(lab.target).clip(np.add(area.topleft, 8), np.subtract(area.bottomright, 8)).tolist()
-            ui.dot(target, style.ACCENT, 7, line=2)
+            ui.dot(target, style.ACCENT, 5 + 2 * bold, line=2)
             ui.dot(target, style.ACCENT, 2)
         top = area.inset(8, 4).cut_top(20)
-        ui.text(top, "Side" if self.side else "Top", FINE, bold=True)
+        ui.text(top, "Side" if self.side else "Top", FINE if bold == 1.0 else LARGE, bold=True)
         ui.text(top, f"grid {self._step * 1000:g} mm", 12, style.MUTED, align="right")
 
     def _draw_ground(self, ui: LabUi) -> float:

@@ -15,6 +15,7 @@ from .lab import DAMPINGS, ORIENTATIONS, Lab
 from .widgets import AXES, ROW, SIZE, LabUi
 
 LABEL = 84  # the width of a row's label
+LECTURE_WIDTH = 600  # of a panel in large type
 
 
 def outlined(points: ArrayLike, colour: Colour, width: float = 3.0) -> list[Polyline]:
@@ -28,6 +29,7 @@ class Panel:
 
     title = about = ""
     keeps_target = False  # it is shown even when the tool is not on its way there
+    width = 424  # points
 
     def __init__(self, lab: Lab) -> None:
         self.lab = lab

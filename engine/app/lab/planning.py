@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ... import files, paths
 from ...arms import analysis
+from ...arms.motion_table import RATES, plan_table
 from ...arms.plans import Plan, Profile
 from ...errors import Refusal
 from ...maths.rotation import about_z, rotate
-from ...maths.vector import Array, Vector, sub
+from ...maths.vector import Array, Vector, clamp, sub
 from ...view.overlay import Overlay
 from ...words import sentence
 from ..widgets import Area, style
@@ -54,7 +56,7 @@ class PlanPanel(Panel):
         super().__init__(lab)
         self.straight, self.profile, self.seconds = 0, 0, 2.0
         self.preview: Preview | None = None
-        self.refusal = ""
+        self.refusal, self.rate = "", 100.0
         self.maps = Maps(lab)
         self._elapsed: float | None = None  # of the move on show, once it has begun
         self._due: float | None = None  # seconds until it plans again
@@ -139,7 +141,7 @@ class PlanPanel(Panel):
         done = self._elapsed is not None and self.lab.error < 1e-3
         go = ui.button(row.cut_right(126, 6), "Go back" if done else "Plan and go", size=SIZE, selected=True, key="go")
         self.seconds = ui.slider(row, "", self.seconds, 0.5, 8, step=0.5, shown=f"{self.seconds:g} s", size=SIZE)
-        dragged = self.maps.draw(ui, area.cut_top(146, 6), self.lab.overlay, self.preview and self.preview.path)
+        dragged = self.maps.draw(ui, area.cut_top(130, 6), self.lab.overlay, self.preview and self.preview.path)
         if dragged or before != (self.straight, self.profile, self.seconds):
             self.retarget()
         if go:
@@ -148,6 +150,15 @@ class PlanPanel(Panel):
             ui.note(area, self.refusal, style.BAD)
         elif self.preview:
             self._draw_plots(ui, area, self.preview)
+            self._draw_export(ui, self.labelled(ui, area, "Rows a sec."), self.preview.plan)
+
+    def _draw_export(self, ui: LabUi, row: Area, plan: Plan) -> None:
+        lab = self.lab
+        self.rate = clamp(ui.number(row.cut_left(80), self.rate, "rate", 10, ".0f"), 1.0, RATES[1])
+        if ui.button(row.cut_right(126), "Export CSV", size=SIZE, key="export"):
+            folder, table = paths.home() / "exports", plan_table(lab.arm, plan, self.rate, lab.rig.base)
+            with files.writing(folder):
+                lab.say(f"Saved {files.write_new(folder, f'{lab.arm.file.name} plan', '.csv', table.encode())}")
 
     def _line(self, start: Array, end: Array, profile: Profile) -> Plan:
         """If the tool may point any way, it turns towards the way that it would at the end of a joint move."""
@@ -178,8 +189,9 @@ class PlanPanel(Panel):
         arm, times, duration = self.lab.arm, preview.times, preview.plan.duration
         time, colours = Axis(0.0, duration or 1.0, label="s"), [SERIES[k % len(SERIES)] for k in range(len(arm.names))]
         names = dict(zip(arm.names, colours, strict=True))
-        title = "Joint angles, °" if not self.lab.rig.soft else "Bends and stretches, mm"
+        title = "Joint angles, °" if set(arm.symbols) == {"°"} else "Joints, ° and mm"
         if not self.lab.rig.joint_count:
+            title = "Bends and stretches, mm"
             colours, names = (
                 list(SERIES[:3]) * self.lab.rig.link_count,
                 dict(zip(("Dx", "Dy", "Dl"), SERIES, strict=False)),

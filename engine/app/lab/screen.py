@@ -1,8 +1,11 @@
 """The Lab's screen: the arm, a bar of panels over it, and the command box under it."""
 
+from math import pi
+
 import pygame
 
-from ...arms.arm_file import read_arm, shipped_arms
+from ...arms.arm_file import shipped_arms
+from ...arms.library import FIRST_ARM
 from ...arms.plans import Plan
 from ...control.actions import Mode
 from ...maths.rotation import IDENTITY
@@ -16,6 +19,7 @@ from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
 from ..replays.saving import keep_replay
 from ..shell.screen import FULL_RATE, Screen, Shell
+from ..viewport.orbit import MANUAL
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
 from .branches import BranchesPanel
@@ -23,9 +27,12 @@ from .cameras import CamerasPanel
 from .checks import ChecksPanel
 from .command_box import CommandBox
 from .drive import DrivePanel
+from .flat_view import FlatView
 from .follow import FollowPanel
 from .framing import Framing
+from .ik_steps import StepsPanel
 from .lab import Lab
+from .matrices import MatricesPanel
 from .panel import Panel
 from .planning import PlanPanel
 from .pointer import Pointer
@@ -33,10 +40,21 @@ from .readout import draw_readout
 from .tendons import TendonsPanel
 from .widgets import AXES, FINE, SIZE, LabUi
 
-PANELS = DrivePanel, FollowPanel, PlanPanel, ChecksPanel, BranchesPanel, TendonsPanel, CamerasPanel
+PANELS = (
+    DrivePanel,
+    FollowPanel,
+    PlanPanel,
+    MatricesPanel,
+    StepsPanel,
+    ChecksPanel,
+    BranchesPanel,
+    TendonsPanel,
+    CamerasPanel,
+)
 
-_FIRST_ARM = "learm"
-_MARGIN, _BAR, _WIDTH = 12, 44, 424  # points
+_MARGIN, _BAR, _TABS, _BESIDE_PANEL = 12, 44, 760, 516  # points
+_ARM, _FLAT = "arm", "2D"  # on the bar, beside the panels
+_UNDER_MAPS = 96  # points, for the command box and the keys
 _BACKING = (*style.INK, 242)
 _STILL_AFTER = 0.6  # seconds in which nothing has moved, after which time stops and only events cause a picture
 _FAULT_SHOWN = 0.7
@@ -50,9 +68,8 @@ class LabScreen(Screen):
     def __init__(self, app: Shell, model: str | None = None) -> None:
         super().__init__(app)
         self.ui, self.context = LabUi(), Context.PLAY
-        model = fold(model) if model and fold(model) in shipped_arms() else model or _FIRST_ARM
-        rigid_first = sorted(shipped_arms(), key=lambda id: (bool(read_arm(id).segment), id != _FIRST_ARM))
-        self.models = {id: read_arm(id).name for id in (*rigid_first, model)}
+        model = fold(model) if model and fold(model) in shipped_arms() else model or FIRST_ARM
+        self.flat = False  # the 2D view is in place of the 3D picture
         self.box = CommandBox(self._start)
         self._unfocused = False
         self._begin(model)
@@ -62,6 +79,7 @@ class LabScreen(Screen):
         self.lab = Lab(self.app, model)
         self.live: LiveRun = self.lab.live
         self.macros, self.pointer = MacroKeys(self), Pointer(self.lab)
+        self._flat_view = FlatView(self.lab)
         self._framing = Framing(self.live.viewport.orbit, self.lab.rig)
         self.lab.play_macro = self.macros.run
         self.kinds = {kind.title: kind for kind in PANELS if kind.suits(self.lab)}
@@ -70,9 +88,10 @@ class LabScreen(Screen):
         self._height = self._still = 0.0  # of the panel's contents; and seconds
 
     def choose_arm(self, model: str) -> None:
-        title = self.panel.title
-        self.macros.close()
+        title, macros = self.panel.title, self.macros
         self._begin(model)
+        macros.close()
+        self._face_the_maps()
         self.open_panel(title if title in self.kinds or not title else DrivePanel.title)
         self.lab.say(self.lab.arm.file.about)
         self._cover()
@@ -115,7 +134,7 @@ class LabScreen(Screen):
         if slash and not self.ui.editing and not self.app.controls.bindings.meanings(Key.of(event)):
             self.box.begin(self.ui)
             return True
-        if self.pointer.handle(event, self.ui, self._target_shown):
+        if not self.flat and self.pointer.handle(event, self.ui, self._target_shown):
             self.panel.retarget()
         return False
 
@@ -155,9 +174,14 @@ class LabScreen(Screen):
             pending.nav = None if pending.nav in (Nav.NEXT, Nav.PREVIOUS) else pending.nav
         self._cover()
         lab.overlay = self.panel.overlay()
-        self.live.draw(ui, self._overlay())
         labels = self.panel.labels()
-        self._draw_labels(ui, labels)
+        if self.flat:
+            ui.surface.fill(style.PANEL)
+            if not self._target_shown:  # so that the side map turns with the arm
+                lab.aim_at(lab.tool()[1])
+        else:
+            self.live.draw(ui, self._overlay())
+            self._draw_labels(ui, labels)
         if not (self.pointer.dragging or (lab.following and lab.target_placed)):  # the floor must not slide about
             highest = max(map(load, lab.in_world(lab.arm.skeleton(lab.q))), key=lambda point: point[2])
             self._framing.show(
@@ -166,19 +190,26 @@ class LabScreen(Screen):
         area = ui.area.inset(_MARGIN)
         chosen = self._draw_bar(ui, area.cut_top(_BAR))
         if self.panel.title:
-            self._draw_panel(ui, area.cut_right(_WIDTH))
-        self._draw_surround(ui, area)
+            self._draw_panel(ui, area.cut_right(self._panel_width))
+        self._draw_surround(ui, area, labels)
         if ui.mistyped:
             lab.say(f"{ui.mistyped!r} is not a number", bad=True)
             ui.mistyped = ""
-        if chosen in self.models:
-            self.choose_arm(chosen)
+        if chosen == _ARM:
+            self.app.open("arms", self.choose_arm, lab.model)
+        elif chosen == _FLAT:
+            self.flat = not self.flat
+            self._face_the_maps()
         elif chosen:
             self.open_panel("" if chosen == self.panel.title else chosen)
 
     @property
     def _target_shown(self) -> bool:
         return self.panel.keeps_target or self.lab.target_placed or self.pointer.dragging
+
+    @property
+    def _panel_width(self) -> float:
+        return max(min(self.panel.width, self.ui.area.w - _BESIDE_PANEL), Panel.width)
 
     def _pause(self) -> None:
         """Nothing is at stake here, so turning to another window does not bring up the menu."""
@@ -196,8 +227,14 @@ class LabScreen(Screen):
             self.lab.aim_at(self.lab.tool(plan.end)[1])
             self.panel.refresh()
 
+    def _face_the_maps(self) -> None:
+        """The keys go by the camera, so in the 2D view it looks the way that the top map does."""
+        if self.flat:
+            orbit = self.live.viewport.orbit
+            orbit.choose(MANUAL, (-pi / 2, orbit.camera.pitch))
+
     def _cover(self) -> None:
-        self.live.viewport.orbit.covered = -(_WIDTH + _MARGIN) / self.ui.area.w if self.panel.title else 0.0
+        self.live.viewport.orbit.covered = -(self._panel_width + _MARGIN) / self.ui.area.w if self.panel.title else 0.0
 
     def _overlay(self) -> Overlay:
         lab, reach = self.lab, self.lab.arm.reach
@@ -213,27 +250,25 @@ class LabScreen(Screen):
         ends = [(scale(axis, length), name) for axis, name in zip(IDENTITY, "xyz", strict=True)]
         for index, (point, text) in enumerate(ends + labels):
             x, y, depth = camera.project(point, ui.surface.size).tolist()
-            chip = Area(x / ui.scale + 7, y / ui.scale - 24, ui.width(text, FINE, bold=True) + 12, 20)
-            if depth > 0 and ui.area.contains(chip):
-                ui.box(chip, (*style.INK, 190), 10)
-                ui.text(chip, text, FINE, AXES[index] if index < 3 else style.TEXT, bold=True, align="centre")
+            if depth > 0:
+                ui.chip((x / ui.scale, y / ui.scale), text, AXES[index] if index < 3 else style.TEXT)
 
     def _draw_bar(self, ui: LabUi, bar: Area) -> str:
-        """Returns the id of an arm or the title of a panel, if one was chosen."""
-        left = ui.panel(bar.cut_left(min(300, bar.w - 540)), _BACKING, 6)
+        """Returns what was chosen, if anything was."""
+        left, chosen = ui.panel(bar.cut_left(260), _BACKING, 6), ""
         if ui.click(arrow := left.cut_left(32, 6)):
             self.app.pop()
         ui.icon(arrow, "left")
-        models, chosen = list(self.models), ""
-        index = ui.choice(left, "", list(self.models.values()), models.index(self.lab.model), size=SIZE + 1, key="arm")
-        tabs = ui.panel(bar.cut_right(min(bar.w, 580)), _BACKING, 6)
-        widths = {title: ui.width(title, SIZE, bold=True) for title in self.kinds}
-        padding = (tabs.w + 4 - sum(widths.values())) / len(widths) - 4
+        if ui.button(left, self.lab.arm.file.name, icon="swap", size=SIZE + 1, key=_ARM):
+            chosen = _ARM
+        tabs = ui.panel(bar.cut_right(min(bar.w, _TABS)), _BACKING, 6)
+        widths = {title: ui.width(title, SIZE, bold=True) for title in (*self.kinds, _FLAT)}
+        stretch = (tabs.w + 4 - 14 * len(widths)) / sum(widths.values())
         for title, width in widths.items():
-            cell = tabs.cut_left(width + padding, 4)
-            if ui.button(cell, title, size=SIZE, selected=title == self.panel.title, key=title):
+            selected = self.flat if title == _FLAT else title == self.panel.title
+            if ui.button(tabs.cut_left(width * stretch + 10, 4), title, size=SIZE, selected=selected, key=title):
                 chosen = title
-        return models[index] if models[index] != self.lab.model else chosen
+        return chosen
 
     def _draw_panel(self, ui: LabUi, column: Area) -> None:
         """The panel is as tall as its contents were in the last frame, and scrolls in a shorter window."""
@@ -246,9 +281,12 @@ class LabScreen(Screen):
             self._height = sheet.y - top
             self.app.redraw()
 
-    def _draw_surround(self, ui: LabUi, area: Area) -> None:
+    def _draw_surround(self, ui: LabUi, area: Area, labels: list[tuple[Vector, str]]) -> None:
         lab = self.lab
         draw_readout(ui, area, lab)
+        if self.flat and self._flat_view.draw(ui, Area(area.x, area.y, area.w, area.h - _UNDER_MAPS), labels):
+            lab.target_placed = True
+            self.panel.retarget()
         self.macros.draw(ui, area)
         bottom = area.centred(min(area.w, 880), area.h)
         self.box.draw(ui, lab, bottom, steady=self.context is Context.MENU)  # a button must not move under a click

@@ -12,6 +12,7 @@ from ..widgets.editing import Editing
 from ..widgets.style import Colour
 
 SIZE, FINE, ROW = 14, 13, 28  # of type, of small type, and of a row of widgets
+LARGE = 20  # of type that is to be read across a room
 WELL = (0, 0, 0, 70)  # behind a plot or a map
 GRID = (52, 60, 88)
 ORANGE, VIOLET = (255, 150, 70), (196, 160, 255)
@@ -34,16 +35,16 @@ class LabUi(Ui):
         self._scrub: tuple[float, float] | None = None  # the pointer's x and the value, as the button went down
         self._scrubbed = False
 
-    def heading(self, area: Area, text: str, note: str = "") -> None:
+    def heading(self, area: Area, text: str, note: str = "", size: float = SIZE) -> None:
         """Draws a heading, and cuts its line off the top of `area`."""
-        row = area.cut_top(22, 2).move(0, 2)
-        row.cut_left(self.text(row, text, SIZE, bold=True))
+        row = area.cut_top(size + 8, 2).move(0, 2)
+        row.cut_left(self.text(row, text, size, bold=True))
         self.text(row, note, FINE, style.MUTED, align="right")
 
-    def note(self, area: Area, text: str, colour: Colour = style.MUTED, lines: int = 0) -> None:
+    def note(self, area: Area, text: str, colour: Colour = style.MUTED, lines: int = 0, size: float = FINE) -> None:
         """Cuts a paragraph off the top of `area`. With `lines`, it takes that many whatever it says."""
-        height = lines * FINE * style.LEADING or self.height(text, area.w, FINE)
-        self.paragraph(area.cut_top(height, 6), text, FINE, colour)
+        height = lines * size * style.LEADING or self.height(text, area.w, size)
+        self.paragraph(area.cut_top(height, 6), text, size, colour)
 
     def notice(self, area: Area, text: str, bad: bool) -> None:
         """A card in the middle of the bottom of `area`."""
@@ -56,13 +57,20 @@ class LabUi(Ui):
             self.icon(inside.cut_left(16), "warning", style.INK)
         self.paragraph(inside, text, SIZE + 1, style.INK)
 
-    def readouts(self, area: Area, values: dict[str, str]) -> None:
+    def chip(self, at: Point, text: str, colour: Colour = style.TEXT) -> None:
+        """A label beside a point, if it is in the window."""
+        chip = Area(at[0] + 7, at[1] - 26, self.width(text, SIZE + 2, bold=True) + 12, 23)
+        if self.area.contains(chip):
+            self.box(chip, (*style.INK, 190), 11)
+            self.text(chip, text, SIZE + 2, colour, bold=True, align="centre")
+
+    def readouts(self, area: Area, values: dict[str, str], size: float = SIZE + 1) -> None:
         """Cuts a row of labelled figures off the top of `area`."""
-        row = area.cut_top(44, 6)
+        row = area.cut_top(size + 29, 6)
         self.box(row, WELL, 8)
         for cell, (label, value) in zip(row.inset(4).columns(len(values), 0), values.items(), strict=True):
             self.text(cell.cut_top(17, 0), label, FINE, style.MUTED, align="centre")
-            self.text(cell, value, SIZE + 1, bold=True, align="centre")
+            self.text(cell, value, size, bold=True, align="centre")
 
     def number(
         self,

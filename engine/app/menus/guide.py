@@ -17,6 +17,7 @@ PAGES = {
     "Arcade": "arcade.md",
     "Lab": "lab.md",
     "Making a level": "levels.md",
+    "Robots": "your-robot.md",
     "What's new": "../CHANGELOG.md",
 }
 

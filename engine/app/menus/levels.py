@@ -1,11 +1,14 @@
 """The level menu: the sets and the player's packs in a list, and a card for each level of the chosen one."""
 
+from functools import partial
 from pathlib import Path
 
 import pygame
 
+from ...arms.library import listed
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, is_own, sets, shipped_levels, user_levels, user_sets
 from ...play.medals import MEDALS, reaches
+from ...play.variants import Variant
 from ...saves.progress import campaign, medals_won, way_of
 from ..input import Nav
 from ..play.rewards import news, news_in_words
@@ -40,6 +43,7 @@ class LevelsScreen(Screen):
         self.sets, self.tab = list(sets()), 0
         self.entry: Entry | None = None  # that was last in focus
         self._in_list = False
+        self._with_arm: dict[Entry, Entry] = {}  # levels as the chosen arm plays them
         self._show((first_unbeaten(app) or shipped_levels()[0]).path)
         app.last_played = None
 
@@ -51,6 +55,10 @@ class LevelsScreen(Screen):
         self.tab = min(self.tab, len(self.sets) - 1)
         self._standings = [set_list.standing(app.records, level_set) for level_set in self.sets]
         self._won = medals_won(app.records)
+        self._arm, self._with_arm = listed(app.arm) if app.arm else None, {}
+        if self._arm and self._arm.error:
+            app.toast(self._arm.error, bad=True)
+            app.arm = self._arm = None
         if app.last_played and not (self.entry and self.entry.path == app.last_played):
             self._show(app.last_played)
         if found := news(app):
@@ -110,7 +118,7 @@ class LevelsScreen(Screen):
         for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):
             cards = zip(levels[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False)
             for column, (entry, card) in enumerate(cards):
-                seen = card.colliderect(body)
+                entry, seen = self._as_played(entry), card.colliderect(body)
                 if seen and entry.challenge:
                     strip = card.cut_bottom(_CHALLENGE, 3)
                     focused = self._offer(ui, strip, entry.challenge, (level_set.id, line, _ACROSS + column))
@@ -120,6 +128,11 @@ class LevelsScreen(Screen):
                     draw_card(ui, card, records, entry, focused)
                 if seen and focused:
                     self._draw_remix(ui, card, entry)
+
+    def _as_played(self, entry: Entry) -> Entry:
+        if self.app.arm and entry not in self._with_arm:
+            self._with_arm[entry] = entry.varied(Variant(arm=self.app.arm))
+        return self._with_arm.get(entry, entry)
 
     def _offer(self, ui: Ui, area: Area, entry: Entry, key: tuple[str, int, int]) -> bool:
         """Returns whether it is in focus."""
@@ -153,6 +166,10 @@ class LevelsScreen(Screen):
     def _draw_header(self, ui: Ui, header: Area) -> None:
         if ui.button(header.cut_right(140, 20), "Wardrobe", icon="hat", size=15, key="wardrobe"):
             self.app.open("wardrobe")
+        arm = f"Arm: {self._arm.name:.12}" if self._arm else "Arm"
+        place = header.cut_right(ui.width(arm, 15, bold=True) + 56, 16)
+        if ui.button(place, arm, icon="swap", size=15, selected=bool(self._arm), key="arm"):
+            self.app.open("arms", partial(setattr, self.app, "arm"), self.app.arm, True)
         for name in reversed(MEDALS[not any(reaches(won, "gold") for won in self._won) :]):
             cell = header.cut_right(60)
             ui.medal(cell.cut_left(26), name, 26)
@@ -172,6 +189,9 @@ class LevelsScreen(Screen):
 
     def _draw_summary(self, ui: Ui, row: Area, level_set: LevelSet) -> None:
         records = self.app.records
+        if self._arm:
+            ui.text(row, f"Scaled to suit {self._arm.name}. Your times with it are ranked apart.", 14, style.COOL)
+            return
         if level_set.id != USER_SET and level_set.levels and (way := way_of(level_set.levels[0])) != "program":
             best, older = (records.set_runs.best(level_set, way, older) for older in (False, True))
             ready = all(map(records.is_open, level_set.levels))

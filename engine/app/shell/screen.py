@@ -42,6 +42,7 @@ class Shell:
         self.outside_levels: dict[Path, None] = {}  # levels from outside the user's folder that have been opened
         self.warming: Warming | None = None  # of the kernels, which may go on behind the first screens
         self.last_played: Path | None = None
+        self.arm: str | None = None  # that the level menu plays with, in place of each level's own
         self._frames_owed = 0
         self._has_garbage = False  # a closed screen's meshes hang on in cycles, which Python would find too rarely
 

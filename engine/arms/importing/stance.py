@@ -26,6 +26,7 @@ _TOWER, _HOVER = 3.5, 2.5  # blocks: the height that it should also reach, and t
 _TRAVEL = 5.5  # blocks that a slide should lift the gripper by
 _GUESSES = 24
 _TWISTED = 0.06  # reaches of height that are worth one square radian of joints away from the middle of their range
+_UNTURNED = 0.05  # reaches of height that it is worth for the base frame to be the world's
 _ENDLESS_TWIST = 0.3  # the share of that distance which counts, for a joint that goes all the way round
 _CLEAR_OF_LIMIT = 0.2  # radians
 _KEY_SHARE = 0.45  # of the speed of the tip at full stretch with the slowest hinge at its limit
@@ -52,7 +53,7 @@ def set_up(file: ArmFile, notes: list[str]) -> ArmFile:
     if not found:
         notes.append("It cannot point its gripper down at the floor, so few levels will suit it.")
         return _standing(file, file.mount, lift, _middle(rig.arm) / rig.arm.units)
-    _, q, stance = max(found, key=lambda each: round(each[0], 3))
+    _, q, stance = max(found, key=lambda each: round(each[0], 3) + _UNTURNED * (each[2] is stances[0]))
     return _standing(file, stance.mount, lift, q / rig.arm.units)
 
 
