@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ..arms.geometry import metres
-from ..maths.vector import UP, Vector, add, add_scaled, flat, lerp, sub, unit
+from ..arms.geometry import MILLIMETRE, metres
+from ..maths.vector import UP, Vector, add, flat, scale, sub, unit
 from ..play.level import Level
 from ..play.zone import beyond_edge
 from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, in_mm
 
 _DIRECT = 3.0  # blocks of `cut`: it makes straight for each point
+_FLUNG_FROM = 2.5  # blocks above where it should land
 _WIDE = 3.0  # blocks of `slack`: any aim will do
 _WORTH_A_SWING, _BEYOND = 0.7, 0.4  # radians of the first joint
 
@@ -49,7 +50,7 @@ def _set(kinds: tuple[str, ...], **fields: Any) -> Edit:
 
 
 def _shifted(point: Vector, way: Vector) -> Vector:
-    return in_mm(lerp((0.0, 0.0, 0.0), add(point, way), 0.001))
+    return in_mm(scale(add(point, way), MILLIMETRE))
 
 
 def _keep_last(count: int, leg: Leg, _: Setting) -> Leg:
@@ -78,11 +79,7 @@ def _nearer(blocks: float, leg: Leg, setting: Setting) -> Leg:
     if leg.do not in RELEASES or leg.on or not (leg.at and setting.start):
         return leg
     back = flat(sub(setting.start.at, leg.at))
-    return (
-        replace(leg, at=_shifted(leg.at, lerp((0.0, 0.0, 0.0), unit(back), blocks * setting.size)))
-        if any(back)
-        else leg
-    )
+    return replace(leg, at=_shifted(leg.at, scale(unit(back), blocks * setting.size))) if any(back) else leg
 
 
 def _thrown(leg: Leg, _: Setting) -> Leg:
@@ -97,7 +94,7 @@ def _flung(leg: Leg, setting: Setting) -> Leg:
         )
     if leg.do != "throw" or not (leg.at and setting.start):
         return leg
-    over = replace(setting.start, at=_shifted(leg.at, add_scaled((0.0, 0.0, 0.0), UP, 2.5 * setting.size)))
+    over = replace(setting.start, at=_shifted(leg.at, scale(UP, _FLUNG_FROM * setting.size)))
     return replace(leg, do="fling", via=[replace(over, swing=False)], slack=None, cut=_DIRECT, roll=False)
 
 
