@@ -27,7 +27,8 @@ _SEARCH = 1.2  # seconds for each of the tries, in a level that has no stored ro
 _PLANNING, _PLANNING_BESIDE_A_MACRO = 6.0, 0.6  # seconds
 _PLAIN_SHARE, _OTHER_SHARE = 0.3, 0.25  # of a search: for the easy route, and for the expert's second best
 _RIVAL = 1.3  # times the easy route: one that is slower is not worth an expert's moves
-_EASY_ODDS, _EXPERT_ODDS = 1, 3  # a route must win one try in so many
+_EASY_ODDS, _EXPERT_ODDS = 1, 3  # a change must win one try in so many
+_EASY_WINS, _EXPERT_WINS = (3, 4), (2, 10)  # and a whole search's route, so many of so many
 _REPAIRS, _WANDERS = 25, 5  # tries at random: to make a route win at all, and for each second of a search
 _PATIENCE, _TO_MEND = 3, ticks(30)  # a try is given up after so many times the expert's, and this much more
 
@@ -101,10 +102,11 @@ def _searching(
         yield from search.apply(route_edits.REPAIRS, until_won=True)
         yield from search.apply(route_edits.FOR_BELTS * belts + route_edits.PLAIN)
         yield from search.wander(_REPAIRS, until_won=True)
-        plain.append(search)
+        sure = yield from search.settle(*_EASY_WINS)
+        plain.append((not sure, search))
     if not plain:
         return None
-    easy, *rest = sorted(plain, key=lambda search: search.score)
+    easy, *rest = (search for _, search in sorted(plain, key=lambda each: (each[0], each[1].score)))
     other = next((each.route for each in rest if each.wins and throws_in(each.route) != throws_in(easy.route)), [])
     best = stored.expert if stored and _fits(level, stored.expert) else []
     rival = other if rest and rest[0].score.ticks < _RIVAL * easy.score.ticks and not best else []
@@ -123,8 +125,9 @@ def _searching(
             yield from search.reorder()
             yield from search.wander(round(_WANDERS * time))
             yield from search.apply(route_edits.EXPERT)
-        found.append(search)
-    expert = min(found, key=lambda search: search.score)
+        sure = yield from search.settle(*_EXPERT_WINS)
+        found.append((not sure, search))
+    _, expert = min(found, key=lambda each: (each[0], each[1].score))
     return Routes(key=key, easy=easy.route, expert=expert.route if expert.wins else easy.route, other=other)
 
 

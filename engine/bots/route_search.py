@@ -19,7 +19,7 @@ Work = Generator[None, None, None]
 
 _GAIN = 2  # ticks: less is luck
 _SPLIT_WEIGHT, _SPLIT_ROOM = 0.15, 6  # earlier splits count a little, or a wait would hide all gains before it; ticks
-_SLOWER = 1.3  # than its run with no errors: a try that takes longer has gone wrong
+_SLOWER, _SLOWEST = 1.3, 2.0  # than its run with no errors: a try that takes longer is no gain, or has gone wrong
 _REORDERED = 8  # orders that are tried
 
 
@@ -40,6 +40,7 @@ class RouteSearch:
         self.score, self._won_at = Score(2**31, inf), inf
         self._rng, self._tried = Random(seed), set[str]()
         self._starts: Sequence[int] = ()  # of the best route's legs
+        self._kept: list[tuple[KeyRoute, Score, float]] = []  # each winning route that was the best, in turn
         self._unchanged = False  # the last edit made no difference
 
     @property
@@ -72,6 +73,7 @@ class RouteSearch:
                 return False
         self.route, self.score, self._won_at = route, score, inf if won_at is None else won_at
         self._starts = trial.starts
+        self._kept += [(route, score, self._won_at)] * self.wins
         return True
 
     def apply(self, edits: list[Edit], until_won: bool = False) -> Work:
@@ -92,6 +94,24 @@ class RouteSearch:
             if not self.route or self._is_spent() or (until_won and self.wins):
                 return
             yield from self.consider(route_edits.at_random(self.level, self.route, self._rng))
+
+    def settle(self, wins: int, tries: int) -> Generator[None, None, bool]:
+        """Go back to a route that wins so many of so many tries, since one may have been kept by luck.
+
+        If none does, it stays at the first that won, and returns False.
+        """
+        count = len(self._kept)
+        for index in (
+            sorted({max(0, count - 2**back) for back in range(count.bit_length() + 1)}, reverse=True) if count else ()
+        ):
+            self.route, self.score, self._won_at = self._kept[index]
+            won = lost = 0
+            while won < wins and lost <= tries - wins:
+                run = (yield from self._try(self.route, self._rng.randrange(2**30), _SLOWEST * self._won_at)).run
+                won, lost = won + (run.won_at is not None), lost + (run.won_at is None)
+            if won == wins:
+                return True
+        return False
 
     def _bisect(self, edit: Edit, indices: list[int]) -> Work:
         """An edit that suits most legs costs few tries."""

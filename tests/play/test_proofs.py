@@ -5,24 +5,30 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from sample_runs import ROOT
 
 from engine import paths
 from engine.arms.arm_file import shipped_arms
+from engine.bots.key_route import read_routes
+from engine.bots.proving import routes_key
+from engine.macros.macro_file import read_macro
 from engine.play.audit import audit
-from engine.play.catalogue import arcade_games, shipped_levels
+from engine.play.catalogue import EASY_RUN, arcade_games, shipped_levels, with_challenges
 from engine.play.fingerprint import RULES
 from engine.play.level import build_level
-from engine.play.medals import medal
+from engine.play.medals import medal, reaches
 from engine.play.run import Run
 from engine.saves.replays.replay import read_replay
 from engine.saves.replays.replay_file import read_summary
 from engine.saves.replays.verification import verify
 from engine.sim.clock import ticks
-from engine.sim.command import new_command
+from engine.sim.command import HELD, new_command
 
-every_level = pytest.mark.parametrize("entry", shipped_levels(), ids=lambda entry: entry.id)
+LEVELS = with_challenges(shipped_levels())
+every_level = pytest.mark.parametrize("entry", LEVELS, ids=lambda entry: entry.id)
+by_keys = pytest.mark.parametrize("entry", [e for e in LEVELS if e.source.file.played != "program"], ids=lambda e: e.id)
 
 OTHER_CPUS = [
     {"NUMBA_CPU_NAME": "generic"},
@@ -44,14 +50,42 @@ def test_a_level_passes_its_check_with_shipped_arms(entry):
 
 
 @every_level
-def test_a_proof_wins_the_level_as_it_is_now_with_silver_or_better(entry):
+def test_a_proof_wins_the_level_as_it_is_now_with_its_best_medal(entry):
     assert entry.proof
     proof = read_replay(entry.proof)
     assert (proof.summary.key, proof.summary.rules) == (entry.key, RULES)
     verdict = verify(proof)
     assert verdict.problem is None
     assert verdict.run.won_at is not None
-    assert medal(entry.source.file.medals, verdict.run.won_at) in ("gold", "silver")
+    best = "gold" if entry.source.file.played == "program" else "platinum"
+    assert reaches(medal(entry.source.file.medals, verdict.run.won_at), best)
+
+
+@by_keys
+def test_the_medals_are_well_spaced(entry):
+    medals = entry.source.file.medals
+    assert medals.platinum < medals.gold
+    assert 1.2 <= medals.silver / medals.gold <= 2.1
+
+
+@by_keys
+def test_an_easy_run_earns_gold_with_two_keys_a_player(entry):
+    run = read_replay(entry.beside(EASY_RUN))
+    assert (run.summary.key, run.summary.rules) == (entry.key, RULES)
+    assert medal(entry.source.file.medals, run.summary.won_at) == "gold"
+    assert max(int(held).bit_count() for held in np.unique(run.commands[:, :, HELD])) <= 2
+
+
+@pytest.mark.slow
+@by_keys
+def test_an_easy_run_is_true(entry):
+    assert verify(read_replay(entry.beside(EASY_RUN))).problem is None
+
+
+def test_each_level_for_one_player_has_its_routes_stored():
+    for entry in (entry for entry in LEVELS if entry.source.file.played == "keys"):
+        macro = read_macro(path) if (path := entry.beside(".macro")).exists() else None
+        assert read_routes(entry.beside(".route")).key == routes_key(entry.source, macro), entry.id
 
 
 @every_level
