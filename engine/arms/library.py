@@ -53,9 +53,10 @@ def is_arm_file(path: Path) -> bool:
         return False
 
 
-def keep(name: str, content: bytes) -> Path:
-    """Adds an arm file to the user's, unless it is there already. It replaces none. Raises OSError."""
-    for path in files.toml_files(arms_folder()):
+def keep(name: str, content: bytes, folder: Path | None = None) -> Path:
+    """Adds an arm file to a folder, or to the user's, unless it is there already. It replaces none. Raises OSError."""
+    folder = folder or arms_folder()
+    for path in files.toml_files(folder):
         if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
             return path
-    return files.write_new(arms_folder(), name, ".toml", content)
+    return files.write_new(folder, name, ".toml", content)

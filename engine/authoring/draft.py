@@ -8,13 +8,14 @@ from pathlib import Path
 import msgspec
 
 from .. import files
+from ..arms import library
 from ..arms.arm_file import shipped_arms
 from ..document import Document
 from ..errors import InputError
 from ..play.catalogue import user_folder
 from ..play.fingerprint import level_key
 from ..play.level import Level, build_level
-from ..play.level_file import LevelFile, LevelSource, source_of
+from ..play.level_file import LevelFile, LevelSource, source_of, source_with
 from ..play.pack_file import ARMS_FOLDER
 from ..tables import convert, parse_table, tidied
 from ..toml_text import patched
@@ -101,7 +102,8 @@ class LevelDraft(Document[Version, Selection]):
             file = convert(table, LevelFile, "")  # which is slower, and says it in plain words
         known = self.content.source
         same_arms = [arm.model for arm in file.arm] == [arm.model for arm in known.file.arm]
-        return self._built(LevelSource(file, known.arms) if same_arms else source_of(file, self.folder, "level"))
+        source = source_with(file, known.arms, "level") if same_arms else source_of(file, self.folder, "level")
+        return self._built(source)
 
     def edit(self, table: Table, selection: Iterable[Thing] | None = None, run: Hashable = None) -> None:
         """Edits with the same `run` are undone at once. One that breaks a rule stands as a fault until it is mended."""
@@ -148,7 +150,5 @@ def model_from(folder: Path, model: str, start: Path = Path()) -> str:
         return model
     path, arms = start / model.replace("\\", "/"), folder / ARMS_FOLDER
     content = files.read_bytes(path, files.TOML_LIMIT)
-    twins = (other for other in files.toml_files(arms) if files.read_bytes(other, files.TOML_LIMIT) == content)
     with files.writing(arms):
-        path = next(twins, None) or files.write_new(arms, files.stem(path), ".toml", content)
-    return path.relative_to(folder).as_posix()
+        return library.keep(files.stem(path), content, arms).relative_to(folder).as_posix()

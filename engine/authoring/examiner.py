@@ -7,6 +7,8 @@ from .examining import Attempt, Checked, Ranges, Remark, examine, named_in
 from .table_paths import Table
 from .worker import Failed, Worker
 
+_LOOKS = "name", "brief", "medals", "par", "palette", "camera"  # a change to these leaves all that is known standing
+
 
 class Examiner:
     def __init__(self, draft: LevelDraft) -> None:
@@ -37,7 +39,9 @@ class Examiner:
         """True if there is news."""
         version, news = self._draft.content, False
         if not dragging and self._asked is not version:
-            self._ask(version, version.sound, version.source.arms, thorough=True)
+            asked, self._asked = self._asked, version
+            if not (isinstance(asked, Version) and _played(asked) == _played(version)):
+                self._ask(version, version.sound, version.source.arms, thorough=True)
         for tag, result in self._worker.results():
             news, self._answered = True, max(self._answered, tag)
             match result:
@@ -60,3 +64,7 @@ class Examiner:
         if counts != self._counts:  # things have new numbers
             self._counts, self._remarks, self._oldest = counts, None, self._tag
         self._worker.start(self._tag, examine, table, arms, thorough)
+
+
+def _played(version: Version) -> object:
+    return {name: value for name, value in version.sound.items() if name not in _LOOKS}, version.source.arms

@@ -13,10 +13,11 @@ from ..bots.budget import Budget
 from ..maths.vector import Array, Vector
 from ..play.audit import audit
 from ..play.level import Level, build_level
-from ..play.level_file import LevelFile, LevelSource
+from ..play.level_file import LevelFile, source_with
 from ..play.run import Run
 from ..sim.snapshot import NO_BLOCK
 from ..words import fold, sentence
+from .checking import audit_in_full
 from .draft import Selection, Thing
 from .ranges import throwing_range
 from .schema import fields_of_kinds
@@ -63,8 +64,8 @@ class Attempt(NamedTuple):
 
 def examine(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator[Checked | Ranges | Attempt | None]:
     """Yields each result as it is found, and None wherever it may be abandoned. Unless `thorough`, it only checks."""
-    level = build_level(LevelSource(msgspec.convert(table, LevelFile), arms))
-    found = audit(level)
+    level = build_level(source_with(msgspec.convert(table, LevelFile), arms, "level"))
+    found = audit_in_full(level) if thorough else audit(level)
     lines = [*((words, True) for words in found.problems), *((words, False) for words in found.warnings)]
     yield Checked([Remark(sentence(words).replace("`", ""), sure, named_in(words, table)) for words, sure in lines])
     if not thorough:
@@ -80,7 +81,7 @@ def examine(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator
         if len(_ranges) > _MOST_RANGES:
             del _ranges[next(iter(_ranges))]
     yield Ranges(outlines)
-    if (level.goals or level.file.game) and not found.problems:
+    if (level.goals or level.file.game) and not (found.problems or level.file.puzzle):
         yield (yield from _attempt(level))
 
 

@@ -112,7 +112,8 @@ def _of_joints(draft: LevelDraft, index: int, name: str, shape: Shape) -> Any:
     return bands if shape is Shape.LIST else dict(zip(rig.arm.names, bands, strict=True))
 
 
-def _complaint(table: Table) -> str:
+def complaint_about(table: Table) -> str:
+    """The schema's, without its place; or nothing."""
     try:
         msgspec.convert(table, LevelFile)
     except msgspec.ValidationError as error:
@@ -126,7 +127,7 @@ def _repaired(draft: LevelDraft, table: Table, place: Place) -> Table:
         place = place[:-1]
     queue = [(table, frozenset([place[-1]]))]
     for tried, changed in queue:
-        if not (complaint := _complaint(tried)):
+        if not (complaint := complaint_about(tried)):
             return tried
         if len(changed) > _MOST_REPAIRS or len(queue) > _MOST_TRIES or len(place) < 2:
             continue

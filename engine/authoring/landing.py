@@ -41,7 +41,7 @@ class Landing:
     """For some things of a layout, the shift that takes them to where a pointer is."""
 
     def __init__(self, layout: Layout, things: Sequence[Thing], level: Level, new: bool = False) -> None:
-        """Things that are `new` keep their height over whatever they are above. Others in mid-air keep their own."""
+        """Things in mid-air keep their height: if they are `new`, over whatever they are above."""
         self._layout, self._block = layout, level.source.arms[0].play.block
         cubes, kinds = layout.cubes_of(things), {kind for kind, _ in things}
         low, high = bounds(cubes)
@@ -54,8 +54,10 @@ class Landing:
         rig = level.stage.rigs[0]
         self._plane = rig.upright_plane and (scale(rig.base[1], 1000), rig.upright_plane)
         self._seen = self._bearers.copy()
-        self._hover = self.foot[2] if new and self.foot[2] > _RESTING else 0.0
         gap = self.foot[2] - self._height(np.zeros(3), self.foot[2])
+        kind, index = things[int((cubes[:, 2, 3] - np.abs(cubes[:, 2, :3]).sum(axis=1)).argmin())]
+        falls = kind == "block" and "hinge" not in layout.table[kind][index]  # the lowest of them would
+        self._hover = gap if new and gap > _RESTING and not falls else 0.0
         self.follows_surfaces = "arm" not in kinds and (new or abs(gap) < _RESTING)
 
     def look_past(self, eye: Vector) -> None:
@@ -102,7 +104,8 @@ class Landing:
         centres, extents = layout.cubes[others, :2, 3], np.abs(layout.cubes[others, :2, :3]).sum(axis=2)
         spots = [np.add((x + ahead, y), spacing * place) for place in places]
         free = (at for at in spots if not (np.abs(centres - at) < extents + self._half[:2] + step).all(axis=1).any())
-        return self.on_grid(vector(np.append(next(free, spots[0]), 0.0)), step)
+        along, across, _ = self.on_grid(vector(np.append(next(free, spots[0]), 0.0)), step)
+        return along, across, self._hover - self.foot[2]
 
     def _height(self, shift: Array, near: float) -> float:
         """Of the foot, once shifted sideways, on the support nearest a height. Only blocks must not overlap."""

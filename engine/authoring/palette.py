@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import files, paths
+from ..arms import library
 from ..arms.arm_file import ArmFile, read_arm, shipped_arms
 from ..errors import InputError
-from ..play.catalogue import user_folder
 from ..play.level import Level
 from ..play.pack_file import ARMS_FOLDER
 from ..play.units import UNITS
@@ -47,8 +47,7 @@ class Offer(NamedTuple):
 
 def offers() -> list[Offer]:
     """The arms come last: the shipped ones, and then the player's own."""
-    own = (str(path) for path in files.toml_files(user_folder() / ARMS_FOLDER))
-    arms = _arms((*shipped_arms(), *own), Path())
+    arms = ((arm.model, arm.file) for arm in (*library.shipped(), *library.yours()) if arm.file)
     return [*_shipped_offers(), *(Offer("Arms", f.name, f.about, {"arm": [{"model": model}]}) for model, f in arms)]
 
 

@@ -31,5 +31,5 @@ def with_value(table: Any, place: Place, value: Any) -> Any:
 
 def tidy_number(value: float) -> float:
     """As a person would write it in a file."""
-    value = round(value, 3)
+    value = round(float(value), 3)
     return int(value) if value == int(value) else value

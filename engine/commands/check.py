@@ -14,14 +14,14 @@ from ..arms import load_arm
 from ..arms.arm_file import shipped_arms
 from ..arms.look_file import look_problems
 from ..arms.rig import place_arm
+from ..authoring.checking import audit_in_full
 from ..errors import InputError
-from ..macros.cases import case_count, case_of
 from ..macros.macro_file import read_macro
 from ..macros.step_kinds import Angles
 from ..play.audit import MOST_SHOWN, Findings, audit
-from ..play.catalogue import Entry, level_files, pack_in, user_folder
+from ..play.catalogue import level_files, pack_in, user_folder
 from ..play.fingerprint import level_key
-from ..play.level import Level, build_level, load_level
+from ..play.level import Level, load_level
 from ..play.level_file import LevelFile
 from ..play.pack_file import is_inside, is_pack_file, leads_outside, read_pack
 from ..saves.replays.proofs import doubt_about
@@ -36,15 +36,9 @@ _KEY = re.compile(r"""^[ \t\["']*+([^\W\d]\w{0,30}+)[ \t"']*+[=\].]""", re.MULTI
 
 
 def _check_level(path: Path) -> Findings:
-    level = load_level(path)
-    findings = _check_with_proof(level, path.with_suffix(".replay"))
-    for case in range(1, 1 if findings.problems else case_count(level)):
-        findings.problems.extend(f"case {case + 1}: {problem}" for problem in audit(case_of(level, case)).problems)
-    if side := Entry(path, held=level.source).challenge:
-        found = _check_with_proof(build_level(side.source, str(path)), side.beside(".replay"))
-        for own, more in zip(findings, found, strict=True):
-            own += [f"challenge: {words}" for words in more if words not in own]
-    return findings
+    return audit_in_full(
+        load_level(path), lambda level, which: _check_with_proof(level, path.with_suffix(f"{which}.replay"))
+    )
 
 
 def _check_with_proof(level: Level, proof: Path) -> Findings:

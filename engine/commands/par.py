@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from ..macros.macro_file import Macro, read_macro
 from ..macros.text import as_text, listing_of
 from ..play.catalogue import Entry, find_level, shipped_levels
 from ..play.level import Level, build_level
-from ..play.measures import MEASURES, Measure, measure_text
+from ..play.measures import MEASURES, Measure, Measures, measure_text, par_seconds, puzzle_fields
 from ..play.medals import medals_by_par
 from ..play.puzzle_file import Par
 from ..saves.replays.recorder import replay_of
@@ -70,13 +69,10 @@ def set_par(entry: Entry, write: bool, offered: Sequence[Path] = (), tries: int 
 
 
 def _fields(best: dict[Measure, Known]) -> dict[str, Any]:
-    """Of the level's file. Times are rounded up, so that the quickest program meets them."""
-    time = ceil(round(1000 * seconds(max(best["time"].measures.time, 1)), 6)) / 1000
+    """Of the level's file."""
     if "steps" not in best:
-        return {"par": Par(time)}
-    medals = medals_by_par(time)
-    medals = replace(medals, platinum=min(ceil(round(100 * time, 6)) / 100, medals.gold))
-    return {"medals": medals, "par": Par(time, best["steps"].measures.steps, best["travel"].measures.travel)}
+        return {"par": Par(par_seconds(best["time"].measures.time))}
+    return puzzle_fields(Measures(*(getattr(best[name].measures, name) for name in MEASURES)))
 
 
 def par_line(row: Row) -> str:

@@ -476,15 +476,7 @@ class LevelSource(NamedTuple):
 
 
 def read_level(path: Path) -> LevelSource:
-    file = read_toml(path, LevelFile)
-    if file.puzzle and file.puzzle.supply and (file.block or file.dispenser):
-        raise InputError(
-            f"{path}: puzzle: supply: gives all of the level's blocks, so take out each block and dispenser"
-        )
-    try:
-        return source_of(file, path.parent, str(path)).dealt()
-    except ValidationError as error:
-        raise InputError(f"{path}: puzzle: supply: deals a block too far away: {error}") from None
+    return source_of(read_toml(path, LevelFile), path.parent, str(path))
 
 
 def source_of(file: LevelFile, folder: Path, origin: str) -> LevelSource:
@@ -496,4 +488,16 @@ def source_of(file: LevelFile, folder: Path, origin: str) -> LevelSource:
             arms.append(read_arm(arm.model, folder))
         except InputError as error:
             raise InputError(f"{origin}: arm {number}: model: {error}") from None
-    return LevelSource(file, tuple(arms))
+    return source_with(file, tuple(arms), origin)
+
+
+def source_with(file: LevelFile, arms: tuple[ArmFile, ...], origin: str) -> LevelSource:
+    """A level as its file has it, with the first case dealt if it is a puzzle. Errors begin with `origin`."""
+    if file.puzzle and file.puzzle.supply and (file.block or file.dispenser):
+        raise InputError(
+            f"{origin}: puzzle: supply: gives all of the level's blocks, so take out each block and dispenser"
+        )
+    try:
+        return LevelSource(file, arms).dealt()
+    except ValidationError as error:
+        raise InputError(f"{origin}: puzzle: supply: deals a block too far away: {error}") from None

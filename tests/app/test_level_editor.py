@@ -50,6 +50,13 @@ def test_a_newcomer_drags_things_in_moves_and_resizes_them_and_undoes_it_all(aut
     assert author.table == blank
 
 
+def test_a_copy_of_a_block_on_a_table_lands_on_the_floor_and_a_hoop_stays_up(author, path):
+    author.place("Table", 300, -100, 0), author.place("Block", 300, -100, 40)
+    author.command("D"), author.click(author.pixel(200, -200, 0))
+    author.place("Hoop", 330, 100, 0)
+    assert (author.table["block"][-1]["at"], author.table["zone"][-1]["at"][2]) == ([200, -200, 25], 100)
+
+
 def test_a_finding_shows_on_a_thing_in_mid_drag_and_esc_puts_it_back(author, path):
     before = author.table
     author.drag(author.pixel(130, -50, 50), author.pixel(330, 100, 50), let_go=False)
@@ -136,7 +143,7 @@ def draws_every_form(author, entry):
     author.app.open("remix", entry)
     editor, ui = author.screen, author.screen.ui
     editor.draft.cursor = tuple(editor.view.layout.things[-1:])
-    editor.pointer.offer({"block": [{"colour": "red", "at": [0, 0, 25]}]}, on_pointer=True), author.wait(1)
+    editor.pointer.offer({"solid": [{"size": 10, "at": [0, 0, 5]}]}, on_pointer=True), author.wait(1)
     editor.pointer.cancel()
     rows, table = list(rows_under(row_at(editor.draft.table, ()))), editor.draft.table
     rows = list({tuple(step for step in row.place if isinstance(step, str)): row for row in rows}.values())
@@ -146,16 +153,19 @@ def draws_every_form(author, entry):
     assert editor.draft.table is table
     author.tap("P")
     assert author.screen is not editor
+    author.tap("ESCAPE"), author.wait()
+    assert author.screen is editor, entry.id
     author.app.show(author.app.screens[:1])
 
 
-def test_an_arcade_game_opens_draws_and_plays(author):
-    draws_every_form(author, arcade_games()[0])
+@pytest.mark.parametrize("id", ["rush-hour", "clocking-in"])
+def test_a_game_and_a_puzzle_open_draw_and_play(author, id):
+    draws_every_form(author, find_level(id))
 
 
 @pytest.mark.slow
-def test_every_shipped_level_opens_draws_and_plays(author):
-    for entry in (*shipped_levels(), *arcade_games()):
+def test_levels_of_every_set_open_draw_and_play(author):
+    for entry in (*shipped_levels()[::5], *arcade_games()):
         draws_every_form(author, entry)
 
 

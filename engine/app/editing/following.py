@@ -5,7 +5,7 @@ from typing import Any
 from ...saves.drafts import Autosave
 from ..shell.screen import Shell
 from .file_watcher import FileWatcher
-from .question import QuestionScreen
+from .question import ask
 
 
 class FileFollower:
@@ -45,4 +45,4 @@ class FileFollower:
 
         note = f"Another program has saved {draft.path.name}, and you have changes here that are not saved."
         answers = {"Take the file's": draft.reload, "Keep mine": keep_mine, "Keep both": keep_both}
-        self.app.show([*self.app.screens, QuestionScreen(self.app, "Both have changed", note, answers)], fade=False)
+        ask(self.app, "Both have changed", note, answers)

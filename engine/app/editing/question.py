@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
+from ..input import Nav
 from ..shell.screen import Screen, Shell
 from ..widgets import Ui, style
 
 _WIDTH = 620  # points
+_GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the screen behind
 
 
 class QuestionScreen(Screen):
@@ -13,12 +15,17 @@ class QuestionScreen(Screen):
         """It closes, and then the answer is called. Going back is the last answer, which must lose nothing."""
         super().__init__(app)
         self.title, self.note, self._answers = title, note, answers
-        self._behind = app.window.surface.copy()
+        self._behind, self._age = app.window.surface.copy(), 0.0
+
+    def update(self, seconds: float) -> None:
+        self._age += seconds
 
     def back(self) -> None:
         self._give(list(self._answers)[-1])
 
     def draw(self, ui: Ui) -> None:
+        if self._age < _GRACE and ui.focus.pending.nav is Nav.ACCEPT:
+            ui.focus.pending.nav = None
         if self._behind.size == ui.surface.size:
             ui.surface.blit(self._behind)
         else:
@@ -36,3 +43,7 @@ class QuestionScreen(Screen):
     def _give(self, label: str) -> None:
         self.app.pop(fade=False)
         self._answers[label]()
+
+
+def ask(app: Shell, title: str, note: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    app.show([*app.screens, QuestionScreen(app, title, note, answers)], fade=False)

@@ -6,7 +6,7 @@ from math import degrees, remainder
 
 from ...authoring.arranging import PATTERNS
 from ...authoring.draft import LevelDraft, Selection
-from ...authoring.filling import first_value
+from ...authoring.filling import complaint_about, first_value
 from ...authoring.palette import unoffered_kinds
 from ...authoring.schema import Row, children, fields_of_kinds, row_at, rows_under
 from ...authoring.table_paths import tidy_number
@@ -123,11 +123,10 @@ class Inspector:
         layout = self.actions.view.layout
         ui.note(panel, _WELCOME if len(layout.things) < 4 else "Click a thing in the scene or here, to change it.")
         for kind in unoffered_kinds():
-            if ui.button(panel.cut_bottom(ROW, GAP), f"Add a {kind}", icon="plus", size=SIZE):
-                row = row_at(layout.table, (kind,))
-                self.actions.pointer.offer(
-                    {kind: first_value(self.draft, row._replace(value=None))}, ui.focus.pending.released
-                )
+            part = {kind: first_value(self.draft, row_at(layout.table, (kind,))._replace(value=None))}
+            allowed = not complaint_about(layout.table | part)
+            if allowed and ui.button(panel.cut_bottom(ROW, GAP), f"Add a {kind}", icon="plus", size=SIZE):
+                self.actions.pointer.offer(part, ui.focus.pending.released)
         for index, cell in ui.rows(panel, "things", len(layout.things), ROW, GAP):
             if ui.button(cell, sentence(title_of(layout.table, layout.things[index])), size=SIZE, align="left"):
                 self.draft.cursor = (layout.things[index],)

@@ -49,8 +49,8 @@ class ProofPanel:
             setting, watching = sheet.cut_top(_BUTTON, 14).columns(2, 4)
             if ui.button(setting, "Set medals", size=_SIZE, key="medals"):
                 prover.set_medals()
-            if ui.button(watching, "Watch proof", size=_SIZE, enabled=prover.proof is not None, key="proof"):
-                prover.app.open("watch", prover.proof)
+            if ui.button(watching, "Watch proof", size=_SIZE, enabled=prover.proofs.proof is not None, key="proof"):
+                prover.app.open("watch", prover.proofs.proof)
             self._draw_status(ui, sheet, autopilot)
             if attempt and attempt.moved and ui.button(sheet.cut_top(_BUTTON, 14), "Watch the autopilot", size=_SIZE):
                 prover.watch(attempt)
@@ -84,6 +84,8 @@ class ProofPanel:
         examiner, level, attempt = self._examiner, self._draft.level, self._examiner.attempt
         if not (level.goals or level.file.game):
             return Status("No goal yet", "Drop a pad, a bin or another goal from the palette.")
+        if level.file.puzzle:
+            return Status("A puzzle", "Only a program plays it, so the autopilot does not try.")
         if any(remark.sure for remark in examiner.remarks or ()):
             return Status("Autopilot waits", "It tries once there are no problems.")
         if examiner.trouble:
@@ -98,11 +100,11 @@ class ProofPanel:
         return Status("Autopilot fails", why, style.ACCENT)
 
     def _proof(self) -> Status:
-        proof, again = self._prover.proof, "Play it and win, or let Set medals play it for you."
+        proof, again = self._prover.proofs.proof, "Play it and win, or let Set medals play it for you."
         if not proof:
             return Status("No proof yet", again)
         if not self._prover.app.screen.ui.focus.dragging:  # a large level's key takes longer than a frame
-            self._doubt = self._prover.doubt
+            self._doubt = self._prover.proofs.doubt
         if doubt := self._doubt:
             return Status("Proof is stale", f"{sentence(doubt)}. {again}", style.ACCENT)
         won_at = proof.summary.won_at

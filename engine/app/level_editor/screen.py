@@ -15,7 +15,7 @@ from ...play.catalogue import pack_in
 from ...saves.drafts import Autosave
 from ...saves.replays.replay import Replay
 from ..editing.following import FileFollower
-from ..editing.question import QuestionScreen
+from ..editing.question import ask
 from ..input import Device, Nav, Shortcut
 from ..lab.widgets import LabUi
 from ..play.trial import TrialEntry
@@ -97,8 +97,7 @@ class LevelEditorScreen(Screen):
             self.app.pop()
             return
         answers = {"Save": save_and_leave, "Discard": discard, "Keep editing": lambda: None}
-        question = QuestionScreen(self.app, "Save your changes?", f"{self.draft.name} has changed.", answers)
-        self.app.show([*self.app.screens, question], fade=False)
+        ask(self.app, "Save your changes?", f"{self.draft.name} has changed.", answers)
 
     def enter(self) -> None:
         self._held.clear()
