@@ -21,6 +21,7 @@ NAMES = (
     "planning",
     "autopilot",
     "throws",
+    "matches",
 )
 PEERS = "mujoco", "pin", "rapier3d", "robox3d", "roboticstoolbox-python", "virtualmodelcontrol"
 PACKAGES = "numba", "numpy", "pygame-ce", *PEERS

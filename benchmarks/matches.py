@@ -1,7 +1,6 @@
 """The bots against each other in the matches, from both seats: `python -m benchmarks.matches [SEEDS [ID...]]`."""
 
 import sys
-from itertools import combinations_with_replacement
 from statistics import median
 
 from engine.bots.pairs import playing_as_pair
@@ -13,6 +12,8 @@ from engine.play.result import Result
 from engine.play.variants import Variant
 from engine.view.camera import direction
 
+SEATINGS = ("hard", "medium"), ("medium", "easy"), ("hard", "hard"), ("medium", "medium")
+
 
 def results(game: Entry, seats: tuple[str, str], seeds: range) -> list[Result]:
     levels = {seed: build_level(Variant(seed).of(game.source)) for seed in seeds}
@@ -22,10 +23,10 @@ def results(game: Entry, seats: tuple[str, str], seeds: range) -> list[Result]:
 
 
 def main() -> None:
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 5
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 10
     print("| Match | Bots | As listed | Seats swapped |\n|---|---|---|---|")
     for game in list(map(find_level, sys.argv[2:])) or [g for g in arcade_games() if g.source.file.players == 2]:
-        for one, other in combinations_with_replacement(reversed(STRENGTHS), 2):
+        for one, other in SEATINGS:
             first = results(game, (one, other), range(count))
             second = results(game, (other, one), range(count, 2 * count))
             if game.source.file.sides == 1:

@@ -92,7 +92,7 @@ def guide_instances(
         style = Style.ON_TOP if hoops else Style.DECAL
         drawn.append(Instances(_AIM_RING, stretch(size, guides.landing), (*colour, 1), style=style))
     if guides.aim and guides.spread:
-        drawn += _sway(guides.aim, guides.spread + size, pen)
+        drawn += _sway(guides.aim, guides.spread + size, pen, own)
     return drawn
 
 
@@ -101,10 +101,10 @@ def swing_instances(block: np.ndarray, release: np.ndarray, pen: Pen) -> list[In
     return _beads(paced(np.array((release, block)), 12 * float(pen.pixel_at(release))), pen, CUES.guide, 2.6)
 
 
-def _sway(aim: Vector, radius: float, pen: Pen) -> list[Instances]:
+def _sway(aim: Vector, radius: float, pen: Pen, colour: Colour) -> list[Instances]:
     """The point that the keys steer, in a ring that closes on the landing mark as the sway dies down."""
     ring = raised(circle(radius, 40)[np.arange(41) % 40]) + aim
-    lines = Polyline(ring, _INK, 4.5, 0.45, on_top=True), Polyline(ring, WHITE, 2.2, on_top=True)
+    lines = Polyline(ring, _INK, 4.5, 0.45, on_top=True), Polyline(ring, colour, 2.2, on_top=True)
     dots = pen.dots((aim, aim), ((*_INK, 0.6), (*WHITE, 1)), np.array((5.5, 4.0)), Style.ON_TOP)
     return [*map(pen.polyline, lines), dots]
 

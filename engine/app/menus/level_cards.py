@@ -12,7 +12,12 @@ from ...words import counted
 from ..viewport.thumbnails import THUMBNAILS
 from ..widgets import Area, Ui, style
 
-_OTHER_WAYS = ("Driven", "driven", False), ("Program", "program", False), ("Practice", "", True)
+_OTHER_WAYS = (
+    ("Driven", "driven", False),
+    ("Pair", "pair", False),
+    ("Program", "program", False),
+    ("Practice", "", True),
+)
 
 
 def time_text(ticks: int, older: bool) -> str:
@@ -87,7 +92,7 @@ def draw_details(ui: Ui, area: Area, records: Records, entry: Entry) -> None:
     facts = []
     for label, way, practice in (("Pair best" if own == "pair" else "Best", own, False), *_OTHER_WAYS):
         current = records.best(entry, way := way or own, practice)
-        repeats = label in ("Driven", "Program") and way == own
+        repeats = label in ("Driven", "Pair", "Program") and way == own
         if not repeats and (best := current or records.best(entry, way, practice, older=True)):
             steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program")
             facts.append(f"{label} {time_text(best.ticks, not current)}{steps}")

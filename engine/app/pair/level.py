@@ -12,8 +12,6 @@ from ..widgets import Area, Ui
 from .hud import SeatsHud
 from .run import PairRun
 
-_ONE_PLAYER = Shortcut.REWIND, Shortcut.EDITOR, Shortcut.MARK  # these take over both arms, as macros do
-
 
 class PairScreen(PlayScreen):
     live: PairRun
@@ -38,7 +36,9 @@ class PairScreen(PlayScreen):
         self.app.toast("Rewinding is for one player.")
 
     def shortcut(self, which: Shortcut) -> None:
-        if which not in _ONE_PLAYER and which.slot is None:
+        """A macro takes both arms, so it can only be started from a menu."""
+        in_menu = self.app.screen is not self and not self.live.level.file.game
+        if (which is not Shortcut.EDITOR or in_menu) and which is not Shortcut.MARK and which.slot is None:
             super().shortcut(which)
 
     def update(self, seconds: float) -> None:

@@ -45,8 +45,8 @@ def _pages() -> dict[str, list[Entry]]:
     entries = [entry for entry in (*arcade_games(), *every_level()) if not entry.error and len(entry.source.arms) > 1]
     pages: dict[str, list[Entry]] = {"Matches": [], "Pair levels": [], "Other levels": []}
     for entry in entries:
-        file = entry.source.file
-        pages["Matches" if file.game else "Pair levels" if file.players == 2 else "Other levels"].append(entry)
+        if (file := entry.source.file).played != "program":
+            pages["Matches" if file.game else "Pair levels" if file.played == "pair" else "Other levels"].append(entry)
     return {name: entries for name, entries in pages.items() if entries}
 
 

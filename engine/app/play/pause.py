@@ -45,8 +45,9 @@ class PauseScreen(Screen):
             play.restart()
         if ui.button(next(rows), "Show me", keys=labels(Shortcut.SHOW_ME)):
             play.show_me()
+        in_a_match = live.run.paired and live.level.file.game is not None
         macros, remix = next(rows).columns(2, 7)
-        if ui.button(macros, "Macros", keys=labels(Shortcut.EDITOR)):
+        if ui.button(macros, "Macros", keys=labels(Shortcut.EDITOR), enabled=not in_a_match):
             play.macros.edit()
         if ui.button(remix, "Remix", align="left"):
             play.leave_for(app.make("remix", play.entry))
