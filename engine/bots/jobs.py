@@ -1,18 +1,18 @@
 """Choosing the next job: an arm, a block and a task for it, straight to a goal or by way of a detour."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 from ..maths.rotation import IDENTITY
-from ..maths.vector import add_scaled, length, lerp, sub
+from ..maths.vector import Vector, add_scaled, length, lerp, sub
 from ..planning.collision import CollisionModel
 from ..planning.needs import Needs, Task, Wish
 from ..planning.predictor import Predictor, meetings
 from ..planning.reaching import within_reach
-from ..planning.scripts import Search
+from ..planning.scripts import Candidates, Search, next_of
 from ..planning.spots import Spots, can_fetch
 from ..planning.task_planner import TaskPlanner, Trip
 from ..play.goal import Goal
@@ -20,7 +20,7 @@ from ..play.run import Run
 from ..play.zone import Zone
 from ..sim.reach import can_grab
 from ..sim.snapshot import NO_BLOCK
-from .conveyors import rides
+from .conveyors import REACH_EFFORT, rides
 from .operator import Operator
 
 # Limits on the work for one job. More seldom helps, and makes a hopeless level slow to give up.
@@ -65,8 +65,9 @@ class JobChooser:
     def indirect_job(self) -> Search[Job | None]:
         """A job that makes a direct one possible, or else a throw where there is no way to carry."""
         for wish in self._wishes():
-            for arm, task in self._detours(*wish):
-                if self.moves[task.block] < _MOST_MOVES and (job := (yield from self._job(arm, task))):
+            detours = self._detours(*wish)
+            while detour := (yield from next_of(detours)):
+                if self.moves[detour[1].block] < _MOST_MOVES and (job := (yield from self._job(*detour))):
                     return job
         return None
 
@@ -115,7 +116,7 @@ class JobChooser:
         source = self.operator.command_source
         return sorted(source.arms, key=lambda arm: (self.failures[arm, block], arm != source.active))
 
-    def _detours(self, goal: Goal, block: int) -> Iterator[tuple[int, Task]]:
+    def _detours(self, goal: Goal, block: int) -> Candidates[tuple[int, Task]]:
         arms, needs = self._arms(block), self.needs
         if not needs.may_grab(Wish(goal, block)):
             yield from self._knocks(goal, block) if goal.knocked else ()
@@ -141,7 +142,8 @@ class JobChooser:
         takers = {giver: self._takers(goal, block, giver) for giver in arms}
         for arm in arms:
             others = [self.controllers[taker] for taker in takers[arm]]
-            yield from ((arm, ride) for ride in rides(needs, self.controllers[arm], goal, block, others))
+            for ride in rides(needs, self.controllers[arm], goal, block, others):
+                yield ride if isinstance(ride, int) else (arm, ride)
         yield from self._relays(goal, block, [(giver, taker) for giver in arms for taker in takers[giver]])
         tower = needs.placed[goal] if needs.destination(goal).on != NO_BLOCK else []
         for arm, task in tasks:
@@ -157,25 +159,30 @@ class JobChooser:
         nearer = sorted((arm for arm in range(len(away)) if away[arm] < away[giver]), key=away.__getitem__)
         return [arm for arm in nearer if not can_grab(self.controllers[arm].arm, at) or self.failures[arm, block]]
 
-    def _relays(self, goal: Goal, block: int, pairs: list[tuple[int, int]]) -> Iterator[tuple[int, Task]]:
+    def _relays(self, goal: Goal, block: int, pairs: list[tuple[int, int]]) -> Candidates[tuple[int, Task]]:
         """Pass a block from one arm to another: by setting it down between them, or else by a throw."""
         halfway, now = lerp(self.sim.position(block), self.run.level.zones[goal.zone].pose[1], 0.5), self.sim.tick
         for giver, taker in pairs:
             spots = Spots(self.run, self.controllers[taker], block).aside(halfway)
-            shared = (
-                spot
-                for spot in spots
-                if can_fetch(self.controllers[taker], spot) and can_fetch(self.controllers[giver], spot)
-            )
-            yield giver, Task(block, list(islice(shared, _MOST_SPOTS)), now)
+            yield giver, Task(block, (yield from self._fetchable(spots, (taker, giver), _MOST_SPOTS)), now)
         for giver, taker in pairs:
             yield from ((giver, Task(block, [], now, tray)) for tray in self._trays(taker))
             controller, size = self.controllers[taker], self.controllers[taker].block_size
             towards = controller.outward(self.controllers[giver].rig.base[1])
             handy = add_scaled(controller.rig.base[1], towards, _HANDY * controller.rig.arm.reach)
             spots = Spots(self.run, controller, block).aside(handy)
-            for spot in islice((spot for spot in spots if can_fetch(self.controllers[taker], spot)), _MOST_LANDINGS):
+            for spot in (yield from self._fetchable(spots, (taker,), _MOST_LANDINGS)):
                 yield giver, Task(block, [], now, Zone("the other arm", (IDENTITY, spot), (size, size), 0.0, None))
+
+    def _fetchable(self, spots: Iterable[Vector], arms: tuple[int, ...], most: int) -> Search[list[Vector]]:
+        """The first of the spots from which each of these arms could fetch a block."""
+        found: list[Vector] = []
+        for spot in spots:
+            yield REACH_EFFORT * len(arms)
+            found += [spot] * all(can_fetch(self.controllers[arm], spot) for arm in arms)
+            if len(found) == most:
+                break
+        return found
 
     def _trays(self, arm: int) -> Iterator[Zone]:
         """The bins within an arm's reach that belong to no goal."""

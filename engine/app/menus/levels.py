@@ -186,6 +186,14 @@ class LevelsScreen(Screen):
             self.app.open("export", level_set)
         if self.entry and ui.button(row.cut_right(120), _remix_word(self.entry), keys=["E"], size=15, key="remix"):
             self.app.open("remix", self.entry)
+        if self._suits_a_pair() and ui.button(row.cut_right(104), "As a pair", size=15, key="pair"):
+            self.app.open("two players", self.entry)
+
+    def _suits_a_pair(self) -> bool:
+        """Whether the level in focus is for one player, and has several arms."""
+        if not self.entry or self.entry.error or not self.app.records.is_open(self.entry):
+            return False
+        return self.entry.source.file.played == "keys" and len(self.entry.source.arms) > 1
 
     def _draw_summary(self, ui: Ui, row: Area, level_set: LevelSet) -> None:
         records = self.app.records
