@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple
 from .. import files
 from ..jit import HANDED_DOWN, install_folder
 
-_NICENESS = 10
+_NICENESS = 3  # the editor's frames come first
 
 
 class Failed(NamedTuple):
@@ -28,6 +28,7 @@ class Failed(NamedTuple):
 class Worker:
     def __init__(self) -> None:
         self._results: SimpleQueue[bytes] = SimpleQueue()
+        self._tag = 0  # of the last job
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -40,16 +41,17 @@ class Worker:
 
     def start(self, tag: int, job: Callable[..., Iterator[object]], *arguments: object) -> None:
         assert self._process.stdin
+        self._tag = tag
         try:
             _send(self._process.stdin, (tag, job, arguments))
         except OSError:
-            self._results.put(pickle.dumps((tag, Failed("it has stopped; open the level again"))))
+            self._results.put(b"")
 
     def results(self) -> Iterator[tuple[int, Any]]:
         """Those that have come since the last call, each with the tag of its job."""
         while not self._results.empty():
-            if message := self._results.get():
-                yield pickle.loads(message)
+            message = self._results.get()
+            yield pickle.loads(message) if message else (self._tag, Failed("it has stopped; open the level again"))
 
     def close(self) -> None:
         self._process.kill()

@@ -488,6 +488,11 @@ def source_of(file: LevelFile, folder: Path, origin: str) -> LevelSource:
             arms.append(read_arm(arm.model, folder))
         except InputError as error:
             raise InputError(f"{origin}: arm {number}: model: {error}") from None
+    try:
+        for model in file.game.arms if file.game else ():  # which are read only if they are chosen
+            refuse_if_outside_pack(model, folder)
+    except InputError as error:
+        raise InputError(f"{origin}: game: arms: {error}") from None
     return source_with(file, tuple(arms), origin)
 
 

@@ -4,12 +4,11 @@ import os
 import tempfile
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from .. import files, paths
-from ..arms.arm_file import shipped_arms
+from ..arms.arm_file import read_arm, shipped_arms
 from ..errors import InputError
 from ..play.catalogue import Entry, LevelSet, pack_in, user_folder
 from ..play.level_file import LevelFile
@@ -36,7 +35,7 @@ def export(level_set: LevelSet, pack: PackFile | None = None) -> Path:
 
 def packed(level_set: LevelSet, pack: PackFile | None = None) -> bytes:
     """`pack` stands in for its folder's pack file. Raises InputError if a level is broken."""
-    arms = {path for entry in level_set.levels if not entry.error for path in _arm_files(entry) if path}
+    arms = {path for entry in level_set.levels if not entry.error for path in _arm_files(entry).values()}
     levels = [entry for entry in level_set.levels if entry.path.resolve() not in arms]
     if not levels:
         raise InputError(f"{level_set.name}: there are no levels to export")
@@ -100,10 +99,12 @@ def _as_bytes(pack: PackFile) -> bytes:
     return patched("", {}, msgspec.to_builtins(pack)).encode(errors="replace")
 
 
-def _arm_files(entry: Entry) -> list[Path | None]:
-    """Of each of its arms, unless that is shipped."""
-    models = (arm.model.replace("\\", "/") for arm in entry.source.file.arm)
-    return [None if fold(model) in shipped_arms() else (entry.path.parent / model).resolve() for model in models]
+def _arm_files(entry: Entry) -> dict[str, Path]:
+    """By `model`: of its own arms and those that its game offers, unless they are shipped."""
+    file = entry.source.file
+    models = [arm.model for arm in file.arm] + (file.game.arms if file.game else [])
+    own = (model for model in models if fold(model) not in shipped_arms())
+    return {model: (entry.path.parent / model.replace("\\", "/")).resolve() for model in own}
 
 
 def _free_place(members: dict[str, bytes], folder: str, text: str, content: bytes | None = None) -> str:
@@ -115,16 +116,17 @@ def _free_place(members: dict[str, bytes], folder: str, text: str, content: byte
 
 def _with_arms_packed(entry: Entry, members: dict[str, bytes]) -> bytes:
     """A level's own bytes, but for the paths of its arms, whose files are added to `members`."""
-    arm_files, text = _arm_files(entry), files.read_verbatim(entry.path)
-    table = tidied(parse_table(files.plain_text(text), str(entry.path)), LevelFile)
-    arms: list[dict[str, Any]] = []
-    for arm, path in zip(table["arm"], arm_files, strict=True):
-        if path:
-            content = files.read_bytes(path, files.TOML_LIMIT)
-            arm = arm | {"model": _free_place(members, f"{ARMS_FOLDER}/", files.stem(path), content)}
-            members[arm["model"]] = content
-        arms.append(arm)
-    return patched(text, table, table | {"arm": arms}).encode()
+    places, text = {}, files.read_verbatim(entry.path)
+    for model, path in _arm_files(entry).items():
+        read_arm(path)  # so that nothing else is ever sent to a friend as an arm
+        content = files.read_bytes(path, files.TOML_LIMIT)
+        places[model] = _free_place(members, f"{ARMS_FOLDER}/", files.stem(path), content)
+        members[places[model]] = content
+    old = tidied(parse_table(files.plain_text(text), str(entry.path)), LevelFile)
+    new = old | {"arm": [arm | {"model": places.get(arm["model"], arm["model"])} for arm in old["arm"]]}
+    if offered := old.get("game", {}).get("arms"):
+        new["game"] = old["game"] | {"arms": [places.get(model, model) for model in offered]}
+    return patched(text, old, new).encode()
 
 
 def companions(level: Path) -> dict[str, bytes]:

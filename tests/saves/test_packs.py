@@ -16,6 +16,7 @@ from engine.saves import archives, packs
 from engine.saves.replays.replay_file import read_summary
 
 FIRST = paths.LEVELS / "learm" / "first-lift.toml"
+GAME = (paths.LEVELS / "arcade" / "hoops.toml").read_bytes()
 ARM = (paths.ASSETS / "arms" / "learm.toml").read_bytes()
 
 
@@ -104,6 +105,7 @@ def claiming_to_be_few():
         ),
         *(({"a.toml": level(m)}, "outside") for m in ("../../arms/own.toml", "..\\..\\arms\\own.toml", "C:/own.toml")),
         *(({name: level()}, "refuse") for name in ("NUL.toml", "com1.a.toml", "a?.toml", "a" * 300 + ".toml")),
+        ({"a.toml": GAME.replace(b"arms = [", b'arms = ["../../arms/own.toml", ')}, "game: arms: .* outside"),
         ({"a.toml": level(), "A.toml": level()}, "letter case"),
         ({"a.toml": level(), "deep/a.toml": level("../../../arms/own.toml")}, "in a folder"),
         ({"pack.toml": level("../../arms/own.toml")}, "is a level"),

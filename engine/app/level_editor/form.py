@@ -155,14 +155,14 @@ class Form:
 
     def _number(self, box: Area, row: Row, kind: Any, shown: float | None, key: Key) -> float | None:
         ui, pending, step = self.ui, self.ui.focus.pending, self._step(row, kind)
-        value = nan if shown is None else shown
+        value, digits = nan if shown is None else shown, ".10g" if row.shape is Shape.NUMBER else ".6g"
         if self._type_next:
             self._type_next, ui.focus.key = False, key
-            ui.editing = Editing(key, "" if shown is None else f"{shown:.10g}", 12)
+            ui.editing = Editing(key, "" if shown is None else f"{shown:{digits}}", 12)
         tabbed = bool(ui.editing and ui.editing.key == key and pending.nav is Nav.NEXT)
         if self.app.controls.device is Device.PAD and ui.focus.key == key:
             value = self._stepped(key, value, step)
-        new = ui.number(box, value, key, step, ".10g", style.MUTED if row.value is None else style.TEXT)
+        new = ui.number(box, value, key, step, digits, style.MUTED if row.value is None else style.TEXT)
         if shown is None and not (ui.editing and ui.editing.key == key) and row.shape is Shape.NUMBER:
             ui.text(box.inset(7, 0), default_for(row.place), SIZE - 1, style.FAINT, align="right")
         if self._stepping == key:
