@@ -51,7 +51,7 @@ class Soak:
         self.chance = random.Random(f"{model} {seed}")
         self.meddler = Meddler(player, self.chance)
         self.levels = [(s, e) for s in sets() for e in s.levels if model in (a.model for a in e.source.file.arm)]
-        self.levels = [(s, e) for s, e in self.levels if e.source.file.players == 1]  # a pair has a menu first
+        self.levels = [(s, e) for s, e in self.levels if e.source.file.played == "keys"]  # one player drives them
         self.ticks = self.frames = self.pictures = 0
         self.screens, self.happenings = Counter(), Counter()
         self.objects = []  # Python's, after each spell
