@@ -3,7 +3,7 @@
 from ..live import hud
 from ..live.live_run import LiveRun
 from ..widgets import Area, Ui
-from .tip_card import arms_on_screen
+from .tip_card import arms_on_screen, projected
 
 _WIDTH, _HEIGHT = 310, 100  # points: the room that a brief of three lines takes
 
@@ -13,9 +13,11 @@ class BriefCard:
         self._live, self._side = live, 0
 
     def draw(self, ui: Ui, left: Area, right: Area) -> None:
-        """At the top of one of the two. It stays where it is until an arm comes, and if the other is taken too."""
+        """At the top of one of the two. It stays until an arm comes, and then too if the other has an arm or a block."""
         corners, arms = (left, right.copy().cut_right(min(_WIDTH, right.w))), arms_on_screen(ui, self._live)
         cards = [Area(corner.x, corner.y, min(_WIDTH, corner.w), _HEIGHT) for corner in corners]
-        free = [side for side in (self._side, 1 - self._side) if cards[side].collidelist(arms) < 0]
-        self._side = free[0] if free else self._side
+        here, there = cards[self._side], cards[1 - self._side]
+        if here.collidelist(arms) >= 0 and there.collidelist(arms) < 0:
+            blocks = projected(ui, self._live, self._live.run.snapshot.positions).tolist()
+            self._side ^= not any(there.collidepoint(x, y) for x, y, _ in blocks)
         hud.draw_brief(ui, corners[self._side], self._live.level.file.brief, self._live.started, bool(self._side))
