@@ -103,7 +103,7 @@ def test_the_brief_crosses_the_screen_rather_than_cover_an_arm(monkeypatch):
     cards = []
     monkeypatch.setattr(hud, "draw_brief", lambda ui, corner, *_: cards.append(corner.x > ui.area.w / 2))
     with player_at_title() as player:
-        for level, crosses in (("first-lift", False), ("heave-ho", True)):
+        for level, crosses in (("first-lift", False), ("air-mail", True)):
             player.drop(find_level(level).path)
             player.until(lambda: player.at == "Play")
             assert cards[-1] == crosses

@@ -13,7 +13,7 @@ class BriefCard:
         self._live, self._side = live, 0
 
     def draw(self, ui: Ui, left: Area, right: Area) -> None:
-        """At the top of one of the two. It stays until an arm comes, and then too if the other has an arm or a block."""
+        """At the top of one of the two. It moves when an arm comes, unless the other has an arm or a block."""
         corners, arms = (left, right.copy().cut_right(min(_WIDTH, right.w))), arms_on_screen(ui, self._live)
         cards = [Area(corner.x, corner.y, min(_WIDTH, corner.w), _HEIGHT) for corner in corners]
         here, there = cards[self._side], cards[1 - self._side]
