@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..maths.pose import Pose, compose, inverse
 from ..maths.rotation import IDENTITY, from_vector, swing_between
 from ..maths.vector import UP, Vector, add, add_scaled, cross, length, lerp, sub, unit
-from .geometry import direction, metres
+from .geometry import direction, metres, parallel
 from .rig import Box, Rig
 
 _USUAL_WIDTH = 0.08  # reaches: of a link whose file gives none
@@ -46,6 +46,7 @@ def guide_of(rig: Rig, index: int) -> Guide:
     joint = rig.arm.file.joint[index]
     at, axis = metres(joint.at), direction(joint.axis)
     rod = index > 0 and length(cross(axis, sub(rig.arm.tip[1], at))) < _ON_THE_ROD * rig.arm.reach
+    rod = rod and all(parallel(direction(j.axis), axis) for j in rig.arm.file.joint[index:] if j.slides)
     low, high = ((end - joint.zero / 1000) * (-1.0 if rod else 1.0) for end in rig.arm.limits[index].tolist())
     if rod:  # it reaches its own link, even if the zero pose is outside the limits
         low, high = max(low, 0.0), min(high, 0.0)

@@ -16,10 +16,10 @@ from ..arms.arm_file import ArmFile
 from ..arms.rig import Rig, place_arm
 from ..arms.workspace import workspace_of
 from ..maths.rotation import about_z
-from ..maths.vector import add_scaled
+from ..maths.vector import Vector, add_scaled
 from ..tables import Table, describe
 from .level_file import ArmTable, LevelFile, LevelSource, WorldTable
-from .suiting import Fit, best_fit, equipped
+from .suiting import Fit, best_fit, equipped, with_clear_start
 from .units import UNITS, Unit
 
 _MOST_THROW_SHARE = 2.0
@@ -58,8 +58,19 @@ def scaled_to(source: LevelSource, arm: ArmFile, name: str) -> LevelSource:
     places = [
         _place(table, was, arm, name, Fit(size, fit.back)) for table, was in zip(file.arm, source.arms, strict=True)
     ]
-    file = replace(_scaled(file, describe(LevelFile), scale), arm=places)
+    file = _scaled(file, describe(LevelFile), scale)
+    if file.solid and not file.game:
+        havens = (_grip_at_start(table, was, size) for table, was in zip(source.file.arm, source.arms, strict=True))
+        places = [with_clear_start(table, arm, file.solid, haven) for table, haven in zip(places, havens, strict=True)]
+    file = replace(file, arm=places)
     return LevelSource(file, (arm,) * len(places))
+
+
+def _grip_at_start(table: ArmTable, arm: ArmFile, size: float) -> Vector:
+    """Of one of the level's own arms, in the scaled level."""
+    rig = place_arm(arm, table.at, table.yaw, table.limits, table.start)
+    x, y, z = rig.grip_pose(rig.start)[1]
+    return size * x, size * y, size * z
 
 
 def _swing_speed(rig: Rig) -> float:

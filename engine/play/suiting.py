@@ -1,5 +1,6 @@
 """Suiting a level and another arm to each other: how large the level should be, and where the arm should stand."""
 
+from collections.abc import Sequence
 from math import radians, sqrt
 from typing import NamedTuple
 
@@ -8,12 +9,12 @@ from msgspec.structs import replace
 
 from ..arms.arm_file import ArmFile, Frame, Post
 from ..arms.geometry import gripper_end, metres
-from ..arms.rig import BRISKEST, Rig
+from ..arms.rig import BRISKEST, Rig, place_arm
 from ..arms.workspace import Workspace, workspace_of
 from ..maths.rotation import about_z, unrotate
-from ..maths.vector import Array, Vector, add_scaled, flat, length, sub
+from ..maths.vector import Array, Vector, add_scaled, flat, length, scale, sub
 from ..words import fold
-from .level_file import BlockTable, LevelSource, SolidTable, ZoneTable
+from .level_file import ArmTable, BlockTable, LevelSource, SolidTable, ZoneTable
 
 _SIZES = np.cumprod([0.25] + [1.05] * 57)  # times the usual size: from a quarter of it to four times
 _CARRIED = "pick", "stack", "build"  # the goals whose zones the gripper goes to
@@ -68,6 +69,24 @@ def equipped(arm: ArmFile, rig: Rig, block: float, suction: bool) -> ArmFile:
             arm = replace(arm, mount=replace(arm.mount, at=(x, y, z + extra)), stand=stand)
     play = replace(arm.play, block=round(block, 3), speed=round(min(1000 * rig.tip_speed, BRISKEST * block), 3))
     return replace(arm, play=play, gripper=gripper)
+
+
+def with_clear_start(table: ArmTable, arm: ArmFile, solids: Sequence[SolidTable], haven: Vector) -> ArmTable:
+    """If the arm's usual start has its gripper among the solids, it starts at `haven`, or else above them."""
+    rig = place_arm(arm, table.at, table.yaw)
+    grip, block = scale(rig.grip_pose(rig.start)[1], 1000.0), arm.play.block
+    top = 0.0
+    for solid in solids:
+        x, y, _ = unrotate(about_z(radians(solid.yaw)), sub(grip, solid.at))
+        long, wide, high = np.broadcast_to(solid.size, 3).tolist()
+        if abs(x) < long / 2 + block and abs(y) < wide / 2 + block:
+            top = max(top, solid.at[2] + high / 2)
+    if grip[2] > top + _LIFT * block:
+        return table
+    for place in (haven, metres((grip[0], grip[1], top + (1.0 + _LIFT) * block))):
+        if (q := rig.reach_for(place, rig.start)) is not None:
+            return replace(table, start=(q / rig.arm.units).round(2).tolist())
+    return table
 
 
 def _from_base(source: LevelSource, at: Vector) -> Vector:

@@ -146,6 +146,7 @@ def test_only_the_command_expands_a_xacro_and_only_one_that_is_named_so(imported
     "text",
     [
         TABLE,
+        "joint,a,alpha,d,theta\n,cm,deg,cm,deg\n1,0,90,20,0\n2,30.05,0,0,90\n3,25,-90,1,0\nTotal,55.05,0,21,90\n",
         "\ufeffsep=;\r\nMy arm;;;\r\n\r\n A ;ALPHA;D;Theta\r\n0;90;200;0\r\n300,5;0;0;90\r\n250;−90;10;0\r\n;;;\r\n",
         "i\tθ_i\td_i [m]\ta_i [m]\tα_i\n1\tθ1\t0.2\t0\tπ/2\n2\tθ2 + pi/2\t0\t.3005\t0\n3\tθ₃\t1e-2\t0.25\t-pi/2\n",
         'Link,a_cm,alpha_rad,d,offset (°)\nA,0,1.5707963268,200 mm,0\nB,"30,05",0,0,90\nC,25,-90°,1cm,\n',
@@ -186,6 +187,7 @@ def test_a_table_may_have_slides_reversed_joints_and_a_flange(imported):
         ("300.5", "abs(3)", "line 3: a: expected a number"),
         ("300.5", "300,5", "line 3: has 5 cells"),
         ("250", '"1,250"', "could be read in two ways"),
+        ("250", "(250)", "negative number"),
         ("250", "250°", "is not a length"),
         ("theta", "d", "two columns"),
     ],
@@ -209,10 +211,23 @@ def test_a_pandas_reach_is_its_published_855_mm():
     assert Arm(arm_file("panda.csv")).reach == pytest.approx(0.855, abs=0.004)
 
 
-@pytest.mark.parametrize("level", ["first-lift", "flat-pack", "air-mail"])
+@pytest.mark.parametrize("level", ["first-lift", "high-rise", "air-mail"])
 @pytest.mark.parametrize("name", ["ur5.csv", "panda.csv", "hobby.urdf", "scara.urdf"])
 def test_it_wins_a_pick_a_stack_and_a_toss_by_the_autopilot_and_by_keys(name, level):
     scaled = build_level(with_arm(find_level(level).source, arm_file(name), name))
     assert audit(scaled).problems == []
     assert solve(scaled)[1] is None
     assert play_by_keys(scaled, framing(scaled, 16 / 9).yaw, CLEAN, 0).run.won_at is not None
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "a,alpha,d,theta\n0,90,150,0\n200,0,0,0\n200,0,0,0\n",
+        "type,a,alpha,d,theta,min,max\nR,0,0,100,0,-160,160\nP,0,-90,0,0,50,400\nP,0,0,0,0,150,500\n",
+    ],
+    ids=["no wrist", "cylindrical"],
+)
+def test_a_textbook_arm_of_three_joints_can_play_at_once(imported, game, tmp_path, table):
+    imported("textbook.csv", table)
+    assert game("solve", "first-lift", "--arm", tmp_path / "arm.toml").status == 0

@@ -49,6 +49,10 @@ def read_cell(text: str) -> Cell:
     units = units_in(words) + ["rad"] * ("pi" in words)
     words = _VARIABLE.sub("x", UNIT.sub("", words).strip()).replace(",", ".")
     words = re.sub(r"(?<![\d.])0+(?=\d)", "", re.sub(r"(?<=\d) ?pi", "*pi", words))
+    if re.fullmatch(r"\([\d.]+\)", words):
+        raise InputError(
+            f"{text.strip()!r} may be an accountant's negative number; write it with or without a minus sign"
+        )
     try:
         tree = ast.parse(words if len(words) <= _LONGEST else "", mode="eval").body
         value = _evaluate(tree, 0.0)

@@ -139,7 +139,10 @@ def _is_turntable(chain: Chain, axes: Array) -> bool:
 
 def _labels(chain: Chain) -> list[str]:
     """The joints' names as words, without what they all begin with."""
-    names = [re.sub(r"(?<=[a-z])(?=[A-Z\d])|[\W_]", " ", joint.name).lower().split() for joint in chain.joints]
+    names = [
+        re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{2})(?=\d)|[\W_]", " ", joint.name).lower().split()
+        for joint in chain.joints
+    ]
     while len(names) > 1 and all(len(words) > 1 and words[0] == names[0][0] for words in names):
         names = [words[1:] for words in names]
     labels = [" ".join(word for word in words if word != "joint")[:200] for words in names]
@@ -173,7 +176,7 @@ def _links(chain: Chain, places: Array, axes: Array, foot: Array, size: float) -
             points[k] -= offset
             shifts[k] = offset * (k > 0 and inward and hinges[k + 1] and np.linalg.norm(offset) > widths[k] / 2)
     for k in np.flatnonzero(np.logical_not(hinges)).tolist():
-        widths[k] *= 0.5 if k else 0.7  # a rod or a rail is slighter than a link
+        widths[k] *= 0.7  # a rod or a rail is slighter than a link
     if _is_turntable(chain, axes):
         under = axes[0] * (axes[0] @ points[1]) + points[0] - axes[0] * (axes[0] @ points[0])  # level with the shoulder
         height = axes[0] @ (points[1] - foot)

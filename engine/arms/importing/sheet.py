@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import zip_longest
 from math import tau
 from pathlib import Path
 
@@ -24,7 +25,7 @@ _NAMES = {
     "name": "(joint|link)?(name|label)|joint|link|axis|frame|kinematics|[ij#]|no",
     "convention": "convention|dh",
 }
-_PREVIOUS = re.compile(r"(?<![a-z])[ijkn] ?- ?1|(?<=a)[ijkn]-1")  # the index i - 1
+_PREVIOUS = re.compile(r"(?<![a-z])[ijkn](?: ?- ?|[ _])1|(?<=a)[ijkn]-1")  # the index i - 1
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,250 might be a thousand and more, or one and a quarter
 _EMPTY = "", "-", "n/a", "none", "inf", "-inf", "+inf"
 _LARGEST_IN_METRES = 10.0  # no arm has a longer link, and none in millimetres has all its links shorter
@@ -36,6 +37,10 @@ class Sheet:
         self.path, text = path, files.read_text(path)
         self.notes: list[str] = []
         lines, top = self._split(text)
+        below = lines[top + 1][1] if top + 1 < len(lines) else []
+        if units_in(plain(" ".join(below))) and not re.search(r"\d|pi|π", "".join(below)):  # a row of units
+            headings = [f"{heading} ({unit})" for heading, unit in zip_longest(lines[top][1], below, fillvalue="")]
+            lines[top : top + 2] = [(lines[top][0], headings)]
         self.headings = dict(self._columns(lines[top][1]))
         self.rows = [(number, row) for number, row in lines[top + 1 :] if self._is_data(row)]
         self.remarks = plain(" ".join(" ".join(line[1]) for line in lines if line not in self.rows))
@@ -89,9 +94,9 @@ class Sheet:
         return "".join(row[self.headings[name][0] :][:1]).strip() if name in self.headings else ""
 
     def _is_data(self, row: list[str]) -> bool:
-        """Not a blank line, a comment, or a remark on a line of its own."""
+        """Not a blank line, a comment, a total, or a remark on a line of its own."""
         filled = [cell.strip() for cell in row if cell.strip()]
-        return len(filled) > 1 and not re.match(r"#(?!\d+$)", filled[0])
+        return len(filled) > 1 and not re.match(r"#(?!\d+$)|(total|sum)\b", plain(filled[0]))
 
     def _split(self, text: str) -> tuple[list[tuple[int, list[str]]], int]:
         """Each row with its line's number, by whichever separator shows the headings; and which row has those."""

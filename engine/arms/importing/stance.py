@@ -24,6 +24,7 @@ _START = 0.55  # how far out the gripper starts, if it can
 _GOOD_ENOUGH = 0.75  # of the most floor that any height reaches: then the lower is better
 _TOWER, _HOVER = 3.5, 2.5  # blocks: the height that it should also reach, and that it starts at
 _TRAVEL = 5.5  # blocks that a slide should lift the gripper by
+_SLIGHT, _BESIDE = 0.5, 1.25  # blocks: the width of a link that carries a swivel, and how far beside it the link runs
 _GUESSES = 24
 _TWISTED = 0.06  # reaches of height that are worth one square radian of joints away from the middle of their range
 _UNTURNED = 0.05  # reaches of height that it is worth for the base frame to be the world's
@@ -39,16 +40,16 @@ def set_up(file: ArmFile, notes: list[str]) -> ArmFile:
         file = replace(file, mount=Frame(z_axis=(0, -1, 0)))
         notes.append("Its joints move in one level plane, so it is mounted on its side.")
         rig = place_arm(file)
-    if not rig.can_tilt:
-        always_down = all(rig.grip_pose(q)[0][2][2] < -0.999 for q in _guesses(rig.arm))
-        file = _lowered(file) if always_down else replace(file, gripper=replace(file.gripper, swivel=True))
+    least = max(0.0, _least_height(rig))
+    always_down = not rig.can_tilt and all(rig.grip_pose(q)[0][2][2] < -0.999 for q in _guesses(rig.arm))
+    if always_down:
+        file, lift = _lowered(file, round(1000 * rig.arm.reach * least))
+    elif not rig.can_tilt:
+        file = _with_swivel(file, rig.plane is not None)
     stances = [_Stance(file, quarter * pi / 2) for quarter in range(4)]
-    if not file.mount.at[2]:
-        heights = _HEIGHTS + max(0.0, _least_height(rig))
-        spans = np.array([max(len(stance.span(height)) for stance in stances) for height in heights])
-        lift = round(1000 * rig.arm.reach * float(heights[np.argmax(spans >= _GOOD_ENOUGH * spans.max())]))
-    else:
-        lift = round(file.mount.at[2])
+    if not always_down:
+        spans = np.array([max(len(stance.span(least + height)) for stance in stances) for height in _HEIGHTS])
+        lift = round(1000 * rig.arm.reach * (least + _HEIGHTS[np.argmax(spans >= _GOOD_ENOUGH * spans.max())]))
     found = [(*start, stance) for stance in stances if (start := stance.start(lift / 1000))]
     if not found:
         notes.append("It cannot point its gripper down at the floor, so few levels will suit it.")
@@ -151,8 +152,21 @@ def _guesses(arm: Arm) -> Array:
     return middle + spread * shares
 
 
-def _lowered(file: ArmFile) -> ArmFile:
-    """An arm that always points down, with the end of its travel at the floor: by a stand, or by a longer gripper."""
+def _with_swivel(file: ArmFile, flat: bool) -> ArmFile:
+    """An arm with no wrist hangs its gripper from its last link, which is slight and passes beside it.
+
+    If it is `flat`, its other links run beside that one, or they would rise through every shelf that it serves.
+    """
+    *inner, last = file.joint
+    block, way = file.play.block, np.multiply(last.axis, 0.0 if last.slides else -1.0)
+    if flat:
+        inner = [replace(j, shift=point(way * ((_BESIDE + _SLIGHT) * block + (j.width or 0.0) / 2))) for j in inner]
+    last = replace(last, width=round(_SLIGHT * block, 1), shift=point(way * _BESIDE * block))
+    return replace(file, joint=[*inner, last], gripper=replace(file.gripper, swivel=True))
+
+
+def _lowered(file: ArmFile, lift: int) -> tuple[ArmFile, int]:
+    """For an arm that always points down, a gripper and a base `lift` or more high that end its travel at the floor."""
     arm, frame = Arm(as_played(file)), file.gripper.frame
     assert frame
     rises = arm.jacobian(arm.home)[2] * arm.chain["slides"]
@@ -161,10 +175,10 @@ def _lowered(file: ArmFile) -> ArmFile:
     if (block := max(5, int(travel / _TRAVEL))) < file.play.block:
         opening = file.gripper.opening and round(file.gripper.opening * block / file.play.block, 1)
         file = replace(file, play=replace(file.play, block=block), gripper=replace(file.gripper, opening=opening))
-    if lowest < 0.0:
-        return replace(file, mount=Frame((0, 0, round(-lowest))))
-    longer = replace(frame, at=point(np.add(frame.at, np.multiply(frame.z_axis, round(lowest)))))
-    return replace(file, gripper=replace(file.gripper, frame=longer))
+    if lowest + lift < 0.0:
+        return file, round(-lowest)
+    longer = replace(frame, at=point(np.add(frame.at, np.multiply(frame.z_axis, round(lowest + lift)))))
+    return replace(file, gripper=replace(file.gripper, frame=longer)), lift
 
 
 def _standing(file: ArmFile, mount: Frame, lift: int, start: Array) -> ArmFile:
@@ -172,7 +186,7 @@ def _standing(file: ArmFile, mount: Frame, lift: int, start: Array) -> ArmFile:
         as_played(file).joint[0],
         np.array([mount.x_axis, np.cross(mount.z_axis, mount.x_axis), mount.z_axis]).T,
     )
-    width, (x, y, z) = first.width or 0.0, (axes @ first.at).round().tolist()
+    width, (x, y, z) = first.width or 0.0, (axes @ np.add(first.at, first.shift)).round().tolist()
     posts = [Post((round(1.7 * width),) * 2, (x, y) if mount.z_axis[2] else (x, y + round(1.5 * width)))] * (lift > 0)
     if z > width / 2 and not first.slides:  # the column under the first joint
         posts.append(Post((width, width), (x, y), z, 0, drawn=False))

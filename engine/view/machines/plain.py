@@ -151,6 +151,7 @@ def _rod(guide: Guide, span: Span, before: Span, axis: np.ndarray) -> tuple[list
 def _rail(guide: Guide, span: Span, axis: np.ndarray) -> tuple[list[Part], list[Part]]:
     """A rail with a stop at each end, and the carriage that runs along it."""
     start, end = (np.array(place) / MILLIMETRE for place in guide[1:])
+    start, _, end = sorted((start, span.start, end), key=lambda place: float(place @ axis))  # it reaches its own link
     size, along, length = span.width, _triple(axis), float(np.linalg.norm(end - start)) + 2 * span.width
 
     def block(at: np.ndarray, side: float, long: float, paint: str) -> Part:
