@@ -13,6 +13,7 @@ import pygame
 from engine.app.level_editor.screen import LevelEditorScreen
 from engine.app.shell.loop import App
 from engine.authoring.arranging import as_text
+from engine.play.catalogue import find_level
 
 from .in_window import frame, loaded_game, post_key
 from .timing import print_table
@@ -62,12 +63,21 @@ def rows(app: App, editor: LevelEditorScreen) -> Iterator[list[str]]:
         frame(app)
         yield cells(f"dragging {name}", middle)
     yield cells("taking hold, or letting go", ends)
-    trips = []
+    yield from trips(app, "")
+    app.open("remix", find_level("bank-holiday"))
+    while app.screen.examiner.attempt is None or app.screen.palette.waiting:
+        frame(app)
+        time.sleep(0.05)
+    yield from trips(app, ", in Bank Holiday")
+
+
+def trips(app: App, where: str) -> Iterator[list[str]]:
+    times = []
     for key in ("P", "ESCAPE") * 5:
         post_key(key, down=False)
-        trips.append(timed(lambda key=key: frame(app, key)))
-    yield cells("from the editor to play", trips[::2])
-    yield cells("and back", trips[1::2])
+        times.append(timed(lambda key=key: frame(app, key)))
+    yield cells(f"from the editor to play{where}", times[::2])
+    yield cells("and back", times[1::2])
 
 
 def main() -> None:

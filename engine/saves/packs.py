@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from .. import files, paths
-from ..arms.arm_file import read_arm, shipped_arms
+from ..arms.arm_file import shipped_arms
 from ..errors import InputError
 from ..play.catalogue import Entry, LevelSet, pack_in, user_folder
 from ..play.level_file import LevelFile
@@ -100,10 +100,8 @@ def _as_bytes(pack: PackFile) -> bytes:
 
 
 def _arm_files(entry: Entry) -> dict[str, Path]:
-    """By `model`: of its own arms and those that its game offers, unless they are shipped."""
-    file = entry.source.file
-    models = [arm.model for arm in file.arm] + (file.game.arms if file.game else [])
-    own = (model for model in models if fold(model) not in shipped_arms())
+    """By `model`: of its arms that are not shipped."""
+    own = (arm.model for arm in entry.source.file.arm if fold(arm.model) not in shipped_arms())
     return {model: (entry.path.parent / model.replace("\\", "/")).resolve() for model in own}
 
 
@@ -118,14 +116,11 @@ def _with_arms_packed(entry: Entry, members: dict[str, bytes]) -> bytes:
     """A level's own bytes, but for the paths of its arms, whose files are added to `members`."""
     places, text = {}, files.read_verbatim(entry.path)
     for model, path in _arm_files(entry).items():
-        read_arm(path)  # so that nothing else is ever sent to a friend as an arm
         content = files.read_bytes(path, files.TOML_LIMIT)
         places[model] = _free_place(members, f"{ARMS_FOLDER}/", files.stem(path), content)
         members[places[model]] = content
     old = tidied(parse_table(files.plain_text(text), str(entry.path)), LevelFile)
     new = old | {"arm": [arm | {"model": places.get(arm["model"], arm["model"])} for arm in old["arm"]]}
-    if offered := old.get("game", {}).get("arms"):
-        new["game"] = old["game"] | {"arms": [places.get(model, model) for model in offered]}
     return patched(text, old, new).encode()
 
 

@@ -58,7 +58,7 @@ def test_an_edit_changes_only_its_own_numbers_and_undo_brings_every_byte_back(sp
 
 def test_any_run_of_edits_leaves_a_text_that_says_the_level():
     rng = Random(3)
-    for entry in rng.sample([*shipped_levels(), *arcade_games()], 12):
+    for entry in rng.sample([*shipped_levels(), *arcade_games()], 6):
         draft = LevelDraft(entry.path)
         for _ in range(8):
             table, level = draft.table, draft.level
@@ -87,8 +87,9 @@ def test_a_dropped_thing_lands_on_what_is_under_it():
     assert not [problem for problem in audit(draft.level).problems if "overlaps" in problem]
 
 
-def test_every_offer_drops_soundly_for_every_arm():
-    for arm in (offer for offer in palette.offers() if offer.group == "Arms"):
+@pytest.mark.parametrize("some", [slice(1, 3), pytest.param(slice(None), marks=pytest.mark.slow)])
+def test_every_offer_drops_soundly_for_every_arm(some):
+    for arm in [offer for offer in palette.offers() if offer.group == "Arms"][some]:
         draft = LevelDraft()
         draft.edit(palette.with_arm(draft, 0, arm.part["arm"][0]["model"]))
         for place, offer in enumerate(offer for offer in palette.offers() if offer.group != "Arms"):

@@ -18,6 +18,7 @@ def saved(proofs):
     return Entry(path)
 
 
+@pytest.mark.slow
 def test_a_puzzle_keeps_its_supplies_and_is_proven_again_by_its_program(capsys):
     original = find_level("clocking-in")
     proofs = Proofs(draft := LevelDraft.copy_of(original.path))

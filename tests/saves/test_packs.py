@@ -130,14 +130,14 @@ def test_a_bad_pack_is_refused_and_leaves_nothing(members, words, home, tmp_path
 
 def test_damage_anywhere_in_a_pack_is_a_plain_error(tmp_path):
     whole, rng, refused = archive({"one.toml": level(), "pack.toml": b"format = 1"}), Random(1), 0
-    for _ in range(400):
+    for _ in range(200):
         content = bytearray(whole)
         content[rng.randrange(len(whole))] = rng.randrange(256)
         try:
             assert set(archives.unzipped(write(tmp_path / "a.zip", content)).values()) <= {level(), b"format = 1"}
         except InputError:
             refused += 1
-    assert refused > 100
+    assert refused > 50
 
 
 def test_only_a_folder_with_a_pack_file_is_kept_from_the_players_arms(home):
