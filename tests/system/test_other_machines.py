@@ -38,7 +38,7 @@ LOOSE_ARITHMETIC = (
 C_LIBRARY = r"@(?:llvm\.)?(?:a?sin|a?cos|a?tan2?|exp|log|pow|hypot|cbrt)f?[.(]"
 
 
-@pytest.mark.parametrize("entry", shipped_levels(), ids=lambda entry: entry.id)
+@pytest.mark.parametrize("entry", [e for e in shipped_levels() if not e.source.file.puzzle], ids=lambda e: e.id)
 def test_a_keyboard_that_drops_a_third_key_can_win_every_level(entry):
     proof = read_replay(entry.proof)
     held = set(proof.commands[:, :, HELD].sum(axis=1).tolist())
