@@ -15,12 +15,14 @@ NAMES = (
     "menus",
     "macro_editor",
     "memory",
+    "long_game",
     "replays",
     "lab",
     "editor",
     "planning",
     "autopilot",
     "throws",
+    "dailies",
     "matches",
 )
 PEERS = "mujoco", "pin", "rapier3d", "robox3d", "roboticstoolbox-python", "virtualmodelcontrol"
