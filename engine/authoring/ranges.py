@@ -1,7 +1,7 @@
 """How far an arm can throw, found by asking the planner for throws along spokes, with nothing in the way."""
 
 from collections.abc import Generator, Iterator
-from itertools import islice
+from itertools import islice, product
 from math import radians
 from random import Random
 
@@ -10,8 +10,8 @@ from ..bots import carry_out
 from ..bots.autopilot import Autopilot
 from ..bots.strategy import Strategy
 from ..control.command_source import CommandSource
-from ..maths.rotation import about_z
-from ..maths.vector import UP, Vector, add_scaled, cross, flat, scale
+from ..maths.rotation import about_z, rotate
+from ..maths.vector import UP, Array, Vector, add_scaled, cross, flat, scale
 from ..planning.controller import ArmController
 from ..planning.scripts import finish
 from ..planning.swings import SwingPlanner
@@ -22,6 +22,7 @@ from ..sim.snapshot import NO_BLOCK
 
 _SPOKE_DEGREES = 15
 _FURTHEST, _HALVINGS = 20.0, 8  # reaches; and steps of the search
+_ASIDE, _OUT, _UP = 0.8, (0.85, 0.75, 0.65), 2.2  # of a side-arm stance: radians from the throw, reaches, and blocks
 _AHEAD = 0.55, 0.45, 0.65, 0.35, 0.75  # reaches
 
 
@@ -34,14 +35,22 @@ def throwing_range(level: Level, arm: int) -> Iterator[Vector | None]:
     hub = flat(rig.base[1])
     ways = [about_z(rig.heading + radians(degrees))[0] for degrees in range(-180, 180, _SPOKE_DEGREES)]
     for way in [cross(UP, rig.upright_plane), cross(rig.upright_plane, UP)] if rig.upright_plane else ways:
-        near, far = 0.0, _FURTHEST * rig.arm.reach
+        near, far, stances = 0.0, _FURTHEST * rig.arm.reach, [None, *islice(_side_on(rig, way), 1)]
         for _ in range(_HALVINGS):
             middle = (near + far) / 2
-            planners = (SwingPlanner(controller, travels=travels) for travels in (True, False))
+            planners = (SwingPlanner(controller, start=stance) for stance in stances)
             swings = (finish(planner.plan(add_scaled(hub, way, middle))) for planner in planners)
             near, far = (middle, far) if any(swing and swing.clear for swing in swings) else (near, middle)
             yield None
         yield add_scaled(hub, way, near)
+
+
+def _side_on(rig: Rig, way: Vector) -> Iterator[Array]:
+    """Stances for a side-arm throw, the best first. Turning the base is a slow arm's fastest swing."""
+    for out, side in product(() if rig.plane else _OUT, (_ASIDE, -_ASIDE)):
+        point = add_scaled((*rig.base[1][:2], _UP * rig.block_size), rotate(about_z(side), way), out * rig.arm.reach)
+        if (q := rig.reach_for(point, rig.start)) is not None:
+            yield q
 
 
 def _places(rig: Rig) -> Iterator[Vector]:

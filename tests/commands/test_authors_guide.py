@@ -27,7 +27,7 @@ def test_the_example_goes_from_nothing_to_a_proven_level(game, opened, tmp_path,
     assert (game(*commands[1]).status, opened) == (0, ["PlayScreen"])
     [proof] = ran["verify"].json
     assert proof["won"]
-    assert medal(level_file.read_level(level).file.medals, ticks(proof["seconds"])) == "gold"
+    assert medal(level_file.read_level(level).file.medals, ticks(proof["seconds"])) == "platinum"
 
 
 @pytest.mark.parametrize("heading", ["Top level", "camera", "world", "arm", "block", "solid", "zone", "goal"])
