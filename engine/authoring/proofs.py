@@ -15,7 +15,7 @@ from ..macros.macro_file import Macro, as_macro
 from ..maths.vector import Array
 from ..play.catalogue import CHALLENGE
 from ..play.level import Level
-from ..play.level_file import Medals
+from ..play.level_tables import Medals
 from ..play.measures import puzzle_fields
 from ..play.medals import medal, medal_times
 from ..saves.packs import companions

@@ -16,7 +16,8 @@ from ..planning.controller import ArmController
 from ..planning.scripts import finish
 from ..planning.swings import SwingPlanner
 from ..play.level import Level, build_level
-from ..play.level_file import BlockTable, GoalTable, LevelFile, LevelSource, SolidTable, WorldTable, ZoneTable
+from ..play.level_file import LevelFile, LevelSource
+from ..play.level_tables import BlockTable, GoalTable, SolidTable, WorldTable, ZoneTable
 from ..play.run import Run
 from ..sim.snapshot import NO_BLOCK
 

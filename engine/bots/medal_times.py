@@ -2,7 +2,7 @@
 
 from math import ceil, floor
 
-from ..play.level_file import Medals
+from ..play.level_tables import Medals
 
 SILVER_RANGE = 1.2, 2.1  # times gold
 

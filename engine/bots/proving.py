@@ -9,7 +9,8 @@ import msgspec
 from ..macros.macro_file import Macro
 from ..play.fingerprint import level_key
 from ..play.level import Level
-from ..play.level_file import LevelSource, Medals
+from ..play.level_file import LevelSource
+from ..play.level_tables import Medals
 from ..sim.clock import ticks
 from . import route_edits
 from .budget import Budget

@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..macros.program import SETTLING_TICKS
 from ..planning.scripts import Activity, finish
 from ..play.level import Level
-from ..play.level_file import Medals
+from ..play.level_tables import Medals
 from ..play.rest import STILL_TICKS
 from ..play.run import Run
 from ..sim.clock import MOST_TICKS, seconds

@@ -4,7 +4,8 @@ from ..arms.arm_file import read_arm
 from ..control.actions import Action, Input
 from ..control.command_source import CommandSource
 from ..play.level import build_level
-from ..play.level_file import ArmTable, BlockTable, LevelFile, LevelSource
+from ..play.level_file import LevelFile, LevelSource
+from ..play.level_tables import ArmTable, BlockTable
 from ..play.run import Run
 
 

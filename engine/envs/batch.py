@@ -18,7 +18,7 @@ from ..game.pictures import Pictures, checked_size
 from ..jit import specialised
 from ..maths.vector import Array
 from ..play.level import Level, build_level
-from ..play.level_file import MOST_SEED
+from ..play.level_tables import MOST_SEED
 from ..play.variants import with_seed
 from ..sim.clock import TICK
 from ..view.camera import framing

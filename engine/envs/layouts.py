@@ -11,16 +11,8 @@ from ..errors import InputError
 from ..maths.trig import sincos
 from ..maths.vector import Vector
 from ..play.level import Level, build_level
-from ..play.level_file import (
-    ArmTable,
-    BlockTable,
-    CameraTable,
-    GoalTable,
-    LevelFile,
-    LevelSource,
-    SolidTable,
-    ZoneTable,
-)
+from ..play.level_file import LevelFile, LevelSource
+from ..play.level_tables import ArmTable, BlockTable, CameraTable, GoalTable, SolidTable, ZoneTable
 from ..sim.arm_body import ArmBody
 from ..sim.colours import Colour
 from ..sim.reach import comes_down_at, is_clear_of_stand

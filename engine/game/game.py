@@ -17,7 +17,7 @@ from ..planning.controller import ArmController
 from ..play.arcade.scoring import best_score
 from ..play.catalogue import Entry, entry_for, find_level
 from ..play.level import Level, build_level
-from ..play.level_file import MOST_SEED
+from ..play.level_tables import MOST_SEED
 from ..play.run import Run
 from ..play.variants import Variant
 from ..sim.clock import seconds

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..play.level import Level, build_level
-from ..play.level_file import MOST_SEED
+from ..play.level_tables import MOST_SEED
 from ..play.measures import Measures
 from ..play.run import Run
 from ..play.variants import with_seed

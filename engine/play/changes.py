@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from .level_file import MOST_BLOCKS, BlockTable
+from .level_tables import MOST_BLOCKS, BlockTable
 
 
 class Spawn(Struct, frozen=True, tag=True):

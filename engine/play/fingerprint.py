@@ -10,7 +10,8 @@ from ..tables import Table
 from ..words import fold
 from .defaults import FIRST_DEFAULTS
 from .game_file import BasketTable, GameTable, TowerTable
-from .level_file import ArmTable, GoalTable, LevelFile, LevelSource, ZoneTable
+from .level_file import LevelFile, LevelSource
+from .level_tables import ArmTable, GoalTable, ZoneTable
 from .puzzle_file import PuzzleTable
 
 RULES = 2  # raise it whenever a release changes what the same commands do: earlier records then show as older

@@ -13,7 +13,7 @@ from ..physics.bodies import Record
 from ..physics.boxes import Box
 from ..sim.snapshot import NO_BLOCK
 from ..sim.stage import Block, Stage
-from .level_file import GoalTable
+from .level_tables import GoalTable
 from .survey import Access, Finding, Survey
 from .traits import has_trait
 from .zone import Zone

@@ -20,20 +20,18 @@ from ..sim.stage import Block, Dispenser, Fan, Hinge, Patch, Shuttle, Solid, Sta
 from ..words import fold
 from .goal import Goal
 from .goals import KINDS
-from .level_file import (
+from .level_file import LevelFile, LevelSource, read_level
+from .level_tables import (
     BlockTable,
     DispenserTable,
     FanTable,
     FeederTable,
     HingeTable,
     ItemTable,
-    LevelFile,
-    LevelSource,
     PlateTable,
     Size,
     SolidTable,
     ZoneTable,
-    read_level,
 )
 from .zone import Zone
 

@@ -5,7 +5,8 @@ from math import ceil
 from typing import Literal, get_args
 
 from ..sim.clock import seconds
-from .level_file import LevelFile, Medals
+from .level_file import LevelFile
+from .level_tables import Medals
 
 Medal = Literal["platinum", "gold", "silver", "bronze"]
 MEDALS: tuple[Medal, ...] = get_args(Medal)  # best first

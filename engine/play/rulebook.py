@@ -16,7 +16,7 @@ from ..sim.model import Model
 from .demands import demands
 from .goal import ANY_COLOUR, MOVING
 from .level import Level
-from .level_file import GOAL_KINDS
+from .level_tables import GOAL_KINDS
 from .rest import ANCHOR, STILL_TICKS
 from .survey import Survey
 from .zone import MAT, Zone

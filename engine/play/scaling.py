@@ -18,7 +18,8 @@ from ..arms.workspace import workspace_of
 from ..maths.rotation import about_z
 from ..maths.vector import Vector, add_scaled
 from ..tables import Table, describe
-from .level_file import ArmTable, LevelFile, LevelSource, WorldTable
+from .level_file import LevelFile, LevelSource
+from .level_tables import ArmTable, WorldTable
 from .suiting import Fit, best_fit, equipped, with_clear_start
 from .units import UNITS, Unit
 

@@ -14,7 +14,8 @@ from ..arms.workspace import Workspace, workspace_of
 from ..maths.rotation import about_z, unrotate
 from ..maths.vector import Array, Vector, add_scaled, flat, length, scale, sub
 from ..words import fold
-from .level_file import ArmTable, BlockTable, LevelSource, SolidTable, ZoneTable
+from .level_file import LevelSource
+from .level_tables import ArmTable, BlockTable, SolidTable, ZoneTable
 
 _SIZES = np.cumprod([0.25] + [1.05] * 57)  # times the usual size: from a quarter of it to four times
 _CARRIED = "pick", "stack", "build"  # the goals whose zones the gripper goes to

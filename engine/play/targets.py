@@ -8,7 +8,7 @@ from typing import Self
 from ..sim.stage import Block, Stage
 from ..words import counted
 from .goal import Goal
-from .level_file import GoalTable
+from .level_tables import GoalTable
 from .survey import Finding, Survey
 from .zone import Zone, is_over
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from .. import files
 from ..arms.arm_file import ArmFile, read_arm
 from ..errors import InputError
-from .level_file import MOST_SEED, LevelSource
+from .level_file import LevelSource
+from .level_tables import MOST_SEED
 
 
 class Variant(NamedTuple):

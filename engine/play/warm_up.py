@@ -14,7 +14,8 @@ from .arcade.rows import new_game, rules_of
 from .arcade.rules import play_game
 from .judging import give_verdicts
 from .level import Level, build_level
-from .level_file import ArmTable, LevelFile, LevelSource
+from .level_file import LevelFile, LevelSource
+from .level_tables import ArmTable
 from .prospects import assess
 from .rulebook import is_watched, new_rules, new_tally
 from .tick import RunData, RunModel, tick

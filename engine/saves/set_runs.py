@@ -10,7 +10,7 @@ from msgspec import Meta
 from .. import files
 from ..play.catalogue import LevelSet
 from ..play.fingerprint import RULES
-from ..play.level_file import Medals
+from ..play.level_tables import Medals
 from ..play.medals import MEDALS, Medal, best_medal, medal
 from ..tables import Table, read_toml
 from ..toml_text import edited

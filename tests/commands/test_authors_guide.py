@@ -7,7 +7,7 @@ from keyboard import ARMS
 from sample_runs import ROOT
 from staging import level_of
 
-from engine.play import level_file
+from engine.play import level_file, level_tables
 from engine.play.medals import medal
 from engine.sim.clock import ticks
 from engine.sim.reach import can_grab
@@ -32,7 +32,7 @@ def test_the_example_goes_from_nothing_to_a_proven_level(game, opened, tmp_path,
 
 @pytest.mark.parametrize("heading", ["Top level", "camera", "world", "arm", "block", "solid", "zone", "goal"])
 def test_each_table_lists_exactly_its_fields(heading):
-    table = level_file.LevelFile if heading == "Top level" else getattr(level_file, f"{heading.capitalize()}Table")
+    table = level_file.LevelFile if heading == "Top level" else getattr(level_tables, f"{heading.capitalize()}Table")
     section = PAGE.split(f"### {heading}\n")[1].split("\n#")[0]
     first_column = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
     assert sorted(re.findall(r"`(\w+)`", first_column)) == sorted(table.__struct_fields__)

@@ -6,7 +6,7 @@ from programs import Played, do, move
 from engine.cli import main
 from engine.errors import InputError
 from engine.play.catalogue import Entry, find_level
-from engine.play.level_file import Medals
+from engine.play.level_tables import Medals
 from engine.play.medals import medal, medal_times
 
 SCENE = """

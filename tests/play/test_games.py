@@ -9,7 +9,7 @@ from staging import level_from
 
 from engine.errors import InputError
 from engine.physics.bodies import FIXED
-from engine.play import game_file, level_file
+from engine.play import game_file, level_tables
 from engine.play.arcade.medals import score_medal
 from engine.play.arcade.scoreboard import scoreboard
 from engine.play.audit import audit
@@ -289,7 +289,7 @@ def test_check_finds_a_jammed_feeder_an_unknown_arm_and_an_order_that_never_come
 
 @pytest.mark.parametrize("heading", ["game", "wind", "feeder", "basket", "tower"])
 def test_the_manual_lists_exactly_each_tables_fields(heading):
-    table = getattr(level_file if heading == "feeder" else game_file, f"{heading.capitalize()}Table")
+    table = getattr(level_tables if heading == "feeder" else game_file, f"{heading.capitalize()}Table")
     section = (ROOT / "docs/arcade.md").read_text(encoding="utf-8").split(f"### {heading}\n")[1].split("\n#")[0]
     first_column = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
     assert sorted(re.findall(r"`(\w+)`", first_column)) == sorted(table.__struct_fields__)

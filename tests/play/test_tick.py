@@ -12,7 +12,7 @@ from staging import level_of
 from engine.errors import Refusal
 from engine.jit import KERNELS, by_address, kernel
 from engine.play.changes import Remove, Spawn
-from engine.play.level_file import BlockTable
+from engine.play.level_tables import BlockTable
 from engine.play.run import Run
 from engine.play.tick import tick
 from engine.saves.replays.recorder import replay_of

@@ -9,7 +9,7 @@ from engine.macros.macro_file import read_macro
 from engine.macros.program import start_macro
 from engine.play.catalogue import Entry, LevelSet, entry_at, entry_for, find_level, next_level, user_levels
 from engine.play.level import build_level
-from engine.play.level_file import Medals
+from engine.play.level_tables import Medals
 from engine.play.medals import clock_text, medal, next_medal
 from engine.play.run import Run
 from engine.saves import records as records_module

@@ -18,7 +18,7 @@ from engine.macros.macro_file import as_macro, read_macro
 from engine.play.changes import Remove, Spawn
 from engine.play.command_log import CommandLog
 from engine.play.level import load_level
-from engine.play.level_file import BlockTable
+from engine.play.level_tables import BlockTable
 from engine.play.packing import deflate, pack, split
 from engine.play.result import Result
 from engine.play.run import Run

@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...play.catalogue import Entry
 from ...play.games import arms_for
 from ...play.level import build_level
-from ...play.level_file import MOST_SEED
+from ...play.level_tables import MOST_SEED
 from ...play.variants import Variant
 from ...saves.replays.recorder import recorded
 from ...saves.replays.replay import Replay

@@ -17,7 +17,8 @@ from ...maths.vector import UP, Vector, add_scaled, scale
 from ...physics.bodies import new_bodies, place
 from ...play.changes import Remove, Spawn
 from ...play.level import Level, build_blocks, build_level
-from ...play.level_file import ArmTable, BlockTable, CameraTable, LevelFile, LevelSource, SolidTable
+from ...play.level_file import LevelFile, LevelSource
+from ...play.level_tables import ArmTable, BlockTable, CameraTable, SolidTable
 from ...sim.colours import Colour
 from ...sim.reach import can_grab
 from ...sim.simulation import Simulation

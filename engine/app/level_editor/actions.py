@@ -16,7 +16,7 @@ from ...errors import InputError
 from ...maths.rotation import about_z
 from ...maths.vector import Vector
 from ...play.level import Level
-from ...play.level_file import MOST_BLOCKS
+from ...play.level_tables import MOST_BLOCKS
 from ...view.placing import corners_of
 from ...words import counted
 from .pointer import Pointer

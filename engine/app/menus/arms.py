@@ -11,7 +11,8 @@ from ...arms.importing import Ambiguous, import_robot, read_robot
 from ...arms.importing.robot import Robot
 from ...arms.library import Listed
 from ...play.catalogue import Entry
-from ...play.level_file import ArmTable, CameraTable, LevelFile, LevelSource
+from ...play.level_file import LevelFile, LevelSource
+from ...play.level_tables import ArmTable, CameraTable
 from ...words import counted
 from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell

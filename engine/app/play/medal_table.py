@@ -1,6 +1,6 @@
 """The row of medal times under a result, and what there is to gain."""
 
-from ...play.level_file import Medals
+from ...play.level_tables import Medals
 from ...play.medals import Medal, best_medal, clock_text, medal, medal_times, reaches
 from ...sim.clock import ticks
 from ..widgets import Area, Ui, style

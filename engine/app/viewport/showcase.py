@@ -7,7 +7,8 @@ import numpy as np
 from ...arms.arm_file import read_arm
 from ...arms.outfits import Outfit
 from ...play.level import Level, build_level
-from ...play.level_file import ArmTable, CameraTable, LevelFile, LevelSource, Palette
+from ...play.level_file import LevelFile, LevelSource, Palette
+from ...play.level_tables import ArmTable, CameraTable
 from ...sim.snapshot import ArmState
 from ...view.extent import machine_for
 from ..shell.screen import Shell

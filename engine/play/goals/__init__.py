@@ -6,7 +6,7 @@ from typing import Any
 
 from ...jit import helper
 from ..goal import Goal
-from ..level_file import GOAL_KINDS
+from ..level_tables import GOAL_KINDS
 
 KINDS: dict[str, type[Goal]] = {name: getattr(import_module(f".{name}", __name__), name.title()) for name in GOAL_KINDS}
 

@@ -26,7 +26,7 @@ from ..goal import (
     Site,
     lies_flat,
 )
-from ..level_file import SHAPE_COUNTS, GoalTable
+from ..level_tables import SHAPE_COUNTS, GoalTable
 from ..rest import bearing
 from ..survey import Finding, Survey, millimetres
 from ..zone import Zone

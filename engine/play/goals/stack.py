@@ -17,7 +17,7 @@ from ...physics.boxes import box_of, extent
 from ...sim.snapshot import NO_BLOCK
 from ...sim.stage import Block, Stage
 from ..goal import COUNTS, FLAT, OWN_VERDICTS, Candidate, Destination, Goal, Part, Site, lies_flat
-from ..level_file import MOST_PARTS, GoalTable
+from ..level_tables import MOST_PARTS, GoalTable
 from ..rest import bearing, bottom
 from ..survey import Finding, Survey
 from ..zone import Zone, is_over

@@ -16,7 +16,7 @@ from msgspec import Meta
 from ... import files
 from ...arms.outfits import NO_OUTFIT, Outfit
 from ...errors import InputError
-from ...play.level_file import Medals
+from ...play.level_tables import Medals
 from ...play.measures import Measures
 from ...play.medals import Medal, medal
 from ...sim.clock import ticks
