@@ -95,7 +95,8 @@ def draw_details(ui: Ui, area: Area, records: Records, entry: Entry) -> None:
         repeats = label in ("Driven", "Pair", "Program") and way == own
         if not repeats and (best := current or records.best(entry, way, practice, older=True)):
             steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program")
-            facts.append(f"{label} {time_text(best.ticks, not current)}{steps}")
+            par = f", par {clock_text(ticks(file.par.seconds))}" if file.par and way == "program" else ""
+            facts.append(f"{label} {time_text(best.ticks, not current)}{steps}{par}")
     if records.best(entry, own) and (older := records.best(entry, own, older=True)):
         facts.append(f"Older {'rules' if older.summary.key == entry.key else 'version'} {clock_text(older.ticks)}")
     ui.text(area, "  ·  ".join(facts), 14, style.COOL, align="right")
