@@ -48,7 +48,7 @@ def saved_files(page, folder):
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     """The working folder, with copies of the files that examples name."""
-    for folder in ("levels/learm", "docs/examples"):
+    for folder in ("levels/learm", "levels/factory", "docs/examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     return tmp_path

@@ -51,7 +51,6 @@ class Soak:
         self.chance = random.Random(f"{model} {seed}")
         self.meddler = Meddler(player, self.chance)
         self.levels = [(s, e) for s in sets() for e in s.levels if model in (a.model for a in e.source.file.arm)]
-        self.levels = [pair for pair in self.levels if not pair[1].source.file.puzzle]  # no key moves their arms
         self.levels = [(s, e) for s, e in self.levels if e.source.file.played == "keys"]  # one player drives them
         self.ticks = self.frames = self.pictures = 0
         self.screens, self.happenings = Counter(), Counter()
