@@ -14,7 +14,7 @@ from ..arms import inputs
 from ..arms.arm_file import read_arm
 from ..errors import InputError
 from ..game.game import Game, whole
-from ..game.pictures import Pictures, checked_size
+from ..game.pictures import Pictures, PlainPictures, checked_size
 from ..jit import specialised
 from ..maths.vector import Array
 from ..play.level import Level, build_level
@@ -49,14 +49,15 @@ class Batch:
         observation: str = "state",
         size: tuple[int, int] = (84, 84),
     ) -> None:
-        self.count, self._size = count, checked_size(size)
+        self.count, size = count, checked_size(size)
         self._by_joints = _chosen("action", action, "tip", "joints") == "joints"
-        self._by_pictures = _chosen("observation", observation, "state", "picture") == "picture"
+        by_pictures = _chosen("observation", observation, "state", "picture") == "picture"
         dense = _chosen("reward", reward, "sparse", "dense") == "dense"
         self._layouts, self._level = _task(task, arm, level, blocks)
         self._widest = self._layouts.widest() if self._layouts else self._level
         self.games = [Game(self._level)] * count
         self._pictures: list[tuple[Level, Pictures] | None] = [None] * count
+        self._plain = PlainPictures(self._widest, size, count) if by_pictures else None
 
         usual, rigs = self._level, self._level.stage.rigs
         placed, slack = self._layouts.blocks if self._layouts else 0, _SLACK * rigs[0].block_size
@@ -83,7 +84,7 @@ class Batch:
         def box(columns: int) -> spaces.Box:
             return spaces.Box(-BOUND, BOUND, (columns,), np.float32)
 
-        shown = spaces.Box(0, 255, (self._size[1], self._size[0], 3), np.uint8) if self._by_pictures else box(numbers)
+        shown = spaces.Box(0, 255, (size[1], size[0], 3), np.uint8) if by_pictures else box(numbers)
         self.action_space = spaces.Box(-1.0, 1.0, (width,), np.float32)
         self.observation_space: spaces.Space[Any] = spaces.Dict(
             observation=shown, achieved_goal=box(goal), desired_goal=box(goal)
@@ -123,10 +124,11 @@ class Batch:
 
     def observed(self, rows: int | slice) -> dict[str, Array]:
         tables = self.tables
-        if not self._by_pictures:
+        if not self._plain:
             seen = tables.observations[rows].copy()
         else:
-            seen = np.stack([self.picture(index, self._size) for index in range(self.count)])[rows]
+            games = enumerate(map(self.game, range(self.count)))
+            seen = np.array([self._plain.take(index, game.level, game.run.snapshot) for index, game in games])[rows]
         return {
             "achieved_goal": tables.achieved[rows].copy(),
             "desired_goal": tables.desired[rows].copy(),

@@ -7,8 +7,10 @@ import numpy as np
 from ..errors import InputError
 from ..maths.vector import Array
 from ..play.level import Level
+from ..raster.renderer import Renderer
 from ..sim.snapshot import Snapshot
-from ..view.camera import Camera, views
+from ..view.camera import Camera, framing, views
+from ..view.room import Room
 from ..view.scene import Scene
 from ..words import unknown
 
@@ -30,12 +32,32 @@ class Pictures:
             if not isinstance(view, str) or view not in cameras:
                 raise InputError(unknown("view", str(view), cameras))
             view = cameras[view]
-        pixels = np.empty((height, width), np.uint32)
-        self._scene.draw(pixels, snapshot, view)
-        picture = np.empty((height, width, 3), np.uint8)
-        for channel, shift in enumerate((16, 8, 0)):
-            np.right_shift(pixels, shift, out=picture[..., channel], casting="unsafe")
-        return picture
+        return _picture(self._scene, snapshot, (width, height), view)
+
+
+class PlainPictures:
+    """For a learner: every level that fits in `widest` is on one mat, with no scenery, and seen from one camera."""
+
+    def __init__(self, widest: Level, size: tuple[int, int], count: int) -> None:
+        """It keeps the meshes of `count` levels at a time."""
+        self._size, self._camera = size, framing(widest, size[0] / size[1])
+        self._room, self._renderer = Room(widest, walls=False), Renderer()
+        self._scenes: list[Scene | None] = [None] * count
+
+    def take(self, index: int, level: Level, snapshot: Snapshot) -> Array:
+        scene = self._scenes[index]
+        if not scene or scene.level is not level:
+            scene = self._scenes[index] = Scene(level, False, room=self._room, renderer=self._renderer)
+        return _picture(scene, snapshot, self._size, self._camera)
+
+
+def _picture(scene: Scene, snapshot: Snapshot, size: tuple[int, int], camera: Camera) -> Array:
+    pixels = np.empty((size[1], size[0]), np.uint32)
+    scene.draw(pixels, snapshot, camera)
+    picture = np.empty((*pixels.shape, 3), np.uint8)
+    for channel in range(3):
+        picture[..., channel] = pixels.view(np.uint8)[:, 2 - channel :: 4]  # 0x00RRGGBB, little-endian
+    return picture
 
 
 def checked_size(size: Any) -> tuple[int, int]:

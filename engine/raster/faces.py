@@ -10,8 +10,8 @@ eye too (Olano and Greer, 1997), and the near plane is one more comparison. Dept
 import numpy as np
 
 from ..maths.vector import Vector, add, cross, dot, scale
-from .floor import Triple, floor_nearness
-from .geometry import DECAL, GHOST_COLOUR, GHOST_DEPTH, SCENERY, SOLID, vector
+from .floor import floor_nearness
+from .geometry import DECAL, GHOST_COLOUR, GHOST_DEPTH, SAMPLE_X, SAMPLE_Y, SCENERY, SOLID, vector
 from .lanes import (
     WIDTH,
     Lanes,
@@ -25,6 +25,7 @@ from .lanes import (
     lowest_bit,
     mix_packed,
     pack,
+    spread,
     square_columns,
     square_rows,
     store,
@@ -37,11 +38,8 @@ TILE_WIDTH, TILE_HEIGHT = 128, 32
 ACROSS, DOWN = TILE_WIDTH // 4, TILE_HEIGHT // 4
 _SAMPLES = 4
 SQUARE = _SAMPLES * WIDTH  # values in one square's samples
+_UNPAINTED = -1.0  # no packed colour, read as a float, is negative
 _SLACK = 10  # pixels' worth of depth
-
-# A rotated grid, from the pixel's centre. The odd last digits keep samples off edges, so no rule for ties is needed.
-_SAMPLE_X = (-0.12513, 0.37487, -0.37513, 0.12487)
-_SAMPLE_Y = (-0.37471, -0.12471, 0.12529, 0.37529)
 
 # A ghost's depth is stored a hair too near. Its colour then goes only where that mark is found, and not on a solid
 # that is in exactly the same place.
@@ -64,14 +62,14 @@ TILE = np.dtype(
 
 
 @inlined
-def _touch(tile: Record, view: Record, square: int, row: Lanes) -> None:
-    """Gives a square of floor all its samples."""
+def _touch(tile: Record, view: Record, square: int, row: Lanes, floored: bool) -> None:
+    """Gives a square of floor all its samples. The floor's colour is there only once it is `floored`."""
     tile.touched[square] = True
-    colour = load(tile.colours, square * SQUARE)
+    colour = load(tile.colours, square * SQUARE) if floored else spread(_UNPAINTED)
     for sample in range(_SAMPLES):
         place = square * SQUARE + sample * WIDTH
         store(tile.colours, place, colour)
-        store(tile.nearness, place, floor_nearness(view, row + _SAMPLE_Y[sample]))
+        store(tile.nearness, place, floor_nearness(view, row + SAMPLE_Y[sample]))
 
 
 @inlined
@@ -89,25 +87,20 @@ def _at(plane: Vector, x: Lanes, y: Lanes) -> Lanes:
 @inlined
 def _shift(plane: Vector, sample: int) -> float:
     """How much greater a function is at a sample than at its pixel's centre."""
-    return plane[0] * np.float32(_SAMPLE_X[sample]) + plane[1] * np.float32(_SAMPLE_Y[sample])  # type: ignore[return-value]
+    return plane[0] * np.float32(SAMPLE_X[sample]) + plane[1] * np.float32(SAMPLE_Y[sample])  # type: ignore[return-value]
 
 
 @inlined
-def _inside(planes: tuple, edges: Triple, sample: int) -> Mask:
-    return (
-        (edges[0] > -_shift(planes[0], sample))
-        & (edges[1] > -_shift(planes[1], sample))
-        & (edges[2] > -_shift(planes[2], sample))
-    )
-
-
-@inlined
-def _in_front(tile: Record, place: int, nearness: Lanes, stage: int, near_plane: float) -> Mask:
-    there = load(tile.nearness, place)
-    shows = (nearness > there * _FURTHEST[stage]) & (nearness < near_plane)
+def _margin(shape: tuple, values: tuple, there: Lanes, stage: int, sample: int) -> Lanes:
+    """Positive where a sample shows: the least of all that must be. Without AVX-512, masks are slow to combine."""
+    (planes, slope, _), (edges, nearness, clear) = shape, values
+    nearness += _shift(slope, sample)
+    inside = at_most(edges[0] + _shift(planes[0], sample), edges[1] + _shift(planes[1], sample))
+    inside = at_most(inside, at_most(edges[2] + _shift(planes[2], sample), clear))
+    margin = at_most(inside, nearness - there * _FURTHEST[stage])
     if stage in (DECAL, GHOST_COLOUR):
-        shows &= nearness < there * (_DECAL_NEAREST if stage == DECAL else _GHOST_NEAREST)
-    return shows
+        margin = at_most(margin, there * (_DECAL_NEAREST if stage == DECAL else _GHOST_NEAREST) - nearness)
+    return margin
 
 
 @inlined
@@ -155,21 +148,21 @@ def _draw_square(tile: Record, world: tuple, shape: tuple, look: tuple, origin: 
     edges, nearness = (_at(planes[0], x, y), _at(planes[1], x, y), _at(planes[2], x, y)), _at(slope, x, y)
     square, column, row = down * ACROSS + across, x + (origin[0] + 0.5), y + (origin[1] + 0.5)
     if not tile.touched[square]:
-        _touch(tile, view, square, row)
-    start, limit = square * SQUARE, 1 / view.near
+        _touch(tile, view, square, row, stage > SCENERY)
+    start, values = square * SQUARE, (edges, nearness, 1 / view.near - nearness)
     shows = (
-        _inside(planes, edges, 0) & _in_front(tile, start, nearness + _shift(slope, 0), stage, limit),
-        _inside(planes, edges, 1) & _in_front(tile, start + WIDTH, nearness + _shift(slope, 1), stage, limit),
-        _inside(planes, edges, 2) & _in_front(tile, start + 2 * WIDTH, nearness + _shift(slope, 2), stage, limit),
-        _inside(planes, edges, 3) & _in_front(tile, start + 3 * WIDTH, nearness + _shift(slope, 3), stage, limit),
+        _margin(shape, values, load(tile.nearness, start), stage, 0),
+        _margin(shape, values, load(tile.nearness, start + WIDTH), stage, 1),
+        _margin(shape, values, load(tile.nearness, start + 2 * WIDTH), stage, 2),
+        _margin(shape, values, load(tile.nearness, start + 3 * WIDTH), stage, 3),
     )
-    if not anywhere(shows[0] | shows[1] | shows[2] | shows[3]):
+    if not anywhere(at_least(at_least(shows[0], shows[1]), at_least(shows[2], shows[3])) > 0):
         return
     if stage <= SCENERY or stage == GHOST_DEPTH:
         stored = nearness * (_GHOST_MARK if stage == GHOST_DEPTH else 1.0)
         for sample in range(_SAMPLES):
             place = start + sample * WIDTH
-            here = where(shows[sample], stored + _shift(slope, sample), load(tile.nearness, place))
+            here = where(shows[sample] > 0, stored + _shift(slope, sample), load(tile.nearness, place))
             store(tile.nearness, place, here)
         if stage == GHOST_DEPTH:
             return
@@ -183,9 +176,9 @@ def _draw_square(tile: Record, world: tuple, shape: tuple, look: tuple, origin: 
     if stage <= SCENERY:
         for sample in range(_SAMPLES):
             place = start + sample * WIDTH
-            store(tile.colours, place, where(shows[sample], packed, load(tile.colours, place)))
+            store(tile.colours, place, where(shows[sample] > 0, packed, load(tile.colours, place)))
     else:
         for sample in range(_SAMPLES):
             place = start + sample * WIDTH
             behind = load(tile.colours, place)
-            store(tile.colours, place, where(shows[sample], mix_packed(behind, packed, opacity), behind))
+            store(tile.colours, place, where(shows[sample] > 0, mix_packed(behind, packed, opacity), behind))

@@ -11,6 +11,7 @@ from .lanes import (
     magnitude,
     mix,
     pack,
+    positive,
     root,
     saturate,
     spread,
@@ -48,7 +49,7 @@ def blend(start: Triple, end: Triple, share: Lanes) -> Triple:
 @inlined
 def floor_nearness(view: Record, row: Lanes) -> Lanes:
     """1 / the floor's depth; 0 above the horizon."""
-    return at_least((view.corner.z + view.down.z * row) * (-1 / view.eye.z), 0)
+    return positive((view.corner.z + view.down.z * row) * (-1 / view.eye.z))
 
 
 @inlined
@@ -71,11 +72,18 @@ def floor_darkness(view: Record, setting: Record, shadows: Shadows, column: int,
 
 
 @inlined
-def _lines(place: Lanes, pixel: Lanes, width: float) -> Lanes:
+def _lines(place: Lanes, pixel: Lanes, sharpness: Lanes, width: float) -> Lanes:
     """How much of a pixel `pixel` wide is covered by lines at the whole numbers. They fade before they can shimmer."""
     distance = magnitude(place - floor(place + 0.5))
-    sharpness = 1 / pixel
     return saturate(at_least(width / 2 * sharpness + 0.5, 1) - distance * sharpness) * saturate(1.3 - 4 * pixel)
+
+
+@inlined
+def _grid(place: Lanes, pixel: Lanes) -> Lanes:
+    """The ink of the lines across one axis, in the grid's squares. Every fourth is bold."""
+    sharpness = 1 / pixel
+    fine, bold = _lines(place, pixel, sharpness, 0.02), _lines(place * 0.25, pixel * 0.25, sharpness * 4, 0.014)
+    return at_least(fine * 0.13, bold * 0.3)
 
 
 @inlined
@@ -101,27 +109,23 @@ def floor_colour(view: Record, setting: Record, left: int, top: int, shadow: Lan
     beyond_x = magnitude(x - setting.centre.x) - (setting.mat.x - corner)
     beyond_y = magnitude(y - setting.centre.y) - (setting.mat.y - corner)
     near_edge = anywhere(at_least(beyond_x, beyond_y) > 0)
-    outside, sharpness = spread(-corner), spread(1e9)
+    outside, sharpness, on_mat = spread(-corner), spread(1e9), spread(1)
     if near_edge:
         beyond_x, beyond_y = at_least(beyond_x, 1e-7), at_least(beyond_y, 1e-7)
         distance = root(beyond_x * beyond_x + beyond_y * beyond_y)
         outside, sharpness = distance - corner, distance / (beyond_x * wide + beyond_y * long)
-    on_mat = saturate(0.5 - outside * at_least(sharpness, 1 / setting.grid))
+        on_mat = saturate(0.5 - outside * at_least(sharpness, 1 / setting.grid))
 
     colour = rgb(setting.mat_colour)
-    if anywhere(on_mat > 0):
+    if not near_edge or anywhere(on_mat > 0):
         fine = 1 / setting.grid
-        bold = fine / 4
-        ink = at_least(
-            at_least(_lines(x * fine, wide * fine, 0.02), _lines(y * fine, long * fine, 0.02)) * 0.13,
-            at_least(_lines(x * bold, wide * bold, 0.014), _lines(y * bold, long * bold, 0.014)) * 0.3,
-        )
+        ink = at_least(_grid(x * fine, wide * fine), _grid(y * fine, long * fine))
         if near_edge:  # the grid stops at a ruled border
             border = outside + 0.5 * setting.grid
             rule = saturate((0.045 * setting.grid - magnitude(border)) * sharpness + 0.5)
             ink = at_least(ink * saturate(0.5 - border * sharpness), rule * 0.7)
         colour = blend(colour, rgb(setting.line_colour), ink)
-    if anywhere(on_mat < 1):
+    if near_edge and anywhere(on_mat < 1):
         pair = 0.5 / (_TILE * setting.grid)
         chequer = 0.5 + 2 * _stripes(x * pair, wide * pair) * _stripes(y * pair, long * pair)
         tiles = blend(rgb(setting.tile_colour), rgb(setting.other_tile_colour), chequer)

@@ -2,7 +2,7 @@
 
 from ..maths.vector import Array, Vector, cross, dot
 from .bounds import group_boxes, set_box
-from .lanes import inlined, raster_kernel
+from .lanes import Lanes, Mask, anywhere, constant, inlined, local_copy, raster_kernel
 from .mesh import Style
 from .records import Record
 
@@ -11,6 +11,15 @@ SOLID, SCENERY, DECAL, GLOW, GHOST_DEPTH, GHOST_COLOUR, ON_TOP = range(7)
 
 SOLID_STYLE = int(Style.SOLID)
 _FIRST_STAGE = (SOLID, SCENERY, DECAL, GLOW, GHOST_DEPTH, ON_TOP)  # by style
+
+# A pixel's samples are a rotated grid round its centre. The odd last digits keep them off edges, so no rule for ties
+# is needed.
+SAMPLE_X = (-0.12513, 0.37487, -0.37513, 0.12487)
+SAMPLE_Y = (-0.37471, -0.12471, 0.12529, 0.37529)
+# Those of two by two pixels, from their top left corner.
+_patch_x = constant([column + 0.5 + x for _ in range(2) for column in range(2) for x in SAMPLE_X])
+_patch_y = constant([row + 0.5 + y for row in range(2) for _ in range(2) for y in SAMPLE_Y])
+_ROUNDING = 0.002  # square pixels: more than float32 can put an edge function out by, in so small a triangle
 
 
 @inlined
@@ -45,10 +54,10 @@ def find_faces(
     views: Array, instances: Array, vertices: Array, triangles: Array, points: Array, faces: Array, bounds: tuple
 ) -> int:
     """Fills `faces` and `bounds`, and returns how many there are. `points` has room for the largest mesh."""
-    view, count = views[0], 0
+    view, count = local_copy(views[0]), 0
     for stage in range(ON_TOP + 1):
         for index in range(len(instances)):
-            instance = instances[index]
+            instance = local_copy(instances[index])
             part = instance.part
             first_stage = _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style != SOLID_STYLE else GHOST_DEPTH
             if first_stage != (GHOST_DEPTH if stage == GHOST_COLOUR else stage) or not instance.tint.a > 0:
@@ -76,7 +85,7 @@ def find_faces(
 
 @inlined
 def _may_show(view: Record, a: Record, b: Record, c: Record, two_sided: bool, boxes: Array, index: int) -> bool:
-    """Whether a triangle faces the lens and touches the picture. If so, its box is the pixels it may cover."""
+    """Whether a triangle faces the lens and may cover a sample. If so, its box is the pixels it may cover."""
     volume = dot(vector(a.seen), cross(vector(b.seen), vector(c.seen)))
     if not (volume < 0 or (two_sided and volume > 0)) or max(a.seen.z, b.seen.z, c.seen.z) < view.near:
         return False
@@ -88,5 +97,16 @@ def _may_show(view: Record, a: Record, b: Record, c: Record, two_sided: bool, bo
         return False
     last_column, last_row = int(view.width) - 1, int(view.height) - 1
     columns = index_within(left * 1.0, last_column), index_within(right * 1.0, last_column)
-    set_box(boxes, index, *columns, index_within(top * 1.0, last_row), index_within(bottom * 1.0, last_row))
-    return True
+    rows = index_within(top * 1.0, last_row), index_within(bottom * 1.0, last_row)
+    set_box(boxes, index, *columns, *rows)
+    if not (right - left < 2 and bottom - top < 2 and columns[1] - columns[0] < 2 and rows[1] - rows[0] < 2):
+        return True
+    x, y, turn = _patch_x() + columns[0], _patch_y() + rows[0], 1.0 if volume > 0 else -1.0
+    return anywhere(_within(a, b, x, y, turn) & _within(b, c, x, y, turn) & _within(c, a, x, y, turn))
+
+
+@inlined
+def _within(start: Record, end: Record, x: Lanes, y: Lanes, turn: float) -> Mask:
+    """Whether points are on the inner side of a small triangle's edge, or within a rounding error of it."""
+    a, b = start.pixel, end.pixel
+    return ((y - a.y) * (b.x - a.x) - (x - a.x) * (b.y - a.y)) * turn > -_ROUNDING

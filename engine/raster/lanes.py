@@ -6,7 +6,7 @@ Loads and stores do not check bounds: that is the caller's job.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -104,20 +104,16 @@ def spread(builder: Any, number: Any) -> Any:
     return number
 
 
-@_function(_LANES)
-def lane_numbers(builder: Any) -> Any:
-    return _FLOATS([float(lane) for lane in range(WIDTH)])
+def constant(numbers: Iterable[float]) -> Any:
+    """A function for kernels, which gives these sixteen numbers."""
+    lanes = _FLOATS([float(number) for number in numbers])
+    return _function(_LANES)(lambda builder: lanes)
 
 
-@_function(_LANES)
-def square_columns(builder: Any) -> Any:
-    """Each lane's column, when the lanes stand for a square of four by four."""
-    return _FLOATS([float(lane % 4) for lane in range(WIDTH)])
-
-
-@_function(_LANES)
-def square_rows(builder: Any) -> Any:
-    return _FLOATS([float(lane // 4) for lane in range(WIDTH)])
+lane_numbers = constant(range(WIDTH))
+# Each lane's column and row, when the lanes stand for a square of four by four.
+square_columns = constant(lane % 4 for lane in range(WIDTH))
+square_rows = constant(lane // 4 for lane in range(WIDTH))
 
 
 @_function(_LANES)
@@ -137,9 +133,15 @@ def at_most(builder: Any, value: Any, limit: Any) -> Any:
 
 
 @_function(_LANES)
+def positive(builder: Any, value: Any) -> Any:
+    """At least 0. The fence hides the zero from LLVM, which would use two instructions where one does."""
+    return at_least(builder, value, _call(builder, "llvm.arithmetic.fence.v16f32", _FLOATS, _FLOATS(0.0)))
+
+
+@_function(_LANES)
 def saturate(builder: Any, value: Any) -> Any:
     """Held between 0 and 1."""
-    return at_most(builder, at_least(builder, value, _FLOATS(0.0)), _FLOATS(1.0))
+    return at_most(builder, positive(builder, value), _FLOATS(1.0))
 
 
 @_function(_LANES)

@@ -21,6 +21,9 @@ from .tiles import KEPT, draw_tiles, tile_count
 _MOST_THREADS = 6
 _SPARE_MESHES = 256  # unused meshes are forgotten once there are this many
 _CACHE_LINE = 64
+_FEW_TILES = 8  # up to this many, handing work to another thread takes longer than doing it
+_TEXELS_A_PIXEL = 2.5  # along the picture's longer side: a finer shadow map would not show
+_PLAIN = Instances._field_defaults
 _WORDS = INSTANCE.itemsize // 4
 _WEIGHTS = np.random.default_rng(0).integers(1 << 64, size=_WORDS - 3, dtype=np.uint64) | 1  # of the words in a stamp
 
@@ -35,7 +38,7 @@ class Renderer:
         self._kept = _aligned(0, KEPT)
         self._view: tuple[Lens, Size] | None = None  # that the kept tiles were drawn for
         self._tiles = [_aligned(1, TILE) for _ in range(self._threads)]
-        self._setting, self._settings = Setting(), Setting().record()
+        self._setting = Setting()
         self._forget_meshes()
         self._make_room(0)
 
@@ -60,8 +63,10 @@ class Renderer:
 
     def _look(self, lens: Lens, size: Size, setting: Setting) -> None:
         """Any change in these outdates every tile."""
-        if setting != self._setting:
-            self._setting, self._settings, self._view = setting, setting.record(), None
+        if not self._view or (size, setting) != (self._view[1], self._setting):
+            coarseness = max(TEXELS / (_TEXELS_A_PIXEL * max(size)), 1.0)  # it then uses only the middle of the map
+            self._settings = setting._replace(radius=coarseness * setting.radius).record()
+            self._setting, self._view = setting, None
         if (lens, size) != self._view:
             self._view, numbers = (lens, size), (lens.matrix(size), lens.rays(size), lens.eye, lens.near, size)
             self._views = np.concatenate(numbers, None, dtype=np.float32).view(VIEW)
@@ -72,13 +77,12 @@ class Renderer:
     def _cast_shadows(self, meshes: tuple[np.ndarray, np.ndarray, np.ndarray]) -> np.ndarray:
         """Returns a flag for each cell of the shadow map that has changed."""
         before, self._cells = self._cells, np.zeros(CELLS * CELLS, np.uint64)
-        self._heights.fill(0)
-        cast_shadows(self._settings, *meshes, self._points[1], self._heights, self._cells)
+        cast_shadows(self._settings, *meshes, self._points[1], self._heights, (before, self._cells))
         return self._cells != before
 
     def _together(self, first: Callable[[], Any], *others: Callable[[], Any]) -> list[Any]:
         """Runs the jobs at once. One that no thread has started in time runs here, so a busy core holds nothing up."""
-        if self._threads == 1:
+        if self._threads == 1 or len(self._kept) <= _FEW_TILES:
             return [job() for job in (first, *others)]
         futures = [_pool().submit(job) for job in others]
         return [
@@ -96,14 +100,17 @@ class Renderer:
         table = np.zeros(sum(counts), INSTANCE)
         numbers = table.view(np.float32).reshape(-1, _WORDS)[:, 2:-1]  # between the stamp and the spare
         transforms, tints, washes = np.empty((len(numbers), 4, 4), np.float32), numbers[:, 12:16], numbers[:, 16:20]
-        start = 0
-        for group, count in zip(instances, counts, strict=True):
-            rows = slice(start, start + count)
-            transforms[rows], tints[rows], washes[rows] = group.transforms, group.tint, group.wash
-            start += count
+        start, tints[:] = 0, 1
+        for (_, places, tint, wash, _), count in zip(instances, counts, strict=True):
+            rows = slice(start, start := start + count)
+            transforms[rows] = places
+            if tint is not _PLAIN["tint"]:
+                tints[rows] = tint
+            if wash is not _PLAIN["wash"]:
+                washes[rows] = wash
         numbers[:, :12] = transforms.reshape(-1, 16)[:, :12]
-        parts = np.array([(*self._parts[group.mesh], group.style) for group in instances], np.int32).reshape(-1, 5)
-        numbers[:, 20:].view(np.int32)[:] = parts.repeat(counts, axis=0)
+        parts = [number for group in instances for number in (*self._parts[group.mesh], group.style)]
+        numbers[:, 20:].view(np.int32)[:] = np.fromiter(parts, np.int32).reshape(-1, 5).repeat(counts, axis=0)
         mixed = numbers.view(np.uint32) @ _WEIGHTS
         table["stamp"] = (mixed ^ mixed >> 32) * _WEIGHTS[0]  # not linear, or two moves could cancel in a sum
         most_faces = 2 * int(table["part"]["triangle_count"].sum(dtype=np.int64))  # a ghost's faces are listed twice

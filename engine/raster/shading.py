@@ -11,6 +11,7 @@ from .lanes import (
     lane,
     magnitude,
     mix,
+    positive,
     root,
     saturate,
     spread,
@@ -47,7 +48,7 @@ def _spread(v: Record) -> Triple:
 @inlined
 def corner_shares(edges: Triple) -> Triple:
     """Each corner's share of each pixel, from the edge functions. A pixel that the face only clips is pulled inside."""
-    a, b, c = at_least(edges[0], 0), at_least(edges[1], 0), at_least(edges[2], 0)
+    a, b, c = positive(edges[0]), positive(edges[1]), positive(edges[2])
     scale = 1 / at_least(a + b + c, 1e-30)
     return a * scale, b * scale, c * scale
 

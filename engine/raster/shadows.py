@@ -16,9 +16,11 @@ from .lanes import (
     lane_numbers,
     load,
     load_square,
+    local_copy,
     magnitude,
     raster_kernel,
     saturate,
+    spread,
     square_columns,
     square_rows,
     store,
@@ -28,7 +30,7 @@ from .lanes import (
 from .records import Record
 
 TEXELS = 784  # along each side: a multiple of the lanes, but of no large power of two, which would thrash the cache
-CELL = 16  # texels along the side of a cell, which holds the sum of the stamps of all that is near it
+CELL = WIDTH  # texels along the side of a cell, which holds the sum of the stamps of all that is near it
 CELLS = TEXELS // CELL
 _MARGIN = 5  # texels: more than the widest filter's radius
 
@@ -53,12 +55,15 @@ def on_map(setting: Record, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
 
 @raster_kernel
 def cast_shadows(
-    settings: Array, instances: Array, vertices: Array, triangles: Array, points: Array, heights: Array, cells: Array
+    settings: Array, instances: Array, vertices: Array, triangles: Array, points: Array, heights: Array, stamps: tuple
 ) -> None:
-    """Draws the solid instances into `heights`, and adds their stamps to `cells`. Both are all zero at first."""
-    setting = settings[0]
+    """Draws the solid instances into `heights`. `stamps` is the cells of the last picture, and zeros for this one's."""
+    setting, (before, cells) = local_copy(settings[0]), stamps
+    for cell in range(CELLS * CELLS):
+        for line in range(CELL if before[cell] else 0):
+            store(heights, (cell // CELLS * CELL + line) * TEXELS + cell % CELLS * CELL, spread(0))
     for index in range(len(instances)):
-        instance = instances[index]
+        instance = local_copy(instances[index])
         part = instance.part
         if part.style != SOLID_STYLE:
             continue

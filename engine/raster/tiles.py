@@ -14,12 +14,12 @@ from .geometry import SCENERY
 from .lanes import (
     WIDTH,
     anywhere,
+    at_most,
     inlined,
     load,
     local_copy,
     mix_packed,
     raster_kernel,
-    spread,
     store,
     store_square,
     take_ticket,
@@ -29,7 +29,6 @@ from .records import Record
 from .shading import across_square
 from .shadows import CELLS
 
-_UNPAINTED = -1.0  # no packed colour, read as a float, is negative
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 
 KEPT = np.dtype(
@@ -96,7 +95,6 @@ def _begin(tile: Record, last: Record, stamp: np.uint64, left: int, top: int) ->
         last.looked[cell] = False
     for square in range(ACROSS * DOWN):
         tile.touched[square] = False
-        store(tile.colours, square * SQUARE, spread(_UNPAINTED))
 
 
 @inlined
@@ -111,17 +109,18 @@ def _lay_floor(tile: Record, world: tuple) -> None:
         for across in range(ACROSS):
             above, square = down * (ACROSS + 1) + across, down * ACROSS + across
             below, start, touched = above + ACROSS + 1, square * SQUARE, tile.touched[square]
-            if touched and not anywhere(
-                (load(colours, start) < 0)
-                | (load(colours, start + WIDTH) < 0)
-                | (load(colours, start + 2 * WIDTH) < 0)
-                | (load(colours, start + 3 * WIDTH) < 0)
-            ):
-                continue
+            if touched:
+                upper = at_most(load(colours, start), load(colours, start + WIDTH))
+                lower = at_most(load(colours, start + 2 * WIDTH), load(colours, start + 3 * WIDTH))
+                if not anywhere(at_most(upper, lower) < 0):
+                    continue
             shadow = across_square((dark[above], dark[above + 1], dark[below], dark[below + 1]), 0.125, 0.25)
             colour = floor_colour(view, setting, left + 4 * across, top + 4 * down, shadow)
-            for place in range(start, start + (SQUARE if touched else WIDTH), WIDTH):
-                store(colours, place, where(load(colours, place) < 0, colour, load(colours, place)))
+            if touched:
+                for place in range(start, start + SQUARE, WIDTH):
+                    store(colours, place, where(load(colours, place) < 0, colour, load(colours, place)))
+            else:
+                store(colours, start, colour)
 
 
 @inlined

@@ -58,8 +58,7 @@ class LayoutScene(Scene):
             points = np.concatenate((points, *rings))
             room, spare = Room(level, points), 0.1 * np.linalg.norm(np.ptp(points, axis=0))
             self._low, self._high = points.min(axis=0) - spare, points.max(axis=0) + spare * np.array((1, 1, 10))
-        super().__init__(level, effects=False, room=room)
-        self._renderer = before._renderer if before else self._renderer  # with its buffers
+        super().__init__(level, effects=False, room=room, renderer=before._renderer if before else None)
         self._looks: object = looks
         self.start = at_start(level)
         self.shading: Sequence[Instances] = ()

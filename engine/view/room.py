@@ -50,7 +50,7 @@ class _Wall(NamedTuple):
 
 
 class Room:
-    def __init__(self, level: Level, points: np.ndarray | None = None) -> None:
+    def __init__(self, level: Level, points: np.ndarray | None = None, walls: bool = True) -> None:
         """The mat lies under (n, 3) `points`, or else under the level's landmarks."""
         colours, unit = palette(level), level.stage.rigs[0].block_size
         points = landmarks(level) if points is None else points
@@ -79,7 +79,7 @@ class Room:
         half = mat + _MARGIN * size
         self._edges = _OUTWARD @ centre + np.abs(_OUTWARD) @ mat  # of the mat, towards each wall
         self._walls, self._backboard = [], backboard(level)
-        for side in range(4):
+        for side in range(4 * walls):
             distance, length = (half[1], half[0]) if side % 2 == 0 else (half[0], half[1])
             frame = stretch(1, (*centre, 0)) @ turned(90 * side) @ stretch(size, (0, distance, 0))
             light = self.setting.towards_key @ turned(90 * side)[:3, :3]
@@ -89,6 +89,8 @@ class Room:
 
     def make_way(self, centres: np.ndarray, radii: np.ndarray, seconds: float, glide: bool) -> None:
         """Stands each wall back from these spheres. It comes home when they have gone: gliding, or else in cuts."""
+        if not self._walls:
+            return
         furthest = (_OUTWARD @ centres[:, :2].T + radii).max(axis=1, initial=-np.inf)
         elapsed, self._seconds = seconds - self._seconds, seconds
         for side, beyond in enumerate(((furthest - self._edges) / self._size).tolist()):

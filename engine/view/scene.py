@@ -47,8 +47,14 @@ class Scene:
     """Builds a level's meshes once. With `effects` off, nothing moves that the simulation does not move."""
 
     def __init__(
-        self, level: Level, effects: bool = True, outfit: Outfit = NO_OUTFIT, room: Room | None = None
+        self,
+        level: Level,
+        effects: bool = True,
+        outfit: Outfit = NO_OUTFIT,
+        room: Room | None = None,
+        renderer: Renderer | None = None,
     ) -> None:
+        """Scenes that follow one another can share a `room` and a `renderer`, which are slow to make."""
         self.level = level
         self.effects = Effects(level, effects)
         self._unit = level.stage.rigs[0].block_size
@@ -62,7 +68,7 @@ class Scene:
         self._solids = Solids(level.stage.solids, palette(level), self._unit)
         self._zones = [ZoneView(level, index, direction(level)[0]) for index in range(len(level.zones))]
         self._game = GameView(level) if level.file.game else None
-        self._renderer = Renderer()
+        self._renderer = renderer or Renderer()
 
     def dress(self, outfit: Outfit) -> None:
         """Two players' arms keep their players' colours."""
@@ -203,6 +209,7 @@ class Scene:
         ]
 
 
+@lru_cache(maxsize=16)
 def _foot_shade(rig: Rig) -> Mesh:
     """Round whatever part of a machine stands on the floor."""
     points = arm_points(rig)

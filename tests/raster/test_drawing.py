@@ -195,3 +195,9 @@ def test_a_picture_never_depends_on_those_drawn_before_it(seed):
         renderer.draw(kept, lens, [table, *things], setting)
         Renderer().draw(fresh, lens, [table, *things], setting)
         assert (kept == fresh).all()
+
+
+def test_triangles_smaller_than_a_pixel_leave_no_holes():
+    ball = Instances(sphere(0.03, 96).painted((1, 1, 1)), stretch(1, (0, 0, 0.1)), style=Style.SCENERY)
+    assert len(ball.mesh.triangles) > 10 * (draw([ball]) > 0).any(axis=2).sum()
+    assert (draw([ball])[57:63, 97:103] == 255).all()
