@@ -6,7 +6,8 @@ from typing import Any
 from ..play.catalogue import every_level, with_challenges
 from ..play.games import scored_games
 from ..play.medals import clock_text
-from ..saves.records import Best, Records
+from ..saves.record import Best
+from ..saves.records import Records
 from ..saves.scores import HighScore
 from ..sim.clock import seconds
 from .output import DONE, answer, complain

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import bots, files
+from .. import bots
 from ..errors import InputError
-from ..files import writing
 from ..macros.cases import Examination, Failure, measures_of
 from ..macros.library import find_macro
 from ..macros.macro_file import Macro, read_macro
 from ..macros.program import ProgramRun
-from ..play.arcade.medals import score_medal
 from ..play.arcade.scoreboard import scoreboard
 from ..play.catalogue import find_level
 from ..play.level import Level, build_level
@@ -22,7 +20,7 @@ from ..play.result import Result
 from ..play.run import Run
 from ..play.variants import Variant
 from ..saves.replays import verification
-from ..saves.replays.recorder import replay_of
+from ..saves.replays.recorder import medal_of, write_replay
 from ..saves.replays.replay import read_replay
 from ..sim.clock import seconds, ticks
 from ..words import counted
@@ -74,11 +72,7 @@ def _report(
 ) -> int:
     """Saves and prints a finished run. `refusal` says why whatever drove it stopped early."""
     if arguments.output:
-        replay = replay_of(run, programs)
-        if replay.ticks < run.tick:
-            raise InputError(f"{arguments.output}: a replay of this run can hold only {seconds(replay.ticks):g} s")
-        with writing(arguments.output):
-            files.write_atomically(arguments.output, replay.to_bytes())
+        write_replay(arguments.output, run, programs)
     poses = zip(run.sim.pool, run.snapshot.positions * 1000, run.snapshot.orientations, strict=True)
     blocks = [
         {"colour": block.colour, "at": at.tolist(), "quaternion": turn.tolist()} for block, at, turn in poses if block
@@ -123,16 +117,14 @@ def _against_par(run: Run, programs: Sequence[Macro]) -> Iterator[str]:
 
 
 def _in_words(run: Run) -> str:
-    file, progress = run.level.file, run.snapshot.progress
+    file, progress, earned = run.level.file, run.snapshot.progress, medal_of(run)
     if run.won_at is not None:
-        earned = medal(medals_for(file, run.way), run.won_at) if run.solved else None
         outcome = f"won in {seconds(run.won_at):.2f} s{f', {earned}' if earned else ''}"
     elif run.result and run.result.failure:
         outcome = f"failed at {seconds(run.clock):.2f} s: {run.result.failure}"
     elif file.game:
         board = scoreboard(run.level, run.snapshot)
         points = " to ".join(f"{side.score:,}" for side in board.sides)
-        earned = score_medal(file, run.result.score or 0) if run.result else None
         ending = f"{board.ending} at" if board.over else "still playing after"
         outcome = f"{points} points{f', {earned}' if earned else ''}; {ending} {seconds(run.clock):.2f} s"
     elif file.goal:

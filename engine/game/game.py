@@ -6,6 +6,7 @@ from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -194,21 +195,27 @@ class Game:
         self.spectator.begin(self.run)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the run so far as a replay. A win also enters the player's records, as a program."""
+        """Write the run so far as a replay. A win or a final score also enters the player's records, as a program.
+
+        A puzzle's does not, since a Game plays only one of its cases.
+        """
         from ..saves.records import Records
-        from ..saves.replays.recorder import replay_of
+        from ..saves.replays.recorder import write_replay
         from ..saves.replays.replay_file import is_replay
 
         path = Path(_name(path, "path"))
         if files.exists(path) and not is_replay(path):
             raise InputError(f"{path}: is not a replay, so it is not replaced")
-        replay = replay_of(self.run)
-        if replay.ticks < self.run.tick:
-            raise InputError(f"{path}: a replay of this run can hold only {seconds(replay.ticks):g} s")
-        with files.writing(path):
-            files.write_atomically(path, replay.to_bytes())
-        if self.won:
-            Records().submit(self._entry or entry_for(self.level.source), replay)
+        replay = write_replay(path, self.run)
+        if not self.run.solved and replay.summary.score is None:
+            return
+        records, entry = Records(), self._entry or entry_for(self.level.source)
+        if self.run.solved:
+            records.submit(entry, replay)
+        elif not records.scores.has(entry, replay):  # the same program may be run again and again
+            records.scores.submit(entry, replay)
+        for problem in records.storage.take_problems():
+            warn(problem, stacklevel=2)
 
     @cached_property
     def _pictures(self) -> Pictures:

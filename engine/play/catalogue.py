@@ -202,11 +202,12 @@ def entry_at(path: Path) -> Entry:
 
 
 def entry_for(source: LevelSource) -> Entry:
-    """The level that a replay holds: a shipped one or one of the user's, if any plays alike."""
+    """The level that a replay holds: a shipped one or one of the user's, if any plays alike; on the replay's seed."""
     key = level_key(source)
     nowhere = paths.home() / "from-replays" / f"{files.safe_name(source.file.name)}.toml"
     known = arcade_games() + every_level() if source.file.game else with_challenges(every_level())
-    return next((e for e in known if e.key == key), Entry(nowhere, held=source))
+    entry = next((e for e in known if e.key == key), Entry(nowhere, held=source))
+    return entry if entry.source.file.seed == source.file.seed else entry.varied(Variant(source.file.seed))
 
 
 def find_level(name: str | Path) -> Entry:

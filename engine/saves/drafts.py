@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..macros.draft import Draft
 from ..macros.library import portable_name
 from ..tables import parse_table
-from .records import Record
+from .record import Record
 from .storage import Storage
 
 Kind = TypeVar("Kind", bound=Document[Any, Any])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..arms.outfits import Item, Price, outfits
-from ..play.catalogue import Entry, sets, shipped_levels
+from ..play.catalogue import Entry, LevelSet, sets, shipped_levels
 from ..play.medals import Medal, reaches
 from .records import Records
 from .replays.replay_file import Way
@@ -15,6 +15,12 @@ _THINGS = {"levels": "", "challenges": " in side challenges", "programs": " with
 def way_of(entry: Entry) -> Way:
     """The way of playing that a level is made for."""
     return "driven" if entry.error else _WAYS.get(entry.source.file.played, "program")
+
+
+def way_of_set(level_set: LevelSet) -> Way | None:
+    """In which it is run in one go. None unless every level is won against the clock, and by the same players."""
+    ways = {None if entry.error or not entry.source.file.goal else way_of(entry) for entry in level_set.levels}
+    return ways.pop() if len(ways) == 1 and "program" not in ways else None
 
 
 def campaign() -> list[Entry]:

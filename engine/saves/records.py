@@ -5,22 +5,22 @@ it has seen beaten twice. The runner-up stays, to stand in if the best is ever d
 """
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .. import files, paths
-from ..play.catalogue import Entry, LevelSet, sets, user_folder, user_levels
+from ..play.catalogue import Entry, LevelSet, sets, user_levels
 from ..play.fingerprint import RULES
 from ..play.measures import MEASURES, Measure
 from ..play.medals import MEDALS, Medal, best_medal, medal, medals_for
 from ..words import fold
 from . import first_release
-from .dailies import dailies_folder
-from .replays.replay_file import Summary, read_summary
+from .places import place_of
+from .record import Best, Contest, Outcome, Record
+from .replays.replay_file import read_summary
 from .scores import Scores
 from .set_runs import SetRuns
 from .storage import Storage
@@ -34,61 +34,11 @@ _KEPT = 2
 _MEDAL_NAME = re.compile(r"(\w+)-(\w+)-([0-9a-f]+)-([0-9]+)")  # medal, way, key, rules
 
 
-class Contest(NamedTuple):
-    """Times are compared only within one of these."""
-
-    key: str
-    rules: int
-    way: str
-    practice: bool = False
-
-
-@dataclass
-class Record:
-    summary: Summary
-    path: Path  # until it is saved, where it is meant to go
-    unsaved: "Replay | None" = field(default=None, compare=False)
-
-    @property
-    def ticks(self) -> int:
-        return self.summary.won_at or 0
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        """Lower is better. Of two programs with the same time, the shorter wins."""
-        return self.ticks, self.summary.steps
-
-    @property
-    def contest(self) -> Contest:
-        return Contest(self.summary.key, self.summary.rules, self.summary.way, self.summary.practice)
-
-    def replay(self) -> "Replay":
-        """Raises InputError if the file has gone."""
-        from .replays.replay import read_replay  # it brings in numba, which menus do without
-
-        return self.unsaved or read_replay(self.path)
-
-
-class Best(NamedTuple):
-    """The best run of a contest."""
-
-    level: str  # its id
-    record: Record
-    medal: Medal | None  # the best ever earned in the contest
-    older: bool  # the level or the rules have changed since
-
-
-class Outcome(NamedTuple):
-    improved: bool
-    previous: Record | None
-    leaders: dict[Measure, Record] | None = None  # in a puzzle, the records that there were before
-
-
 class Records:
     def __init__(self, storage: Storage | None = None) -> None:
         self.storage, self.folder = storage or Storage(), paths.home() / "records"
         self.set_runs = SetRuns(self.storage, self.folder / "sets")
-        self.scores = Scores(self.storage, lambda entry: self._folder_of(entry).relative_to(self.folder))
+        self.scores = Scores(self.storage)
         self._records: list[Record] = []  # best first
         self._medals: set[tuple[Path, Contest, Medal]] = set()  # with the folder that holds each
         self._bests: dict[object, list[Best]] = {}  # a cache, since menus ask in every frame
@@ -207,11 +157,7 @@ class Records:
         return Outcome(not previous or record.rank < previous.rank, previous, before)
 
     def _folder_of(self, entry: Entry) -> Path:
-        """Named after a shipped level's id, or after where a level's file is; and after the arm, if it is another."""
-        name = entry.id if entry.variant.arm is None else f"{entry.id} with {files.stem(Path(entry.variant.arm))}"
-        if entry.set_id:
-            return self.folder / files.safe_name(f"{entry.set_id}-{fold(name)}")
-        return self.folder.joinpath(*(files.safe_name(fold(part)) for part in (*_place(entry.path.parent), name)))
+        return self.folder / place_of(entry)
 
     def _own_records(self, entry: Entry) -> set[int]:
         """The ids of the records that were set in this level, whatever it held then."""
@@ -284,16 +230,6 @@ def _leaders(records: list[Record]) -> dict[Measure, Record]:
     """Of equals, the first."""
     measured = [(record, measures) for record in records if (measures := record.summary.measures)]
     return {name: min(measured, key=lambda pair: pair[1].rank(name))[0] for name in MEASURES if measured}
-
-
-def _place(parent: Path) -> tuple[str, ...]:
-    """Where a folder of the player's levels is, in a form that survives moving their folder to another computer."""
-    parent, own = parent.resolve(), user_folder().resolve()
-    if parent.is_relative_to(own):
-        return "yours", *parent.relative_to(own).parts
-    if parent == dailies_folder().resolve():
-        return ("daily",)
-    return "elsewhere", f"{zlib.crc32(bytes(parent)):08x}"
 
 
 def _likeness(entry: Entry, record: Record) -> tuple[bool, bool]:

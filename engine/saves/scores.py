@@ -5,7 +5,7 @@ A run is saved the moment it ends. Its initials are in its file's name, so signi
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,7 @@ from ..play.fingerprint import RULES
 from ..play.medals import Medal, best_medal
 from ..play.variants import Variant
 from ..words import fold
+from .places import place_of
 from .replays.replay_file import Summary, Way, read_summary
 from .storage import Storage
 
@@ -76,9 +77,8 @@ class HighScore(NamedTuple):
 
 
 class Scores:
-    def __init__(self, storage: Storage, place_of: Callable[[Entry], Path]) -> None:
-        """`place_of` names a game's folder, which has a folder for each arm."""
-        self._storage, self._place_of, self.folder = storage, place_of, paths.home() / "scores"
+    def __init__(self, storage: Storage) -> None:
+        self._storage, self.folder = storage, paths.home() / "scores"
 
     @cached_property
     def _scores(self) -> list[Score]:
@@ -94,6 +94,11 @@ class Scores:
     def table(self, entry: Entry, way: Way = "driven") -> list[Score]:
         """For this game, with this arm, on any seed."""
         return [score for score in self._scores if score.contest == (entry.key, RULES, way)][:PLACES]
+
+    def has(self, entry: Entry, replay: "Replay") -> bool:
+        """Whether its table holds the same score on the same seed."""
+        table = self.table(entry, replay.summary.way)
+        return any(score.points == replay.summary.score and score.seed == replay.source.file.seed for score in table)
 
     def of_game(self, entry: Entry, way: Way = "driven") -> list[Score]:
         """With every arm and in every version, best first."""
@@ -152,7 +157,8 @@ class Scores:
         self._storage.write((score, "initials"), "your initials", rename)
 
     def _folder_of(self, entry: Entry) -> Path:
-        return self.folder / self._place_of(Entry(entry.path, entry.set_id))
+        """It has a folder for each arm."""
+        return self.folder / place_of(Entry(entry.path, entry.set_id))
 
     def _found(self, known: dict[Path, Score]) -> Iterator[Score]:
         for path in files.listing(self.folder, "*.replay"):

@@ -219,3 +219,28 @@ def test_watching_keeps_to_real_time_and_the_game_outlives_its_window(monkeypatc
     assert game.won
     with pytest.raises(Refusal, match=r"display|window"):
         game.watch()
+
+
+def replayed(id):
+    """A Game that has made the moves of a level's proof."""
+    proof = read_replay(find_level(id).proof)
+    game = Game(id, seed=proof.source.file.seed)
+    for command in proof.commands:
+        game.run.step(command)
+    return game
+
+
+def test_a_final_score_enters_the_table_of_programs_once(tmp_path):
+    game = replayed("hoops")
+    for _ in range(2):
+        game.save(tmp_path / "mine.replay")
+    scores = Records().scores
+    assert [score.points for score in scores.table(find_level("hoops"), "program")] == [game.score]
+    assert not scores.table(find_level("hoops"))
+
+
+def test_one_case_of_a_puzzle_earns_no_record_and_no_medal(tmp_path):
+    game = replayed("about-turn")
+    game.save(tmp_path / "mine.replay")
+    assert game.won and not read_replay(tmp_path / "mine.replay").summary.medal
+    assert not list(Records().all_bests([])) and not Records().is_finished(find_level("about-turn"))

@@ -12,7 +12,9 @@ from engine.play.level import build_level
 from engine.play.level_tables import Medals
 from engine.play.medals import clock_text, medal, next_medal
 from engine.play.run import Run
+from engine.play.variants import Variant
 from engine.saves import records as records_module
+from engine.saves.progress import way_of_set
 from engine.saves.records import Records
 from engine.saves.replays.library import save_replay, saved_replays
 from engine.saves.replays.recorder import Recorder
@@ -289,3 +291,17 @@ def test_medals_agree_with_the_clock():
     ]
     assert [medal(medals, ticks) for ticks in (241, 242, 360, 7320, 7321)] == ["gold", *["silver"] * 2, "bronze", None]
     assert (next_medal(medals, 300), medal(None, 1)) == (("silver", 3), None)
+
+
+def test_a_replays_level_is_raced_on_the_replays_seed():
+    entry = find_level("first-lift")
+    found = entry_for(Variant(seed=9).of(entry.source))
+    assert (found.path, found.source.file.seed) == (entry.path, 9)
+
+
+def test_only_a_set_of_timed_levels_for_the_same_players_can_be_run_in_one_go():
+    def way(*ids):
+        return way_of_set(LevelSet("mixed", "Mixed", "", tuple(map(find_level, ids))))
+
+    assert way("first-lift") == "driven"
+    assert way("first-lift", "hoops") is way("first-lift", "about-turn") is way("about-turn") is way() is None

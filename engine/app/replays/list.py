@@ -9,7 +9,7 @@ from ...play.fingerprint import RULES
 from ...play.games import scored_games
 from ...play.level_file import LevelFile
 from ...play.medals import clock_text, medal, medals_for
-from ...saves.records import Best
+from ...saves.record import Best
 from ...saves.replays.library import Saved, replays_folder, saved_replays
 from ...saves.replays.replay import Replay, read_replay
 from ...saves.replays.replay_file import Summary
@@ -38,6 +38,7 @@ def _saved_row(saved: Saved, shipped: dict[str, LevelFile]) -> Row:
     summary, earned = saved.summary, saved.summary.medal if saved.summary and saved.summary.score else None
     if summary and summary.won_at is not None:
         judged = summary.rules == RULES and summary.key in shipped
+        judged = judged and not (shipped[summary.key].puzzle and not summary.measures)  # one case is not the puzzle
         earned = medal(medals_for(shipped[summary.key], summary.way), summary.won_at) if judged else summary.medal
     return Row(summary, earned, saved.path.name, partial(read_replay, saved.path))
 

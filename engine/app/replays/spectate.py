@@ -71,7 +71,7 @@ class SpectateScreen(Screen):
             game_hud.draw_game(ui, area, left, run.level, run.snapshot)
         else:
             hud.draw_goals(ui, left, run.level, run.snapshot.progress)
-            hud.draw_clock(ui, area, run.level, run.clock)
+            hud.draw_clock(ui, area, run.level, run.clock, way=run.way)
         hud.draw_chip(ui, left, "Your program, live", style.ACCENT, left=True)
         if run.result and run.result.failure:
             prompts.draw_fault(ui, area, run.result.failure)

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
+from pathlib import Path
 from typing import Any
 
+from ... import files
 from ...arms.outfits import NO_OUTFIT, Outfit
-from ...errors import Refusal
+from ...errors import InputError, Refusal
 from ...macros.macro_file import Macro
 from ...macros.text import as_text, listing_of
 from ...play.arcade.medals import score_medal
@@ -17,9 +19,10 @@ from ...play.changes import Change
 from ...play.command_log import PAGE_TICKS
 from ...play.fingerprint import RULES, level_key
 from ...play.level import Level
-from ...play.medals import medal, medals_for
+from ...play.medals import Medal, medal, medals_for
 from ...play.packing import deflate
 from ...play.run import Run
+from ...sim.clock import seconds
 from ...sim.command import Command
 from ...sim.snapshot import Event, Happening, Snapshot
 from .replay import Replay
@@ -110,15 +113,12 @@ class Recorder:
     def _outcome(self) -> dict[str, Any]:
         """The summary's fields that the commands decide."""
         run = self.run
-        earned = medal(medals_for(run.level.file, run.way), run.clock) if run.solved else None
         result: dict[str, Any] = {"won_at": run.won_at, "failed": run.result and run.result.failure}
         result["failed_at"] = run.clock if result["failed"] else None
         if run.level.file.puzzle:
             result |= {"cases": run.cases_won, "travel": run.travel if run.solved else None}
         result["score"] = run.result and run.result.score
-        if result["score"] is not None:
-            earned = score_medal(run.level.file, result["score"])
-        return result | {"medal": earned, "splits": tuple(run.splits), "hash": run.hash()}
+        return result | {"medal": medal_of(run), "splits": tuple(run.splits), "hash": run.hash()}
 
     def _open_chunk(self, first: Snapshot) -> None:
         spare = _SPARE_SECTIONS * SECTION_LIMIT
@@ -157,6 +157,13 @@ class Recorder:
             self._unpacked += unpacked
 
 
+def medal_of(run: Run) -> Medal | None:
+    """By its score; or by its time, against the medals for its way of playing."""
+    if run.result and run.result.score is not None:
+        return score_medal(run.level.file, run.result.score)
+    return medal(medals_for(run.level.file, run.way), run.clock) if run.solved else None
+
+
 def recorded(
     level: Level, commands: Iterable[Command], like: Replay | None = None, changes: Iterable[tuple[int, Change]] = ()
 ) -> Recorder:
@@ -176,3 +183,13 @@ def replay_of(run: Run, programs: Sequence[Macro] = ()) -> Replay:
     recorder.run.programmed, recorder.run.paired = run.programmed, run.paired
     recorder.run.cases_won = run.cases_won
     return recorder.replay(programs)
+
+
+def write_replay(path: Path, run: Run, programs: Sequence[Macro] = ()) -> Replay:
+    """Of the whole run. Raises InputError if it is too long for a replay, or cannot be written."""
+    replay = replay_of(run, programs)
+    if replay.ticks < run.tick:
+        raise InputError(f"{path}: a replay of this run can hold only {seconds(replay.ticks):g} s")
+    with files.writing(path):
+        files.write_atomically(path, replay.to_bytes())
+    return replay
