@@ -12,7 +12,8 @@ from itertools import cycle
 
 import numpy as np
 
-from engine.app.play.screen import PlayScreen, level_screen
+from engine.app.play.opening import level_screen
+from engine.app.play.screen import PlayScreen
 from engine.play.catalogue import shipped_levels
 
 from .in_window import loaded_game, post_key

@@ -11,7 +11,8 @@ import tomlkit
 
 from engine.app.lab import LabScreen
 from engine.app.menus.levels import LevelsScreen
-from engine.app.play.screen import PlayScreen, level_screen
+from engine.app.play.opening import level_screen
+from engine.app.play.screen import PlayScreen
 from engine.app.replays.list import ReplaysScreen
 from engine.app.shell.loop import App
 from engine.app.shell.screen import Screen

@@ -34,10 +34,11 @@ from .pair.menu import TwoPlayersScreen, pair_screen
 from .pair.round_over import RoundOverScreen
 from .play.ending import ending_screen
 from .play.failure import FailureScreen
+from .play.opening import level_screen, race_screen
 from .play.pause import PauseScreen
 from .play.results import ResultsScreen
 from .play.rivals import Rival
-from .play.screen import PlayScreen, level_screen, race_screen
+from .play.screen import PlayScreen
 from .replays.list import ReplaysScreen
 from .replays.watch import WatchScreen
 from .shell.loading import once_ready

@@ -182,3 +182,15 @@ def test_the_real_worker_shows_the_autopilots_route_and_one_button_sets_the_meda
         author.until(lambda: author.screen is editor, most=9000)
     [entry] = user_levels()
     assert entry.source.file.medals.gold > 0.5 and read_replay(entry.proof).summary.key == entry.key
+
+
+def test_its_keys_work_on_a_russian_and_a_french_keyboard(author, path):
+    def press(position, letter, mod=0):
+        author.send(pygame.KEYDOWN, pygame.KEYUP, scancode=position, key=ord(letter), mod=mod, unicode="")
+
+    draft = author.screen.draft
+    draft.cursor = (("block", 0),)
+    press(pygame.KSCAN_Q, "a")
+    assert draft.table["block"][0]["yaw"] == 15
+    press(pygame.KSCAN_Z, "\N{CYRILLIC SMALL LETTER YA}", pygame.KMOD_LCTRL)
+    assert "yaw" not in draft.table["block"][0]

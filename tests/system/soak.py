@@ -30,8 +30,8 @@ from engine.app import routes
 from engine.app.lab import LabScreen
 from engine.app.live.live_run import LiveRun
 from engine.app.menus.title import ENTRIES
+from engine.app.play.opening import level_screen
 from engine.app.play.rivals import Marathon, proof_of
-from engine.app.play.screen import level_screen
 from engine.app.shell import warming
 from engine.arms.arm_file import shipped_arms
 from engine.play.catalogue import sets

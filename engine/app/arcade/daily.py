@@ -17,8 +17,7 @@ from ...words import counted
 from ..input import Nav
 from ..shell.progress import ProgressScreen
 from ..shell.screen import Screen, Shell
-from ..sound import Cue
-from ..viewport.thumbnails import THUMBNAILS
+from ..viewport.thumbnails import THUMBNAILS, draw_thumbnail
 from ..widgets import Area, Ui, style
 
 _PANEL, _GAP = 300, 6  # points
@@ -54,8 +53,7 @@ class DailyScreen(Screen):
             self.app.open("level", entry)
 
         if day > self.today:
-            self.app.audio.play(Cue.DENY)
-            self.app.toast(f"That level opens on {day_name(day)}.", bad=True)
+            self.app.refuse(f"That level opens on {day_name(day)}.")
         elif entry := self._entry(day):
             begin(entry)
         else:
@@ -145,10 +143,7 @@ class DailyScreen(Screen):
     def _draw_day(self, ui: Ui, column: Area) -> None:
         day, entry, kind = self.day, self._entry(self.day), kind_of(self.day)
         picture = column.cut_top(170, 12)
-        if thumbnail := entry and THUMBNAILS.get(entry, ui.pixels(picture).size, round(8 * ui.scale)):
-            ui.sprite(picture, thumbnail)
-        else:
-            ui.box(picture, style.PANEL, 8)
+        if not draw_thumbnail(ui, picture, entry):
             ui.icon(picture, "lock" if day > self.today else "play", style.FAINT, 44)
         when = "Today" if day == self.today else WEEKDAYS[day.weekday()]
         ui.text(column.cut_top(22, 0), f"{when}, {day_name(day)}", 15, style.MUTED)

@@ -6,12 +6,11 @@ from random import randrange
 from ...errors import InputError
 from ...play.catalogue import Entry
 from ...play.games import scored_games
-from ...play.level import build_level
+from ...play.level import Level, build_level
 from ...play.level_file import LevelSource
 from ...play.variants import Variant
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
-from ...sim.snapshot import Snapshot
 from .. import settings
 from ..live import game_hud, hud
 from ..live.live_run import LiveRun
@@ -32,10 +31,16 @@ def game_screen(app: Shell, entry: Entry, rival: Rival | None = None) -> Screen:
     """On the rival's seed, or the entry's; with neither, each run has a new one."""
     if rival:
         entry = _like(entry, rival.replay.source)
-    seed = randrange(10 ** (SEED_DIGITS - 1), 10**SEED_DIGITS) if _draws_seeds(entry) else None
-    source = Variant(seed).of(entry.source)
-    level = entry.level if isinstance(entry, TrialEntry) else build_level(source, str(entry.path))
+    level = next_game(entry)
     return once_ready(app, Stage.TOYS, lambda: GameScreen(app, entry, LiveRun(app, level), rival))
+
+
+def next_game(entry: Entry) -> Level:
+    """On a new seed, unless the entry has one. The editor's is played as it is, so that the run can be its proof."""
+    if isinstance(entry, TrialEntry):
+        return entry.level
+    seed = randrange(10 ** (SEED_DIGITS - 1), 10**SEED_DIGITS) if _draws_seeds(entry) else None
+    return build_level(Variant(seed).of(entry.source), str(entry.path))
 
 
 def _draws_seeds(entry: Entry) -> bool:
@@ -93,12 +98,7 @@ class GameScreen(PlayScreen):
         """From the same point of view."""
         if isinstance(screen, GameScreen):
             screen.live.viewport.orbit.steer_like(self.live.viewport.orbit)
-        self.app.show([*self.app.screens[: self.app.screens.index(self)], screen])
-
-    def _after_tick(self, snapshot: Snapshot) -> None:
-        super()._after_tick(snapshot)
-        if self.live.run.result and not self.won:
-            self.won = self.live.replay()
+        self.leave_for(screen)
 
     def _draw_standing(self, ui: Ui, top: Area, corner: Area) -> None:
         live = self.live

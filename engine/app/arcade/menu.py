@@ -5,14 +5,16 @@ from ...play.games import scored_games
 from ...saves.scores import UNSIGNED
 from ..menus.hub import Link, link_card
 from ..shell.screen import Screen, Shell
-from ..viewport.thumbnails import THUMBNAILS
+from ..viewport.thumbnails import THUMBNAILS, draw_thumbnail
 from ..widgets import Area, Ui, style
 
-_DAILY = Link("The daily level", "A new one each day, the same for everyone.", "daily")
 _ACROSS, _GAP, _LINK_HEIGHT = 3, 12, 96  # cards, and points
 _PEEK = 0.82  # of the room, for a row of games when there is another below it
 
-LINKS: list[Link] = [Link("Two players", "Matches and levels for an arm each, with a friend or a bot.", "two players")]
+LINKS = [
+    Link("The daily level", "A new one each day, the same for everyone.", "daily"),
+    Link("Two players", "Matches and levels for an arm each, with a friend or a bot.", "two players"),
+]
 
 
 class ArcadeScreen(Screen):
@@ -31,7 +33,7 @@ class ArcadeScreen(Screen):
             self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
-        body, links = self.page("Arcade"), [_DAILY, *LINKS]
+        body = self.page("Arcade")
         strip, lines = body.cut_bottom(_LINK_HEIGHT, _GAP), -(-len(self.games) // _ACROSS)
         for line, row in ui.rows(body, "games", lines, body.h * (_PEEK if lines > 1 else 1), _GAP):
             for game, card in zip(self.games[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False):
@@ -40,7 +42,7 @@ class ArcadeScreen(Screen):
                     self._draw_card(ui, card, game, touch.focused)
                 if touch.chosen:
                     self.app.open("game setup", game)
-        for link, card in zip(links, strip.columns(len(links), _GAP), strict=True):
+        for link, card in zip(LINKS, strip.columns(len(LINKS), _GAP), strict=True):
             if link_card(ui, card, link):
                 self.app.open(link.route)
 
@@ -51,10 +53,7 @@ class ArcadeScreen(Screen):
         inside = card.inset(5)
         ui.text(inside.cut_top(54, 0), game.name, 30, ink, bold=True, align="centre")
         foot, about = inside.cut_bottom(44, 0), inside.cut_bottom(76, 8).inset(12, 0)
-        if thumbnail := THUMBNAILS.get(game, ui.pixels(inside).size, round(8 * ui.scale)):
-            ui.sprite(inside, thumbnail)
-        else:
-            ui.box(inside, style.PANEL, 8)
+        draw_thumbnail(ui, inside, game)
         if earned := scores.medal(game):
             ui.medal(Area(inside.right - 58, inside.y + 6, 52, 52), earned, 50)
         ui.paragraph(about, game.source.file.brief, 15, quiet)

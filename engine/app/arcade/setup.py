@@ -26,7 +26,6 @@ from .table import PANEL_HEIGHT, PANEL_WIDTH, draw_medals, draw_table
 _PACE = 30  # frames a second
 _IDLE_AFTER = 30.0  # seconds without an event, after which the replay stops until the next
 _ZOOM = 0.72  # so that the game shows between the panels
-_SETTLED = 10.0  # seconds, in which any glide of the camera is over
 
 
 class SetupScreen(Screen):
@@ -82,7 +81,7 @@ class SetupScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         app, area, file, labels = self.app, ui.area.inset(16), self.entry.source.file, self.app.controls.labels
-        self._playback.viewport.update(_SETTLED)
+        self._playback.viewport.settle()
         self._playback.draw(ui)
         column = ui.panel(area.cut_left(PANEL_WIDTH).centred(PANEL_WIDTH, PANEL_HEIGHT), style.SHEET, 20)
         ui.text(column.cut_top(52, 4), file.name, 40 if len(file.name) < 13 else 26, style.ACCENT, bold=True)

@@ -18,7 +18,6 @@ from ..play.rivals import Rival
 from ..play.screen import PlayScreen
 from ..play.trial import TrialEntry
 from ..shell.screen import FULL_RATE, Shell
-from ..sound import Cue
 from ..widgets import Area, Ui, style
 
 _BUDGET = 0.012  # seconds of each frame, for trying the cases out of sight
@@ -67,8 +66,7 @@ class PuzzleScreen(PlayScreen):
         while not examination.done and perf_counter() < until:
             examination.advance(_SLICE)
         if examination.failure:
-            self.app.audio.play(Cue.DENY)
-            self.app.toast(sentence(examination.failure.words), bad=True)
+            self.app.refuse(sentence(examination.failure.words))
             self.restart()
         elif examination.passed:
             self.live.run.cases_won = examination.won

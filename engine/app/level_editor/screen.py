@@ -17,6 +17,7 @@ from ...saves.replays.replay import Replay
 from ..editing.following import FileFollower
 from ..editing.question import ask
 from ..input import Device, Nav, Shortcut
+from ..input.keys import Key, letter_of
 from ..lab.widgets import LabUi
 from ..play.trial import TrialEntry
 from ..shell.screen import FULL_RATE, Screen, Shell
@@ -34,8 +35,10 @@ from .view import VIEWS, EditorView
 
 _PANEL = style.SHEET
 _MARGIN, _BAR, _INSPECTOR, _HELP, _WIDE = 8, 48, 324, 62, 1100  # points; from `_WIDE` on, the palette has three columns
-_PANS = {pygame.KSCAN_A: (-1, 0), pygame.KSCAN_D: (1, 0), pygame.KSCAN_W: (0, 1), pygame.KSCAN_S: (0, -1)}
-_NUDGES = {pygame.K_LEFT: (-1, 0, 0), pygame.K_RIGHT: (1, 0, 0), pygame.K_UP: (0, 1, 0), pygame.K_DOWN: (0, -1, 0)}
+_PANS = {"a": (-1, 0), "d": (1, 0), "w": (0, 1), "s": (0, -1)}
+_NUDGES = {"left": (-1, 0, 0), "right": (1, 0, 0), "up": (0, 1, 0), "down": (0, -1, 0)}
+_VIEW_KEYS = {str(number): name for number, name in enumerate(VIEWS, 1)}
+_BY_POSITION = {*_PANS, "q", "e", *_VIEW_KEYS}  # as in play. Any other letter is the one on the key
 _FEW, _REST = 60, 0.12  # more things than this take long to move, so are checked once they rest for these seconds
 _SCENE = "scene"
 _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
@@ -55,7 +58,7 @@ class LevelEditorScreen(Screen):
         self._proof_panel = ProofPanel(self.examiner, self.prover, self.share)
         self.inspector = Inspector(self.draft, self.actions, Form(app, self.draft, self.ui), self._proof_panel)
         self.palette, self._follower = PalettePanel(self._take), FileFollower(app)
-        self._held: set[int] = set()  # the keys that pan
+        self._held: set[str] = set()  # the keys that pan
         self._in_scene = True  # the arrow keys move the selection, and not the focus
         self._checked: object = None  # the last step of a drag that `check` was asked about
 
@@ -113,7 +116,7 @@ class LevelEditorScreen(Screen):
     def handle(self, event: pygame.Event) -> bool:
         self.pointer.catch_up()
         if event.type == pygame.KEYUP:
-            self._held.discard(event.scancode)
+            self._held.discard(Key.of(event).plain.name or "")
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._held.clear()
         if self.ui.editing:
@@ -188,45 +191,47 @@ class LevelEditorScreen(Screen):
 
     def _press(self, event: pygame.Event) -> bool:
         command, shift = event.mod & _COMMAND, bool(event.mod & pygame.KMOD_SHIFT)
-        if event.scancode in _PANS and not command:
-            self._held.add(event.scancode)
+        position = Key.of(event).plain.name or ""
+        if position in _PANS and not command:
+            self._held.add(position)
             return True
-        self._in_scene &= event.key != pygame.K_TAB
-        action = (self._commands(shift) if command else self._keys(shift)).get(event.key)
+        key = position if position in _BY_POSITION and not command else letter_of(event) or position
+        self._in_scene &= key != "tab"
+        action = (self._commands(shift) if command else self._keys(shift)).get(key)
         if action and not self._dragging:
-            if self.pointer.carry and event.key not in (*range(pygame.K_1, pygame.K_5), pygame.K_g):
+            if self.pointer.carry and key not in (*_VIEW_KEYS, "g"):
                 self.pointer.cancel()
             action()
         return action is not None
 
-    def _commands(self, shift: bool) -> dict[int, Callable[[], object]]:
+    def _commands(self, shift: bool) -> dict[str, Callable[[], object]]:
         draft, actions = self.draft, self.actions
         return {
-            pygame.K_z: draft.redo if shift else draft.undo,
-            pygame.K_y: draft.redo,
-            pygame.K_s: self.save,
-            pygame.K_a: actions.select_all,
-            pygame.K_c: actions.copy,
-            pygame.K_x: actions.cut,
-            pygame.K_v: actions.paste,
-            pygame.K_d: partial(actions.duplicate, self.pointer.over_scene),
+            "z": draft.redo if shift else draft.undo,
+            "y": draft.redo,
+            "s": self.save,
+            "a": actions.select_all,
+            "c": actions.copy,
+            "x": actions.cut,
+            "v": actions.paste,
+            "d": partial(actions.duplicate, self.pointer.over_scene),
         }
 
-    def _keys(self, shift: bool) -> dict[int, Callable[[], object]]:
+    def _keys(self, shift: bool) -> dict[str, Callable[[], object]]:
         actions = self.actions
         nudges = _NUDGES if self._in_scene and self.draft.cursor else {}
         return {
-            **{pygame.K_1 + index: partial(self.view.look, name) for index, name in enumerate(VIEWS)},
+            **{key: partial(self.view.look, name) for key, name in _VIEW_KEYS.items()},
             **{key: partial(actions.nudge, *steps) for key, steps in nudges.items()},
-            pygame.K_PAGEUP: partial(actions.nudge, 0, 0, 1),
-            pygame.K_PAGEDOWN: partial(actions.nudge, 0, 0, -1),
-            pygame.K_q: partial(actions.turn, 1),
-            pygame.K_e: partial(actions.turn, -1),
-            pygame.K_m: actions.flip if shift else actions.mirror,
-            pygame.K_f: actions.frame,
-            pygame.K_g: lambda: setattr(self.pointer, "snapping", not self.pointer.snapping),
-            pygame.K_DELETE: actions.delete,
-            pygame.K_BACKSPACE: actions.delete,
+            "pageup": partial(actions.nudge, 0, 0, 1),
+            "pagedown": partial(actions.nudge, 0, 0, -1),
+            "q": partial(actions.turn, 1),
+            "e": partial(actions.turn, -1),
+            "m": actions.flip if shift else actions.mirror,
+            "f": actions.frame,
+            "g": lambda: setattr(self.pointer, "snapping", not self.pointer.snapping),
+            "delete": actions.delete,
+            "backspace": actions.delete,
         }
 
     def _draw_bar(self, ui: LabUi, bar: Area) -> None:
@@ -285,14 +290,14 @@ class LevelEditorScreen(Screen):
         if self.draft.cursor:
             return [
                 (["Drag"], "Move"),
-                (["Q", "E"], "Turn"),
+                ([Key.named(key).label for key in "qe"], "Turn"),
                 (["Shift"], "Select more"),
                 (["Del"], "Delete"),
                 (["F"], "Zoom to"),
             ]
         return [
             (["Right drag"], "Orbit"),
-            (["WASD"], "Pan"),
+            (["".join(Key.named(key).label for key in "wasd")], "Pan"),
             (["Wheel"], "Zoom"),
             (["Drag"], "Select"),
             (labels(Shortcut.HELP), "Guide"),

@@ -16,7 +16,7 @@ from ...play.fingerprint import level_key
 from ...play.level import Level
 from ...play.medals import clock_text
 from ...saves.drafts import draft_of, left_behind, level_of
-from ...saves.records import Record
+from ...saves.record import Record
 from ...tables import convert
 from ...words import counted
 from . import words

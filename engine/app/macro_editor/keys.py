@@ -16,7 +16,6 @@ from ..input import Shortcut
 from ..live import hud
 from ..live.live_run import LiveRun
 from ..shell.screen import Shell
-from ..sound import Cue
 from ..widgets import Area, Ui, style
 from .words import in_words
 
@@ -105,8 +104,7 @@ class MacroKeys:
         if running and self.host.live.command_source.script is not self._script:
             self._running = None
             if running.failed:
-                self.app.audio.play(Cue.DENY)
-                self.app.toast(f"{running.macro.name} stopped at {running.command_source.refusal}", bad=True)
+                self.app.refuse(f"{running.macro.name} stopped at {running.command_source.refusal}")
 
     def draw(self, ui: Ui, top: Area) -> None:
         live, running = self.host.live, self._running

@@ -18,11 +18,11 @@ from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
 from ..sound import Cue
-from ..viewport.thumbnails import THUMBNAILS
+from ..viewport.thumbnails import THUMBNAILS, draw_thumbnail
 from ..widgets import Area, Ui, style
 
 _ACROSS, _GAP = 4, 10
-_PEEP = 0.92  # of the height of two rows, to show that there are more
+_PEEK = 0.92  # of the height of two rows, to show that there are more
 _PORTRAIT = CameraTable(-58, 18, 1.15)
 _OWN = Listed("", None)
 _HOW_TO_ADD = "To add yours, drop a URDF or a DH table (CSV) here"
@@ -59,7 +59,7 @@ class ArmsScreen(Screen):
     def draw(self, ui: Ui) -> None:
         body = self.page("Choose an arm" if self._choose else "Your arms", note=_HOW_TO_ADD)
         tools, details = Area(body.x, body.bottom + 12, body.w, 32), body.cut_bottom(86, 8)
-        for line, row in ui.rows(body, "arms", -(-len(self.arms) // _ACROSS), (body.h - _GAP) / 2 * _PEEP, _GAP):
+        for line, row in ui.rows(body, "arms", -(-len(self.arms) // _ACROSS), (body.h - _GAP) / 2 * _PEEK, _GAP):
             for arm, card in zip(self.arms[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False):
                 touch = ui.touch(card)[1]
                 self.arm = arm if touch.focused else self.arm
@@ -92,11 +92,7 @@ class ArmsScreen(Screen):
         ui.box(card, style.ACCENT if focused else style.LIT if arm is self.arm else style.RAISED, 12)
         picture, ink = card.inset(4), style.INK if focused else style.TEXT
         caption = picture.cut_bottom(32, 0).inset(8, 0).move(0, 2)
-        size, portrait = ui.pixels(picture).size, self._portraits.get(arm.model)
-        if thumbnail := portrait and THUMBNAILS.get(portrait, size, round(8 * ui.scale)):
-            ui.sprite(picture, thumbnail)
-        else:
-            ui.box(picture, style.PANEL, 8)
+        draw_thumbnail(ui, picture, self._portraits.get(arm.model))
         if not arm.file:
             ui.icon(picture, "warning" if arm.error else "flag", style.BAD if arm.error else style.MUTED, 36)
         if self._choose and arm.model == (self._current or ""):

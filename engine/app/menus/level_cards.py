@@ -9,7 +9,7 @@ from ...saves.progress import way_of
 from ...saves.records import Records
 from ...sim.clock import ticks
 from ...words import counted
-from ..viewport.thumbnails import THUMBNAILS
+from ..viewport.thumbnails import draw_locked, draw_thumbnail
 from ..widgets import Area, Ui, style
 
 _OTHER_WAYS = (
@@ -28,19 +28,14 @@ def draw_card(ui: Ui, card: Area, records: Records, entry: Entry, focused: bool)
     ui.box(card, style.ACCENT if focused else style.RAISED, 12)
     picture = card.inset(4)
     caption, ink = picture.cut_bottom(30, 0).inset(7, 0).move(0, 2), style.INK if focused else style.TEXT
-    thumbnail = None if entry.error else THUMBNAILS.get(entry, ui.pixels(picture).size, round(8 * ui.scale))
-    if thumbnail:
-        ui.sprite(picture, thumbnail)
-    else:
-        ui.box(picture, style.PANEL, 8)
+    draw_thumbnail(ui, picture, entry)
     ui.text(caption, entry.name, 16, ink, bold=True)
     way, foot = way_of(entry), picture.inset(6).cut_bottom(26)
     if entry.error:
         ui.box(picture.centred(48, 48), style.BAD, 24)
         ui.icon(picture, "warning", style.INK, 26)
     elif not records.is_open(entry):
-        ui.box(picture, (*style.INK, 165), 8)
-        ui.icon(picture, "lock", style.TEXT, 30)
+        draw_locked(ui, picture)
     elif best := (current := records.best(entry, way)) or records.best(entry, way, older=True):
         words = time_text(best.ticks, not current)
         ui.box(chip := foot.cut_right(ui.width(words, 15, True) + 16, 4), style.GLASS, 8)

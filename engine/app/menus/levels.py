@@ -9,12 +9,12 @@ from ...arms.library import listed
 from ...play.catalogue import USER_SET, Entry, LevelSet, entry_at, is_own, sets, shipped_levels, user_levels, user_sets
 from ...play.medals import MEDALS, reaches
 from ...play.variants import Variant
-from ...saves.progress import campaign, medals_won, way_of
+from ...saves.progress import campaign, medals_won, way_of_set
 from ..input import Nav
+from ..input.keys import letter_of
 from ..play.rewards import news, news_in_words
 from ..play.rivals import Marathon
 from ..shell.screen import Screen, Shell
-from ..sound import Cue
 from ..viewport.thumbnails import THUMBNAILS
 from ..widgets import Area, Ui, style
 from . import set_list
@@ -22,7 +22,7 @@ from .level_cards import draw_card, draw_challenge, draw_details, time_text
 
 _ACROSS = 3
 _GAP, _LIST_WIDTH, _CHALLENGE = 10, 176, 30  # points
-_PEEP = 0.92  # of the height of two rows, when there are more
+_PEEK = 0.92  # of the height of two rows, when there are more
 
 
 def first_unbeaten(app: Shell) -> Entry | None:
@@ -73,7 +73,7 @@ class LevelsScreen(Screen):
                     self.ui.scrolls.pop(set_list.NAME, None)
 
     def handle(self, event: pygame.Event) -> bool:
-        if remixing := event.type == pygame.KEYDOWN and event.key == pygame.K_e and self.entry is not None:
+        if remixing := event.type == pygame.KEYDOWN and letter_of(event) == "e" and self.entry is not None:
             self.app.open("remix", self.entry)
         return remixing
 
@@ -114,7 +114,7 @@ class LevelsScreen(Screen):
                 colour=style.MUTED,
                 align="centre",
             )
-        height = (body.h - _GAP) / 2 * (_PEEP if len(levels) > 2 * _ACROSS else 1.0)
+        height = (body.h - _GAP) / 2 * (_PEEK if len(levels) > 2 * _ACROSS else 1.0)
         for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):
             cards = zip(levels[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False)
             for column, (entry, card) in enumerate(cards):
@@ -155,13 +155,9 @@ class LevelsScreen(Screen):
         if self.app.records.is_open(entry):
             self.app.open("level", entry if entry.set_id else entry.afresh())
         elif entry.is_challenge:
-            self._refuse("Win the level to open its side challenge.")
+            self.app.refuse("Win the level to open its side challenge.")
         else:
-            self._refuse("Win one of this set's open levels to open the next.")
-
-    def _refuse(self, words: str) -> None:
-        self.app.audio.play(Cue.DENY)
-        self.app.toast(words, bad=True)
+            self.app.refuse("Win one of this set's open levels to open the next.")
 
     def _draw_header(self, ui: Ui, header: Area) -> None:
         if ui.button(header.cut_right(140, 20), "Wardrobe", icon="hat", size=15, key="wardrobe"):
@@ -200,7 +196,7 @@ class LevelsScreen(Screen):
         if self._arm:
             ui.text(row, f"Scaled to suit {self._arm.name}. Your times with it are ranked apart.", 14, style.COOL)
             return
-        if level_set.id != USER_SET and level_set.levels and (way := way_of(level_set.levels[0])) != "program":
+        if level_set.id != USER_SET and (way := way_of_set(level_set)):
             best, older = (records.set_runs.best(level_set, way, older) for older in (False, True))
             ready = all(map(records.is_open, level_set.levels))
             note = time_text(sum(best), False) if best else time_text(sum(older), True) if older else ""
@@ -209,7 +205,7 @@ class LevelsScreen(Screen):
                 if ready:
                     self.app.open("level", level_set.levels[0], Marathon(level_set, best, way=way))
                 else:
-                    self._refuse("Open every level of this set to run it in one go.")
+                    self.app.refuse("Open every level of this set to run it in one go.")
             if total := records.set_total(level_set, way):
                 words = f"Total {time_text(*total)}"
                 ui.text(row.cut_right(ui.width(words, 15, bold=True) + 8), words, 15, bold=True, align="right")

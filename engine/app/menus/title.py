@@ -22,7 +22,6 @@ from .levels import first_unbeaten
 ENTRIES = "Levels", "Arcade", "Workshop", "Replays", "Settings"  # in lower case, each is a route
 
 _WIDTH = 340  # points
-_SETTLED = 10.0  # seconds, in which any glide of the camera is over
 _PACE = 30  # frames a second
 _LINGER = 2 * TICKS_PER_SECOND  # after a proof ends
 _IDLE_AFTER = 30.0  # seconds without an event, after which the proofs stop until the next
@@ -62,7 +61,7 @@ class TitleScreen(Screen):
     def draw(self, ui: Ui) -> None:
         app, area = self.app, ui.area.inset(16)
         self._playback.viewport.orbit.covered = (_WIDTH + 16) / ui.area.w
-        self._playback.viewport.update(_SETTLED)
+        self._playback.viewport.settle()
         self._playback.draw(ui)
         self._draw_caption(ui, area.copy().cut_bottom(32))
         height = 290 + 48 * len(ENTRIES) + 34

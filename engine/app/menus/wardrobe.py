@@ -15,7 +15,6 @@ from ..widgets import Area, Ui, style
 _WIDTH, _ACROSS, _ROW = 420, 2, 40  # points
 _KINDS = {"hat": "Hats", "paint": "Paint"}
 _NOTHING = {"hat": "No hat", "paint": "Its own"}
-_SETTLED = 10.0  # seconds, in which any glide of the camera is over
 
 
 class WardrobeScreen(Screen):
@@ -38,7 +37,10 @@ class WardrobeScreen(Screen):
     def draw(self, ui: Ui) -> None:
         app, area, viewport = self.app, ui.area.inset(16), self.viewport
         viewport.orbit.covered = (_WIDTH + 16) / ui.area.w
-        viewport.update(0.0 if self.frame_rate else _SETTLED)
+        if self.frame_rate:
+            viewport.update(0.0)
+        else:
+            viewport.settle()
         viewport.scene.dress(self._shown)
         viewport.draw(ui, at_start(viewport.scene.level))
         column = ui.panel(area.cut_left(_WIDTH, 16).centred(_WIDTH, min(area.h, 640)), style.SHEET, 18)

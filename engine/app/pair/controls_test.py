@@ -12,6 +12,7 @@ from ..menus.bindings import BindingsScreen, Slot, clashes
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..sound import Cue
 from ..widgets import Area, Ui, style
+from ..widgets.canvas import Hint
 from .hud import SEAT_COLOURS, draw_badge
 from .run import seat_names, seat_people
 
@@ -93,7 +94,7 @@ class ControlsTestScreen(Screen):
             self._draw_player(ui, card, seat)
         self._draw_advice(ui, advice)
 
-    def page_hints(self) -> list[tuple[list[str], str]]:  # type: ignore[override]
+    def page_hints(self) -> list[Hint]:
         return [(self.app.controls.labels(Shortcut.PAUSE), "Back")]
 
     def _draw_player(self, ui: Ui, card: Area, seat: int) -> None:

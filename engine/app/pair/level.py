@@ -28,7 +28,7 @@ class PairScreen(PlayScreen):
         self._seats = SeatsHud(self.live)
 
     def screen_for(self, entry: Entry, marathon: Marathon | None = None) -> Screen:
-        if entry.error or len(entry.source.arms) < 2:
+        if entry.error or len(entry.source.arms) < 2 or entry.source.file.puzzle:
             return super().screen_for(entry, marathon)
         return self.app.make("pair", entry, marathon)
 

@@ -1,16 +1,12 @@
 """A round of a match in play."""
 
 from math import ceil
-from random import randrange
 
 from ...play.arcade.scoreboard import Scoreboard, Standing, scoreboard
 from ...play.catalogue import Entry
-from ...play.level import build_level
 from ...play.match import ROUNDS, WINS_NEEDED, Match
-from ...play.variants import Variant
 from ...saves.replays.replay import Replay
-from ...sim.snapshot import Snapshot
-from ..arcade.game import SEED_DIGITS
+from ..arcade.game import next_game
 from ..input import Shortcut
 from ..live import game_hud, hud
 from ..shell.loading import once_ready
@@ -28,8 +24,7 @@ _CARD = 244, 84  # points
 
 def match_screen(app: Shell, entry: Entry, match: Match | None = None) -> Screen:
     """The next round of a match, or the first of a new one. Each has a new seed, unless the entry has one."""
-    seed = randrange(10**SEED_DIGITS) if entry.variant.seed is None else entry.variant.seed
-    level = build_level(Variant(seed).of(entry.source), str(entry.path))
+    level = next_game(entry)
     match = match or Match(level.file.sides)
     return once_ready(app, Stage.TOYS, lambda: MatchScreen(app, entry, PairRun(app, level), match))
 
@@ -57,8 +52,7 @@ class MatchScreen(PairScreen):
         self.play_round(None)
 
     def play_round(self, match: Match | None) -> None:
-        screens = self.app.screens[: self.app.screens.index(self)]
-        self.app.show([*screens, match_screen(self.app, self.entry, match)])
+        self.leave_for(match_screen(self.app, self.entry, match))
 
     def enter(self) -> None:
         super().enter()
@@ -86,11 +80,6 @@ class MatchScreen(PairScreen):
         self.match.rounds.append(self.live.run.result)
         ranked, scores = self.match.sides == 1 and self.live.people, self.app.records.scores
         self.app.open("round over", self, replay, scores.submit(self.entry, replay) if ranked else None)
-
-    def _after_tick(self, snapshot: Snapshot) -> None:
-        super()._after_tick(snapshot)
-        if self.live.run.result and not self.won:
-            self.won = self.live.replay()
 
     def draw(self, ui: Ui) -> None:
         live, area = self.live, ui.area.inset(16)

@@ -10,14 +10,13 @@ from ...play.level import build_level
 from ...play.medals import clock_text
 from ...play.warm_up import needs_toys
 from ..input import Context, Nav
+from ..play.opening import BrokenLevelScreen
 from ..play.rivals import Marathon, Rival
-from ..play.screen import BrokenLevelScreen
 from ..settings import Sitter
 from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
-from ..sound import Cue
-from ..viewport.thumbnails import THUMBNAILS
+from ..viewport.thumbnails import THUMBNAILS, draw_locked, draw_thumbnail
 from ..widgets import Area, Ui, style
 from .controls_test import ControlsTestScreen
 from .hud import SEAT_COLOURS, draw_badge
@@ -116,13 +115,9 @@ class TwoPlayersScreen(Screen):
         ui.box(card, style.ACCENT if focused else style.RAISED, 12)
         picture = card.inset(4)
         caption = picture.cut_bottom(34, 0).inset(8, 0).move(0, 2)
-        if thumbnail := THUMBNAILS.get(entry, ui.pixels(picture).size, round(8 * ui.scale)):
-            ui.sprite(picture, thumbnail)
-        else:
-            ui.box(picture, style.PANEL, 8)
+        draw_thumbnail(ui, picture, entry)
         if not self._is_open(entry):
-            ui.box(picture, (*style.INK, 165), 8)
-            ui.icon(picture, "lock", style.TEXT, 30)
+            draw_locked(ui, picture)
         elif not entry.source.file.game and (best := records.best(entry, "pair")):
             ui.text(caption.cut_right(60), clock_text(best.ticks), 15, ink, bold=True, align="right")
         elif entry.source.file.game and (table := records.scores.table(entry, "pair")):
@@ -138,8 +133,7 @@ class TwoPlayersScreen(Screen):
     def _play(self, entry: Entry) -> None:
         app, start = self.app, partial(pair_screen, self.app, entry, self._marathon, self._rival)
         if not self._is_open(entry):
-            app.audio.play(Cue.DENY)
-            app.toast("Win one of the open pair levels to open the next.", bad=True)
+            app.refuse("Win one of the open pair levels to open the next.")
             return
         screen = ControlsTestScreen(app, start) if seat_people(app) is Context.PAIR else start()
         (app.replace if self._chosen else app.push)(screen)

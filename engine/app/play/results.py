@@ -9,7 +9,7 @@ from ...macros.celebration import Celebration
 from ...play.catalogue import next_level
 from ...play.medals import best_medal, clock_text, medal, medals_for
 from ...saves.progress import campaign
-from ...saves.records import Outcome
+from ...saves.record import Outcome
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening

@@ -5,12 +5,9 @@ from pathlib import Path
 
 import pygame
 
-from ...errors import InputError
 from ...maths.vector import Vector
-from ...play.catalogue import Entry, entry_for
-from ...play.level import build_level
+from ...play.catalogue import Entry
 from ...play.medals import clock_text
-from ...play.warm_up import needs_toys
 from ...saves.progress import way_of
 from ...saves.replays.library import save_replay
 from ...saves.replays.replay import Replay
@@ -23,9 +20,7 @@ from ..input import Context, Device, Shortcut
 from ..live import hud, prompts
 from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
-from ..shell.loading import once_ready
 from ..shell.screen import FULL_RATE, Screen, Shell
-from ..shell.warming import Stage
 from ..widgets import Area, Ui, style
 from .brief_card import BriefCard
 from .coach import Coach, on_target
@@ -38,31 +33,6 @@ _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
 _BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
 _CHECKPOINT_TICKS, _REWIND_TICKS, _MOST_CHECKPOINTS = ticks(0.5), ticks(2.0), 120
 _STILL_AFTER = 2.0  # seconds of waiting for a first input, after which only events cause a picture
-
-
-def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
-    """The level, or else what is wrong with it."""
-    try:
-        if entry.source.file.game and entry.source.file.players == 1:
-            return app.make("game", entry, rival)
-        level = entry.level if isinstance(entry, TrialEntry) else build_level(entry.source, str(entry.path))
-        if level.file.players == 2:
-            return app.make("two players", entry, marathon, rival)
-        stage = Stage.TOYS if needs_toys(level) else Stage.PLAY
-        if level.file.puzzle:
-            return once_ready(app, stage, lambda: app.make("puzzle", entry, level, rival))
-        return once_ready(app, stage, lambda: PlayScreen(app, entry, LiveRun(app, level), marathon, rival))
-    except InputError as error:
-        return BrokenLevelScreen(app, entry, str(error))
-
-
-def race_screen(app: Shell, replay: Replay) -> Screen:
-    """The replay's level, with the replay as its ghost. If a level is open, that one starts again."""
-    rival = Rival("Replay", replay)
-    if playing := next((screen for screen in app.screens if isinstance(screen, PlayScreen)), None):
-        playing.race(rival)
-        return app.screen  # a game starts again in a new one, on the replay's seed
-    return level_screen(app, entry_for(replay.source), rival=rival)
 
 
 class PlayScreen(Screen):
@@ -84,7 +54,7 @@ class PlayScreen(Screen):
         self._begin()
 
     def _begin(self) -> None:
-        self.won: Replay | None = None
+        self.won: Replay | None = None  # or played to its end, if it is a game
         self._failed_at: Vector | None = None
         self._splits = len(self.live.run.splits)
         self._split_left = self._fault_left = self._waited = 0.0
@@ -129,7 +99,7 @@ class PlayScreen(Screen):
 
     def screen_for(self, entry: Entry, marathon: Marathon | None = None) -> Screen:
         """Another level, played in the same way as this one."""
-        return level_screen(self.app, entry, marathon)
+        return self.app.make("level", entry, marathon)
 
     def race(self, rival: Rival) -> None:
         self.challenger = self.rival = rival
@@ -224,7 +194,7 @@ class PlayScreen(Screen):
         if len(run.splits) > self._splits:
             self._splits = len(run.splits)
             self._split_left = _SPLIT_SHOWN if run.splits[-1] > 0 else 0.0  # what held from the start is no split
-        if run.won_at is not None and not self.won:
+        if run.result and not run.result.failure and not self.won:
             self.won = self.live.replay()  # in this very tick, so that the frame rate has no say in it
         if run.result:
             self._failed_at = next((e.at for e in snapshot.events if e.kind is Happening.FAIL), self._failed_at)
@@ -308,31 +278,3 @@ class PlayScreen(Screen):
             others = {Shortcut.SHOW_ME: "Show me", Shortcut.EDITOR: "Macros", Shortcut.PAUSE: "Menu"}
             hints += [(labels(which), words) for which, words in others.items()]
         prompts.draw_stacked(ui, corner, hints)
-
-
-class BrokenLevelScreen(Screen):
-    """What is wrong with a level file. It gives way to the level as soon as that is mended and saved."""
-
-    def __init__(self, app: Shell, entry: Entry, error: str) -> None:
-        super().__init__(app)
-        self.entry, self.error, self._watcher = entry, error, FileWatcher.of_level(entry)
-
-    def update(self, seconds: float) -> None:
-        if self._watcher.saved(seconds):
-            self._try_again()
-
-    def draw(self, ui: Ui) -> None:
-        body = self.page("This level has a fault", width=860)
-        card = body.cut_top(min(ui.height(self.error, body.w - 48) + 50, body.h - 100))
-        ui.box(card, style.RAISED)
-        ui.box(card, style.BAD, line=2)
-        ui.paragraph(card.inset(24), self.error)
-        ui.text(body.cut_top(36), "Mend the file and save it, and the level opens by itself.", colour=style.MUTED)
-        again, back = body.cut_top(style.ROW).cut_left(400).columns(2)
-        if ui.button(again, "Try again"):
-            self._try_again()
-        if ui.button(back, "Back"):
-            self.back()
-
-    def _try_again(self) -> None:
-        self.app.replace(level_screen(self.app, self.entry.afresh()))

@@ -102,8 +102,7 @@ class App(Shell):
         try:
             yield
         except (InputError, Refusal) as error:
-            self.audio.play(Cue.DENY)
-            self.toast(str(error), bad=True)
+            self.refuse(str(error))
 
     def _keep_window_size(self, seconds: float) -> None:
         if size := self.window.dragged_size(seconds):

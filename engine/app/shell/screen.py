@@ -9,7 +9,7 @@ from ...saves.records import Records
 from ...saves.storage import Storage
 from ..input import Context, Controls, Nav, Shortcut
 from ..settings import settings_file
-from ..sound import Audio
+from ..sound import Audio, Cue
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
 from ..widgets.fade import Fade
@@ -91,6 +91,11 @@ class Shell:
         if text:
             self.toasts.add(text, bad)
             self.redraw()
+
+    def refuse(self, why: str) -> None:
+        """Says, and sounds, that something cannot be done."""
+        self.audio.play(Cue.DENY)
+        self.toast(why, bad=True)
 
     def save_work(self) -> list[str]:
         """Writes all that is waiting. Returns, in words, what quitting now would lose."""

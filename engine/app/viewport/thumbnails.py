@@ -1,5 +1,6 @@
 """Small pictures of levels, drawn one at a time in the background so that the menu never waits."""
 
+from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import pygame
@@ -10,12 +11,13 @@ from ...play.level import build_level
 from ...view.camera import framing
 from ...view.extent import at_start
 from ...view.scene import Scene
-from ..widgets import sprites
+from ..widgets import Area, Ui, sprites, style
 from .viewport import blank_picture, pixels_of
 
 _KEPT = 48
+_RADIUS = 8  # points
 
-Wanted = tuple[str, tuple[int, int], int]  # a level's key, then a size and the corners' radius in pixels
+Wanted = tuple[Hashable, tuple[int, int], int]  # what a level looks like; a size and the corners' radius, in pixels
 
 
 class Thumbnails:
@@ -26,7 +28,7 @@ class Thumbnails:
 
     def get(self, entry: Entry, size: tuple[int, int], radius: int) -> pygame.Surface | None:
         """None until it is ready. Nothing is queued, so what has scrolled past is never drawn."""
-        wanted = entry.key, size, radius
+        wanted = (entry.key, entry.source.file.palette, entry.source.file.camera), size, radius
         if wanted in self._pictures:
             self._pictures[wanted] = self._pictures.pop(wanted)
         elif self._job is None:
@@ -56,3 +58,19 @@ def _draw(entry: Entry, size: tuple[int, int]) -> pygame.Surface | None:
 
 
 THUMBNAILS = Thumbnails()
+
+
+def draw_thumbnail(ui: Ui, area: Area, entry: Entry | None) -> bool:
+    """False if it has drawn a blank: there is no sound level, or its picture is not ready."""
+    picture = entry and not entry.error and THUMBNAILS.get(entry, ui.pixels(area).size, round(_RADIUS * ui.scale))
+    if picture:
+        ui.sprite(area, picture)
+    else:
+        ui.box(area, style.PANEL, _RADIUS)
+    return bool(picture)
+
+
+def draw_locked(ui: Ui, area: Area) -> None:
+    """Over a thumbnail."""
+    ui.box(area, (*style.INK, 165), _RADIUS)
+    ui.icon(area, "lock", style.TEXT, 30)

@@ -25,6 +25,7 @@ from .orbit import Orbit
 from .popups import Popups
 
 _DRAG = 3.6  # radians for a drag as long as the window is high
+_LONGEST_GLIDE = 10.0  # seconds
 _STICK = 2.0  # radians a second
 _WHEEL = 1.12
 _CLICK = 5  # pixels that the mouse may slip during a click
@@ -98,6 +99,10 @@ class Viewport:
             self.app.toast(f"The view is locked. {self.app.controls.label(Shortcut.LOCK_VIEW)} frees it.")
         elif which is Shortcut.CAMERA:
             orbit.next_view()
+
+    def settle(self) -> None:
+        """Ends any glide of the camera, for a screen that is not drawn in every frame."""
+        self.update(_LONGEST_GLIDE)
 
     def update(self, seconds: float) -> None:
         app, (width, height) = self.app, self.app.window.surface.size
