@@ -31,7 +31,7 @@ def test_levels_lists_the_catalogue(game):
     listed = game("levels", "--json").json
     assert [level["id"] for level in listed] == [entry.id for entry in shipped_levels()]
     assert (listed[0]["arms"], listed[0]["goals"]) == (["learm"], ["pick"])
-    assert all(set(level["medals"]) == {"gold", "silver", "bronze"} for level in listed)
+    assert all(set(level["medals"]) == {"platinum", "gold", "silver", "bronze"} for level in listed)
     assert all(level["name"] in game("levels").out for level in listed[:3])
     assert game("--json", "levels").json == listed
 

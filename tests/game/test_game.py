@@ -232,6 +232,8 @@ def replayed(id):
 
 def test_a_final_score_enters_the_table_of_programs_once(tmp_path):
     game = replayed("hoops")
+    while not game.over:
+        game.run.step(game.command)
     for _ in range(2):
         game.save(tmp_path / "mine.replay")
     scores = Records().scores
