@@ -65,7 +65,7 @@ def rows(app: App, editor: LevelEditorScreen) -> Iterator[list[str]]:
     yield cells("taking hold, or letting go", ends)
     yield from trips(app, "")
     app.open("remix", find_level("bank-holiday"))
-    while app.screen.examiner.attempt is None or app.screen.palette.waiting:
+    while app.screen.reviewer.attempt is None or app.screen.palette.waiting:
         frame(app)
         time.sleep(0.05)
     yield from trips(app, ", in Bank Holiday")
@@ -86,7 +86,7 @@ def main() -> None:
         app.settings.reduced_motion = True
         app.open("level editor", path)
         editor = app.screen
-        while editor.examiner.remarks is None or not editor.examiner.ranges or editor.palette.waiting:
+        while editor.reviewer.remarks is None or not editor.reviewer.ranges or editor.palette.waiting:
             app.frame(0.1)
             time.sleep(0.05)
         print_table("The level editor, in ms", ("", "median", "95th percentile", "processor"), rows(app, editor))

@@ -102,7 +102,7 @@ def examples(app: App) -> Pictures:
 def editor(app: App) -> Pictures:
     app.show([screen := remix_screen(app, find_level("bank-holiday"))])
     screen.draft.cursor = (("solid", 1),)
-    while not screen.examiner.attempt or screen.palette.waiting:
+    while not screen.reviewer.attempt or screen.palette.waiting:
         app.frame(0.1)
         time.sleep(0.1)
     yield "editor", photograph(app)

@@ -31,7 +31,7 @@ from . import carry_out
 from .autopilot import Autopilot
 from .budget import Budget
 from .imitation import clockwork
-from .key_route import KeyRoute, Leg, Point, in_mm
+from .key_route import KeyRoute, Leg, Point, to_mm
 from .player import ModelledPlayer
 from .pursuit import STRAY, corners
 from .strategy import Strategy
@@ -161,7 +161,7 @@ class _Observer:
         speed = length(velocity) / controller.block_size
         caught = speed > _FLYING and velocity[2] != 0.0
         path = trail.path if caught else _short_of(controller, trail.path, controller.arm.grip[0][2])
-        via, at = self._via(trail, path), in_mm(self.sim.position(event.block))
+        via, at = self._via(trail, path), to_mm(self.sim.position(event.block))
         if speed > _MOVING and (before := self._take_last_move(trail)):  # the block's coming is its own signal
             via = before.via + via
         via = via or [self._point(controller, path[-1])]
@@ -209,13 +209,13 @@ class _Observer:
         sim, zones, now = self.sim, self.run.level.zones, seconds(self.run.tick)
         for zone in zones_under((zone for zone in zones if zone.shuttle), at, now):
             assert zone.shuttle
-            return {"at": in_mm(sub(at, zone.shuttle.offset(now))), "zone": zones.index(zone) + 1}
+            return {"at": to_mm(sub(at, zone.shuttle.offset(now))), "zone": zones.index(zone) + 1}
         loose = (other for other in range(len(sim.blocks)) if other != block and sim.blocks["kind"][other] == LOOSE)
         ways = {other: sub(at, sim.position(other)) for other in loose} if block is not None else {}
         below = [other for other, way in ways.items() if way[2] > _ON_TOP * sim.size > length(flat(way))]
         if (support := min(below, key=lambda other: ways[other][2], default=None)) is not None:
-            return {"at": in_mm(ways[support]), "on": support + 1}
-        return {"at": in_mm(at)}
+            return {"at": to_mm(ways[support]), "on": support + 1}
+        return {"at": to_mm(at)}
 
     def _throw(self, trail: _Trail, throwing: Throwing) -> Leg:
         """By keys a throw leaves from where the hand is, so it may have to be made from somewhere else."""
@@ -235,7 +235,7 @@ class _Observer:
         if all(length(flat(sub(at, points[0]))) < _ON_TOP * size and at[2] < _RISE * size for at in points):
             path = path[:1]
         loft = round(throwing.loft, 2) if swing and abs(swing.form.loft - throwing.loft) > _OTHER_LOFT else None
-        return Leg(do="throw", arm=trail.number, at=in_mm(aim), loft=loft, via=self._via(trail, path))
+        return Leg(do="throw", arm=trail.number, at=to_mm(aim), loft=loft, via=self._via(trail, path))
 
     def _via(self, trail: _Trail, path: list[Array]) -> list[Point]:
         """The corners of a path after its start. None if it goes nowhere."""
@@ -248,7 +248,7 @@ class _Observer:
 
     @staticmethod
     def _point(controller: ArmController, q: Array) -> Point:
-        return Point(in_mm(grip_at(controller.arm, q)[1]), [round(value, 3) for value in q.tolist()])
+        return Point(to_mm(grip_at(controller.arm, q)[1]), [round(value, 3) for value in q.tolist()])
 
 
 def _short_of(controller: ArmController, path: list[Array], direction: Vector) -> list[Array]:

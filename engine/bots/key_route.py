@@ -63,7 +63,7 @@ class Routes(Table, kw_only=True):
     other: KeyRoute = []  # one that throws where `easy` carries, or the other way round
 
 
-def in_mm(point: Vector) -> Triple:
+def to_mm(point: Vector) -> Triple:
     x, y, z = (round(1000.0 * part, 1) for part in point)
     return x, y, z
 

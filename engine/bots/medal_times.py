@@ -14,10 +14,10 @@ _LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 
 def medals_from_time(seconds: float) -> Medals:
     """For a level that only its author has won. That time is platinum."""
-    return medals_for(seconds, _GOLD_STEP * seconds, None, None)
+    return medals_from_runs(seconds, _GOLD_STEP * seconds, None, None)
 
 
-def medals_for(best: float, easy: float | None, clean: float | None, careful: float | None) -> Medals:
+def medals_from_runs(best: float, easy: float | None, clean: float | None, careful: float | None) -> Medals:
     """From the best run, the best with no expert move, and two styles' medians.
 
     A style that never won is taken to be as much slower as it usually is.

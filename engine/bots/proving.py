@@ -107,10 +107,10 @@ def _searching(
         plain.append((not sure, search))
     if not plain:
         return None
-    easy, *rest = (search for _, search in sorted(plain, key=lambda each: (each[0], each[1].score)))
+    easy, *rest = (search for _, search in sorted(plain, key=lambda each: (each[0], each[1].cost)))
     other = next((each.route for each in rest if each.wins and throws_in(each.route) != throws_in(easy.route)), [])
     best = stored.expert if stored and _fits(level, stored.expert) else []
-    rival = other if rest and rest[0].score.ticks < _RIVAL * easy.score.ticks and not best else []
+    rival = other if rest and rest[0].cost.ticks < _RIVAL * easy.cost.ticks and not best else []
     share, found = 1.0 - _PLAIN_SHARE - _OTHER_SHARE * bool(rival), []
     for routes, time in (([best, easy.route], share * seconds), ([rival], _OTHER_SHARE * seconds)):
         search = RouteSearch(level, yaw, EXPERT, _EXPERT_ODDS, Budget(time), seed)
@@ -121,14 +121,14 @@ def _searching(
         yield from search.apply(route_edits.REPAIRS, until_won=True)
         yield from search.apply(route_edits.EXPERT + route_edits.FOR_BELTS * belts)
         before = None
-        while search.score != before:  # until the budget is spent, or a whole round gains nothing
-            before = search.score
+        while search.cost != before:  # until the budget is spent, or a whole round gains nothing
+            before = search.cost
             yield from search.reorder()
             yield from search.wander(round(_WANDERS * time))
             yield from search.apply(route_edits.EXPERT)
         sure = yield from search.settle(*_EXPERT_WINS)
         found.append((not sure, search))
-    _, expert = min(found, key=lambda each: (each[0], each[1].score))
+    _, expert = min(found, key=lambda each: (each[0], each[1].cost))
     return Routes(key=key, easy=easy.route, expert=expert.route if expert.wins else easy.route, other=other)
 
 

@@ -12,7 +12,7 @@ from ..arms.geometry import MILLIMETRE, metres
 from ..maths.vector import UP, Vector, add, flat, scale, sub, unit
 from ..play.level import Level
 from ..play.zone import beyond_edge
-from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, in_mm
+from .key_route import RELEASES, TAKES, KeyRoute, Leg, Point, to_mm
 
 _DIRECT = 3.0  # blocks of `cut`: it makes straight for each point
 _FLUNG_FROM = 2.5  # blocks above where it should land
@@ -41,7 +41,7 @@ def _setting(level: Level, route: KeyRoute, index: int) -> Setting:
     ends = (leg.via[-1] for leg in reversed(route[:index]) if leg.arm == route[index].arm and leg.via)
     at, zones = route[index].at, [level.zones[goal.zone] for goal in level.goals]
     over = (zone for zone in zones if at and not beyond_edge(zone.half, zone.pose, metres(at)))
-    middle = next((in_mm(zone.pose[1]) for zone in over), None)
+    middle = next((to_mm(zone.pose[1]) for zone in over), None)
     return Setting(next(ends, None), 1000.0 * rig.block_size, bool(rig.plane), middle)
 
 
@@ -50,7 +50,7 @@ def _set(kinds: tuple[str, ...], **fields: Any) -> Edit:
 
 
 def _shifted(point: Vector, way: Vector) -> Vector:
-    return in_mm(scale(add(point, way), MILLIMETRE))
+    return to_mm(scale(add(point, way), MILLIMETRE))
 
 
 def _keep_last(count: int, leg: Leg, _: Setting) -> Leg:

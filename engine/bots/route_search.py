@@ -23,7 +23,7 @@ _SLOWER, _SLOWEST = 1.3, 2.0  # than its run with no errors: a try that takes lo
 _REORDERED = 8  # orders that are tried
 
 
-class Score(NamedTuple):
+class Cost(NamedTuple):
     """Lower is better."""
 
     unmet: int  # blocks that the goals still want, and one more for not winning
@@ -37,15 +37,15 @@ class RouteSearch:
         """A route must win one try in `odds`, with the style's errors. It ends quietly when the `budget` is spent."""
         self.level, self.yaw, self.style, self.odds, self.budget = level, yaw, style, odds, budget
         self.route: KeyRoute = []
-        self.score, self._won_at = Score(2**31, inf), inf
+        self.cost, self._won_at = Cost(2**31, inf), inf
         self._rng, self._tried = Random(seed), set[str]()
         self._starts: Sequence[int] = ()  # of the best route's legs
-        self._kept: list[tuple[KeyRoute, Score, float]] = []  # each winning route that was the best, in turn
+        self._kept: list[tuple[KeyRoute, Cost, float]] = []  # each winning route that was the best, in turn
         self._unchanged = False  # the last edit made no difference
 
     @property
     def wins(self) -> bool:
-        return not self.score.unmet
+        return not self.cost.unmet
 
     def consider(self, route: KeyRoute) -> Generator[None, None, bool]:
         """True if it is now the best."""
@@ -60,20 +60,20 @@ class RouteSearch:
         trial = yield from self._try(route, None, self._won_at + _SPLIT_ROOM, latest[: len(route)])
         run = trial.run
         wanted, won_at, splits = sum(goal.count for goal in self.level.goals), run.won_at, run.splits
-        score = Score(1 + wanted - len(splits), inf)
+        cost = Cost(1 + wanted - len(splits), inf)
         if won_at is not None:
-            score = Score(0, won_at + _SPLIT_WEIGHT * (sum(splits) / len(splits) - won_at))
-        self._unchanged = self.wins and score == self.score
-        if score >= self.score._replace(ticks=self.score.ticks - _GAIN):
+            cost = Cost(0, won_at + _SPLIT_WEIGHT * (sum(splits) / len(splits) - won_at))
+        self._unchanged = self.wins and cost == self.cost
+        if cost >= self.cost._replace(ticks=self.cost.ticks - _GAIN):
             return False
         for attempt in range(self.odds * self.wins):
             if (yield from self._try(route, self._rng.randrange(2**30), _SLOWER * run.tick)).run.won_at is not None:
                 break
             if attempt + 1 == self.odds:
                 return False
-        self.route, self.score, self._won_at = route, score, inf if won_at is None else won_at
+        self.route, self.cost, self._won_at = route, cost, inf if won_at is None else won_at
         self._starts = trial.starts
-        self._kept += [(route, score, self._won_at)] * self.wins
+        self._kept += [(route, cost, self._won_at)] * self.wins
         return True
 
     def apply(self, edits: list[Edit], until_won: bool = False) -> Work:
@@ -104,7 +104,7 @@ class RouteSearch:
         for index in (
             sorted({max(0, count - 2**back) for back in range(count.bit_length() + 1)}, reverse=True) if count else ()
         ):
-            self.route, self.score, self._won_at = self._kept[index]
+            self.route, self.cost, self._won_at = self._kept[index]
             won = lost = 0
             while won < wins and lost <= tries - wins:
                 run = (yield from self._try(self.route, self._rng.randrange(2**30), _SLOWEST * self._won_at)).run

@@ -43,9 +43,12 @@ class SeatedBot:
 
 
 def route_of(entry: Entry) -> Macro | None:
-    """The macro beside a pair level, whose tracks are the two roles. Raises InputError if it is broken."""
+    """The macro beside a pair level, whose tracks are the two roles. Raises InputError if it is broken.
+
+    Its places do not suit a level that is scaled to another arm.
+    """
     path = entry.beside(".macro")
-    return read_macro(path) if entry.source.file.players == 2 and files.exists(path) else None
+    return read_macro(path) if entry.source.file.players == 2 and not entry.variant.arm and files.exists(path) else None
 
 
 def bot_for(run: Run, seat: CommandSource, style: Style, yaw: float, rng: Random, route: Macro | None) -> SeatedBot:

@@ -20,7 +20,7 @@ from .budget import Budget
 from .imitation import Imitation
 from .key_presser import FRAME, Style
 from .key_route import KeyRoute, throws_in
-from .medal_times import medals_for
+from .medal_times import medals_from_runs
 from .player import ModelledPlayer
 from .strategy import Strategy
 from .throwing import Throw
@@ -137,5 +137,7 @@ def medals_from(trials: Trials) -> Medals | None:
     """None if no run won."""
     easy = trials.easy.seconds if trials.easy else None
     return (
-        medals_for(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful)) if trials.best else None
+        medals_from_runs(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful))
+        if trials.best
+        else None
     )

@@ -21,7 +21,7 @@ Fields = dict[str, Any]  # a table of the level file
 Point = tuple[float, float]
 
 
-class Workspace(NamedTuple):
+class Ranges(NamedTuple):
     """Where an arm works with ease, in millimetres."""
 
     block: float  # the side of the cubes that it is given
@@ -31,14 +31,14 @@ class Workspace(NamedTuple):
     throw: float
 
 
-WORKSPACES = {
-    "learm": Workspace(36, 45, 118, 172, 440),
-    "desk": Workspace(20, 0, 0, 160, 300),
-    "six-axis": Workspace(60, 110, 250, 580, 1150),
-    "long-reach": Workspace(200, 380, 800, 1600, 3300),
-    "helyx-side": Workspace(45, 100, 200, 430, 780),
-    "helyx-hanging": Workspace(60, 40, 190, 520, 950),
-    "helyx-twin": Workspace(50, 70, 230, 500, 880),
+RANGES = {
+    "learm": Ranges(36, 45, 118, 172, 440),
+    "desk": Ranges(20, 0, 0, 160, 300),
+    "six-axis": Ranges(60, 110, 250, 580, 1150),
+    "long-reach": Ranges(200, 380, 800, 1600, 3300),
+    "helyx-side": Ranges(45, 100, 200, 430, 780),
+    "helyx-hanging": Ranges(60, 40, 190, 520, 950),
+    "helyx-twin": Ranges(50, 70, 230, 500, 880),
 }
 
 _GRID = 0.25  # blocks between the places that are tried
@@ -82,8 +82,8 @@ class Layout:
     """A method that finds no room raises a Refusal, and the next layout is tried."""
 
     def __init__(self, dice: Dice, model: str) -> None:
-        self.dice, self.model, self.unit = dice, model, WORKSPACES[model].block
-        self.throw = WORKSPACES[model].throw / self.unit
+        self.dice, self.model, self.unit = dice, model, RANGES[model].block
+        self.throw = RANGES[model].throw / self.unit
         self.gravity = read_arm(model).play.gravity / self.unit
         self.colours = dice.shuffled(COLOURS)
         self.title, self.brief = "", ""
@@ -113,14 +113,14 @@ class Layout:
         return self.stations[0].furthest - self.stations[0].nearest >= 3
 
     def reach_of(self, model: str) -> float:
-        return WORKSPACES[model].furthest / self.unit
+        return RANGES[model].furthest / self.unit
 
     def add(self, kind: str, /, **fields: Any) -> None:
         """A table of the level file. A field that is None is left out."""
         self._lists.setdefault(kind, []).append({name: value for name, value in fields.items() if value is not None})
 
     def add_arm(self, model: str, y: float = 0.0) -> None:
-        space = WORKSPACES[model]
+        space = RANGES[model]
         self.add("arm", model=model, at=[0, y, read_arm(model).mount.at[2] / self.unit] if y else None)
         self.stations.append(Station(0.0, y, space.nearest / self.unit, self.reach_of(model)))
         self._plots.append(Plot(0.0, y, 2 * space.stand / self.unit, 2 * space.stand / self.unit))

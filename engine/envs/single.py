@@ -51,8 +51,9 @@ class ArmEnv(gymnasium.Env[Observation, Array]):
             raise gymnasium.error.ResetNeeded("call `reset` before `step`")
         batch.step(checked_actions(action, self._action_shape))
         batch.games[0].run.log.append(tables.commands)
-        for command in tables.commands[0] if self._spectator else ():
-            self._spectator.show(command)  # type: ignore[union-attr]
+        if self._spectator:
+            for command in tables.commands[0]:
+                self._spectator.show(command)
         outcome = tables.outcomes.item()
         return batch.observed(0), tables.rewards.item(), outcome != RUNNING, False, {"is_success": outcome == WON}
 

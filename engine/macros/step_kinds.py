@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from ..arms.arm_file import Name, Number, Share, Triple
+from ..sim.colours import COLOURS
 from ..tables import Table
 from ..words import fold, unknown
 from .condition import Amount, Condition, Spot
@@ -15,7 +16,7 @@ Seconds = Annotated[float, Meta(ge=0, le=3600)]
 Ordinal = Annotated[int, Meta(ge=1)]
 BlockChoice = Ordinal | str
 
-_BLOCK_WORDS = "nearest", "next", "ball", "red", "blue", "green", "yellow", "purple", "orange"
+_BLOCK_WORDS = "nearest", "next", "ball", *COLOURS
 
 
 def _check_block(step: "Grab | Aimed") -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from app.headless import Player
 
-from engine.authoring.examining import Checked
+from engine.authoring.reviewing import Checked
 
 
 class InlineWorker:

@@ -6,7 +6,7 @@ from app.headless import player_at_title, write_level
 from sample_runs import full_disk
 
 from engine.app.shell.quitting import request_quit
-from engine.authoring import examiner
+from engine.authoring import reviewer
 from engine.authoring.schema import row_at, rows_under
 from engine.play.catalogue import arcade_games, find_level, shipped_levels, user_levels
 from engine.saves.replays.replay import read_replay
@@ -16,7 +16,7 @@ from engine.saves.replays.replay import read_replay
 def author(monkeypatch):
     """At the title."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(examiner, "Worker", InlineWorker)
+    monkeypatch.setattr(reviewer, "Worker", InlineWorker)
     with player_at_title((700, 450)) as player:
         player.app.settings.reduced_motion = True
         yield Builder(player.app)
@@ -176,7 +176,7 @@ def test_the_real_worker_shows_the_autopilots_route_and_one_button_sets_the_meda
     with player_at_title() as player:
         player.app.open("level editor", path)
         editor, author = player.screen, Builder(player.app)
-        author.until(lambda: pygame.time.wait(20) and editor.examiner.attempt, most=9000)
+        author.until(lambda: pygame.time.wait(20) and editor.reviewer.attempt, most=9000)
         assert "Autopilot wins" in author.reads and "Throwing range" in author.reads
         author.choose("Prove"), author.choose("Set medals"), author.wait()
         author.until(lambda: author.screen is editor, most=9000)

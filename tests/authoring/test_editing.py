@@ -9,8 +9,8 @@ import pytest
 from engine import paths
 from engine.authoring import arranging, palette
 from engine.authoring.draft import LevelDraft
-from engine.authoring.examining import Attempt, Checked, Ranges, examine
 from engine.authoring.landing import Landing
+from engine.authoring.reviewing import Attempt, Checked, Ranges, review
 from engine.authoring.things import Layout
 from engine.errors import InputError
 from engine.play.audit import audit
@@ -128,7 +128,7 @@ def test_a_hinge_goes_with_its_block_and_a_pasted_zone_gets_a_name_and_a_goal_of
 
 
 def examined(draft, thorough):
-    return {type(found): found for found in examine(draft.table, draft.content.source.arms, thorough)}
+    return {type(found): found for found in review(draft.table, draft.content.source.arms, thorough)}
 
 
 def test_findings_name_the_things_at_fault():

@@ -12,7 +12,7 @@ from benchmarks.layouts import layout
 from engine.bots.demonstration import by_macro
 from engine.bots.key_presser import CAREFUL, CLEAN
 from engine.bots.key_route import read_routes, routes_text
-from engine.bots.medal_times import SILVER_RANGE, medals_for
+from engine.bots.medal_times import SILVER_RANGE, medals_from_runs
 from engine.bots.proving import proving
 from engine.bots.trials import following, play_by_keys, typical
 from engine.control.actions import Action, Input
@@ -103,7 +103,7 @@ def test_the_medals_keep_their_order_and_their_ratios_whatever_the_times():
     for _ in range(500):
         best = 0.3 * 500 ** rng.random()
         easy, clean, careful = (rng.choice([None, best * rng.uniform(1, 6)]) for _ in range(3))
-        medals = medals_for(best, easy, clean, careful)
+        medals = medals_from_runs(best, easy, clean, careful)
         assert best <= medals.platinum < medals.gold
         assert SILVER_RANGE[0] <= medals.silver / medals.gold <= SILVER_RANGE[1]
         assert not easy or reaches(medal(medals, 120 * easy), "gold")

@@ -120,7 +120,7 @@ class GameOverScreen(Screen):
 
     def _verdict(self) -> tuple[str, style.Colour]:
         if self.replay.summary.practice:
-            return "Practice is not ranked", style.COOL
+            return "Practice  ·  not ranked", style.COOL
         if self.place:
             return "High score!" if self.place == 1 else f"Number {self.place} in the table", style.GOOD
         medals = medal_scores(self._file)

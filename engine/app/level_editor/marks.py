@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...authoring.draft import Thing
-from ...authoring.examiner import Examiner
-from ...authoring.examining import Remark
+from ...authoring.reviewer import Reviewer
+from ...authoring.reviewing import Remark
 from ...authoring.things import bounds, title_of
 from ...control.boundary import reach_outline
 from ...maths.vector import Array
@@ -35,8 +35,8 @@ _ICONS = {"lift": "up", "turn": "turn", "tilt": "tilt"}
 
 
 class Marks:
-    def __init__(self, view: EditorView, pointer: Pointer, examiner: Examiner) -> None:
-        self._view, self._pointer, self._examiner = view, pointer, examiner
+    def __init__(self, view: EditorView, pointer: Pointer, reviewer: Reviewer) -> None:
+        self._view, self._pointer, self._reviewer = view, pointer, reviewer
         self._shaded_for: tuple[object, ...] = ()
         self._shading: list[Instances] = []
         self._lines: list[Polyline] = []
@@ -44,11 +44,11 @@ class Marks:
 
     def overlay(self) -> Overlay:
         """It also tells the scene what to shade and outline."""
-        scene, pointer, attempt = self._view.scene, self._pointer, self._examiner.attempt
-        self._shade(scene.level, self._examiner.ranges)
+        scene, pointer, attempt = self._view.scene, self._pointer, self._reviewer.attempt
+        self._shade(scene.level, self._reviewer.ranges)
         self._handles = pointer.handles()
         chosen = pointer.carry.things if pointer.carry else pointer.draft.cursor
-        faulty = {thing for remark in self._examiner.remarks or () if remark.sure for thing in remark.things}
+        faulty = {thing for remark in self._reviewer.remarks or () if remark.sure for thing in remark.things}
         hovered = {pointer.hovered} - {*chosen} if pointer.hovered else set()
         groups = (hovered - faulty, style.TEXT, 2), ({*chosen} - faulty, style.ACCENT, 3), (faulty, style.BAD, 3)
         scene.outlines = [Outline(_TO_METRES @ self._cubes([*some]), rgb(c), width) for some, c, width in groups]
@@ -67,7 +67,7 @@ class Marks:
     def draw(self, ui: Ui) -> None:
         """Over the picture, and under the panels."""
         pointer = self._pointer
-        self._draw_remarks(ui, self._examiner.remarks or ())
+        self._draw_remarks(ui, self._reviewer.remarks or ())
         for handle in self._handles:
             self._draw_handle(ui, handle, pointer.handle_near is not None and handle.at == pointer.handle_near.at)
         if pointer.band:

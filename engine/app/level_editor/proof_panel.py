@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...authoring.examiner import Examiner
+from ...authoring.reviewer import Reviewer
 from ...play.medals import clock_text, medal_times
 from ...sim.clock import ticks
 from ...words import counted, sentence
@@ -25,8 +25,8 @@ class Status(NamedTuple):
 
 
 class ProofPanel:
-    def __init__(self, examiner: Examiner, prover: Prover, share: Callable[[], None]) -> None:
-        self._examiner, self._prover, self._draft, self._share = examiner, prover, prover.draft, share
+    def __init__(self, reviewer: Reviewer, prover: Prover, share: Callable[[], None]) -> None:
+        self._reviewer, self._prover, self._draft, self._share = reviewer, prover, prover.draft, share
         self._doubt = ""
         self._height = 0.0  # of all that it last drew
 
@@ -34,7 +34,7 @@ class ProofPanel:
         return [self._check(), self._autopilot(), self._proof()]
 
     def draw(self, ui: LabUi, panel: Area) -> None:
-        prover, attempt, (check, autopilot, proof) = self._prover, self._examiner.attempt, self.statuses()
+        prover, attempt, (check, autopilot, proof) = self._prover, self._reviewer.attempt, self.statuses()
         if ui.button(panel.cut_bottom(_BUTTON + 6), "Share it…", size=15, key="share"):
             self._share()
         with ui.scrolling(panel, "prove", self._height) as sheet:
@@ -55,7 +55,7 @@ class ProofPanel:
             if attempt and attempt.moved and ui.button(sheet.cut_top(_BUTTON, 14), "Watch the autopilot", size=_SIZE):
                 prover.watch(attempt)
             self._draw_status(ui, sheet, check)
-            for remark in self._examiner.remarks or ():
+            for remark in self._reviewer.remarks or ():
                 card = sheet.cut_top(ui.height(remark.words, sheet.w - 16, 13) + 10, 4)
                 touch = ui.touch(card)[1]
                 ui.box(card, (*(style.BAD if remark.sure else style.ACCENT), 90 if touch.focused else 45), 8)
@@ -72,8 +72,8 @@ class ProofPanel:
             ui.note(sheet, status.words)
 
     def _check(self) -> Status:
-        if (remarks := self._examiner.remarks) is None:
-            return Status("Checking", self._examiner.trouble)
+        if (remarks := self._reviewer.remarks) is None:
+            return Status("Checking", self._reviewer.trouble)
         if problems := sum(remark.sure for remark in remarks):
             return Status(counted(problems, "problem"), "", style.BAD)
         if remarks:
@@ -81,15 +81,15 @@ class ProofPanel:
         return Status("No faults", "", style.GOOD)
 
     def _autopilot(self) -> Status:
-        examiner, level, attempt = self._examiner, self._draft.level, self._examiner.attempt
+        reviewer, level, attempt = self._reviewer, self._draft.level, self._reviewer.attempt
         if not (level.goals or level.file.game):
             return Status("No goal yet", "Drop a pad, a bin or another goal from the palette.")
         if level.file.puzzle:
             return Status("A puzzle", "Only a program plays it, so the autopilot does not try.")
-        if any(remark.sure for remark in examiner.remarks or ()):
+        if any(remark.sure for remark in reviewer.remarks or ()):
             return Status("Autopilot waits", "It tries once there are no problems.")
-        if examiner.trouble:
-            return Status("Autopilot stopped", sentence(examiner.trouble), style.BAD)
+        if reviewer.trouble:
+            return Status("Autopilot stopped", sentence(reviewer.trouble), style.BAD)
         if not attempt:
             return Status("Autopilot is trying", "")
         if attempt.score is not None:

@@ -1,8 +1,8 @@
 """Proving a draft in the window: the button that sets its medals, and the question after its author's own win."""
 
 from ...authoring.draft import LevelDraft
-from ...authoring.examining import Attempt
 from ...authoring.proofs import Proofs
+from ...authoring.reviewing import Attempt
 from ...errors import InputError, Refusal
 from ...play.medals import clock_text
 from ...saves.drafts import Autosave

@@ -9,8 +9,8 @@ import pygame
 
 from ... import paths
 from ...authoring.draft import LevelDraft
-from ...authoring.examiner import Examiner
 from ...authoring.palette import Offer
+from ...authoring.reviewer import Reviewer
 from ...play.catalogue import pack_in
 from ...saves.drafts import Autosave
 from ...saves.replays.replay import Replay
@@ -51,11 +51,11 @@ class LevelEditorScreen(Screen):
         super().__init__(app)
         self.ui: LabUi = LabUi()
         self.autosave, self.draft = autosave, autosave.draft
-        self.view, self.examiner = EditorView(app, self.draft), Examiner(self.draft)
+        self.view, self.reviewer = EditorView(app, self.draft), Reviewer(self.draft)
         self.pointer, self.prover = Pointer(self.draft, self.view, self.ui), Prover(app, autosave)
         self.actions = Actions(self.draft, self.view, self.pointer)
-        self._marks = Marks(self.view, self.pointer, self.examiner)
-        self._proof_panel = ProofPanel(self.examiner, self.prover, self.share)
+        self._marks = Marks(self.view, self.pointer, self.reviewer)
+        self._proof_panel = ProofPanel(self.reviewer, self.prover, self.share)
         self.inspector = Inspector(self.draft, self.actions, Form(app, self.draft, self.ui), self._proof_panel)
         self.palette, self._follower = PalettePanel(self._take), FileFollower(app)
         self._held: set[str] = set()  # the keys that pan
@@ -107,7 +107,7 @@ class LevelEditorScreen(Screen):
 
     def close(self) -> None:
         self.autosave.update()
-        self.examiner.close()
+        self.reviewer.close()
 
     def rescue(self) -> Path | None:
         self.autosave.update()
@@ -135,17 +135,17 @@ class LevelEditorScreen(Screen):
             self.view.look(VIEWS[(VIEWS.index(self.view.name) + 1) % len(VIEWS)])
 
     def update(self, seconds: float) -> None:
-        pointer, examiner = self.pointer, self.examiner
+        pointer, reviewer = self.pointer, self.reviewer
         pointer.catch_up()
         right, up = (sum(_PANS[key][axis] for key in self._held) for axis in range(2))
         moving = self.view.update(seconds, right, up)
         if carry := pointer.carry:
             carry.rested += seconds
             due = len(carry.things) <= _FEW or carry.rested > _REST
-            if due and carry.readout != self._checked and examiner.caught_up:
+            if due and carry.readout != self._checked and reviewer.caught_up:
                 self._checked = carry.readout
-                examiner.ask_about(carry.table, carry.level.source.arms)
-        if examiner.update(dragging=pointer.carry is not None) or self.palette.waiting:
+                reviewer.ask_about(carry.table, carry.level.source.arms)
+        if reviewer.update(dragging=pointer.carry is not None) or self.palette.waiting:
             self.app.redraw()
         self.frame_rate = FULL_RATE if moving or pointer.busy else 0.0
         if not (pointer.busy or self.ui.focus.dragging):
@@ -273,7 +273,7 @@ class LevelEditorScreen(Screen):
             ui.notice(area.inset(0, 90), f"Not applied until this is mended: {fault.replace('`', '')}", bad=True)
 
     def _draw_legend(self, ui: LabUi, area: Area) -> None:
-        base, ends = self.draft.level.stage.rigs[0].base[1], next(iter(self.examiner.ranges), ())
+        base, ends = self.draft.level.stage.rigs[0].base[1], next(iter(self.reviewer.ranges), ())
         furthest = max((dist(base[:2], end[:2]) for end in ends), default=0.0)
         entries = {"Reach": REACH} | ({f"Throwing range, up to {furthest:.1f} m": THROW} if furthest else {})
         row = area.cut_bottom(24).cut_right(sum(ui.width(words, 13) + 21 for words in entries) + 10)

@@ -113,7 +113,7 @@ class ArmsScreen(Screen):
         ui.paragraph(area, f"{file.about} {self._notes.get(arm.model, '')}", 14, style.MUTED)
 
 
-class TipsScreen(Screen):
+class WhichArmScreen(Screen):
     """Asks which of a robot's several arms to import."""
 
     guide_page = ArmsScreen.guide_page
@@ -148,7 +148,7 @@ def importing(app: Shell, robot: Robot, tip: str | None = None) -> Screen:
     try:
         imported = import_robot(robot, tip)
     except Ambiguous as several:
-        return TipsScreen(app, robot, several.tips)
+        return WhichArmScreen(app, robot, several.tips)
     name = " ".join(filter(None, (robot.source.stem, tip)))
     return keeping(app, name, imported.text.encode(), " ".join([f"It ends at {imported.tip}.", *imported.notes]))
 

@@ -15,18 +15,20 @@ _ROWS, _GAP = (36, 46), 4  # points: the least and the most height
 _MOST_PIPS = 12
 
 
-class Standing(NamedTuple):
+class SetMedals(NamedTuple):
     levels: list[Medal | None]
     whole: Medal | None  # for running it in one go
 
 
-def standing(records: Records, level_set: LevelSet) -> Standing:
+def standing(records: Records, level_set: LevelSet) -> SetMedals:
     """It reads no more of a shipped set than its first level, and nothing of a pack."""
     way = way_of(level_set.levels[0]) if level_set.folder is None else "driven"
-    return Standing([records.kept_medal(e, way) for e in level_set.levels], records.set_runs.kept_medal(level_set, way))
+    return SetMedals(
+        [records.kept_medal(e, way) for e in level_set.levels], records.set_runs.kept_medal(level_set, way)
+    )
 
 
-def choose_set(ui: Ui, area: Area, sets: list[LevelSet], standings: list[Standing], index: int, was_here: bool) -> int:
+def choose_set(ui: Ui, area: Area, sets: list[LevelSet], standings: list[SetMedals], index: int, was_here: bool) -> int:
     """Changed by a click, by Up and Down, or from anywhere by Tab and the pad's shoulders."""
     focus, before = ui.focus, index
     match focus.key:
@@ -45,7 +47,7 @@ def choose_set(ui: Ui, area: Area, sets: list[LevelSet], standings: list[Standin
     return index
 
 
-def _draw_row(ui: Ui, row: Area, name: str, standing: Standing, focused: bool, chosen: bool) -> None:
+def _draw_row(ui: Ui, row: Area, name: str, standing: SetMedals, focused: bool, chosen: bool) -> None:
     ui.box(row, style.LIT if chosen or focused else style.RAISED)
     if chosen:
         ui.box(row, style.ACCENT if focused else style.MUTED, line=2)

@@ -33,7 +33,7 @@ class SetResultsScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         marathon = self.marathon
-        note = "Practice: not ranked" if marathon.practised else f"{marathon.way.capitalize()} in one go"
+        note = "Practice  ·  not ranked" if marathon.practised else f"{marathon.way.capitalize()} in one go"
         body = self.page(marathon.level_set.name, note=note, width=720)
         done, retry = body.cut_bottom(style.ROW, 10).columns(2)
         if ui.button(done, "Done"):

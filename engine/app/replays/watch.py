@@ -32,12 +32,14 @@ _KEYBOARD = {  # columns and rows
     Action.GRIP: (0.55, 2),
     Action.THROW: (3.15, 2),
 }
-_DRIVERS = {"driven": "Driven by hand", "pair": "Driven by a pair"}
+_WAYS = {"driven": "Driven by hand", "pair": "Driven by a pair", "program": "Program"}
 
 
 def way_in_words(summary: Summary) -> str:
-    way = f"Program of {counted(summary.steps, 'step')}" if summary.way == "program" else _DRIVERS[summary.way]
-    return way + "  ·  Practice" * summary.practice
+    steps = f" of {counted(summary.steps, 'step')}" * (
+        summary.way == "program" and summary.steps > 0
+    )  # Python has none
+    return _WAYS[summary.way] + steps + "  ·  Practice" * summary.practice
 
 
 class WatchScreen(Screen):

@@ -3,14 +3,14 @@
 from ..arms.arm_file import ArmFile
 from ..maths.vector import Array
 from .draft import LevelDraft, Version
-from .examining import Attempt, Checked, Ranges, Remark, examine, named_in
+from .reviewing import Attempt, Checked, Ranges, Remark, named_in, review
 from .table_paths import Table
 from .worker import Failed, Worker
 
 _LOOKS = "name", "brief", "medals", "par", "palette", "camera"  # a change to these leaves all that is known standing
 
 
-class Examiner:
+class Reviewer:
     def __init__(self, draft: LevelDraft) -> None:
         self._draft, self._worker = draft, Worker()
         self._remarks: list[Remark] | None = None
@@ -63,7 +63,7 @@ class Examiner:
         counts = {kind: len(items) for kind, items in table.items() if isinstance(items, list)}
         if counts != self._counts:  # things have new numbers
             self._counts, self._remarks, self._oldest = counts, None, self._tag
-        self._worker.start(self._tag, examine, table, arms, thorough)
+        self._worker.start(self._tag, review, table, arms, thorough)
 
 
 def _played(version: Version) -> object:

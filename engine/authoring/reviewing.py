@@ -62,7 +62,7 @@ class Attempt(NamedTuple):
         return bool((self.commands != self.commands[:1]).any())
 
 
-def examine(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator[Checked | Ranges | Attempt | None]:
+def review(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator[Checked | Ranges | Attempt | None]:
     """Yields each result as it is found, and None wherever it may be abandoned. Unless `thorough`, it only checks."""
     level = build_level(source_with(msgspec.convert(table, LevelFile), arms, "level"))
     found = audit_in_full(level) if thorough else audit(level)
