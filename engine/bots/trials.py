@@ -135,9 +135,7 @@ def typical(trials: list[Trial]) -> float | None:
 
 def medals_from(trials: Trials) -> Medals | None:
     """None if no run won."""
+    if not trials.best:
+        return None
     easy = trials.easy.seconds if trials.easy else None
-    return (
-        medals_from_runs(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful))
-        if trials.best
-        else None
-    )
+    return medals_from_runs(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful))

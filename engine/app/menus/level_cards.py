@@ -89,7 +89,7 @@ def draw_details(ui: Ui, area: Area, records: Records, entry: Entry) -> None:
         current = records.best(entry, way := way or own, practice)
         repeats = label in ("Driven", "Pair", "Program") and way == own
         if not repeats and (best := current or records.best(entry, way, practice, older=True)):
-            steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program")
+            steps = f" in {counted(best.summary.steps, 'step')}" * (way == "program" and best.summary.steps > 0)
             par = f", par {clock_text(ticks(file.par.seconds))}" if file.par and way == "program" else ""
             facts.append(f"{label} {time_text(best.ticks, not current)}{steps}{par}")
     if records.best(entry, own) and (older := records.best(entry, own, older=True)):

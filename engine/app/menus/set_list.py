@@ -23,9 +23,8 @@ class SetMedals(NamedTuple):
 def standing(records: Records, level_set: LevelSet) -> SetMedals:
     """It reads no more of a shipped set than its first level, and nothing of a pack."""
     way = way_of(level_set.levels[0]) if level_set.folder is None else "driven"
-    return SetMedals(
-        [records.kept_medal(e, way) for e in level_set.levels], records.set_runs.kept_medal(level_set, way)
-    )
+    levels = [records.kept_medal(entry, way) for entry in level_set.levels]
+    return SetMedals(levels, records.set_runs.kept_medal(level_set, way))
 
 
 def choose_set(ui: Ui, area: Area, sets: list[LevelSet], standings: list[SetMedals], index: int, was_here: bool) -> int:

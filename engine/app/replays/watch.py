@@ -36,9 +36,7 @@ _WAYS = {"driven": "Driven by hand", "pair": "Driven by a pair", "program": "Pro
 
 
 def way_in_words(summary: Summary) -> str:
-    steps = f" of {counted(summary.steps, 'step')}" * (
-        summary.way == "program" and summary.steps > 0
-    )  # Python has none
+    steps = f" of {counted(summary.steps, 'step')}" * (summary.way == "program" and summary.steps > 0)
     return _WAYS[summary.way] + steps + "  ·  Practice" * summary.practice
 
 
