@@ -17,6 +17,7 @@ _ASSISTED, _SNATCHED = 0.8, 2.5  # times the keys' speed
 _SNATCH_REACH = 1.25  # blocks
 _COMING_DOWN = 0.3  # of the keys' speed, towards the block
 _LOOK_EVERY = 2  # ticks of a flight
+_FEW_MOVING = 4  # blocks: up to this many are quicker to follow than to sift
 
 
 def grab_haste(controller: ArmController, block: int) -> float:
@@ -28,10 +29,22 @@ def grab_haste(controller: ArmController, block: int) -> float:
     return _SNATCHED if coming and length(way) < _SNATCH_REACH * controller.block_size else _ASSISTED
 
 
+def _moving_nearby(controller: ArmController) -> list[int]:
+    """The blocks that are rising or falling, but for those too far away to come within a catch in time."""
+    blocks, time = controller.sim.blocks, seconds(CATCH_TICKS)
+    moving = np.flatnonzero(np.abs(blocks["velocity"][:, 2]) > 0.0)
+    if len(moving) > _FEW_MOVING:
+        reach = np.abs(blocks["velocity"][moving]) * time + blocks["half"][moving].max(axis=1, keepdims=True)
+        reach[:, 2] += controller.sim.stage.material.gravity * time * time
+        apart = np.abs(blocks["position"][moving] - controller.at)
+        moving = moving[(apart < reach + CATCH_REACH * controller.block_size).all(axis=1)]
+    return moving.tolist()
+
+
 def incoming_block(controller: ArmController) -> int:
     """A block in flight that is about to come within a catch of the empty gripper."""
     blocks, size, material = controller.sim.blocks, controller.block_size, controller.sim.stage.material
-    for index in () if controller.arm.hold else np.flatnonzero(np.abs(blocks["velocity"][:, 2]) > 0.0).tolist():
+    for index in () if controller.arm.hold else _moving_nearby(controller):
         block = blocks[index]
         start, velocity = load(block["position"]), load(block["velocity"])
         coming = index != controller.arm.thrown and dot(velocity, sub(controller.at, start)) > 0.0

@@ -30,6 +30,7 @@ FEAT_COLOURS: dict[Feat, Colour] = {
 }
 
 _MOST_BURSTS = 10  # at once; a heap of blocks lands in hundreds of places
+_MOST_TRAILS = 8  # of blocks that a spring pad has thrown; it can throw a whole castle
 _TRAIL_TICKS, _TRAIL_DISCS = 36, 110
 _LIVELY = 3.0  # blocks a second: anything slower raises no dust and leaves no trail
 _CONFETTI = 140
@@ -116,7 +117,8 @@ class Effects:
 
     def _answer(self, event: Event) -> None:
         unit, lively = self._unit, event.speed / self._unit / _LIVELY
-        if event.kind in (Happening.RELEASE, Happening.LAUNCH) and lively > 1 and event.block != NO_BLOCK:
+        launched = event.kind is Happening.LAUNCH and len(self._trails) < _MOST_TRAILS
+        if (launched or event.kind is Happening.RELEASE) and lively > 1 and event.block != NO_BLOCK:
             self._flying.add(event.block)
             self._trails[event.block] = deque(maxlen=_TRAIL_TICKS)
         elif event.kind is not Happening.SCORE:
@@ -135,7 +137,7 @@ class Effects:
                 self._add(_pulse, 0.22, event, 0.6, CUES.steel)
             case Happening.SCORE:
                 self._add(_sparkle, 0.7, event, 1.0, CUES.done)
-            case Happening.LAUNCH:
+            case Happening.LAUNCH if len(self._bursts) < _MOST_BURSTS // 2:
                 self._add(_rising_rings, 0.45, event, 0.9, CUES.spring)
             case Happening.PRESS | Happening.UNPRESS:
                 self._add(_pulse, 0.35, event, 1.5 if event.kind is Happening.PRESS else 0.9, WHITE)

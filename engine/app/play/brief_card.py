@@ -6,18 +6,25 @@ from ..widgets import Area, Ui
 from .tip_card import arms_on_screen, projected
 
 _WIDTH, _HEIGHT = 310, 100  # points: the room that a brief of three lines takes
+_LOOK_EVERY = 24  # ticks: finding the arms on the screen takes as long as the rest of the HUD
 
 
 class BriefCard:
     def __init__(self, live: LiveRun) -> None:
-        self._live, self._side = live, 0
+        self._live, self._side, self._looked = live, 0, 0
 
     def draw(self, ui: Ui, left: Area, right: Area) -> None:
         """At the top of one of the two. It moves when an arm comes, unless the other has an arm or a block."""
-        corners, arms = (left, right.copy().cut_right(min(_WIDTH, right.w))), arms_on_screen(ui, self._live)
+        live, corners = self._live, (left, right.copy().cut_right(min(_WIDTH, right.w)))
+        if not live.started or abs(live.run.tick - self._looked) >= _LOOK_EVERY:
+            self._looked = live.run.tick
+            self._make_way(ui, corners)
+        hud.draw_brief(ui, corners[self._side], live.level.file.brief, live.started, bool(self._side))
+
+    def _make_way(self, ui: Ui, corners: tuple[Area, Area]) -> None:
+        arms = arms_on_screen(ui, self._live)
         cards = [Area(corner.x, corner.y, min(_WIDTH, corner.w), _HEIGHT) for corner in corners]
         here, there = cards[self._side], cards[1 - self._side]
         if here.collidelist(arms) >= 0 and there.collidelist(arms) < 0:
             blocks = projected(ui, self._live, self._live.run.snapshot.positions).tolist()
             self._side ^= not any(there.collidepoint(x, y) for x, y, _ in blocks)
-        hud.draw_brief(ui, corners[self._side], self._live.level.file.brief, self._live.started, bool(self._side))
