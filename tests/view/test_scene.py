@@ -199,7 +199,8 @@ def played(scene, kind, ticks):
     return snapshot
 
 
-@pytest.mark.parametrize("kind", Happening)
+# A game's own events are answered by popups.
+@pytest.mark.parametrize("kind", [kind for kind in Happening if kind.value < Happening.TIME_GAINED.value])
 def test_every_event_is_answered_unless_motion_is_reduced_and_a_restart_clears_it(kind):
     scene, calm = Scene(LEVEL), Scene(LEVEL, effects=False)
     snapshot = played(scene, kind, 15)
