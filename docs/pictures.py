@@ -5,23 +5,27 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import pygame
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageSequence
 
 from engine.app.lab import LabScreen
 from engine.app.level_editor.opening import remix_screen
 from engine.app.shell.loop import App
+from engine.planning.scripts import finish
 from engine.play.catalogue import find_level
 from engine.saves.replays.replay import read_replay
+from engine.sim.clock import seconds
 from engine.view.export import export
 from engine.view.picture import picture
 
 FOLDER = Path(__file__).with_suffix("")
 SIZE = 1080, 675
 
-OPENING = "keep-the-blues"  # the level whose proof opens the README
+# The clips that open the README: a level, and how many seconds from the end of its proof.
+OPENING = {"wrecking-ball": 5.0, "rush-hour": 4.0, "knock-on-effect": 5.5, "big-bang": 5.0}
 # For each picture of an arm: a level, and how far through its proof.
 PORTRAITS = {
     "learm": ("long-way-round", 0.4),
@@ -108,13 +112,23 @@ def editor(app: App) -> Pictures:
     yield "editor", photograph(app)
 
 
+def opening(path: Path) -> None:
+    """Each clip is exported as a GIF with its own colours, and cut before its confetti has fallen."""
+    frames = []
+    for level, length in OPENING.items():
+        proof = read_replay(find_level(level).proof)
+        finish(export(proof, path, at=max(seconds(proof.ticks) - length, 0.0)))
+        with Image.open(path) as clip:
+            frames += [frame.convert("RGB") for frame in islice(ImageSequence.Iterator(clip), round(25 * length))]
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=40, loop=0, optimize=True)
+
+
 PICTURES: list[Callable[[App], Pictures]] = [lab, arms, examples, editor]
 
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    for _ in export(read_replay(find_level(OPENING).proof), FOLDER / "play.gif"):
-        pass
+    opening(FOLDER / "play.gif")
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", ELBOW_ROOM_HOME=home)
         with closing(App(SIZE)) as app:
