@@ -163,6 +163,15 @@ def test_a_game_and_a_puzzle_open_draw_and_play(author, id):
     draws_every_form(author, find_level(id))
 
 
+def test_a_match_is_played_on_the_seed_that_its_proof_will_have(author):
+    author.app.settings.seat_1 = author.app.settings.seat_2 = "easy"
+    author.app.open("level editor", find_level("tower-race").path)
+    author.wait()
+    editor = author.screen
+    editor.play(), author.wait(), author.tap("RETURN")
+    assert author.at == "Match" and author.run.level.source == editor.draft.level.source
+
+
 @pytest.mark.slow
 def test_levels_of_every_set_open_draw_and_play(author):
     for entry in (*shipped_levels()[::5], *arcade_games()):

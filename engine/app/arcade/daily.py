@@ -16,8 +16,8 @@ from ...sim.clock import ticks
 from ...words import counted
 from ..input import Nav
 from ..shell.progress import ProgressScreen
-from ..shell.screen import Screen, Shell
-from ..viewport.thumbnails import THUMBNAILS, draw_thumbnail
+from ..shell.screen import Shell
+from ..viewport.thumbnails import GalleryScreen, draw_thumbnail
 from ..widgets import Area, Ui, style
 
 _PANEL, _GAP = 300, 6  # points
@@ -25,7 +25,7 @@ _MOST_WEEKS = 6  # that a month can touch
 _DAY = timedelta(1)
 
 
-class DailyScreen(Screen):
+class DailyScreen(GalleryScreen):
     guide_page = "Arcade"
 
     def __init__(self, app: Shell) -> None:
@@ -38,7 +38,8 @@ class DailyScreen(Screen):
         self._entries = {day: entry for day, entry in self._entries.items() if entry}  # another copy may have played
 
     def update(self, seconds: float) -> None:
-        if THUMBNAILS.collect() or date.today() != self.today:
+        super().update(seconds)
+        if date.today() != self.today:
             self.today = date.today()
             self.app.redraw()
 

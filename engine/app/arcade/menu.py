@@ -4,8 +4,8 @@ from ...play.catalogue import Entry
 from ...play.games import scored_games
 from ...saves.scores import UNSIGNED
 from ..menus.hub import Link, link_card
-from ..shell.screen import Screen, Shell
-from ..viewport.thumbnails import THUMBNAILS, draw_thumbnail
+from ..shell.screen import Shell
+from ..viewport.thumbnails import GalleryScreen, draw_thumbnail
 from ..widgets import Area, Ui, style
 
 _ACROSS, _GAP, _LINK_HEIGHT = 3, 12, 96  # cards, and points
@@ -17,7 +17,7 @@ LINKS = [
 ]
 
 
-class ArcadeScreen(Screen):
+class ArcadeScreen(GalleryScreen):
     guide_page = "Arcade"
 
     def __init__(self, app: Shell) -> None:
@@ -27,10 +27,6 @@ class ArcadeScreen(Screen):
     def enter(self) -> None:
         self.games = [game for game in scored_games() if game.source.file.players == 1]
         self.app.records.scores.refresh()
-
-    def update(self, seconds: float) -> None:
-        if THUMBNAILS.collect():
-            self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Arcade")

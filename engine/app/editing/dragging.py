@@ -42,7 +42,7 @@ class Dragger:
         """True if the event was the drag's, and so is not the camera's."""
         left = getattr(event, "button", None) == pygame.BUTTON_LEFT
         if event.type == pygame.MOUSEBUTTONDOWN and left and not self.hold:
-            ui.focus.pointer = event.pos[0] / ui.scale, event.pos[1] / ui.scale
+            ui.point_at(event.pos)
             self.hold, self._down = None if ui.has_pointer else self._take(event.pos), np.array(event.pos, float)
             point = self.hold and self.hold.point
             self._offset = camera.project(point, ui.surface.size)[:2] - self._down if point else np.zeros(2)

@@ -129,7 +129,7 @@ class LabScreen(Screen):
     def handle(self, event: pygame.Event) -> bool:
         self._unfocused = event.type == pygame.WINDOWFOCUSLOST
         if event.type == pygame.MOUSEBUTTONDOWN:  # a touch comes with no motion before it
-            self.ui.focus.pointer = event.pos[0] / self.ui.scale, event.pos[1] / self.ui.scale
+            self.ui.point_at(event.pos)
         slash = event.type == pygame.KEYDOWN and getattr(event, "unicode", "") == "/"
         if slash and not self.ui.editing and not self.app.controls.bindings.meanings(Key.of(event)):
             self.box.begin(self.ui)

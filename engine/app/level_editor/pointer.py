@@ -88,7 +88,7 @@ class Pointer:
         """True if the event was spent on the scene."""
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self._pixel = event.pos
-            self.ui.focus.pointer = event.pos[0] / self.ui.scale, event.pos[1] / self.ui.scale
+            self.ui.point_at(event.pos)
         if self.carry and self.carry.part:
             return self._handle_placing(event, self.carry)
         if self._dragger.handle(event, self.ui, self.view.camera):

@@ -18,7 +18,7 @@ from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
 from ..sound import Cue
-from ..viewport.thumbnails import THUMBNAILS, draw_thumbnail
+from ..viewport.thumbnails import GalleryScreen, draw_thumbnail
 from ..widgets import Area, Ui, style
 
 _ACROSS, _GAP = 4, 10
@@ -30,7 +30,7 @@ _HOW_TO_ADD = "To add yours, drop a URDF or a DH table (CSV) here"
 Choose = Callable[[str | None], None]
 
 
-class ArmsScreen(Screen):
+class ArmsScreen(GalleryScreen):
     """With no `choose`, it is the Workshop's page, which leads to the Lab and the levels."""
 
     guide_page = "Robots"
@@ -51,10 +51,6 @@ class ArmsScreen(Screen):
         self.arm = next((arm for arm in self.arms if arm.model == model), self.arms[0])
         self.ui.focus.key, self.ui.focus.stepped = ("arms", *divmod(self.arms.index(self.arm), _ACROSS)), True
         self._notes[self.arm.model] = notes
-
-    def update(self, seconds: float) -> None:
-        if THUMBNAILS.collect():
-            self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Choose an arm" if self._choose else "Your arms", note=_HOW_TO_ADD)

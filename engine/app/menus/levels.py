@@ -14,8 +14,8 @@ from ..input import Nav
 from ..input.keys import letter_of
 from ..play.rewards import news, news_in_words
 from ..play.rivals import Marathon
-from ..shell.screen import Screen, Shell
-from ..viewport.thumbnails import THUMBNAILS
+from ..shell.screen import Shell
+from ..viewport.thumbnails import GalleryScreen
 from ..widgets import Area, Ui, style
 from . import set_list
 from .level_cards import draw_card, draw_challenge, draw_details, time_text
@@ -37,7 +37,7 @@ def _remix_chip(card: Area, entry: Entry) -> Area:
     return Area() if entry.error or entry.is_challenge else Area(card.x + 10, card.y + 10, 66, 28)
 
 
-class LevelsScreen(Screen):
+class LevelsScreen(GalleryScreen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.sets, self.tab = list(sets()), 0
@@ -76,10 +76,6 @@ class LevelsScreen(Screen):
         if remixing := event.type == pygame.KEYDOWN and letter_of(event) == "e" and self.entry is not None:
             self.app.open("remix", self.entry)
         return remixing
-
-    def update(self, seconds: float) -> None:
-        if THUMBNAILS.collect():
-            self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Levels", [(self.app.controls.labels(Nav.NEXT), "Next set")], width=1280)

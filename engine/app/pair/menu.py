@@ -16,7 +16,7 @@ from ..settings import Sitter
 from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
-from ..viewport.thumbnails import THUMBNAILS, draw_locked, draw_thumbnail
+from ..viewport.thumbnails import GalleryScreen, draw_locked, draw_thumbnail
 from ..widgets import Area, Ui, style
 from .controls_test import ControlsTestScreen
 from .hud import SEAT_COLOURS, draw_badge
@@ -49,7 +49,7 @@ def _pages() -> dict[str, list[Entry]]:
     return {name: entries for name, entries in pages.items() if entries}
 
 
-class TwoPlayersScreen(Screen):
+class TwoPlayersScreen(GalleryScreen):
     guide_page = "Two players"
 
     def __init__(
@@ -60,10 +60,6 @@ class TwoPlayersScreen(Screen):
         self._pages, self._tab = {"": [entry]} if entry else _pages(), 0
         self._chosen, self._marathon, self._rival = entry, marathon, rival
         self.ui.focus.key = next(iter(self._pages)), 0, 0
-
-    def update(self, seconds: float) -> None:
-        if THUMBNAILS.collect():
-            self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
         labels = self.app.controls.labels

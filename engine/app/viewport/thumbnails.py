@@ -11,6 +11,7 @@ from ...play.level import build_level
 from ...view.camera import framing
 from ...view.extent import at_start
 from ...view.scene import Scene
+from ..shell.screen import Screen
 from ..widgets import Area, Ui, sprites, style
 from .viewport import blank_picture, pixels_of
 
@@ -58,6 +59,14 @@ def _draw(entry: Entry, size: tuple[int, int]) -> pygame.Surface | None:
 
 
 THUMBNAILS = Thumbnails()
+
+
+class GalleryScreen(Screen):
+    """A screen of thumbnails, which is drawn again as each becomes ready."""
+
+    def update(self, seconds: float) -> None:
+        if THUMBNAILS.collect():
+            self.app.redraw()
 
 
 def draw_thumbnail(ui: Ui, area: Area, entry: Entry | None) -> bool:

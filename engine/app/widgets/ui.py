@@ -49,11 +49,14 @@ class Ui(Canvas):
             self.editing = None
         return self.focus.end(by_keys)
 
+    def point_at(self, pixel: tuple[float, float]) -> None:
+        self.focus.pointer = pixel[0] / self.scale, pixel[1] / self.scale
+
     def feed(self, event: pygame.Event) -> None:
         """Takes note of the mouse, whose `pos` is in pixels, and of typing."""
         pending = self.focus.pending
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            self.focus.pointer = event.pos[0] / self.scale, event.pos[1] / self.scale
+            self.point_at(event.pos)
             pending.moved = True
             pending.pressed |= event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
             pending.released |= event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
