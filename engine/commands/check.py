@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .. import files
 from ..arms import load_arm
 from ..arms.arm_file import shipped_arms
-from ..arms.look_file import look_problems
+from ..arms.looks import look_problems
 from ..arms.rig import place_arm
 from ..authoring.checking import audit_in_full
 from ..errors import InputError

@@ -118,6 +118,7 @@ def test_steps_are_added_reordered_retimed_looped_deleted_and_undone(player):
 def test_a_run_lights_each_step_and_a_single_step_stops_after_one(player):
     player.write_a_winner()
     preview = player.screen.preview
+    assert player.sees("Wins in")
     player.keys("N")
     assert preview.lit == [0]
     player.wait("screen.preview.state is State.PAUSED")
@@ -345,6 +346,7 @@ def test_a_run_stops_at_a_breakpoint_that_follows_its_step_and_can_be_scrubbed(p
     preview = player.screen.preview
     player.keys("B UP UP")
     player.screen.draft.add([Open()])
+    assert player.sees("Wins in")
     player.keys("F P")
     player.wait("screen.preview.state is State.PAUSED")
     assert (preview.breakpoints, preview.lit, preview.speed) == ({2}, [2], 4)

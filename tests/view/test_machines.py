@@ -6,7 +6,8 @@ from msgspec import structs
 
 from engine import paths
 from engine.arms.arm_file import ArmFile, read_arm, shipped_arms
-from engine.arms.look_file import LookFile, link_names, look_problems, shipped_looks
+from engine.arms.look_file import LookFile, link_names
+from engine.arms.looks import look_problems, shipped_looks
 from engine.arms.rig import place_arm
 from engine.maths.pose import matrix_of
 from engine.sim.snapshot import ArmState

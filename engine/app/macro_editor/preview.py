@@ -83,7 +83,7 @@ class MacroPreview:
         """Runs to the end of the next step; after the last, of the first."""
         if self.state is State.STILL:
             self.seek(self.tick)
-        if self.tick >= self.dry_run.length and self.dry_run.done:
+        if self.tick >= self.dry_run.length and (self.dry_run.done or self.end > self.dry_run.length):
             self.seek(0)
         self.state, self._stepping_from = State.RUNNING, self.tick
 

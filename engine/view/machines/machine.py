@@ -4,7 +4,8 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import ArrayLike
 
-from ...arms.look_file import link_names, look_of
+from ...arms.look_file import link_names
+from ...arms.looks import look_of
 from ...arms.outfits import NO_OUTFIT, Outfit, outfits
 from ...arms.rig import Rig
 from ...kinematics.chain import link_motions
