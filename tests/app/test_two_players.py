@@ -111,6 +111,12 @@ def test_a_level_for_one_that_a_pair_wins_is_ranked_apart(seat):
     assert (player.at, player.screen.rival.replay.summary) == ("Pair", replay.summary)
 
 
+def test_two_bots_earn_nobody_a_record_or_a_medal(seat):
+    player = seat("hard", "hard")
+    player.wait(10)
+    assert player.run.tick and player.screen.live.replay().summary.practice
+
+
 def test_a_level_for_two_asks_who_is_playing(newcomer, tmp_path):
     (path := tmp_path / "two.toml").write_text(LEVEL.format(players=2), encoding="utf-8")
     newcomer.drop(path)

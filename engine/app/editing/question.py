@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from ..input import Nav
 from ..shell.screen import Screen, Shell
 from ..widgets import Ui, style
 
 _WIDTH = 620  # points
-_GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the screen behind
 
 
 class QuestionScreen(Screen):
@@ -24,8 +22,7 @@ class QuestionScreen(Screen):
         self._give(list(self._answers)[-1])
 
     def draw(self, ui: Ui) -> None:
-        if self._age < _GRACE and ui.focus.pending.nav is Nav.ACCEPT:
-            ui.focus.pending.nav = None
+        ui.ignore_hasty_accept(self._age)
         if self._behind.size == ui.surface.size:
             ui.surface.blit(self._behind)
         else:

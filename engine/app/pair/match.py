@@ -78,7 +78,7 @@ class MatchScreen(PairScreen):
     def finish(self, replay: Replay) -> None:
         assert self.live.run.result
         self.match.rounds.append(self.live.run.result)
-        ranked, scores = self.match.sides == 1 and self.live.people, self.app.records.scores
+        ranked, scores = self.match.sides == 1, self.app.records.scores
         self.app.open("round over", self, replay, scores.submit(self.entry, replay) if ranked else None)
 
     def draw(self, ui: Ui) -> None:

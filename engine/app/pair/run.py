@@ -80,7 +80,8 @@ class PairRun(LiveRun):
         """There is only the level's own camera."""
 
     def update(self, seconds: float, time_scale: float = 1.0) -> None:
-        self.started = self.started or not self.people
+        if not self.people:  # two bots wait for nobody, and earn nothing
+            self.started = self.practised = True
         super().update(seconds, time_scale)
 
     def command(self) -> Command:

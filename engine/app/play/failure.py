@@ -11,14 +11,13 @@ from ...view.flat import circle
 from ...view.overlay import Overlay, Polyline
 from ...view.theme import CUES, WHITE
 from ...words import sentence
-from ..input import Nav, Shortcut
+from ..input import Shortcut
 from ..live import hud
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Ui, style
 from .screen import PlayScreen
 
 _WIDTH = 640  # points
-_GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
 _COASTING, _SLOWED = 1.2, 0.06  # the run goes on this long and this slowly, so that the block stays in the ring
 _RING = circle(1.15, 48)[[*range(48), 0]]  # in blocks
 
@@ -59,8 +58,7 @@ class FailureScreen(Screen):
         lines = [Polyline(ring, WHITE, 10, on_top=True), Polyline(ring, CUES.danger, 6, on_top=True)]
         live.viewport.draw(ui, live.snapshot, Overlay(lines=lines))
         hud.draw_goals(ui, area.columns(3)[0], live.level, live.run.snapshot.progress)
-        if self._age < _GRACE and ui.focus.pending.nav is Nav.ACCEPT:
-            ui.focus.pending.nav = None
+        ui.ignore_hasty_accept(self._age)
         width = min(_WIDTH, area.w)
         words = ui.height(self.cause, width - 40, style.LARGE, bold=True)
         card = area.cut_bottom(words + 128).centred(width, words + 128)

@@ -13,7 +13,7 @@ from ...saves.record import Outcome
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
 from ...sim.snapshot import Event, Happening
-from ..input import Nav, Shortcut
+from ..input import Shortcut
 from ..live import hud
 from ..replays.saving import export_replay, keep_replay
 from ..replays.watch import way_in_words
@@ -31,7 +31,6 @@ from .set_results import SetResultsScreen
 _WIDTH = 380  # points
 _OFFER_WIDTH = 410
 _SLIDE, _MEDAL_FALLS, _MEDAL_LANDS, _RECORD_SOUNDS = 0.25, 0.25, 0.5, 1.3  # seconds after the win
-_GRACE = 0.4  # seconds in which Space or Enter is still taken as meant for the arm
 _MOMENT, _SLOWED = 0.6, 0.4  # seconds of the run that are shown again, and how fast
 _CONFETTI = 3.5  # seconds of confetti, after which a still arm means a still picture
 
@@ -112,8 +111,7 @@ class ResultsScreen(Screen):
         else:
             live.viewport.draw(ui, self._gesture.posed(live.snapshot) if self._gesture else live.snapshot)
         panel.x += (_WIDTH + 16) * (1 - style.ease(self._seen / _SLIDE))
-        if self._age < _GRACE and ui.focus.pending.nav is Nav.ACCEPT:
-            ui.focus.pending.nav = None
+        ui.ignore_hasty_accept(self._age)
         column = ui.panel(panel, style.SHEET, 22)
         self._draw_time(ui, column)
         self._draw_buttons(ui, column.cut_bottom(148, 10))

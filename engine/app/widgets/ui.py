@@ -15,6 +15,7 @@ from .style import ACCENT, BODY, FAINT, GAP, INK, LIT, MUTED, RAISED, TEXT
 
 _WHEEL_STEP = 60  # points
 _SCROLL_BAR = 14
+_GRACE = 0.4  # seconds
 
 
 class Ui(Canvas):
@@ -48,6 +49,11 @@ class Ui(Canvas):
         if self.editing and self.editing.key not in self.focus.places:
             self.editing = None
         return self.focus.end(by_keys)
+
+    def ignore_hasty_accept(self, age: float) -> None:
+        """On a screen that has just come up unasked, `age` seconds ago, Space or Enter was meant for the one before."""
+        if age < _GRACE and self.focus.pending.nav is Nav.ACCEPT:
+            self.focus.pending.nav = None
 
     def point_at(self, pixel: tuple[float, float]) -> None:
         self.focus.pointer = pixel[0] / self.scale, pixel[1] / self.scale
