@@ -9,6 +9,7 @@ SILVER_RANGE = 1.2, 2.1  # times gold
 _HEADROOM = {"gold": (1.04, 0.1), "silver": (1.3, 1.0), "bronze": (1.8, 6.0)}  # a factor, and then seconds more
 _GOLD_STEP, _STEP_UP = 1.12, 1.25  # the least ratio of gold to platinum, and of a later medal to the last
 _CLEAN_SLOWER, _CAREFUL_SLOWER = 1.4, 2.0  # than the best run, and than the clean style, as a rule
+_HALF_SECOND = 0.5
 _LEAST_BRONZE = 25.0  # seconds: time to read the prompts
 
 
@@ -30,6 +31,15 @@ def medals_from_runs(best: float, easy: float | None, clean: float | None, caref
     careful = min(careful or _CAREFUL_SLOWER * clean, _CAREFUL_SLOWER * clean)  # any more is time spent mending
     bronze = _allowed("bronze", careful, max(_STEP_UP * silver, _LEAST_BRONZE))
     return Medals(*(min(time, 3600.0) for time in (gold, silver, bronze, platinum)))
+
+
+def within_limit(medals: Medals, limit: float | None) -> Medals:
+    """In a level that fails at a time, any win earns bronze. Silver makes room for that, as far as gold lets it."""
+    if limit is None or medals.bronze <= limit:
+        return medals
+    room = max((medals.gold + limit) / 2.0, SILVER_RANGE[0] * medals.gold + 1e-6)
+    silver = min(medals.silver, ceil(room / _HALF_SECOND) * _HALF_SECOND)
+    return Medals(medals.gold, silver, max(silver, limit), medals.platinum)
 
 
 def _allowed(medal: str, time: float, least: float) -> float:

@@ -20,7 +20,7 @@ from .budget import Budget
 from .imitation import Imitation
 from .key_presser import FRAME, Style
 from .key_route import KeyRoute, throws_in
-from .medal_times import medals_from_runs
+from .medal_times import medals_from_runs, within_limit
 from .player import ModelledPlayer
 from .strategy import Strategy
 from .throwing import Throw
@@ -137,5 +137,8 @@ def medals_from(trials: Trials) -> Medals | None:
     """None if no run won."""
     if not trials.best:
         return None
+    if not (best := trials.best):
+        return None
     easy = trials.easy.seconds if trials.easy else None
-    return medals_from_runs(trials.best.seconds, easy, typical(trials.clean), typical(trials.careful))
+    medals = medals_from_runs(best.seconds, easy, typical(trials.clean), typical(trials.careful))
+    return within_limit(medals, best.run.level.file.limits.seconds)

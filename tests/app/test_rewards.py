@@ -45,12 +45,12 @@ def test_platinum_is_shown_only_once_gold_is_won(newcomer, tmp_path, gold, shown
 def test_show_me_plays_the_easy_run_until_gold_is_won(newcomer, tmp_path):
     shipped = find_level("first-lift")
     path = shutil.copy(shipped.path, tmp_path)
-    for suffix, ticks in ((EASY_RUN, 201), (".replay", 101)):
+    for suffix, ticks in ((EASY_RUN, 121), (".replay", 101)):
         replay = read_replay(shipped.proof)
         replay.summary = replace(replay.summary, won_at=ticks)
         (tmp_path / f"first-lift{suffix}").write_bytes(replay.to_bytes())
     newcomer.drop(path)
-    for ticks in (201, 101):
+    for ticks in (121, 101):
         newcomer.press("P")
         assert newcomer.screen.replay.summary.won_at == ticks
         won_with(newcomer.app.records, find_level(path))

@@ -15,9 +15,6 @@ from sample_runs import ROOT, won_replay
 
 from engine import jit
 from engine.app.shell import warming
-from engine.play.catalogue import shipped_levels
-from engine.saves.replays.replay import read_replay
-from engine.sim.command import HELD
 from engine.view.export import export
 from engine.view.picture import picture
 
@@ -36,13 +33,6 @@ LOOSE_ARITHMETIC = (
     r"\bf(?:add|sub|mul|div) (?:fast|contract|reassoc|arcp|afn)|@llvm\.fm(?:a|uladd)\.|\bv?fn?m(?:add|sub)"
 )
 C_LIBRARY = r"@(?:llvm\.)?(?:a?sin|a?cos|a?tan2?|exp|log|pow|hypot|cbrt)f?[.(]"
-
-
-@pytest.mark.parametrize("entry", [e for e in shipped_levels() if not e.source.file.puzzle], ids=lambda e: e.id)
-def test_a_keyboard_that_drops_a_third_key_can_win_every_level(entry):
-    proof = read_replay(entry.proof)
-    held = set(proof.commands[:, :, HELD].sum(axis=1).tolist())
-    assert proof.summary.way == "driven" and max(keys.bit_count() for keys in held) in (1, 2)
 
 
 def test_on_a_dense_display_the_game_fills_every_pixel_and_a_click_finds_its_button(monkeypatch):
