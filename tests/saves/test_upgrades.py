@@ -11,7 +11,11 @@ from app.headless import player_at_title
 from msgspec import inspect
 from sample_runs import DROP, FIXTURES, ROOT, won_replay, write
 
+from engine.app.input.bindings import Bindings
+from engine.app.input.keys import Key
+from engine.app.input.meanings import Shortcut
 from engine.cli import main
+from engine.control.actions import Action
 from engine.macros.macro_file import read_macro
 from engine.play.catalogue import find_level, sets
 from engine.play.defaults import FIRST_DEFAULTS
@@ -113,6 +117,11 @@ def test_no_level_that_the_first_release_had_opened_is_locked_and_no_medal_is_lo
             assert all(records.is_open(find_level(id)) for id in [*won, *[id for id in ids if id not in won][:2]])
             for entry in map(find_level, won):
                 assert (records.medal(entry), records.best(entry, older=True).ticks) == ("gold", 702)
+
+
+def test_a_key_that_was_free_in_the_first_release_keeps_the_players_use_for_it():
+    bindings = Bindings({"home": "u"})
+    assert (bindings.meanings(Key.named("u")), bindings.clashes(Shortcut.REWIND)) == ([Action.HOME], [Action.HOME])
 
 
 def test_every_field_that_has_a_default_has_a_first_default():

@@ -150,4 +150,8 @@ class Bindings:
         return [meaning for meaning in self._bound_to(key.plain) if shift_drives and isinstance(meaning, Action)]
 
     def _bound_to(self, key: Key) -> list[Bindable]:
-        return [meaning for meaning in self.controls if self.key(meaning) == key]
+        """Rewind's usual key gives way to any other use: a player of the first release may have taken it."""
+        found = [meaning for meaning in self.controls if self.key(meaning) == key]
+        if len(found) > 1 and _NAMES[Shortcut.REWIND] not in self._changes:
+            return [meaning for meaning in found if meaning is not Shortcut.REWIND]
+        return found
