@@ -9,7 +9,7 @@ import msgspec
 
 from .. import files
 from ..arms import library
-from ..arms.arm_file import shipped_arms
+from ..arms.arm_file import ArmFile, read_arm, shipped_arms
 from ..document import Document
 from ..errors import InputError
 from ..play.catalogue import user_folder
@@ -69,6 +69,16 @@ class LevelDraft(Document[Version, Selection]):
         draft.path = None
         draft.edit(draft.table | {"arm": arms})
         return draft
+
+    @classmethod
+    def holding(cls, source: LevelSource) -> "LevelDraft":
+        """A replay's level as a new one. No path in it is opened: its arms are kept among the player's instead."""
+        file, change = source.file, msgspec.structs.replace
+        arms = [change(arm, model=_kept(arm.model, held)) for arm, held in zip(file.arm, source.arms, strict=True)]
+        game = file.game and change(file.game, arms=[arm for arm in file.game.arms if fold(arm) in shipped_arms()])
+        if file.puzzle and file.puzzle.supply:  # which deals them again
+            file = change(file, block=[], dispenser=[])
+        return cls(None, _text_of(change(file, arm=arms, game=game)))
 
     @property
     def table(self) -> Table:
@@ -148,7 +158,20 @@ def model_from(folder: Path, model: str, start: Path = Path()) -> str:
     """How a level in `folder` names an arm that is `model` from `start`. Its file is copied to the folder's arms."""
     if fold(model) in shipped_arms():
         return model
-    path, arms = start / model.replace("\\", "/"), folder / ARMS_FOLDER
-    content = files.read_bytes(path, files.TOML_LIMIT)
-    with files.writing(arms):
-        return library.keep(files.stem(path), content, arms).relative_to(folder).as_posix()
+    path = start / model.replace("\\", "/")
+    return _added(folder, path, files.read_bytes(path, files.TOML_LIMIT))
+
+
+def _kept(model: str, arm: ArmFile) -> str:
+    if fold(model) in shipped_arms() and read_arm(model) == arm:
+        return model
+    return _added(user_folder(), Path(model), _text_of(arm).encode())
+
+
+def _added(folder: Path, original: Path, content: bytes) -> str:
+    with files.writing(arms := folder / ARMS_FOLDER):
+        return library.keep(files.stem(original), content, arms).relative_to(folder).as_posix()
+
+
+def _text_of(file: LevelFile | ArmFile) -> str:
+    return patched("", {}, msgspec.to_builtins(file)).lstrip()

@@ -11,6 +11,7 @@ from .. import files, paths
 from ..arms.arm_file import shipped_arms
 from ..errors import InputError
 from ..play.catalogue import Entry, LevelSet, pack_in, user_folder
+from ..play.games import arms_for
 from ..play.level_file import LevelFile
 from ..play.pack_file import ARMS_FOLDER, PACK_FILE, PackFile, is_inside, is_pack_file, read_pack
 from ..tables import parse_table, tidied
@@ -100,8 +101,9 @@ def _as_bytes(pack: PackFile) -> bytes:
 
 
 def _arm_files(entry: Entry) -> dict[str, Path]:
-    """By `model`: of its arms that are not shipped."""
-    own = (arm.model for arm in entry.source.file.arm if fold(arm.model) not in shipped_arms())
+    """By `model`: of its arms that are not shipped, and of those that a game offers."""
+    file = entry.source.file
+    own = (model for model in (*(arm.model for arm in file.arm), *arms_for(entry)) if fold(model) not in shipped_arms())
     return {model: (entry.path.parent / model.replace("\\", "/")).resolve() for model in own}
 
 
@@ -121,6 +123,8 @@ def _with_arms_packed(entry: Entry, members: dict[str, bytes]) -> bytes:
         members[places[model]] = content
     old = tidied(parse_table(files.plain_text(text), str(entry.path)), LevelFile)
     new = old | {"arm": [arm | {"model": places.get(arm["model"], arm["model"])} for arm in old["arm"]]}
+    if offered := old.get("game", {}).get("arms"):
+        new["game"] = old["game"] | {"arms": [places.get(model, model) for model in offered]}
     return patched(text, old, new).encode()
 
 

@@ -13,13 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import files, paths
-from ..errors import InputError
 from ..play.arcade.medals import score_medal
 from ..play.catalogue import ARCADE, Entry
 from ..play.fingerprint import RULES
+from ..play.games import arm_name, with_arms_called
 from ..play.medals import Medal, best_medal
-from ..play.variants import Variant
-from ..words import fold
 from .places import place_of
 from .replays.replay_file import Summary, Way, read_summary
 from .storage import Storage
@@ -131,7 +129,7 @@ class Scores:
         """Keeps a run that makes its table, under the last initials used. One that cannot be written waits to be."""
         self.refresh()
         summary, file = replay.summary, replay.source.file
-        folder = self._folder_of(entry) / files.safe_name(_arm_name(file.arm[0].model))
+        folder = self._folder_of(entry) / arm_name(file.arm[0].model)
         when = max([time.time_ns() // 10**6, *(score.when + 1 for score in self._scores)])  # a clock may be put back
         score = Score(summary, folder / "unsaved", self.last_initials, file.seed, when, replay)
         ahead = [other for other in self._scores if other.contest == score.contest and other.rank < score.rank]
@@ -185,17 +183,9 @@ def _name(score: Score) -> str:
     return f"{score.points} {score.initials} seed {score.seed} at {score.when}"
 
 
-def _arm_name(model: str) -> str:
-    return fold(files.stem(Path(model)))
-
-
 def _has_changed(entry: Entry, score: Score) -> bool:
     """Of a run with an arm whose file cannot be found, there is no telling."""
     if entry.error or score.summary.key == entry.key:
         return False
-    if score.arm == _arm_name(entry.source.file.arm[0].model):
-        return True
-    try:
-        return entry.varied(Variant(arm=score.arm)).key != score.summary.key
-    except InputError:
-        return False
+    keys = [game.key for game in with_arms_called(entry, score.arm)]
+    return bool(keys) and score.summary.key not in keys

@@ -7,6 +7,7 @@ import zipfile
 from random import Random
 
 import pytest
+from sample_runs import SHORT_GAME
 
 from engine import paths
 from engine.cli import main
@@ -163,3 +164,11 @@ def test_check_pack_and_install_take_a_folder(tmp_path, capsys):
     write(folder / "two.toml", level("../own.toml"))
     assert main(["check", str(folder)]) == 2
     assert "outside the pack" in capsys.readouterr().err
+
+
+def test_a_game_takes_the_other_arms_that_it_offers(home):
+    write(home / "levels/arms/own.toml", ARM)
+    write(home / "levels/Mine/short.toml", SHORT_GAME.replace('"long-reach"', '"desk", "../arms/own.toml"').encode())
+    (game,) = packs.install(packs.export(pack_in(home / "levels/Mine"))).levels
+    assert game.source.file.game.arms == ["desk", "arms/own.toml"]
+    assert (game.path.parent / "arms/own.toml").read_bytes() == ARM

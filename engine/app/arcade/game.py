@@ -1,11 +1,9 @@
 """A game for points in play."""
 
-from contextlib import suppress
 from random import randrange
 
-from ...errors import InputError
 from ...play.catalogue import Entry
-from ...play.games import scored_games
+from ...play.games import arm_name, scored_games, with_arms_called
 from ...play.level import Level, build_level
 from ...play.level_file import LevelSource
 from ...play.variants import Variant
@@ -49,12 +47,13 @@ def _draws_seeds(entry: Entry) -> bool:
 
 def _like(entry: Entry, source: LevelSource) -> Entry:
     """The game that a replay was made in, with its seed and its arm."""
-    variant, held = Variant(source.file.seed, source.file.arm[0].model), Entry(entry.path, held=source)
-    for game in (entry, *scored_games()):
-        with suppress(InputError):
-            if game.name == source.file.name and (varied := game.varied(variant)).key == held.key:
-                return varied
-    return held.varied(Variant(source.file.seed))
+    if isinstance(entry, TrialEntry):
+        return entry
+    held, arm = Entry(entry.path, held=source), arm_name(source.file.arm[0].model)
+    namesakes = (game for game in (entry, *scored_games()) if game.name == held.name and not game.held)
+    known = (varied for game in namesakes for varied in (game, *with_arms_called(game, arm)))
+    found = next((game for game in known if game.key == held.key), held)
+    return found.varied(found.variant._replace(seed=source.file.seed))
 
 
 class GameScreen(PlayScreen):

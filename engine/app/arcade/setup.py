@@ -8,10 +8,9 @@ import pygame
 from ...arms.arm_file import read_arm
 from ...errors import InputError
 from ...play.catalogue import Entry
-from ...play.games import arms_for
+from ...play.games import arm_name, arms_for, with_model
 from ...play.level import build_level
 from ...play.level_tables import MOST_SEED
-from ...play.variants import Variant
 from ...saves.replays.recorder import recorded
 from ...saves.replays.replay import Replay
 from ..input import Device, Nav
@@ -39,11 +38,10 @@ class SetupScreen(Screen):
         last = max(app.records.scores.of_game(game), key=lambda score: score.when, default=None)
         self._dials: dials.Dials | None = None
         self._idle = 0.0
-        self._choose_arm(last.arm if last and last.arm in self._arms else next(iter(self._arms)))
+        self._choose_arm(max(self._arms, key=lambda model: bool(last and last.arm == arm_name(model))))
 
     def _choose_arm(self, model: str) -> None:
-        own, beside = model == next(iter(self._arms)), self.game.path.parent / model
-        self.entry = self.game.varied(Variant(arm=None if own else str(beside) if beside.suffix else model))
+        self.entry = with_model(self.game, model)
         self.model, replay = model, self._showpiece()
         self._playback = Playback(Viewport(self.app, replay.level), replay, audible=False)
         self._playback.viewport.orbit.zoom(_ZOOM)

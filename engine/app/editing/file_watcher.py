@@ -17,7 +17,9 @@ class FileWatcher:
 
     @classmethod
     def of_level(cls, entry: Entry) -> "FileWatcher":
-        """Of its file, and of its arms' files."""
+        """Of its file, and of its arms' files. A level that is held has none, and may be from a stranger's replay."""
+        if entry.held:
+            return cls(())
         arms = [] if entry.error else entry.source.file.arm
         return cls([entry.path, *(entry.path.parent / arm.model for arm in arms)])
 

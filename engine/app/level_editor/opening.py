@@ -4,10 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import msgspec
-
 from ... import files
-from ...authoring.arranging import as_text
 from ...authoring.draft import LevelDraft
 from ...play.catalogue import Entry, is_own, user_folder, user_levels
 from ...saves.drafts import Autosave, left_behind, level_of, name_in, original_of
@@ -29,7 +26,7 @@ def editor_screen(app: Shell, path: Path | None = None) -> Screen:
 def remix_screen(app: Shell, entry: Entry) -> Screen:
     """The player's own level is edited where it is, and anyone else's as a copy."""
     if entry.held:
-        return _opened(app, LevelDraft(None, as_text(msgspec.to_builtins(entry.held.file))))
+        return _opened(app, LevelDraft.holding(entry.held))
     return editor_screen(app, entry.path) if is_own(entry) else _opened(app, LevelDraft.copy_of(entry.path))
 
 
