@@ -41,7 +41,8 @@ def run(arguments: Namespace) -> int:
         program.finish(None if arguments.seconds is None else ticks(arguments.seconds))
     if examination and (arguments.seconds is None or program.run.result) and (failure := examination.advance().failure):
         return _report(arguments, failure.run, f"{arguments.macro}: {failure.words}", [examination.macro], failure)
-    refusal = program.refusal and f"{arguments.macro}: {program.refusal}"
+    finished = examination and program.run.solved  # a puzzle's loop runs out of blocks as it wins, which is no fault
+    refusal = f"{arguments.macro}: {program.refusal}" if program.refusal and not finished else None
     return _report(arguments, program.run, refusal, [macro] if macro else [])
 
 

@@ -14,7 +14,7 @@ from ..words import fold
 from .library import folder
 from .macro_file import as_macro
 from .outline import Outline
-from .step_kinds import Call, Else, End, LoopEnd, LoopStart, Opener, Routine, Step, Timed, Track
+from .step_kinds import Call, Closer, Else, End, LoopEnd, LoopStart, Opener, Routine, Step, Timed, Track, Wait
 from .text import Listing, Row, as_text, listing_of, rows_as_text, rows_from_text
 
 UNTITLED = "My macro"
@@ -71,6 +71,12 @@ class Draft(Document[Listing, int]):
         spans = [self.outline.span(index) for index in range(max(min(ends), 0), max(ends) + 1)]
         return range(min(span.start for span in spans), max(span.stop for span in spans))
 
+    @property
+    def motions(self) -> dict[int, Timed]:
+        """The selected steps that move an arm, by their rows."""
+        steps = ((index, self.rows[index].step) for index in self.selection)
+        return {index: step for index, step in steps if isinstance(step, Timed) and not isinstance(step, Wait)}
+
     def choose(self, index: int, stretch: bool = False) -> None:
         """With `stretch`, the selection runs to there from where it began."""
         anchor = self._anchor[1] if self._anchor and self.several else self.cursor
@@ -97,7 +103,7 @@ class Draft(Document[Listing, int]):
             at = self.outline.span([self.cursor, *self.outline.around(self.cursor)][-1]).stop
         self._wrap(opener, range(at, at + len(held)))
 
-    def loop(self, count: int = 2) -> None:
+    def loop(self, count: int | None = 2) -> None:
         """Repeats the selection; or the chosen step and those after it, as far as the end of its section."""
         if self.several:
             self.add_section(LoopStart(count))
@@ -119,7 +125,14 @@ class Draft(Document[Listing, int]):
         self._set_rows(rows, self.cursor, what and (self.cursor, what))
 
     def retime(self, seconds: float | None) -> None:
-        if isinstance(self.step, Timed):
+        """The chosen step, or every motion among several."""
+        if self.several:
+            rows, selection = list(self.rows), self.selection
+            for index, step in self.motions.items():
+                rows[index] = rows[index]._replace(step=replace(step, seconds=seconds))
+            self._set_rows(rows, self.cursor, (selection, "seconds"))
+            self.select(selection)
+        elif isinstance(self.step, Timed):
             self.change(replace(self.step, seconds=seconds), "seconds")
 
     def delete(self) -> None:
@@ -188,9 +201,21 @@ class Draft(Document[Listing, int]):
 
     def _insert(self, at: int, rows: Sequence[Row], select: bool = False) -> None:
         if rows:
+            if isinstance(track := rows[0].step, Track) and track.arm in (busy := self._arms_before(at)):
+                rows = [rows[0]._replace(step=Track(min(set(range(1, len(busy) + 2)) - busy))), *rows[1:]]
             self._set_rows((*self.rows[:at], *rows, *self.rows[at:]), at + len(rows) - 1)
             if select:
                 self.select(range(at, at + len(rows)))
+
+    def _arms_before(self, at: int) -> set[int]:
+        """Those whose tracks a track at that row would follow, and run beside."""
+        arms = set()
+        while at and isinstance(self.rows[at - 1].step, Closer):
+            at = self.outline.span(at - 1).start
+            if not isinstance(track := self.rows[at].step, Track):
+                break
+            arms.add(track.arm)
+        return arms
 
     def _wrap(self, opener: Opener, held: range) -> None:
         rows, closer = self.rows, Row(LoopEnd() if isinstance(opener, LoopStart) else End())
@@ -208,7 +233,9 @@ class Draft(Document[Listing, int]):
             elif keep_comments:
                 orphans += [*row.above, *filter(None, [row.beside])]
         listing = self.listing._replace(rows=tuple(rows), foot=(*orphans, *self.listing.foot))
-        self._commit(listing, min(*gone, len(rows) - 1))
+        cursor = min(gone)
+        was_last = cursor == len(rows) or isinstance(rows[cursor].step, Closer | Else)  # new steps stay in its section
+        self._commit(listing, cursor - was_last)
 
     def _set_rows(self, rows: Iterable[Row], cursor: int, edit: object = None) -> None:
         self._commit(self.listing._replace(rows=tuple(rows)), cursor, edit)

@@ -15,6 +15,7 @@ from engine.app.macro_editor.preview import State
 from engine.app.settings import settings_file
 from engine.app.shell.loop import App
 from engine.errors import InputError
+from engine.macros.draft import Draft
 from engine.macros.macro_file import read_macro
 from engine.macros.step_kinds import Grab, Move, Open, Throw
 from engine.play.catalogue import find_level
@@ -391,3 +392,37 @@ def test_a_puzzle_offers_what_it_allows_and_shows_the_case_that_fails(player, tm
     player.keys("UP")
     choose(player, 2, "something")
     assert player.sees("held is something") and trials.verdicts == [True] * 5 and trials.measures.steps == 4
+
+
+def test_a_selection_is_timed_at_once_and_a_click_in_it_chooses_one_step(player):
+    player.write_a_winner()
+    player.screen.draft.paste('{ do = "wait", seconds = 2 }')
+    player.keys("A", CTRL)
+    choose(player, 0, "fastest")
+    assert [step.seconds for step in player.screen.draft.listing.steps] == [0, 0, 2]
+    player.click(("field", 0))
+    assert player.screen.ui.focus.key == ("choices", 1, 0)  # the list opens at what the field has
+    player.keys("ESCAPE")
+    player.click(("steps", 2, 0))
+    assert player.screen.draft.selection == range(1, 2)
+
+
+def test_escape_goes_from_a_field_under_the_pointer_to_the_steps(player):
+    player.write_a_winner()
+    editor = player.screen
+    player.type("line", "to = 'goal', seconds = 1")
+    player.keys("ESCAPE")
+    assert player.screen is editor and editor.ui.focus.key == ("steps", 2, 0)
+
+
+def test_a_copied_track_goes_to_the_next_arm_and_a_cut_leaves_the_cursor_in_its_section():
+    draft = Draft()
+    draft.paste('{ do = "track", arm = 1 },\n{ do = "open" },\n{ do = "close" },\n{ do = "end" }')
+    draft.duplicate()
+    assert [step.arm for step in draft.listing.steps if step.do == "track"] == [1, 2]
+    before = draft.listing.steps
+    draft.choose(2)
+    line = draft.copied()
+    draft.cut()
+    draft.paste(line)
+    assert draft.listing.steps == before

@@ -38,6 +38,10 @@ class Edits:
             text = pygame.scrap.get_text() or text
         self._preview.draft.paste(text)
 
+    def loop(self) -> None:
+        """In a puzzle, until the job is done."""
+        self._preview.draft.loop(None if self._preview.dry_run.level.file.puzzle else 2)
+
     def select_all(self) -> None:
         draft = self._preview.draft
         draft.select(range(len(draft.rows)))
@@ -49,6 +53,7 @@ class Edits:
     def retime(self, by: int) -> None:
         """A notch longer or shorter than the chosen step now takes; or for a loop, once more or less."""
         draft, step = self._preview.draft, self._preview.draft.step
+        draft.choose(draft.cursor)
         if isinstance(step, LoopStart):
             draft.change(replace(step, count=max(1, (step.count or 0) + by)), "count")
         elif isinstance(step, Timed):

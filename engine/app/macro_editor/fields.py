@@ -179,7 +179,7 @@ def _point(label: str, point: tuple[float, ...] | None, take: Callable[[tuple[fl
     def typed(text: str) -> Step:
         values = tuple(float(number.replace("−", "-")) for number in _NUMBER.findall(text)) or (0.0, 0.0, 0.0)
         if len(values) != 3 or _NUMBER.sub("", text).strip(" ,;[]()"):
-            raise InputError("Type three numbers in millimetres, such as 0, 120, 0: forwards, left and up")
+            raise InputError("Type three numbers in millimetres, such as 0, 120, 0: x, y, and z, which is up")
         return take(tuple(int(value) if value.is_integer() else value for value in values))
 
     return Field(label, ", ".join(f"{value:g}" for value in point or (0, 0, 0)), typed=typed)
@@ -226,16 +226,20 @@ def _than_words(than: float | str | None) -> str:
     return "held" if than is None else than if isinstance(than, str) else f"{than:g}"
 
 
-def _timed(step: Step, scope: Scope) -> Iterator[Field]:
-    if not isinstance(step, Timed):
-        return
+def time_field(step: Timed, scope: Scope) -> Field:
     asks = isinstance(step, Wait) and step.until
 
     def said(seconds: float | None) -> str:
         return ("no limit" if asks else "auto") if seconds is None else f"{seconds:g} s" if seconds else "fastest"
 
     times = ((said(seconds), {"seconds": seconds}) for seconds in (None, *[0] * (not asks), *_TIMES))
-    yield _choice("At most" if asks else "Time", said(step.seconds), step, scope, times)
+    return _choice("At most" if asks else "Time", said(step.seconds), step, scope, times)
+
+
+def _timed(step: Step, scope: Scope) -> Iterator[Field]:
+    if not isinstance(step, Timed):
+        return
+    yield time_field(step, scope)
     if scope.arms > 1:
         arms = ((number or "the same", {"arm": number or None}) for number in range(scope.arms + 1))
         yield _choice("Arm", str(step.arm or "the same"), step, scope, arms)

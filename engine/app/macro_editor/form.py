@@ -6,14 +6,14 @@ from math import ceil
 
 from ...errors import InputError
 from ...macros.draft import Draft
-from ...macros.step_kinds import Closer, Meet, Step
+from ...macros.step_kinds import Closer, Meet, Step, Timed
 from ...play.level import Level
 from ..input import Nav
 from ..widgets import Area, Ui, style
 from ..widgets.editing import Editing
 from . import words
 from .choices import Choice
-from .fields import Field, Scope, fields
+from .fields import Field, Scope, fields, time_field
 
 FIELD = "field"  # with its place, a field's key
 
@@ -28,18 +28,27 @@ class StepForm:
         self._known: tuple[object, list[Field]] = None, []
 
     def fields(self, draft: Draft) -> list[Field]:
-        if self._known[0] != (version := (id(draft.listing), draft.step)):
-            self._known = version, fields(draft.step, Scope(self._level, draft.listing.steps)) if draft.step else []
+        """Of several steps, only the time that their motions take."""
+        if self._known[0] != (version := (id(draft.listing), draft.step, draft.several and draft.selection)):
+            scope = Scope(self._level, draft.listing.steps)
+            if not draft.several:
+                found = fields(draft.step, scope) if draft.step else []
+            elif motions := list(draft.motions.values()):
+                field, alike = time_field(motions[0], scope), len({step.seconds for step in motions}) == 1
+                found = [field if alike else field._replace(shown="various")]
+            else:
+                found = []
+            self._known = version, found
         return self._known[1]
 
     def draw(self, ui: Ui, bottom: Area, draft: Draft, backing: style.Colour) -> None:
         """Cuts its card off `bottom`, if the chosen step has anything to set."""
         step = draft.step
-        if step is None or draft.several or isinstance(step, Closer | Meet):
+        if step is None or (not self.fields(draft) if draft.several else isinstance(step, Closer | Meet)):
             return
         found, across = self.fields(draft), max(int((bottom.w - 16) / _LEAST_WIDTH), 1)
         lines = ceil(len(found) / across)
-        card = ui.panel(bottom.cut_bottom((lines + 1) * (_ROW + _GAP) + 12, 6), backing, 8)
+        card = ui.panel(bottom.cut_bottom((lines + (not draft.several)) * (_ROW + _GAP) + 12, 6), backing, 8)
         cells = [cell for _ in range(lines) for cell in card.cut_top(_ROW, _GAP).columns(across, _GAP)]
         for place, (field, cell) in enumerate(zip(found, cells, strict=False)):
             if field.typed:
@@ -48,7 +57,9 @@ class StepForm:
                 self._draw_entry(ui, cell, draft, field.shown, field.typed, (FIELD, place))
             else:
                 self._draw_choice(ui, cell, draft, field, (FIELD, place))
-        self._draw_entry(ui, card.cut_top(_ROW), draft, words.as_line(step), partial(words.from_line, step), "line")
+        if not draft.several:
+            line = card.cut_top(_ROW)
+            self._draw_entry(ui, line, draft, words.as_line(step), partial(words.from_line, step), "line")
 
     def _draw_choice(self, ui: Ui, cell: Area, draft: Draft, field: Field, key: object) -> None:
         touch, steps = ui.touch(cell, key)[1], [step for _, step in field.options]
@@ -62,9 +73,9 @@ class StepForm:
         now = next((place for place, (name, _) in enumerate(field.options) if name == field.shown), -1)
         by = ui.focus.take(key, Nav.NEXT) - ui.focus.take(key, Nav.PREVIOUS)
         if by or (touch.chosen and len(steps) == 2 and now >= 0):  # a list of two is only a switch
-            draft.change(steps[(now + (by or 1)) % len(steps)])
+            _take(draft, steps[(now + (by or 1)) % len(steps)])
         elif touch.chosen:
-            choices = [Choice(name, "", partial(draft.change, step)) for name, step in field.options]
+            choices = [Choice(name, "", partial(_take, draft, step)) for name, step in field.options]
             self._offer(field.label, choices, max(now, 0))
 
     def _draw_entry(
@@ -79,3 +90,10 @@ class StepForm:
                 ui.editing = Editing(key, typed, _LONGEST_LINE)  # the typing goes on, so that it can be mended
                 ui.editing.selected, ui.focus.key = False, key
                 raise
+
+
+def _take(draft: Draft, option: Step) -> None:
+    if draft.several and isinstance(option, Timed):
+        draft.retime(option.seconds)
+    else:
+        draft.change(option)

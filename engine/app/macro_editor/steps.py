@@ -32,11 +32,17 @@ class StepList:
     def __init__(self, preview: MacroPreview) -> None:
         self._preview = preview
         self._drag: object = None  # while the mouse is down on a row: what makes its moves one edit
+        self._clicked: int | None = None  # the row that the mouse is down on, until it has dragged it
+        self._height = 0.0  # of the list, when the mouse went down
 
     def draw(self, ui: Ui, area: Area, show: int | None, editable: bool) -> bool:
         """Keeps step `show` in sight. True if a key or a pad has accepted the chosen step."""
         preview, accepted, pointed = self._preview, False, None
         draft, pending, lit, selection = preview.draft, ui.focus.pending, preview.lit, preview.draft.selection
+        if self._drag:  # a problem's box comes and goes with each move, which must not scroll rows past the pointer
+            area.h = min(area.h, self._height)
+        else:
+            self._height = area.h
         for row, cell in ui.rows(area, LIST, len(draft.rows) + 1, _ROW, _GAP, show=None if show is None else show + 1):
             index, touch = row - 1, ui.touch(cell, (LIST, row, 0))[1]
             if cell.top <= ui.focus.pointer[1] < cell.bottom + _GAP:
@@ -47,7 +53,9 @@ class StepList:
             marked = index == draft.cursor or (draft.several and index in selection)
             self._draw_row(ui, cell, index, index in lit, marked, touch.focused)
         if not ui.focus.dragging or pending.released:
-            self._drag = None
+            if self._clicked is not None and draft.several:
+                draft.choose(self._clicked)
+            self._drag = self._clicked = None
         elif self._drag and pointed is not None:
             self._drag_to(max(pointed, 0))
         return accepted
@@ -62,6 +70,7 @@ class StepList:
         if stretch or not (draft.several and index in draft.selection):
             draft.choose(index, stretch)
         self._drag = None if stretch or index < 0 else object()
+        self._clicked = index if self._drag else None
 
     def _drag_to(self, index: int) -> None:
         """A section's first row takes the whole of it along."""
@@ -69,6 +78,7 @@ class StepList:
         whole = draft.several or draft.selection.start == draft.cursor
         moved = draft.selection if whole else range(draft.cursor, draft.cursor + 1)
         if index not in moved:
+            self._clicked = None
             draft.select(moved)
             draft.shift_to(index, self._drag)
 

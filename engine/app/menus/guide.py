@@ -1,5 +1,7 @@
 """The help: the manual's own pages, to scroll through."""
 
+import pygame
+
 from ... import paths
 from ...files import read_text
 from ..input import Nav, Shortcut
@@ -20,6 +22,8 @@ PAGES = {
     "Robots": "your-robot.md",
     "What's new": "../CHANGELOG.md",
 }
+_LEAVES = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}
+_LEAF = 0.65  # of the window's height: what is in sight, less a line or two
 
 
 class GuideScreen(Screen):
@@ -30,6 +34,13 @@ class GuideScreen(Screen):
         self._names = [name for name, file in PAGES.items() if (paths.DOCS / file).is_file()]
         self._index = self._names.index(page) if page in self._names else 0
         self._set: tuple[tuple[str, float, float], Sheet] | None = None
+
+    def handle(self, event: pygame.Event) -> bool:
+        if event.type != pygame.KEYDOWN or event.key not in _LEAVES or not self._names:
+            return False
+        name, scrolls = self._names[self._index], self.ui.scrolls
+        scrolls[name] = scrolls.get(name, 0.0) + _LEAVES[event.key] * _LEAF * self.ui.area.h
+        return True
 
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.HELP:
