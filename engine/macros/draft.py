@@ -14,7 +14,7 @@ from ..words import fold
 from .library import folder
 from .macro_file import as_macro
 from .outline import Outline
-from .step_kinds import Call, Closer, Else, End, LoopEnd, LoopStart, Opener, Routine, Step, Timed, Track, Wait
+from .step_kinds import Action, Call, Closer, Else, End, LoopEnd, LoopStart, Opener, Routine, Step, Timed, Track, Wait
 from .text import Listing, Row, as_text, listing_of, rows_as_text, rows_from_text
 
 UNTITLED = "My macro"
@@ -72,7 +72,7 @@ class Draft(Document[Listing, int]):
         return range(min(span.start for span in spans), max(span.stop for span in spans))
 
     @property
-    def motions(self) -> dict[int, Timed]:
+    def motions(self) -> dict[int, Action]:
         """The selected steps that move an arm, by their rows."""
         steps = ((index, self.rows[index].step) for index in self.selection)
         return {index: step for index, step in steps if isinstance(step, Timed) and not isinstance(step, Wait)}

@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...macros.allowance import objection
 from ...macros.condition import BLOCK_COMPARISONS, NUMBER_COMPARISONS, WORDS, Condition
 from ...macros.step_kinds import (
+    Action,
     Call,
     Count,
     Else,
@@ -226,7 +227,7 @@ def _than_words(than: float | str | None) -> str:
     return "held" if than is None else than if isinstance(than, str) else f"{than:g}"
 
 
-def time_field(step: Timed, scope: Scope) -> Field:
+def time_field(step: Action, scope: Scope) -> Field:
     asks = isinstance(step, Wait) and step.until
 
     def said(seconds: float | None) -> str:
