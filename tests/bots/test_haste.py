@@ -7,14 +7,15 @@ from keyboard import ARMS
 
 from benchmarks.throws import trials
 from engine.bots import carry_out
+from engine.bots.budget import Budget
 from engine.bots.key_presser import CAREFUL, EXPERT
 from engine.bots.player import ModelledPlayer
 from engine.bots.strategy import Strategy
 from engine.control.actions import Action
 from engine.control.command_source import CommandSource
-from engine.play.catalogue import shipped_levels
 from engine.play.level import build_level
 from engine.play.run import Run
+from engine.saves.progress import campaign
 from engine.sim.clock import ticks
 from engine.view.camera import direction
 
@@ -50,12 +51,12 @@ class Lazy(ModelledPlayer):
 @pytest.mark.parametrize("seconds", [0.05, 0.15, 2.0], ids=["tap", "slow tap", "long hold"])
 def test_grabbing_and_throwing_without_aim_or_timing_earns_no_gold(seconds):
     golds = []
-    for entry in (entry for entry in shipped_levels() if not entry.source.file.puzzle):
+    for entry in campaign():
         level = build_level(entry.source)
         run = Run(level)
         player = Lazy(CommandSource(run.sim, zones=level.zones), EXPERT, direction(level)[0], Random(0))
         player.seconds, gold = seconds, ticks(level.file.medals.gold)
-        for _ in carry_out(run, player, Strategy(run, player, Random(0)).play()):
+        for _ in carry_out(run, player, Strategy(run, player, Random(0)).play(), Budget(1.0)):
             if run.tick > gold + ticks(1):
                 break
         golds += [entry.id] if run.won_at is not None and run.won_at <= gold else []
