@@ -22,6 +22,7 @@ from .factory.screen import PuzzleScreen
 from .lab import LabScreen
 from .level_editor.opening import choosing_screen, editor_screen, remix_screen
 from .macro_editor.screen import EditorScreen
+from .menus.add_pack import AddPackScreen
 from .menus.arms import ArmsScreen, open_robot
 from .menus.export import ExportScreen
 from .menus.guide import GuideScreen
@@ -74,6 +75,7 @@ ROUTES: dict[str, Callable[..., Screen]] = {
     "choose a level to edit": choosing_screen,
     "remix": remix_screen,
     "export": ExportScreen,
+    "add a pack": AddPackScreen,
     "replays": ReplaysScreen,
     "watch": WatchScreen,
     "settings": SettingsScreen,

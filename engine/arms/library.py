@@ -34,6 +34,11 @@ def listed(model: str) -> Listed:
         return Listed(model, None, str(error))
 
 
+def arm_name(model: str) -> str:
+    """A shipped arm's name as players know it. Any other `model` is left as it is."""
+    return read_arm(model).name if fold(model) in shipped_arms() else model
+
+
 def shipped() -> list[Listed]:
     """The first arm that a player meets, the other rigid ones, and then the soft ones."""
     return sorted(

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from ..play.level_file import LevelFile
-from ..play.units import UNITS
+from ..play.units import SECONDS, UNITS
 from ..tables import describe
 from .table_paths import Place, Table, tidy_number, value_at
 
@@ -75,6 +75,8 @@ class Row(NamedTuple):
 
     @property
     def unit(self) -> str:
+        if self.place[0] == "medals":  # a game's have the same names, and are scores
+            return SECONDS.symbol
         return UNITS[self.name].symbol if self.name in UNITS else ""
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arms.arm_file import ArmFile
+from ..arms.library import arm_name
 from ..maths.vector import DOWN, Array, Vector
 from ..physics.boxes import Box, sweep
 from ..play.level import Level
@@ -37,7 +38,7 @@ def things_of(table: Table) -> Iterator[Thing]:
 def title_of(table: Table, thing: Thing) -> str:
     """As in "block 3 (red)"."""
     item = table[thing[0]][thing[1]]
-    detail = item.get("name") or item.get("colour") or item.get("model")
+    detail = item.get("name") or item.get("colour") or arm_name(item.get("model", ""))
     return f"{thing[0]} {thing[1] + 1}" + (f" ({detail})" if detail else "")
 
 

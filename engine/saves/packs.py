@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -49,6 +50,16 @@ def packed(level_set: LevelSet, pack: PackFile | None = None) -> bytes:
     stated = pack or (read_pack(level_set.folder) if level_set.folder else PackFile(format=1))
     pack = msgspec.structs.replace(stated, name=level_set.name[:200], levels=ids)
     return zipped(members | {PACK_FILE: _as_bytes(pack)})
+
+
+def waiting() -> list[Path]:
+    """The pack files that lie where a player would have saved one, newest first."""
+    folders = Path.home() / "Downloads", Path.home() / "Desktop", paths.home(), user_folder()
+    found: set[Path] = set()
+    for folder in folders:
+        with suppress(OSError):
+            found |= {path for path in folder.iterdir() if path.suffix.lower() == SUFFIX and path.name[0] != "."}
+    return files.newest_first(found)
 
 
 def install(path: Path) -> LevelSet:

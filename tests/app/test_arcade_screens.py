@@ -146,6 +146,14 @@ def test_a_day_that_was_played_keeps_its_level_and_its_medal(calendar, monkeypat
     assert calendar.run.level.source == source and calendar.app.records.medal(calendar.screen.entry) == "platinum"
 
 
+def test_the_picture_plays_today_though_the_mouse_crossed_a_later_day(calendar):
+    calendar.choose("28")
+    ui = calendar.screen.ui
+    calendar.click(ui.pixels(ui.area.inset(100).cut_right(1).cut_top(60)).center)
+    calendar.until(lambda: calendar.at == "Play")
+    assert "3 March 2026" in calendar.screen.entry.name
+
+
 def test_the_calendar_goes_back_by_months_and_keeps_tomorrow_shut(calendar):
     calendar.press("RIGHT RETURN")
     assert calendar.at == "Daily" and "opens on 4 March 2026" in calendar.reads

@@ -88,6 +88,8 @@ def test_an_own_win_becomes_the_proof_goes_stale_on_an_edit_and_is_raced_by_a_fr
     author.command("Z"), author.choose("Prove"), author.choose("Share it…"), author.choose("Export 1 level")
 
     pack = author.screen.exported
+    author.press("RETURN")
+    assert list(pack.parent.iterdir()) == [pack]
     monkeypatch.setenv("ELBOW_ROOM_HOME", str(home.with_name("friend")))
     author.app.settings.ghost = "proof"
     author.drop(pack), author.press("RETURN")

@@ -40,7 +40,7 @@ from engine.view.scene import Scene
 
 MOST_GROWTH = 0.05  # of Python's objects, over the second half of a soak
 
-_WAYS_OUT = "Leave the level", "Leave the Lab"
+_WAYS_OUT = "Leave the level", "Leave the game", "Leave the match", "Leave the Lab"
 
 
 class Soak:

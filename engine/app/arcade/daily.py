@@ -138,14 +138,21 @@ class DailyScreen(GalleryScreen):
             ui.medal(corner, earned, side)
         elif self._is_won(day):
             ui.icon(corner, "tick", style.INK if lit else style.GOOD, 0.7 * side)
+        elif day == self.today:
+            ui.icon(corner, "play", ink, 0.6 * side)
         if touch.chosen:
             self.play(day)
 
     def _draw_day(self, ui: Ui, column: Area) -> None:
         day, entry, kind = self.day, self._entry(self.day), kind_of(self.day)
         picture = column.cut_top(170, 12)
+        pointed = picture.collidepoint(ui.focus.pointer)
         if not draw_thumbnail(ui, picture, entry):
-            ui.icon(picture, "lock" if day > self.today else "play", style.FAINT, 44)
+            ui.icon(picture, "lock" if day > self.today else "play", style.ACCENT if pointed else style.FAINT, 44)
+        if pointed and ui.focus.pending.moved and day > self.today:  # the mouse crossed that day on its way here
+            self._select(self.today)
+        if pointed and ui.focus.pending.pressed:
+            self.play(self.day)
         when = "Today" if day == self.today else WEEKDAYS[day.weekday()]
         ui.text(column.cut_top(22, 0), f"{when}, {day_name(day)}", 15, style.MUTED)
         if not entry:

@@ -23,6 +23,7 @@ TABS = "Things", "Goals", "Level", "Prove"
 _FIRST = "name", "kind", "model", "colour", "at", "size", "wall", "yaw", "pitch"  # the rest are in the schema's order
 # The fields on the page of goals. Any other that is not a list of things is on the level's.
 _RULES = "goal", "limits", "forbid", "game", "basket", "tower", "puzzle", "par", "challenge"
+_PLATINUM = "medals", "platinum"  # last in the file, and first wherever medals are shown
 _OWN = "name", "at"  # fields that things selected together do not share
 _WELCOME = (
     "Drag a block from the palette to the pale floor, where the arm can reach it. Add a pad or a bin, and press Play."
@@ -141,7 +142,7 @@ class Inspector:
         tops = [row for row in children(row_at(self.draft.table, ())) if row.name not in fields_of_kinds()]
         tops = [row for row in tops if (row.name in _RULES) == rules]
         tops.sort(key=lambda row: (row.is_heading, rules and row.value is None))
-        return [row for top in tops for row in (top, *rows_under(top))]
+        return [row for top in tops for row in (top, *sorted(rows_under(top), key=lambda row: row.place != _PLATINUM))]
 
     def _draw_level(self, ui: LabUi, panel: Area) -> None:
         button = panel.cut_bottom(ROW)

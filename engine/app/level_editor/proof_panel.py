@@ -78,7 +78,7 @@ class ProofPanel:
             return Status(counted(problems, "problem"), "", style.BAD)
         if remarks:
             return Status(counted(len(remarks), "warning"), "A warning may be just what you meant.", style.ACCENT)
-        return Status("No faults", "", style.GOOD)
+        return Status("No problems", "", style.GOOD)
 
     def _autopilot(self) -> Status:
         reviewer, level, attempt = self._reviewer, self._draft.level, self._reviewer.attempt

@@ -34,7 +34,7 @@ class Prover:
         if not level.goals:
             raise Refusal("There is no goal to win yet. Drop a pad or a bin from the palette.")
         self.refuse_if_faulty()
-        note = "A modelled player is trying it. A large level takes a while."
+        note = "A modelled player is trying it. This can take a while."
         self.app.push(ProgressScreen(self.app, "Setting the medals", note, self.proofs.proving(), self._save_proven))
 
     def offer(self, run: Replay) -> None:

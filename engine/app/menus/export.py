@@ -40,14 +40,15 @@ class ExportScreen(Screen):
         footer = body.cut_bottom(82, 10)
         for index, cell in ui.rows(body, "levels", len(self._levels), 40):
             self._draw_level(ui, cell, self._levels[index])
-        words = f"Export {counted(len(self.chosen), 'level')}"
-        if ui.button(footer.cut_right(210, 16).centred(210, 48), words, enabled=bool(self.chosen), key="export"):
+        words = "Exported" if self.exported else f"Export {counted(len(self.chosen), 'level')}"
+        ready = bool(self.chosen) and not self.exported
+        if ui.button(footer.cut_right(210, 16).centred(210, 48), words, enabled=ready, key="export"):
             self.exported = packs.export(LevelSet("", self.pack.name or "", "", tuple(self.chosen)), self.pack)
         if self.exported:
             showing = footer.cut_right(130, 12).centred(130, 48)
             if ui.button(showing, "Show it", key="show") and not show_folder(self.exported.parent):
                 self.app.toast("No file manager would open.", bad=True)
-            words = f"It is {self.exported}. Send it to a friend, who drops it on the game's window."
+            words = f"It is {self.exported}. Send it to a friend, who adds it in the Workshop."
             ui.paragraph(footer, words, 14, style.GOOD)
 
     def _draw_level(self, ui: Ui, cell: Area, entry: Entry) -> None:

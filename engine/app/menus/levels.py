@@ -61,6 +61,8 @@ class LevelsScreen(GalleryScreen):
             app.arm = self._arm = None
         if app.last_played and not (self.entry and self.entry.path == app.last_played):
             self._show(app.last_played)
+        if self.entry and self.entry.variant.arm != app.arm:
+            self.entry = self._as_played(self.entry.varied(Variant()))
         if found := news(app):
             app.toast(f"{news_in_words(found)}. See the Wardrobe.")
 
@@ -104,12 +106,11 @@ class LevelsScreen(GalleryScreen):
     def _draw_levels(self, ui: Ui, body: Area, level_set: LevelSet) -> None:
         levels, records = level_set.levels, self.app.records
         if not levels:
-            ui.text(
-                body,
-                "Make a level in the Workshop, or drop a level or a pack on this window.",
-                colour=style.MUTED,
-                align="centre",
-            )
+            notice = body.centred(min(body.w, 520), 120)
+            words = "Make a level of your own, or add a friend's pack. You can also drop either on this window."
+            ui.paragraph(notice.cut_top(60), words, colour=style.MUTED, align="centre")
+            if ui.button(notice.centred(220, style.ROW), "Level editor", key="editor"):
+                self.app.open("choose a level to edit")
         height = (body.h - _GAP) / 2 * (_PEEK if len(levels) > 2 * _ACROSS else 1.0)
         for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):
             cards = zip(levels[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False)
@@ -189,8 +190,10 @@ class LevelsScreen(GalleryScreen):
 
     def _draw_summary(self, ui: Ui, row: Area, level_set: LevelSet) -> None:
         records = self.app.records
+        if level_set.id == USER_SET and ui.button(row.cut_right(140, 12), "Add a pack", icon="plus", size=15):
+            self.app.open("add a pack")
         if self._arm:
-            ui.text(row, f"Scaled to suit {self._arm.name}. Your times with it are ranked apart.", 14, style.COOL)
+            ui.text(row, f"Scaled to suit {self._arm.name}. Its times are ranked apart, with no medals.", 14, style.COOL)
             return
         if level_set.id != USER_SET and (way := way_of_set(level_set)):
             best, older = (records.set_runs.best(level_set, way, older) for older in (False, True))

@@ -6,6 +6,7 @@ LINKS = [
     Link("Level editor", "Build a level, prove it, and share it.", "choose a level to edit"),
     Link("Lab", "Drive any arm with no clock, and see its mathematics.", "lab"),
     Link("Your arms", "Bring in a robot of your own, and play the levels with it.", "arms"),
+    Link("Add a pack", "Install the levels that a friend has shared.", "add a pack"),
 ]
 
 

@@ -87,8 +87,8 @@ class ControlsTestScreen(Screen):
             self.app.replace(self._start())
         if self._ready:
             ui.progress(start.copy().cut_bottom(6).inset(8, 0), self._ready / _READY)
-        grips = [label for player in self._players for label in player.labels(Action.GRIP)]
-        ui.hints(start, [(grips, "Both hold to start")], "centre", lit="Both hold to start")
+        first, second = (player.labels(Action.GRIP) for player in self._players)
+        ui.hints(start, [(first, "and"), (second, "Hold both to start")], "centre")
         advice = body.cut_bottom(150)
         for seat, card in enumerate(body.columns(2, 16)):
             self._draw_player(ui, card, seat)

@@ -63,8 +63,9 @@ class TwoPlayersScreen(GalleryScreen):
 
     def draw(self, ui: Ui) -> None:
         labels = self.app.controls.labels
+        on_a_seat = ui.focus.key in ("seat 0", "seat 1")
         hints = [
-            (labels(Nav.LEFT, Nav.RIGHT), "Change a seat"),
+            (labels(Nav.LEFT, Nav.RIGHT) if on_a_seat else labels(Nav.UP), "Keyboard, pad or bot"),
             *[(labels(Nav.NEXT), "Next page")] * (not self._chosen),
         ]
         body = self.page("Two players", hints)

@@ -33,7 +33,8 @@ class PauseScreen(Screen):
         ui.box(ui.area, (*style.INK, 110), 0)
         if brief := live.level.file.brief:
             draw_brief(ui, ui.area.inset(16).cut_right(310), brief, quiet=False)
-        column = ui.panel(ui.area.inset(16).cut_left(360).centred(360, 548), style.SHEET, 24)
+        in_a_match = live.run.paired and live.level.file.game is not None
+        column = ui.panel(ui.area.inset(16).cut_left(360).centred(360, 548 - 47 * in_a_match), style.SHEET, 24)
         heading = column.cut_top(40, 0)
         ui.text(heading, "Paused", style.HEADING, bold=True)
         ui.text(heading, clock_text(live.run.tick), style.LARGE, style.MUTED, bold=True, align="right")
@@ -41,25 +42,26 @@ class PauseScreen(Screen):
         rows = iter([column.cut_top(40, 7) for _ in range(9)])
         if ui.button(next(rows), "Resume", keys=labels(Shortcut.PAUSE)):
             self.back()
-        if ui.button(next(rows), "Restart", keys=labels(Shortcut.RESTART)):
+        if ui.button(next(rows), "Restart match" if in_a_match else "Restart", keys=labels(Shortcut.RESTART)):
             play.restart()
         if ui.button(next(rows), "Show me", keys=labels(Shortcut.SHOW_ME)):
             play.show_me()
-        in_a_match = live.run.paired and live.level.file.game is not None
         macros, remix = next(rows).columns(2, 7)
         if ui.button(macros, "Macros", keys=labels(Shortcut.EDITOR), enabled=not in_a_match):
             play.macros.edit()
         if ui.button(remix, "Remix", align="left"):
             play.leave_for(app.make("remix", play.entry))
-        ghosts = list(GHOSTS)
-        ghost = ghosts[ui.choice(next(rows), "Ghost", list(GHOSTS.values()), ghosts.index(app.settings.ghost))]
-        if ghost != app.settings.ghost:
-            play.choose_ghost(ghost)
+        if not in_a_match:
+            ghosts = list(GHOSTS)
+            ghost = ghosts[ui.choice(next(rows), "Ghost", list(GHOSTS.values()), ghosts.index(app.settings.ghost))]
+            if ghost != app.settings.ghost:
+                play.choose_ghost(ghost)
         if ui.button(next(rows), "Save this run", align="left", enabled=live.run.tick > 0):
             keep_replay(app, live.replay())
         if ui.button(next(rows), "Settings", align="left"):
             app.open("settings")
         if ui.button(next(rows), "Guide", keys=labels(Shortcut.HELP)):
             app.open("guide")
-        if ui.button(next(rows), "Leave the level", align="left"):
+        left = "match" if in_a_match else "game" if live.level.file.game else "level"
+        if ui.button(next(rows), f"Leave the {left}", align="left"):
             play.leave_for()

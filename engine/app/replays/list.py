@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ...arms.library import arm_name
 from ...play.catalogue import every_level, shipped_levels, with_challenges
 from ...play.fingerprint import RULES
 from ...play.games import scored_games
@@ -50,7 +51,8 @@ def _best_row(best: Best) -> Row:
 
 def _score_row(high: HighScore) -> Row:
     score = high.score
-    notes = [score.initials, score.arm, *["Older version of the game"] * (high.older and score.summary.rules == RULES)]
+    edited = high.older and score.summary.rules == RULES
+    notes = [score.initials, arm_name(score.arm), *["Older version of the game"] * edited]
     return Row(score.summary, score.summary.medal, "  ·  ".join(notes), score.replay)
 
 

@@ -48,7 +48,8 @@ class ProgressScreen(Screen):
         card = ui.panel(ui.area.centred(520, 216), style.PANEL, 24)
         ui.text(card.cut_top(32, 2), self.title, 24, bold=True)
         line = card.cut_top(28, 16)
-        ui.text(line.cut_right(50), "" if self._share is None else f"{self._share:.0%}", align="right")
+        if self._share is not None:
+            ui.text(line.cut_right(50), f"{self._share:.0%}", align="right")
         ui.text(line, self.note, colour=style.MUTED)
         ui.progress(bar := card.cut_top(10), self._share or 0.0)
         if self._share is None:
