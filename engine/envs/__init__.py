@@ -1,6 +1,10 @@
 """Gymnasium environments. Importing this registers them, as `gymnasium.make("engine.envs:ElbowRoom/Pick-v0")` does."""
 
-import gymnasium
+try:
+    import gymnasium
+except ModuleNotFoundError as error:
+    advice = "the environments need Gymnasium: run `pip install gymnasium`, or install the game with its `gym` extra"
+    raise ModuleNotFoundError(f"{error}; {advice}", name=error.name) from None
 
 _EPISODE_STEPS = {"Pick": 100, "Stack": 200, "Toss": 100, "Level": 1440}
 

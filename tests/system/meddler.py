@@ -4,7 +4,21 @@ import pygame
 
 MOVES = ["W", "A", "S", "D", "UP", "DOWN", "LEFT", "RIGHT"]
 DRIVING = [*MOVES * 3, *["SPACE"] * 6, *["RETURN"] * 3, *"QERFTGZXCHB", "TAB", "LSHIFT"]
-EVERY_KEY = [*DRIVING, *"VOPMKL1234", "DELETE", "SLASH", "HOME", "END", "PAGEDOWN", "BACKSPACE", "F1", "F11", "ESCAPE"]
+EVERY_KEY = [
+    *DRIVING,
+    *"VOPMKLIUNY1234",
+    "COMMA",
+    "PERIOD",
+    "DELETE",
+    "SLASH",
+    "HOME",
+    "END",
+    "PAGEDOWN",
+    "BACKSPACE",
+    "F1",
+    "F11",
+    "ESCAPE",
+]
 TEXTS = [
     *[
         "0",
@@ -43,6 +57,7 @@ class Meddler:
             self.widget: 22,
             self.click: 5,
             self.drag: 6,
+            self.haul: 3,
             self.wheel: 3,
             self.button: 6,
             self.stick: 4,
@@ -105,6 +120,21 @@ class Meddler:
     def drag(self):
         rel = self.chance.randint(-200, 200), self.chance.randint(-200, 200)
         self.player.post(pygame.MOUSEMOTION, pos=self._anywhere(), rel=rel, buttons=(1, 0, 0))
+
+    def haul(self):
+        """A whole drag near the middle of the window, where an editor shows the things that can be moved."""
+        self.errand = self._hauling()
+
+    def _hauling(self):
+        place = [round(side * self.chance.uniform(0.25, 0.65)) for side in self.app.window.surface.size]
+        self.player.post(pygame.MOUSEMOTION, pos=tuple(place), rel=(1, 1), buttons=(0, 0, 0))
+        self.player.post(pygame.MOUSEBUTTONDOWN, pos=tuple(place), button=1)
+        for _ in range(3):
+            yield True
+            rel = self.chance.randint(-60, 60), self.chance.randint(-60, 60)
+            place = [at + step for at, step in zip(place, rel, strict=True)]
+            self.player.post(pygame.MOUSEMOTION, pos=tuple(place), rel=rel, buttons=(1, 0, 0))
+        self.player.post(pygame.MOUSEBUTTONUP, pos=tuple(place), button=1)
 
     def wheel(self):
         self.player.post(pygame.MOUSEWHEEL, x=0, y=self.chance.randint(-9, 9))

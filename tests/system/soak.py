@@ -2,6 +2,7 @@
 
     python tests/system/soak.py [--minutes 60] [--seed 1] [ARM ...]
 
+In the place of an ARM, `modes` soaks the Arcade, two players, the Factory, the daily and the Workshop, on any arm.
 numba's bounds checks are on. To save time, the 3D picture is drawn in one frame of 60, and a level is drawn over it
 in one frame of 25; menus and panels, whose widgets answer only as they are drawn, are drawn whenever they change.
 """
@@ -10,10 +11,14 @@ import argparse
 import gc
 import os
 import random
+import shutil
 import sys
 import tempfile
 from collections import Counter
+from datetime import date, timedelta
+from itertools import cycle
 from pathlib import Path
+from typing import get_args
 from unittest.mock import patch
 
 if __name__ == "__main__":
@@ -32,15 +37,24 @@ from engine.app.live.live_run import LiveRun
 from engine.app.menus.title import ENTRIES
 from engine.app.play.opening import level_screen
 from engine.app.play.rivals import Marathon, proof_of
+from engine.app.settings import Sitter
 from engine.app.shell import warming
 from engine.arms.arm_file import shipped_arms
-from engine.play.catalogue import sets
+from engine.macros.draft import Draft
+from engine.macros.macro_file import read_macro
+from engine.play.catalogue import arcade_games, sets, shipped_levels, user_sets, with_challenges
+from engine.play.games import arms_for, with_model
+from engine.saves import packs
+from engine.saves.replays.replay import read_replay
 from engine.sim.clock import seconds, ticks
 from engine.view.scene import Scene
 
 MOST_GROWTH = 0.05  # of Python's objects, over the second half of a soak
 
-_WAYS_OUT = "Leave the level", "Leave the game", "Leave the match", "Leave the Lab"
+MODES = "modes"
+
+_WAYS_OUT = "Leave the level", "Leave the game", "Leave the match", "Leave the Lab", "Leave", "Discard"
+_ROBOTS = Path(__file__).parents[1] / "fixtures" / "robots"
 
 
 class Soak:
@@ -62,15 +76,20 @@ class Soak:
             warming._warm_up(layer)
         compiled = _compiled()
         with patch.object(LiveRun, "command", self._counted()), patch.object(Scene, "draw", self._rationed()):
-            spells = self.level, self.lab, self.editor, self.win, self.menus, self.level
             while self.ticks < ticks(60 * minutes):
-                for spell in spells:
+                for spell in self.spells():
                     spell(frames)
                     self.leave()
                 gc.collect()
                 self.objects.append(sys.getallocatedblocks())
         assert _compiled() == compiled, "a kernel was compiled during play"
         return self
+
+    def spells(self):
+        return self.level, self.lab, self.editor, self.win, self.menus, self.level
+
+    def counts(self, level):
+        return any(arm.model == self.model for arm in level.file.arm)
 
     @property
     def growth(self):
@@ -159,7 +178,7 @@ class Soak:
                 if stack[-1] not in self.app.screens:
                     return
                 self.app.show(self.app.screens[: self.app.screens.index(stack[-1]) + 1])
-            driving, busy = self.player.at == "Play", next(self.meddler.errand, False)
+            driving, busy = self.player.at in ("Play", "Game", "Pair", "Match"), next(self.meddler.errand, False)
             if not busy and (not driving or self.chance.random() < 0.4):
                 wild = self.chance.random() < (wildness if live_run_of(self.player.screen) else 1.0)
                 self.meddler.meddle() if wild else self.meddler.drive()
@@ -190,7 +209,7 @@ class Soak:
         plain = LiveRun.command
 
         def command(live):
-            self.ticks += any(arm.model == self.model for arm in live.level.file.arm)
+            self.ticks += self.counts(live.level)
             for event in live.run.snapshot.events:
                 self.happenings[event.kind.name.lower()] += 1
             return plain(live)
@@ -208,19 +227,119 @@ class Soak:
         return draw
 
 
+class ModesSoak(Soak):
+    """All but the plain levels. Each spell takes its levels in turn, from a shuffled list."""
+
+    def __init__(self, player, seed):
+        super().__init__(player, MODES, seed)
+        self._turns = {}
+
+    def spells(self):
+        played = self.game, self.toys, self.pair, self.puzzle, self.toys, self.daily
+        return *played, self.level_editor, self.replay, self.pack, self.workshop
+
+    def counts(self, level):
+        return True
+
+    def game(self, frames):
+        game = self._next("game", lambda: (e for e in arcade_games() if e.source.file.players == 1))
+        self.app.open("game setup", game)
+        self._play(frames // 10, wildness=1.0, longest_away=6)
+        self.leave()
+        self.app.open("level", with_model(game, self.chance.choice(arms_for(game))))
+        self._drive(frames)
+
+    def toys(self, frames):
+        def has_toys(entry):
+            file = entry.source.file
+            moving = any(part.travel for part in (*file.solid, *file.zone)) or file.plate or file.fan or file.dispenser
+            return file.played == "keys" and (moving or any(b.hinge or b.shape == "ball" for b in file.block))
+
+        self.app.open("level", self._next("toys", lambda: filter(has_toys, with_challenges(shipped_levels()))))
+        self._drive(frames)
+
+    def pair(self, frames):
+        self.app.open("two players")
+        self._play(frames // 10, wildness=1.0)
+        self.leave()
+        self.app.settings.seat_1, self.app.settings.seat_2 = self.chance.choices(get_args(Sitter), k=2)
+        levels = *arcade_games(), *shipped_levels()
+        self.app.open("pair", self._next("pair", lambda: (e for e in levels if e.source.file.players == 2)))
+        self._drive(frames)
+
+    def puzzle(self, frames):
+        """Its best program is meddled with in the editor, and then raced as it was."""
+        entry = self._next("puzzle", lambda: (e for e in shipped_levels() if e.source.file.puzzle))
+        self.app.push(screen := level_screen(self.app, entry))
+        screen.macros.open(Draft(Path(shutil.copy(entry.program("steps"), paths.home()))))
+        self._drain()
+        self._play(frames // 2, wildness=0.8, longest_away=6)
+        self.leave()
+        self.app.push(screen := level_screen(self.app, entry))
+        screen.macros.run(read_macro(entry.program("steps")))
+        self.player.until(lambda: self.player.at == "PuzzleResults", 1.0, most=10_000)
+        self._play(frames // 8, wildness=1.0)
+
+    def daily(self, frames):
+        self.app.open("daily")
+        self.player.screen.play(date(2026, 1, 1) + timedelta(self.chance.randrange(365)))
+        self.player.until(lambda: self.player.at != "Progress", most=10_000)
+        self._drive(frames // 2)
+
+    def level_editor(self, frames):
+        self.app.open("remix", self._next("remix", lambda: (*arcade_games(), *shipped_levels())))
+        self._play(frames, wildness=1.0, longest_away=20)
+
+    def replay(self, frames):
+        """Of any mode, watched and then raced."""
+        proof = self._next("replay", lambda: (e.proof for e in (*arcade_games(), *shipped_levels()) if e.proof))
+        self.player.drop(proof)
+        self._play(frames // 10, wildness=1.0, longest_away=6)
+        self.leave()
+        self.app.open("race", read_replay(proof))
+        self._play(frames // 2, wildness=0.1)
+
+    def pack(self, frames):
+        self.player.drop(packs.export(packs.alone(self.chance.choice(shipped_levels()))))
+        self._play(frames // 8, wildness=1.0)
+        self.leave()
+        self.app.open("export", user_sets()[-1])
+        self._play(frames // 10, wildness=1.0)
+
+    def workshop(self, frames):
+        self.player.drop(self._next("robot", lambda: sorted(_ROBOTS.iterdir())))
+        self._play(frames // 8, wildness=1.0)
+        for name in ("wardrobe", "arcade", "daily", "choose a level to edit", "ending"):
+            self.leave()
+            self.app.open(name)
+            self._play(frames // 16, wildness=1.0)
+
+    def _drive(self, frames):
+        """It goes on after a failure, or to the next round."""
+        self._play(2 * frames, wildness=0.01)
+        self._play(frames // 8, wildness=1.0)
+
+    def _next(self, name, choices):
+        if name not in self._turns:
+            found = list(choices())
+            self._turns[name] = cycle(self.chance.sample(found, len(found)))
+        return next(self._turns[name])
+
+
 def _compiled():
     return sum(len(kernel.signatures) for kernel in jit.KERNELS)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("arms", nargs="*", default=shipped_arms())
+    parser.add_argument("arms", nargs="*", default=[*shipped_arms(), MODES])
     parser.add_argument("--minutes", type=float, default=60, help="of game time on each arm")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     for model in arguments.arms:
         with tempfile.TemporaryDirectory() as os.environ["ELBOW_ROOM_HOME"], player_at_title() as player:
-            soak = Soak(player, model, arguments.seed).run(arguments.minutes)
+            soak = ModesSoak(player, arguments.seed) if model == MODES else Soak(player, model, arguments.seed)
+            soak.run(arguments.minutes)
         print(f"{model}: {seconds(soak.ticks) / 60:.1f} minutes, {soak.frames} frames, {soak.pictures} pictures")
         print(
             f"  screens: {dict(soak.screens)}\n  events: {dict(soak.happenings)}\n  growth: {soak.growth:.1%}",

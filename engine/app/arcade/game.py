@@ -12,9 +12,9 @@ from ...sim.clock import ticks
 from .. import settings
 from ..live import game_hud, hud
 from ..live.live_run import LiveRun
+from ..play.playtest import PlaytestEntry
 from ..play.rivals import Rival
 from ..play.screen import PlayScreen
-from ..play.trial import TrialEntry
 from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
@@ -35,19 +35,19 @@ def game_screen(app: Shell, entry: Entry, rival: Rival | None = None) -> Screen:
 
 def next_game(entry: Entry) -> Level:
     """On a new seed, unless the entry has one. The editor's is played as it is, so that the run can be its proof."""
-    if isinstance(entry, TrialEntry):
+    if isinstance(entry, PlaytestEntry):
         return entry.level
     seed = randrange(10 ** (SEED_DIGITS - 1), 10**SEED_DIGITS) if _draws_seeds(entry) else None
     return build_level(Variant(seed).of(entry.source), str(entry.path))
 
 
 def _draws_seeds(entry: Entry) -> bool:
-    return entry.variant.seed is None and not isinstance(entry, TrialEntry)
+    return entry.variant.seed is None and not isinstance(entry, PlaytestEntry)
 
 
 def _like(entry: Entry, source: LevelSource) -> Entry:
     """The game that a replay was made in, with its seed and its arm."""
-    if isinstance(entry, TrialEntry):
+    if isinstance(entry, PlaytestEntry):
         return entry
     held, arm = Entry(entry.path, held=source), arm_name(source.file.arm[0].model)
     namesakes = (game for game in (entry, *scored_games()) if game.name == held.name and not game.held)
@@ -84,7 +84,7 @@ class GameScreen(PlayScreen):
         super().enter()
         self._best = max((score.points for score in self.app.records.scores.table(self.entry)), default=0)
         self._won_before = bool(self._best)
-        self.rival = self.challenger  # any other ghost is on another seed
+        self.rival = self.brought  # any other ghost is on another seed
 
     def choose_ghost(self, ghost: settings.Ghost) -> None:
         super().choose_ghost(ghost)

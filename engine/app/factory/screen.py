@@ -14,9 +14,9 @@ from ...words import sentence
 from ..input import Shortcut
 from ..live import hud, prompts
 from ..live.live_run import LiveRun
+from ..play.playtest import PlaytestEntry
 from ..play.rivals import Rival
 from ..play.screen import PlayScreen
-from ..play.trial import TrialEntry
 from ..shell.screen import FULL_RATE, Shell
 from ..widgets import Area, Ui, style
 
@@ -77,8 +77,8 @@ class PuzzleScreen(PlayScreen):
         if not self._has_been_edited:
             self._has_been_edited = True
             self.macros.edit()
-        elif isinstance(self.entry, TrialEntry):
-            self.end_trial()
+        elif isinstance(self.entry, PlaytestEntry):
+            self.end_playtest()
         else:
             self.leave_for()
 

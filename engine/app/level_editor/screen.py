@@ -19,7 +19,7 @@ from ..editing.question import ask
 from ..input import Device, Nav, Shortcut
 from ..input.keys import Key, letter_of
 from ..lab.widgets import LabUi
-from ..play.trial import TrialEntry
+from ..play.playtest import PlaytestEntry
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Area, Ui, style
 from ..widgets.canvas import Hint
@@ -67,7 +67,7 @@ class LevelEditorScreen(Screen):
         self.autosave.update()
         self.prover.refuse_if_faulty()
         level, nowhere = self.draft.level, paths.home() / "from-the-editor" / "level.toml"
-        entry = TrialEntry(nowhere, held=level.source, level=level, ended=self._won)
+        entry = PlaytestEntry(nowhere, held=level.source, level=level, ended=self._won)
         self.app.show([*self.app.screens, self.app.make("level", entry)], fade=False)
 
     def save(self) -> bool:

@@ -4,9 +4,9 @@ from ...play.catalogue import Entry
 from ...sim.snapshot import Snapshot
 from ..input import Shortcut
 from ..live import prompts
+from ..play.playtest import PlaytestEntry
 from ..play.rivals import Marathon, Rival
 from ..play.screen import PlayScreen
-from ..play.trial import TrialEntry
 from ..shell.screen import Screen, Shell
 from ..widgets import Area, Ui
 from .hud import SeatsHud
@@ -52,7 +52,7 @@ class PairScreen(PlayScreen):
 
     def _draw_prompts(self, ui: Ui, area: Area, corner: Area, would_count: bool) -> None:
         labels = self.app.controls.labels
-        menu = "Back to the editor" if isinstance(self.entry, TrialEntry) else "Menu"
+        menu = "Back to the editor" if isinstance(self.entry, PlaytestEntry) else "Menu"
         prompts.draw_stacked(ui, corner, [(labels(Shortcut.RESTART), "Restart"), (labels(Shortcut.PAUSE), menu)])
         self._seats.draw(ui, area)
         self._tips.draw(ui, area)

@@ -11,9 +11,9 @@ from ..shell.loading import once_ready
 from ..shell.screen import Screen, Shell
 from ..shell.warming import Stage
 from ..widgets import Ui, style
+from .playtest import PlaytestEntry
 from .rivals import Marathon, Rival
 from .screen import PlayScreen
-from .trial import TrialEntry
 
 
 def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, rival: Rival | None = None) -> Screen:
@@ -21,7 +21,7 @@ def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, riv
     try:
         if entry.source.file.game and entry.source.file.players == 1:
             return app.make("game", entry, rival)
-        level = entry.level if isinstance(entry, TrialEntry) else build_level(entry.source, str(entry.path))
+        level = entry.level if isinstance(entry, PlaytestEntry) else build_level(entry.source, str(entry.path))
         if level.file.players == 2:
             return app.make("two players", entry, marathon, rival)
         stage = Stage.TOYS if needs_toys(level) else Stage.PLAY

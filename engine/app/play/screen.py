@@ -24,10 +24,10 @@ from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Area, Ui, style
 from .brief_card import BriefCard
 from .coach import Coach, on_target
+from .playtest import PlaytestEntry
 from .rivals import Marathon, Rival, chosen_rival
 from .show_me import show_how
 from .tip_card import TipCard
-from .trial import TrialEntry
 
 _SPLIT_SHOWN, _FAULT_SHOWN = 2.5, 0.7  # seconds
 _BRIEF_TICKS, _FIRST_BRIEF_TICKS = 1200, 3600  # it goes after this long: later, in a level not yet won
@@ -44,7 +44,7 @@ class PlayScreen(Screen):
         super().__init__(app)
         self.context = Context.PLAY
         self.entry, self.live, self.marathon = entry, live, marathon
-        self.challenger = rival  # a replay that the player brought, which comes before the settings' ghost
+        self.brought = rival  # a replay that the player brought, which comes before the settings' ghost
         self.rival = rival
         self.macros = MacroKeys(self)
         self._watcher, self._tips = FileWatcher.of_level(entry), TipCard(live, app.records.is_finished(entry))
@@ -90,7 +90,7 @@ class PlayScreen(Screen):
         """Closes this screen and all above it."""
         self.app.show([*self.app.screens[: self.app.screens.index(self)], *screens])
 
-    def end_trial(self) -> None:
+    def end_playtest(self) -> None:
         """Back to the editor, at once."""
         self.app.show(self.app.screens[: self.app.screens.index(self)], fade=False)
 
@@ -102,13 +102,13 @@ class PlayScreen(Screen):
         return self.app.make("level", entry, marathon)
 
     def race(self, rival: Rival) -> None:
-        self.challenger = self.rival = rival
+        self.brought = self.rival = rival
         self.restart()
 
     def choose_ghost(self, ghost: settings.Ghost) -> None:
         self.app.settings.ghost = ghost
         self.app.apply_settings()
-        self.challenger, self.rival = None, chosen_rival(self.app, self.entry, self.way)
+        self.brought, self.rival = None, chosen_rival(self.app, self.entry, self.way)
 
     def show_me(self) -> None:
         show_how(self.app, self.entry, self.live.level)
@@ -132,7 +132,7 @@ class PlayScreen(Screen):
         self._waited = 0.0
         self._won_before = self.app.records.best(self.entry, self.way) is not None
         self._held = self.app.records.medal(self.entry, way_of(self.entry))
-        if not self.challenger:
+        if not self.brought:
             self.rival = chosen_rival(self.app, self.entry, self.way)
 
     def close(self) -> None:
@@ -145,8 +145,8 @@ class PlayScreen(Screen):
         return False
 
     def shortcut(self, which: Shortcut) -> None:
-        if isinstance(self.entry, TrialEntry) and which in (Shortcut.PAUSE, Shortcut.SHOW_ME):
-            self.end_trial()
+        if isinstance(self.entry, PlaytestEntry) and which in (Shortcut.PAUSE, Shortcut.SHOW_ME):
+            self.end_playtest()
         elif which is Shortcut.RESTART:
             self.restart()
         elif which is Shortcut.REWIND:
@@ -173,8 +173,8 @@ class PlayScreen(Screen):
         self._split_left, self._fault_left = self._split_left - seconds, self._fault_left - seconds
         if fault := live.guides.fault:
             self._fault, self._fault_left = fault.reason, _FAULT_SHOWN
-        if isinstance(self.entry, TrialEntry) and self.won:
-            self.end_trial()
+        if isinstance(self.entry, PlaytestEntry) and self.won:
+            self.end_playtest()
             self.entry.ended(self.won)
         elif self.won:
             self.finish(self.won)
@@ -265,7 +265,7 @@ class PlayScreen(Screen):
             hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
         if self.app.settings.practice and live.run.tick and self.app.controls.device is not Device.PAD:
             hints.append((labels(Shortcut.REWIND), "Rewind"))
-        if isinstance(self.entry, TrialEntry):
+        if isinstance(self.entry, PlaytestEntry):
             hints += [(labels(Shortcut.PAUSE), "Back to the editor"), (labels(Shortcut.RESTART), "Restart")]
             hints += [(labels(Shortcut.EDITOR), "Macros")] * (not live.started)
         elif live.started:

@@ -10,11 +10,11 @@ from ...saves.replays.replay import Replay
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrialEntry(Entry):
+class PlaytestEntry(Entry):
     level: Level = field(compare=False)  # as the editor built it, so that its arms' meshes are not made again
     ended: Callable[[Replay], None] = field(compare=False)  # is given a win, or a game that has run its course
 
     @cached_property
     def key(self) -> str:
         """No record has it."""
-        return "trial"
+        return "playtest"
