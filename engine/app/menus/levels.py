@@ -193,7 +193,9 @@ class LevelsScreen(GalleryScreen):
         if level_set.id == USER_SET and ui.button(row.cut_right(140, 12), "Add a pack", icon="plus", size=15):
             self.app.open("add a pack")
         if self._arm:
-            ui.text(row, f"Scaled to suit {self._arm.name}. Its times are ranked apart, with no medals.", 14, style.COOL)
+            ui.text(
+                row, f"Scaled to suit {self._arm.name}. Its times are ranked apart, with no medals.", 14, style.COOL
+            )
             return
         if level_set.id != USER_SET and (way := way_of_set(level_set)):
             best, older = (records.set_runs.best(level_set, way, older) for older in (False, True))
