@@ -5,8 +5,10 @@ tomlkit is no use for that: it regroups tables that an author has interleaved, a
 
 import re
 import tomllib
+from bisect import bisect
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from .tables import spelling
 
@@ -16,12 +18,13 @@ _STRING = r"""(?:"(?:[^"\\\r\n]|\\.)*+"|'[^'\r\n]*+')"""
 _PART = rf"(?:[\w-]++|{_STRING})"
 _KEY = rf"[ \t]*+({_PART}(?:[ \t]*+\.[ \t]*+{_PART})*+)[ \t]*+"
 _PARTS, _PAIR, _HEADER = re.compile(_PART), re.compile(_KEY + r"=[ \t]*+"), re.compile(rf"[ \t]*+\[(\[?){_KEY}\]\]?")
-_SCALAR = re.compile(
-    rf""""{{3}}(?s:[^\\]|\\.)*?"{{3,5}}|'{{3}}(?s:.)*?'{{3,5}}|{_STRING}|[^\s,\]}}#]++(?: \d\d:[^\s,\]}}#]++)?"""
-)
+_ANY_STRING = rf""""{{3}}(?s:[^\\]|\\.)*?"{{3,5}}|'{{3}}(?s:.)*?'{{3,5}}|{_STRING}"""
+_SCALAR = re.compile(rf"{_ANY_STRING}|[^\s,\]}}#]++(?: \d\d:[^\s,\]}}#]++)?")
 _GAP = re.compile(r"(?:[\s,]|#[^\r\n]*+)*+")
 _EMPTY_LINES = re.compile(r"\ufeff?(?:[ \t]*+(?:#[^\r\n]*+)?(?:\r\n?|\n|\Z))*")
-REST_OF_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
+_TEXT_OR_COMMENT = re.compile(rf"{_ANY_STRING}|(#[^\r\n]*+)")
+_PLAIN_ITEM_LINE = re.compile(r"^[ \t]*\{(?:[^#\n{}]|\{[^#\n{}]*\})*\},[ \t]*$", re.MULTILINE)
+_REST_OF_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 
 
 class Form(Enum):
@@ -53,17 +56,42 @@ class Node:
         return own + [span for span in spans if not (own and self.span[0] <= span[0] < self.span[1])]
 
 
+class Comment(NamedTuple):
+    text: str  # from its #
+    place: int  # -1 before the list, then the number of its items that have begun
+    beside: bool  # it is within the last of those items, or ends that item's line
+
+
+def comments(text: str, name: str) -> list[Comment]:
+    """Every comment of a valid file, and where it stands among the items of its top-level list `name`."""
+    if "#" not in text:
+        return []
+    text = _PLAIN_ITEM_LINE.sub("0,", text)  # a long list is mostly lines with no comment, and zeros are quick to read
+    node = outline(text).fields[name]
+    starts = [item.span[0] for item in node.items]
+    first, last = node.span if node.form is Form.ARRAY else (starts[0], max(end for _, end in node.spans()))
+    found = []
+    for match in _TEXT_OR_COMMENT.finditer(text):
+        if match[1]:
+            at = match.start()
+            place, ends_a_line = bisect(starts, at), text[text.rfind("\n", 0, at) + 1 : at].strip() != ""
+            found.append(
+                Comment(match[1].rstrip(), place if at > first else -1, place > 0 and ends_a_line and at < last)
+            )
+    return found
+
+
 def outline(text: str) -> Node:
     """The top level."""
     at = _end(_EMPTY_LINES, text, 0)
     root = section = Node(Form.SECTION, (at, at))
     while at < len(text):
         if header := _HEADER.match(text, at):
-            section = Node(Form.SECTION, (at, _end(REST_OF_LINE, text, header.end())))
+            section = Node(Form.SECTION, (at, _end(_REST_OF_LINE, text, header.end())))
             _add_section(root, header[2], section, listed=bool(header[1]))
         else:
             node = _pair(text, at, section)
-            node.whole = at, _end(REST_OF_LINE, text, node.span[1])
+            node.whole = at, _end(_REST_OF_LINE, text, node.span[1])
             section.span = section.span[0], node.whole[1]
         at = _end(_EMPTY_LINES, text, section.span[1])
     return root

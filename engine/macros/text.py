@@ -10,7 +10,8 @@ from msgspec import Meta
 from ..errors import InputError
 from ..files import plain_text
 from ..tables import Table, convert, parse_table
-from ..toml_text import as_value, comments
+from ..toml_spans import comments
+from ..toml_text import as_value
 from .macro_file import Macro
 from .outline import MOST_STEPS
 from .step_kinds import Closer, Else, Opener, Step
