@@ -134,6 +134,12 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: cannot be written: {reason(error)}") from None
 
 
+def save(path: Path, content: bytes) -> None:
+    """To a path that the user gave. Raises InputError."""
+    with writing(path):
+        write_atomically(path, content)
+
+
 def set_aside(path: Path) -> Path:
     """Renames a damaged file, so that nothing reads it again or writes over it. Raises OSError."""
     return path.rename(next(_free_paths(path.parent, path.name, ".damaged")))

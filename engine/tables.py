@@ -13,7 +13,7 @@ import msgspec
 from msgspec import inspect
 
 from .errors import InputError
-from .files import read_text
+from .files import plain_text, read_verbatim
 from .words import fold, unknown
 
 Schema = TypeVar("Schema")
@@ -68,11 +68,12 @@ def read_toml(path: Path, schema: type[Schema]) -> Schema:
 
 def read_table(path: Path) -> dict[str, Any]:
     """A TOML file's content, unchecked."""
-    return parse_table(read_text(path), str(path))
+    return parse_table(read_verbatim(path), str(path))
 
 
 def parse_table(text: str, source: str) -> dict[str, Any]:
     """Errors begin with `source`."""
+    text = plain_text(text)
     if not text.strip():
         raise InputError(f"{source}: is empty")
     if key := next((found for found in _ENDLESS_KEY.finditer(text) if found["key"]), None):

@@ -1,7 +1,4 @@
-"""Writing TOML: values on one line, and edits to a file that keep its comments and layout.
-
-Values are read by tomllib (see tables.py). tomlkit finds a macro's comments, and is imported only for that.
-"""
+"""Writing TOML: values on one line, and edits to a file that keep its comments and layout."""
 
 import json
 import re
@@ -14,19 +11,9 @@ from typing import Any, NamedTuple
 from .files import plain_text
 from .tables import spelling
 from .toml_spans import Form, Node, Span, outline
-from .words import fold
 
 _Table = dict[str, Any]
 _Edit = tuple[int, int, str]  # a span of the text, and what takes its place
-
-_BETWEEN_ITEMS = re.compile(r"(?:[\s,]|#.*)*")
-_PLAIN_ITEM_LINE = re.compile(r"^[ \t]*\{(?:[^#\n{}]|\{[^#\n{}]*\})*\},[ \t]*$", re.MULTILINE)
-
-
-class Comment(NamedTuple):
-    text: str  # from its #
-    place: int  # -1 before the list, then the number of its items that have begun
-    beside: bool  # it is within the last of those items, or ends that item's line
 
 
 def as_value(value: Any) -> str:
@@ -39,6 +26,16 @@ def as_value(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def as_lines(name: str, items: Iterable[Any]) -> list[str]:
+    """A list, with a line for each item."""
+    return [f"{name} = [", *(f"  {as_value(item)}," for item in items), "]"]
+
+
+def as_file(table: _Table) -> str:
+    """A line for each field, and a `[[header]]` for each table of a list."""
+    return patched("", {}, table).lstrip()
 
 
 def edited(content: bytes, changes: Mapping[str, Any], inline: bool = False) -> bytes:
@@ -219,45 +216,3 @@ def _is_undotted(node: Node) -> bool:
 
 def _as_key(key: str) -> str:
     return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else as_value(key)
-
-
-def comments(text: str, name: str) -> list[Comment]:
-    """Every comment of a valid file, and where it stands among the items of the top-level list `name`."""
-    if "#" not in text:
-        return []
-    import tomlkit
-    from tomlkit import items
-
-    def walk(item: Any, listed: bool = False) -> Iterator[tuple[str, bool] | None]:
-        """Each comment and whether it has a line of its own; and None as each item of a `listed` list begins."""
-        if isinstance(item, items.Array):
-            source, place = item.as_string(), 1
-            members: list[Any] = [tomlkit.item(member) for member in item]
-            for member in (*members, None):
-                gap = _BETWEEN_ITEMS.match(source, place)
-                assert gap
-                yield from ((found[0], "\n" in gap[0][: found.start()]) for found in re.finditer("#.*", gap[0]))
-                if member is not None:
-                    yield from [None] * listed
-                    yield from walk(member)
-                    place = gap.end() + len(member.as_string())
-        elif isinstance(item, items.AoT):
-            for table in item.body:
-                yield from [None] * listed
-                yield from walk(table)
-        if not isinstance(item, items.Whitespace | items.AoT) and item.trivia.comment:
-            yield item.trivia.comment, isinstance(item, items.Comment) or listed
-        for _, member in item.value.body if isinstance(item, items.AbstractTable) else ():
-            yield from walk(member)
-
-    found, place = [], -1
-    # A long list is mostly lines with no comment. As zeros, they are parsed in a tenth of the time.
-    for key, item in tomlkit.parse(_PLAIN_ITEM_LINE.sub("0,", text)).body:
-        listed, after = key is not None and fold(key.key) == name, place >= 0
-        place = max(place, 0) if listed else place
-        for event in walk(item, listed):
-            if event is None:
-                place += 1
-            else:
-                found.append(Comment(event[0].rstrip(), place, place > 0 and not (event[1] or after)))
-    return found

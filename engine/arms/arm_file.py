@@ -137,11 +137,20 @@ def shipped_arms() -> list[str]:
     return sorted(path.stem for path in (paths.ASSETS / "arms").glob("*.toml"))
 
 
+def is_shipped(model: str) -> bool:
+    return fold(model) in shipped_arms()
+
+
+def arm_path(model: str, folder: Path) -> Path:
+    """The file that a level in `folder` means by a `model`, which may be written with Windows' backslashes."""
+    return folder / model.replace("\\", "/")
+
+
 def read_arm(model: str | Path, folder: Path = Path()) -> ArmFile:
     """A shipped model by its id, or an arm file by its path from `folder`."""
-    if fold(str(model)) in shipped_arms():
+    if is_shipped(str(model)):
         return _read_shipped(fold(str(model)))
-    path = folder / (model.replace("\\", "/") if isinstance(model, str) else model)  # as a level from Windows has it
+    path = arm_path(model, folder) if isinstance(model, str) else folder / model
     if not path.suffix and not files.exists(path):
         raise InputError(unknown("arm", str(model), shipped_arms()) + ", or the path of an arm file")
     return read_toml(path, ArmFile)

@@ -7,7 +7,7 @@ from .. import files, paths
 from ..errors import InputError
 from ..tables import read_table
 from ..words import fold
-from .arm_file import ArmFile, read_arm, shipped_arms
+from .arm_file import ArmFile, is_shipped, read_arm, shipped_arms
 
 FIRST_ARM = "learm"
 
@@ -36,7 +36,7 @@ def listed(model: str) -> Listed:
 
 def arm_name(model: str) -> str:
     """A shipped arm's name as players know it. Any other `model` is left as it is."""
-    return read_arm(model).name if fold(model) in shipped_arms() else model
+    return read_arm(model).name if is_shipped(model) else model
 
 
 def shipped() -> list[Listed]:

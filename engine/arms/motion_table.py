@@ -52,7 +52,7 @@ class PoseColumns:
 
 
 def cells(values: Array, decimals: int) -> list[float]:
-    return list((np.round(values, decimals) + 0.0).ravel().tolist())  # adding zero drops the sign of -0.0
+    return (np.round(values, decimals) + 0.0).ravel().tolist()  # adding zero drops the sign of -0.0
 
 
 def plan_table(arm: Arm, plan: Plan, rate: float = 100.0, base: Pose = AT_REST) -> str:
@@ -67,5 +67,4 @@ def plan_table(arm: Arm, plan: Plan, rate: float = 100.0, base: Pose = AT_REST) 
 def export_plan(arm: Arm, plan: Plan, path: str | Path, rate: float = 100.0) -> None:
     """Writes `rate` rows for each second of the plan, with the tip in the base frame. Raises InputError."""
     content = plan_table(arm, plan, rate).encode()
-    with files.writing(Path(path)):
-        files.write_atomically(Path(path), content)
+    files.save(Path(path), content)

@@ -19,7 +19,7 @@ _ARRIVED = 0.005
 
 
 class Workspace:
-    """In metres, as the arm's file mounts it. It is sounded straight ahead, so the base's limits play no part."""
+    """In metres, as the arm's file mounts it. It is measured straight ahead, so the base's limits play no part."""
 
     def __init__(self, file: ArmFile) -> None:
         self.rig = rig = place_arm(file)
@@ -37,10 +37,9 @@ class Workspace:
     def _ring(self, height: float) -> tuple[float, float] | None:
         rig, arm, reached = self.rig, self.rig.arm, []
         (x, y, _), aim = rig.base[1], np.array([arm.down]) if rig.can_tilt else ik.ANY_WAY
+        y = rig.grip_pose(rig.start)[1][1] if rig.plane else y
         for radius in (_RADII[_RADII >= _CRAMPED] * arm.reach).tolist():
-            target = np.array(
-                unapply(rig.base, (x + radius, rig.grip_pose(rig.start)[1][1] if rig.plane else y, height))
-            )
+            target = np.array(unapply(rig.base, (x + radius, y, height)))
             q = ik.solve(arm, target, aim, rig.start, None, 0, explain=False).closest
             if length(tuple(arm.fk(q)[:3, 3] - target)) < _ARRIVED * arm.reach:
                 reached.append(radius)
@@ -48,9 +47,9 @@ class Workspace:
 
 
 def workspace_of(file: ArmFile) -> Workspace:
-    return _sounded(msgspec.json.encode(file))
+    return _workspace(msgspec.json.encode(file))
 
 
 @lru_cache(maxsize=16)
-def _sounded(content: bytes) -> Workspace:
+def _workspace(content: bytes) -> Workspace:
     return Workspace(msgspec.json.decode(content, type=ArmFile))

@@ -8,12 +8,10 @@ from typing import Any
 import msgspec
 
 from ..errors import InputError
-from ..files import plain_text
 from ..maths.vector import Vector, add, sub
 from ..play.level import Level
 from ..play.level_file import LevelFile
 from ..tables import parse_table, tidied
-from ..toml_text import patched
 from ..words import fold
 from .draft import Selection, Thing
 from .filling import renamed
@@ -99,9 +97,8 @@ def removed(table: Table, things: Sequence[Thing]) -> Table:
         return isinstance(item.get(kind), str) and (kind, fold(item[kind])) in names
 
     left = dict(table)
-    for kind in (
-        kind for kind, items in table.items() if isinstance(items, list) and items and isinstance(items[0], dict)
-    ):
+    kinds = (kind for kind, items in table.items() if isinstance(items, list) and items and isinstance(items[0], dict))
+    for kind in kinds:
         items = [item for i, item in enumerate(table[kind]) if (kind, i) not in gone and not mentions(item, "zone")]
         left[kind] = [{k: v for k, v in it.items() if k != "plate"} if mentions(it, "plate") else it for it in items]
     if not left["arm"]:
@@ -150,16 +147,11 @@ def pattern(name: str, across: int, high: int, step: Vector, rise: float) -> lis
     return [(step[0] * along, step[1] * along, rise * layer) for along, layer in places]
 
 
-def as_text(part: Table) -> str:
-    """An excerpt, as it would be written in a level."""
-    return patched("", {}, part).lstrip()
-
-
 def from_text(text: str) -> Table:
     """The things and goals in some TOML. Raises InputError."""
     kinds = {field.name: field.type for field in msgspec.structs.fields(LevelFile)}
     try:
-        table = tidied(parse_table(plain_text(text), "clipboard"), LevelFile)
+        table = tidied(parse_table(text, "clipboard"), LevelFile)
         part = {kind: items for kind, items in table.items() if kind in (*fields_of_kinds(), "goal") and items}
         for kind, items in part.items():
             msgspec.convert(items, kinds[kind])

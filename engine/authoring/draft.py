@@ -9,7 +9,7 @@ import msgspec
 
 from .. import files
 from ..arms import library
-from ..arms.arm_file import ArmFile, read_arm, shipped_arms
+from ..arms.arm_file import ArmFile, arm_path, is_shipped, read_arm
 from ..document import Document
 from ..errors import InputError
 from ..play.catalogue import user_folder
@@ -18,8 +18,7 @@ from ..play.level import Level, build_level
 from ..play.level_file import LevelFile, LevelSource, source_of, source_with
 from ..play.pack_file import ARMS_FOLDER
 from ..tables import convert, parse_table, tidied
-from ..toml_text import patched
-from ..words import fold
+from ..toml_text import as_file, patched
 from .table_paths import Table
 
 Thing = tuple[str, int]  # a list of the top level, and an index in it
@@ -75,7 +74,7 @@ class LevelDraft(Document[Version, Selection]):
         """A replay's level as a new one. No path in it is opened: its arms are kept among the player's instead."""
         file, change = source.file, msgspec.structs.replace
         arms = [change(arm, model=_kept(arm.model, held)) for arm, held in zip(file.arm, source.arms, strict=True)]
-        game = file.game and change(file.game, arms=[arm for arm in file.game.arms if fold(arm) in shipped_arms()])
+        game = file.game and change(file.game, arms=[arm for arm in file.game.arms if is_shipped(arm)])
         if file.puzzle and file.puzzle.supply:  # which deals them again
             file = change(file, block=[], dispenser=[])
         return cls(None, _text_of(change(file, arm=arms, game=game)))
@@ -96,7 +95,7 @@ class LevelDraft(Document[Version, Selection]):
     @property
     def block(self) -> float:
         """The side of a plain block, in mm."""
-        return self.content.source.arms[0].play.block
+        return self.content.source.block
 
     @property
     def level(self) -> Level:
@@ -131,7 +130,7 @@ class LevelDraft(Document[Version, Selection]):
             self.commit(replace(before, table=table, fault=str(error).removeprefix("level: ")), chosen, run)
 
     def parsed(self, text: str, origin: str) -> Version:
-        table = parse_table(files.plain_text(text), origin)
+        table = parse_table(text, origin)
         source = source_of(convert(table, LevelFile, origin), self.path.parent if self.path else self.folder, origin)
         build_level(source, origin)
         table = tidied(table, LevelFile)
@@ -156,14 +155,14 @@ class LevelDraft(Document[Version, Selection]):
 
 def model_from(folder: Path, model: str, start: Path = Path()) -> str:
     """How a level in `folder` names an arm that is `model` from `start`. Its file is copied to the folder's arms."""
-    if fold(model) in shipped_arms():
+    if is_shipped(model):
         return model
-    path = start / model.replace("\\", "/")
+    path = arm_path(model, start)
     return _added(folder, path, files.read_bytes(path, files.TOML_LIMIT))
 
 
 def _kept(model: str, arm: ArmFile) -> str:
-    if fold(model) in shipped_arms() and read_arm(model) == arm:
+    if is_shipped(model) and read_arm(model) == arm:
         return model
     return _added(user_folder(), Path(model), _text_of(arm).encode())
 
@@ -174,4 +173,4 @@ def _added(folder: Path, original: Path, content: bytes) -> str:
 
 
 def _text_of(file: LevelFile | ArmFile) -> str:
-    return patched("", {}, msgspec.to_builtins(file)).lstrip()
+    return as_file(msgspec.to_builtins(file))

@@ -42,7 +42,7 @@ class Landing:
 
     def __init__(self, layout: Layout, things: Sequence[Thing], level: Level, new: bool = False) -> None:
         """Things in mid-air keep their height: if they are `new`, over whatever they are above."""
-        self._layout, self._block = layout, level.source.arms[0].play.block
+        self._layout, self._block = layout, level.source.block
         cubes, kinds = layout.cubes_of(things), {kind for kind, _ in things}
         low, high = bounds(cubes)
         self._cube = cubes[0] if len(things) == 1 else stretch((high - low) / 2, (high + low) / 2)

@@ -31,7 +31,7 @@ class Offer(NamedTuple):
 
     def scaled(self, level: Level, colour: str) -> Table:
         """To suit a level's blocks and gravity, so that a fan or a spring works as well on any arm."""
-        length = level.source.arms[0].play.block / _BLOCK
+        length = level.source.block / _BLOCK
         time = (length * _GRAVITY / (1000 * level.stage.material.gravity)) ** 0.5
 
         part: Table = _scaled(self.coloured(colour), length, time)

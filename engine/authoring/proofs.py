@@ -11,7 +11,7 @@ from ..bots.medal_times import medals_from_time
 from ..bots.proving import Proven, proving
 from ..errors import InputError, Refusal
 from ..macros.cases import Examination
-from ..macros.macro_file import Macro, as_macro
+from ..macros.macro_file import Macro, parse_macro
 from ..maths.vector import Array
 from ..play.catalogue import CHALLENGE
 from ..play.level import Level
@@ -23,7 +23,6 @@ from ..saves.replays.proofs import doubt_about
 from ..saves.replays.recorder import recorded, replay_of
 from ..saves.replays.replay import Replay, read_replay
 from ..sim.clock import seconds
-from ..tables import parse_table
 from ..view.camera import direction
 from .checking import challenge_of
 from .draft import LevelDraft
@@ -137,4 +136,4 @@ class Proofs:
 
 
 def _macro_in(content: bytes) -> Macro:
-    return as_macro(parse_table(files.plain_text(content.decode(errors="replace")), "macro"), "macro")
+    return parse_macro(content.decode(errors="replace"))

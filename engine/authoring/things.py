@@ -63,7 +63,7 @@ def place_of(table: Table, thing: Thing, level: Level) -> Vector:
 
 def cube_of(table: Table, thing: Thing, level: Level) -> Array:
     """The matrix that takes the cube from -1 to 1 onto a thing. `level` is a recent one, for the sizes of its arms."""
-    kind, item, block = thing[0], table[thing[0]][thing[1]], level.source.arms[0].play.block
+    kind, item, block = thing[0], table[thing[0]][thing[1]], level.source.block
     (x, y, z), (a, b, c) = place_of(table, thing, level), sides_of(item, block)
     yaw, pitch = radians(item.get("yaw", 0)), radians(item.get("pitch", 0))
     if kind == "arm":

@@ -20,7 +20,7 @@ _NICENESS = 3  # the editor's frames come first
 
 
 class Failed(NamedTuple):
-    """The result of a job that came to grief."""
+    """The result of a job that raised an error."""
 
     words: str
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..control.actions import Action
+from ..control.actions import NOTHING, Action
 from ..control.grip_key import incoming_block
 from ..maths.vector import ZERO, Vector, flat, length, load, sub
 from ..planning.controller import ArmController
@@ -33,7 +33,7 @@ def catch(player: ModelledPlayer, wait: Callable[[Callable[[], bool]], Script]) 
     yield from keys.pause(player.style.reaction)
     while _way_to_meet(controller) and incoming_block(controller) == NO_BLOCK:
         yield from keys.close(gaps)
-        yield from keys.hold(Action(0), 1)
+        yield from keys.hold(NOTHING, 1)
     if incoming_block(controller) != NO_BLOCK:  # it has seen this coming, so it is only as late as its timing
         yield from keys.pause(abs(keys.scatter(player.style.timing)))
         yield from keys.tap(Action.GRIP)

@@ -88,7 +88,7 @@ class _Observer:
     def __init__(self, run: Run, source: CommandSource) -> None:
         self.run, self.sim, self.legs = run, run.sim, list[Leg]()
         self.trails = [_Trail(controller, number) for number, controller in enumerate(source.controllers, 1)]
-        self._gripped_at, self._waited = 0, False
+        self._gripped_at = 0
         self._flying: dict[int, tuple[int, int]] = {}  # by block: its leg's index, and when the gripper last worked
         self._velocities = self.sim.blocks["velocity"].copy()  # a tick ago
 

@@ -8,11 +8,10 @@ from msgspec import Meta
 
 from ..arms.arm_file import Number, Triple
 from ..maths.vector import Vector
+from ..play.field_types import Duration, Ordinal
 from ..tables import Table, read_toml
-from ..toml_text import as_value
+from ..toml_text import as_lines, as_value
 
-Ordinal = Annotated[int, Meta(ge=1)]
-Seconds = Annotated[float, Meta(ge=0, le=3600)]
 Blocks = Annotated[float, Meta(gt=0, le=100)]
 
 TAKES, RELEASES = ("grab", "catch"), ("put", "drop", "fling", "throw")
@@ -37,8 +36,8 @@ class Leg(Table, kw_only=True):
     at: Triple | None = None  # where that is met, or where a block should land
     on: Ordinal | None = None  # `at` is measured from this block
     zone: Ordinal | None = None  # or moves with this zone
-    after: Seconds | None = None  # it ends no sooner than this after the last grab or release
-    due: Seconds | None = None  # nor than this; or where things shuttle, at the same moment of a later trip
+    after: Duration | None = None  # it ends no sooner than this after the last grab or release
+    due: Duration | None = None  # nor than this; or where things shuttle, at the same moment of a later trip
     cut: Blocks | None = None  # how near it must come to a corner
     slack: Blocks | None = None  # and to its end, or its aim
     roll: bool = True  # it turns the gripper as the points have it
@@ -46,7 +45,7 @@ class Leg(Table, kw_only=True):
     snatch: bool = False
     chase: bool = False  # it goes after a moving block, instead of waiting at `at`
     loft: Annotated[float, Meta(ge=0, le=1)] | None = None
-    hold: Seconds | None = None  # the throw key, for this long and with no aiming
+    hold: Duration | None = None  # the throw key, for this long and with no aiming
     via: list[Point] = []
 
 
@@ -79,6 +78,5 @@ def read_routes(path: Path) -> Routes:
 def routes_text(routes: Routes) -> str:
     lines = ["# Written by `prove`.", "format = 1", f"key = {as_value(routes.key)}"]
     for name in ("easy", "expert", "other"):
-        legs = (f"  {as_value(msgspec.to_builtins(leg))}," for leg in getattr(routes, name))
-        lines += [f"{name} = [", *legs, "]"]
+        lines += as_lines(name, msgspec.to_builtins(getattr(routes, name)))
     return "\n".join([*lines, ""])

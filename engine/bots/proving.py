@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Generator
+from math import ceil
 from typing import Any, NamedTuple
 
 import msgspec
@@ -62,7 +63,7 @@ def proving(
     It searches for `search` seconds, and by default only if the `stored` routes are not this level's.
     """
     if level.file.players == 2:  # each plays its own track of the macro
-        trials = yield from pair_trials(level, yaw, macro, tries, -(-EXPERT_TRIES * tries // TRIES))
+        trials = yield from pair_trials(level, yaw, macro, tries, _expert_tries(tries))
         return Proven(None, trials, medals_from(trials))
     key, routes = routes_key(level.source, macro), stored
     if search or not stored or stored.key != key:
@@ -72,6 +73,10 @@ def proving(
     if not trials.best:
         routes, trials = None, (yield from _improvising(level, yaw, tries))
     return Proven(routes, trials, medals_from(trials))
+
+
+def _expert_tries(tries: int) -> int:
+    return ceil(EXPERT_TRIES * tries / TRIES)
 
 
 def _demonstrations(level: Level, macro: Macro | None, stale: Routes | None) -> list[KeyRoute]:
@@ -139,7 +144,7 @@ def _trying(level: Level, yaw: float, routes: Routes, tries: int) -> Generator[N
             found.append((yield from following(level, yaw, style, seed, route, **options)))
         return found
 
-    count = -(-EXPERT_TRIES * tries // TRIES)
+    count = _expert_tries(tries)
     expert = yield from runs(EXPERT, routes.expert, count)
     if not won(expert):
         expert = yield from runs(EXPERT, routes.easy, count)

@@ -168,16 +168,10 @@ class Role:
             if target_block(controller) == block:
                 yield from self._cue(lambda: self._partner_acts() or bool(self._partner.controller.arm.hold), together)
                 yield from player.grab(block)
-            elif trip := (
-                yield from self._planner.pick(
-                    controller,
-                    Task(block, [], self._sim.tick),
-                    meetings(self._sim.tick),
-                    player.in_time,
-                    attempt // 2 % 2,
-                )
-            ):
-                yield from player.take(trip, block)
+            else:
+                task, dues = Task(block, [], self._sim.tick), meetings(self._sim.tick)
+                if trip := (yield from self._planner.pick(controller, task, dues, player.in_time, attempt // 2 % 2)):
+                    yield from player.take(trip, block)
             if controller.arm.hold:
                 return
             yield from player.keys.pause(_PATIENCE)
@@ -193,9 +187,8 @@ class Role:
             task = task._replace(spots=[add(spot, metres(step.by or ZERO)) for spot in task.spots])
             shuttle = task.zone.shuttle if task.zone else None
             for option in (task, *targets.needs.drops(controller, task)):
-                if trip := (
-                    yield from self._planner.delivery(controller, option, slow_moments(shuttle, self._sim.tick))
-                ):
+                dues = slow_moments(shuttle, self._sim.tick)
+                if trip := (yield from self._planner.delivery(controller, option, dues)):
                     yield from self.player.put(trip, shuttle)
                     break
             else:

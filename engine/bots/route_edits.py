@@ -123,11 +123,9 @@ def _direct(leg: Leg, setting: Setting) -> Leg:
 def _flat_out(leg: Leg, setting: Setting) -> Leg:
     """All at once, the changes that most legs can take."""
     leg = _direct(leg, setting)
-    return (
-        leg
-        if leg.do in ("move", "close")
-        else replace(leg, haste=True, roll=False, cut=_DIRECT, snatch=leg.do == "grab")
-    )
+    if leg.do in ("move", "close"):
+        return leg
+    return replace(leg, haste=True, roll=False, cut=_DIRECT, snatch=leg.do == "grab")
 
 
 def _slung(leg: Leg, setting: Setting) -> Leg:
@@ -137,11 +135,8 @@ def _slung(leg: Leg, setting: Setting) -> Leg:
         return leg
     end = leg.via[-1]
     beyond = [round(end.joints[0] + copysign(_BEYOND, end.joints[0] - setting.start.joints[0]), 3), *end.joints[1:]]
-    return (
-        leg
-        if leg.slack == _WIDE
-        else replace(leg, do="fling", slack=_WIDE, via=[*leg.via[:-1], replace(end, joints=beyond)])
-    )
+    via = [*leg.via[:-1], replace(end, joints=beyond)]
+    return leg if leg.slack == _WIDE else replace(leg, do="fling", slack=_WIDE, via=via)
 
 
 def _lifted(leg: Leg, setting: Setting) -> Leg:
@@ -237,9 +232,8 @@ def at_random(level: Level, route: KeyRoute, rng: Random) -> KeyRoute:
             choices += [replace(leg, at=nudge(leg.at, 0.0))] * 2
         for field in ("due", "after"):
             if (time := getattr(leg, field)) is not None:
-                choices += [
-                    replace(leg, **{field: round(max(0.0, time - 0.2 + spread(rng.choice((0.3, 1.0)))), 2)})
-                ] * 2
+                changed = round(max(0.0, time - 0.2 + spread(rng.choice((0.3, 1.0)))), 2)
+                choices += [replace(leg, **{field: changed})] * 2
         if leg.do == "throw":
             choices += [replace(leg, loft=rng.choice((None, 0.1, 0.18, 0.45))), replace(leg, haste=not leg.haste)]
         return rng.choice(choices)

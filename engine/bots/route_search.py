@@ -101,9 +101,8 @@ class RouteSearch:
         If none does, it stays at the first that won, and returns False.
         """
         count = len(self._kept)
-        for index in (
-            sorted({max(0, count - 2**back) for back in range(count.bit_length() + 1)}, reverse=True) if count else ()
-        ):
+        indices = {max(0, count - 2**back) for back in range(count.bit_length() + 1) if count}
+        for index in sorted(indices, reverse=True):
             self.route, self.cost, self._won_at = self._kept[index]
             won = lost = 0
             while won < wins and lost <= tries - wins:

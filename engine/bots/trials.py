@@ -135,8 +135,6 @@ def typical(trials: list[Trial]) -> float | None:
 
 def medals_from(trials: Trials) -> Medals | None:
     """None if no run won."""
-    if not trials.best:
-        return None
     if not (best := trials.best):
         return None
     easy = trials.easy.seconds if trials.easy else None

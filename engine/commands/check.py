@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from .. import files
 from ..arms import load_arm
-from ..arms.arm_file import shipped_arms
+from ..arms.arm_file import arm_path, shipped_arms
+from ..arms.library import listed
 from ..arms.looks import look_problems
 from ..arms.rig import place_arm
 from ..authoring.checking import audit_in_full
@@ -36,9 +37,12 @@ _KEY = re.compile(r"""^[ \t\["']*+([^\W\d]\w{0,30}+)[ \t"']*+[=\].]""", re.MULTI
 
 
 def _check_level(path: Path) -> Findings:
-    return audit_in_full(
-        load_level(path), lambda level, which: _check_with_proof(level, path.with_suffix(f"{which}.replay"))
-    )
+    level = load_level(path)
+    findings = audit_in_full(level, lambda level, which: _check_with_proof(level, path.with_suffix(f"{which}.replay")))
+    for model in level.file.game.arms if level.file.game else ():
+        if Path(model).suffix and (error := listed(str(arm_path(model, path.parent))).error):
+            findings.problems.append(f"game: arms: {error}")
+    return findings
 
 
 def _check_with_proof(level: Level, proof: Path) -> Findings:

@@ -24,8 +24,7 @@ def daily(arguments: Namespace) -> None:
 
         text = finish(making(day)).text
     file = convert(parse_table(text, str(daily_path(day))), LevelFile, str(daily_path(day)))
-    with files.writing(arguments.output):
-        files.write_atomically(arguments.output, text.encode())
+    files.save(arguments.output, text.encode())
     facts = {
         "date": day.isoformat(),
         "kind": kind_of(day).name.lower(),

@@ -87,12 +87,7 @@ def grammar(version: str) -> argparse.ArgumentParser:
     )
     add("levels", metavar="LEVEL", nargs="*", action=Files, help=f"{_LEVEL} (default: every shipped level)")
     add("--tries", type=whole(1, 99), metavar="N", default=6, help="runs by the clean player (default: 6)")
-    add(
-        "--search",
-        type=seconds,
-        metavar="S",
-        help="search about this long for quicker routes than the stored ones",
-    )
+    add("--search", type=seconds, metavar="S", help="search about this long for quicker routes than the stored ones")
     add("--dry-run", action="store_true", help="print the times, and change no file")
     add("--force", action="store_true", help="replace the medals and the proof of a level of your own")
 
@@ -108,12 +103,7 @@ def grammar(version: str) -> argparse.ArgumentParser:
     add = command("export", "export.export", "make a picture, an animation or a table from a replay")
     add("replay", metavar="REPLAY", type=Path)
     output(add, "FILE", "a .png, .gif or .csv, or a .toml for its program", required=True)
-    add(
-        "--at",
-        type=seconds,
-        metavar="S",
-        help="the moment of a PNG (default: the end), or where a GIF or CSV starts",
-    )
+    add("--at", type=seconds, metavar="S", help="the moment of a PNG (default: the end), or where a GIF or CSV starts")
     add("--size", type=size, metavar="WxH", help="in pixels (default: 1280x720 for a PNG, 640x360 for a GIF)")
     add("--rate", type=number, metavar="HZ", help="a CSV's rows a second (default: one for each stored pose)")
 
@@ -140,31 +130,13 @@ def grammar(version: str) -> argparse.ArgumentParser:
 
     add = command("fk", "poses.fk", "the pose of an arm's tip at given joint values")
     add("arm", metavar="ARM", help=_ARM)
-    add(
-        "values",
-        metavar="Q",
-        type=number,
-        nargs="+",
-        help="degrees, or millimetres for a slide or a soft segment",
-    )
+    add("values", metavar="Q", type=number, nargs="+", help="degrees, or millimetres for a slide or a soft segment")
 
     add = command("ik", "poses.ik", "the joint values that put an arm's tip at a point")
     add("arm", metavar="ARM", help=_ARM)
     for axis in "xyz":
         add(axis, metavar=axis.upper(), type=number, help="millimetres, in the arm's base frame")
-    add(
-        "--pointing",
-        type=number,
-        nargs=3,
-        metavar="N",
-        help="the gripper's direction: x, y and z (default: down)",
-    )
+    add("--pointing", type=number, nargs=3, metavar="N", help="the gripper's direction: x, y and z (default: down)")
     add("--rpy", type=number, nargs=3, metavar="N", help="the tip's roll, pitch and yaw in degrees, as in a URDF")
-    add(
-        "--rotation",
-        type=number,
-        nargs=9,
-        metavar="N",
-        help="the tip's rotation matrix by rows, as `fk` gives it",
-    )
+    add("--rotation", type=number, nargs=9, metavar="N", help="the tip's rotation matrix by rows, as `fk` gives it")
     return parser

@@ -23,8 +23,7 @@ def import_arm(arguments: Namespace) -> None:
     else:
         robot = read_robot(source, arguments.dh and arguments.dh == "modified")
     file, text, root, tip, notes = import_robot(robot, arguments.tip)
-    with files.writing(path):
-        files.write_atomically(path, text.encode())
+    files.save(path, text.encode())
     labels = [joint.label for joint in file.joint]
     data = {"file": str(path), "name": file.name, "root": root, "tip": tip, "joints": labels, "notes": notes}
     wrote = f"Wrote {path}: {file.name}, with {counted(len(labels), 'joint')} from {root} to {tip}."

@@ -16,8 +16,7 @@ def pack(arguments: Namespace) -> None:
     is_folder = os.path.isdir(arguments.levels)  # noqa: PTH112 (it is false for a name that the system refuses)
     chosen = pack_in(Path(arguments.levels)) if is_folder else packs.alone(find_level(arguments.levels))
     content = packs.packed(chosen)
-    with files.writing(arguments.output):
-        files.write_atomically(arguments.output, content)
+    files.save(arguments.output, content)
     data = {"file": str(arguments.output), "levels": [entry.id for entry in chosen.levels]}
     answer(arguments, data, [f"{arguments.output}: {counted(len(chosen.levels), 'level')}"])
 

@@ -110,9 +110,8 @@ def _starts(entry: Entry, level: Level) -> list[Known]:
 
 def _guesses(entry: Entry, level: Level) -> Iterator[Macro]:
     """From the modelled player's route and its proof; or with no route, from the autopilot's run too."""
-    runs = (
-        [read_replay(entry.proof).commands] if entry.proof and read_replay(entry.proof).summary.key == entry.key else []
-    )
+    proof = read_replay(entry.proof) if entry.proof else None
+    runs = [proof.commands] if proof and proof.summary.key == entry.key else []
     if files.exists(route := entry.beside(".macro")):
         yield Macro(format=1, name=entry.name, steps=read_macro(route).steps)
     elif (run := bots.solve(level)[0]).won_at is not None:

@@ -85,11 +85,8 @@ def _prove_file(entries: list[Entry], tries: int, search: float | None, write: b
 def _prove_level(entry: Entry, tries: int, search: float | None, write: bool) -> Row:
     if entry.source.file.puzzle:  # no keys play it, so its programs are its proof
         return set_par(entry, write) | {way: _summary([]) for way in Trials._fields} | {"refusal": None}
-    level, macro_path, routes_path = (
-        build_level(entry.source, str(entry.path)),
-        entry.beside(".macro"),
-        entry.beside(".route"),
-    )
+    level = build_level(entry.source, str(entry.path))
+    macro_path, routes_path = entry.beside(".macro"), entry.beside(".route")
     macro = read_macro(macro_path) if files.exists(macro_path) else None
     stored = read_routes(routes_path) if files.exists(routes_path) else None
     try:
@@ -128,13 +125,11 @@ def _line(row: Row) -> str:
 
     def cell(way: str, time: str) -> str:
         runs = row[way]
-        return (
-            f"{f'{runs[time]:.1f}' if runs['won'] else '-'} {runs['won']:>2}/{runs['runs']:<2}" if runs["runs"] else ""
-        )
+        shown = f"{runs[time]:.1f}" if runs["won"] else "-"
+        return f"{shown} {runs['won']:>2}/{runs['runs']:<2}" if runs["runs"] else ""
 
     cells = cell("careful", "median"), cell("clean", "median"), cell("carrying", "best"), cell("throwing", "best")
     medals = _MEDALS.format(**row["medals"]) if row["medals"] else "no run won"
     missed, throws = (sum(row[way][count] for way in Trials._fields) for count in ("missed", "throws"))
-    return _COLUMNS.format(row["id"], *cells, f"{missed}/{throws}" if throws else "", medals) + (
-        f"\n    one run {row['refusal']}" if row["refusal"] else ""
-    )
+    line = _COLUMNS.format(row["id"], *cells, f"{missed}/{throws}" if throws else "", medals)
+    return f"{line}\n    one run {row['refusal']}" if row["refusal"] else line

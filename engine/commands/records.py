@@ -19,8 +19,7 @@ def records(arguments: Namespace) -> None:
     scores = list(stored.scores.high_scores(scored_games()))
     for problem in stored.storage.take_problems():
         complain(problem, DONE)
-    width = max((len(best.level) for best in bests), default=0)
-    width = max([width, *(len(high.level) for high in scores)])
+    width = max(map(len, [best.level for best in bests] + [high.level for high in scores]), default=0)
     lines = [*(_line(best, width) for best in bests), *(_score_line(high, width) for high in scores)]
     facts = [*map(_facts, bests), *map(_score_facts, scores)]
     answer(arguments, facts, lines or [f"There are no records in {stored.folder} yet."])

@@ -112,9 +112,8 @@ def _against_par(run: Run, programs: Sequence[Macro]) -> Iterator[str]:
         par = pars(run.level.file.par)
         yield f"It wins {counted(puzzle.cases, 'case')} of {puzzle.cases}."
         for name, value in zip(MEASURES, measures_of(run, programs[0]), strict=True):
-            yield f"  {name:7}{measure_text(name, value):>8}" + (
-                f"   par {measure_text(name, par[name])}" if name in par else ""
-            )
+            against = f"   par {measure_text(name, par[name])}" if name in par else ""
+            yield f"  {name:7}{measure_text(name, value):>8}{against}"
 
 
 def _in_words(run: Run) -> str:

@@ -42,7 +42,7 @@ RANGES = {
 }
 
 _GRID = 0.25  # blocks between the places that are tried
-_ELBOW_ROOM = 0.6  # blocks between two things, for a gripper's fingers
+_FINGER_ROOM = 0.6  # blocks between two things, for a gripper's fingers
 _MOST_STRAY = 4.0  # blocks by which a thing may be moved from where it is wanted
 _FURTHEST_BACK = -1.0  # blocks behind the base: beyond that, the arm hides a thing
 _SCATTER = 10  # degrees by which a bearing varies
@@ -62,7 +62,7 @@ class Plot(NamedTuple):
 
     def crowds(self, other: "Plot") -> bool:
         along, across = (self.length + other.length) / 2, (self.width + other.width) / 2
-        return abs(self.x - other.x) < along + _ELBOW_ROOM and abs(self.y - other.y) < across + _ELBOW_ROOM
+        return abs(self.x - other.x) < along + _FINGER_ROOM and abs(self.y - other.y) < across + _FINGER_ROOM
 
 
 class Station(NamedTuple):

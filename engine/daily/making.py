@@ -21,7 +21,7 @@ from ..play.level_file import LevelFile, LevelSource, Palette
 from ..play.run import Run
 from ..sim.clock import seconds
 from ..tables import convert
-from ..toml_text import as_value
+from ..toml_text import as_lines, as_value
 from .layout import Fields, Layout
 from .schedule import WEEKDAYS, Plan, day_name, kind_of, plan_for
 
@@ -127,16 +127,12 @@ def _text(day: date, fields: Fields) -> str:
         if not isinstance(value, list):
             lines.append(f"{name} = {as_value(value)}")
         elif all(len(as_value(table)) < _WIDEST_LINE for table in value):
-            lines += ["", *_listed(name, value)]
+            lines += ["", *as_lines(name, value)]
     for name, value in fields.items():  # a table with a header has to come after all that have none
         if isinstance(value, list) and any(len(as_value(table)) >= _WIDEST_LINE for table in value):
             for table in value:
                 lines += ["", f"[[{name}]]"]
                 for field, part in table.items():
                     nested = isinstance(part, list) and isinstance(part[0], dict)
-                    lines += _listed(field, part) if nested else [f"{field} = {as_value(part)}"]
+                    lines += as_lines(field, part) if nested else [f"{field} = {as_value(part)}"]
     return "\n".join([*lines, ""])
-
-
-def _listed(name: str, tables: list[Fields]) -> list[str]:
-    return [f"{name} = [", *(f"  {as_value(table)}," for table in tables), "]"]

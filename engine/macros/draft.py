@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from .. import files
 from ..document import Document
 from ..errors import InputError
-from ..tables import parse_table
 from ..words import fold
 from .library import folder
-from .macro_file import as_macro
+from .macro_file import parse_macro
 from .outline import Outline
 from .step_kinds import Action, Call, Closer, Else, End, LoopEnd, LoopStart, Opener, Routine, Step, Timed, Track, Wait
 from .text import Listing, Row, as_text, listing_of, rows_as_text, rows_from_text
@@ -184,7 +183,7 @@ class Draft(Document[Listing, int]):
 
     def parsed(self, text: str, origin: str) -> Listing:
         text = files.plain_text(text)
-        return listing_of(as_macro(parse_table(text, origin), origin), text)
+        return listing_of(parse_macro(text, origin), text)
 
     def written(self) -> str:
         return as_text(self.listing)

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from ..arms.arm_file import Name, shipped_arms
-from ..tables import Table, convert, read_toml
-from ..words import fold, unknown
+from ..arms.arm_file import Name, is_shipped, shipped_arms
+from ..tables import Table, convert, parse_table, read_toml
+from ..words import unknown
 from .outline import MOST_STEPS, Outline
 from .step_kinds import Step
 
@@ -21,13 +21,17 @@ class Macro(Table, kw_only=True):
 
     def __post_init__(self) -> None:
         for model in self.arms:
-            if fold(model) not in shipped_arms():
+            if not is_shipped(model):
                 raise ValueError(f"arms: {unknown('arm', model, shipped_arms())}")
         Outline(self.steps)
 
 
 def read_macro(path: Path) -> Macro:
     return read_toml(path, Macro)
+
+
+def parse_macro(text: str, source: str = "macro") -> Macro:
+    return as_macro(parse_table(text, source), source)
 
 
 def as_macro(table: dict[str, Any], source: str = "macro") -> Macro:

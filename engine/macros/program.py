@@ -45,13 +45,10 @@ class ProgramRun:
             other.take_over(controller)
             other.row[:] = controller.row
         assert self.sequencer
-        copies: list[tuple[object, object]] = [
-            (self.run, twin.run),
-            (self.run.sim, twin.run.sim),
-            (source, twin.command_source),
-            *pairs,
-        ]
-        copies += [(shared, shared) for shared in (self.run.level, *self.run.level.goals, *self.run.level.zones)]
+        level = self.run.level
+        copies: list[tuple[object, object]] = [(self.run, twin.run), (self.run.sim, twin.run.sim)]
+        copies += [(source, twin.command_source), *pairs]
+        copies += [(shared, shared) for shared in (level, *level.goals, *level.zones)]
         twin.sequencer = self.sequencer.copy({id(old): new for old, new in copies})
         return twin
 

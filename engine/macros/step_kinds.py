@@ -7,13 +7,12 @@ from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from ..arms.arm_file import Name, Number, Share, Triple
+from ..play.field_types import Duration, Ordinal
 from ..sim.colours import COLOURS
 from ..tables import Table
 from ..words import fold, unknown
 from .condition import Amount, Condition, Spot
 
-Seconds = Annotated[float, Meta(ge=0, le=3600)]
-Ordinal = Annotated[int, Meta(ge=1)]
 BlockChoice = Ordinal | str
 
 _BLOCK_WORDS = "nearest", "next", "ball", *COLOURS
@@ -90,7 +89,7 @@ class Count(Tagged, tag="count"):
 
 
 class Timed(Tagged, kw_only=True):
-    seconds: Seconds | None = None  # None: a pace that suits the arm
+    seconds: Duration | None = None  # None: a pace that suits the arm
     arm: Ordinal | None = None  # None: the arm of the step before
 
 

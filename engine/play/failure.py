@@ -52,12 +52,8 @@ def fail(sim: Data, tally: Tally, cause: int, block: int, subject: int) -> None:
     if has_result(tally):
         return
     status, grip = tally.status[0], sim.arms[0]["grip"]
-    status["cause"], status["failed_at"], status["block"], status["subject"] = (
-        cause,
-        sim.header[0]["tick"],
-        block,
-        subject,
-    )
+    status["cause"], status["failed_at"] = cause, sim.header[0]["tick"]
+    status["block"], status["subject"] = block, subject
     at = (grip[0, 3], grip[1, 3], grip[2, 3]) if block == NO_BLOCK else load(sim.world.bodies[block]["position"])
     emit(event_list(sim), _FAIL, at, block, 0.0)
 

@@ -1,10 +1,11 @@
 """What `check` finds wrong with a game, such as blocks that never come and orders that cannot be met."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
-from ..arms.arm_file import shipped_arms
+from ..arms.arm_file import is_shipped, shipped_arms
 from ..physics.bodies import copied
 from ..physics.probe import CONTACT, probe
 from ..sim.reach import can_grab
@@ -23,7 +24,7 @@ def game_findings(run: Run) -> Iterator[Finding]:
     if not blocks:
         yield Finding("there is no block to score with; add a `[[feeder]]`", True)
     for name in file.game.arms:
-        if name not in shipped_arms():
+        if not (is_shipped(name) or Path(name).suffix):
             yield Finding(f"game: arms: {unknown('arm', name, shipped_arms())}", True)
     yield from _feeder_findings(run)
     colours = {block.colour for block in blocks}

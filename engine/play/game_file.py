@@ -7,12 +7,11 @@ from msgspec import Meta
 from ..arms.arm_file import Name, Positive, Share, Triple
 from ..sim.colours import Colour
 from ..tables import Table
+from .field_types import Duration, Interval, Period
 
 Side = Literal[1, 2]
 Points = Annotated[int, Meta(ge=0, le=10_000)]
 Score = Annotated[int, Meta(ge=1, le=10**9)]
-Duration = Annotated[float, Meta(ge=0, le=3600)]
-Interval = Annotated[float, Meta(ge=0.1, le=3600)]
 Factor = Annotated[float, Meta(ge=0, le=20)]
 Push = Annotated[float, Meta(ge=-200_000, le=200_000)]
 
@@ -73,7 +72,7 @@ class TargetTable(Table, kw_only=True):
     seconds: RampedDuration = 0  # that a score buys
     plain: Share = 1  # of both, for a block that was carried or is not neat
     sweep: Triple = (0, 0, 0)  # this far each way, at full pressure
-    period: Annotated[float, Meta(ge=0.5, le=3600)] = 6
+    period: Period = 6
 
 
 class BasketTable(TargetTable):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .. import files
-from ..arms.arm_file import shipped_arms
+from ..arms.arm_file import arm_path, shipped_arms
 from ..arms.library import arms_folder
 from ..errors import InputError
 from ..words import fold
@@ -25,12 +25,12 @@ def arms_for(game: Entry) -> list[str]:
 
 def with_model(game: Entry, model: str) -> Entry:
     """With a shipped arm, or one whose path begins at the game's folder. Raises InputError."""
-    beside = game.path.parent / model.replace("\\", "/")
+    beside = arm_path(model, game.path.parent)
     arm = None if model == arms_for(game)[0] else str(beside) if beside.suffix else model
     return game.varied(game.variant._replace(arm=arm))
 
 
-def arm_name(model: str) -> str:
+def arm_label(model: str) -> str:
     """What a game's scores are filed under."""
     return files.safe_name(fold(files.stem(Path(model))))
 
@@ -44,5 +44,5 @@ def with_arms_called(game: Entry, name: str) -> Iterator[Entry]:
         return
     for model in dict.fromkeys((*arms_for(game), *shipped_arms(), *map(str, files.toml_files(arms_folder())))):
         with suppress(InputError):
-            if arm_name(model) == name:
+            if arm_label(model) == name:
                 yield with_model(game, model)

@@ -133,7 +133,7 @@ def _fed(feeder: FeederTable, item: ItemTable) -> BlockTable:
 def build_block(table: BlockTable, source: LevelSource, number: int) -> Block:
     hinge = _hinge(table.hinge) if table.hinge else None
     return Block(
-        _box(table, table.size or source.arms[0].play.block),
+        _box(table, table.size or source.block),
         table.colour,
         metres(table.velocity),
         table.weight,

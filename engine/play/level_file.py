@@ -210,11 +210,16 @@ class LevelSource(NamedTuple):
     file: LevelFile
     arms: tuple[ArmFile, ...]
 
+    @property
+    def block(self) -> float:
+        """The side of a plain block, in millimetres."""
+        return self.arms[0].play.block
+
     def dealt(self) -> "LevelSource":
         """A puzzle, with the blocks, dispensers and periods of its seed in the place of any that it had."""
         if not (file := self.file).puzzle:
             return self
-        blocks, dispensers, period = deal(file.puzzle, file.seed, self.arms[0].play.block)
+        blocks, dispensers, period = deal(file.puzzle, file.seed, self.block)
         if file.puzzle.supply:
             file = replace(file, block=convert(blocks, list[BlockTable]))
             file = replace(file, dispenser=convert(dispensers, list[DispenserTable]))

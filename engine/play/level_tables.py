@@ -10,19 +10,15 @@ from msgspec.structs import force_setattr
 from ..arms.arm_file import Band, Drag, Friction, Gravity, Name, Number, Positive, Share, Triple
 from ..sim.colours import Colour
 from ..tables import Table
+from .field_types import BodyTable, Duration, Interval, Period, Seconds, Size, Speed
 from .game_file import MOST_KINDS, RampedInterval, Side
 from .traits import Trait
 
 MOST_SEED = 2**32 - 1
 
 Seed = Annotated[int, Meta(ge=0, le=MOST_SEED)]
-# msgspec crashes the interpreter on a union of a bounded number and a tuple of fixed length, hence this spelling.
-Size = Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=3)]
-Seconds = Annotated[float, Meta(gt=0, le=3600)]
-Speed = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Swing = Annotated[float, Meta(ge=-175, le=175)]
 Forbidden = Literal["larger-on-smaller", "carrying-two", "touching-others"]
-Period = Annotated[float, Meta(ge=0.5, le=3600)]
 
 # Each file in goals/ is a kind. They are only listed here, since importing them would bring in numba.
 GOAL_KINDS = tuple(module.name for module in iter_modules([str(Path(__file__).with_name("goals"))]))
@@ -104,21 +100,14 @@ class HingeTable(Table):
             raise ValueError("limits: are measured from where the block starts, so they must be [low, high] round 0")
 
 
-class _Properties(Table, kw_only=True):
+class _Properties(BodyTable, kw_only=True):
     """Of a block, wherever it is."""
 
-    shape: Literal["box", "ball"] = "box"
-    size: Size | None = None  # None: the first arm's block
-    weight: Annotated[float, Meta(ge=0.1, le=20)] = 1
     friction: Friction | None = None  # None: the world's
     bounce: Share | None = None
     grabbable: bool = True
     returns: bool = True
     fragile: bool = False
-
-    def __post_init__(self) -> None:
-        if self.shape == "ball" and isinstance(self.size, tuple):
-            raise ValueError("size: a ball's is one number, its diameter")
 
 
 class ItemTable(_Properties):
@@ -176,8 +165,8 @@ class DispenserTable(Table):
     blocks: Annotated[list[ItemTable], Meta(min_length=1, max_length=MOST_BLOCKS)]
     count: Annotated[int, Meta(ge=1, le=MOST_BLOCKS)] | None = None  # None: as many as are listed
     seed: Seed | None = None  # None: they come in order
-    every: Annotated[float, Meta(ge=0.1, le=3600)] = 2
-    delay: Annotated[float, Meta(ge=0, le=3600)] = 0
+    every: Interval = 2
+    delay: Duration = 0
     yaw: Number = 0
     velocity: tuple[Speed, Speed, Speed] = (0, 0, 0)
     plate: Name | None = None
@@ -200,7 +189,7 @@ class FeederTable(Table):
     slots: Annotated[int, Meta(ge=1, le=200)] = 16  # the most of its blocks that there can be at once
     stock: Annotated[int, Meta(ge=1, le=200)] | None = None  # and of those that no arm has taken
     every: RampedInterval = 2
-    delay: Annotated[float, Meta(ge=0, le=3600)] = 0
+    delay: Duration = 0
     yaw: Number = 0
     velocity: tuple[Speed, Speed, Speed] = (0, 0, 0)
     side: Side | None = None  # that loses a life for each of its blocks that is lost, even untouched

@@ -5,6 +5,7 @@ from math import ceil
 from typing import Literal, get_args
 
 from ..sim.clock import seconds
+from .field_types import LONGEST
 from .level_file import LevelFile
 from .level_tables import Medals
 
@@ -13,7 +14,6 @@ MEDALS: tuple[Medal, ...] = get_args(Medal)  # best first
 
 # Gold takes a tuned program; silver, a sound one at full speed; and bronze, one at the arm's own pace.
 _FROM_PAR = (1.1, 0.0), (1.6, 1.5), (3.0, 6.0)  # a share of the par, and so many seconds more
-_LONGEST = 3600.0  # seconds, that a level's file can state
 
 
 def medals_for(file: LevelFile, way: str) -> Medals | None:
@@ -23,7 +23,9 @@ def medals_for(file: LevelFile, way: str) -> Medals | None:
 
 def medals_by_par(best: float) -> Medals:
     """From the seconds of the best known program."""
-    gold, silver, bronze = (min(ceil(round(10 * (best * share + more), 6)) / 10, _LONGEST) for share, more in _FROM_PAR)
+    gold, silver, bronze = (
+        min(ceil(round(10 * (best * share + more), 6)) / 10, float(LONGEST)) for share, more in _FROM_PAR
+    )
     return Medals(gold, silver, bronze)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from .. import files
-from ..arms.arm_file import Name, shipped_arms
+from ..arms.arm_file import Name, arm_path, is_shipped
 from ..errors import InputError
 from ..tables import Table, read_table, read_toml
 from ..words import fold
@@ -46,9 +46,9 @@ def is_inside(path: Path, folder: Path) -> bool:
 
 def leads_outside(model: str, folder: Path, pack: Path) -> bool:
     """Whether the `model` of a level in `folder` names a file beyond `pack`, here or on another system."""
-    if fold(model) in shipped_arms():
+    if is_shipped(model):
         return False
-    return bool(PureWindowsPath(model).anchor) or not is_inside(folder / model.replace("\\", "/"), pack)
+    return bool(PureWindowsPath(model).anchor) or not is_inside(arm_path(model, folder), pack)
 
 
 def refuse_if_outside_pack(model: str, folder: Path) -> None:

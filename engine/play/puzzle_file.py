@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from ..arms.arm_file import Positive, Triple
+from ..arms.arm_file import Triple
 from ..maths.dice import Dice
 from ..sim.colours import Colour
 from ..tables import Table
+from .field_types import BodyTable, Duration, Period, Seconds
 
 # A loop's end, `else` and `end` go with the steps that open them.
 StepKind = Literal[
@@ -18,8 +19,6 @@ StepKind = Literal[
 TargetKind = Literal["at", "per", "by", "point", "zone", "block", "nearest", "next", "goal", "back", "afar"]
 
 Many = Annotated[int, Meta(ge=0, le=60)]
-Delay = Annotated[float, Meta(ge=0, le=3600)]
-Interval = Annotated[float, Meta(ge=0.5, le=3600)]
 Ordered = TypeVar("Ordered", int, float)
 
 _CLEARANCE = 1.0  # mm, under a block that a dispenser gives
@@ -29,22 +28,15 @@ _SHADES = 1000  # into which a range of times is divided
 class Par(Table):
     """The measures of the best known programs."""
 
-    seconds: Annotated[float, Meta(gt=0, le=3600)]
+    seconds: Seconds
     steps: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     degrees: Annotated[int, Meta(ge=0, le=10**9)] | None = None  # of joint travel
 
 
-class PieceTable(Table):
+class PieceTable(BodyTable):
     """A kind of block in a supply's list."""
 
     colour: Colour
-    shape: Literal["box", "ball"] = "box"
-    size: Positive | Annotated[tuple[Positive, ...], Meta(min_length=3, max_length=3)] | None = None
-    weight: Annotated[float, Meta(ge=0.1, le=20)] = 1
-
-    def __post_init__(self) -> None:
-        if self.shape == "ball" and isinstance(self.size, tuple):
-            raise ValueError("size: a ball's is one number, its diameter")
 
 
 class SupplyTable(Table):
@@ -55,8 +47,8 @@ class SupplyTable(Table):
     count: tuple[Many, Many] | None = None  # None: as many as are listed
     shuffled: bool = True
     apart: Triple | None = None  # they stand in a row
-    every: tuple[Interval, Interval] | None = None  # a dispenser gives them
-    delay: tuple[Delay, Delay] = (0, 0)
+    every: tuple[Period, Period] | None = None  # a dispenser gives them
+    delay: tuple[Duration, Duration] = (0, 0)
 
     def __post_init__(self) -> None:
         for name in ("count", "every", "delay"):
@@ -72,7 +64,7 @@ class PuzzleTable(Table, kw_only=True):
     cases: Annotated[int, Meta(ge=1, le=20)] = 5
     steps: Annotated[list[StepKind], Meta(min_length=1, max_length=50)]
     targets: Annotated[list[TargetKind], Meta(max_length=50)]
-    period: tuple[Interval, Interval] | None = None  # of each solid that travels
+    period: tuple[Period, Period] | None = None  # of each solid that travels
     supply: Annotated[list[SupplyTable], Meta(max_length=16)] = []
 
     def __post_init__(self) -> None:

@@ -66,11 +66,6 @@ class Referee:
         return self._left("throws")
 
     @property
-    def breaking_speed(self) -> float:
-        """A harder impact than this breaks a fragile block, in m/s."""
-        return float(self.rules.limits[0]["breaking_speed"])
-
-    @property
     def still(self) -> Array:
         """A flag for each block: it has been at rest on something for half a second."""
         return self.tally.histories["still"]
@@ -99,12 +94,8 @@ class Referee:
         For a hoop or a chute, it is enough that `pose` is over the opening.
         """
         sim, index, zone = self.sim, self.level.goals.index(goal), self.level.zones[goal.zone]
-        zone_pose, body, slot, row = (
-            self.zone_pose(zone),
-            sim.blocks[block],
-            sim.data.slots[block],
-            self.rules.goals[index],
-        )
+        zone_pose, row = self.zone_pose(zone), self.rules.goals[index]
+        body, slot = sim.blocks[block], sim.data.slots[block]
         if goal not in self.open_goals or goal.targets or (goal.only and not self.suits(goal, block)):
             return False
         box = pose[0] if body["shape"] == BOX else IDENTITY, pose[1], sim.block(block).box.half

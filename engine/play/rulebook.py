@@ -13,6 +13,7 @@ from ..physics.bodies import Record, copied
 from ..sim.clock import NEVER, ticks
 from ..sim.colours import COLOURS
 from ..sim.model import Model
+from ..sim.stage import Stage
 from .demands import demands
 from .goal import ANY_COLOUR, MOVING
 from .level import Level
@@ -22,7 +23,7 @@ from .survey import Survey
 from .zone import MAT, Zone
 
 NO_LIMIT = 2**62
-BREAKING_FALL = 0.5  # blocks: an impact like the end of a longer fall breaks a fragile block
+_BREAKING_FALL = 0.5  # blocks: an impact like the end of a longer fall breaks a fragile block
 
 _PLACE = [
     ("pose", "f8", (4, 4)),  # of a zone's floor, at the start
@@ -227,15 +228,18 @@ def _goal_rows(level: Level) -> Array:
         row["demands"] = [needs[goal.stage][colour] for colour in (*COLOURS, None)]
         row["grabbed"], row["thrown"] = goal.needs_grabbing, goal.needs_grabbing and destination.thrown
         afar = bool(limits.grabs or limits.throws) and Survey(level.stage).only_by_throwing(zone)
-        row["takes_grabs"], row["takes_throws"] = (
-            row["grabbed"] or destination.layers > 1 or afar,
-            row["thrown"] or afar,
-        )
+        row["takes_grabs"] = row["grabbed"] or destination.layers > 1 or afar
+        row["takes_throws"] = row["thrown"] or afar
     return rows
 
 
 def is_watched(level: Level) -> bool:
     return level.file.can_fail or any(zone.passed_through for zone in level.zones)
+
+
+def breaking_speed(stage: Stage) -> float:
+    """In m/s: a harder impact breaks a fragile block."""
+    return sqrt(2.0 * stage.material.gravity * _BREAKING_FALL * stage.rigs[0].block_size)
 
 
 def _limits(level: Level) -> Array:
@@ -244,7 +248,7 @@ def _limits(level: Level) -> Array:
     row["ticks"] = NO_LIMIT if given.seconds is None else ticks(given.seconds)
     row["grabs"], row["throws"] = (NO_LIMIT if most is None else most for most in (given.grabs, given.throws))
     row["keeps_clear"] = any(zone.keep_clear for zone in level.zones)
-    row["breaking_speed"] = sqrt(2.0 * stage.material.gravity * BREAKING_FALL * stage.rigs[0].block_size)
+    row["breaking_speed"] = breaking_speed(stage)
     periods = [solid.shuttle.period for solid in stage.solids if solid.shuttle and solid.zone is None]
     row["patience"] = STILL_TICKS + ticks(max(periods, default=0.0))
     row["watched"] = is_watched(level)

@@ -45,7 +45,7 @@ def original_of(copy: Path) -> Path | None:
 def name_in(copy: Path) -> str:
     """That the document had when it was last copied."""
     with suppress(InputError):
-        return str(parse_table(files.plain_text(_read_copy(copy)[2]), str(copy)).get("name", level_of(copy)))
+        return str(parse_table(_read_copy(copy)[2], str(copy)).get("name", level_of(copy)))
     return level_of(copy)
 
 

@@ -64,11 +64,8 @@ def _moments(replay: Replay, medal: Medal | None) -> Iterator[Highlight]:
         for feat in judge.observe(replay.snapshot(tick)._replace(events=events)):
             yield moment(feat.feat.value, tick, feat.at, _FEATS.get(feat.feat, _FINISH))
         knocks |= {event.block: tick for event in events if event.kind is Happening.IMPACT}
-        if (
-            not crashed
-            and tick > _CRASH_LASTS
-            and sum(tick - at < _CRASH_LASTS for at in knocks.values()) > _CRASH_BLOCKS
-        ):
+        knocked = sum(tick - at < _CRASH_LASTS for at in knocks.values())
+        if not crashed and tick > _CRASH_LASTS and knocked > _CRASH_BLOCKS:
             crashed = True
             yield moment("Down it comes", tick + _CRASH_LASTS, events[-1].at, _CRASH)
         yield from (moment("The finish", tick, e.at, _FINISH) for e in events if e.kind is Happening.WIN)

@@ -9,14 +9,14 @@ from pathlib import Path
 import msgspec
 
 from .. import files, paths
-from ..arms.arm_file import shipped_arms
+from ..arms.arm_file import arm_path, is_shipped
 from ..errors import InputError
 from ..play.catalogue import Entry, LevelSet, pack_in, user_folder
 from ..play.games import arms_for
 from ..play.level_file import LevelFile
 from ..play.pack_file import ARMS_FOLDER, PACK_FILE, PackFile, is_inside, is_pack_file, read_pack
 from ..tables import parse_table, tidied
-from ..toml_text import patched
+from ..toml_text import as_file, patched
 from ..words import fold
 from .archives import COMPANIONS, MOST_BYTES, unzipped, zipped
 
@@ -108,14 +108,14 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _as_bytes(pack: PackFile) -> bytes:
-    return patched("", {}, msgspec.to_builtins(pack)).encode(errors="replace")
+    return as_file(msgspec.to_builtins(pack)).encode(errors="replace")
 
 
 def _arm_files(entry: Entry) -> dict[str, Path]:
     """By `model`: of its arms that are not shipped, and of those that a game offers."""
     file = entry.source.file
-    own = (model for model in (*(arm.model for arm in file.arm), *arms_for(entry)) if fold(model) not in shipped_arms())
-    return {model: (entry.path.parent / model.replace("\\", "/")).resolve() for model in own}
+    own = (model for model in (*(arm.model for arm in file.arm), *arms_for(entry)) if not is_shipped(model))
+    return {model: arm_path(model, entry.path.parent).resolve() for model in own}
 
 
 def _free_place(members: dict[str, bytes], folder: str, text: str, content: bytes | None = None) -> str:
@@ -132,7 +132,7 @@ def _with_arms_packed(entry: Entry, members: dict[str, bytes]) -> bytes:
         content = files.read_bytes(path, files.TOML_LIMIT)
         places[model] = _free_place(members, f"{ARMS_FOLDER}/", files.stem(path), content)
         members[places[model]] = content
-    old = tidied(parse_table(files.plain_text(text), str(entry.path)), LevelFile)
+    old = tidied(parse_table(text, str(entry.path)), LevelFile)
     new = old | {"arm": [arm | {"model": places.get(arm["model"], arm["model"])} for arm in old["arm"]]}
     if offered := old.get("game", {}).get("arms"):
         new["game"] = old["game"] | {"arms": [places.get(model, model) for model in offered]}

@@ -8,13 +8,14 @@ from ..play.medals import Medal, reaches
 from .records import Records
 from .replays.replay_file import Way
 
-_WAYS: dict[str, Way] = {"keys": "driven", "levels": "driven", "challenges": "driven", "pair": "pair", "pairs": "pair"}
+_WAY_PLAYED: dict[str, Way] = {"keys": "driven", "pair": "pair", "program": "program"}  # by `LevelFile.played`
+_WAY_PRICED: dict[str, Way] = {"levels": "driven", "challenges": "driven", "programs": "program", "pairs": "pair"}
 _THINGS = {"levels": "", "challenges": " in side challenges", "programs": " with programs", "pairs": " as a pair"}
 
 
 def way_of(entry: Entry) -> Way:
     """The way of playing that a level is made for."""
-    return "driven" if entry.error else _WAYS.get(entry.source.file.played, "program")
+    return "driven" if entry.error else _WAY_PLAYED[entry.source.file.played]
 
 
 def way_of_set(level_set: LevelSet) -> Way | None:
@@ -31,7 +32,7 @@ def campaign() -> list[Entry]:
 def medals_won(records: Records, of: str = "levels") -> list[Medal]:
     """In the shipped levels. `of` is as in a Price."""
     entries = (replace(entry, is_challenge=of == "challenges") for entry in shipped_levels())
-    return list(filter(None, (records.kept_medal(entry, _WAYS.get(of, "program")) for entry in entries)))
+    return list(filter(None, (records.kept_medal(entry, _WAY_PRICED[of]) for entry in entries)))
 
 
 class Earnings:

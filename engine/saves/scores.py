@@ -16,7 +16,7 @@ from .. import files, paths
 from ..play.arcade.medals import score_medal
 from ..play.catalogue import ARCADE, Entry
 from ..play.fingerprint import RULES
-from ..play.games import arm_name, with_arms_called
+from ..play.games import arm_label, with_arms_called
 from ..play.medals import Medal, best_medal
 from .places import place_of
 from .replays.replay_file import Summary, Way, read_summary
@@ -129,7 +129,7 @@ class Scores:
         """Keeps a run that makes its table, under the last initials used. One that cannot be written waits to be."""
         self.refresh()
         summary, file = replay.summary, replay.source.file
-        folder = self._folder_of(entry) / arm_name(file.arm[0].model)
+        folder = self._folder_of(entry) / arm_label(file.arm[0].model)
         when = max([time.time_ns() // 10**6, *(score.when + 1 for score in self._scores)])  # a clock may be put back
         score = Score(summary, folder / "unsaved", self.last_initials, file.seed, when, replay)
         ahead = [other for other in self._scores if other.contest == score.contest and other.rank < score.rank]

@@ -15,6 +15,7 @@ from engine.authoring.things import Layout
 from engine.errors import InputError
 from engine.play.audit import audit
 from engine.play.catalogue import arcade_games, find_level, shipped_levels
+from engine.toml_text import as_file
 
 BANK = find_level("bank-holiday").path
 DOWN = (0.0, 0.0, -1.0)
@@ -117,7 +118,7 @@ def test_a_hinge_goes_with_its_block_and_a_pasted_zone_gets_a_name_and_a_goal_of
         90,
     )
     drop(draft, "Bin", 500, 0)
-    copied = arranging.as_text(arranging.excerpt(draft.table, draft.cursor))
+    copied = as_file(arranging.excerpt(draft.table, draft.cursor))
     draft.edit(*arranging.added(draft.table, arranging.from_text(copied)))
     assert (
         [goal["zone"] for goal in draft.table["goal"]] == [zone.name for zone in draft.level.zones] == ["bin", "bin 2"]

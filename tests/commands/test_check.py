@@ -216,3 +216,14 @@ def test_a_goal_cannot_be_met_with_blocks_that_no_gripper_takes(check):
 def test_a_fan_or_a_spring_pad_makes_a_far_zone_only_doubtful(check):
     far, fan = [zone([90_000, 0, 0])], {"at": [200, 0, 30], "size": 99, "reach": 9000, "push": 30_000}
     assert "beyond any throw" in check(zone=far)[0] and check(zone=far, fan=[fan])[0] == ""
+
+
+@pytest.mark.parametrize(
+    ("model", "problem"), [("Six-Axis", ""), ("mine.toml", ""), ("lost.toml", "cannot be read"), ("six", "unknown arm")]
+)
+def test_a_game_may_offer_any_arm_that_can_be_read(game, tmp_path, model, problem):
+    write(tmp_path / "mine.toml", (paths.ASSETS / "arms" / "six-axis.toml").read_text(encoding="utf-8"))
+    text = (paths.LEVELS / "arcade" / "hoops.toml").read_text(encoding="utf-8")
+    level = write(tmp_path / "level.toml", text.replace("arms = [", f'arms = ["{model}", '))
+    [report] = game("check", level, "--json").json
+    assert report["ok"] == (not problem) and problem in " ".join(report["problems"])

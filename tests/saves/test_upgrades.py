@@ -142,7 +142,7 @@ def test_a_changed_default_changes_no_replay_and_only_the_keys_of_levels_that_re
     engine = shutil.copytree(ROOT / "engine", tmp_path / "later" / "engine", ignore=ignored)
     shutil.copytree(ROOT / "assets" / "arms", tmp_path / "later" / "assets" / "arms")
     for file, old, new in [
-        ("play/level_tables.py", "le=20)] = 1", "le=20)] = 2"),
+        ("play/field_types.py", "le=20)] = 1", "le=20)] = 2"),
         ("saves/replays/replay_file.py", "FORMAT = ", "FORMAT = 1 + "),
     ]:
         text = (engine / file).read_text("utf-8")

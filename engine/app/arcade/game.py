@@ -3,7 +3,7 @@
 from random import randrange
 
 from ...play.catalogue import Entry
-from ...play.games import arm_name, scored_games, with_arms_called
+from ...play.games import arm_label, scored_games, with_arms_called
 from ...play.level import Level, build_level
 from ...play.level_file import LevelSource
 from ...play.variants import Variant
@@ -49,7 +49,7 @@ def _like(entry: Entry, source: LevelSource) -> Entry:
     """The game that a replay was made in, with its seed and its arm."""
     if isinstance(entry, PlaytestEntry):
         return entry
-    held, arm = Entry(entry.path, held=source), arm_name(source.file.arm[0].model)
+    held, arm = Entry(entry.path, held=source), arm_label(source.file.arm[0].model)
     namesakes = (game for game in (entry, *scored_games()) if game.name == held.name and not game.held)
     known = (varied for game in namesakes for varied in (game, *with_arms_called(game, arm)))
     found = next((game for game in known if game.key == held.key), held)

@@ -8,7 +8,7 @@ import pygame
 from ...arms.arm_file import read_arm
 from ...errors import InputError
 from ...play.catalogue import Entry
-from ...play.games import arm_name, arms_for, with_model
+from ...play.games import arm_label, arms_for, with_model
 from ...play.level import build_level
 from ...play.level_tables import MOST_SEED
 from ...saves.replays.recorder import recorded
@@ -38,7 +38,7 @@ class SetupScreen(Screen):
         last = max(app.records.scores.of_game(game), key=lambda score: score.when, default=None)
         self._dials: dials.Dials | None = None
         self._idle = 0.0
-        self._choose_arm(max(self._arms, key=lambda model: bool(last and last.arm == arm_name(model))))
+        self._choose_arm(max(self._arms, key=lambda model: bool(last and last.arm == arm_label(model))))
 
     def _choose_arm(self, model: str) -> None:
         self.entry = with_model(self.game, model)

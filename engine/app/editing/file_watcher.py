@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from ...arms.arm_file import arm_path
 from ...play.catalogue import Entry
 
 _INTERVAL = 0.2  # seconds
@@ -21,7 +22,7 @@ class FileWatcher:
         if entry.held:
             return cls(())
         arms = [] if entry.error else entry.source.file.arm
-        return cls([entry.path, *(entry.path.parent / arm.model for arm in arms)])
+        return cls([entry.path, *(arm_path(arm.model, entry.path.parent) for arm in arms)])
 
     def saved(self, seconds: float) -> bool:
         """True once for each change, when it has stood for one look, so that a file is never read half written."""

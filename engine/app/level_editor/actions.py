@@ -17,6 +17,7 @@ from ...maths.rotation import about_z
 from ...maths.vector import Vector
 from ...play.level import Level
 from ...play.level_tables import MOST_BLOCKS
+from ...toml_text import as_file
 from ...view.placing import corners_of
 from ...words import counted
 from .pointer import Pointer
@@ -87,7 +88,7 @@ class Actions:
 
     def copy(self) -> None:
         """As TOML, so that it can be pasted into another level or into a text editor."""
-        self._copied = arranging.as_text(arranging.excerpt(self.draft.table, self._chosen()))
+        self._copied = as_file(arranging.excerpt(self.draft.table, self._chosen()))
         with suppress(pygame.error):
             pygame.scrap.put_text(self._copied)
         self.view.app.toast(f"Copied {counted(len(self.draft.cursor), 'thing')}")

@@ -121,7 +121,7 @@ def _tilt(table: Table, thing: Thing, pivot: Vector, axis: Vector, at: Vector) -
 
 
 def _size(table: Table, thing: Thing, level: Level, axis: int, outward: Vector, at: Vector, side: float) -> Handle:
-    wall, block = axis == 2 and is_flat(table[thing[0]][thing[1]]), level.source.arms[0].play.block
+    wall, block = axis == 2 and is_flat(table[thing[0]][thing[1]]), level.source.block
 
     def pull(ray: Ray, grid: Grid) -> Outcome | None:
         if (growth := along_line(ray, at, outward)) is None:

@@ -43,28 +43,21 @@ def fitted(robot: Robot, chain: Chain, notes: list[str]) -> ArmFile:
     size = max(fsum(legs[int(_is_turntable(chain, axes)) :]), fsum(travels) / 2)
     if not _SIZES[0] <= size <= _SIZES[1]:
         raise ValueError(f"the arm is {size:,.4g} mm long, not 50 mm to 20 m; are its lengths in the right unit?")
-    block, hand = (
-        _round_figure(_BLOCK * size),
-        [1000 * np.array(robot.poses[j.child][1]) for j in robot.beyond(chain.joints[-1].child)],
+    block = _round_figure(_BLOCK * size)
+    hand = np.array(
+        [1000 * np.array(robot.poses[j.child][1]) for j in robot.beyond(chain.joints[-1].child)] or places[-1:]
     )
     foot = _foot(robot, chain, places, axes, size)
-    end = _gripper_end(
-        chain, places, axes, foot[:3, 2], tip, np.array(hand or [places[-1]]), size, _GRIPPER_LENGTH * block
-    )
+    end = _gripper_end(chain, places, axes, foot[:3, 2], tip, hand, size, _GRIPPER_LENGTH * block)
     suction = any(_SUCTION.search(fold(joint.child)) for joint in robot.beyond(chain.joints[-1].parent))
     opening = None if suction else round(_OPENING * block, 1)
     speed, speeds = _speeds(chain, size, notes)
-    joints, looks = (
-        [],
-        zip(
-            _labels(chain), *_links(chain, places, axes, foot[:3, 3], size), _colours(robot, chain), speeds, strict=True
-        ),
-    )
-    for joint, axis, (label, at, width, shift, colour, own) in zip(chain.joints, axes, looks, strict=True):
-        slides, limits = (
-            joint.kind == "slide",
-            joint.limits and (_in_file(joint, joint.limits[0]), _in_file(joint, joint.limits[1])),
-        )
+    links = _links(chain, places, axes, foot[:3, 3], size)
+    columns = zip(chain.joints, axes, _labels(chain), *links, _colours(robot, chain), speeds, strict=True)
+    joints = []
+    for joint, axis, label, at, width, shift, colour, own in columns:
+        slides = joint.kind == "slide"
+        limits = joint.limits and (_in_file(joint, joint.limits[0]), _in_file(joint, joint.limits[1]))
         if slides and not limits:
             limits = 0, _round_figure(_USUAL_TRAVEL * size)
             notes.append(f"The slide {joint.name!r} has no limits, and is given 0 to {limits[1]:g} mm.")

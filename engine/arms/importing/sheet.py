@@ -43,7 +43,8 @@ class Sheet:
             lines[top : top + 2] = [(lines[top][0], headings)]
         self.headings = dict(self._columns(lines[top][1]))
         self.rows = [(number, row) for number, row in lines[top + 1 :] if self._is_data(row)]
-        self.remarks = plain(" ".join(" ".join(line[1]) for line in lines if line not in self.rows))
+        data = {number for number, _ in self.rows}
+        self.remarks = plain(" ".join(" ".join(row) for number, row in lines if number not in data))
         self.indexed_before = any(_PREVIOUS.search(self.headings[name][1]) for name in ("a", "alpha"))
         self._refuse_mixed_marks()
 
@@ -143,9 +144,8 @@ class Sheet:
         places = [(row, name) for row in range(len(self.rows)) for name in self.headings if name != "name"]
         texts = {place: UNIT.sub("", plain(self.text(*place))).strip() for place in places}
         marks = {mark for mark in ".," for text in texts.values() if mark in text and not _GROUPED.fullmatch(text)}
+        large = any(re.fullmatch(r"-?\d{2,}", text) for (_, name), text in texts.items() if name in ("a", "d"))
         for (row, name), text in texts.items():
-            large = any(re.fullmatch(r"-?\d{2,}", other) for (_, column), other in texts.items() if column in "ad")
-            if _GROUPED.fullmatch(text) and text[-4] not in marks and (marks or (large and name in "ad")):
-                raise self.fault(
-                    row, f"{name}: {text!r} could be read in two ways; write it with no mark between thousands"
-                )
+            if _GROUPED.fullmatch(text) and text[-4] not in marks and (marks or (large and name in ("a", "d"))):
+                advice = "write it with no mark between thousands"
+                raise self.fault(row, f"{name}: {text!r} could be read in two ways; {advice}")

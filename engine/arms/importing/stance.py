@@ -5,6 +5,7 @@ from math import cos, pi, sin
 import numpy as np
 from msgspec.structs import replace
 
+from ...kinematics.closed_form import FREE, ORIENTED
 from ...maths.pose import compose, matrix_of
 from ...maths.vector import Array
 from .. import ik
@@ -109,9 +110,10 @@ class _Stance:
     def _nearly(self, q: Array, target: Array, aim: Array) -> bool:
         """An arm of few joints whose axes are rounded never points exactly down."""
         pose = self.arm.fk(q)
-        square = (
-            np.abs(pose[:3, :3] - aim).max() < 0.01 if len(aim) == 3 else not len(aim) or pose[:3, 2] @ aim[0] > 0.9999
-        )
+        if len(aim) == ORIENTED:
+            square = np.abs(pose[:3, :3] - aim).max() < 0.01
+        else:
+            square = len(aim) == FREE or pose[:3, 2] @ aim[0] > 0.9999
         return bool(square and np.linalg.norm(pose[:3, 3] - target) < 0.005 * self.arm.reach)
 
     def _unwound(self, q: Array) -> Array:
@@ -182,10 +184,8 @@ def _lowered(file: ArmFile, lift: int) -> tuple[ArmFile, int]:
 
 
 def _standing(file: ArmFile, mount: Frame, lift: int, start: Array) -> ArmFile:
-    first, axes = (
-        as_played(file).joint[0],
-        np.array([mount.x_axis, np.cross(mount.z_axis, mount.x_axis), mount.z_axis]).T,
-    )
+    first = as_played(file).joint[0]
+    axes = np.array([mount.x_axis, np.cross(mount.z_axis, mount.x_axis), mount.z_axis]).T
     width, (x, y, z) = first.width or 0.0, (axes @ np.add(first.at, first.shift)).round().tolist()
     posts = [Post((round(1.7 * width),) * 2, (x, y) if mount.z_axis[2] else (x, y + round(1.5 * width)))] * (lift > 0)
     if z > width / 2 and not first.slides:  # the column under the first joint

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from ...toml_text import as_value
+from ...toml_text import as_lines, as_value
 from ..arm_file import ArmFile
 from .robot import Robot
 
@@ -25,7 +25,7 @@ def as_text(file: ArmFile, robot: Robot, tip: str) -> str:
         if name in _TABLES:
             lines += [f"[{name}]", *(f"{key} = {as_value(item)}" for key, item in value.items())]
         elif name == "joint":
-            lines += ["joint = [", *(f"  {as_value(joint)}," for joint in value), "]"]
+            lines += as_lines(name, value)
         else:
             lines.append(f"{name} = {as_value(value)}")
     return "\n".join(lines).encode(errors="replace").decode() + "\n"

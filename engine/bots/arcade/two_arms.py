@@ -16,7 +16,7 @@ from .player import ArcadePlayer
 
 _OVER_WALLS = 2.7  # blocks: the height at which it leaves a bin or a tray
 _RANGE = 13.0  # blocks
-_ELBOW_ROOM = 2.5  # blocks, between two grippers
+_APART = 2.5  # blocks, between two grippers
 
 
 class TwoArmPlayer(ArcadePlayer):
@@ -54,11 +54,11 @@ class TwoArmPlayer(ArcadePlayer):
                 break
             yield
         if not controller.arm.hold and self._is_crowded(controller.at):
-            aside = add_scaled(controller.at, controller.outward(), -_ELBOW_ROOM * self.sim.size)
+            aside = add_scaled(controller.at, controller.outward(), -_APART * self.sim.size)
             yield from self.go(lambda: aside, 1.0)
 
     def _is_crowded(self, point: Vector) -> bool:
-        return length(flat(sub(self._other.grip[1], point))) < _ELBOW_ROOM * self.sim.size
+        return length(flat(sub(self._other.grip[1], point))) < _APART * self.sim.size
 
     def _is_beaten_to(self, point: Vector) -> bool:
         theirs, own = (length(flat(sub(arm.grip[1], point))) for arm in (self._other, self.controller.arm))

@@ -23,7 +23,6 @@ _TRUE = *_RIGID, "helyx-hanging"  # they come straight down, as close work needs
 _ROOMY = *_RIGID, "helyx-side", "helyx-twin"
 _ANY = *_ROOMY, "learm"
 _THROWERS = *_ANY, "helyx-hanging"  # whose gantry looks best from the side
-_PAIRED = *_RIGID, "helyx-side", "helyx-twin"
 
 # From Monday to Sunday.
 KINDS = (
@@ -100,10 +99,10 @@ KINDS = (
         "Relay",
         "Two arms, and neither can do it alone.",
         (
-            Recipe(relays.hand_over, (*_PAIRED, "learm")),
-            Recipe(relays.exchange, _PAIRED),
-            Recipe(relays.over_the_fence, (*_PAIRED, "learm")),
-            Recipe(relays.assembly_line, _PAIRED),
+            Recipe(relays.hand_over, _ANY),
+            Recipe(relays.exchange, _ROOMY),
+            Recipe(relays.over_the_fence, _ANY),
+            Recipe(relays.assembly_line, _ROOMY),
         ),
     ),
 )

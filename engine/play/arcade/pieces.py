@@ -124,7 +124,6 @@ def platform_velocity(field: Field, tower: int) -> Vector:
 def _in_a_tray(targets: Array, at: Vector) -> bool:
     found = False
     for target in targets:
-        found |= target["kind"] == TRAY and is_over(
-            (target["half"][0], target["half"][1]), load_pose(target["pose"]), at
-        )
+        half = target["half"][0], target["half"][1]
+        found |= target["kind"] == TRAY and is_over(half, load_pose(target["pose"]), at)
     return found

@@ -76,6 +76,5 @@ def gust(settings: Record, tick: float) -> float:
 def belt_ticks(settings: Record, tick: float) -> float:
     """For how long the belts would have had to run at their plain speed to go as far."""
     rising = min(tick, settings["ramp"])
-    return float(
-        rising * ramped(settings["belts"], pressure(settings, tick) / 2) + (tick - rising) * settings["belts"][1]
-    )
+    mean = ramped(settings["belts"], pressure(settings, tick) / 2)
+    return float(rising * mean + (tick - rising) * settings["belts"][1])

@@ -1,7 +1,6 @@
 """A game as the arrays that its compiled rules read, and those that they change. Other levels have empty ones."""
 
 from functools import lru_cache
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from ...sim.toys.rows import NONE
 from ...words import fold
 from ..game_file import BasketTable, GameTable, TargetTable, TowerTable
 from ..level import Level
-from ..rulebook import BREAKING_FALL
+from ..rulebook import breaking_speed
 
 MICROMETRE = 1e-6
 CHANCES, CHANCE_RANGE = 1024, 720_720  # numbers that are drawn beforehand, below one that each small count divides
@@ -225,7 +224,7 @@ def _settings(level: Level, game: GameTable) -> Array:
         row["wind"], row["wind_after"], row["wind_every"] = metres(wind.push), wind.after, ticks(wind.every)
     row["sides"][:arms] = [arm.side - 1 for arm in level.file.arm]
     row["reaches"][:arms] = [rig.arm.reach for rig in stage.rigs]
-    row["block_size"], row["breaking_speed"] = size, sqrt(2.0 * stage.material.gravity * BREAKING_FALL * size)
+    row["block_size"], row["breaking_speed"] = size, breaking_speed(stage)
     dice = Dice(level.file.seed)
     row["chances"] = [dice.below(CHANCE_RANGE) for _ in range(CHANCES)]
     return rows

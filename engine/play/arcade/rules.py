@@ -29,7 +29,7 @@ def play_game(rules: GameRules, state: GameState, sim: Data) -> None:
     if state.status[0]["ended"] != NEVER:
         _stand_still(field)
         return
-    _call_roll(field)
+    _note_arrivals_and_losses(field)
     note_hands(field, sim.arms)
     note_belts(field)
     find_bearing(field)
@@ -59,7 +59,7 @@ def _is_loose(field: Field, block: int) -> bool:
 
 
 @helper
-def _call_roll(field: Field) -> None:
+def _note_arrivals_and_losses(field: Field) -> None:
     """Take in the blocks that came from no feeder, and miss those that a chute has taken."""
     for block in range(len(field.slots)):
         piece, body, toggled = field.state.pieces[block], field.bodies[block], field.slots[block]["toggled"]

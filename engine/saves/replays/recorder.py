@@ -190,6 +190,5 @@ def write_replay(path: Path, run: Run, programs: Sequence[Macro] = ()) -> Replay
     replay = replay_of(run, programs)
     if replay.ticks < run.tick:
         raise InputError(f"{path}: a replay of this run can hold only {seconds(replay.ticks):g} s")
-    with files.writing(path):
-        files.write_atomically(path, replay.to_bytes())
+    files.save(path, replay.to_bytes())
     return replay

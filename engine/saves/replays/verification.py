@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...macros.cases import Examination
-from ...macros.macro_file import as_macro
+from ...macros.macro_file import parse_macro
 from ...play.fingerprint import RULES
 from ...play.measures import Measures
 from ...play.medals import clock_text
 from ...play.run import Run
 from ...sim.clock import seconds
-from ...tables import parse_table
 from .recorder import recorded
 from .replay import Replay
 from .replay_file import Summary
@@ -44,7 +43,7 @@ def _why_unsolved(replay: Replay, run: Run) -> str | None:
     if len(replay.programs) != 1 or not run.programmed:
         return "only one program can play this puzzle, and it does not hold one"
     try:
-        macro = as_macro(parse_table(replay.program, "its program"), "its program")
+        macro = parse_macro(replay.program, "its program")
         examination = Examination(replay.level, macro).advance()
     except InputError as error:
         return str(error)
