@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from statistics import median
 
-from engine.bots.arcade import AUTOPILOT, ArcadePlayer, dull, playing
+from engine.bots.arcade import AUTOPILOT, ArcadePlayer, playing
 from engine.bots.key_presser import CAREFUL, CLEAN, EXPERT, Style
 from engine.planning.scripts import finish
 from engine.play.catalogue import find_level
@@ -14,6 +14,7 @@ from engine.play.variants import Variant
 from engine.sim.clock import seconds
 from engine.view.camera import direction
 
+from . import dull_players as dull
 from .timing import print_table
 
 UNSEEN = 4000  # the first seed. The games were tuned only on lower ones

@@ -5,7 +5,8 @@ from itertools import islice
 
 import pytest
 
-from engine.bots.arcade import AUTOPILOT, ArcadePlayer, dull, playing
+from benchmarks import dull_players as dull
+from engine.bots.arcade import AUTOPILOT, ArcadePlayer, playing
 from engine.bots.key_presser import CAREFUL, EXPERT
 from engine.cli import main
 from engine.macros.program import ProgramRun

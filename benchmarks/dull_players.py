@@ -1,10 +1,10 @@
 """Dull ways to play a game, by which to check that none of them pays."""
 
-from ...control.actions import Action
-from ...control.aim import Aim
-from ...maths.vector import Vector, dot, flat, length, load, sub
-from ...planning.scripts import Attempt, Script
-from .player import ArcadePlayer
+from engine.bots.arcade.player import ArcadePlayer
+from engine.control.actions import Action
+from engine.control.aim import Aim
+from engine.maths.vector import Vector, dot, flat, length, load, sub
+from engine.planning.scripts import Attempt, Script
 
 
 class NeverThrows(ArcadePlayer):
