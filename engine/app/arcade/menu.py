@@ -3,7 +3,7 @@
 from ...play.catalogue import Entry
 from ...play.games import scored_games
 from ...saves.scores import UNSIGNED
-from ..menus.hub import Link, link_card
+from ..menus.links import Link, link_card
 from ..shell.screen import Shell
 from ..viewport.thumbnails import GalleryScreen, draw_thumbnail
 from ..widgets import Area, Ui, style
@@ -30,14 +30,13 @@ class ArcadeScreen(GalleryScreen):
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Arcade")
-        strip, lines = body.cut_bottom(_LINK_HEIGHT, _GAP), -(-len(self.games) // _ACROSS)
-        for line, row in ui.rows(body, "games", lines, body.h * (_PEEK if lines > 1 else 1), _GAP):
-            for game, card in zip(self.games[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False):
-                touch = ui.touch(card)[1]
-                if card.colliderect(body):
-                    self._draw_card(ui, card, game, touch.focused)
-                if touch.chosen:
-                    self.app.open("game setup", game)
+        strip, height = body.cut_bottom(_LINK_HEIGHT, _GAP), body.h * (_PEEK if len(self.games) > _ACROSS else 1)
+        for game, card, _ in ui.grid(body, "games", self.games, _ACROSS, height, _GAP):
+            touch = ui.touch(card)[1]
+            if card.colliderect(body):
+                self._draw_card(ui, card, game, touch.focused)
+            if touch.chosen:
+                self.app.open("game setup", game)
         for link, card in zip(LINKS, strip.columns(len(LINKS), _GAP), strict=True):
             if link_card(ui, card, link):
                 self.app.open(link.route)

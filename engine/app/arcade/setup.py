@@ -42,11 +42,11 @@ class SetupScreen(Screen):
 
     def _choose_arm(self, model: str) -> None:
         self.entry = with_model(self.game, model)
-        self.model, replay = model, self._showpiece()
+        self.model, replay = model, self._replay_to_show()
         self._playback = Playback(Viewport(self.app, replay.level), replay, audible=False)
         self._playback.viewport.orbit.zoom(_ZOOM)
 
-    def _showpiece(self) -> Replay:
+    def _replay_to_show(self) -> Replay:
         """The best run; or the game's proof; or the game standing still."""
         with suppress(InputError):
             for score in self.app.records.scores.table(self.entry):

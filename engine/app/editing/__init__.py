@@ -1,1 +1,1 @@
-"""What the level editor, the macro editor and the Lab share: dragging in the scene, and following a file."""
+"""What the level editor, the macro editor and the Lab share: dragging, the clipboard and following a file."""

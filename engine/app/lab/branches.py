@@ -35,9 +35,8 @@ class BranchesPanel(Panel):
         super().__init__(lab)
         many = "A triangle closes two ways, so a target has more than one pose."
         if not lab.arm.closed_form:
-            many = "These poses were found by search." + " With joints to spare there are endless more." * (
-                len(lab.q) > 6
-            )
+            many = "These poses were found by search."
+            many += " With joints to spare there are endless more." if len(lab.q) > 6 else ""
         self.about = f"{many} Red ones break a limit or hit the floor."
         self.map = Map(lab, side=True)
         self.level = 0  # 1 if the tool is to point outwards, not down

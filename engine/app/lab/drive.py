@@ -63,11 +63,8 @@ class DrivePanel(Panel):
 
     def _draw_joints(self, ui: LabUi, area: Area) -> None:
         lab, arm = self.lab, self.lab.arm
-        ui.heading(
-            area,
-            "Joints",
-            "in " + " and ".join(dict.fromkeys("degrees" if symbol == "°" else "mm" for symbol in arm.symbols)),
-        )
+        units = dict.fromkeys("degrees" if symbol == "°" else "mm" for symbol in arm.symbols)
+        ui.heading(area, "Joints", f"in {' and '.join(units)}")
         wish = lab.wish.copy()
         for index, (name, label) in enumerate(zip(arm.names, arm.labels, strict=True)):
             low, high = (arm.limits[index] / arm.units[index]).tolist()

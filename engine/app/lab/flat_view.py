@@ -20,10 +20,8 @@ class FlatView:
 
     def draw(self, ui: LabUi, area: Area, labels: list[tuple[Vector, str]]) -> bool:
         """True if the target was dragged."""
-        lab, area = self.lab, area.copy()
-        overlay = (
-            lab.overlay if lab.overlay.ellipsoids else lab.overlay._replace(ellipsoids=velocity_overlay(lab).ellipsoids)
-        )
+        lab, area, overlay = self.lab, area.copy(), self.lab.overlay
+        overlay = overlay._replace(ellipsoids=overlay.ellipsoids or velocity_overlay(lab).ellipsoids)
         ui.readouts(area, ease_of_motion(lab), LARGE + 2 if area.w > 560 else LARGE - 4)
         cells = area.columns(len(self.maps), 6)
         if area.h > area.w and len(self.maps) > 1:

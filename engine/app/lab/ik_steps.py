@@ -109,9 +109,8 @@ class StepsPanel(Panel):
 
     def _draw_buttons(self, ui: LabUi, row: Area) -> None:
         last, cells = len(self.steps.q) - 1, row.columns(4, 6)
-        for cell, (name, step) in zip(
-            cells, (("Back", self.step - 1), ("Step", self.step + 1), ("All", last)), strict=False
-        ):
+        buttons = ("Back", self.step - 1), ("Step", self.step + 1), ("All", last)
+        for cell, (name, step) in zip(cells, buttons, strict=False):
             if ui.button(cell, name, size=SIZE + 2, selected=name == "Step", key=name):
                 self.step = min(max(step, 0), last)
         if ui.button(cells[3], "Go there", size=SIZE + 2, key="go"):

@@ -192,10 +192,8 @@ class PlanPanel(Panel):
         title = "Joint angles, °" if set(arm.symbols) == {"°"} else "Joints, ° and mm"
         if not self.lab.rig.joint_count:
             title = "Bends and stretches, mm"
-            colours, names = (
-                list(SERIES[:3]) * self.lab.rig.link_count,
-                dict(zip(("Dx", "Dy", "Dl"), SERIES, strict=False)),
-            )
+            colours = list(SERIES[:3]) * self.lab.rig.link_count
+            names = dict(zip(("Dx", "Dy", "Dl"), SERIES, strict=False))
         joints = Plot(
             ui, area.cut_top(122, 6), title, time, Axis.round(preview.joints), names if len(names) < 7 else {}
         )

@@ -249,9 +249,9 @@ class LabScreen(Screen):
         camera, length = self.live.viewport.orbit.camera, _WORLD_AXES * self.lab.arm.reach
         ends = [(scale(axis, length), name) for axis, name in zip(IDENTITY, "xyz", strict=True)]
         for index, (point, text) in enumerate(ends + labels):
-            x, y, depth = camera.project(point, ui.surface.size).tolist()
+            x, y, depth = ui.project(camera, point).tolist()
             if depth > 0:
-                ui.chip((x / ui.scale, y / ui.scale), text, AXES[index] if index < 3 else style.TEXT)
+                ui.chip((x, y), text, AXES[index] if index < 3 else style.TEXT)
 
     def _draw_bar(self, ui: LabUi, bar: Area) -> str:
         """Returns what was chosen, if anything was."""

@@ -15,7 +15,7 @@ from .panel import outlined
 from .widgets import LARGE, ORANGE, SIZE, VIOLET, WELL, LabUi, figure
 
 _LINE = 31  # points
-_SIDES = ("a", style.COOL), ("b", VIOLET), ("r", ORANGE)
+_A_COLOUR, _B_COLOUR, _R_COLOUR = style.COOL, VIOLET, ORANGE  # of the sides
 
 
 class WorkedTriangle:
@@ -36,11 +36,7 @@ class WorkedTriangle:
         self.out = np.array([cos(lab.heading), sin(lab.heading), 0.0])
         self.end = np.array(lab.target) - self.hand * np.array(DOWN)
         start, hub = lab.in_world(arm.shoulder(lab.rig.start)), np.array(lab.rig.base[1])
-        offset = (
-            (start - hub) @ lab.controller.outward(lab.tool(lab.rig.start)[1])
-            if not lab.upright
-            else (start - hub) @ self.out
-        )
+        offset = (start - hub) @ (self.out if lab.upright else lab.controller.outward(lab.tool(lab.rig.start)[1]))
         self.ahead, self.above = float((self.end - hub) @ self.out - offset), float(self.end[2] - start[2])
         self.shoulder = self.end - self.ahead * self.out - self.above * np.array(UP)
         self.triangle = triangle(self.ahead, self.above, self.upper_arm, self.forearm)
@@ -48,12 +44,10 @@ class WorkedTriangle:
         self.solutions = [(elbow, self._branch_at(elbow, branches)) for elbow in self._elbows()]
 
     def overlay(self) -> Overlay:
-        lines = outlined((self.shoulder, self.end), _SIDES[2][1], 4)
+        lines = outlined((self.shoulder, self.end), _R_COLOUR, 4)
         for elbow, branch in self.solutions:
             width = 1.5 if not branch or branch.reason else 4
-            lines += outlined((self.shoulder, elbow), _SIDES[0][1], width) + outlined(
-                (elbow, self.end), _SIDES[1][1], width
-            )
+            lines += outlined((self.shoulder, elbow), _A_COLOUR, width) + outlined((elbow, self.end), _B_COLOUR, width)
         return Overlay(lines=lines)
 
     def labels(self) -> list[tuple[Vector, str]]:

@@ -1,12 +1,10 @@
 """What the editor's buttons and keys do to the selection."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from math import hypot, radians
 from typing import NamedTuple
 
 import numpy as np
-import pygame
 
 from ...authoring import arranging, palette
 from ...authoring.draft import LevelDraft, Selection, Version, model_from
@@ -20,6 +18,7 @@ from ...play.level_tables import MOST_BLOCKS
 from ...toml_text import as_file
 from ...view.placing import corners_of
 from ...words import counted
+from ..editing.clipboard import Clipboard
 from .pointer import Pointer
 from .view import MM, EditorView
 
@@ -52,7 +51,7 @@ class Actions:
         self.draft, self.view, self.pointer = draft, view, pointer
         self.pattern = Pattern()
         self._laid: _Laid | None = None
-        self._copied = ""
+        self._clipboard = Clipboard()
 
     @property
     def laid_out(self) -> str | None:
@@ -88,9 +87,7 @@ class Actions:
 
     def copy(self) -> None:
         """As TOML, so that it can be pasted into another level or into a text editor."""
-        self._copied = as_file(arranging.excerpt(self.draft.table, self._chosen()))
-        with suppress(pygame.error):
-            pygame.scrap.put_text(self._copied)
+        self._clipboard.put(as_file(arranging.excerpt(self.draft.table, self._chosen())))
         self.view.app.toast(f"Copied {counted(len(self.draft.cursor), 'thing')}")
 
     def cut(self) -> None:
@@ -98,10 +95,7 @@ class Actions:
         self.delete()
 
     def paste(self) -> None:
-        text = self._copied
-        with suppress(pygame.error):
-            text = pygame.scrap.get_text() or text
-        self.pointer.offer(arranging.from_text(text), self.pointer.over_scene)
+        self.pointer.offer(arranging.from_text(self._clipboard.get()), self.pointer.over_scene)
 
     def duplicate(self, on_pointer: bool) -> None:
         self.pointer.offer(arranging.excerpt(self.draft.table, self._chosen()), on_pointer)

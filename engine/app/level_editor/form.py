@@ -84,9 +84,8 @@ class Form:
     def _draw_label(self, label: Area, row: Row) -> None:
         ui, step, heading = self.ui, row.place[-1], row.is_heading
         words = f"{row.name.removesuffix('s')} {step + 1}" if isinstance(step, int) else step.replace("_", " ")
-        words += "s" * (
-            row.shape is Shape.LIST and isinstance(row.type.item_type, inspect.StructType) and words[-1] != "s"
-        )
+        of_tables = row.shape is Shape.LIST and isinstance(row.type.item_type, inspect.StructType)
+        words = words.removesuffix("s") + "s" if of_tables else words
         colour = style.ACCENT if heading and not row.depth else style.MUTED if row.value is None else style.TEXT
         label.cut_left(ui.text(label, sentence(words), SIZE, colour, bold=heading), 4)
         if row.shape in (Shape.NUMBER, Shape.NUMBERS) and ui.width(row.unit, 12) <= label.w:

@@ -56,17 +56,13 @@ class ChooseLevelScreen(Screen):
     def enter(self) -> None:
         app, entries = self.app, {entry.path: entry for entry in user_levels()}
         self._choices: list[tuple[str, str, Callable[[], Screen]]] = [
-            ("New level", "", lambda: _opened(app, LevelDraft())),
-            *((name_in(c), "unsaved changes", partial(_recovered, app, c)) for c in left_behind(LevelDraft)),
-            *(
-                (
-                    entries[path].name,
-                    path.relative_to(user_folder()).as_posix(),
-                    partial(remix_screen, app, entries[path]),
-                )
-                for path in files.newest_first(entries)
-            ),
+            ("New level", "", lambda: _opened(app, LevelDraft()))
         ]
+        for copy in left_behind(LevelDraft):
+            self._choices.append((name_in(copy), "unsaved changes", partial(_recovered, app, copy)))
+        for path in files.newest_first(entries):
+            place = path.relative_to(user_folder()).as_posix()
+            self._choices.append((entries[path].name, place, partial(remix_screen, app, entries[path])))
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Level editor", note="Any level can be remixed from Levels", width=820)

@@ -120,7 +120,7 @@ class EditorView:
 
     def project(self, points: Array, ui: Ui) -> Array:
         """(n, 3) mm as points of the window, and a depth."""
-        return self.camera.project(np.divide(points, MM), ui.surface.size) / (ui.scale, ui.scale, 1)
+        return ui.project(self.camera, np.divide(points, MM))
 
     def point_size(self, at: Vector, ui: Ui) -> float:
         """The mm that a point of the window covers there."""

@@ -26,7 +26,7 @@ def draw_game(ui: Ui, top: Area, corner: Area, level: Level, snapshot: Snapshot,
     for side, standing in enumerate(board.sides):
         draw_score(ui, corner, level, standing, best, f"Side {side + 1}" if len(board.sides) > 1 else level.file.name)
     draw_orders(ui, corner, level, board)
-    if len({(block.box.half, _oddity(block)) for block in level.stage.fed_blocks}) > 1 or _has_orders(level):
+    if len({(block.box.half, _peculiarity(block)) for block in level.stage.fed_blocks}) > 1 or _has_orders(level):
         draw_next(ui, corner, level, board)  # unless any is as good as another
     draw_banner(ui, board)
 
@@ -101,7 +101,7 @@ def draw_next(ui: Ui, corner: Area, level: Level, board: Scoreboard, feeder: int
     """The piece that a feeder will bring next, from the side and to scale."""
     if feeder >= len(board.next_blocks) or not (block := board.next_blocks[feeder]):
         return
-    words = _oddity(block)
+    words = _peculiarity(block)
     card = corner.cut_top(52, 6).cut_left(146 + (ui.width(words, 15) + 4) * bool(words))
     ui.box(card, style.GLASS, 14)
     inside = card.inset(16, 6)
@@ -136,7 +136,7 @@ def _draw_pips(ui: Ui, row: Area, words: str, lit: int, count: int, colour: styl
     ui.text(row, words, 15)
 
 
-def _oddity(block: Block) -> str:
+def _peculiarity(block: Block) -> str:
     return "Fragile" if block.fragile else "Heavy" if block.weight > 1 else "Ball" if block.ball else ""
 
 

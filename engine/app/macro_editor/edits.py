@@ -1,13 +1,11 @@
 """The editor's edits that more than one control asks for: by a key, a button or a pad."""
 
-from contextlib import suppress
-
-import pygame
 from msgspec.structs import replace
 
 from ...macros.step_kinds import LoopStart, Timed
 from ...sim.clock import seconds
 from ...words import counted
+from ..editing.clipboard import Clipboard
 from ..shell.screen import Shell
 from .preview import MacroPreview
 
@@ -17,15 +15,13 @@ _NOTCH = 0.05  # seconds
 class Edits:
     def __init__(self, app: Shell, preview: MacroPreview) -> None:
         self._app, self._preview = app, preview
-        self._copied = ""  # for a desktop with no clipboard
+        self._clipboard = Clipboard()
 
     def copy(self) -> None:
         """As a file's lines, so that they can be pasted into a text editor too."""
         draft = self._preview.draft
         if draft.selection:
-            self._copied = draft.copied()
-            with suppress(pygame.error):
-                pygame.scrap.put_text(self._copied)
+            self._clipboard.put(draft.copied())
             self._app.toast(f"Copied {counted(len(draft.selection), 'step')}")
 
     def cut(self) -> None:
@@ -33,10 +29,7 @@ class Edits:
         self._preview.draft.cut()
 
     def paste(self) -> None:
-        text = self._copied
-        with suppress(pygame.error):
-            text = pygame.scrap.get_text() or text
-        self._preview.draft.paste(text)
+        self._preview.draft.paste(self._clipboard.get())
 
     def loop(self) -> None:
         """In a puzzle, until the job is done."""

@@ -72,19 +72,16 @@ def in_words(step: Step) -> str:
 
 def question(condition: Condition) -> str:
     subject = condition.counter or (spot(condition.at) + _strides(condition.per) if condition.at else "held")
-    than = "" if condition.than is None else f" than {condition.than:g}" if is_number(condition.than) else ""
-    than = f" than {condition.than}" if isinstance(condition.than, str) else than
-    than = than.replace("than", "to") if condition.word in ("equal", "matching") else than
-    return f"{subject} is {'not ' * (condition.not_ is not None)}{condition.word}{than}"
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float)
+    asked, than = f"{subject} is {'not ' * (condition.not_ is not None)}{condition.word}", condition.than
+    if than is None:
+        return asked
+    link = "to" if condition.word in ("equal", "matching") else "than"
+    return f"{asked} {link} {than if isinstance(than, str) else f'{than:g}'}"
 
 
 def counting(step: Count) -> str:
     if step.to is not None:
-        return f"set to {step.to}" if is_number(step.to) else f"set to the blocks at {step.to}"
+        return f"set to {step.to}" if isinstance(step.to, int) else f"set to the blocks at {step.to}"
     by = 1 if step.by is None else step.by
     return f"add {by}" if by >= 0 else f"take away {-by}"
 
@@ -126,9 +123,8 @@ def from_line(step: Step, line: str) -> Step:
 def _aim(step: Aimed) -> str:
     where = target(step)
     if where and step.to not in ("back", "afar"):
-        where = (
-            f"{'to' if isinstance(step, Move) else 'on' if isinstance(step, Place) and step.block else 'at'} {where}"
-        )
+        link = "to" if isinstance(step, Move) else "on" if isinstance(step, Place) and step.block else "at"
+        where = f"{link} {where}"
     by = f" {'+' if where else 'by'} {numbers(step.by)}" if step.by else ""
     return f"{where}{by}{_strides(step.per)}"
 

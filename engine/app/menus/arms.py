@@ -55,14 +55,13 @@ class ArmsScreen(GalleryScreen):
     def draw(self, ui: Ui) -> None:
         body = self.page("Choose an arm" if self._choose else "Your arms", note=_HOW_TO_ADD)
         tools, details = Area(body.x, body.bottom + 12, body.w, 32), body.cut_bottom(86, 8)
-        for line, row in ui.rows(body, "arms", -(-len(self.arms) // _ACROSS), (body.h - _GAP) / 2 * _PEEK, _GAP):
-            for arm, card in zip(self.arms[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False):
-                touch = ui.touch(card)[1]
-                self.arm = arm if touch.focused else self.arm
-                if card.colliderect(body):
-                    self._draw_card(ui, card, arm, touch.focused)
-                if touch.chosen:
-                    self._use(arm, self._chosen if self._choose else partial(self.app.open, "lab"))
+        for arm, card, _ in ui.grid(body, "arms", self.arms, _ACROSS, (body.h - _GAP) / 2 * _PEEK, _GAP):
+            touch = ui.touch(card)[1]
+            self.arm = arm if touch.focused else self.arm
+            if card.colliderect(body):
+                self._draw_card(ui, card, arm, touch.focused)
+            if touch.chosen:
+                self._use(arm, self._chosen if self._choose else partial(self.app.open, "lab"))
         self._draw_details(ui, details, self.arm)
         if not self._choose:
             words = f"Play the levels with {self.arm.name:.24}"

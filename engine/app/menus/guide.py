@@ -22,8 +22,8 @@ PAGES = {
     "Robots": "your-robot.md",
     "What's new": "../CHANGELOG.md",
 }
-_LEAVES = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}
-_LEAF = 0.65  # of the window's height: what is in sight, less a line or two
+_PAGE_KEYS = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}
+_PAGE = 0.65  # of the window's height: what is in sight, less a line or two
 
 
 class GuideScreen(Screen):
@@ -36,10 +36,10 @@ class GuideScreen(Screen):
         self._set: tuple[tuple[str, float, float], Sheet] | None = None
 
     def handle(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN or event.key not in _LEAVES or not self._names:
+        if event.type != pygame.KEYDOWN or event.key not in _PAGE_KEYS or not self._names:
             return False
         name, scrolls = self._names[self._index], self.ui.scrolls
-        scrolls[name] = scrolls.get(name, 0.0) + _LEAVES[event.key] * _LEAF * self.ui.area.h
+        scrolls[name] = scrolls.get(name, 0.0) + _PAGE_KEYS[event.key] * _PAGE * self.ui.area.h
         return True
 
     def shortcut(self, which: Shortcut) -> None:

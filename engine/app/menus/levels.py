@@ -112,19 +112,17 @@ class LevelsScreen(GalleryScreen):
             if ui.button(notice.centred(220, style.ROW), "Level editor", key="editor"):
                 self.app.open("choose a level to edit")
         height = (body.h - _GAP) / 2 * (_PEEK if len(levels) > 2 * _ACROSS else 1.0)
-        for line, row in ui.rows(body, level_set.id, -(-len(levels) // _ACROSS), height, _GAP):
-            cards = zip(levels[line * _ACROSS :], row.columns(_ACROSS, _GAP), strict=False)
-            for column, (entry, card) in enumerate(cards):
-                entry, seen = self._as_played(entry), card.colliderect(body)
-                if seen and entry.challenge:
-                    strip = card.cut_bottom(_CHALLENGE, 3)
-                    focused = self._offer(ui, strip, entry.challenge, (level_set.id, line, _ACROSS + column))
-                    draw_challenge(ui, strip, records, entry, focused)
-                focused = self._offer(ui, card, entry, (level_set.id, line, column))
-                if seen:
-                    draw_card(ui, card, records, entry, focused)
-                if seen and focused:
-                    self._draw_remix(ui, card, entry)
+        for entry, card, (line, column) in ui.grid(body, level_set.id, levels, _ACROSS, height, _GAP):
+            entry, seen = self._as_played(entry), card.colliderect(body)
+            if seen and entry.challenge:
+                strip = card.cut_bottom(_CHALLENGE, 3)
+                focused = self._offer(ui, strip, entry.challenge, (level_set.id, line, _ACROSS + column))
+                draw_challenge(ui, strip, records, entry, focused)
+            focused = self._offer(ui, card, entry, (level_set.id, line, column))
+            if seen:
+                draw_card(ui, card, records, entry, focused)
+            if seen and focused:
+                self._draw_remix(ui, card, entry)
 
     def _as_played(self, entry: Entry) -> Entry:
         if self.app.arm and entry not in self._with_arm:

@@ -1,29 +1,14 @@
-"""A page that leads to other screens: a column of cards, each with a name and a sentence."""
+"""A card that leads to another screen, with a name and a sentence."""
 
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
-from ..shell.screen import Screen
 from ..widgets import Area, Ui, style
-
-_WIDTH, _TALLEST_CARD, _GAP = 820, 120, 12  # points
 
 
 class Link(NamedTuple):
     name: str
     about: str
     route: str  # in app/routes.py
-
-
-class HubScreen(Screen):
-    title: ClassVar[str]
-    links: ClassVar[list[Link]]
-
-    def draw(self, ui: Ui) -> None:
-        body = self.page(self.title, width=_WIDTH)
-        for link in self.links:
-            card = body.cut_top(min(_TALLEST_CARD, ui.area.h / 7), _GAP)
-            if link_card(ui, card, link):
-                self.app.open(link.route)
 
 
 def link_card(ui: Ui, card: Area, link: Link) -> bool:

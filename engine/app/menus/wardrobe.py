@@ -73,36 +73,24 @@ class WardrobeScreen(Screen):
         items: list[tuple[str, Item | None]] = [("", None), *getattr(outfits(), kind).items()]
         outfit = self.app.settings.outfit
         focused: tuple[Item | None, Outfit] = None, outfit
-        for line, row in ui.rows(area, kind, -(-len(items) // _ACROSS), _ROW):
-            for column, ((id, item), cell) in enumerate(
-                zip(items[line * _ACROSS :], row.columns(_ACROSS, 6), strict=False)
-            ):
-                owned, worn = not item or self.earnings.has(item), id == getattr(outfit, kind)
-                icon, name = "tick" if worn else None if owned else "lock", item.name if item else _NOTHING[kind]
-                if ui.button(cell, name, icon=icon, size=15, align="left", selected=worn):
-                    wear(self.app, kind, id) if owned else self.app.audio.play(Cue.DENY)
-                if isinstance(item, PaintJob):
-                    for paint in (item.accent, item.body):
-                        ui.box(
-                            cell.cut_right(16, -6).centred(16, 16).move(-10, 0),
-                            tuple(bytes.fromhex(paint.colour[1:])),
-                            8,
-                        )
-                if ui.focus.key == (kind, line, column):
-                    focused = item, outfit._replace(**{kind: id})
+        for (id, item), cell, (line, column) in ui.grid(area, kind, items, _ACROSS, _ROW):
+            owned, worn = not item or self.earnings.has(item), id == getattr(outfit, kind)
+            icon, name = "tick" if worn else None if owned else "lock", item.name if item else _NOTHING[kind]
+            if ui.button(cell, name, icon=icon, size=15, align="left", selected=worn):
+                wear(self.app, kind, id) if owned else self.app.audio.play(Cue.DENY)
+            if isinstance(item, PaintJob):
+                for paint in (item.accent, item.body):
+                    swatch = cell.cut_right(16, -6).centred(16, 16).move(-10, 0)
+                    ui.box(swatch, tuple(bytes.fromhex(paint.colour[1:])), 8)
+            if ui.focus.key == (kind, line, column):
+                focused = item, outfit._replace(**{kind: id})
         return focused
 
     def _draw_price(self, ui: Ui, card: Area, item: Item) -> None:
         inside, price, paid = ui.panel(card, padding=12), item.price, self.earnings.paid(item.price)
         ui.medal(inside.cut_left(40, 12), price.medal, 40)
         top = inside.cut_top(32, 6)
-        done = paid == price.count
-        ui.text(
-            top.cut_right(64),
-            "Earned" if done else f"{paid} of {price.count}",
-            15,
-            style.GOOD if done else style.MUTED,
-            align="right",
-        )
+        words, colour = ("Earned", style.GOOD) if paid == price.count else (f"{paid} of {price.count}", style.MUTED)
+        ui.text(top.cut_right(64), words, 15, colour, align="right")
         ui.text(top, price_in_words(price), 15, bold=True)
         ui.progress(inside.cut_top(6), paid / price.count, style.MEDALS[price.medal])

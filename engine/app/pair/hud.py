@@ -55,10 +55,10 @@ class SeatsHud:
         """On the side away from the other player, clear of what the gripper is over."""
         live, arm = self._live, seat.command_source.active
         grip = live.level.stage.rigs[arm].grip_pose(live.snapshot.arms[arm].q)[1]
-        x, y, depth = live.viewport.orbit.camera.project(grip, ui.surface.size).tolist()
+        x, y, depth = ui.project(live.viewport.orbit.camera, grip).tolist()
         if depth > 0:
             aside = _TAG_ASIDE * (1 if number else -1)
-            draw_badge(ui, Area(x / ui.scale + aside, y / ui.scale - _TAG_ASIDE, 0, 0), number, _TAG)
+            draw_badge(ui, Area(x + aside, y - _TAG_ASIDE, 0, 0), number, _TAG)
 
     def _draw_name(self, ui: Ui, corner: Area, number: int) -> None:
         name = self._live.names[number]

@@ -77,25 +77,21 @@ class TwoPlayersScreen(GalleryScreen):
         if self._tab != before and isinstance(ui.focus.key, tuple) and ui.focus.key[0]:
             ui.focus.key = name, 0, 0
         entries = self._pages[name]
-        lines, shown = -(-len(entries) // _ACROSS), self._chosen
-        for line, row in ui.rows(
-            body, name, lines, body.h if self._chosen else (body.h - _GAP) / max(min(lines, 2), 1.4), _GAP
-        ):
-            cards = [row.centred(min(1.6 * row.h, row.w), row.h)] if self._chosen else row.columns(_ACROSS, _GAP)
-            for entry, card in zip(entries[line * _ACROSS :], cards, strict=False):
-                touch = ui.touch(card)[1]
-                self._draw_card(ui, card, entry, touch.focused)
-                shown = entry if touch.focused else shown
-                if touch.chosen:
-                    self._play(entry)
+        shown, height = self._chosen, (body.h - _GAP) / (2 if len(entries) > _ACROSS else 1.4)
+        across, height = (1, body.h) if self._chosen else (_ACROSS, height)
+        for entry, card, _ in ui.grid(body, name, entries, across, height, _GAP):
+            card = card.centred(min(1.6 * card.h, card.w), card.h) if self._chosen else card
+            touch = ui.touch(card)[1]
+            self._draw_card(ui, card, entry, touch.focused)
+            shown = entry if touch.focused else shown
+            if touch.chosen:
+                self._play(entry)
         if shown:
             ui.paragraph(details, shown.source.file.brief, 16, align="centre")
 
     def _draw_seats(self, ui: Ui, body: Area) -> None:
-        settings, options = (
-            self.app.settings,
-            [f"{s} bot".capitalize() if s in STRENGTHS else s.title() for s in _SITTERS],
-        )
+        settings = self.app.settings
+        options = [f"{sitter} bot".capitalize() if sitter in STRENGTHS else sitter.title() for sitter in _SITTERS]
         chosen = []
         for seat, sitter in enumerate(settings.sitters):
             row = body.cut_top(40, 6 if not seat else 14).centred(520, 40)

@@ -17,6 +17,7 @@ from ..live.seat import Driver, Seat
 from ..play.coach import on_target
 from ..settings import Settings
 from ..shell.screen import Shell
+from ..viewport.orbit import MANUAL
 from ..widgets import Ui
 
 _DEVICES = {"keyboard": Device.KEYBOARD, "pad": Device.PAD}
@@ -59,7 +60,7 @@ class PairRun(LiveRun):
         self.sitters, self.names, self.context = app.settings.sitters, seat_names(app.settings), seat_people(app)
         self._route, self._rng = route, Random()
         super().__init__(app, level)
-        self.viewport.orbit.choose("MANUAL")  # a camera that followed one arm would spoil the other's aim
+        self.viewport.orbit.choose(MANUAL)  # a camera that followed one arm would spoil the other's aim
 
     def _take_seats(self) -> list[Seat]:
         self.run.paired, seats, controls = True, [], self.app.controls

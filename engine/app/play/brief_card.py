@@ -3,7 +3,7 @@
 from ..live import hud
 from ..live.live_run import LiveRun
 from ..widgets import Area, Ui
-from .tip_card import arms_on_screen, projected
+from .tip_card import arms_on_screen
 
 _WIDTH, _HEIGHT = 310, 100  # points: the room that a brief of three lines takes
 _LOOK_EVERY = 24  # ticks: finding the arms on the screen takes as long as the rest of the HUD
@@ -26,5 +26,5 @@ class BriefCard:
         cards = [Area(corner.x, corner.y, min(_WIDTH, corner.w), _HEIGHT) for corner in corners]
         here, there = cards[self._side], cards[1 - self._side]
         if here.collidelist(arms) >= 0 and there.collidelist(arms) < 0:
-            blocks = projected(ui, self._live, self._live.run.snapshot.positions).tolist()
+            blocks = ui.project(self._live.viewport.orbit.camera, self._live.run.snapshot.positions).tolist()
             self._side ^= not any(there.collidepoint(x, y) for x, y, _ in blocks)

@@ -148,13 +148,8 @@ class EndingScreen(Screen):
             self.navigate(Nav.ACCEPT)
 
     def _draw_thanks(self, ui: Ui, area: Area) -> None:
-        ui.text(
-            ui.panel(area.cut_top(64).centred(420, 64)),
-            "Thank you for playing",
-            style.HEADING,
-            bold=True,
-            align="centre",
-        )
+        heading = ui.panel(area.cut_top(64).centred(420, 64))
+        ui.text(heading, "Thank you for playing", style.HEADING, bold=True, align="centre")
         bar = ui.panel(area.cut_bottom(68).centred(min(area.w, 900), 68), style.SHEET, 12)
         done, again = bar.cut_right(230, 14).columns(2)
         if ui.button(done, "Done"):

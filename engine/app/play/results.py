@@ -158,10 +158,8 @@ class ResultsScreen(Screen):
         elif self.outcome.improved:
             words, colour = f"New record  {hud.signed(lag(self.time, previous.ticks))}", style.GOOD
         else:
-            words, colour = (
-                f"Record {clock_text(previous.ticks)}  ·  {hud.signed(lag(self.time, previous.ticks))}",
-                style.MUTED,
-            )
+            behind = hud.signed(lag(self.time, previous.ticks))
+            words, colour = f"Record {clock_text(previous.ticks)}  ·  {behind}", style.MUTED
         ui.text(column.cut_top(26, 10), words, colour=colour, bold=True, align="centre")
 
     def _draw_medal(self, ui: Ui, area: Area) -> None:
@@ -174,10 +172,8 @@ class ResultsScreen(Screen):
         if since < 0:
             ui.medal(area, None, 100)
         elif since < 0.45:
-            colour, radius = (
-                style.mix(style.MEDALS[self.medal], style.SHEET, since / 0.45),
-                50 + 12 * style.ease(since / 0.45),
-            )
+            colour = style.mix(style.MEDALS[self.medal], style.SHEET, since / 0.45)
+            radius = 50 + 12 * style.ease(since / 0.45)
             pygame.draw.aacircle(ui.surface, colour, ui.pixels(area).center, radius * ui.scale, round(3 * ui.scale))
         if since > 0.6:
             ui.medal(area, self.medal, 104)

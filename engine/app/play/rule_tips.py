@@ -46,10 +46,7 @@ def _game_tips(level: Level) -> Iterator[tuple[str, str, Vector | None]]:
         if isinstance(table, TowerTable):
             yield "Neat", "When its outline turns green, {grip} sets a piece on the middle of the last.", zone.pose[1]
         elif isinstance(table, BasketTable) and table.orders:
-            yield (
-                "Orders",
-                "Hold {throw} and aim at the bin of a block's colour, before its ring runs out.",
-                zone.pose[1],
-            )
+            words = "Hold {throw} and aim at the bin of a block's colour, before its ring runs out."
+            yield "Orders", words, zone.pose[1]
         elif isinstance(table, BasketTable) and table.rest:
             yield "Lit hoops", "Hold {throw} and aim at a lit one. Each shuts for a moment after a score.", zone.pose[1]

@@ -1,8 +1,5 @@
 """The card that explains what is new to this player in a level. It needs no key, and keeps clear of the arms."""
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from ...control.actions import Action
 from ...saves.explained import explained_file
 from ...view.auto_camera import joint_points
@@ -73,7 +70,7 @@ class TipCard:
     def _point_out(self, ui: Ui, tips: list[Tip], arms: list[Area]) -> None:
         """Each tip's number, on a pin over its thing, unless an arm is there."""
         for number, tip in enumerate(tips, 1):
-            if tip.at and (seen := projected(ui, self._live, tip.at))[2] > 0:
+            if tip.at and (seen := ui.project(self._live.viewport.orbit.camera, tip.at))[2] > 0:
                 x, y = seen[0], seen[1] - 2 * _BADGE
                 if (head := Area(x, y, 0, 0).centred(_BADGE, _BADGE)).collidelist(arms) < 0:
                     ui.box(Area(x - 1, y, 2, 2 * _BADGE), style.INK, 0)
@@ -82,18 +79,14 @@ class TipCard:
 
 def arms_on_screen(ui: Ui, live: LiveRun) -> list[Area]:
     """Squares that cover them."""
-    focal, squares = live.viewport.orbit.camera.lens.focal_length(ui.surface.size) / ui.scale, []
+    camera = live.viewport.orbit.camera
+    focal, squares = camera.lens.focal_length(ui.surface.size) / ui.scale, []
     for rig, state in zip(live.level.stage.rigs, live.run.snapshot.arms, strict=True):
-        for x, y, depth in projected(ui, live, resampled(joint_points(rig, state.q), rig.block_size)).tolist():
+        for x, y, depth in ui.project(camera, resampled(joint_points(rig, state.q), rig.block_size)).tolist():
             if depth > 0:
                 side = 2 * _GIRTH * rig.block_size * focal / depth
                 squares.append(Area(x - side / 2, y - side / 2, side, side))
     return squares
-
-
-def projected(ui: Ui, live: LiveRun, points: ArrayLike) -> np.ndarray:
-    """As x and y in points, and depth."""
-    return live.viewport.orbit.camera.project(points, ui.surface.size) / (ui.scale, ui.scale, 1)
 
 
 def _badge(ui: Ui, area: Area, number: int) -> None:

@@ -30,15 +30,13 @@ class Callouts:
     def draw(self, ui: Ui, camera: Camera, moving: bool) -> None:
         """Without `moving`, each only appears and goes."""
         for age, line, feat in self._showing:
-            x, y, depth = camera.project(feat.at, ui.surface.size).tolist()
+            x, y, depth = ui.project(camera, feat.at).tolist()
             grown = style.ease(min(age, _SHOWN - age) / _POP) if moving else 1.0
             share = round(grown * _SIZES) / _SIZES
             if depth > 0 and share:
                 words, size = f"{feat.feat.value}!", _SIZE * share
                 lift = _LIFT + _RISE * style.ease(age / _SHOWN) * moving
-                place = Area(x / ui.scale, y / ui.scale - lift, 0, 0).centred(
-                    ui.width(words, _SIZE, True) + 30, _HEIGHT
-                )
+                place = Area(x, y - lift, 0, 0).centred(ui.width(words, _SIZE, True) + 30, _HEIGHT)
                 place.clamp_ip(ui.area.inset(*_CLEAR))
                 place.y += line * (_HEIGHT + 5) * (-1 if place.y > _CLEAR[1] + 2 * _HEIGHT else 1)
                 card = place.centred(place.w * share, place.h * share)

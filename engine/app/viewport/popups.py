@@ -51,9 +51,9 @@ class Popups:
         """Without `moving`, each only appears and goes."""
         for age, kind, words, at in self._showing:
             _, colour, size, line = _LOOKS[kind]
-            x, y, depth = camera.project(at, ui.surface.size).tolist()
+            x, y, depth = ui.project(camera, at).tolist()
             grown = style.ease(min(age, _SHOWN - age) / _POP) if moving else 1.0
             if depth > 0 and (share := round(grown * _SIZES) / _SIZES):
-                place = Area(x / ui.scale, y / ui.scale - _RISE * style.ease(age / _SHOWN) * moving, 0, 0)
+                place = Area(x, y - _RISE * style.ease(age / _SHOWN) * moving, 0, 0)
                 place = place.centred(ui.width(words, size, True) + 8, _LINE).clamp(ui.area.inset(*_CLEAR))
                 ui.outlined(place.move(0, line * _LINE), words, size * share, colour)

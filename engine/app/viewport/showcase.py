@@ -17,7 +17,7 @@ from .viewport import Viewport
 CAST = "learm", "desk", "six-axis", "long-reach", "helyx-side"  # one of each family
 
 _TALLEST_HAT = Outfit(hat="party")
-_PITCH, _FROM_THE_FRONT, _STALLS = 14, -35, 7  # degrees
+_PITCH, _FROM_THE_FRONT, _COMPANY_PITCH = 14, -35, 7  # degrees
 
 
 def solo(model: str) -> Level:
@@ -33,7 +33,9 @@ def company(places: dict[str, tuple[float, float, float]], palette: Palette) -> 
         ArmTable(model, (x, y, arm.mount.at[2]), yaw)
         for (model, (x, y, yaw)), arm in zip(places.items(), arms, strict=True)
     ]
-    file = LevelFile(format=1, name="Company", arm=tables, palette=palette, camera=CameraTable(yaw=0, pitch=_STALLS))
+    file = LevelFile(
+        format=1, name="Company", arm=tables, palette=palette, camera=CameraTable(yaw=0, pitch=_COMPANY_PITCH)
+    )
     return build_level(LevelSource(file, arms))
 
 

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import pygame
 
 from . import lettering, sprites, style
 from .area import Area
 from .style import BODY, GAP, TEXT, Colour
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+    from ...view.camera import Camera
 
 Align = Literal["left", "centre", "right"]
 Hint = tuple[Sequence[str], str]  # the labels of some keys, and what they do
@@ -34,6 +39,10 @@ class Canvas:
 
     def pixels(self, area: Area) -> pygame.Rect:
         return pygame.Rect([round(value * self.scale) for value in area])
+
+    def project(self, camera: "Camera", places: "ArrayLike") -> "NDArray":
+        """(..., 3) places in the world as x and y in points, and a depth, which is positive in front of the eye."""
+        return camera.project(places, self.surface.size) / (self.scale, self.scale, 1)
 
     @contextmanager
     def clipped(self, area: Area) -> Iterator[None]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from math import ceil
+from typing import TypeVar
 
 import pygame
 
@@ -12,6 +14,8 @@ from .canvas import Align, Canvas
 from .editing import Editing
 from .focus import Focus, Touch
 from .style import ACCENT, BODY, FAINT, GAP, INK, LIT, MUTED, RAISED, TEXT
+
+Item = TypeVar("Item")
 
 _WHEEL_STEP = 60  # points
 _SCROLL_BAR = 14
@@ -244,6 +248,14 @@ class Ui(Canvas):
                     yield index, Area(sheet.x, sheet.y + index * pitch, sheet.w, height)
             finally:
                 self._scope = outer
+
+    def grid(
+        self, area: Area, name: str, items: Sequence[Item], across: int, height: float = style.ROW, gap: float = 6
+    ) -> Iterator[tuple[Item, Area, tuple[int, int]]]:
+        """`rows` of cells: yields each item in sight, with its area, and its row and column."""
+        for line, row in self.rows(area, name, ceil(len(items) / across), height, gap):
+            cells = zip(items[line * across :], row.columns(across, gap), strict=False)
+            yield from ((item, cell, (line, column)) for column, (item, cell) in enumerate(cells))
 
     @contextmanager
     def scrolling(self, area: Area, name: str, height: float, *, by_keys: bool = False) -> Iterator[Area]:
