@@ -127,7 +127,7 @@ def link_frame(chain: Array, q: Array, link: int, along: float, twists: Array | 
     return frame
 
 
-@helper
+@inlined
 def _from_rest(chain: Array, link: int, along: float, frame: Pose) -> Pose:
     """The motion that has brought a link's section to `frame`."""
     if link == 0:

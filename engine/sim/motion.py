@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import helper, helper_with, kernel, kernel_with
+from ..jit import helper, helper_with, inlined, kernel, kernel_with
 from ..kinematics.bounded import TASKS, Problem, inner, minimise, new_problem
 from ..kinematics.chain import UNWALKED, link_twists, walk_to
 from ..maths.pose import AT_REST, Pose, apply, compose, load_pose, unapply
@@ -42,6 +42,9 @@ _PAST_LIMIT = 1e-4  # a wish may be this far past a limit, so that the limit is 
 _STILL = 1e-7  # radians
 _LONGEST_ERROR = 0.15  # reaches: as far as a step stays linear
 
+_Section = tuple[int, float, Pose]  # a link, how far along it, and the motion there
+_NO_SECTION = -1, 0.0, AT_REST
+
 
 class Pull(NamedTuple):
     """What `approach` is asked for. With no weights it only heads for the wished joint values."""
@@ -68,7 +71,7 @@ class _Room(NamedTuple):
     problem: Problem
 
 
-@helper
+@inlined
 def _carried(hull: Hull, index: int, motion: Pose) -> Pose:
     """The world pose of a part whose link has made `motion`."""
     pose = load_pose(hull.parts[index]["pose"])
@@ -138,19 +141,24 @@ def is_own(hull: Hull, body: int) -> bool:
 
 
 @helper
-def _contact_wall(hull: Hull, q: Array, contact: Record, twists: Array, row: Array) -> None:
-    """Fill `row` with the rates at which the contact's gap opens, in reaches, for each scaled coordinate."""
+def _contact_wall(hull: Hull, q: Array, contact: Record, twists: Array, known: _Section, row: Array) -> _Section:
+    """Fill `row` with the rates at which the contact's gap opens, in reaches, for each scaled coordinate.
+
+    `twists` are those of the `known` section, and then of the one returned. Most contacts are on the same as the last.
+    """
     base = load_pose(hull.base)
     for i in range(len(row)):
         row[i] = 0.0
     for side in range(2 if is_own(hull, contact["body"]) else 1):  # against itself, the joints move both sides
         part = hull.parts[contact["body"] - hull.first if side else contact["box"]]
-        motion = link_twists(hull.chain, q, part["link"], part["along"], twists)
-        point = _carried(hull, len(hull.parts) + GRIP_PART, motion)[1] if part["swivels"] else load(contact["point"])
+        if part["link"] != known[0] or part["along"] != known[1]:
+            known = part["link"], part["along"], link_twists(hull.chain, q, part["link"], part["along"], twists)
+        point = _carried(hull, len(hull.parts) + GRIP_PART, known[2])[1] if part["swivels"] else load(contact["point"])
         point, way = unapply(base, point), unrotate(base[0], load(contact["normal"]))
         for i in range(len(row)):
             rate = dot(way, velocity_at(load_twist(twists[i]), point)) * hull.joints[i]["scale"] / hull.reach
             row[i] += -rate if side else rate
+    return known
 
 
 @helper
@@ -184,11 +192,12 @@ def _descend(hull: Hull, q: Array, wish: Array, pull: Pull, contacts: Array, bod
         _within_speeds(hull, bias, pull.speed_share)
         # Damping that grows with the error (Levenberg-Marquardt) is what keeps an arm at full stretch from shaking.
         damping = _fill_tasks(hull, q, pull, twists, problem) + _LEAST_DAMPING if pull.position_weight else 1.0
+        known = _NO_SECTION
         for index in range(len(contacts)):
             row, wall = problem.rows[TASKS + index], problem.constraints[n + TASKS + index]
             least = _skin(hull, pull, contacts[index], bodies) - contacts[index]["gap"]
             if least > -inf:
-                _contact_wall(hull, q, contacts[index], twists, row)
+                known = _contact_wall(hull, q, contacts[index], twists, known, row)
             for i in range(0 if pull.slides else n):
                 row[i] *= wish[i] != q[i]
             wall["low"], wall["high"] = least / hull.reach - opened[index], inf
