@@ -1,8 +1,12 @@
 """The Gymnasium environments against EnvPool's Panda and Gymnasium-Robotics' Fetch: picking, with random actions.
 
-Their arms have dynamics, and ours do not. Fetch's picture needs OSMesa (Debian's libosmesa6).
+Their arms have dynamics, and ours do not. Fetch's picture needs OSMesa (Debian's libosmesa6). Fetch needs an older
+MuJoCo than the `peers` extra brings, so give this a virtual environment of its own:
+
+    pip install -r requirements.txt envpool gymnasium-robotics "mujoco<3.4"
 """
 
+import atexit
 import os
 from collections.abc import Callable
 from typing import Any
@@ -36,6 +40,7 @@ def stepping(env: Any, shape: tuple[int, ...], resets: bool, renders: bool = Fal
 def single(name: str, **options: Any) -> tuple[Callable[[], None], float]:
     """A round, and the seconds that a step simulates."""
     env = gymnasium.make(name, **options)
+    atexit.register(env.close)  # or Fetch's renderer complains as Python exits
     env.reset(seed=0)
     return stepping(env, env.action_space.shape, True, "render_mode" in options), env.unwrapped.dt
 

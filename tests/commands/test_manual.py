@@ -135,6 +135,12 @@ def test_the_pictures_can_be_made_again(tmp_path, monkeypatch):
     }
 
 
+def test_every_benchmark_can_be_named():
+    chooser = import_module("benchmarks.__main__")
+    scripts = {path.stem for path in (ROOT / "benchmarks").glob("[!_]*.py") if "def main(" in path.read_text("utf-8")}
+    assert scripts == {*chooser.NAMES, *chooser.APART}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("command", ["autopilot 1", "blocks", "scene"])
 def test_a_benchmark_prints_its_table(command):
