@@ -1,6 +1,8 @@
 """The way in from the command line, and how each failure ends. A command's code is imported only when it is chosen."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import re
@@ -55,6 +57,7 @@ def _run(words: Sequence[str]) -> int:
         return 0
     module, function = arguments.action.split(".")
     sys.unraisablehook = _stop_on_interrupt
+    atexit.register(gc.freeze)  # a last search of numba's objects for garbage would be a fifth of a short command
     return int(getattr(import_module(f".commands.{module}", __package__), function)(arguments) or 0)
 
 

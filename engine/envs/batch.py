@@ -1,6 +1,7 @@
 """A batch of Games of one task, which one kernel steps. One environment is a batch of one."""
 
-from copy import copy, deepcopy
+from copy import copy
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,13 @@ from ..arms import inputs
 from ..arms.arm_file import read_arm
 from ..errors import InputError
 from ..game.game import Game, whole
-from ..game.pictures import Pictures, PlainPictures, checked_size
+from ..game.pictures import EpisodePictures, checked_size
 from ..jit import specialised
 from ..maths.vector import Array
 from ..play.level import Level, build_level
 from ..play.level_tables import MOST_SEED
 from ..play.variants import with_seed
 from ..sim.clock import TICK
-from ..view.camera import framing
 from ..words import unknown
 from .layouts import Layouts
 from .observing import ARM_NUMBERS, BLOCK_NUMBERS, BOUND, ZONE_NUMBERS
@@ -29,8 +29,8 @@ from .rewards import Scoring, rewards
 from .stepping import STEP_TICKS, Episode, Tables, list_of, put, step_all
 
 STEP_SECONDS = STEP_TICKS * TICK
-RENDER_SIZE = 640, 480
 
+_RENDER_SIZE = 640, 480
 _SPEEDS = {"pick": 2.0, "stack": 2.0, "toss": 5.0, "level": 5.0}  # of the tip at full action, in speeds under keys
 _MOST_BLOCKS = 3
 _SLACK = 0.6  # blocks round the zone, so that whatever the referee counts is in its place
@@ -56,8 +56,7 @@ class Batch:
         self._layouts, self._level = _task(task, arm, level, blocks)
         self._widest = self._layouts.widest() if self._layouts else self._level
         self.games = [Game(self._level)] * count
-        self._pictures: list[tuple[Level, Pictures] | None] = [None] * count
-        self._plain = PlainPictures(self._widest, size, count) if by_pictures else None
+        self._plain = EpisodePictures(self._widest, size, count, walls=False) if by_pictures else None
 
         usual, rigs = self._level, self._level.stage.rigs
         placed, slack = self._layouts.blocks if self._layouts else 0, _SLACK * rigs[0].block_size
@@ -79,6 +78,7 @@ class Batch:
             np.ones(count, bool),
             np.zeros((count, STEP_TICKS, *self.games[0].command.shape), np.int32),
         )
+        self._find_kernels()
         self._link()
 
         def box(columns: int) -> spaces.Box:
@@ -93,7 +93,7 @@ class Batch:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
         twin = copy(self)
         twin.games = [self.game(index).copy() for index in range(self.count)]
-        twin.tables, twin._pictures = deepcopy(self.tables), list(self._pictures)
+        twin.tables = Tables._make(table.copy() for table in self.tables)
         twin._link()
         return twin
 
@@ -124,11 +124,7 @@ class Batch:
 
     def observed(self, rows: int | slice) -> dict[str, Array]:
         tables = self.tables
-        if not self._plain:
-            seen = tables.observations[rows].copy()
-        else:
-            games = enumerate(map(self.game, range(self.count)))
-            seen = np.array([self._plain.take(index, game.level, game.run.snapshot) for index, game in games])[rows]
+        seen = np.array(self._taken(self._plain))[rows] if self._plain else tables.observations[rows].copy()
         return {
             "achieved_goal": tables.achieved[rows].copy(),
             "desired_goal": tables.desired[rows].copy(),
@@ -140,12 +136,8 @@ class Batch:
         self.games[index].run.refresh()
         return self.games[index]
 
-    def picture(self, index: int, size: tuple[int, int]) -> Array:
-        """From one camera, whatever the layout."""
-        game, kept = self.game(index), self._pictures[index]
-        if not kept or kept[0] is not game.level:
-            kept = self._pictures[index] = game.level, Pictures(game.level)
-        return kept[1].take(game.run.snapshot, size, framing(self._widest, size[0] / size[1]))
+    def render(self) -> list[Array]:
+        return self._taken(self._rendering)
 
     def compute_reward(self, achieved: ArrayLike, desired: ArrayLike) -> Any:
         width = self.tables.desired.shape[1]
@@ -158,16 +150,31 @@ class Batch:
         rewards(self._scoring, next(rows), next(rows), out.reshape(-1))
         return out if out.ndim else float(out)
 
+    @cached_property
+    def _rendering(self) -> EpisodePictures:
+        return EpisodePictures(self._widest, _RENDER_SIZE, self.count, walls=True)
+
+    def _taken(self, pictures: EpisodePictures) -> list[Array]:
+        games = enumerate(map(self.game, range(self.count)))
+        return [pictures.take(index, game.level, game.run.snapshot) for index, game in games]
+
+    def _find_kernels(self) -> None:
+        """Once, for copies too: finding an Episode's type takes far longer than copying it."""
+        episode, steering = _episode(self.games[0]), self.games[0].arms[0].controller.steering
+        self._list_episodes = inputs.entry_point(list_of, episode, 1)
+        self._list_steerings = inputs.entry_point(list_of, steering, 1)
+        episodes, steerings = self._list_episodes(episode, 1), self._list_steerings(steering, 1)
+        self._put_episode = inputs.entry_point(put, episodes, 0, episode)
+        self._put_steering = inputs.entry_point(put, steerings, 0, steering)
+        self._step = specialised(
+            step_all, episodes, steerings, self._speeds, self._scoring, self.tables, self._by_joints
+        )
+
     def _link(self) -> None:
         """Make the lists that the kernel reads."""
         episode, steering = _episode(self.games[0]), self.games[0].arms[0].controller.steering
-        self._episodes = list_of(episode, self.count)
-        self._steerings = list_of(steering, self.count * len(self._speeds))
-        self._put_episode = inputs.entry_point(put, self._episodes, 0, episode)
-        self._put_steering = inputs.entry_point(put, self._steerings, 0, steering)
-        self._step = specialised(
-            step_all, self._episodes, self._steerings, self._speeds, self._scoring, self.tables, self._by_joints
-        )
+        self._episodes = self._list_episodes(episode, self.count)
+        self._steerings = self._list_steerings(steering, self.count * len(self._speeds))
         for index in range(self.count):
             self._put(index)
 

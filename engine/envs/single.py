@@ -10,7 +10,7 @@ from ..game.game import Game
 from ..game.spectator import Spectator
 from ..maths.vector import Array
 from ..words import unknown
-from .batch import RENDER_SIZE, STEP_SECONDS, Batch, checked_actions
+from .batch import STEP_SECONDS, Batch, checked_actions
 from .stepping import RUNNING, WON
 
 Observation = dict[str, Array]
@@ -62,7 +62,7 @@ class ArmEnv(gymnasium.Env[Observation, Array]):
         return self._batch.compute_reward(achieved_goal, desired_goal)
 
     def render(self) -> Any:
-        return self._batch.picture(0, RENDER_SIZE) if self.render_mode == "rgb_array" else None
+        return self._batch.render()[0] if self.render_mode == "rgb_array" else None
 
     def close(self) -> None:
         if self._spectator is not None:

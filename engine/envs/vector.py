@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..game.game import whole
 from ..maths.vector import Array
 from ..words import unknown
-from .batch import RENDER_SIZE, STEP_SECONDS, Batch, checked_actions
+from .batch import STEP_SECONDS, Batch, checked_actions
 from .single import ArmEnv, Observation
 from .stepping import RUNNING, WON
 
@@ -78,5 +78,4 @@ class ArmVectorEnv(VectorEnv[Observation, Array, Array]):
         return self._batch.compute_reward(achieved_goal, desired_goal)
 
     def render(self) -> Any:
-        pictures = (self._batch.picture(index, RENDER_SIZE) for index in range(self.num_envs))
-        return tuple(pictures) if self.render_mode else None
+        return tuple(self._batch.render()) if self.render_mode else None

@@ -1,7 +1,6 @@
 """`Game`: a Run, with the few verbs that a student's program needs."""
 
 from copy import copy
-from functools import cached_property
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -59,6 +58,7 @@ class Game:
         self.run.programmed = True
         self.arms = [GameArm(controller) for controller in _controllers(self.run, self.command)]
         self.spectator: Spectator | None = None
+        self._pictures = Pictures(level)  # which its copies share
 
     @property
     def blocks(self) -> Array:
@@ -216,10 +216,6 @@ class Game:
             records.scores.submit(entry, replay)
         for problem in records.storage.take_problems():
             warn(problem, stacklevel=2)
-
-    @cached_property
-    def _pictures(self) -> Pictures:
-        return Pictures(self.level)
 
 
 def whole(value: Any, name: str, low: int, high: int) -> int:

@@ -1,5 +1,6 @@
-"""Pictures of one level as arrays, with its meshes and cameras kept from one to the next."""
+"""Pictures as arrays, with their meshes and cameras kept from one to the next."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,30 +19,34 @@ _MOST_PIXELS = 7680  # along a side
 
 
 class Pictures:
+    """It builds nothing until its first picture."""
+
     def __init__(self, level: Level) -> None:
-        self._level, self._scene = level, Scene(level, effects=False)
+        self._level = level
         self._views: dict[tuple[int, int], dict[str, Camera]] = {}
 
-    def take(self, snapshot: Snapshot, size: Any, view: str | Camera = "level") -> Array:
+    def take(self, snapshot: Snapshot, size: Any, view: str) -> Array:
         """(height, width, 3) RGB bytes."""
         width, height = checked_size(size)
-        if not isinstance(view, Camera):
-            if (width, height) not in self._views:
-                self._views[width, height] = views(self._level, width / height)
-            cameras = self._views[width, height]
-            if not isinstance(view, str) or view not in cameras:
-                raise InputError(unknown("view", str(view), cameras))
-            view = cameras[view]
-        return _picture(self._scene, snapshot, (width, height), view)
+        if (width, height) not in self._views:
+            self._views[width, height] = views(self._level, width / height)
+        cameras = self._views[width, height]
+        if not isinstance(view, str) or view not in cameras:
+            raise InputError(unknown("view", str(view), cameras))
+        return _picture(self._scene, snapshot, (width, height), cameras[view])
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return Scene(self._level, effects=False)
 
 
-class PlainPictures:
-    """For a learner: every level that fits in `widest` is on one mat, with no scenery, and seen from one camera."""
+class EpisodePictures:
+    """Every level that fits in `widest` is shown in one room, from one camera."""
 
-    def __init__(self, widest: Level, size: tuple[int, int], count: int) -> None:
+    def __init__(self, widest: Level, size: tuple[int, int], count: int, walls: bool) -> None:
         """It keeps the meshes of `count` levels at a time."""
         self._size, self._camera = size, framing(widest, size[0] / size[1])
-        self._room, self._renderer = Room(widest, walls=False), Renderer()
+        self._room, self._renderer = Room(widest, walls=walls), Renderer()
         self._scenes: list[Scene | None] = [None] * count
 
     def take(self, index: int, level: Level, snapshot: Snapshot) -> Array:

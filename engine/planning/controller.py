@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ..arms.tolerances import ALIGNED
+from ..jit import specialised
 from ..maths.rotation import Rotation, about_z, pointed, twist_between
-from ..maths.vector import DOWN, Array, Vector, clamp, dot, length, scale, sub
+from ..maths.vector import DOWN, ZERO, Array, Vector, clamp, dot, length, scale, sub
 from ..sim.arm_body import ArmBody
 from ..sim.clock import TICK
 from ..sim.command import CLOSED, GRIP, OPEN, set_targets
@@ -138,4 +139,5 @@ class ArmController:
 
     def push(self, velocity: Vector) -> None:
         """Move the grip for a tick, sliding along whatever is in the way."""
-        steer(self.steering, self.arm.q, velocity, self.arm.speed_share, False)
+        steering, q = self.steering, self.arm.q
+        specialised(steer, steering, q, ZERO, 1.0, False)(steering, q, velocity, self.arm.speed_share, False)

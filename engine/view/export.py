@@ -179,7 +179,7 @@ def _row(level: Level, arms: list[PoseColumns], snapshot: Snapshot) -> list[floa
         row += [*first, round(opening, 2), holding + 1]
         last += more
     if level.file.game:
-        board = scoreboard(level, snapshot)
+        board = scoreboard(level, snapshot._replace(tick=0))  # these cells need no tick, so rows share a board
         row += [round(board.time_left, 4), *(cell for side in board.sides for cell in (side.score, side.multiplier))]
     poses = np.hstack((np.round(snapshot.positions * 1000, 2), snapshot.orientations))
     poses[[slot for slot, block in enumerate(snapshot.pool) if not block]] = np.nan

@@ -212,3 +212,13 @@ def test_an_arcade_game_pays_its_points_and_ends_with_its_clock():
         gains.append(gained)
     game = env.unwrapped.game
     assert game.over and not info["is_success"] and sum(gains) == game.score == 0
+
+
+def test_episodes_are_rendered_in_one_room_alone_or_in_a_batch():
+    envs = gymnasium.make_vec("engine.envs:ElbowRoom/Pick-v0", 2, render_mode="rgb_array")
+    envs.reset(seed=3)
+    first, second = envs.render()
+    assert (first != second).any() and (first[:40] == second[:40]).all()
+    env = make("Pick", render_mode="rgb_array")
+    env.reset(seed=4)
+    assert (env.render() == second).all()

@@ -63,6 +63,7 @@ class Replay:
         self._chunk: Callable[[int], Chunk] = lru_cache(3)(
             lambda index: layout.unpack(zlib.decompress(chunks[index]), spans[index])
         )
+        self._recent: dict[int, Snapshot] = {}
 
     @cached_property
     def level(self) -> Level:
@@ -130,7 +131,12 @@ class Replay:
         return blocks + [build_block(table, self.source, number) for number, table in enumerate(spawns, len(blocks))]
 
     def _snapshot(self, tick: int, row: Array) -> Snapshot:
-        return self.layout.snapshot(tick, row, self._catalogue)
+        """The last two are kept, since many moments in a row may lie between them."""
+        recent = self._recent
+        if tick not in recent:
+            kept = dict(list(recent.items())[-1:])
+            recent = self._recent = kept | {tick: self.layout.snapshot(tick, row, self._catalogue)}
+        return recent[tick]
 
     def _index_at(self, tick: float) -> int:
         return max(bisect_right(self._starts, tick) - 1, 0)
