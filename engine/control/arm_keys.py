@@ -25,6 +25,7 @@ _JOINT_MODES = Mode.JOINT, Mode.TENDON
 FAST = 0.75  # of the carrying speed: faster than this, the grip key lets go at once
 _LIFT = 1.3  # blocks: enough to carry one over another
 _SIDEWAYS_LIFT = 0.3  # blocks: a gripper that reaches in from the side has a shelf above it
+_HIGH = 0.2  # blocks above its height: more than the hand lags by while a key lowers it
 _FROM_ABOVE = 0.7  # the cosine of 45°: a gripper nearer to down than this is not reaching in from the side
 _CLOSING_TICKS = ticks(0.1)  # for the fingers to close, and show whether they have caught anything
 
@@ -65,6 +66,8 @@ class ArmKeys:
             pressed = self._during_swing(intent.held, pressed, interrupts or any(intent.direction))
         elif self.script and interrupts:
             self.take_over()
+        elif self._waiting:
+            pressed, self._waiting = pressed | self._waiting, NOTHING
         if (pressed or self._wants_aim or self.aim) and not self._swinging:
             self._press(intent.held, pressed)
         if self._catching:
@@ -83,19 +86,24 @@ class ArmKeys:
 
     def take_over(self) -> None:
         """Drop whatever was moving the arm, and give it back to the keys."""
-        self.script, self.aim, self._swinging = None, None, False
+        self.script, self.aim, self._swinging, self._waiting = None, None, False, NOTHING
         self.controller.stop()
         self.tip.take_over()
 
     def _during_swing(self, held: Action, pressed: Action, steers: bool) -> Action:
         """The grip key calls a throw off. Others wait for the block to go, and then cut the follow-through short."""
-        self._waiting |= pressed
+        self._waiting = waiting = self._waiting | pressed
         calls_off = self.swinging and Action.GRIP in pressed
-        if not calls_off and (self.swinging or not (steers or self._waiting or held & MOVES)):
+        if not calls_off and (self.swinging or not (steers or held & MOVES or self._cannot_wait(waiting))):
             return NOTHING
         self.take_over()
         self.tip.lift_to(self._height)
-        return self._waiting & ~Action.GRIP if calls_off else self._waiting
+        return waiting & ~Action.GRIP if calls_off else waiting
+
+    def _cannot_wait(self, pressed: Action) -> bool:
+        """A grab, and a throw after it, are meant for where the hand comes back to. A catch is meant for now."""
+        catches = Action.GRIP in pressed and incoming_block(self.controller) != NO_BLOCK
+        return catches or bool(pressed & ~(Action.GRIP | Action.THROW))
 
     def _press(self, held: Action, pressed: Action) -> None:
         controller, aim = self.controller, self.aim
@@ -116,8 +124,9 @@ class ArmKeys:
             fast = length(controller.velocity) > FAST * controller.speed and bool(held & MOVES)
             self._catching = incoming_block(controller), controller.sim.tick + CATCH_TICKS
             if self._catching[0] == NO_BLOCK:
+                height = self.tip.height if self._is_above(self.tip.height) else controller.at[2]
                 self.take_over()
-                self.script, self._catching = None if aiming else self._use_gripper(fast), None
+                self.script, self._catching = None if aiming else self._use_gripper(fast, height), None
         if Action.MODE in pressed:
             self.mode = self.modes[(self.modes.index(self.mode) + 1) % len(self.modes)]
             self.take_over()
@@ -144,14 +153,18 @@ class ArmKeys:
             self.controller.report(Fault(self.controller.rig.link_count + 1, str(refusal)))
         return True
 
-    def _use_gripper(self, fast: bool) -> Script:
-        controller, height = self.controller, self.controller.at[2]
+    def _use_gripper(self, fast: bool, height: float) -> Script:
+        """`height` is the one to come back to: less than the hand's own, if that is still coming down from a throw."""
+        controller = self.controller
         if self.mode in _JOINT_MODES or (controller.arm.hold and fast):
             controller.set_grip(not controller.closed)
             return
         target = target_block(controller)
         if controller.arm.hold:
             yield from skills.set_down(controller)
+        elif target == controller.arm.thrown != NO_BLOCK:  # the hand would chase its own throw
+            self.tip.lift_to(height)
+            return
         elif target != NO_BLOCK:
             yield from skills.grab(controller, target, grab_haste(controller, target))
         elif not controller.closed:
@@ -159,12 +172,17 @@ class ArmKeys:
             yield from wait(_CLOSING_TICKS)
             if not controller.arm.hold:  # it never went down, so it has no cause to rise
                 controller.set_grip(False)
+                if self._is_above(height):
+                    self.tip.lift_to(height)
                 return
         if not controller.arm.hold:
             controller.set_grip(False)
         if controller.at[2] != height or controller.arm.hold:
             lift = _LIFT if dot(controller.axes[2], DOWN) > _FROM_ABOVE else _SIDEWAYS_LIFT
             self.tip.lift_to(max(height, controller.at[2] + lift * controller.block_size))
+
+    def _is_above(self, height: float) -> bool:
+        return self.controller.at[2] > height + _HIGH * self.controller.block_size
 
     def _carrying_height(self) -> float:
         controller = self.controller

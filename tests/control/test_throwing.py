@@ -291,3 +291,17 @@ def test_a_block_in_flight_is_caught_by_a_press_just_before_it_arrives(model, ea
     assert bool(keys.arm.hold) == caught
     if caught:
         assert np.linalg.norm(keys.block() - keys.tip) < 0.6 * keys.size
+
+
+@pytest.mark.parametrize("model", ["learm", "six-axis"])
+@pytest.mark.parametrize("steering", [NOTHING, Action.FORWARD])
+def test_a_grab_pressed_in_the_follow_through_does_not_leave_the_hand_up_there(model, steering):
+    keys = holding(model=model)
+    before = keys.tip
+    keys.aim_at(*PLACES[model][2])
+    swing(keys)
+    keys.hold(steering, 0.03)
+    keys.tap(Action.GRIP)
+    assert not keys.arm.hold and (steering or happened(keys, Happening.MISS))
+    assert keys.tip[2] == pytest.approx(before[2], abs=0.2 * keys.size)
+    assert steering or keys.tip == pytest.approx(before, abs=0.2 * keys.size)
