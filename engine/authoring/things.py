@@ -23,6 +23,7 @@ _FLAT = 0.02  # blocks: the thickness given to a pad, so that it has a box
 _TOUCH = 0.05  # mm of overlap that is only touching
 _SKY = 1e5  # from which things are lowered
 _FAN_DEPTH, _HOPPER = 0.3, (2.4, 2.4, 2.6)  # of its width; and in blocks
+_SOLIDS = {"launch": "spring", "belt": "belt", "travel": "lift", "pitch": "ramp"}  # as the palette calls them
 
 
 class Hit(NamedTuple):
@@ -36,9 +37,13 @@ def things_of(table: Table) -> Iterator[Thing]:
 
 
 def title_of(table: Table, thing: Thing) -> str:
-    """As in "block 3 (red)"."""
+    """As in "block 3 (red ball)": the number that `check` gives it, and what it looks like."""
     item = table[thing[0]][thing[1]]
     detail = item.get("name") or item.get("colour") or arm_name(item.get("model", ""))
+    if thing[0] == "solid":
+        detail = next((sort for field, sort in _SOLIDS.items() if item.get(field)), detail)
+    elif item.get("shape") == "ball":
+        detail += " ball"
     return f"{thing[0]} {thing[1] + 1}" + (f" ({detail})" if detail else "")
 
 

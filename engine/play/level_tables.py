@@ -28,7 +28,7 @@ else:
     GoalKind = Literal[GOAL_KINDS]
 
 _COUNTED_BY_LAYOUT = "build", "clear", "topple"
-_OWN_FIELDS = {
+OWN_FIELDS = {  # of a goal, each with the only kind that takes it
     "knocked": "toss",
     "order": "stack",
     "height": "stack",
@@ -237,7 +237,7 @@ class GoalTable(Table):
     parts: Annotated[list[PartTable], Meta(min_length=1, max_length=MOST_PARTS)] | None = None
 
     def __post_init__(self) -> None:
-        for field, kind in _OWN_FIELDS.items():
+        for field, kind in OWN_FIELDS.items():
             if getattr(self, field) and self.kind != kind:
                 raise ValueError(f'{field}: goes only with kind = "{kind}"')
         for one, other in (("order", "colour"), ("order", "height"), ("height", "count"), ("shape", "parts")):

@@ -37,3 +37,16 @@ def test_any_other_is_added_by_its_path(newcomer, save_pack, tmp_path):
         newcomer.press("RETURN"), newcomer.send(pygame.TEXTINPUT, text=typed), newcomer.press("RETURN")
         assert newcomer.at == at
     assert [entry.name for entry in user_levels()] == ["Trial"]
+
+
+def test_its_proof_is_the_first_ghost_and_the_results_say_how_the_race_went(driver, trial, save_pack, tmp_path):
+    driver.press("P")
+    driver.until(lambda: driver.at == "Watch")
+    trial.with_suffix(".replay").write_bytes(driver.screen.replay.to_bytes())
+    driver.drop(save_pack(tmp_path))
+    driver.press("RETURN")
+    assert "The proof" in driver.reads
+    driver.win(dawdle=600)
+    assert "The proof  +" in driver.reads
+    driver.press("P")
+    assert driver.at == "Watch" and "The proof" in driver.reads

@@ -45,9 +45,9 @@ def test_choosing_a_mode_leaves_the_clock_stopped_and_is_explained(driver):
     assert driver.run.tick == 0
 
 
-@pytest.mark.parametrize(("key", "words"), [("SPACE", "Nothing to grab"), ("RETURN", "Nothing to throw")])
-def test_a_key_that_needs_a_block_says_so_for_a_while(driver, key, words):
-    driver.press(key)
+@pytest.mark.parametrize(("keys", "words"), [("SPACE", "Nothing to grab"), ("W RETURN", "Nothing to throw")])
+def test_a_key_that_needs_a_block_says_so_for_a_while(driver, keys, words):
+    driver.press(keys)
     pass_time(driver, 60)
     assert words in driver.reads
     pass_time(driver, 500)
@@ -185,3 +185,25 @@ def test_a_goal_that_holds_from_the_start_is_no_split(newcomer, tmp_path):
     newcomer.drop(path)
     newcomer.hold("UP", lambda: newcomer.run.splits)
     assert "0.00" not in newcomer.screen.ui.written
+
+
+def test_one_enter_too_many_on_the_way_in_leaves_the_clock_stopped(driver):
+    driver.press("RETURN")
+    driver.wait(5)
+    assert "Nothing to throw" in driver.reads and driver.run.tick == 0
+
+
+@pytest.mark.parametrize("slip", [lambda player: player.press("LEFT"), lambda player: player.click((400, 330))])
+def test_a_newcomer_who_tries_the_arrows_or_the_mouse_is_pointed_to_the_keys(driver, slip):
+    slip(driver)
+    assert "Move the arm with W A S D" in driver.reads
+    driver.press("A")
+    slip(driver)
+    assert "Move the arm" not in driver.reads
+
+
+def test_the_mouse_alone_leaves_a_level(driver):
+    driver.press("A")
+    for label in ("Restart", "Pause", "Leave"):
+        driver.choose(label)
+    assert driver.at == "Title"

@@ -205,3 +205,13 @@ def test_its_keys_work_on_a_russian_and_a_french_keyboard(author, path):
     assert draft.table["block"][0]["yaw"] == 15
     press(pygame.KSCAN_Z, "\N{CYRILLIC SMALL LETTER YA}", pygame.KMOD_LCTRL)
     assert "yaw" not in draft.table["block"][0]
+
+
+def test_a_ball_is_called_one_and_a_goal_offers_only_the_fields_of_its_kind(author, path):
+    author.place("Ball", 120, 20, 0)
+    assert "Block 2 (red ball)" in author.reads
+    author.tap("TAB")
+    assert "Upright" in author.reads and "Reverse" not in author.reads
+    while author.table["goal"][0]["kind"] != "stack":
+        author.choose(author.table["goal"][0]["kind"])
+    assert "Reverse" in author.reads

@@ -180,7 +180,7 @@ def test_a_dropped_replay_is_raced_on_its_own_level_and_watched_anywhere_else(dr
     driver.drop(path)
     assert driver.at == "Play" and "A friend" in driver.reads
     driver.press("ESCAPE")
-    driver.choose("Leave the level")
+    driver.choose("Leave")
     driver.drop(path)
     assert driver.at == "Watch"
     driver.choose("Race it")

@@ -132,7 +132,7 @@ def test_a_level_for_two_needs_two_arms(tmp_path):
 
 def test_each_pad_takes_a_seat_and_unplugging_one_pauses(seat):
     player = seat("pad", "pad")
-    assert player.reads.count("Press a button on your pad") == 2
+    assert player.reads.count("Press a button on your gamepad") == 2
     pad(player, 8, "A")
     pad(player, 3, "A")
     player.until(lambda: player.at == "Pair")
@@ -185,7 +185,7 @@ def test_a_pads_buttons_trade_jobs(newcomer, trial):
     newcomer.wait()
     newcomer.choose("Keys and gamepad")
     newcomer.press("TAB TAB TAB TAB")
-    newcomer.choose("Grab or let go")
+    newcomer.choose("Grab or set down")
     trigger = {"instance_id": 0, "axis": pygame.CONTROLLER_AXIS_TRIGGERRIGHT}
     for value in (32000, 0):
         newcomer.send(pygame.CONTROLLERAXISMOTION, value=value, **trigger)

@@ -9,6 +9,8 @@ from .meanings import Bindable, Nav
 from .pads import Button, Pad
 from .presses import Presses
 
+_STILL = Action.FINE | Action.MODE | Action.SWITCH | Action.THROW  # by themselves, these move no empty hand
+
 
 class PlayerControls:
     def __init__(self, bindings: Bindings, buttons: Buttons, needs_pad: bool = False) -> None:
@@ -24,7 +26,7 @@ class PlayerControls:
     @property
     def active(self) -> bool:
         """Whether the player is asking the arm to move."""
-        return bool(self.presses.upcoming() & ~(Action.FINE | Action.MODE | Action.SWITCH)) or any(self.stick)
+        return bool(self.presses.upcoming() & ~_STILL) or any(self.stick)
 
     @property
     def stick(self) -> tuple[float, float, float]:

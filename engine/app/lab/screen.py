@@ -12,7 +12,7 @@ from ...maths.rotation import IDENTITY
 from ...maths.vector import ZERO, Vector, load, scale
 from ...view.overlay import Overlay, Triad
 from ...words import fold, sentence
-from ..input import Context, Nav, Shortcut
+from ..input import Context, Device, Nav, Shortcut
 from ..input.keys import Key
 from ..live import prompts
 from ..live.live_run import LiveRun
@@ -304,6 +304,7 @@ class LabScreen(Screen):
         view: Hint = (labels(Shortcut.LOCK_VIEW), "Locked") if orbit.locked else (labels(Shortcut.CAMERA), orbit.view)
         unusual = [view] * (orbit.locked or orbit.following) + mode * (live.command_source.mode is not Mode.TIP)
         own: list[Hint] = [(labels(Shortcut.SPAWN), "Block"), (labels(Shortcut.HELP), "Guide")]
+        own *= self.app.controls.device is not Device.PAD  # its B is another button, and the menu has both
         if unusual:
             return [*unusual, *driving, *own]
         return [*driving[:3], *own, (labels(Shortcut.CAMERA), "Camera"), *mode, *driving[3:]]
@@ -313,6 +314,7 @@ class LabScreen(Screen):
         app = self.app
         entries = {
             "Resume": self.back,
+            "New block": self.lab.spawn,
             "Reset the Lab": self.restart,
             "Save a replay": lambda: keep_replay(app, self.live.replay()),
             "Settings": lambda: app.open("settings"),

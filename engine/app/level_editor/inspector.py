@@ -11,6 +11,7 @@ from ...authoring.palette import unoffered_kinds
 from ...authoring.schema import Row, children, fields_of_kinds, row_at, rows_under
 from ...authoring.table_paths import tidy_number
 from ...authoring.things import title_of
+from ...play.level_tables import OWN_FIELDS
 from ...words import counted, fold, sentence
 from ..lab.widgets import LabUi
 from ..widgets import Area, style
@@ -135,7 +136,14 @@ class Inspector:
     def _draw_goals(self, ui: LabUi, panel: Area) -> None:
         if not self.draft.table.get("zone"):
             ui.note(panel, "A goal needs a zone. Drop a pad, a bin or another goal from the palette.")
-        self.form.draw(panel, "goals", self._top_rows(rules=True), None)
+        self.form.draw(panel, "goals", list(filter(self._applies, self._top_rows(rules=True))), None)
+
+    def _applies(self, row: Row) -> bool:
+        """False for an empty field that only another kind of goal takes."""
+        match row.place:
+            case ("goal", int(index), str(name)) if row.value is None and name in OWN_FIELDS:
+                return bool(self.draft.table["goal"][index]["kind"] == OWN_FIELDS[name])
+        return True
 
     def _top_rows(self, rules: bool) -> list[Row]:
         """Of all but the things in the scene: single values first, and then tables, those in use before the rest."""
@@ -154,6 +162,7 @@ class Inspector:
 
 
 def _ordered(thing: Row) -> Iterator[Row]:
-    for row in sorted(children(thing), key=lambda row: (*_FIRST, row.name).index(row.name)):
+    """Tables come last, or the rows after one's heading would seem to be its own."""
+    for row in sorted(children(thing), key=lambda row: (row.is_heading, (*_FIRST, row.name).index(row.name))):
         yield row
         yield from rows_under(row)

@@ -49,8 +49,8 @@ class ProofPanel:
             setting, watching = sheet.cut_top(_BUTTON, 14).columns(2, 4)
             if ui.button(setting, "Set medals", size=_SIZE, key="medals"):
                 prover.set_medals()
-            if ui.button(watching, "Watch proof", size=_SIZE, enabled=prover.proofs.proof is not None, key="proof"):
-                prover.app.open("watch", prover.proofs.proof)
+            if ui.button(watching, "Watch the proof", size=_SIZE, enabled=prover.proofs.proof is not None, key="proof"):
+                prover.app.open("watch", prover.proofs.proof, "The proof")
             self._draw_status(ui, sheet, autopilot)
             if attempt and attempt.moved and ui.button(sheet.cut_top(_BUTTON, 14), "Watch the autopilot", size=_SIZE):
                 prover.watch(attempt)

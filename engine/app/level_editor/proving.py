@@ -59,7 +59,7 @@ class Prover:
     def watch(self, attempt: Attempt) -> None:
         recorder = recorded(self.draft.level, attempt.commands)
         recorder.run.programmed = True
-        self.app.open("watch", recorder.replay())
+        self.app.open("watch", recorder.replay(), "The autopilot")
 
     def _save_proven(self, _: None = None) -> None:
         if self.save():

@@ -122,11 +122,13 @@ class LiveRun:
         """The run so far."""
         return self._recorder.replay(self.programs, self.practised, self.app.settings.outfit)
 
-    def handle(self, event: pygame.Event, ui: Ui) -> None:
+    def handle(self, event: pygame.Event, ui: Ui) -> bool:
+        """Returns whether it was a click in the scene that did nothing."""
         ray = self.viewport.handle(event, ui)
         if ray and self.click_to_move and (point := self._point_under(*ray)):
             self.command_source.go_to(point)
             self.practised = True
+        return bool(ray) and not self.click_to_move
 
     def shortcut(self, which: Shortcut) -> None:
         """The camera's keys. The view that the player chooses is kept for other levels."""
@@ -137,7 +139,8 @@ class LiveRun:
 
     def update(self, seconds: float, time_scale: float = 1.0) -> None:
         self.viewport.update(seconds)
-        self.started = self.started or any(seat.driver.active for seat in self.people) or self.command_source.busy
+        moves = (seat.driver.active or seat.command_source.aiming for seat in self.people)
+        self.started = self.started or any(moves) or self.command_source.busy
         if not self.started:  # choosing a mode or an arm takes no time
             for seat in self.people:
                 seat.command(self.viewport.orbit.steering_yaw)

@@ -1,5 +1,7 @@
 """The hints while driving: only the keys that matter now, the mode, and why the arm has stopped."""
 
+from collections.abc import Container
+
 from ...arms.tolerances import ALIGNED
 from ...control.actions import JOINT_KEYS, Action, Mode
 from ...control.joint_keys import joint_pages
@@ -53,10 +55,10 @@ def driving_hints(live: LiveRun, seat: Seat | None = None) -> list[Hint]:
     controller = command_source.controller
     halves = controller.sim.block(controller.arm.holding).box.half if holding else (1.0,)
     oblong, tilted = max(halves) > _OBLONG * min(halves), rig.can_tilt and dot(controller.axes[2], DOWN) < ALIGNED
-    reaches_in = rig.can_lean and level.stage.solids and (oblong or not holding)
+    reaches_in = rig.can_lean and level.stage.solids and not level.file.game and (oblong or not holding)
     if reaches_in or tilted or any(goal.upright for goal in level.goals) or command_source.mode is Mode.TOOL:
         hints.append((labels(Action.TILT_OUT, Action.TILT_IN), "Tilt"))
-    if rig.can_twist and (oblong or (holding and any(way.layers > 1 for way in ways)) or not ways):
+    if rig.can_twist and (oblong or (holding and any(way.layers > 1 for way in ways)) or not (ways or level.file.game)):
         hints.append((labels(Action.TWIST_LEFT, Action.TWIST_RIGHT), "Twist"))
     if rig.can_lean and tilted and oblong:
         hints.append((labels(Action.LEAN_LEFT, Action.LEAN_RIGHT), "Lean"))
@@ -101,13 +103,18 @@ def draw_fault(ui: Ui, area: Area, reason: str, colour: style.Colour = style.BAD
     ui.paragraph(inside, text, colour=style.INK, bold=True)
 
 
-def draw_stacked(ui: Ui, corner: Area, hints: list[Hint]) -> None:
-    """A card of hints, one above another, at the right, cut off the top of `corner`."""
+def draw_stacked(ui: Ui, corner: Area, hints: list[Hint], clickable: Container[str] = ()) -> str:
+    """A card of hints, one above another, at the right, cut off the top of `corner`. Returns the one clicked."""
     keys, words = max(ui.keycaps_width(keys) for keys, _ in hints), max(ui.width(words, 15) for _, words in hints)
     card = corner.cut_top(32 * len(hints) + 16, 6).cut_right(min(keys + words + 34, corner.w))
     ui.box(card, style.GLASS, 14)
-    inside = card.inset(13, 8)
+    inside, clicked = card.inset(13, 8), ""
     for labels, text in hints:
         row = inside.cut_top(32, 0)
+        touch = ui.touch(row, text)[1] if text in clickable else None
+        if touch and touch.focused:
+            ui.box(row.inset(-6, 1), style.LIT, 8)
+        clicked = text if touch and touch.chosen else clicked
         ui.keycaps(row.cut_right(ui.keycaps_width(labels) - 3), labels, style.MUTED)
         ui.text(row, text, 15)
+    return clicked

@@ -48,8 +48,11 @@ class ExportScreen(Screen):
             showing = footer.cut_right(130, 12).centred(130, 48)
             if ui.button(showing, "Show it", key="show") and not show_folder(self.exported.parent):
                 self.app.toast("No file manager would open.", bad=True)
-            words = f"It is {self.exported}. Send it to a friend, who adds it in the Workshop."
+            words = f"Saved {self.exported}. Send it to a friend, who chooses Add a pack in the Workshop."
             ui.paragraph(footer, words, 14, style.GOOD)
+        elif any(entry.path not in self._proven for entry in self.chosen):
+            words = "With no proof, a friend has no ghost to race. Win the level in the editor, or choose Set medals."
+            ui.paragraph(footer.move(0, 20), words, 14, style.ACCENT)
 
     def _draw_level(self, ui: Ui, cell: Area, entry: Entry) -> None:
         chosen = entry in self.chosen

@@ -85,12 +85,12 @@ class SettingsScreen(Screen):
         yield "Enlarges every menu and all the text in a level."
         settings.reduced_motion = ui.toggle(_row(body), "Reduced motion", settings.reduced_motion)
         yield "Leaves out the animation that is only for show."
-        settings.practice = ui.toggle(_row(body), "Slowed practice", settings.practice)
-        yield "Slows the whole game down. Times are marked as practice and kept apart from your records."
+        settings.practice = ui.toggle(_row(body), "Practice", settings.practice)
+        yield "Slows the game, and lets you rewind or click where to go. Its times are kept apart from your records."
         settings.practice_speed = _share(ui, body, "Practice speed", settings.practice_speed, PRACTICE_SPEEDS)
-        yield "How fast the game runs while slowed practice is on."
-        settings.steady_aim = ui.toggle(_row(body), "Steady aim in practice", settings.steady_aim)
-        yield "While slowed practice is on, a throw's mark does not sway."
+        yield "How fast the game runs in Practice."
+        settings.steady_aim = ui.toggle(_row(body), "Steady aim in Practice", settings.steady_aim)
+        yield "In Practice, a throw's mark does not sway."
 
     def _apply(self) -> None:
         self._changed = False

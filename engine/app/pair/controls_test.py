@@ -79,16 +79,14 @@ class ControlsTestScreen(Screen):
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Test your controls", width=980)
-        start, change = body.cut_bottom(style.ROW).columns(2)
+        change = body.cut_bottom(style.ROW)
+        start = change.cut_left(0.62 * change.w)
         if ui.click(change):
             self._change_controls()
         ui.hints(change, [(self.app.controls.labels(Shortcut.RESTART), "Change keys or buttons")], "centre")
         if ui.click(start):
             self.app.replace(self._start())
-        if self._ready:
-            ui.progress(start.copy().cut_bottom(6).inset(8, 0), self._ready / _READY)
-        first, second = (player.labels(Action.GRIP) for player in self._players)
-        ui.hints(start, [(first, "and"), (second, "Hold both to start")], "centre")
+        self._draw_start(ui, start)
         advice = body.cut_bottom(150)
         for seat, card in enumerate(body.columns(2, 16)):
             self._draw_player(ui, card, seat)
@@ -96,6 +94,17 @@ class ControlsTestScreen(Screen):
 
     def page_hints(self) -> list[Hint]:
         return [(self.app.controls.labels(Shortcut.PAUSE), "Back")]
+
+    def _draw_start(self, ui: Ui, button: Area) -> None:
+        """Lit like any screen's first choice, so that nobody takes the tests for the only way on."""
+        ui.box(button, style.ACCENT)
+        if self._ready:
+            ui.box(button.copy().cut_left(button.w * min(self._ready / _READY, 1.0)), style.GOOD)
+        words, keys = "To start, each hold", [player.labels(Action.GRIP) for player in self._players]
+        row = button.centred(ui.width(words, bold=True) + sum(map(ui.keycaps_width, keys)) + 24, button.h)
+        row.cut_left(ui.text(row, words, colour=style.INK, bold=True), 12)
+        for labels in keys:
+            row.cut_left(ui.keycaps(row, labels), 6)
 
     def _draw_player(self, ui: Ui, card: Area, seat: int) -> None:
         player, colour = self._players[seat], SEAT_COLOURS[seat]
@@ -105,9 +114,9 @@ class ControlsTestScreen(Screen):
         heading = inside.cut_top(34)
         draw_badge(ui, heading.cut_left(30), seat)
         ui.text(heading, seat_names(self.app.settings)[seat], style.LARGE, colour, bold=True)
-        ui.text(heading, "Pad" if player.needs_pad else "Keyboard", 15, style.MUTED, align="right")
+        ui.text(heading, "Gamepad" if player.needs_pad else "Keyboard", 15, style.MUTED, align="right")
         if player.needs_pad and not player.pad:
-            ui.text(inside, "Press a button on your pad", style.LARGE, bold=True, align="centre")
+            ui.text(inside, "Press a button on your gamepad", style.LARGE, bold=True, align="centre")
             return
         height = inside.h / len(_SHOWN)
         for action in _SHOWN:
@@ -132,7 +141,8 @@ class ControlsTestScreen(Screen):
 
     def _draw_chord(self, ui: Ui, area: Area) -> None:
         count = f"{self._passed + 1} of {len(self._chords)}"
-        ui.text(area.cut_top(26, 6), f"Keyboard test {count}: hold these four keys together", bold=True, align="centre")
+        words = f"Keyboard test {count}, if you like: hold these four keys together"
+        ui.text(area.cut_top(26, 6), words, bold=True, align="centre")
         keys = [(seat, action) for seat, chord in enumerate(self._chords[self._passed]) for action in chord]
         labels, missing = {key: self._players[key[0]].label(key[1]) for key in keys}, self._missing()
         row = area.cut_top(32, 8).centred(ui.keycaps_width(list(labels.values())) + 40, 32)
@@ -140,7 +150,7 @@ class ControlsTestScreen(Screen):
             row.cut_left(ui.keycaps(row, [label], style.MUTED if key in missing else SEAT_COLOURS[key[0]]), 10)
         if self._short > _DROPPED:
             dropped = " and ".join(labels[key] for key in missing)
-            words = f"If you are holding {dropped} too, your keyboard drops it. Choose other keys, or use a pad."
+            words = f"If you are holding {dropped} too, your keyboard drops it. Choose other keys, or use a gamepad."
             ui.paragraph(area, words, colour=style.BAD, bold=True, align="centre")
         else:
             words = "Some keyboards drop a key when several are held. In play, each of you holds two at most."

@@ -33,7 +33,7 @@ class SeatsHud:
 
     def update(self, seconds: float) -> None:
         for seat, coach in self.coaches.items():
-            coach.notice_mode()
+            coach.notice_keys()
             reason, left = self._faults.get(seat, ("", 0.0))
             fault = seat.guides.fault
             self._faults[seat] = (fault.reason, _FAULT_SHOWN) if fault else (reason, left - seconds)

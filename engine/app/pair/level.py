@@ -3,7 +3,6 @@
 from ...play.catalogue import Entry
 from ...sim.snapshot import Snapshot
 from ..input import Shortcut
-from ..live import prompts
 from ..play.playtest import PlaytestEntry
 from ..play.rivals import Marathon, Rival
 from ..play.screen import PlayScreen
@@ -51,8 +50,7 @@ class PairScreen(PlayScreen):
             coach.observe(snapshot)
 
     def _draw_prompts(self, ui: Ui, area: Area, corner: Area, would_count: bool) -> None:
-        labels = self.app.controls.labels
-        menu = "Back to the editor" if isinstance(self.entry, PlaytestEntry) else "Menu"
-        prompts.draw_stacked(ui, corner, [(labels(Shortcut.RESTART), "Restart"), (labels(Shortcut.PAUSE), menu)])
+        menu = "Back to the editor" if isinstance(self.entry, PlaytestEntry) else "Pause"
+        self._draw_shortcuts(ui, corner, {Shortcut.RESTART: "Restart", Shortcut.PAUSE: menu})
         self._seats.draw(ui, area)
         self._tips.draw(ui, area)

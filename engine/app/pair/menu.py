@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from ...bots.seated import STRENGTHS, route_of
+from ...bots.seated import route_of
 from ...errors import InputError
 from ...play.catalogue import Entry, arcade_games, every_level
 from ...play.level import build_level
@@ -25,6 +25,7 @@ from .match import match_screen
 from .run import PairRun, seat_people
 
 _SITTERS: tuple[Sitter, ...] = get_args(Sitter)
+_PEOPLE = {"keyboard": "Keyboard", "pad": "Gamepad"}
 _ACROSS, _GAP = 3, 12
 
 
@@ -42,10 +43,10 @@ def pair_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, riva
 
 def _pages() -> dict[str, list[Entry]]:
     entries = [entry for entry in (*arcade_games(), *every_level()) if not entry.error and len(entry.source.arms) > 1]
-    pages: dict[str, list[Entry]] = {"Matches": [], "Pair levels": [], "Other levels": []}
+    pages: dict[str, list[Entry]] = {"Matches": [], "Pairs": [], "Other levels": []}
     for entry in entries:
         if (file := entry.source.file).played != "program":
-            pages["Matches" if file.game else "Pair levels" if file.played == "pair" else "Other levels"].append(entry)
+            pages["Matches" if file.game else "Pairs" if file.played == "pair" else "Other levels"].append(entry)
     return {name: entries for name, entries in pages.items() if entries}
 
 
@@ -65,7 +66,7 @@ class TwoPlayersScreen(GalleryScreen):
         labels = self.app.controls.labels
         on_a_seat = ui.focus.key in ("seat 0", "seat 1")
         hints = [
-            (labels(Nav.LEFT, Nav.RIGHT) if on_a_seat else labels(Nav.UP), "Keyboard, pad or bot"),
+            (labels(Nav.LEFT, Nav.RIGHT) if on_a_seat else labels(Nav.UP), "Keyboard, gamepad or bot"),
             *[(labels(Nav.NEXT), "Next page")] * (not self._chosen),
         ]
         body = self.page("Two players", hints)
@@ -91,7 +92,7 @@ class TwoPlayersScreen(GalleryScreen):
 
     def _draw_seats(self, ui: Ui, body: Area) -> None:
         settings = self.app.settings
-        options = [f"{sitter} bot".capitalize() if sitter in STRENGTHS else sitter.title() for sitter in _SITTERS]
+        options = [_PEOPLE.get(sitter) or f"{sitter} bot".capitalize() for sitter in _SITTERS]
         chosen = []
         for seat, sitter in enumerate(settings.sitters):
             row = body.cut_top(40, 6 if not seat else 14).centred(520, 40)

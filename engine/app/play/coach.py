@@ -20,6 +20,8 @@ _TAP = ticks(0.25)  # an aim shorter than this was not steered
 _UNSTEADY = 0.3  # of the first sway: a throw made with more than this left was hurried
 _NEAR = 0.6  # blocks: this far outside a pad is a near miss
 _MOST_JUDGED = 4  # in one tick, when a heap settles
+_STEERING, _TWISTS = Action(sum(MOVE)), Action.TWIST_LEFT | Action.TWIST_RIGHT
+_NOTHING_THERE = "Nothing to grab there. Move until a block lights up."
 _MODES = {
     Mode.JOINT: "Joint mode: each pair of keys turns one joint.",
     Mode.TOOL: "Tool frame mode: the gripper moves along its own axes.",
@@ -30,11 +32,12 @@ _MODES = {
 class Coach:
     """For one attempt. `observe` is given every tick."""
 
-    def __init__(self, live: LiveRun, seat: Seat | None = None) -> None:
+    def __init__(self, live: LiveRun, seat: Seat | None = None, newcomer: bool = False) -> None:
+        self._newcomer = newcomer
         self._live, self._run, self._seat = live, live.run, seat or live.seats[0]
         self._words, self._until = "", 0
         self._mode = self._seat.command_source.mode
-        self._throw_held = False
+        self._held, self._steered = 0, False
         self._still = self._run.referee.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
         self._unsteady = 0.0  # as that aim ended
@@ -44,23 +47,38 @@ class Coach:
     def words(self) -> str:
         return self._words if self._run.tick < self._until else ""
 
-    def notice_mode(self) -> None:
-        """Once a frame, since the mode can change before the first tick."""
-        mode = self._seat.command_source.mode
-        if mode is not self._mode:
-            self._mode = mode
+    def notice_keys(self) -> None:
+        """Once a frame as well as every tick, since some keys do not start the clock."""
+        source = self._seat.command_source
+        before, self._held = self._held, int(source.controller.row[HELD])
+        if self._held == before and source.mode is self._mode:  # arithmetic on flags is slow
+            return
+        pressed, holding = Action(self._held & ~before), source.controller.arm.hold
+        if source.mode is not self._mode:
+            self._mode = mode = source.mode
             self._say(f"{_MODES[mode]} {self._key(Action.MODE)} changes mode." if mode in _MODES else "")
+        elif Action.THROW in pressed and not (source.busy or holding):
+            self._say(f"Nothing to throw. Grab a block with {self._key(Action.GRIP)} first.")
+        elif pressed & _TWISTS and not self._steered and source.mode is Mode.TIP:
+            self.point_to_the_keys("That key twists the gripper.")
+        elif pressed & _STEERING and not self._steered:
+            self._steered, self._until = True, 0
+
+    def point_to_the_keys(self, slip: str) -> None:
+        """For a newcomer who has tried another way to move the arm."""
+        if self._newcomer and not self._steered:
+            self._say(f"{slip} Move the arm with {self._move_keys}.")
 
     def observe(self, snapshot: Snapshot) -> None:
         command_source = self._seat.command_source
+        self.notice_keys()
         if command_source.aiming:
             self._aimed, self._unsteady = self._aimed + 1, self._seat.guides.unsteady
-        was_held, self._throw_held = self._throw_held, bool(command_source.controller.row[HELD] & Action.THROW)
-        if self._throw_held and not (was_held or command_source.busy or command_source.controller.arm.hold):
-            self._say(f"Nothing to throw. Grab a block with {self._key(Action.GRIP)} first.")
+        if self._words == _NOTHING_THERE and self._seat.guides.target != NO_BLOCK:
+            self._say("")
         for event in filter(self._is_own, snapshot.events):
             if event.kind is Happening.MISS:
-                self._say("Nothing to grab there. Move until a block lights up.")
+                self._say(_NOTHING_THERE)
             elif event.kind is Happening.GRAB:
                 self._aimed, self._unsteady, self._until = 0, 0.0, 0
                 self._loose.pop(event.block, None)
@@ -101,14 +119,17 @@ class Coach:
     def _key(self, action: Action) -> str:
         return "".join(self._seat.driver.labels(action))
 
+    @property
+    def _move_keys(self) -> str:
+        return " ".join(self._seat.driver.labels(*MOVE))
+
     def _throw_advice(self, block: int) -> str:
         """For a throw that missed because it was never steered, or was hurried."""
         aimed, unsteady = self._loose.get(block, (0, 0.0))
         if not aimed or any(goal.knocked for goal in self._run.level.goals):  # then it is not meant to count
             return ""
         if aimed < _TAP:
-            steering = " ".join(self._seat.driver.labels(*MOVE))
-            return f"Keep {self._key(Action.THROW)} held, steer the arc with {steering}, and then let go."
+            return f"Keep {self._key(Action.THROW)} held, steer the arc with {self._move_keys}, and then let go."
         return "The aim was still swaying. Hold it for longer, or time your release." * (unsteady > _UNSTEADY)
 
     def _why_not(self, block: int) -> str:

@@ -67,7 +67,7 @@ class FailureScreen(Screen):
         ui.text(column.cut_top(22, 4), f"Failed at {clock_text(live.run.clock)}", 15, style.BAD, bold=True)
         ui.paragraph(column.cut_top(words), self.cause, style.LARGE, bold=True)
         cells = iter(column.cut_bottom(44).columns(3))
-        if ui.button(next(cells), "Retry", keys=labels(Shortcut.RESTART)):
+        if ui.button(next(cells), "Restart", keys=labels(Shortcut.RESTART)):
             play.restart()
         if self.app.settings.practice:
             if ui.button(next(cells), "Rewind", keys=labels(Shortcut.REWIND)):

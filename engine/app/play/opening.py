@@ -32,9 +32,9 @@ def level_screen(app: Shell, entry: Entry, marathon: Marathon | None = None, riv
         return BrokenLevelScreen(app, entry, str(error))
 
 
-def race_screen(app: Shell, replay: Replay) -> Screen:
+def race_screen(app: Shell, replay: Replay, name: str = "Replay") -> Screen:
     """The replay's level, with the replay as its ghost. If a level is open, that one starts again."""
-    rival = Rival("Replay", replay)
+    rival = Rival(name, replay)
     if playing := next((screen for screen in app.screens if isinstance(screen, PlayScreen)), None):
         playing.race(rival)
         return app.screen  # a game starts again in a new one, on the replay's seed

@@ -62,6 +62,5 @@ class PauseScreen(Screen):
             app.open("settings")
         if ui.button(next(rows), "Guide", keys=labels(Shortcut.HELP)):
             app.open("guide")
-        left = "match" if in_a_match else "game" if live.level.file.game else "level"
-        if ui.button(next(rows), f"Leave the {left}", align="left"):
+        if ui.button(next(rows), "Leave", align="left"):
             play.leave_for()

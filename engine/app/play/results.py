@@ -24,7 +24,7 @@ from ..widgets import Area, Ui, sprites, style
 from . import medal_table
 from .medal_table import draw_medal_times, draw_next_medal
 from .rewards import news, news_in_words, wear
-from .rivals import lag
+from .rivals import Rival, lag
 from .screen import PlayScreen
 from .set_results import SetResultsScreen
 
@@ -33,6 +33,13 @@ _OFFER_WIDTH = 410
 _SLIDE, _MEDAL_FALLS, _MEDAL_LANDS, _RECORD_SOUNDS = 0.25, 0.25, 0.5, 1.3  # seconds after the win
 _MOMENT, _SLOWED = 0.6, 0.4  # seconds of the run that are shown again, and how fast
 _CONFETTI = 3.5  # seconds of confetti, after which a still arm means a still picture
+
+
+def _race_in_words(rival: Rival | None, time: int) -> str:
+    """Nothing for a race with the player's own best, which the record speaks for."""
+    if not rival or rival.own or rival.replay.summary.won_at is None:
+        return ""
+    return f"  ·  {rival.name:.16}  {hud.signed(lag(time, rival.replay.summary.won_at))}"
 
 
 class ResultsScreen(Screen):
@@ -46,6 +53,7 @@ class ResultsScreen(Screen):
         self.is_finale, self._news = play.entry == campaign()[-1] and not play.marathon, news(app)
         if play.marathon:
             play.marathon.submit(app.records.set_runs)
+        self._race = _race_in_words(play.rival, self.time)
         self._age = self._celebrated = 0.0
         self._moment: Playback | None = None
         self._gesture: Celebration | None = None
@@ -77,8 +85,8 @@ class ResultsScreen(Screen):
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.RESTART:
             self.play.restart()
-        elif which is Shortcut.EDITOR:
-            self.play.macros.edit()
+        elif which in (Shortcut.EDITOR, Shortcut.SHOW_ME):
+            self.play.shortcut(which)
 
     def update(self, seconds: float) -> None:
         live, before, self._age = self.play.live, self._age, self._age + seconds
@@ -146,7 +154,7 @@ class ResultsScreen(Screen):
     def _draw_time(self, ui: Ui, column: Area) -> None:
         summary, previous = self.replay.summary, self.outcome.previous
         ui.text(column.cut_top(30, 0), summary.name, style.LARGE, bold=True, align="centre")
-        ui.text(column.cut_top(22, 12), way_in_words(summary), 15, style.MUTED, align="centre")
+        ui.text(column.cut_top(22, 12), way_in_words(summary) + self._race, 15, style.MUTED, align="centre")
         self._draw_medal(ui, column.cut_top(104, 6))
         ui.text(column.cut_top(58, 0), clock_text(self.time), style.HUGE, bold=True, align="centre")
         if previous is None:
@@ -195,7 +203,7 @@ class ResultsScreen(Screen):
             words = f"Set so far {clock_text(marathon.total)}" + (f"  ·  {hud.signed(behind)}" if behind else "")
             ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
         elif not draw_next_medal(ui, note, medals, self.time, held):
-            ui.text(note, "Retry to race your ghost", 15, style.MUTED, align="centre")
+            ui.text(note, "Restart to race your ghost", 15, style.MUTED, align="centre")
 
     def _draw_offers(self, ui: Ui, corner: Area) -> None:
         """What the win has opened."""
@@ -229,10 +237,13 @@ class ResultsScreen(Screen):
         elif play.marathon:
             if ui.button(area.cut_top(48), "See the splits", align="left"):
                 play.leave_for(SetResultsScreen(app, play.marathon))
-        elif ui.button(area.cut_top(48), "Back to the menu", align="left"):
+        elif ui.button(area.cut_top(48), "Leave", align="left"):
             self.back()
-        if ui.button(area.cut_top(48), "Retry", keys=labels(Shortcut.RESTART)):
+        row = area.cut_top(48)
+        if ui.button(row.cut_left(196), "Restart", keys=labels(Shortcut.RESTART)):
             play.restart()
+        if ui.button(row, "Show me", keys=labels(Shortcut.SHOW_ME), size=15):
+            play.show_me()
         watch, save, gif, csv = area.columns(4)
         if ui.button(watch, "Watch", size=15):
             app.open("watch", self.replay)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ... import files
 from ...errors import InputError
-from ...play.catalogue import EASY_RUN, Entry, LevelSet
+from ...play.catalogue import EASY_RUN, Entry, LevelSet, is_own
 from ...play.medals import reaches
 from ...saves.progress import way_of
 from ...saves.replays.replay import Replay, read_replay
@@ -27,6 +27,7 @@ def lag(time: int, other: int) -> float:
 class Rival(NamedTuple):
     name: str
     replay: Replay
+    own: bool = False  # it is the player's record
 
     def ghost(self, tick: float) -> Ghost:
         return Ghost(self.replay.snapshot(tick), outfit=self.replay.summary.outfit)
@@ -53,7 +54,7 @@ def example_for(app: Shell, entry: Entry) -> Rival | None:
 
 
 def chosen_rival(app: Shell, entry: Entry, way: str = "driven") -> Rival | None:
-    """The ghost that the settings ask for, if there is one."""
+    """The ghost that the settings ask for, if there is one. In a friend's pack, the proof stands in for a best."""
     if app.settings.ghost == "proof" and (proof := example_for(app, entry)):
         return proof
     wanted = product((False, True), (app.settings.practice, False)) if app.settings.ghost == "best" else ()
@@ -62,8 +63,9 @@ def chosen_rival(app: Shell, entry: Entry, way: str = "driven") -> Rival | None:
         if best and (best.summary.key == entry.key or entry.set_id):  # an author's edit may change a level wholly
             with suppress(InputError):  # another copy of the game may have beaten it and removed it
                 if groups_of((replay := best.replay()).source) == groups_of(entry.source):  # as many joints and blocks
-                    return Rival("Your older best" if older else "Your best", replay)
-    return None
+                    return Rival("Your older best" if older else "Your best", replay, own=True)
+    from_a_friend = app.settings.ghost == "best" and not (entry.set_id or is_own(entry))
+    return example_for(app, entry) if from_a_friend else None
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A level in play."""
 
 from collections import deque
+from collections.abc import Sequence
 from pathlib import Path
 
 import pygame
@@ -22,6 +23,7 @@ from ..live.live_run import LiveRun
 from ..macro_editor import MacroKeys
 from ..shell.screen import FULL_RATE, Screen, Shell
 from ..widgets import Area, Ui, style
+from ..widgets.canvas import Hint
 from .brief_card import BriefCard
 from .coach import Coach, on_target
 from .playtest import PlaytestEntry
@@ -59,7 +61,7 @@ class PlayScreen(Screen):
         self._splits = len(self.live.run.splits)
         self._split_left = self._fault_left = self._waited = 0.0
         self._fault = ""
-        self._coach = Coach(self.live)
+        self._coach = Coach(self.live, newcomer=not self.app.records.is_finished(self.entry))
 
     def restart(self) -> None:
         if self.marathon and not self.won:
@@ -141,7 +143,8 @@ class PlayScreen(Screen):
     def handle(self, event: pygame.Event) -> bool:
         self._waited = 0.0
         self.live.click_to_move = self.app.settings.practice
-        self.live.handle(event, self.ui)
+        if self.live.handle(event, self.ui):
+            self._coach.point_to_the_keys("The mouse turns the camera.")
         return False
 
     def shortcut(self, which: Shortcut) -> None:
@@ -166,7 +169,7 @@ class PlayScreen(Screen):
         live = self.live
         live.update(seconds, self.app.settings.time_scale)
         self.macros.update()
-        self._coach.notice_mode()
+        self._coach.notice_keys()
         self._tips.update(seconds)
         self._waited = 0.0 if live.started or any(self.app.controls.look) else self._waited + seconds
         self.frame_rate = FULL_RATE if self._waited < _STILL_AFTER else 0.0
@@ -257,24 +260,28 @@ class PlayScreen(Screen):
             hud.draw_chip(ui, corner, words, style.COOL, left=True)
 
     def _draw_status(self, ui: Ui, corner: Area) -> None:
-        live, labels = self.live, self.app.controls.labels
-        hints = prompts.status_hints(live)
-        if live.viewport.orbit.following:
-            hints.append((labels(Shortcut.CAMERA), f"{live.viewport.orbit.view} camera"))
-        if live.viewport.orbit.locked:
-            hints.append((labels(Shortcut.LOCK_VIEW), "View locked"))
-        if self.app.settings.practice and live.run.tick and self.app.controls.device is not Device.PAD:
-            hints.append((labels(Shortcut.REWIND), "Rewind"))
+        live, orbit, on_pad = self.live, self.live.viewport.orbit, self.app.controls.device is Device.PAD
+        offers = {Shortcut.CAMERA: f"{orbit.view} camera"} if orbit.following else {}
+        if orbit.locked:
+            offers[Shortcut.LOCK_VIEW] = "View locked"
+        if self.app.settings.practice and live.run.tick and not on_pad:
+            offers[Shortcut.REWIND] = "Rewind"
         if isinstance(self.entry, PlaytestEntry):
-            hints += [(labels(Shortcut.PAUSE), "Back to the editor"), (labels(Shortcut.RESTART), "Restart")]
-            hints += [(labels(Shortcut.EDITOR), "Macros")] * (not live.started)
+            offers |= {Shortcut.PAUSE: "Back to the editor", Shortcut.RESTART: "Restart"}
+            offers |= {} if live.started else {Shortcut.EDITOR: "Macros"}
         elif live.started:
-            hints.append((labels(Shortcut.RESTART), "Restart"))
+            offers[Shortcut.RESTART] = "Restart"
             if not self._won_before and live.run.tick >= _FIRST_BRIEF_TICKS:  # perhaps the player is stuck
-                hints.append((labels(Shortcut.SHOW_ME), "Show me"))
-        elif self.app.controls.device is Device.PAD:  # which finds the rest in that menu
-            hints.append((labels(Shortcut.PAUSE), "Pause"))
+                offers[Shortcut.SHOW_ME] = "Show me"
+        elif on_pad:  # which finds the rest in that menu
+            offers[Shortcut.PAUSE] = "Pause"
         else:
-            others = {Shortcut.SHOW_ME: "Show me", Shortcut.EDITOR: "Macros", Shortcut.PAUSE: "Menu"}
-            hints += [(labels(which), words) for which, words in others.items()]
-        prompts.draw_stacked(ui, corner, hints)
+            offers |= {Shortcut.SHOW_ME: "Show me", Shortcut.EDITOR: "Macros", Shortcut.PAUSE: "Pause"}
+        self._draw_shortcuts(ui, corner, offers, prompts.status_hints(live))
+
+    def _draw_shortcuts(self, ui: Ui, corner: Area, offers: dict[Shortcut, str], above: Sequence[Hint] = ()) -> None:
+        """Each with its key. A click does the same."""
+        named = {words: which for which, words in offers.items()}
+        hints = [*above, *((self.app.controls.labels(which), words) for words, which in named.items())]
+        if clicked := prompts.draw_stacked(ui, corner, hints, named):
+            self.shortcut(named[clicked])

@@ -38,7 +38,7 @@ class SetResultsScreen(Screen):
         done, retry = body.cut_bottom(style.ROW, 10).columns(2)
         if ui.button(done, "Done"):
             self.back()
-        if ui.button(retry, "Retry", keys=self.app.controls.labels(Shortcut.RESTART)):
+        if ui.button(retry, "Restart", keys=self.app.controls.labels(Shortcut.RESTART)):
             self.retry()
         total = body.cut_top(64, 4)
         if self.medals:

@@ -14,11 +14,11 @@ from .rivals import example_for
 
 
 def show_how(app: Shell, entry: Entry, level: Level) -> None:
-    def watch(replay: Replay) -> None:
-        app.open("watch", replay)
+    def watch(replay: Replay, name: str = "The autopilot") -> None:
+        app.open("watch", replay, name)
 
     if proof := example_for(app, entry):
-        watch(proof.replay)
+        watch(proof.replay, proof.name)
     elif level.goals or level.file.game:
         app.push(ProgressScreen(app, "The autopilot is working it out", entry.name, _solve(level), watch))
     else:

@@ -1,6 +1,11 @@
 """The card that explains what is new to this player in a level. It needs no key, and keeps clear of the arms."""
 
+from itertools import product
+
+import numpy as np
+
 from ...control.actions import Action
+from ...maths.pose import apply
 from ...saves.explained import explained_file
 from ...view.auto_camera import joint_points
 from ...view.flat import resampled
@@ -10,9 +15,11 @@ from ..widgets import Area, Ui, style
 from .tips import EXPERT_TIPS, Tip, tips_for
 
 _MOST = 3  # tips at once; the rest follow
+_MOST_BLOCKS = 100  # that the card looks out for, in every frame before the start
 _READING = 25.0  # letters a second
 _LINGER = 4.0  # seconds of play that a card stays for, however long it was up before the clock started
 _WIDTH, _PADDING, _BADGE, _TEXT = 300, 12, 22, 15  # points
+_NEAR = 20  # points: a thing whose middle is this near the card is partly under it
 _GIRTH = 1.2  # blocks: how far an arm's body may stand out from the line through its joints
 
 
@@ -49,6 +56,10 @@ class TipCard:
         heights = [_BADGE + ui.height(text, _WIDTH - 2 * _PADDING, _TEXT) for text in texts]
         strip = room.copy().cut_bottom(sum(heights) + style.GAP * (len(tips) - 1) + 2 * _PADDING)
         corners, arms = (strip.cut_right(_WIDTH), strip.cut_left(_WIDTH)), arms_on_screen(ui, self._live)
+        if not self._live.started:
+            things = _things_on_screen(ui, self._live)
+            hidden = [sum(corner.inset(-_NEAR).collidepoint(at) for at in things) for corner in corners]
+            self._corner = hidden.index(min(hidden))
         free = [corner for corner in (self._corner, 1 - self._corner) if corners[corner].collidelist(arms) < 0]
         if not free:
             self._shown = self._played = 0.0
@@ -87,6 +98,15 @@ def arms_on_screen(ui: Ui, live: LiveRun) -> list[Area]:
                 side = 2 * _GIRTH * rig.block_size * focal / depth
                 squares.append(Area(x - side / 2, y - side / 2, side, side))
     return squares
+
+
+def _things_on_screen(ui: Ui, live: LiveRun) -> list[list[float]]:
+    """The blocks' centres, and the middles and corners of the zones."""
+    signs = (0, 0), *product((-1, 1), repeat=2)
+    zones = [apply(z.pose, (x * z.half[0], y * z.half[1], 0.0)) for z in live.level.zones for x, y in signs]
+    points = np.reshape([*zones, *live.run.snapshot.positions[:_MOST_BLOCKS]], (-1, 3))
+    seen: list[list[float]] = ui.project(live.viewport.orbit.camera, points)[:, :2].tolist()
+    return seen
 
 
 def _badge(ui: Ui, area: Area, number: int) -> None:

@@ -4,7 +4,7 @@ import pygame
 
 from ...control.actions import Action
 from ...play.fingerprint import RULES
-from ...play.medals import clock_text
+from ...play.medals import clock_text, medal, medals_for
 from ...saves.replays.replay import Replay
 from ...saves.replays.replay_file import Summary
 from ...sim.clock import TICKS_PER_SECOND
@@ -41,12 +41,16 @@ def way_in_words(summary: Summary) -> str:
 
 
 class WatchScreen(Screen):
-    def __init__(self, app: Shell, replay: Replay) -> None:
+    def __init__(self, app: Shell, replay: Replay, name: str = "Replay") -> None:
         super().__init__(app)
+        self.name = name
         self.replay, self.viewport = replay, Viewport(app, replay.level)
         self.playback = Playback(self.viewport, replay)
         self.paused, self.speed = False, 1.0
         self._failed_at = replay.ticks if replay.summary.failed_at is None else replay.summary.failed_at
+        won_at = replay.summary.won_at
+        won = None if won_at is None else medal(medals_for(replay.level.file, replay.summary.way), won_at)
+        self._platinum = won if won == "platinum" else None  # which the clock shows only for a run that earns it
         self._since_event = 0.0  # seconds since the last event, in which the camera may be gliding
         self.ui.focus.key = _SCRUB
 
@@ -85,8 +89,9 @@ class WatchScreen(Screen):
             game_hud.draw_game(ui, area, left, replay.level, replay.snapshot(tick))
         else:
             hud.draw_goals(ui, left, replay.level, replay.snapshot(tick).progress)
-            hud.draw_clock(ui, area, replay.level, min(tick, summary.won_at or self._failed_at), way=summary.way)
-        kind = ["Replay", *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
+            clock = min(tick, summary.won_at or self._failed_at)
+            hud.draw_clock(ui, area, replay.level, clock, held=self._platinum, way=summary.way)
+        kind = [self.name, *["Program"] * (summary.way == "program"), *["Practice"] * summary.practice]
         kind += [f"Seed {replay.source.file.seed}"] * bool(replay.source.file.game)
         kind += ["Older rules"] * (summary.rules < RULES)
         hud.draw_chip(ui, left, "  ·  ".join(kind), style.ACCENT, left=True)
@@ -119,7 +124,7 @@ class WatchScreen(Screen):
         rows = iter([column.cut_top(36, 4) for _ in range(count)])
         if ui.button(next(rows), "Race it", size=15, align="left"):
             self.back()
-            self.app.open("race", self.replay)
+            self.app.open("race", self.replay, self.name)
         if ui.button(next(rows), "Camera", size=15, keys=labels(Shortcut.CAMERA)):
             self.viewport.shortcut(Shortcut.CAMERA)
         for suffix, name in exports.items():
