@@ -207,3 +207,14 @@ def test_the_mouse_alone_leaves_a_level(driver):
     for label in ("Restart", "Pause", "Leave"):
         driver.choose(label)
     assert driver.at == "Title"
+
+
+def test_a_missed_grab_names_the_key_that_leads_to_the_block(driver):
+    driver.hold("D", lambda: driver.screen.live.command_source.controller.at[1] > 0.02)
+    driver.press("SPACE")
+    pass_time(driver, 40)
+    driver.press("RETURN")
+    assert "Move with A until a block lights up" in driver.reads
+    driver.hold("A", lambda: driver.screen.live.guides.target >= 0)
+    driver.wait(3)
+    assert "Nothing to" not in driver.reads

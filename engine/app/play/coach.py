@@ -2,14 +2,17 @@
 
 import numpy as np
 
-from ...control.actions import Action, Mode
-from ...maths.vector import length, sub
+from ...arms.tolerances import ALIGNED
+from ...control.actions import MOVE_KEYS, Action, Mode
+from ...control.intent import key_directions
+from ...maths.vector import DOWN, dot, length, sub
 from ...physics.bodies import pose_of_body
 from ...play.goal import COUNTS
 from ...play.umpire import Umpire
 from ...play.zone import outside
 from ...sim.clock import ticks
 from ...sim.command import HELD
+from ...sim.roles import BLOCK
 from ...sim.snapshot import NO_BLOCK, Event, Happening, Snapshot
 from ..live.live_run import LiveRun
 from ..live.prompts import MOVE
@@ -19,9 +22,11 @@ _SHOWN = ticks(4.0)
 _TAP = ticks(0.25)  # an aim shorter than this was not steered
 _UNSTEADY = 0.3  # of the first sway: a throw made with more than this left was hurried
 _NEAR = 0.6  # blocks: this far outside a pad is a near miss
+_NEARBY, _OVER = 4.0, 0.4  # blocks: one this near was the one meant, and one this near is under the hand
+_MISS_READ = ticks(2.0)  # in which the throw that was to follow a missed grab gets no words of its own
 _MOST_JUDGED = 4  # in one tick, when a heap settles
 _STEERING, _TWISTS = Action(sum(MOVE)), Action.TWIST_LEFT | Action.TWIST_RIGHT
-_NOTHING_THERE = "Nothing to grab there. Move until a block lights up."
+_NOTHING_THERE = "Nothing to grab there. Move{} until a block lights up."
 _MODES = {
     Mode.JOINT: "Joint mode: each pair of keys turns one joint.",
     Mode.TOOL: "Tool frame mode: the gripper moves along its own axes.",
@@ -45,7 +50,8 @@ class Coach:
 
     @property
     def words(self) -> str:
-        return self._words if self._run.tick < self._until else ""
+        words = self._words if self._run.tick < self._until else ""
+        return words.format(self._way_to_a_block()) if words == _NOTHING_THERE else words
 
     def notice_keys(self) -> None:
         """Once a frame as well as every tick, since some keys do not start the clock."""
@@ -57,17 +63,17 @@ class Coach:
         if source.mode is not self._mode:
             self._mode = mode = source.mode
             self._say(f"{_MODES[mode]} {self._key(Action.MODE)} changes mode." if mode in _MODES else "")
-        elif Action.THROW in pressed and not (source.busy or holding):
+        elif Action.THROW in pressed and not (source.busy or holding or self._has_just_missed):
             self._say(f"Nothing to throw. Grab a block with {self._key(Action.GRIP)} first.")
         elif pressed & _TWISTS and not self._steered and source.mode is Mode.TIP:
-            self.point_to_the_keys("That key twists the gripper.")
+            self.point_to_the_keys("That key twists the gripper." * source.controller.rig.can_twist)
         elif pressed & _STEERING and not self._steered:
             self._steered, self._until = True, 0
 
     def point_to_the_keys(self, slip: str) -> None:
         """For a newcomer who has tried another way to move the arm."""
         if self._newcomer and not self._steered:
-            self._say(f"{slip} Move the arm with {self._move_keys}.")
+            self._say(f"{slip} Move the arm with {self._move_keys}.".lstrip())
 
     def observe(self, snapshot: Snapshot) -> None:
         command_source = self._seat.command_source
@@ -118,6 +124,25 @@ class Coach:
 
     def _key(self, action: Action) -> str:
         return "".join(self._seat.driver.labels(action))
+
+    @property
+    def _has_just_missed(self) -> bool:
+        return self._words == _NOTHING_THERE and self._run.tick < self._until - _SHOWN + _MISS_READ
+
+    def _way_to_a_block(self) -> str:
+        """Such as " with S", if one is near. On a flat screen a hand behind a block seems to be over it."""
+        source, blocks = self._seat.command_source, self._run.sim.blocks
+        controller = source.controller
+        offsets = blocks["position"][blocks["alive"] & (blocks["role"] == BLOCK)] - controller.at
+        offsets = offsets[offsets[:, 2] < 0.0] * (1.0, 1.0, 0.0) / controller.block_size
+        away = np.linalg.norm(offsets, axis=1)
+        from_above = source.mode is Mode.TIP and dot(controller.axes[2], DOWN) > ALIGNED
+        if not (from_above and (away < _NEARBY).any()):
+            return ""
+        ways = key_directions(controller.rig.upright_plane, self._live.viewport.orbit.steering_yaw)
+        gaps = zip((np.array(ways) @ offsets[away.argmin()]).tolist(), MOVE_KEYS, strict=False)
+        keys = [self._key(pair[gap < 0.0]) for gap, pair in gaps if abs(gap) > _OVER]
+        return f" with {' and '.join(keys)}" if keys else ""
 
     @property
     def _move_keys(self) -> str:
