@@ -39,9 +39,10 @@ COMMANDS = (
     "pack pack -o levels.elbowpack --force",
     "install levels.elbowpack",
     "verify levels/finals/curtain-call.replay",
-    "verify levels/arcade/rush-hour.replay",
-    "export levels/arcade/rush-hour.replay -o run.png --force",
-    "export levels/arcade/rush-hour.replay -o run.csv --force",
+    "solve rush-hour -o long.replay --force",
+    "verify long.replay",
+    "export long.replay -o run.png --force",
+    "export long.replay -o run.csv --force",
     "export levels/arcade/rush-hour.replay -o run.csv --rate 1000 --force",
 )
 

@@ -6,7 +6,6 @@ MuJoCo than the `peers` extra brings, so give this a virtual environment of its 
     pip install -r requirements.txt envpool gymnasium-robotics "mujoco<3.4"
 """
 
-import atexit
 import os
 from collections.abc import Callable
 from typing import Any
@@ -40,7 +39,6 @@ def stepping(env: Any, shape: tuple[int, ...], resets: bool, renders: bool = Fal
 def single(name: str, **options: Any) -> tuple[Callable[[], None], float]:
     """A round, and the seconds that a step simulates."""
     env = gymnasium.make(name, **options)
-    atexit.register(env.close)  # or Fetch's renderer complains as Python exits
     env.reset(seed=0)
     return stepping(env, env.action_space.shape, True, "render_mode" in options), env.unwrapped.dt
 

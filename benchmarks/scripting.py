@@ -29,7 +29,7 @@ ENVIRONMENTS: dict[str, tuple[str, dict[str, Any]]] = {
     "Rush Hour": ("Level", {"level": "rush-hour"}),
     "Big Bang": ("Level", {"level": "big-bang"}),
 }
-BATCHES = {"Pick": 1024, "Pick, in pictures": 64, "Rush Hour": 64}
+BATCHES = {"Pick": 1024, "Pick, in pictures": 16, "Rush Hour": 16}
 
 
 def timed(call: Callable[[], object], jobs: int = 1) -> Timing:
