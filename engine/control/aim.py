@@ -72,6 +72,7 @@ class Aim:
         self.replan_ticks = REPLAN_TICKS
         self._shown = self.true, self.sway.offset(self.held)  # the swing and its sway, as of the last frame
         self._swing: Swing | None = None
+        self.steered = False
         self._at_limit = False  # the keys are pushing the aim further than it goes
 
     @property
@@ -103,6 +104,7 @@ class Aim:
         """Move the aim and raise or flatten the arc for a tick, at a share of top speed, while the arm winds up."""
         controller = self.controller
         velocity = self._throttle.step(flat(direction))
+        self.steered |= any(direction)
         self.point = add_scaled(self.point, velocity, share * controller.rig.tip_speed * TICK)
         if self.held < self.sway.settling:
             self._stirred = min(self.held, self._stirred + STIRRING * share * length(velocity) * TICK)

@@ -159,3 +159,13 @@ def test_the_calendar_goes_back_by_months_and_keeps_tomorrow_shut(calendar):
     assert calendar.at == "Daily" and "opens on 4 March 2026" in calendar.reads
     calendar.buttons("LEFTSHOULDER LEFTSHOULDER")
     assert "January 2026" in calendar.reads
+
+
+def test_a_slip_onto_the_restart_key_does_not_wipe_out_a_run_that_has_a_medal(player):
+    player.press("RETURN A BACKSPACE")
+    assert (player.at, player.run.tick) == ("Game", 0)
+    score_once(player)
+    player.press("BACKSPACE")
+    assert player.at == "Pause"
+    player.press("BACKSPACE")
+    assert (player.at, player.run.tick) == ("Game", 0)

@@ -37,3 +37,15 @@ def test_a_tapped_throw_that_misses_is_explained(driver):
     driver.hold("RETURN", lambda: live.command_source.aiming)
     driver.until(lambda: driver.run.data.game.sides[0]["missed"])
     assert "steer the arc" in driver.reads
+
+
+def test_a_patient_throw_that_was_never_steered_is_explained(driver):
+    driver.drop(find_level("hoops").path)
+    live = driver.screen.live
+    driver.press("SPACE")
+    driver.until(lambda: live.guides.target >= 0 and live.run.tick > 240)
+    driver.press("SPACE")
+    driver.until(lambda: live.command_source.controller.arm.hold and not live.command_source.busy)
+    driver.hold("RETURN", lambda: live.guides.aim and not live.guides.unsteady)
+    pass_time(driver, 300)
+    assert "steer the arc with W A S D" in driver.reads

@@ -254,6 +254,10 @@ def test_a_set_run_counts_abandoned_attempts_and_keeps_its_splits(newcomer, tmp_
         newcomer.win()
         times.append(newcomer.screen.time)
         stored = Records().set_runs.best(pair)  # before the player goes on
+        if len(times) == 1:
+            newcomer.press("ESCAPE")
+            assert "Leave the set?" in newcomer.reads
+            newcomer.press("ESCAPE")
         newcomer.press("RETURN")
     assert newcomer.at == "SetResults" and clock_text(wasted + sum(times)) in newcomer.reads
     assert stored == (wasted + times[0], times[1])

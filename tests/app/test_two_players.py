@@ -236,5 +236,9 @@ def test_after_three_rounds_one_key_is_a_rematch(seat):
         assert f"Round {number} of 3" in player.reads
         player.until(lambda: player.at == "RoundOver" and player.screen._age > 1.3, 0.1)
         assert ("Rematch" in player.reads) == (number == 3)
+        if number == 2:
+            player.press("ESCAPE")
+            assert "Leave the match?" in player.reads
+            player.press("ESCAPE")
         player.press("BACKSPACE")
     assert (player.at, player.screen.match.rounds) == ("Match", [])

@@ -2,6 +2,8 @@
 
 from random import randrange
 
+from ...play.arcade.medals import score_medal
+from ...play.arcade.scoreboard import scoreboard
 from ...play.catalogue import Entry
 from ...play.games import arm_label, scored_games, with_arms_called
 from ...play.level import Level, build_level
@@ -10,6 +12,7 @@ from ...play.variants import Variant
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
 from .. import settings
+from ..input import Shortcut
 from ..live import game_hud, hud
 from ..live.live_run import LiveRun
 from ..play.playtest import PlaytestEntry
@@ -72,6 +75,14 @@ class GameScreen(PlayScreen):
             self._start(game_screen(self.app, self.entry))
         else:
             super().restart()
+
+    def shortcut(self, which: Shortcut) -> None:
+        """The restart key is next to the throw key, so in a run that has earned a medal it only pauses."""
+        live = self.live
+        if which is Shortcut.RESTART and self.app.screen is self and not isinstance(self.entry, PlaytestEntry):
+            points = scoreboard(live.level, live.run.snapshot).sides[0].score
+            which = Shortcut.PAUSE if score_medal(live.level.file, points) else which
+        super().shortcut(which)
 
     def play_seed(self, seed: int | None) -> None:
         """From now on. With None, each run has a new one."""

@@ -54,6 +54,9 @@ class MatchScreen(PairScreen):
     def play_round(self, match: Match | None) -> None:
         self.leave_for(match_screen(self.app, self.entry, match))
 
+    def _unfinished(self) -> str:
+        return "" if self.match.over else "match"
+
     def enter(self) -> None:
         super().enter()
         self.rival = None

@@ -34,7 +34,7 @@ class RoundOverScreen(Screen):
             play.live.viewport.scene.effects.celebrate()
 
     def back(self) -> None:
-        self.play.leave_for()
+        self.play.leave()
 
     def shortcut(self, which: Shortcut) -> None:
         if which is Shortcut.RESTART and self._age > _GRACE:

@@ -45,6 +45,7 @@ class Coach:
         self._held, self._steered = 0, False
         self._still = self._run.referee.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
+        self._has_aimed = False  # some aim of this attempt was steered
         self._unsteady = 0.0  # as that aim ended
         self._loose: dict[int, tuple[int, float]] = {}  # those two, for each block that is let go and yet to settle
 
@@ -78,8 +79,9 @@ class Coach:
     def observe(self, snapshot: Snapshot) -> None:
         command_source = self._seat.command_source
         self.notice_keys()
-        if command_source.aiming:
+        if aim := command_source.arm_keys.aim:
             self._aimed, self._unsteady = self._aimed + 1, self._seat.guides.unsteady
+            self._has_aimed |= aim.steered
         if self._words == _NOTHING_THERE and self._seat.guides.target != NO_BLOCK:
             self._say("")
         for event in filter(self._is_own, snapshot.events):
@@ -153,7 +155,7 @@ class Coach:
         aimed, unsteady = self._loose.get(block, (0, 0.0))
         if not aimed or any(goal.knocked for goal in self._run.level.goals):  # then it is not meant to count
             return ""
-        if aimed < _TAP:
+        if aimed < _TAP or not (self._has_aimed or unsteady > _UNSTEADY):
             return f"Keep {self._key(Action.THROW)} held, steer the arc with {self._move_keys}, and then let go."
         return "The aim was still swaying. Hold it for longer, or time your release." * (unsteady > _UNSTEADY)
 

@@ -33,7 +33,7 @@ class FailureScreen(Screen):
             orbit.override = orbit.camera.towards(replace(orbit.camera, target=at).zoomed(1.3), 0.7)
 
     def back(self) -> None:
-        self.play.leave_for()
+        self.play.leave()
 
     def handle(self, event: pygame.Event) -> bool:
         self.play.live.viewport.handle(event, self.ui)

@@ -76,7 +76,7 @@ class ResultsScreen(Screen):
         self._gesture = Celebration(self.play.live.command_source) if self.medal else None
 
     def back(self) -> None:
-        self.play.leave_for()
+        self.play.leave()
 
     def handle(self, event: pygame.Event) -> bool:
         self.play.live.viewport.handle(event, self.ui)

@@ -17,6 +17,7 @@ from ...sim.snapshot import Happening, Snapshot
 from ...view.overlay import Overlay
 from .. import settings
 from ..editing.file_watcher import FileWatcher
+from ..editing.question import ask
 from ..input import Context, Device, Shortcut
 from ..live import hud, prompts
 from ..live.live_run import LiveRun
@@ -91,6 +92,17 @@ class PlayScreen(Screen):
     def leave_for(self, *screens: Screen) -> None:
         """Closes this screen and all above it."""
         self.app.show([*self.app.screens[: self.app.screens.index(self)], *screens])
+
+    def leave(self) -> None:
+        """From the screen that follows a run, where one Esc too many must not end a set or a match unasked."""
+        if stake := self._unfinished():
+            note = "It is not over, and you would have to start it again."
+            ask(self.app, f"Leave the {stake}?", note, {"Leave": self.leave_for, "Keep playing": lambda: None})
+        else:
+            self.leave_for()
+
+    def _unfinished(self) -> str:
+        return "set" if self.marathon and self.marathon.times and self.marathon.remaining else ""
 
     def end_playtest(self) -> None:
         """Back to the editor, at once."""

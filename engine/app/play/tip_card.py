@@ -20,6 +20,7 @@ _READING = 25.0  # letters a second
 _LINGER = 4.0  # seconds of play that a card stays for, however long it was up before the clock started
 _WIDTH, _PADDING, _BADGE, _TEXT = 300, 12, 22, 15  # points
 _NEAR = 20  # points: a thing whose middle is this near the card is partly under it
+_IN_THE_WAY = 2  # the middle, where play mostly is, counts as hiding this many more
 _GIRTH = 1.2  # blocks: how far an arm's body may stand out from the line through its joints
 
 
@@ -32,7 +33,7 @@ class TipCard:
             self._waiting = [tip for tip in EXPERT_TIPS if fold(tip.title) not in seen][:1]
         self._shown = self._played = 0.0  # seconds that the first few have been up: in all, and with the clock running
         self._remembered = False
-        self._corner = 0
+        self._order = [0, 1, 2]  # of the places: right, left and middle, the best first
 
     def update(self, seconds: float) -> None:
         if not (tips := self._waiting[:_MOST]):
@@ -48,26 +49,30 @@ class TipCard:
             self._shown, self._played, self._remembered = 0.0, 0.0, False
 
     def draw(self, ui: Ui, room: Area) -> None:
-        """In a bottom corner of `room`. It changes corner when an arm comes near, and hides if both are taken."""
+        """At the bottom of `room`, where it hides least. It moves when an arm comes near, or hides if it must."""
         if not (tips := self._waiting[:_MOST]):
             return
         keys = {name.lower(): self._live.app.controls.label(action) for name, action in Action.__members__.items()}
         texts = [tip.words.format_map(keys) for tip in tips]
         heights = [_BADGE + ui.height(text, _WIDTH - 2 * _PADDING, _TEXT) for text in texts]
         strip = room.copy().cut_bottom(sum(heights) + style.GAP * (len(tips) - 1) + 2 * _PADDING)
-        corners, arms = (strip.cut_right(_WIDTH), strip.cut_left(_WIDTH)), arms_on_screen(ui, self._live)
+        middle, arms = strip.centred(_WIDTH, strip.h), arms_on_screen(ui, self._live)
+        places = strip.cut_right(_WIDTH), strip.cut_left(_WIDTH), middle
         if not self._live.started:
             things = _things_on_screen(ui, self._live)
-            hidden = [sum(corner.inset(-_NEAR).collidepoint(at) for at in things) for corner in corners]
-            self._corner = hidden.index(min(hidden))
-        free = [corner for corner in (self._corner, 1 - self._corner) if corners[corner].collidelist(arms) < 0]
+            hidden = [sum(map(place.inset(-_NEAR).collidepoint, things)) for place in places]
+            hidden[-1] += _IN_THE_WAY
+            self._order = sorted(self._order, key=lambda index: (hidden[index], index))
+        free = [index for index in self._order if places[index].collidelist(arms) < 0]
         if not free:
             self._shown = self._played = 0.0
             return
-        self._corner = free[0]
+        self._order.sort(key=lambda index: index != free[0])
+        if (card := places[free[0]]) is middle:  # so that other words go above it
+            room.cut_bottom(card.h)
         if not self._live.started:
             self._point_out(ui, tips, arms)
-        ui.box(card := corners[self._corner], style.GLASS, 14)
+        ui.box(card, style.GLASS, 14)
         ui.box(card, style.ACCENT, 14, line=2)
         inside = card.inset(_PADDING)
         for number, (tip, text, height) in enumerate(zip(tips, texts, heights, strict=True), 1):
@@ -101,10 +106,10 @@ def arms_on_screen(ui: Ui, live: LiveRun) -> list[Area]:
 
 
 def _things_on_screen(ui: Ui, live: LiveRun) -> list[list[float]]:
-    """The blocks' centres, and the middles and corners of the zones."""
+    """The middle and corners of each zone; and as many times, since it is hidden all at once, each block's centre."""
     signs = (0, 0), *product((-1, 1), repeat=2)
     zones = [apply(z.pose, (x * z.half[0], y * z.half[1], 0.0)) for z in live.level.zones for x, y in signs]
-    points = np.reshape([*zones, *live.run.snapshot.positions[:_MOST_BLOCKS]], (-1, 3))
+    points = np.reshape([*zones, *np.repeat(live.run.snapshot.positions[:_MOST_BLOCKS], len(signs), 0)], (-1, 3))
     seen: list[list[float]] = ui.project(live.viewport.orbit.camera, points)[:, :2].tolist()
     return seen
 
