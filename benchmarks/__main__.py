@@ -12,6 +12,7 @@ NAMES = (
     "kinematics",
     "imports",
     "game",
+    "frames",
     "menus",
     "macro_editor",
     "memory",

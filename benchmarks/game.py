@@ -1,6 +1,5 @@
-"""The game as players meet it: ticks, whole frames and starting up. It opens windows on the current display."""
+"""The game as players meet it: ticks and starting up. It opens windows on the current display."""
 
-import json
 import os
 import subprocess
 import sys
@@ -19,7 +18,7 @@ from engine.play.run import Run
 from engine.saves.replays.recorder import Recorder
 from engine.sim.clock import ticks
 
-from .timing import duration, figure, print_table, side_by_side
+from .timing import duration, print_table, side_by_side
 
 GAME = Path(__file__).resolve().parents[1] / "game.py"
 
@@ -87,33 +86,6 @@ def tick_times(folder: Path) -> None:
     print_table("A tick: keys, simulation, referee and recorder", ("Scene", "CPU time", "Copying the run"), rows)
 
 
-def timedemo(replay: Path, size: str) -> dict:
-    command = [sys.executable, GAME, "timedemo", replay, "--size", size, "--json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-
-
-def frame_times(folder: Path) -> None:
-    def row(name: str, results: list[dict]) -> list[str]:
-        scene, frame = ([result[part]["median"] for result in results] for part in ("scene_ms", "frame_ms"))
-        tails = [result["frame_ms"]["p99"] for result in results]
-        return [name, *map(figure, (median(scene), median(frame), median(tails), max(tails)))]
-
-    rows = []
-    for size in ("1280x720", "1920x1080"):
-        results = {entry.id: timedemo(entry.proof, size) for entry in shipped_levels()}
-        worst = max(results, key=lambda name: results[name]["frame_ms"]["p99"])
-        rows.append(row(f"{len(results)} proofs at {size} (worst: {worst})", list(results.values())))
-    (folder / "settings.toml").write_text('format = 1\ncamera = "BASIC"\n')
-    results = [timedemo(entry.proof, "1280x720") for entry in shipped_levels()]
-    rows.append(row("The proofs at 1280x720, with a camera that follows the arm", results))
-    (folder / "settings.toml").unlink()
-    for count in (30, 200, 2000):
-        (replay := folder / f"{count}.replay").write_bytes(drive(shower(folder, count)).replay().to_bytes())
-        rows.append(row(f"{count:,} blocks falling at 1280x720", [timedemo(replay, "1280x720")]))
-    heads = "Replay", "Scene, median", "Frame, median", "Frame, 99th percentile", "The same, in the worst replay"
-    print_table("Whole frames by timedemo, ms", heads, rows)
-
-
 def start(**environment: str) -> list[float]:
     """Seconds to the window, to the title, and until a level can be played."""
     began, command = time.perf_counter(), [sys.executable, "-c", WATCHED_START]
@@ -141,7 +113,7 @@ def start_times(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["ELBOW_ROOM_HOME"] = folder
-        for measure in (tick_times, frame_times, start_times):
+        for measure in (tick_times, start_times):
             measure(Path(folder))
 
 

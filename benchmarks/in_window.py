@@ -15,12 +15,12 @@ from engine.app.shell.loop import App
 
 
 @contextmanager
-def loaded_game() -> Iterator[tuple[App, Path]]:
-    """At its title, at 1280x720, with an empty data folder."""
+def loaded_game(size: tuple[int, int] = (1280, 720)) -> Iterator[tuple[App, Path]]:
+    """At its title, with an empty data folder."""
     os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     with tempfile.TemporaryDirectory() as home:
         os.environ["ELBOW_ROOM_HOME"] = home
-        with closing(App((1280, 720))) as app:
+        with closing(App(size)) as app:
             app.resolution.fixed = True
             app.push(LoadingScreen(app, app.quit))
             app.run(attended=False)

@@ -7,10 +7,13 @@ import atexit
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from itertools import count, cycle
 from math import ceil, degrees, sin, sqrt
+from multiprocessing import get_context
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 
 from engine.arms.arm_file import read_arm
 from engine.control.guides import Guides
@@ -27,6 +30,7 @@ from engine.view.theme import BLOCK_COLOURS
 from .timing import print_table, side_by_side, speed_up
 
 HD, FULL_HD = (1280, 720), (1920, 1080)
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2,+lzcnt,+popcnt"}
 
 
 def cubes_level(cubes: int, model: str = "six-axis") -> Level:
@@ -105,15 +109,27 @@ def _words(numbers: tuple[float, ...]) -> str:
     return " ".join(map(str, numbers))
 
 
-def main() -> None:
+def beside_peer(code: str) -> list[tuple[object, ...]]:
     level, rows = cubes_level(30), []
     for size in (HD, FULL_HD):
         peer = mujoco_frames(level, size)
         drawers = {"ours": our_frames(level, size), **({"peer": peer} if peer else {})}
         times = side_by_side(drawers, least=0.1, clock=time.perf_counter)
         against = (times["peer"], speed_up(times["ours"], times["peer"])) if peer else ("not installed", "")
-        rows.append((f"{size[0]}x{size[1]}", times["ours"], *against))
-    print_table("A frame of the six-axis arm and 30 cubes", ("Size", "Ours", "MuJoCo on OSMesa", "Speed-up"), rows)
+        rows.append((f"{size[0]}x{size[1]}", code, times["ours"], *against))
+    return rows
+
+
+def main() -> None:
+    rows = beside_peer("this processor")
+    if get_host_cpu_features().get("avx512f"):
+        os.environ.update(AVX2)  # numba reads these as it is imported, so they need a new process
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            rows += pool.submit(beside_peer, "AVX2").result()
+        for name in AVX2:
+            del os.environ[name]
+    heads = "Size", "Compiled for", "Ours", "MuJoCo on OSMesa", "Speed-up"
+    print_table("A frame of the six-axis arm and 30 cubes", heads, rows)
 
     scenes = {f"six-axis, {cubes:,} cubes": cubes_level(cubes) for cubes in (20, 200, 2000)}
     scenes = {"learm, 1 cube": cubes_level(1, "learm"), **scenes}

@@ -13,6 +13,7 @@ from ..play.catalogue import entry_for
 from ..saves.replays.replay import Replay, read_replay
 from ..sim.clock import TICK
 from ..sim.command import Command
+from .arcade.game import GameScreen
 from .live.live_run import LiveRun
 from .play.screen import PlayScreen
 from .shell.loop import App
@@ -41,11 +42,16 @@ class _DemoScreen(PlayScreen):
         pass
 
 
+class _GameDemoScreen(_DemoScreen, GameScreen):
+    """With a game's score and orders over it."""
+
+
 def time_replay(app: App, path: Path) -> dict[str, Any]:
     replay = read_replay(path)
     app.settings.practice, app.resolution.fixed = False, True
     live = _ReplayedRun(app, replay)
-    app.show([_DemoScreen(app, entry_for(replay.source), live)], fade=False)
+    screen = _GameDemoScreen if replay.source.file.game else _DemoScreen
+    app.show([screen(app, entry_for(replay.source), live)], fade=False)
     app.frame(0.0)  # as in play, the level is on the screen before its clock starts
     app.audio.finish_loading()
     frames, scenes = [], []
@@ -56,9 +62,10 @@ def time_replay(app: App, path: Path) -> dict[str, Any]:
             raise Refusal("the window was closed before the replay ended")
         frames.append(perf_counter() - began)
         scenes.append(live.viewport.scene_seconds)
-    return {"frames": len(frames), "frame_ms": _spread(frames), "scene_ms": _spread(scenes)}
+    return {"frames": len(frames), "frame_ms": frame_spread(frames), "scene_ms": frame_spread(scenes)}
 
 
-def _spread(times: list[float]) -> dict[str, float]:
-    median, p99 = np.percentile(times, (50, 99)).tolist()
-    return {"median": round(1000 * median, 3), "p99": round(1000 * p99, 3)}
+def frame_spread(times: list[float]) -> dict[str, float]:
+    """Of seconds, in milliseconds."""
+    values = np.percentile(times, (50, 99, 100)).tolist()
+    return {name: round(1000 * value, 3) for name, value in zip(("median", "p99", "longest"), values, strict=True)}
