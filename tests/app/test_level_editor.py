@@ -210,8 +210,16 @@ def test_its_keys_work_on_a_russian_and_a_french_keyboard(author, path):
 def test_a_ball_is_called_one_and_a_goal_offers_only_the_fields_of_its_kind(author, path):
     author.place("Ball", 120, 20, 0)
     assert "Block 2 (red ball)" in author.reads
-    author.tap("TAB")
+    author.choose("Put on the pad: 1 block")
     assert "Upright" in author.reads and "Reverse" not in author.reads
     while author.table["goal"][0]["kind"] != "stack":
         author.choose(author.table["goal"][0]["kind"])
     assert "Reverse" in author.reads
+
+
+def test_the_editors_chords_go_by_the_letter_on_the_key(author, path):
+    before = author.table
+    author.place("Ball", 120, 20, 0)
+    assert author.table != before
+    author.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_W, key=pygame.K_z, mod=pygame.KMOD_LCTRL)  # AZERTY
+    assert author.table == before

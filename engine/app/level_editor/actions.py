@@ -70,6 +70,7 @@ class Actions:
                 draft.edit(palette.with_arm(draft, replaced[0][1], model))
                 return
             part = {"arm": [{"model": model}]}
+            self.view.app.toast("This adds another arm. To swap one, select it first.")
         elif "game" in draft.table:  # which has no goals
             part.pop("goal", None)
         self.pointer.offer(part, on_pointer)

@@ -46,14 +46,14 @@ class PalettePanel:
     def draw(self, ui: LabUi, panel: Area) -> None:
         self.help, self.waiting = "", False
         self.colour = swatches(ui, panel.cut_top(28, 4), list(BLOCK_COLOURS), self.colour, ("colours", 0, 0)) or "red"
-        across = int(panel.w // TILE)
         groups = [(name, list(members)) for name, members in groupby(self.offers, lambda offer: offer.group)]
-        height = sum(_HEADING + -(-len(members) // across) * (_HEIGHT + _GAP) for _, members in groups)
+        across = {name: int(panel.w // TILE) - ("arm" in members[0].part) for name, members in groups}  # long names
+        height = sum(_HEADING + -(-len(members) // across[name]) * (_HEIGHT + _GAP) for name, members in groups)
         with ui.scrolling(panel, _LIST, height) as sheet:
             for name, members in groups:
                 ui.text(sheet.cut_top(_HEADING, 0), name, 13, style.MUTED, bold=True)
-                for first in range(0, len(members), across):
-                    tiles = sheet.cut_top(_HEIGHT, _GAP).columns(across, _GAP)
+                for first in range(0, len(members), across[name]):
+                    tiles = sheet.cut_top(_HEIGHT, _GAP).columns(across[name], _GAP)
                     for offer, tile in zip(members[first:], tiles, strict=False):
                         self._draw_tile(ui, tile, offer, panel)
 

@@ -14,6 +14,7 @@ from ...authoring.reviewer import Reviewer
 from ...play.catalogue import pack_in
 from ...saves.drafts import Autosave
 from ...saves.replays.replay import Replay
+from ...words import counted
 from ..editing.following import FileFollower
 from ..editing.question import ask
 from ..input import Device, Nav, Shortcut
@@ -40,6 +41,7 @@ _NUDGES = {"left": (-1, 0, 0), "right": (1, 0, 0), "up": (0, 1, 0), "down": (0, 
 _VIEW_KEYS = {str(number): name for number, name in enumerate(VIEWS, 1)}
 _BY_POSITION = {*_PANS, "q", "e", *_VIEW_KEYS}  # as in play. Any other letter is the one on the key
 _FEW, _REST = 60, 0.12  # more things than this take long to move, so are checked once they rest for these seconds
+_MOST_GOALS = 3  # that are listed over the scene
 _SCENE = "scene"
 _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
@@ -263,14 +265,25 @@ class LevelEditorScreen(Screen):
         for status in self._proof_panel.statuses():
             width = ui.width(status.brief, 13, bold=True) + 40
             row = row if width <= row.w else area.cut_top(28, 6)
-            chip = row.cut_left(width, 6)
-            ui.box(chip, style.GLASS)
-            if ui.click(chip):
-                self.inspector.tab = TABS[-1]
-            ui.icon(chip.cut_left(30, 0), status.icon, status.colour, 13)
-            ui.text(chip, status.brief, 13, bold=True)
+            self._draw_chip(ui, row.cut_left(width, 6), status.brief, status.icon, status.colour, TABS[-1])
+        self._draw_goals(ui, area)
         if fault := self.draft.content.fault:
             ui.notice(area.inset(0, 90), f"Not applied until this is mended: {fault.replace('`', '')}", bad=True)
+
+    def _draw_goals(self, ui: LabUi, area: Area) -> None:
+        """As a player will read them, with how many blocks each takes. They lead to their form."""
+        level = self.draft.level
+        for goal in level.goals[:_MOST_GOALS]:
+            words = f"{goal.words(level.zones[goal.zone])}: {counted(goal.count, 'block')}"
+            chip = area.cut_top(26, 4).cut_left(min(ui.width(words, 13, bold=True) + 40, area.w))
+            self._draw_chip(ui, chip, words, "flag", style.ACCENT, TABS[1])
+
+    def _draw_chip(self, ui: LabUi, chip: Area, words: str, icon: str, colour: style.Colour, tab: str) -> None:
+        ui.box(chip, style.GLASS)
+        if ui.click(chip):
+            self.inspector.tab = tab
+        ui.icon(chip.cut_left(30, 0), icon, colour, 13)
+        ui.text(chip, words, 13, bold=True)
 
     def _draw_legend(self, ui: LabUi, area: Area) -> None:
         base, ends = self.draft.level.stage.rigs[0].base[1], next(iter(self.reviewer.ranges), ())
