@@ -116,6 +116,7 @@ def test_two_arms_are_listed_as_choices(imported):
         ('<parent link="upper"/>', '<parent link="uper"/>', "joint 'elbow': parent: unknown link 'uper' (did you"),
         ('xyz="0.135 -0.005 0"', 'xyz="0,135 -0,005 0"', "write decimals with a point"),
         ('xyz="0.135 -0.005 0"', 'xyz="135000 0 0"', "in the right unit"),
+        ('xyz="0.135 -0.005 0"', 'xyz="0.135 0 0" rpy="1e308 0 0"', "origin rpy: expected 3 numbers"),
         ('lower="-1.75"', 'lower="2"', "lower (2) is above upper"),
         ('<axis xyz="0 0 -1"/>', '<axis xyz="0 0 0"/>', "has no direction"),
         ('<parent link="table"/>', '<parent link="palm"/>', "loop"),
@@ -146,6 +147,7 @@ def test_only_the_command_expands_a_xacro_and_only_one_that_is_named_so(imported
     "text",
     [
         TABLE,
+        TABLE.replace("\n", "\n-,,–,---\n", 1),
         "joint,a,alpha,d,theta\n,cm,deg,cm,deg\n1,0,90,20,0\n2,30.05,0,0,90\n3,25,-90,1,0\nTotal,55.05,0,21,90\n",
         "\ufeffsep=;\r\nMy arm;;;\r\n\r\n A ;ALPHA;D;Theta\r\n0;90;200;0\r\n300,5;0;0;90\r\n250;−90;10;0\r\n;;;\r\n",
         "i\tθ_i\td_i [m]\ta_i [m]\tα_i\n1\tθ1\t0.2\t0\tπ/2\n2\tθ2 + pi/2\t0\t.3005\t0\n3\tθ₃\t1e-2\t0.25\t-pi/2\n",
@@ -190,6 +192,7 @@ def test_a_table_may_have_slides_reversed_joints_and_a_flange(imported):
         ("250", "(250)", "negative number"),
         ("250", "250°", "is not a length"),
         ("theta", "d", "two columns"),
+        ("-90", "-1e308", "line 4: alpha: expected a number"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_line_and_cause(imported, old, new, cause):
@@ -231,3 +234,9 @@ def test_it_wins_a_pick_a_stack_and_a_toss_by_the_autopilot_and_by_keys(name, le
 def test_a_textbook_arm_of_three_joints_can_play_at_once(imported, game, tmp_path, table):
     imported("textbook.csv", table)
     assert game("solve", "first-lift", "--arm", tmp_path / "arm.toml").status == 0
+
+
+def test_no_arm_is_written_that_could_not_be_read(imported, tmp_path):
+    far = (ROBOTS / "scara.urdf").read_text().replace('xyz="0 0 0.3"', 'xyz="3000 0 0.3"')
+    assert "cannot be made an arm: joint 1: at" in imported("far.urdf", far)[0].refusal()
+    assert not (tmp_path / "arm.toml").exists()

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...tables import convert, parse_table
 from ..arm_file import ArmFile
 from .chain import Ambiguous, find_chain
 from .dh import read_dh
@@ -43,4 +44,6 @@ def import_robot(robot: Robot, tip: str | None = None) -> Imported:
         file = set_up(fitted(robot, chain, notes), notes)
     except ValueError as error:
         raise InputError(f"{robot.source}: {error}") from None
-    return Imported(file, as_text(file, robot, chain.tip), robot.root, chain.tip, notes)
+    text, source = as_text(file, robot, chain.tip), f"{robot.source}: cannot be made an arm"
+    convert(parse_table(text, source), ArmFile, source)  # a number may be past an arm file's limits
+    return Imported(file, text, robot.root, chain.tip, notes)

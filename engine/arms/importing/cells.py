@@ -4,11 +4,12 @@ import ast
 import operator
 import re
 from collections.abc import Callable
-from math import isfinite, pi
+from math import pi
 from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...words import fold
+from .robot import LARGEST
 
 LENGTHS = {"mm": 0.001, "millimet": 0.001, "cm": 0.01, "centimet": 0.01, "in": 0.0254, "inch": 0.0254, "m": 1, "met": 1}
 ANGLES = {"°": pi / 180, "deg": pi / 180, "rad": 1.0}
@@ -59,7 +60,7 @@ def read_cell(text: str) -> Cell:
         sense = round(_evaluate(tree, 1.0) - value, 6)
     except (SyntaxError, ValueError, LookupError, ArithmeticError):
         value = sense = float("nan")
-    if not isfinite(value) or sense not in (0, 1, -1):
+    if not abs(value) < LARGEST or sense not in (0, 1, -1):
         raise InputError(f"expected a number, such as 90, 0.425 or pi/2, got {text.strip()!r:.80}")
     return Cell(value, units[0] if units else None, sense)
 

@@ -138,7 +138,7 @@ def _labels(chain: Chain) -> list[str]:
     ]
     while len(names) > 1 and all(len(words) > 1 and words[0] == names[0][0] for words in names):
         names = [words[1:] for words in names]
-    labels = [" ".join(word for word in words if word != "joint")[:200] for words in names]
+    labels = [" ".join(word for word in words if word != "joint")[:190] for words in names]
     if len(set(labels)) < len(labels) or not all(labels):
         labels = [str(number) for number in range(1, len(labels) + 1)]
     return [f"joint {label}" if label.isdigit() else label for label in labels]

@@ -11,6 +11,8 @@ from ...maths.vector import UP, Vector
 
 Kind = Literal["hinge", "slide", "fixed"]
 
+LARGEST = 1e100  # of the numbers in a description, so that their squares are finite
+
 
 class TreeJoint(NamedTuple):
     name: str

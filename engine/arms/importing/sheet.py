@@ -95,9 +95,10 @@ class Sheet:
         return "".join(row[self.headings[name][0] :][:1]).strip() if name in self.headings else ""
 
     def _is_data(self, row: list[str]) -> bool:
-        """Not a blank line, a comment, a total, or a remark on a line of its own."""
-        filled = [cell.strip() for cell in row if cell.strip()]
-        return len(filled) > 1 and not re.match(r"#(?!\d+$)|(total|sum)\b", plain(filled[0]))
+        """Not a blank line, a line of dashes, a comment, a total, or a remark on a line of its own."""
+        filled = [plain(cell) for cell in row if cell.strip()]
+        is_rule = not "".join(filled).strip("-")
+        return len(filled) > 1 and not is_rule and not re.match(r"#(?!\d+$)|(total|sum)\b", filled[0])
 
     def _split(self, text: str) -> tuple[list[tuple[int, list[str]]], int]:
         """Each row with its line's number, by whichever separator shows the headings; and which row has those."""

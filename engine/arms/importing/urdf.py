@@ -1,7 +1,7 @@
 """Reading a URDF's joints and colours. Its meshes, inertias and transmissions are passed over, faults and all."""
 
 from collections.abc import Mapping
-from math import isfinite
+from math import inf
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...maths.vector import length, unit
 from ...words import fold, unknown
 from ..geometry import from_roll_pitch_yaw
-from .robot import Kind, Robot, TreeJoint
+from .robot import LARGEST, Kind, Robot, TreeJoint
 
 _MOST_BYTES = 20_000_000
 _MOST_JOINTS = 2000
@@ -85,7 +85,8 @@ def _joint(element: Element, name: str, links: Mapping[str, Element]) -> TreeJoi
         return "" if found is None else found.get(attribute, "")
 
     def numbers(tag: str, attribute: str, *default: float) -> tuple[float, ...]:
-        return _numbers(text(tag, attribute), f"{tag} {attribute}", default)
+        most = inf if tag == "limit" else LARGEST  # exporters write the largest float for no limit
+        return _numbers(text(tag, attribute), f"{tag} {attribute}", default, most)
 
     written, parent, child = fold(element.get("type", "")), text("parent", "link"), text("child", "link")
     if written not in _KINDS:
@@ -109,12 +110,12 @@ def _joint(element: Element, name: str, links: Mapping[str, Element]) -> TreeJoi
     return joint._replace(axis=unit((x, y, z)), limits=limits, speed=speed, follows=text("mimic", "joint") or None)
 
 
-def _numbers(text: str, what: str, default: tuple[float, ...]) -> tuple[float, ...]:
+def _numbers(text: str, what: str, default: tuple[float, ...], most: float = LARGEST) -> tuple[float, ...]:
     try:
         values = tuple(map(float, text.split() or default))
     except ValueError:
         values = ()
-    if len(values) != len(default) or not all(map(isfinite, values)):
+    if len(values) != len(default) or not all(abs(value) < most for value in values):
         wanted = "a number" if len(default) == 1 else f"{len(default)} numbers"
         hint = f"; this {_IS_XACRO}" if "${" in text else "; write decimals with a point" if "," in text else ""
         raise InputError(f"{what}: expected {wanted}, got {text!r:.80}{hint}")
