@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
@@ -63,10 +63,12 @@ class LevelDraft(Document[Version, Selection]):
     @classmethod
     def copy_of(cls, path: Path) -> "LevelDraft":
         """A level that will be saved as a new one of the player's. Raises InputError."""
-        draft = cls(path)
-        arms = [arm | {"model": model_from(user_folder(), arm["model"], path.parent)} for arm in draft.table["arm"]]
+        draft, copied = cls(path), partial(model_from, user_folder(), start=path.parent)
+        table = draft.table | {"arm": [arm | {"model": copied(arm["model"])} for arm in draft.table["arm"]]}
+        if offered := table.get("game", {}).get("arms"):
+            table["game"] = table["game"] | {"arms": list(map(copied, offered))}
         draft.path = None
-        draft.edit(draft.table | {"arm": arms})
+        draft.edit(table)
         return draft
 
     @classmethod

@@ -14,7 +14,7 @@ from ..tables import Table, read_toml
 from ..words import fold, unknown
 from .fingerprint import level_key
 from .level_file import LevelSource, read_level
-from .pack_file import ARMS_FOLDER, PACK_FILE, PackFile, is_pack_file, read_pack
+from .pack_file import ARMS_FOLDER, PackFile, is_level_file, is_pack_file, pack_file_in, read_pack
 from .variants import Variant
 
 USER_SET, ARCADE = "yours", "arcade"
@@ -145,10 +145,14 @@ def user_folder() -> Path:
 
 
 def level_files(folder: Path) -> list[Path]:
-    """Those in a folder and below it. Arm files go in a subfolder `arms`, which is not listed."""
-    found = files.toml_files(folder)
-    listed = (path for path in found if ARMS_FOLDER not in map(fold, path.relative_to(folder).parts[:-1]))
-    return [path for path in listed if not is_pack_file(path)]
+    """Those in a folder and below it. A folder called `arms` is for arm files, but the player may keep levels there."""
+
+    def is_listed(path: Path) -> bool:
+        if ARMS_FOLDER in map(fold, path.relative_to(folder).parts[:-1]):
+            return is_level_file(path) and not pack_file_in(path.parent.parent)
+        return not is_pack_file(path)
+
+    return list(filter(is_listed, files.toml_files(folder)))
 
 
 def user_levels() -> list[Entry]:
@@ -183,7 +187,7 @@ def pack_in(folder: Path, found: list[Path] | None = None) -> LevelSet:
 
 def is_own(entry: Entry) -> bool:
     """Whether it is the player's to change: it is neither shipped nor in a pack that has a pack file."""
-    return not entry.set_id and not is_pack_file(entry.path.with_name(PACK_FILE))
+    return not entry.set_id and not pack_file_in(entry.path.parent)
 
 
 def every_level() -> list[Entry]:

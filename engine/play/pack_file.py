@@ -25,18 +25,31 @@ class PackFile(Table, kw_only=True):
     levels: Annotated[list[Name], Meta(max_length=1000)] = []  # ids, in order. Any others follow by name
 
 
+def is_level_file(path: Path) -> bool:
+    """Told by its content, sound or not."""
+    with suppress(InputError):
+        return "arm" in map(fold, read_table(path))
+    return False
+
+
+def is_pack_name(name: str) -> bool:
+    return name.lower().removesuffix(".txt") == PACK_FILE
+
+
 def is_pack_file(path: Path) -> bool:
     """A level that happens to be called pack.toml is not one."""
-    if path.name != PACK_FILE or not files.exists(path):
-        return False
-    with suppress(InputError):
-        return "arm" not in map(fold, read_table(path))
-    return True
+    return is_pack_name(path.name) and files.exists(path) and not is_level_file(path)
+
+
+def pack_file_in(folder: Path) -> Path | None:
+    with suppress(OSError, ValueError):
+        return min(filter(is_pack_file, folder.glob("[Pp][Aa][Cc][Kk].*")), default=None)
+    return None
 
 
 def read_pack(folder: Path) -> PackFile:
     """Raises InputError."""
-    return read_toml(folder / PACK_FILE, PackFile) if is_pack_file(folder / PACK_FILE) else PackFile(format=1)
+    return read_toml(path, PackFile) if (path := pack_file_in(folder)) else PackFile(format=1)
 
 
 def is_inside(path: Path, folder: Path) -> bool:
@@ -53,5 +66,5 @@ def leads_outside(model: str, folder: Path, pack: Path) -> bool:
 
 def refuse_if_outside_pack(model: str, folder: Path) -> None:
     """A folder with a pack file may be a stranger's, so its levels read nothing beyond it."""
-    if leads_outside(model, folder, folder) and is_pack_file(folder / PACK_FILE):
+    if leads_outside(model, folder, folder) and pack_file_in(folder):
         raise InputError(f"{model!r:.200} is outside the pack; put the arm file in its folder `{ARMS_FOLDER}`")

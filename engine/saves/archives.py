@@ -7,11 +7,12 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from .. import files
 from ..errors import InputError
-from ..play.pack_file import ARMS_FOLDER
+from ..play.pack_file import ARMS_FOLDER, PACK_FILE, is_pack_name
 from ..words import fold
 
 MOST_BYTES, MOST_FILES = 50_000_000, 2000  # unpacked
@@ -68,8 +69,15 @@ def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         return file.read(entry.file_size + 1)
 
 
+def _name(entry: zipfile.ZipInfo) -> str:
+    """macOS and `zip` write a name in UTF-8 without saying so, and zipfile then takes it for code page 437."""
+    with suppress(UnicodeError):
+        return entry.orig_filename.encode("cp437").decode()
+    return entry.orig_filename
+
+
 def _parts(entry: zipfile.ZipInfo) -> list[str]:
-    name = unicodedata.normalize("NFC", entry.orig_filename).replace("\\", "/")
+    name = unicodedata.normalize("NFC", _name(entry)).replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if name.startswith("/") or ".." in parts or ":" in name:
         raise InputError(f"{name!r:.200} leads outside the pack")
@@ -88,7 +96,8 @@ def _by_place(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
     seen = set()
     for (*folders, name), entry in named:
         place = "/".join((*folders[wrapped:], name))
-        if folders[wrapped:] not in ([], [ARMS_FOLDER]):
+        place = PACK_FILE if is_pack_name(place) else place
+        if [folder.lower() for folder in folders[wrapped:]] not in ([], [ARMS_FOLDER]):
             raise InputError(f"{place!r:.200} is in a folder, and a pack has only one, `{ARMS_FOLDER}`")
         if not _is_portable(name):
             raise InputError(f"{place!r:.200} is a name that some systems refuse")

@@ -3,6 +3,7 @@ import json
 import shutil
 import stat
 import struct
+import unicodedata
 import zipfile
 from random import Random
 
@@ -10,6 +11,8 @@ import pytest
 from sample_runs import SHORT_GAME
 
 from engine import paths
+from engine.arms.arm_file import read_arm
+from engine.authoring.draft import LevelDraft
 from engine.cli import main
 from engine.errors import InputError
 from engine.play.catalogue import Entry, find_level, next_level, pack_in, user_sets
@@ -172,3 +175,38 @@ def test_a_game_takes_the_other_arms_that_it_offers(home):
     (game,) = packs.install(packs.export(pack_in(home / "levels/Mine"))).levels
     assert game.source.file.game.arms == ["desk", "arms/own.toml"]
     assert (game.path.parent / "arms/own.toml").read_bytes() == ARM
+
+
+@pytest.mark.parametrize(("encoding", "form"), [("utf-8", "NFD"), ("utf-8", "NFC"), ("cp850", "NFC")])
+def test_accents_survive_the_zips_of_macos_linux_and_windows_which_name_no_encoding(encoding, form, tmp_path):
+    stored = unicodedata.normalize(form, "café").encode(encoding)
+    blank = "#" * len(stored)
+    members = {f"A/{blank}.toml": level("Arms/café.toml"), f"A/Arms/{blank}.toml": ARM, "A/b.toml": level()}
+    members["A/Pack.toml.txt"] = 'format = 1\nname = "Thé"\nlevels = ["Café"]'.encode("utf-8-sig")
+    content = archive(members).replace(f"{blank}.toml".encode(), stored + b".toml")
+    installed = packs.install(write(tmp_path / "a.zip", content))
+    assert (installed.name, [(e.id, e.error) for e in installed.levels]) == ("Thé", [("café", None), ("b", None)])
+
+
+@pytest.mark.parametrize("name", ["Pack.toml", "PACK.TOML", "pack.toml.txt"])
+def test_a_pack_file_counts_in_any_letter_case_and_as_notepad_names_it(name, home):
+    write(home / "levels/arms/own.toml", ARM)
+    write(home / "levels/theirs/one.toml", level("../arms/own.toml"))
+    write(home / "levels/theirs" / name, b'format = 1\nname = "Best"')
+    pack = user_sets()[1]
+    assert (pack.name, ["outside the pack" in entry.error for entry in pack.levels]) == ("Best", [True])
+
+
+def test_a_level_in_a_folder_called_arms_is_listed_unless_that_is_a_packs(home, tmp_path):
+    write(home / "levels/school/Arms/own.toml", ARM)
+    write(home / "levels/school/Arms/lesson.toml", level("own.toml"))
+    members = {"one.toml": level(), "arms/stray.toml": level("../../school/Arms/own.toml")}
+    packs.install(write(tmp_path / "theirs.zip", archive(members)))
+    assert [entry.id for pack in user_sets() for entry in pack.levels] == ["lesson", "one"]
+
+
+def test_a_remix_of_a_packs_game_keeps_the_other_arms_that_it_offers(tmp_path):
+    members = {"short.toml": SHORT_GAME.replace('"long-reach"', '"arms/own.toml"'), "arms/own.toml": ARM}
+    (game,) = packs.install(write(tmp_path / "theirs.zip", archive(members))).levels
+    remix = Entry(LevelDraft.copy_of(game.path).save())
+    assert [read_arm(model, remix.path.parent).name for model in remix.source.file.game.arms] == ["LeArm"]
