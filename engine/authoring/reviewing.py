@@ -10,12 +10,14 @@ import numpy as np
 from ..arms.arm_file import ArmFile
 from ..bots import solving
 from ..bots.budget import Budget
+from ..errors import InputError
 from ..maths.vector import Array, Vector
-from ..play.audit import audit
+from ..play.audit import Findings, audit
 from ..play.level import Level, build_level
 from ..play.level_file import LevelFile, source_with
 from ..play.run import Run
 from ..sim.snapshot import NO_BLOCK
+from ..tables import convert
 from ..words import fold, sentence
 from .checking import audit_in_full
 from .draft import Selection, Thing
@@ -64,8 +66,11 @@ class Attempt(NamedTuple):
 
 def review(table: Table, arms: tuple[ArmFile, ...], thorough: bool) -> Iterator[Checked | Ranges | Attempt | None]:
     """Yields each result as it is found, and None wherever it may be abandoned. Unless `thorough`, it only checks."""
-    level = build_level(source_with(msgspec.convert(table, LevelFile), arms, "level"))
-    found = audit_in_full(level) if thorough else audit(level)
+    try:
+        level = build_level(source_with(convert(table, LevelFile, "level"), arms, "level"))
+        found = audit_in_full(level) if thorough else audit(level)
+    except InputError as error:  # a drag may break a rule, or begin in a draft that breaks one
+        found, thorough = Findings([str(error).removeprefix("level: ")], []), False
     lines = [*((words, True) for words in found.problems), *((words, False) for words in found.warnings)]
     yield Checked([Remark(sentence(words).replace("`", ""), sure, named_in(words, table)) for words, sure in lines])
     if not thorough:

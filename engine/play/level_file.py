@@ -221,8 +221,11 @@ class LevelSource(NamedTuple):
             return self
         blocks, dispensers, period = deal(file.puzzle, file.seed, self.block)
         if file.puzzle.supply:
-            file = replace(file, block=convert(blocks, list[BlockTable]))
-            file = replace(file, dispenser=convert(dispensers, list[DispenserTable]))
+            try:
+                file = replace(file, block=convert(blocks, list[BlockTable]))
+                file = replace(file, dispenser=convert(dispensers, list[DispenserTable]))
+            except ValidationError as error:
+                raise InputError(f"puzzle: supply: seed {file.seed} deals a block too far away: {error}") from None
         solids = [replace(solid, period=period) if period and solid.travel else solid for solid in file.solid]
         return self._replace(file=replace(file, solid=solids))
 
@@ -256,5 +259,5 @@ def source_with(file: LevelFile, arms: tuple[ArmFile, ...], origin: str) -> Leve
         )
     try:
         return LevelSource(file, arms).dealt()
-    except ValidationError as error:
-        raise InputError(f"{origin}: puzzle: supply: deals a block too far away: {error}") from None
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None

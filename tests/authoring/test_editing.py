@@ -154,3 +154,10 @@ def test_the_autopilot_wins_inside_the_throwing_range_and_not_far_beyond_it():
     draft.edit(arranging.moved(draft.table, draft.cursor, draft.level, (ahead, 0, 0)))
     attempt = examined(draft, True).get(Attempt)
     assert not attempt or attempt.refusal
+
+
+def test_a_drag_in_a_draft_that_breaks_a_rule_is_reviewed_as_that_fault():
+    draft = LevelDraft(BANK)
+    table = draft.table | {"zone": [draft.table["zone"][0] | {"hoop": True, "chute": True}]}
+    (checked,) = review(table, draft.content.source.arms, thorough=False)
+    assert ["only one of" in remark.words for remark in checked.remarks] == [True]

@@ -150,3 +150,12 @@ def test_a_fault_in_a_puzzle_is_named(old, new, words, tmp_path):
     (path := tmp_path / "mine.toml").write_text(SORT.path.read_text().replace(old, new, 1))
     with pytest.raises(InputError, match=words):
         load_level(path)
+
+
+def test_a_case_that_cannot_be_dealt_is_named():
+    file = SORT.source.file
+    (supply,) = file.puzzle.supply
+    pile = replace(supply, every=None, blocks=[replace(supply.blocks[0], size=1e6)])
+    source = SORT.source._replace(file=replace(file, puzzle=replace(file.puzzle, supply=[pile])))
+    with pytest.raises(InputError, match="seed 5 deals a block too far away"):
+        with_seed(source, 5)

@@ -83,6 +83,7 @@ class Soak:
                 gc.collect()
                 self.objects.append(sys.getallocatedblocks())
         assert _compiled() == compiled, "a kernel was compiled during play"
+        assert not (reports := [path.read_text() for path in paths.home().glob("errors/*")]), reports[0]  # a worker's
         return self
 
     def spells(self):
@@ -283,6 +284,7 @@ class ModesSoak(Soak):
     def daily(self, frames):
         self.app.open("daily")
         self.player.screen.play(date(2026, 1, 1) + timedelta(self.chance.randrange(365)))
+        self._drain()  # the work waits until its screen has been seen
         self.player.until(lambda: self.player.at != "Progress", most=10_000)
         self._drive(frames // 2)
 
