@@ -64,7 +64,7 @@ class LevelDraft(Document[Version, Selection]):
     def copy_of(cls, path: Path) -> "LevelDraft":
         """A level that will be saved as a new one of the player's. Raises InputError."""
         draft, copied = cls(path), partial(model_from, user_folder(), start=path.parent)
-        table = draft.table | {"arm": [arm | {"model": copied(arm["model"])} for arm in draft.table["arm"]]}
+        table: Table = draft.table | {"arm": [arm | {"model": copied(arm["model"])} for arm in draft.table["arm"]]}
         if offered := table.get("game", {}).get("arms"):
             table["game"] = table["game"] | {"arms": list(map(copied, offered))}
         draft.path = None
