@@ -11,7 +11,6 @@ from .lanes import (
     magnitude,
     mix,
     pack,
-    positive,
     root,
     saturate,
     spread,
@@ -19,7 +18,7 @@ from .lanes import (
     square_rows,
 )
 from .records import Record
-from .shadows import Shadows, darkness, on_map
+from .shadows import Shadows, floor_shadow, on_map
 
 Triple = tuple[Lanes, Lanes, Lanes]
 
@@ -48,8 +47,8 @@ def blend(start: Triple, end: Triple, share: Lanes) -> Triple:
 
 @inlined
 def floor_nearness(view: Record, row: Lanes) -> Lanes:
-    """1 / the floor's depth; 0 above the horizon."""
-    return positive((view.corner.z + view.down.z * row) * (-1 / view.eye.z))
+    """1 / the floor's depth; next to 0 above the horizon."""
+    return at_least((view.corner.z + view.down.z * row) * (-1 / view.eye.z), 1e-12)
 
 
 @inlined
@@ -68,7 +67,7 @@ def floor_darkness(view: Record, setting: Record, shadows: Shadows, column: int,
     if not depth > 0:
         return 0.0
     map_column, map_row, _ = on_map(setting, view.eye.x + across * depth, view.eye.y + along * depth, 0.0)
-    return darkness(shadows, map_column, map_row, 0.0, 4)
+    return floor_shadow(shadows, map_column, map_row)
 
 
 @inlined

@@ -1,6 +1,8 @@
 """From instances to the list of faces that may show, in the order they are drawn."""
 
-from ..maths.vector import Array, Vector, cross, dot
+from math import sqrt
+
+from ..maths.vector import Array, Vector, cross, dot, scale
 from .bounds import group_boxes, set_box
 from .lanes import Lanes, Mask, anywhere, constant, inlined, local_copy, raster_kernel
 from .mesh import Style
@@ -45,8 +47,22 @@ def index_within(value: float, last: int) -> int:
 
 
 @inlined
-def _copy(target: Record, source: Record) -> None:
-    target.x, target.y, target.z = source.x, source.y, source.z
+def _put(target: Record, source: Vector) -> None:
+    target.x, target.y, target.z = source
+
+
+@inlined
+def _prepare(instance: Record) -> None:
+    tint, wash = instance.tint, instance.wash
+    _put(instance.gain, scale((tint.r * 1.0, tint.g * 1.0, tint.b * 1.0), 1.0 - wash.a))
+    _put(instance.bias, scale((wash.r * 1.0, wash.g * 1.0, wash.b * 1.0), wash.a * 1.0))
+    # The cofactor matrix keeps normals square to a surface that is scaled unevenly.
+    x, y, z = vector(instance.transform.x), vector(instance.transform.y), vector(instance.transform.z)
+    rows = cross(y, z), cross(z, x), cross(x, y)
+    size = 1 / sqrt(dot(rows[0], rows[0]) + dot(rows[1], rows[1]) + dot(rows[2], rows[2]))
+    _put(instance.turn.x, scale(rows[0], size))
+    _put(instance.turn.y, scale(rows[1], size))
+    _put(instance.turn.z, scale(rows[2], size))
 
 
 @raster_kernel
@@ -62,6 +78,7 @@ def find_faces(
             first_stage = _FIRST_STAGE[part.style] if instance.tint.a >= 1 or part.style != SOLID_STYLE else GHOST_DEPTH
             if first_stage != (GHOST_DEPTH if stage == GHOST_COLOUR else stage) or not instance.tint.a > 0:
                 continue
+            _prepare(instances[index])
             for number in range(part.vertex_count):
                 position = vector(vertices[part.first_vertex + number].position)
                 x, y, depth = applied(view.projection, applied(instance.transform, position))
@@ -72,12 +89,12 @@ def find_faces(
                 a, b, c = points[triangle.a], points[triangle.b], points[triangle.c]
                 if _may_show(view, a, b, c, stage in (DECAL, GLOW, ON_TOP), bounds[0], count):
                     face, first = faces[count], part.first_vertex
-                    _copy(face.a, a.seen)
-                    _copy(face.b, b.seen)
-                    _copy(face.c, c.seen)
-                    corners = face.vertices
+                    _put(face.a, vector(a.seen))
+                    _put(face.b, vector(b.seen))
+                    _put(face.c, vector(c.seen))
+                    corners = face.corners
                     corners.a, corners.b, corners.c = first + triangle.a, first + triangle.b, first + triangle.c
-                    face.instance, face.stage = index, stage
+                    corners.even, corners.facet, face.instance, face.stage = triangle.even, triangle.facet, index, stage
                     count += 1
     group_boxes(bounds, count)
     return count

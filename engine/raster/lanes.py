@@ -99,6 +99,11 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values, fastmath=("reassoc", "nsz"))
 
 
+def _fenced(builder: Any, value: Any) -> Any:
+    """The same lanes, of which LLVM then knows nothing."""
+    return _call(builder, "llvm.arithmetic.fence.v16f32", _FLOATS, value)
+
+
 @_function(_LANES)
 def spread(builder: Any, number: Any) -> Any:
     return number
@@ -110,6 +115,12 @@ def constant(numbers: Iterable[float]) -> Any:
     return _function(_LANES)(lambda builder: lanes)
 
 
+def shuffle(order: Iterable[int]) -> Any:
+    """A function for kernels, which takes its lanes from these lanes of its argument."""
+    lanes = list(order)
+    return _function(_LANES)(lambda builder, value: _shuffle(builder, value, lanes))
+
+
 lane_numbers = constant(range(WIDTH))
 # Each lane's column and row, when the lanes stand for a square of four by four.
 square_columns = constant(lane % 4 for lane in range(WIDTH))
@@ -118,7 +129,8 @@ square_rows = constant(lane // 4 for lane in range(WIDTH))
 
 @_function(_LANES)
 def where(builder: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
-    return builder.select(mask, chosen, otherwise)
+    """The fence keeps LLVM from making a masked store of it, which takes most AMD processors tens of cycles."""
+    return builder.select(mask, chosen, _fenced(builder, otherwise))
 
 
 @_function(_LANES)
@@ -135,7 +147,7 @@ def at_most(builder: Any, value: Any, limit: Any) -> Any:
 @_function(_LANES)
 def positive(builder: Any, value: Any) -> Any:
     """At least 0. The fence hides the zero from LLVM, which would use two instructions where one does."""
-    return at_least(builder, value, _call(builder, "llvm.arithmetic.fence.v16f32", _FLOATS, _FLOATS(0.0)))
+    return at_least(builder, value, _fenced(builder, _FLOATS(0.0)))
 
 
 @_function(_LANES)
@@ -191,6 +203,16 @@ def as_bits(builder: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def as_mask(typing: Any, bits: Any) -> Any:
+    """The inverse of `as_bits`, for the lowest sixteen."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(builder.trunc(values[0], ir.IntType(WIDTH)), _BITS)
+
+    return _MASK(types.int64), lower
+
+
+@intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
     """The number of the lowest bit that is set."""
     return types.int64(types.int64), lambda context, builder, _, values: builder.cttz(values[0], cgutils.true_bit)
@@ -222,6 +244,16 @@ def mix_packed(builder: Any, start: Any, end: Any, share: Any) -> Any:
     return builder.bitcast(mixed, _FLOATS)
 
 
+@_function(_LANES)
+def mean_packed(builder: Any, first: Any, second: Any) -> Any:
+    """Of two packed colours, rounded up. It is one instruction."""
+    narrow, wide = (ir.VectorType(ir.IntType(bits), 4 * WIDTH) for bits in (8, 16))
+    a, b = (builder.zext(builder.bitcast(colour, narrow), wide) for colour in (first, second))
+    return builder.bitcast(
+        builder.trunc(builder.lshr(builder.add(builder.add(a, b), wide(1)), wide(1)), narrow), _FLOATS
+    )
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any, kind: Any) -> Any:
     """Where item `values[1]` of the C-contiguous array `values[0]` is, counting as if the array were flat."""
     data = context.make_array(signature.args[0])(context, builder, values[0]).data
@@ -245,19 +277,18 @@ def store(typing: Any, array: Any, start: Any, value: Any) -> Any:
 
 
 @intrinsic
-def load_square(typing: Any, array: Any, start: Any, stride: Any) -> Any:
-    """Loads four rows of four, `stride` items apart."""
+def load_fours(typing: Any, array: Any, starts: Any, offset: Any) -> Any:
+    """Loads four items from `offset` past each of four `starts`."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        source, place, step = values
         kind, rows = ir.VectorType(ir.FloatType(), 4), []
-        for _ in range(4):
-            rows.append(builder.load(_address(context, builder, signature, (source, place), kind), align=4, typ=kind))
-            place = builder.add(place, step)
+        for start in cgutils.unpack_tuple(builder, values[1]):
+            place = _address(context, builder, signature, (values[0], builder.add(start, values[2])), kind)
+            rows.append(builder.load(place, align=4, typ=kind))
         halves = (_shuffle(builder, rows[first], list(range(8)), rows[first + 1]) for first in (0, 2))
         return _shuffle(builder, next(halves), list(range(WIDTH)), next(halves))
 
-    return _LANES(array, types.intp, types.intp), lower
+    return _LANES(array, types.UniTuple(types.intp, 4), types.intp), lower
 
 
 @intrinsic

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from .bounds import new_bounds
-from .faces import TILE
 from .geometry import find_faces
 from .lens import Lens, Size
 from .mesh import Instances, Mesh, Style
-from .records import FACE, INSTANCE, POINT, TRIANGLE, VERTEX, VIEW
+from .records import FACE, INSTANCE, POINT, TILE, TRIANGLE, VERTEX, VIEW
 from .setting import Setting
 from .shadows import CELLS, TEXELS, cast_shadows
 from .tiles import KEPT, draw_tiles, tile_count
@@ -25,7 +24,10 @@ _FEW_TILES = 8  # up to this many, handing work to another thread takes longer t
 _TEXELS_A_PIXEL = 2.5  # along the picture's longer side: a finer shadow map would not show
 _PLAIN = Instances._field_defaults
 _WORDS = INSTANCE.itemsize // 4
-_WEIGHTS = np.random.default_rng(0).integers(1 << 64, size=_WORDS - 3, dtype=np.uint64) | 1  # of the words in a stamp
+_GIVEN = 25  # of those words, which follow the stamp
+_WEIGHTS = np.random.default_rng(0).integers(1 << 64, size=_GIVEN, dtype=np.uint64) | 1  # of the words in a stamp
+_FACET_AND_PAINT = np.zeros((11, 2))  # takes a vertex to a hash of its normal, and one of its colour and gloss
+_FACET_AND_PAINT[3:6, 0], _FACET_AND_PAINT[6:, 1] = np.sqrt((2, 3, 5)), np.sqrt((2, 3, 5, 7, 11))
 
 
 class Renderer:
@@ -98,7 +100,7 @@ class Renderer:
             self._adopt(dict.fromkeys(group.mesh for group in instances if group.mesh not in self._parts))
         counts = [group.transforms.size // 16 for group in instances]
         table = np.zeros(sum(counts), INSTANCE)
-        numbers = table.view(np.float32).reshape(-1, _WORDS)[:, 2:-1]  # between the stamp and the spare
+        numbers = table.view(np.float32).reshape(-1, _WORDS)[:, 2 : 2 + _GIVEN]
         transforms, tints, washes = np.empty((len(numbers), 4, 4), np.float32), numbers[:, 12:16], numbers[:, 16:20]
         start, tints[:] = 0, 1
         for (_, places, tint, wash, _), count in zip(instances, counts, strict=True):
@@ -134,7 +136,7 @@ class Renderer:
             parts[mesh] = first_vertex, len(mesh.vertices), first_triangle, len(mesh.triangles)
             columns = np.column_stack((mesh.vertices, mesh.normals, mesh.colours, mesh.gloss))
             vertices.append(columns.reshape(len(mesh.vertices) * VERTEX.itemsize // 4))
-            triangles.append(mesh.triangles.reshape(3 * len(mesh.triangles)))
+            triangles.append(_triangle_rows(columns, mesh.triangles).reshape(-1))
             first_vertex += len(mesh.vertices)
             first_triangle += len(mesh.triangles)
             largest = max(largest, len(mesh.vertices))
@@ -146,7 +148,17 @@ class Renderer:
     def _make_room(self, faces: int) -> None:
         """The kernels write one item past the last that they keep."""
         self._faces, self._bounds = np.empty(faces + 1, FACE), new_bounds(faces + 1)
-        self._listed = [np.empty(faces + 1, np.int32) for _ in range(self._threads)]
+        self._listed = [np.empty(faces + 1, np.uint32) for _ in range(self._threads)]
+
+
+def _triangle_rows(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """TRIANGLEs as rows of int32, from VERTEXes as rows of floats."""
+    with np.errstate(all="ignore"):
+        a, b, c = (vertices @ _FACET_AND_PAINT).take(triangles.T, axis=0)
+        alike = (a == b) & (a == c)
+        return np.column_stack(
+            (triangles, alike[:, 1], np.where(alike[:, 0], a[:, 0], np.nan).astype(np.float32).view(np.int32))
+        )
 
 
 def _nearest_first(table: np.ndarray, lens: Lens) -> np.ndarray:

@@ -1,17 +1,13 @@
 """The colour of a face over a square of four by four pixels."""
 
-from ..maths.vector import cross
 from .floor import Triple, blend, ray_through, rgb
-from .geometry import vector
 from .lanes import (
     Lanes,
     anywhere,
     at_least,
     inlined,
-    lane,
     magnitude,
     mix,
-    positive,
     root,
     saturate,
     spread,
@@ -19,9 +15,10 @@ from .lanes import (
     square_rows,
 )
 from .records import Record
-from .shadows import Shadows, darkness, on_map, texel_size
+from .shadows import Shadows, corner_shadows, on_map, texel_size
 
 Corners = tuple[Record, Record, Record]  # a face's three vertices
+Paint = tuple[Triple, Lanes, Lanes]  # a surface's own colour, its opacity and its gloss
 
 
 @inlined
@@ -46,41 +43,32 @@ def _spread(v: Record) -> Triple:
 
 
 @inlined
-def corner_shares(edges: Triple) -> Triple:
-    """Each corner's share of each pixel, from the edge functions. A pixel that the face only clips is pulled inside."""
-    a, b, c = positive(edges[0]), positive(edges[1]), positive(edges[2])
-    scale = 1 / at_least(a + b + c, 1e-30)
-    return a * scale, b * scale, c * scale
+def own_paint(vertex: Record) -> Paint:
+    return rgb(vertex.colour), spread(vertex.colour.a), spread(vertex.gloss)
 
 
 @inlined
-def paint(instance: Record, corners: Corners, shares: Triple) -> tuple[Triple, Lanes]:
-    """The surface's own colour, and its opacity."""
-    a, b, c, tint = corners[0].colour, corners[1].colour, corners[2].colour, instance.tint
-    colour = (
-        _weighted(shares, a.r, b.r, c.r) * tint.r,
-        _weighted(shares, a.g, b.g, c.g) * tint.g,
-        _weighted(shares, a.b, b.b, c.b) * tint.b,
-    )
-    wash = instance.wash
-    washed = mix(colour[0], wash.r, wash.a), mix(colour[1], wash.g, wash.a), mix(colour[2], wash.b, wash.a)
-    return washed, _weighted(shares, a.a, b.a, c.a) * tint.a
+def mixed_paint(corners: Corners, weights: Triple) -> Paint:
+    a, b, c = corners[0].colour, corners[1].colour, corners[2].colour
+    scale = 1 / at_least(weights[0] + weights[1] + weights[2], 1e-30)
+    shares = weights[0] * scale, weights[1] * scale, weights[2] * scale
+    colour = _weighted(shares, a.r, b.r, c.r), _weighted(shares, a.g, b.g, c.g), _weighted(shares, a.b, b.b, c.b)
+    gloss = _weighted(shares, corners[0].gloss, corners[1].gloss, corners[2].gloss)
+    return colour, _weighted(shares, a.a, b.a, c.a), gloss
 
 
 @inlined
-def normal_matrix(transform: Record) -> tuple:
-    """The rows of the cofactor matrix, which keeps normals square to a surface that is scaled unevenly."""
-    x, y, z = vector(transform.x), vector(transform.y), vector(transform.z)
-    return cross(y, z), cross(z, x), cross(x, y)
+def tinted(instance: Record, colour: Triple) -> Triple:
+    gain, bias = instance.gain, instance.bias
+    return colour[0] * gain.x + bias.x, colour[1] * gain.y + bias.y, colour[2] * gain.z + bias.z
 
 
 @inlined
-def surface(corners: Corners, shares: Triple, turn: tuple) -> tuple[Triple, Lanes]:
-    """The normal in the world's axes, and the gloss."""
-    a, b, c = corners[0].normal, corners[1].normal, corners[2].normal
-    own = _weighted(shares, a.x, b.x, c.x), _weighted(shares, a.y, b.y, c.y), _weighted(shares, a.z, b.z, c.z)
-    normal = _unit((_dot(own, turn[0]), _dot(own, turn[1]), _dot(own, turn[2])))
-    return normal, _weighted(shares, corners[0].gloss, corners[1].gloss, corners[2].gloss)
+def normal_of(instance: Record, corners: Corners, weights: Triple) -> Triple:
+    """In the world's axes."""
+    a, b, c, turn = corners[0].normal, corners[1].normal, corners[2].normal, instance.turn
+    own = _weighted(weights, a.x, b.x, c.x), _weighted(weights, a.y, b.y, c.y), _weighted(weights, a.z, b.z, c.z)
+    return _unit((_dot(own, _spread(turn.x)), _dot(own, _spread(turn.y)), _dot(own, _spread(turn.z))))
 
 
 @inlined
@@ -98,18 +86,16 @@ def _shadow(setting: Record, shadows: Shadows, point: Triple, normal: Triple) ->
     column, row, height = on_map(
         setting, point[0] + normal[0] * lift, point[1] + normal[1] * lift, point[2] + normal[2] * lift
     )
-    shadow = spread(0)
-    for corner in (0, 3, 12, 15):
-        dark = darkness(shadows, lane(column, corner), lane(row, corner), lane(height, corner), 2)
-        shadow += dark * (3 - magnitude(square_columns() - corner % 4)) * (3 - magnitude(square_rows() - corner // 4))
-    return shadow * (1 / 9)
+    return across_square(corner_shadows(shadows, column, row, height), 0.0, 1 / 3)
 
 
 @inlined
-def lit(world: tuple, colour: Triple, finish: tuple[Triple, Lanes], pixel: Triple, shaded: bool) -> Triple:
-    """`colour` under the lights. `pixel` is column, row and depth; `shaded` is false if no shadow could show."""
+def light_on(world: tuple, normal: Triple, pixel: Triple, shaded: bool) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """What multiplies a surface's red, green and blue, and the shine that a gloss of 1 adds.
+
+    `pixel` is column, row and depth; `shaded` is false if no shadow could show.
+    """
     view, setting, shadows = world
-    normal, gloss = finish
     ray, depth = ray_through(view, pixel[0], pixel[1]), pixel[2]
     point = view.eye.x + ray[0] * depth, view.eye.y + ray[1] * depth, view.eye.z + ray[2] * depth
     sight, light = _unit(ray), _spread(setting.towards_key)
@@ -132,10 +118,11 @@ def lit(world: tuple, colour: Triple, finish: tuple[Triple, Lanes], pixel: Tripl
     glint *= glint
     grazing = saturate(1 + facing_eye)
     grazing *= grazing
-    shine = gloss * (sun * (0.16 * sheen + 0.75 * glint * glint) + 0.3 * grazing * grazing * saturate(normal[2] + 0.7))
+    shine = sun * (0.16 * sheen + 0.75 * glint * glint) + 0.3 * grazing * grazing * saturate(normal[2] + 0.7)
 
     return (
-        colour[0] * open_air * (ambient[0] + key * setting.key.r + fill * setting.fill.r) + shine,
-        colour[1] * open_air * (ambient[1] + key * setting.key.g + fill * setting.fill.g) + shine,
-        colour[2] * open_air * (ambient[2] + key * setting.key.b + fill * setting.fill.b) + shine,
+        open_air * (ambient[0] + key * setting.key.r + fill * setting.fill.r),
+        open_air * (ambient[1] + key * setting.key.g + fill * setting.fill.g),
+        open_air * (ambient[2] + key * setting.key.b + fill * setting.fill.b),
+        shine,
     )

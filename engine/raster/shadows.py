@@ -4,22 +4,29 @@ The key light's rays are parallel, so each is named by the point where it meets 
 for each ray, the height of the highest thing on it. A level surface has one height, so it never shadows itself.
 """
 
+from math import inf
 from typing import Any
+
+import numpy as np
 
 from ..maths.vector import Array
 from .geometry import SOLID_STYLE, applied, index_within, vector
 from .lanes import (
     WIDTH,
+    Lanes,
     at_least,
     at_most,
+    floor,
     inlined,
+    lane,
     lane_numbers,
     load,
-    load_square,
+    load_fours,
     local_copy,
     magnitude,
     raster_kernel,
     saturate,
+    shuffle,
     spread,
     square_columns,
     square_rows,
@@ -33,6 +40,9 @@ TEXELS = 784  # along each side: a multiple of the lanes, but of no large power 
 CELL = WIDTH  # texels along the side of a cell, which holds the sum of the stamps of all that is near it
 CELLS = TEXELS // CELL
 _MARGIN = 5  # texels: more than the widest filter's radius
+
+_corners = shuffle(corner for corner in (0, 3, 12, 15) for _ in range(4))
+_neighbours, _other_pairs = (shuffle(number ^ bit for number in range(WIDTH)) for bit in (1, 2))
 
 Shadows = tuple[Array, Array, Array]  # the heights, the cells, and a flag for each cell that a tile has looked at
 
@@ -113,21 +123,63 @@ def _texel(coordinate: float) -> int:
 
 
 @inlined
-def darkness(shadows: Shadows, column: float, row: float, height: float, radius: int) -> float:
-    """How far a point is in shadow, from 0 to 1, under a tent filter with a radius of 2 or 4 texels."""
+def _look_at(looked: Array, column: int, row: int) -> int:
+    """Notes that a tile depends on a texel's cell, and returns that cell."""
+    cell = np.uint32(row // CELL * CELLS + column // CELL)
+    looked[cell] = True
+    return cell  # type: ignore[return-value]
+
+
+@inlined
+def _covered(tops: Lanes, height: Lanes) -> Lanes:
+    return saturate(tops * 0.5 - (height * 0.5 + 0.25))
+
+
+@inlined
+def floor_shadow(shadows: Shadows, column: float, row: float) -> float:
+    """How far a point of the floor is in shadow, from 0 to 1, under a tent filter with a radius of 4 texels."""
     if not (_MARGIN < column < TEXELS - _MARGIN and _MARGIN < row < TEXELS - _MARGIN):
         return 0.0
-    (heights, cells, looked), cell = shadows, int(row) // CELL * CELLS + int(column) // CELL
-    looked[cell] = True
-    if not cells[cell]:
+    (heights, cells, looked), left, top = shadows, int(column), int(row)
+    if not cells[_look_at(looked, left, top)]:
         return 0.0
-    covered = lane_numbers() * 0
-    for down in range(0, 2 * radius, 4):
-        top = int(row) + 1 - radius + down
-        for across in range(0, 2 * radius, 4):
-            left = int(column) + 1 - radius + across
-            weights = (radius - magnitude(square_columns() + left - column)) * (
-                radius - magnitude(square_rows() + top - row)
-            )
-            covered += weights * saturate((load_square(heights, top * TEXELS + left, TEXELS) - height) * 0.5 - 0.25)
-    return total(covered) * (1 / (radius * radius * radius * radius))
+    first, covered = (top - 3) * TEXELS + left - 3, spread(0)
+    rows = first, first + TEXELS, first + 2 * TEXELS, first + 3 * TEXELS
+    x, y = square_columns() + (left - 3 - column), square_rows() + (top - 3 - row)
+    for down in (0, 4):
+        for across in (0, 4):
+            weights = (4 - magnitude(x + across)) * (4 - magnitude(y + down))
+            covered += weights * _covered(load_fours(heights, rows, down * TEXELS + across), spread(0))
+    return total(covered) * (1 / 256)
+
+
+@inlined
+def _first_texel(looked: Array, column: Lanes, row: Lanes, corner: int) -> int:
+    """Of the four by four that are filtered for a corner."""
+    left, top = int(lane(column, 4 * corner)), int(lane(row, 4 * corner))
+    _look_at(looked, left, top)
+    return (top - 1) * TEXELS + left - 1
+
+
+@inlined
+def corner_shadows(shadows: Shadows, column: Lanes, row: Lanes, height: Lanes) -> tuple[float, float, float, float]:
+    """The same for the corner pixels of a square on a solid, with a radius of 2. Each corner gets four lanes."""
+    heights, _, looked = shadows
+    column, row = _corners(column), _corners(row)
+    off_centre = at_least(magnitude(column - TEXELS / 2), magnitude(row - TEXELS / 2))
+    height = where(off_centre < TEXELS / 2 - _MARGIN, _corners(height), inf)
+    column, row = at_most(at_least(column, 2), TEXELS - 3), at_most(at_least(row, 2), TEXELS - 3)
+    firsts = (
+        _first_texel(looked, column, row, 0),
+        _first_texel(looked, column, row, 1),
+        _first_texel(looked, column, row, 2),
+        _first_texel(looked, column, row, 3),
+    )
+    below, covered = row - floor(row), spread(0)
+    for down in range(4):
+        weight = down + 1 - below if down < 2 else 3 - down + below
+        covered += weight * _covered(load_fours(heights, firsts, down * TEXELS), height)
+    covered *= (2 - magnitude(square_columns() - 1 - (column - floor(column)))) * (1 / 16)
+    covered += _neighbours(covered)
+    covered += _other_pairs(covered)
+    return lane(covered, 0), lane(covered, 4), lane(covered, 8), lane(covered, 12)

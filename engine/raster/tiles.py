@@ -7,25 +7,24 @@ over it and a note of where it looked for shadows, and is drawn again only if on
 import numpy as np
 
 from ..maths.vector import Array
-from .bounds import faces_over, get_box
-from .faces import ACROSS, DOWN, SQUARE, TILE_HEIGHT, TILE_WIDTH, draw_face
+from .bounds import faces_over
+from .faces import draw_batch
 from .floor import floor_colour, floor_darkness
 from .geometry import SCENERY
 from .lanes import (
     WIDTH,
-    anywhere,
-    at_most,
+    as_mask,
     inlined,
     load,
     local_copy,
-    mix_packed,
+    mean_packed,
     raster_kernel,
     store,
     store_square,
     take_ticket,
     where,
 )
-from .records import Record
+from .records import ACROSS, DOWN, SQUARE, TILE_HEIGHT, TILE_WIDTH, Record
 from .shading import across_square
 from .shadows import CELLS
 
@@ -66,59 +65,59 @@ def draw_tiles(
             face = faces[listed[entry]]
             stamp = stamp * _STIR + instances[face.instance].stamp
             opaque += face.stage <= SCENERY
-        if _outdated(last, stamp, changed):
+        if stamp != last.stamp or _shadow_moved(last, changed):
             world = view, setting, (heights, cells, last.looked)
-            _begin(tile, last, stamp, left, top)
-            for entry in range(count + 1):
+            _begin(tile, last, stamp, (left, top), pixels.shape)
+            entry = 0
+            while True:
                 if entry == opaque:  # the floor goes only where it shows, and under all that is translucent
                     _lay_floor(tile, world)
-                if entry < count:
-                    face, box = faces[listed[entry]], get_box(bounds[0], listed[entry])
-                    corners = vertices[face.vertices.a], vertices[face.vertices.b], vertices[face.vertices.c]
-                    draw_face(tile, world, face, box, instances[face.instance], corners)
+                if entry == count:
+                    break
+                entry = draw_batch(tile, world, (instances, vertices), found, listed, entry, count)
             _resolve(tile, last.pixels)
         _copy_out(last.pixels, pixels, left, top)
 
 
 @inlined
-def _outdated(last: Record, stamp: np.uint64, changed: Array) -> bool:
-    looked, shadow_moved = last.looked, False
+def _shadow_moved(last: Record, changed: Array) -> bool:
+    looked, moved = last.looked, False
     for cell in range(CELLS * CELLS):
-        shadow_moved |= (looked[cell] != 0) & changed[cell]
-    return shadow_moved or stamp != last.stamp
+        moved |= (looked[cell] != 0) & changed[cell]
+    return moved
 
 
 @inlined
-def _begin(tile: Record, last: Record, stamp: np.uint64, left: int, top: int) -> None:
-    tile.left, tile.top, last.stamp = left, top, stamp
+def _begin(tile: Record, last: Record, stamp: np.uint64, corner: tuple[int, int], shape: tuple[int, ...]) -> None:
+    (tile.left, tile.top), last.stamp = corner, stamp
+    tile.across, tile.down = min((shape[1] - tile.left + 3) >> 2, ACROSS), min((shape[0] - tile.top + 3) >> 2, DOWN)
     for cell in range(CELLS * CELLS):
         last.looked[cell] = False
     for square in range(ACROSS * DOWN):
-        tile.touched[square] = False
+        tile.touched[square], tile.painted[square], tile.lit_for[square].instance = False, 0, -1
 
 
 @inlined
 def _lay_floor(tile: Record, world: tuple) -> None:
     view, setting, shadows = world
     dark, colours, left, top = tile.shadows, tile.colours, tile.left, tile.top
-    for down in range(DOWN + 1):
-        for across in range(ACROSS + 1):
+    for down in range(tile.down + 1):
+        for across in range(tile.across + 1):
             column, row = left + 4 * across, top + 4 * down
             dark[down * (ACROSS + 1) + across] = floor_darkness(view, setting, shadows, column, row)
-    for down in range(DOWN):
-        for across in range(ACROSS):
+    for down in range(tile.down):
+        for across in range(tile.across):
             above, square = down * (ACROSS + 1) + across, down * ACROSS + across
-            below, start, touched = above + ACROSS + 1, square * SQUARE, tile.touched[square]
-            if touched:
-                upper = at_most(load(colours, start), load(colours, start + WIDTH))
-                lower = at_most(load(colours, start + 2 * WIDTH), load(colours, start + 3 * WIDTH))
-                if not anywhere(at_most(upper, lower) < 0):
-                    continue
+            below, start, painted = above + ACROSS + 1, square * SQUARE, tile.painted[square]
+            if painted == -1:
+                continue
             shadow = across_square((dark[above], dark[above + 1], dark[below], dark[below + 1]), 0.125, 0.25)
             colour = floor_colour(view, setting, left + 4 * across, top + 4 * down, shadow)
-            if touched:
-                for place in range(start, start + SQUARE, WIDTH):
-                    store(colours, place, where(load(colours, place) < 0, colour, load(colours, place)))
+            if tile.touched[square]:
+                for place in range(0, SQUARE, WIDTH):
+                    store(
+                        colours, start + place, where(as_mask(painted >> place), load(colours, start + place), colour)
+                    )
             else:
                 store(colours, start, colour)
 
@@ -126,14 +125,14 @@ def _lay_floor(tile: Record, world: tuple) -> None:
 @inlined
 def _resolve(tile: Record, pixels: Array) -> None:
     """Averages each pixel's samples into the tile's own `pixels`."""
-    for down in range(DOWN):
-        for across in range(ACROSS):
+    for down in range(tile.down):
+        for across in range(tile.across):
             colours, start = tile.colours, (down * ACROSS + across) * SQUARE
             colour = load(colours, start)
             if tile.touched[down * ACROSS + across]:
-                upper = mix_packed(colour, load(colours, start + WIDTH), 0.5)
-                lower = mix_packed(load(colours, start + 2 * WIDTH), load(colours, start + 3 * WIDTH), 0.5)
-                colour = mix_packed(upper, lower, 0.5)
+                upper = mean_packed(colour, load(colours, start + WIDTH))
+                lower = mean_packed(load(colours, start + 2 * WIDTH), load(colours, start + 3 * WIDTH))
+                colour = mean_packed(upper, lower)
             store_square(pixels, 4 * (down * TILE_WIDTH + across), TILE_WIDTH, colour)
 
 
