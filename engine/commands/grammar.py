@@ -93,7 +93,7 @@ def grammar(version: str) -> argparse.ArgumentParser:
 
     add = command("par", "par.par", "set levels' pars from the best known programs, which are kept beside them")
     add("levels", metavar="LEVEL", nargs="*", action=Files, help=f"{_LEVEL} (default: every shipped level)")
-    add("--adopt", type=Path, metavar="MACRO", nargs="+", default=[], help="keep these programs, if they are better")
+    add("--adopt", type=Path, metavar="MACRO", nargs="+", action="extend", default=[], help="keep these, if better")
     add("--search", type=whole(0, 999_999), metavar="N", help="try this many changes to each program")
     add("--dry-run", action="store_true", help="print the measures, and change no file")
 

@@ -19,7 +19,7 @@ from .fitting import check_fit
 from .macro_file import Macro
 from .outline import Outline
 from .senses import Senses
-from .step_kinds import Count, LoopStart, Meet, Place, Timed, Track, Wait
+from .step_kinds import Count, Grab, LoopStart, Meet, Place, Timed, Track, Wait
 from .steps import Steps
 from .targets import Targets
 from .watchdog import Watchdog
@@ -160,7 +160,9 @@ class Sequencer:
         else:
             following = strand.cursor.following(self.outline, strand.stop)
             place = self.senses.resolved(following) if isinstance(following, Place) else None
-            yield from self._paced(controller, strand.steps.perform(controller, self.senses.resolved(step), place))
+            at_spot = isinstance(step, Grab) and step.at is not None
+            activity = strand.steps.perform(controller, self.senses.resolved(step), place, at_spot)
+            yield from self._paced(controller, activity)
         self.done += 1
         strand.cursor = strand.cursor.next()
 

@@ -44,6 +44,7 @@ from .targets import Targets
 
 _USUAL_WAIT = ticks(0.5)
 _LONGEST_WAIT = ticks(5.0)  # for a block to come to rest before it is grabbed
+_SOONER = 0.25, 0.4, 0.6  # seconds: a block that is passing a spot is near, and can be met before the planner would
 _BRIEFEST = 0.01  # ticks that any move takes, which bounds the work in one tick
 _MOST_WAYS = 3  # that `_tasks` gives
 _INTERCEPTS = 3  # estimates of when a move will end, each from the one before
@@ -61,8 +62,8 @@ class Steps:
         self.sim, self.controller, self.clock = targets.sim, controller, StepClock(targets.sim)
         self.targets, self.planner = targets, TaskPlanner(targets.predictor, _ROOM, Random(0))
 
-    def perform(self, controller: ArmController, step: Timed, following: Timed | None = None) -> Activity[None]:
-        """`following` is the step after it, if any. Raises Refusal."""
+    def perform(self, controller: ArmController, step: Timed, following: Timed | None, at_spot: bool) -> Activity[None]:
+        """`following` is the step after it, if any; `at_spot` says that it named its target by `at`. Raises Refusal."""
         self.controller = controller
         self.clock.begin(step.seconds)
         if isinstance(step, Aimed | Grab):
@@ -83,7 +84,7 @@ class Steps:
             case Move():
                 yield from self._move(step)
             case Grab():
-                yield from self._grab(step, following if isinstance(following, Place) else None)
+                yield from self._grab(step, following if isinstance(following, Place) else None, at_spot)
             case Place():
                 yield from self._place(step)
             case Throw():
@@ -137,7 +138,7 @@ class Steps:
         for leg in self._timed(route, 0):
             yield from follow(controller, leg, keep_time=True)
 
-    def _grab(self, step: Grab, place: Place | None) -> Activity[None]:
+    def _grab(self, step: Grab, place: Place | None, at_spot: bool) -> Activity[None]:
         controller, predictor = self.controller, self.planner.predictor
         if controller.arm.hold:
             raise Refusal("the gripper already holds a block")
@@ -155,16 +156,23 @@ class Steps:
         blocks = (
             self.targets.blocks(controller, step.block) if None in self.sim.pool else blocks
         )  # a chute may have taken one
-        block, trip = yield from self._plan_grab(blocks, place, choosy=step.block == "next")
+        sooner = [delay for delay in _SOONER if at_spot and step.seconds is not None and delay > step.seconds]
+        block, trip = yield from self._plan_grab(blocks, place, step.block == "next", sooner)
         self.targets.claims[controller] = block
         end = self.sim.tick + sum(map(len, legs := self._timed(trip.route, skills.FETCH_TICKS))) + skills.FETCH_TICKS
         yield from skills.fetch(controller, legs, block, trip.due)
         del self.targets.claims[controller]
         yield from wait(end - self.sim.tick)
 
-    def _plan_grab(self, blocks: list[int], place: Place | None, choosy: bool) -> Search[tuple[int, Trip]]:
-        """With a grasp that suits the `place` that follows. If `choosy`, the block is one that can be so placed."""
+    def _plan_grab(
+        self, blocks: list[int], place: Place | None, choosy: bool, sooner: list[float]
+    ) -> Search[tuple[int, Trip]]:
+        """With a grasp that suits the `place` that follows. If `choosy`, the block is one that can be so placed.
+
+        A moving block may be met after any of the seconds in `sooner`, too.
+        """
         controller, dues, in_time = self.controller, *self._meetings(skills.FETCH_TICKS)
+        dues = sorted([*dues, *(self.sim.tick + ticks(delay) for delay in sooner)])
         for group in [blocks] if choosy else [[block] for block in blocks]:
             options = cache(lambda block: self._tasks(place, block))
             tasks = (task for rank in range(_MOST_WAYS) for block in group for task in options(block)[rank : rank + 1])

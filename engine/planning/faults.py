@@ -41,7 +41,7 @@ def _part(arm: ArmBody, box: int) -> tuple[int, str]:
     """The link that one of the arm's boxes is on, and what to call it."""
     rig = arm.rig
     if box >= arm.link_boxes:
-        return rig.link_count + 1, "block" if box == arm.slot - arm.first else "gripper"
+        return rig.link_count + 1, "held block" if box == arm.slot - arm.first else "gripper"
     link = int(arm.hull.parts["link"][box])
     if link > rig.joint_count:
         return link, "trunk"

@@ -390,6 +390,9 @@ def test_a_puzzle_offers_what_it_allows_and_shows_the_case_that_fails(player, tm
     player.keys("R")
     assert player.sees("It has to win every case")
     player.keys("UP")
+    player.click(("field", 2))
+    assert [choice.label for choice in player.screen._choices[1]] == ["nothing", "something", "red", "blue", "matching"]
+    player.keys("ESCAPE")
     choose(player, 2, "something")
     assert player.sees("held is something") and trials.verdicts == [True] * 5 and trials.measures.steps == 4
 
@@ -397,7 +400,7 @@ def test_a_puzzle_offers_what_it_allows_and_shows_the_case_that_fails(player, tm
 def test_a_selection_is_timed_at_once_and_a_click_in_it_chooses_one_step(player):
     player.write_a_winner()
     player.screen.draft.paste('{ do = "wait", seconds = 2 }')
-    player.keys("A", CTRL)
+    player.click("all")
     choose(player, 0, "fastest")
     assert [step.seconds for step in player.screen.draft.listing.steps] == [0, 0, 2]
     player.click(("field", 0))
@@ -413,6 +416,28 @@ def test_escape_goes_from_a_field_under_the_pointer_to_the_steps(player):
     player.type("line", "to = 'goal', seconds = 1")
     player.keys("ESCAPE")
     assert player.screen is editor and editor.ui.focus.key == ("steps", 2, 0)
+
+
+def test_right_goes_to_the_fields_and_a_key_straight_after_escape_is_not_lost(player):
+    player.write_a_winner()
+    player.keys("RIGHT")
+    assert player.screen.ui.focus.key == ("field", 0)
+    for name in ("ESCAPE", "UP"):
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            code, key = getattr(pygame, f"KSCAN_{name}"), getattr(pygame, f"K_{name}")
+            pygame.event.post(pygame.Event(kind, scancode=code, key=key, mod=0))
+    player.wait()
+    assert player.screen.draft.cursor == 0
+
+
+def test_a_step_that_fails_in_a_later_pass_is_shown_as_it_fails(player):
+    player.keys("M")
+    preview = player.screen.preview
+    preview.draft.paste('{ do = "loop_start", count = 50 },\n{ do = "move", by = [0, 0, 15] },\n{ do = "loop_end" }')
+    assert player.sees("Step 2 (move)")
+    player.screen.draft.choose(1)
+    player.wait()
+    assert preview.tick == preview.dry_run.length > preview.dry_run.first_pass(1).stop
 
 
 def test_a_copied_track_goes_to_the_next_arm_and_a_cut_leaves_the_cursor_in_its_section():

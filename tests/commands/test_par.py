@@ -82,7 +82,8 @@ def test_prove_makes_a_puzzles_medals_and_proof_again(game, tmp_path):
     lines = (line for line in entry.path.open() if not line.startswith(("par", "medals")))
     (level := tmp_path / "mine.toml").write_text("".join(lines))
     assert game("prove", level).status == 1
-    shutil.copy(entry.program(), tmp_path / "mine.time.macro")
+    for measure in ("time", "travel"):
+        shutil.copy(entry.program(measure), tmp_path / f"mine.{measure}.macro")
     assert game("prove", level).status == game("verify", tmp_path / "mine.replay").status == 0
     assert find_level(level).source == entry.source
 

@@ -10,6 +10,8 @@ from engine.macros.macro_file import as_macro
 from engine.macros.outline import Outline
 from engine.macros.program import ProgramRun
 from engine.macros.text import as_text, listing_of
+from engine.play.catalogue import find_level
+from engine.play.level import build_level
 from engine.tables import parse_table
 
 END = do("end")
@@ -200,3 +202,14 @@ def test_a_program_is_written_out_nested_and_reads_back_the_same():
     assert '\n      { do = "wait", until = { at = [1, 2, 3], not = "nothing" } },\n    { do = "else" },' in text
     outline = Outline(macro.steps)
     assert (outline.span(3), list(outline.around(4)), outline.frames[5]) == (range(1, 6), [1, 0], [1, 3, 5])
+
+
+def test_a_grab_at_a_spot_on_a_belt_is_quicker_at_its_fastest_than_at_its_usual_pace():
+    level, wait = build_level(find_level("clocking-in").source), do("wait", until={"at": "inbox", "is": "something"})
+
+    def won_at(**pace):
+        return (
+            ProgramRun(level, macro_of(wait, do("grab", at="inbox", **pace), do("place", at="bench"))).finish().won_at
+        )
+
+    assert won_at(seconds=0) < won_at(seconds=0.5) < won_at()

@@ -42,7 +42,7 @@ def test_a_plain_macro_stacks_on_every_arm_however_it_aims(model):
 
 def test_a_target_far_too_low_is_refused():
     steps = [*fetch("learm")[:6], move(120, 80, 25)]
-    assert Played(steps, blocks_for("learm", 2)).refusal == "step 7 (move): it is blocked: block would hit a block"
+    assert Played(steps, blocks_for("learm", 2)).refusal == "step 7 (move): it is blocked: held block would hit a block"
 
 
 @pytest.mark.parametrize("model", ARMS)

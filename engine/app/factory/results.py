@@ -11,6 +11,8 @@ _SCALE = 2.0  # pars, that a full bar stands for, unless the program takes more
 
 
 class PuzzleResultsScreen(ResultsScreen):
+    again = "Edit"
+
     def shortcut(self, which: Shortcut) -> None:
         super().shortcut(Shortcut.RESTART if which is Shortcut.EDITOR else which)
 

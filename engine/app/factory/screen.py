@@ -12,6 +12,7 @@ from ...sim.command import Command
 from ...view.overlay import Overlay
 from ...words import sentence
 from ..input import Shortcut
+from ..input.keys import Key
 from ..live import hud, prompts
 from ..live.live_run import LiveRun
 from ..play.playtest import PlaytestEntry
@@ -22,6 +23,7 @@ from ..widgets import Area, Ui, style
 
 _BUDGET = 0.012  # seconds of each frame, for trying the cases out of sight
 _SLICE = 8  # ticks
+_FAST, _FAST_KEY = 4.0, Key.named("f")  # as in the editor
 
 
 class ProgramLiveRun(LiveRun):
@@ -44,11 +46,13 @@ class PuzzleScreen(PlayScreen):
     def _begin(self) -> None:
         super()._begin()
         self._examination: Examination | None = None
-        self._has_been_edited = False
+        self._has_been_edited = self._fast = False
 
     def handle(self, event: pygame.Event) -> bool:
         self.live.viewport.handle(event, self.ui)
-        return False
+        pressed = event.type == pygame.KEYDOWN and Key.of(event) == _FAST_KEY
+        self._fast ^= pressed
+        return pressed
 
     def shortcut(self, which: Shortcut) -> None:
         if which in (Shortcut.EDITOR, Shortcut.MARK, Shortcut.REWIND):
@@ -70,7 +74,7 @@ class PuzzleScreen(PlayScreen):
             self.restart()
         elif examination.passed:
             self.live.run.cases_won = examination.won
-            super().update(seconds)
+            super().update(seconds * (_FAST if self._fast else 1.0))
 
     def _edit_or_leave(self) -> None:
         """To come back from the editor with no program running is to leave the puzzle."""
@@ -86,7 +90,7 @@ class PuzzleScreen(PlayScreen):
         self.app.open("puzzle results", self, replay, self.app.records.submit(self.entry, replay))
 
     def draw(self, ui: Ui) -> None:
-        live, area, labels = self.live, ui.area.inset(16), self.app.controls.labels
+        live, area = self.live, ui.area.inset(16)
         ghosts = [self.rival.ghost(live.moment)] if self.rival and live.started else []
         live.viewport.draw(ui, live.snapshot, Overlay(ghosts=ghosts))
         left, _, right = area.columns(3)
@@ -94,7 +98,9 @@ class PuzzleScreen(PlayScreen):
         self._draw_cases(ui, left)
         self._draw_times(ui, area)
         self.macros.draw(ui, area.inset(left.w * 0.6, 0))
-        prompts.draw_stacked(ui, right, [(labels(Shortcut.EDITOR), "Edit"), (labels(Shortcut.PAUSE), "Menu")])
+        self._draw_shortcuts(ui, right, {Shortcut.EDITOR: "Edit", Shortcut.PAUSE: "Pause"})
+        pace = "Slower" if self._fast else "Faster"
+        self._fast ^= bool(prompts.draw_stacked(ui, right, [([_FAST_KEY.label], pace)], [pace]))
 
     def _draw_cases(self, ui: Ui, corner: Area) -> None:
         if examination := self._examination:

@@ -46,7 +46,7 @@ def draw_edits(ui: Ui, row: Area, editor: Editor) -> None:
     draft = editor.draft
     if ui.button(row.cut_left(86, 3), "Add", keys=_labels("i"), size=14, key="add"):
         editor.offer_steps()
-    if ui.button(row.cut_left(112, 3), "Repeat", keys=_labels("l"), size=14, enabled=bool(draft.rows), key="loop"):
+    if ui.button(row.cut_left(112, 3), "Repeat", keys=_labels("l"), size=14, enabled=editor.edits.can_loop, key="loop"):
         editor.edits.loop()
     tools: tuple[tuple[str, str, bool, Callable[[], object]], ...] = (
         ("up", "up", draft.can_shift(-1), partial(draft.shift, -1)),
@@ -62,16 +62,17 @@ def draw_edits(ui: Ui, row: Area, editor: Editor) -> None:
 
 def draw_clipboard(ui: Ui, row: Area, editor: Editor) -> None:
     draft, edits = editor.draft, editor.edits
-    breakpoint_ = partial(editor.preview.toggle_breakpoint, draft.cursor)
-    tools: dict[str, Callable[[], object]] = {
-        "Cut": edits.cut,
-        "Copy": edits.copy,
-        "Paste": edits.paste,
-        "Duplicate": draft.duplicate,
-    }
-    for label, act in (tools | {"Breakpoint": breakpoint_}).items():
-        cell = row.cut_left(row.w if act is breakpoint_ else 22 + 7.2 * len(label), 3)
-        if ui.button(cell, label, size=12, enabled=bool(draft.selection) or label == "Paste", key=label.lower()):
+    chosen = bool(draft.selection)
+    tools: tuple[tuple[str, float, bool, Callable[[], object]], ...] = (
+        ("All", 34, bool(draft.rows), edits.select_all),
+        ("Cut", 38, chosen, edits.cut),
+        ("Copy", 46, chosen, edits.copy),
+        ("Paste", 49, True, edits.paste),
+        ("Duplicate", 80, chosen, draft.duplicate),
+        ("Breakpoint", 90, chosen, partial(editor.preview.toggle_breakpoint, draft.cursor)),
+    )
+    for label, width, enabled, act in tools:
+        if ui.button(row.cut_left(width, 3), label, size=12, enabled=enabled, key=label.lower()):
             act()
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ...macros.allowance import objection
 from ...macros.step_kinds import LoopStart, Timed
 from ...sim.clock import seconds
 from ...words import counted
@@ -31,9 +32,15 @@ class Edits:
     def paste(self) -> None:
         self._preview.draft.paste(self._clipboard.get())
 
+    @property
+    def can_loop(self) -> bool:
+        puzzle = self._preview.dry_run.level.file.puzzle
+        return bool(self._preview.draft.rows) and not (puzzle and objection(puzzle, LoopStart()))
+
     def loop(self) -> None:
         """In a puzzle, until the job is done."""
-        self._preview.draft.loop(None if self._preview.dry_run.level.file.puzzle else 2)
+        if self.can_loop:
+            self._preview.draft.loop(None if self._preview.dry_run.level.file.puzzle else 2)
 
     def select_all(self) -> None:
         draft = self._preview.draft

@@ -41,6 +41,12 @@ Fields = dict[str, Any]  # as a file has them; in a change, None takes one away
 _MOST_NUMBERED = 12  # blocks that are offered by their numbers, and the largest amount that is
 _TIMES = 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 5
 _LOFTS = 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8
+_ASKED_OF = {
+    "colour": ("matching",),
+    "shape": ("ball", "box"),
+    "weight": ("heavy", "light", "heavier", "lighter"),
+    "size": ("large", "small", "larger", "smaller"),
+}
 _NO_TARGET = dict.fromkeys(("to", "block", "zone", "at"))
 _NO_CONDITION = dict.fromkeys(("at", "per", "counter", "is", "not", "than"))
 _NUMBER = re.compile(r"[-−+]?(?:\d+\.?\d*|\.\d+)")
@@ -67,6 +73,18 @@ class Scope:
         present = {block.colour for block in (*level.stage.every_block, *level.stage.fed_blocks)}
         self.colours = [colour for colour in COLOURS if colour in present | {piece.colour for piece in dealt}]
         self.arms, self.block = len(level.stage.rigs), round(1000 * level.stage.rigs[0].block_size)
+
+    @property
+    def words(self) -> list[str]:
+        """Those worth asking. A puzzle leaves out all that could not tell one of its blocks from another."""
+        idle = set(COLOURS) - set(self.colours)
+        if self.puzzle and (pieces := [piece for supply in self.puzzle.supply for piece in supply.blocks]):
+            for quality, asked in _ASKED_OF.items():
+                if all(getattr(piece, quality) == getattr(pieces[0], quality) for piece in pieces):
+                    idle.update(asked)
+            if self.arms == 1 and not any(solid.shuttle for solid in self.level.stage.solids):
+                idle.add("blocked")
+        return [word for word in WORDS if word not in idle]
 
     def allows(self, step: Step) -> bool:
         return not (self.puzzle and objection(self.puzzle, step))
@@ -208,7 +226,7 @@ def _asked(step: Step, scope: Scope) -> Iterator[Field]:
     tests = [("is", *change({"is": word, "not": None})), ("is not", *change({"is": None, "not": word}))]
     yield _choice("Test", "is" if key == "is" else "is not", step, scope, tests)
 
-    said = [*(w for w in WORDS if w not in COLOURS or w in scope.colours), *range(_MOST_NUMBERED + 1)]
+    said = [*scope.words, *range(_MOST_NUMBERED + 1)]
     thans = None, condition.than, *([1] if condition.counter else scope.spots[:1]), 1
     yield _choice("What", str(word), step, scope, ((w, *change(*({key: w, "than": t} for t in thans))) for w in said))
     if word in (*BLOCK_COMPARISONS, *NUMBER_COMPARISONS):

@@ -81,7 +81,7 @@ class StepForm:
     def _draw_entry(
         self, ui: Ui, cell: Area, draft: Draft, shown: str, parse: Callable[[str], Step], key: object
     ) -> None:
-        hint = "Or type fields here, such as seconds = 0.5"
+        hint = "Or type its fields here, as a file has them"
         typed = ui.entry(cell, shown, hint, longest=_LONGEST_LINE, size=_SIZE, key=key)
         if typed != shown:
             try:

@@ -103,7 +103,7 @@ class MacroKeys:
         running = self._running
         if running and self.host.live.command_source.script is not self._script:
             self._running = None
-            if running.failed:
+            if running.failed and not self.host.live.run.cases_won:  # it is known to win all the same
                 self.app.refuse(f"{running.macro.name} stopped at {running.command_source.refusal}")
 
     def draw(self, ui: Ui, top: Area) -> None:
@@ -119,11 +119,13 @@ class MacroKeys:
     def close(self) -> None:
         """Keeps unsaved work, in a file of its own; and notes the macro, for the next time in this level."""
         draft = self.draft
+        expected = self.host.live.level.file.puzzle and not draft.path  # a puzzle's first program is always kept
         if self._kept and draft.unsaved and not draft.is_blank:
             self.autosave.save()
         elif self.autosave.close() and draft.path:
             self._kept = True
-            self.app.toast(f"Your unsaved macro is kept as {draft.path.name}")
+            if not expected:
+                self.app.toast(f"Your unsaved macro is kept as {draft.path.name}")
         if draft.path and not draft.unsaved:
             leave_program(self.app.storage, self._level_name, draft.path, self._kept)
 

@@ -26,7 +26,7 @@ _LONGEST_FLIGHT = ticks(4)  # that recording waits for: a belt may keep a block 
 
 
 class State(Enum):
-    STILL = auto()  # the level is shown as the chosen step leaves it
+    STILL = auto()  # the level is shown as the chosen step leaves it, or as it fails
     RUNNING = auto()
     PAUSED = auto()  # at any moment
     RECORDING = auto()
@@ -93,6 +93,14 @@ class MacroPreview:
         self._follow()
         self.live.viewport.cut()
 
+    def show_failure(self) -> None:
+        """The step that fails; or if none is to blame, how the run ends."""
+        if self.dry_run.failed_step < 0:
+            self.seek(self.end)
+        else:
+            self.stop()
+            self.draft.choose(self.dry_run.failed_step)
+
     def next_speed(self) -> None:
         self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
 
@@ -120,7 +128,9 @@ class MacroPreview:
         if self.state is State.RUNNING:
             self._play(seconds * self.speed * TICKS_PER_SECOND)
         elif self.state is State.STILL:
-            self.tick = self.dry_run.after(self.draft.cursor)
+            dry_run, cursor = self.dry_run, self.draft.cursor
+            failed = 0 <= cursor == dry_run.failed_step  # perhaps not in its first pass
+            self.tick = min(dry_run.length, self.end) if failed else dry_run.after(cursor)
 
     def draw(self, ui: Ui, overlay: Overlay) -> None:
         if self._recorder:

@@ -172,6 +172,8 @@ class EditorScreen(Screen):
         if not self._choices:
             bars.draw_tools(ui, area, self)
             self._form.draw(ui, area, self.draft, bars.PANEL)
+            if _is_field(ui.focus.key) and ui.focus.key not in ui.focus.places:  # an undo or a reload has taken it
+                self._focus_on_cursor()
         if lesson:
             self.lesson.draw(ui, area.cut_right(min(_LESSON_WIDTH, area.w)), bars.PANEL)
         for name, value in self.preview.moment.counters.items():
@@ -241,7 +243,9 @@ class EditorScreen(Screen):
             key = self.app.controls.label(Shortcut.MARK)
             advice = f"Drive as usual. Each grab, set-down and throw becomes a step, and {key} adds the pose."
             advice = advice if self.recording else f"Press {key} and drive to record steps, or add them one by one."
-            advice = "Add a step, and then set its fields under the picture." if self.is_puzzle else advice
+            if self.is_puzzle:
+                key = self.app.controls.label(Nav.ACCEPT)
+                advice = f"Add a step. Its fields will be under the picture: click one, or press {key}."
             ui.paragraph(panel.inset(8, 0).move(0, 48), advice, 15, style.MUTED)
         if self._list.draw(ui, panel, show, not self.recording) and not self.recording:
             ui.focus.key = (FIELD, 0) if self._form.fields(draft) else "add"
@@ -254,9 +258,9 @@ class EditorScreen(Screen):
             self._choose(row - 1)
         elif row is not None and (ui.focus.stepped or self._shown != (self.draft.cursor, len(self.draft.rows), height)):
             self._focus_on_cursor()
+        self._in_list = self._refocus or row is not None
         if self._refocus:
             ui.focus.key, self._refocus = (LIST, self.draft.cursor + 1, 0), False
-        self._in_list = row is not None
 
     def offer_steps(self) -> None:
         self._open_choices("Add a step", steps_to_add(self.draft, self.level))

@@ -4,6 +4,7 @@ import pygame
 
 from ...macros.step_kinds import Call, Closer, If, LoopStart, Meet, Routine, Step, Timed, Track
 from ...sim.clock import seconds
+from ..input import Nav
 from ..widgets import Area, Ui, style
 from . import words
 from .preview import MacroPreview
@@ -36,7 +37,7 @@ class StepList:
         self._height = 0.0  # of the list, when the mouse went down
 
     def draw(self, ui: Ui, area: Area, show: int | None, editable: bool) -> bool:
-        """Keeps step `show` in sight. True if a key or a pad has accepted the chosen step."""
+        """Keeps step `show` in sight. True if a key or a pad asks for the chosen step's fields."""
         preview, accepted, pointed = self._preview, False, None
         draft, pending, lit, selection = preview.draft, ui.focus.pending, preview.lit, preview.draft.selection
         if self._drag:  # a problem's box comes and goes with each move, which must not scroll rows past the pointer
@@ -49,7 +50,8 @@ class StepList:
                 pointed = index
             if editable and touch.held and pending.pressed:
                 self._press(index, ui.focus.pointer[0] < cell.x + _GUTTER)
-            accepted |= touch.chosen and not touch.held
+            onward = any(ui.focus.take((LIST, row, 0), nav) for nav in (Nav.RIGHT, Nav.NEXT))
+            accepted |= onward or (touch.chosen and not touch.held)
             marked = index == draft.cursor or (draft.several and index in selection)
             self._draw_row(ui, cell, index, index in lit, marked, touch.focused)
         if not ui.focus.dragging or pending.released:

@@ -6,7 +6,7 @@ from ...play.medals import clock_text, medal, medals_for
 from ...words import counted, sentence
 from ..widgets import Area, Ui, style
 from ..widgets.markdown import Sheet
-from .preview import MacroPreview
+from .preview import MacroPreview, State
 
 _LESSON = "lesson"
 
@@ -17,6 +17,8 @@ def draw_outcome(ui: Ui, panel: Area, preview: MacroPreview) -> None:
     if dry_run.problem and count:
         text = f"Case {preview.trials.case + 1}: {dry_run.problem}" if file.puzzle else sentence(dry_run.problem)
         area = panel.cut_bottom(min(ui.height(text, panel.w - 20, 14), 100) + 14)
+        if preview.state is not State.RECORDING and ui.click(area):
+            preview.show_failure()
         ui.box(area, (*style.BAD, 50), 8)
         ui.paragraph(area.inset(10, 7), text, 14)
     if file.puzzle:
@@ -48,7 +50,7 @@ def _draw_cases(ui: Ui, row: Area, preview: MacroPreview) -> None:
 
 
 def _draw_measures(ui: Ui, row: Area, preview: MacroPreview) -> None:
-    measures, wanted = preview.trials.measures, pars(preview.dry_run.level.file.par)
+    measures, wanted = preview.trials.measures, pars(preview.trials.levels[0].file.par)
     for measure, cell in zip(MEASURES, row.columns(len(MEASURES), 3), strict=True):
         value = getattr(measures, measure) if measures else len(preview.draft.rows) if measure == "steps" else None
         good = measures and measure in wanted and getattr(measures, measure) <= wanted[measure]

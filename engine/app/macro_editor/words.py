@@ -3,7 +3,7 @@
 import tomllib
 
 from ...errors import InputError
-from ...macros.condition import Condition, Spot
+from ...macros.condition import BLOCK_COMPARISONS, Condition, Spot
 from ...macros.step_kinds import (
     Aimed,
     Angles,
@@ -73,6 +73,7 @@ def in_words(step: Step) -> str:
 def question(condition: Condition) -> str:
     subject = condition.counter or (spot(condition.at) + _strides(condition.per) if condition.at else "held")
     asked, than = f"{subject} is {'not ' * (condition.not_ is not None)}{condition.word}", condition.than
+    than = "held" if than is None and condition.word in BLOCK_COMPARISONS else than
     if than is None:
         return asked
     link = "to" if condition.word in ("equal", "matching") else "than"
@@ -126,7 +127,7 @@ def _aim(step: Aimed) -> str:
         link = "to" if isinstance(step, Move) else "on" if isinstance(step, Place) and step.block else "at"
         where = f"{link} {where}"
     by = f" {'+' if where else 'by'} {numbers(step.by)}" if step.by else ""
-    return f"{where}{by}{_strides(step.per)}"
+    return f"{where}{_strides(step.per)}{by}"
 
 
 def _strides(per: dict[str, tuple[float, float, float]]) -> str:

@@ -43,6 +43,8 @@ def _race_in_words(rival: Rival | None, time: int) -> str:
 
 
 class ResultsScreen(Screen):
+    again = "Restart"  # what another try is called
+
     def __init__(self, app: Shell, play: PlayScreen, replay: Replay, outcome: Outcome) -> None:
         super().__init__(app)
         self.play, self.replay, self.outcome = play, replay, outcome
@@ -203,7 +205,7 @@ class ResultsScreen(Screen):
             words = f"Set so far {clock_text(marathon.total)}" + (f"  ·  {hud.signed(behind)}" if behind else "")
             ui.text(note, words, 15, hud.pace_colour(behind) if behind else style.TEXT, bold=True, align="centre")
         elif not draw_next_medal(ui, note, medals, self.time, held):
-            ui.text(note, "Restart to race your ghost", 15, style.MUTED, align="centre")
+            ui.text(note, f"{self.again} to race your ghost", 15, style.MUTED, align="centre")
 
     def _draw_offers(self, ui: Ui, corner: Area) -> None:
         """What the win has opened."""
@@ -240,7 +242,7 @@ class ResultsScreen(Screen):
         elif ui.button(area.cut_top(48), "Leave", align="left"):
             self.back()
         row = area.cut_top(48)
-        if ui.button(row.cut_left(196), "Restart", keys=labels(Shortcut.RESTART)):
+        if ui.button(row.cut_left(196), self.again, keys=labels(Shortcut.RESTART)):
             play.restart()
         if ui.button(row, "Show me", keys=labels(Shortcut.SHOW_ME), size=15):
             play.show_me()

@@ -53,7 +53,7 @@ class Sheet:
             elif node.type in ("bullet_list", "ordered_list"):
                 for number, item in enumerate(node.children, 1):
                     mark = "•" if node.type == "bullet_list" else f"{number}."
-                    self._flow(iter([(mark, TextStyle(colour=style.ACCENT, bold=True))]), x + 4, y, _INDENT)
+                    self._flow(iter([(mark, TextStyle(self._size, colour=style.ACCENT, bold=True))]), x + 4, y, _INDENT)
                     y = self._blocks(item, x + _INDENT, y, width - _INDENT) - _SPACE * 0.7
                 y += _SPACE * 0.7
             elif node.type in ("fence", "code_block"):
@@ -70,7 +70,8 @@ class Sheet:
         used = step = 0.0
         for text, look in spans:
             step, line = max(step, look.size * 1.5), ""
-            for word in re.findall(r"\S+\s*|\s+", text):
+            whole = look.mono and self._width(text, look) <= width  # code is not broken unless it has to be
+            for word in [text] if whole else re.findall(r"\S+\s*|\s+", text):
                 if (used or line) and used + self._width(line + word.rstrip(), look) > width:
                     self._words.append((Area(x + used, y, width - used, step), line.rstrip(), look))
                     y, used, line = y + step, 0.0, ""
