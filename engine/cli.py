@@ -17,7 +17,7 @@ from .commands.grammar import grammar
 from .commands.output import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, NO, complain
 from .errors import InputError, Refusal
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 _NEGATIVE = re.compile(r"-(\.?\d[\d.,e+-]*|inf|nan)", re.IGNORECASE)
 

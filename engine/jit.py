@@ -1,7 +1,4 @@
-"""The decorators that make numba code, calls between kernels, and a cache that notices an edit in any imported file.
-
-The private classes here extend numba's own, which is why requirements.txt bounds its version.
-"""
+"""The decorators that make numba code, calls between kernels, and a cache that notices an edit in any imported file."""
 
 import atexit
 import hashlib
@@ -16,15 +13,15 @@ from contextlib import suppress
 from functools import cache, partial, wraps
 from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 from numba import types
-from numba.core import caching, cgutils, codegen, compiler, serialize
+from numba.core import caching, cgutils, serialize
 from numba.extending import as_numba_type, lower_builtin, register_jitable, type_callable
 
 from . import paths
+from .compiler import HelperCompiler, InliningCompiler, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,7 +39,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
 
     A kernel that makes arrays needs `_nrt=True`. The others count no references, so they compile and run faster.
     """
-    options = {"_nrt": False} | options
+    options = {"_nrt": False, "pipeline_class": KernelCompiler} | options
 
     def compile_lazily(function: Function) -> Function:
         compiled = numba.njit(**_OPTIONS | options)(function)
@@ -55,7 +52,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
 
 def helper_with(**options: Any) -> Callable[[Function], Function]:
     """`helper`, with more of numba's options."""
-    options = {"pipeline_class": _HelperCompiler, "no_cpython_wrapper": False} | options
+    options = {"pipeline_class": HelperCompiler, "no_cpython_wrapper": False} | options
     return cast(Callable[[Function], Function], register_jitable(**_OPTIONS | options))
 
 
@@ -71,7 +68,7 @@ def helper(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A helper for inner loops, where a call costs more than the arithmetic."""
-    return helper_with(pipeline_class=_InliningCompiler)(function)
+    return helper_with(pipeline_class=InliningCompiler)(function)
 
 
 def inner_kernel(function: Function) -> Function:
@@ -145,32 +142,6 @@ def _call_python(context: Any, builder: Any, function: Callable[[], int]) -> Any
     return pointer
 
 
-class _HelperLibrary(codegen.JITCodeLibrary):
-    """A helper's code is only ever linked into kernels, so it is neither optimised with its callees nor assembled."""
-
-    codegen = SimpleNamespace(set_env=lambda name, environment: None)
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _HelperCompiler(compiler.Compiler):
-    def define_pipelines(self) -> Any:
-        # numba compiles a helper again for each caller whose options differ, so the wrapper is turned off only now.
-        self.state.flags.no_cpython_wrapper = True
-        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        return super().define_pipelines()
-
-
-class _InliningCompiler(_HelperCompiler):
-    def define_pipelines(self) -> Any:
-        self.state.flags.forceinline = True  # only now, or numba would compile all that it calls a second time
-        return super().define_pipelines()
-
-
 class _Locator:
     """Where a kernel is cached, in the form that numba's CACHE_LOCATOR_CLASSES setting asks for."""
 
@@ -234,11 +205,14 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, compiled)
 
 
+_content = cache(Path.read_bytes)
+
+
 @cache
 def _imports(source: Path) -> list[Path]:
     """The engine's files that `source` imports at its top level."""
     found = []
-    for dots, module, names in _RELATIVE_IMPORT.findall(source.read_text(encoding="utf-8")):
+    for dots, module, names in _RELATIVE_IMPORT.findall(_content(source).decode()):
         target = source.parents[len(dots) - 1].joinpath(*module.split("."))
         modules = [target / f"{name}.py" for name in re.findall(r"\w+", names)]
         # A name that is no module comes from a package's __init__, which may have found it in any of its files.
@@ -251,10 +225,10 @@ def _imports(source: Path) -> list[Path]:
 @cache
 def _cache_folder(source: Path) -> Path:
     """A folder named by `source` and all that it imports: numba itself misses a changed callee in another file."""
-    sources = [source.resolve()]
-    for known in sources:
-        sources += [path for path in dict.fromkeys(_imports(known)) if path not in sources]
-    content = b"".join(path.read_bytes() for path in sources)
+    sources = newest = {source.resolve()}
+    while newest := {path for known in newest for path in _imports(known)} - sources:
+        sources = sources | newest
+    content = b"".join(map(_content, sorted(sources, key=str)))
     module = f"{source.parent.name}.{source.stem}"
     folder = install_folder() / f"{module}-{_digest(content)}"
     if not os.environ.get(HANDED_DOWN):  # only the folder's owner tidies it

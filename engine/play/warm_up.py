@@ -23,9 +23,12 @@ from .watching import watch
 
 
 def warm_up() -> None:
-    (_, rules, _), (data, tally, _), _ = run = _blank_run()
+    specialised(tick, *_blank_run())
+
+
+def warm_up_referee() -> None:
+    (_, rules, _), (data, tally, _), _ = _blank_run()
     specialised(give_verdicts, rules, tally, data.world.bodies, data.world.pairs, data.shuttles, data.slots)
-    specialised(tick, *run)
 
 
 def warm_up_toys() -> None:

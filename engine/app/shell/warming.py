@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from enum import IntEnum
 from importlib import import_module
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from ... import paths
@@ -35,16 +36,18 @@ class Layer(NamedTuple):
     after: tuple[str, ...] = ()  # those whose kernels it runs, which it waits for so as not to compile them again
 
 
-# By package; "play.toys" is that package's `warm_up_toys`. They start in this order, one to a core.
+# By package; "play.toys" is that package's `warm_up_toys`. They start in this order, one to a core, so within a stage
+# the longest come first.
 LAYERS = {
     "arms": Layer(Stage.MENUS),
     "view": Layer(Stage.MENUS),
     "physics": Layer(Stage.PLAY),
     "sim": Layer(Stage.PLAY),
-    "play": Layer(Stage.PLAY),
     "control": Layer(Stage.PLAY),
+    "play": Layer(Stage.PLAY),
+    "play.referee": Layer(Stage.PLAY),
     "play.toys": Layer(Stage.TOYS, ("physics",)),
-    "bots": Layer(Stage.PLAY, ("physics", "sim", "play", "control")),
+    "bots": Layer(Stage.PLAY, ("physics", "sim", "control", "play", "play.referee")),
 }
 
 _ENGINE = __package__.rsplit(".", 2)[0]
@@ -94,7 +97,7 @@ class Warming:
     def _work(self, then: Callable[[], object]) -> None:
         try:
             with _uncollected():
-                missing = [layer for layer in LAYERS if not _load(layer)]
+                missing = list(dropwhile(_load, LAYERS))
             with ThreadPoolExecutor(os.cpu_count() or 1) as pool:
                 if missing:
                     self._compile(missing, pool)
@@ -185,9 +188,8 @@ def _uncollected() -> Iterator[None]:
 
 
 def _warm_up(layer: str) -> None:
-    package, _, toys = layer.partition(".")
-    module = import_module(f"{_ENGINE}.{package}.warm_up")
-    (module.warm_up_toys if toys else module.warm_up)()
+    package, *part = layer.split(".")
+    getattr(import_module(f"{_ENGINE}.{package}.warm_up"), "_".join(["warm_up", *part]))()
 
 
 def _load(layer: str) -> bool:
