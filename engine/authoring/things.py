@@ -23,7 +23,7 @@ _FLAT = 0.02  # blocks: the thickness given to a pad, so that it has a box
 _TOUCH = 0.05  # mm of overlap that is only touching
 _SKY = 1e5  # from which things are lowered
 _FAN_DEPTH, _HOPPER = 0.3, (2.4, 2.4, 2.6)  # of its width; and in blocks
-_SOLIDS = {"launch": "spring", "belt": "belt", "travel": "lift", "pitch": "ramp"}  # as the palette calls them
+_SOLIDS = {"launch": "spring pad", "belt": "belt", "travel": "lift", "pitch": "ramp"}  # as the palette calls them
 
 
 class Hit(NamedTuple):

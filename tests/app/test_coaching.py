@@ -218,3 +218,9 @@ def test_a_missed_grab_names_the_key_that_leads_to_the_block(driver):
     driver.hold("A", lambda: driver.screen.live.guides.target >= 0)
     driver.wait(3)
     assert "Nothing to" not in driver.reads
+
+
+def test_a_newcomer_who_slips_into_joint_mode_is_told_so_while_moving_and_after_a_restart(driver):
+    for keys in ("TAB A", "BACKSPACE"):
+        driver.press(keys)
+        assert "Tab changes mode" in driver.reads

@@ -223,3 +223,11 @@ def test_the_editors_chords_go_by_the_letter_on_the_key(author, path):
     assert author.table != before
     author.send(pygame.KEYDOWN, pygame.KEYUP, scancode=pygame.KSCAN_W, key=pygame.K_z, mod=pygame.KMOD_LCTRL)  # AZERTY
     assert author.table == before
+
+
+def test_a_thing_taken_by_keys_comes_with_the_keys_that_move_it(author, path):
+    author.press("DOWN")
+    while author.screen.ui.focus.key[0] != "palette":
+        author.press("LEFT")
+    author.press("RETURN")
+    assert author.screen.draft.cursor and "Done" in author.reads and "Drag" not in author.reads

@@ -107,3 +107,12 @@ def test_the_brief_crosses_the_screen_rather_than_cover_an_arm(monkeypatch):
             player.drop(find_level(level).path)
             player.until(lambda: player.at == "Play")
             assert cards[-1] == crosses
+
+
+def test_where_the_arms_leave_no_room_for_three_tips_fewer_are_shown(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with player_at_title((1280, 720)) as player:
+        player.app.open("pair", find_level("to-me-to-you"))
+        player.wait()
+        assert 0 < player.reads.count("NEW") < 3 <= len(tips_for(player.screen.live.level))
+        assert "Fragile" in player.reads

@@ -62,6 +62,7 @@ class LevelEditorScreen(Screen):
         self.palette, self._follower = PalettePanel(self._take), FileFollower(app)
         self._held: set[str] = set()  # the keys that pan
         self._in_scene = True  # the arrow keys move the selection, and not the focus
+        self._by_keys = False  # the selection came from the palette with no mouse
         self._checked: object = None  # the last step of a drag that `check` was asked about
 
     def play(self) -> None:
@@ -124,6 +125,7 @@ class LevelEditorScreen(Screen):
         if self.ui.editing:
             return False
         if event.type == pygame.MOUSEBUTTONDOWN or (event.type == pygame.MOUSEBUTTONUP and self.pointer.carry):
+            self._by_keys = False
             self._in_scene = self.view.area.collidepoint(event.pos[0] / self.ui.scale, event.pos[1] / self.ui.scale)
         if self.pointer.handle(event):
             return True
@@ -189,7 +191,7 @@ class LevelEditorScreen(Screen):
 
     def _take(self, offer: Offer, by_mouse: bool) -> None:
         self.actions.take(offer, self.palette.colour, by_mouse)
-        self.inspector.tab, self._in_scene = TABS[0], True
+        self.inspector.tab, self._in_scene, self._by_keys = TABS[0], True, not by_mouse
 
     def _press(self, event: pygame.Event) -> bool:
         command, shift = event.mod & _COMMAND, bool(event.mod & pygame.KMOD_SHIFT)
@@ -300,10 +302,14 @@ class LevelEditorScreen(Screen):
         if carry:
             placing = [(["Click"], "Drop"), (["Shift"], "Drop more")] if carry.part else []
             return [*placing, (["Esc"], "Cancel"), (["Alt"], "No snap" if self.pointer.snapping else "Snap")]
+        turn = [Key.named(key).label for key in "qe"], "Turn"
+        if self.draft.cursor and self._by_keys and self._in_scene:
+            arrows = labels(Nav.UP, Nav.LEFT, Nav.DOWN, Nav.RIGHT)
+            return [(arrows, "Move"), (labels(Nav.BACK), "Done"), turn, (["PgUp", "PgDn"], "Height")]
         if self.draft.cursor:
             return [
                 (["Drag"], "Move"),
-                ([Key.named(key).label for key in "qe"], "Turn"),
+                turn,
                 (["Shift"], "Select more"),
                 (["Del"], "Delete"),
                 (["F"], "Zoom to"),

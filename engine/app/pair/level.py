@@ -32,7 +32,7 @@ class PairScreen(PlayScreen):
         return self.app.make("pair", entry, marathon)
 
     def rewind(self) -> None:
-        self.app.toast("Rewinding is for one player.")
+        self.app.refuse("Rewinding is for one player.")
 
     def shortcut(self, which: Shortcut) -> None:
         """A macro takes both arms, so it can only be started from a menu."""

@@ -26,7 +26,7 @@ _NEARBY, _OVER = 4.0, 0.4  # blocks: one this near was the one meant, and one th
 _MISS_READ = ticks(2.0)  # in which the throw that was to follow a missed grab gets no words of its own
 _MOST_JUDGED = 4  # in one tick, when a heap settles
 _STEERING, _TWISTS = Action(sum(MOVE)), Action.TWIST_LEFT | Action.TWIST_RIGHT
-_NOTHING_THERE = "Nothing to grab there. Move{} until a block lights up."
+_NOTHING_THERE = "Nothing to grab. Move{} until a block lights up."
 _MODES = {
     Mode.JOINT: "Joint mode: each pair of keys turns one joint.",
     Mode.TOOL: "Tool frame mode: the gripper moves along its own axes.",
@@ -41,7 +41,7 @@ class Coach:
         self._newcomer = newcomer
         self._live, self._run, self._seat = live, live.run, seat or live.seats[0]
         self._words, self._until = "", 0
-        self._mode = self._seat.command_source.mode
+        self._mode = Mode.TIP if newcomer else self._seat.command_source.mode  # so a restart explains it again
         self._held, self._steered = 0, False
         self._still = self._run.referee.still.copy()
         self._aimed = 0  # ticks, with the block that is in the grip
@@ -69,7 +69,8 @@ class Coach:
         elif pressed & _TWISTS and not self._steered and source.mode is Mode.TIP:
             self.point_to_the_keys("That key twists the gripper." * source.controller.rig.can_twist)
         elif pressed & _STEERING and not self._steered:
-            self._steered, self._until = True, 0
+            self._steered = True
+            self._until *= source.mode is not Mode.TIP  # what another mode is, is still worth reading
 
     def point_to_the_keys(self, slip: str) -> None:
         """For a newcomer who has tried another way to move the arm."""

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import pygame
+
 from ...control.command_source import CommandSource
 from ...macros.celebration import Celebration, celebration
 from ...play.level import Level
@@ -114,6 +116,11 @@ class EndingScreen(Screen):
         if index and not self.app.settings.reduced_motion:
             self.app.fade.start(self.app.window.surface)
         self._index, self.act, self.frame_rate = index, self._makers[index](), FULL_RATE
+
+    def handle(self, event: pygame.Event) -> bool:
+        if clicked := event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and not self.is_last:
+            self._begin(self._index + 1)
+        return clicked
 
     def navigate(self, nav: Nav) -> None:
         if self.is_last or nav not in (Nav.ACCEPT, Nav.RIGHT, Nav.BACK):

@@ -76,7 +76,7 @@ class PlayScreen(Screen):
 
     def rewind(self) -> None:
         if not self.app.settings.practice:
-            self.app.toast("Rewinding is for Practice, which is in Settings.")
+            self.app.refuse("Rewinding is for Practice, which is in Settings.")
             return
         checkpoints, latest = self._checkpoints, self.live.run.clock - _REWIND_TICKS
         while len(checkpoints) > 1 and checkpoints[-1].recorder.run.tick > latest:

@@ -20,7 +20,6 @@ _READING = 25.0  # letters a second
 _LINGER = 4.0  # seconds of play that a card stays for, however long it was up before the clock started
 _WIDTH, _PADDING, _BADGE, _TEXT = 300, 12, 22, 15  # points
 _NEAR = 20  # points: a thing whose middle is this near the card is partly under it
-_IN_THE_WAY = 2  # the middle, where play mostly is, counts as hiding this many more
 _GIRTH = 1.2  # blocks: how far an arm's body may stand out from the line through its joints
 
 
@@ -33,10 +32,11 @@ class TipCard:
             self._waiting = [tip for tip in EXPERT_TIPS if fold(tip.title) not in seen][:1]
         self._shown = self._played = 0.0  # seconds that the first few have been up: in all, and with the clock running
         self._remembered = False
-        self._order = [0, 1, 2]  # of the places: right, left and middle, the best first
+        self._count = _MOST  # at once: fewer where that many have found no room
+        self._order = [0, 1]  # of the places: right, left and middle, the best first
 
     def update(self, seconds: float) -> None:
-        if not (tips := self._waiting[:_MOST]):
+        if not (tips := self._waiting[: self._count]):
             return
         self._shown += seconds
         self._played += seconds * self._live.started
@@ -45,14 +45,14 @@ class TipCard:
             self._file.value.tips |= {fold(tip.title): True for tip in tips}
             self._file.save()
         if self._remembered and self._played > _LINGER:
-            del self._waiting[:_MOST]
+            del self._waiting[: self._count]
             self._shown, self._played, self._remembered = 0.0, 0.0, False
 
     def draw(self, ui: Ui, room: Area) -> None:
         """At the bottom of `room`, where it hides least. It moves when an arm comes near, or hides if it must."""
-        if not (tips := self._waiting[:_MOST]):
+        if not (tips := self._waiting[: self._count]):
             return
-        keys = {name.lower(): self._live.app.controls.label(action) for name, action in Action.__members__.items()}
+        keys = {name.lower(): self._keys_for(action) for name, action in Action.__members__.items()}
         texts = [tip.words.format_map(keys) for tip in tips]
         heights = [_BADGE + ui.height(text, _WIDTH - 2 * _PADDING, _TEXT) for text in texts]
         strip = room.copy().cut_bottom(sum(heights) + style.GAP * (len(tips) - 1) + 2 * _PADDING)
@@ -61,11 +61,13 @@ class TipCard:
         if not self._live.started:
             things = _things_on_screen(ui, self._live)
             hidden = [sum(map(place.inset(-_NEAR).collidepoint, things)) for place in places]
-            hidden[-1] += _IN_THE_WAY
-            self._order = sorted(self._order, key=lambda index: (hidden[index], index))
+            self._order = sorted((0, 1) if hidden[2] else (0, 1, 2), key=hidden.__getitem__)  # play is in the middle
         free = [index for index in self._order if places[index].collidelist(arms) < 0]
         if not free:
             self._shown = self._played = 0.0
+            if len(tips) > 1 and not self._remembered:
+                self._count = len(tips) - 1
+                self.draw(ui, room)
             return
         self._order.sort(key=lambda index: index != free[0])
         if (card := places[free[0]]) is middle:  # so that other words go above it
@@ -82,6 +84,11 @@ class TipCard:
             ui.text(heading.cut_right(40), "NEW", 12, style.ACCENT, bold=True, align="right")
             ui.text(heading, tip.title, bold=True)
             ui.paragraph(row.move(0, 2), text, _TEXT)
+
+    def _keys_for(self, action: Action) -> str:
+        """Each player's, where two have keys of their own."""
+        labels = (label for seat in self._live.people for label in seat.driver.labels(action))
+        return " or ".join(dict.fromkeys(labels))
 
     def _point_out(self, ui: Ui, tips: list[Tip], arms: list[Area]) -> None:
         """Each tip's number, on a pin over its thing, unless an arm is there."""

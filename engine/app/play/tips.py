@@ -28,12 +28,13 @@ _SWAY = Tip("The aim sways", "Wait for the ring to close, or let go of {throw} a
 
 
 def tips_for(level: Level) -> list[Tip]:
-    """The first of each title."""
+    """The first of each title. Breaking something ends a run, so that tip never waits its turn."""
     tips: dict[str, Tip] = {}
     for tip in (*map(Tip._make, rule_tips(level)), *_toy_tips(level.stage)):
         tips.setdefault(tip.title, tip)
     throwing = any(goal.knocked or goal.destination(()).thrown for goal in level.goals)
-    return [*tips.values(), *[_SWAY] * ((throwing or bool(level.file.basket)) and level.file.arc == 1.0)]
+    ordered = sorted(tips.values(), key=lambda tip: tip.title != "Fragile")
+    return [*ordered, *[_SWAY] * ((throwing or bool(level.file.basket)) and level.file.arc == 1.0)]
 
 
 def _toy_tips(stage: Stage) -> Iterator[Tip]:

@@ -98,9 +98,12 @@ class WatchScreen(Screen):
         bar = ui.panel(area.cut_bottom(52), padding=8)
         self._draw_transport(ui, bar, tick)
         self._draw_choices(ui, right)
+        hints = area.copy().cut_bottom(38).inset(12, 0)
         self._draw_keys(ui, area, replay.held(tick))
         if summary.failed and tick >= self._failed_at:
             prompts.draw_fault(ui, area, summary.failed)
+        else:
+            self._draw_hints(ui, hints)
 
     def _draw_transport(self, ui: Ui, row: Area, tick: float) -> None:
         stopped, end = self.paused or self.playback.ended, self.replay.ticks
@@ -116,6 +119,11 @@ class WatchScreen(Screen):
             self.paused = not stopped
             if self.playback.ended:
                 self.playback.seek(0)
+
+    def _draw_hints(self, ui: Ui, row: Area) -> None:
+        labels = self.app.controls.labels
+        hints = [(labels(Nav.ACCEPT), "Play or pause"), (labels(Nav.LEFT, Nav.RIGHT), "Seek")]
+        ui.hints(row, [*hints * (ui.focus.key == _SCRUB), (labels(Nav.NEXT), "Slower")], "right", style.GLASS)
 
     def _draw_choices(self, ui: Ui, corner: Area) -> None:
         exports = {".gif": "GIF", ".csv": "CSV"} | ({".toml": "program"} if self.replay.programs else {})

@@ -134,7 +134,8 @@ class Ui(Canvas):
         if keys:
             self.keycaps(inside.cut_right(self.keycaps_width(keys) - 6), keys)
         if note:
-            room = inside.cut_right(min(self.width(note, size - 2), inside.w * 0.6))
+            spare = inside.w - self.width(label, size, bold=True) - 2 * GAP - (size + GAP) * bool(icon)
+            room = inside.cut_right(min(self.width(note, size - 2), max(spare, inside.w * 0.6)))
             self.text(room, note, size - 2, INK if lit else MUTED, align="right")
         if icon:
             self.icon(inside.cut_left(size) if label else area, icon, colour, size - 2)
