@@ -201,6 +201,13 @@ def test_the_platform_sinks_to_keep_the_top_in_reach_and_buried_pieces_free_thei
     assert blocks["position"][:, 2].max() == pytest.approx(0.17, abs=0.01) and (blocks["kind"] == FIXED).any()
 
 
+@pytest.mark.parametrize(("shape", "sets"), [("box", True), ("ball", False)])
+def test_a_piece_sets_only_if_another_could_stand_on_it(shape, sets):
+    low, feeder = PLATFORM | {"at": [400, 300, 8]}, {"blocks": [{"colour": "red", "shape": shape}]}
+    table = Table(zone=low, tower=[{"zone": "platform"}], feeder=feeder).stack()
+    assert table.side.score and (table.run.sim.blocks["kind"] == FIXED).any() == sets
+
+
 def test_only_a_neat_piece_earns_in_full_and_only_one_that_adds_height_earns_at_all():
     table = tower({"multiplier": 8, "full": 99}, plain=0.25, seconds=4).stack(-0.033)
     assert (table.side.score, table.side.streak) == (25, 0)

@@ -6,7 +6,7 @@ from random import Random
 from ...control.actions import NOTHING, Action
 from ...control.aim import Aim
 from ...control.command_source import CommandSource
-from ...maths.vector import UP, ZERO, Vector, add, add_scaled, clamp, dot, flat, length, load, scale, sub, unit
+from ...maths.vector import UP, ZERO, Vector, add, add_scaled, capped, clamp, dot, flat, length, load, scale, sub, unit
 from ...physics.probe import cast_ray
 from ...planning.grasps import target_block
 from ...planning.scripts import Attempt, Script
@@ -29,6 +29,7 @@ _EYE_AT_A_DISTANCE = 3.0  # times its style's error
 _BACK_TO = 0.55  # reaches from its base: where it throws from, if it cannot from where it is
 _TIMING_ERROR = 2.0  # of its style's, when it has to judge the sway
 _LOW = 0.8  # of the way from a block's middle to its underside, where even a low stop bars it
+_MENDING = 0.05  # towards the middle of the platform, from that of the last piece: well within what is neat
 _MOST_MEETINGS = 3
 
 # Seconds:
@@ -122,7 +123,7 @@ class ArcadePlayer(ModelledPlayer):
             yield from self.let_go()
 
     def stack(self, tower: int) -> Script:
-        """It allows for the platform's sway, by where that will be when the piece is down."""
+        """It allows for the platform's sway, by where that will be when the piece is down, and mends a lean."""
         controller, umpire, size = self.controller, self.umpire, self.sim.size
         error, block = self._seen(ZERO, 1.0), controller.arm.holding
         lead = self.style.thought / 3.0 + _HOVER * size / controller.speed
@@ -131,7 +132,8 @@ class ArcadePlayer(ModelledPlayer):
             sway = flat(sub(umpire.pose(tower, lead)[1], umpire.pose(tower)[1]))
             held = sub(controller.at, self.sim.position(block))
             over = add_scaled(umpire.top(tower), UP, _HOVER * size + self.sim.block(block).box.half[2])
-            return add(add(over, held), add(sway, error))
+            upright = capped(flat(sub(umpire.pose(tower)[1], over)), _MENDING * size)
+            return add(add(over, held), add(add(sway, upright), error))
 
         yield from self.keys.pause(self.style.thought)
         if controller.at[2] < mark()[2] - _HOVER_SLACK * size:

@@ -1,6 +1,7 @@
 """Towers on platforms that sink. A piece that sinks to the floor sets, goes on down through it, and is removed."""
 
 from math import sqrt
+from typing import Any
 
 from ...jit import helper
 from ...maths.vector import UP, ZERO, clamp, flat, length, load, store, sub
@@ -70,7 +71,7 @@ def tend_piece(field: Field, world: WorldState, block: int) -> None:
             remove(field, block)
     elif piece["borne"] != piece["tower"] or body["kind"] != LOOSE:
         leave(field, block)
-    elif underside(body) < _SETS_AT * size:
+    elif underside(body) < _SETS_AT * size and _is_level(body):  # nothing could be built on one that set as it fell
         body["kind"], body["role"] = FIXED, PROP
         store(body["spin"], ZERO)
         store(body["velocity"], platform_velocity(field, piece["tower"]))
@@ -109,10 +110,14 @@ def _join(field: Field, block: int) -> None:
 @helper
 def _is_neat(field: Field, block: int) -> bool:
     body, below = field.bodies[block], field.bodies[field.state.pieces[block]["on"]]
-    x, y, z = box_of(body)[0]
-    level = body["shape"] == BOX and max(abs(x[2]), abs(y[2]), abs(z[2])) >= FLAT
     off = length(flat(sub(load(body["position"]), load(below["position"]))))
-    return bool(level and off <= NEAT * field.rules.settings[0]["block_size"])
+    return bool(_is_level(body) and off <= NEAT * field.rules.settings[0]["block_size"])
+
+
+@helper
+def _is_level(body: Any) -> bool:
+    x, y, z = box_of(body)[0]
+    return bool(body["shape"] == BOX and max(abs(x[2]), abs(y[2]), abs(z[2])) >= FLAT)
 
 
 @helper
