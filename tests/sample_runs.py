@@ -18,6 +18,7 @@ from engine.sim.clock import seconds
 from engine.sim.command import HELD, new_command, set_targets
 
 FIXTURES = Path(__file__).parent / "fixtures"
+PLAIN_LEVELS = FIXTURES / "levels"  # with no trick in them, so that the planner can win them
 ROOT = Path(__file__).parent.parent
 
 # The red block falls on to the pad, which is a tower of one. The blue one tumbles away.

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 import pytest
 from app.headless import write_level
+from sample_runs import PLAIN_LEVELS
 
 from engine.app.menus import levels
 from engine.app.shell.crash import report_error
@@ -280,7 +281,7 @@ def test_an_unexpected_error_saves_the_run_and_says_where(driver, home, capsys):
 
 
 def test_the_camera_holds_still_until_the_arm_would_leave_the_picture_and_then_comes_to_rest(newcomer):
-    newcomer.drop(next(entry.path for entry in shipped_levels() if entry.id == "high-rise"))
+    newcomer.drop(PLAIN_LEVELS / "tower.toml")
     live = newcomer.screen.live
     orbit, first = live.viewport.orbit, live.viewport.orbit.camera
     newcomer.key(pygame.KEYDOWN, "UP")

@@ -2,6 +2,7 @@
 
 import pytest
 from bots.one_person import play_alone
+from sample_runs import PLAIN_LEVELS
 
 from engine.bots import solve
 from engine.bots.key_presser import CAREFUL, CLEAN, EXPERT
@@ -72,7 +73,7 @@ def test_a_bot_waits_for_its_partner_to_lift():
 
 @pytest.mark.slow
 def test_two_bots_share_out_a_level_for_one():
-    level, yaw, route = opened("special-delivery")
+    level, yaw, route = opened(PLAIN_LEVELS / "relay.toml")
     assert route is None
     assert any(finish(playing_as_pair(level, yaw, (EXPERT, EXPERT), seed)).run.won_at for seed in range(2))
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from sample_runs import ROOT
+from sample_runs import PLAIN_LEVELS, ROOT
 
 from engine.arms import load_arm
 from engine.arms.importing import import_robot, read_robot
@@ -214,7 +214,7 @@ def test_a_pandas_reach_is_its_published_855_mm():
     assert Arm(arm_file("panda.csv")).reach == pytest.approx(0.855, abs=0.004)
 
 
-@pytest.mark.parametrize("level", ["first-lift", "high-rise", "air-mail"])
+@pytest.mark.parametrize("level", ["first-lift", PLAIN_LEVELS / "tower.toml", "air-mail"])
 @pytest.mark.parametrize("name", ["ur5.csv", "panda.csv", "hobby.urdf", "scara.urdf"])
 def test_it_wins_a_pick_a_stack_and_a_toss_by_the_autopilot_and_by_keys(name, level):
     scaled = build_level(with_arm(find_level(level).source, arm_file(name), name))

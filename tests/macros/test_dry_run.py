@@ -59,5 +59,5 @@ def test_steps_that_plan_count_and_branch_go_on_exactly():
 @pytest.mark.slow
 @pytest.mark.parametrize("entry", shipped_levels()[::3], ids=lambda entry: entry.id)
 def test_shipped_programs_go_on_exactly(entry):
-    for path in sorted(entry.path.parent.glob(f"{entry.id}.*macro"))[:1]:
-        assert_edits_match_fresh_runs(build_level(entry.source), read_macro(path), 2)
+    path = route if (route := entry.beside(".macro")).exists() else entry.program()
+    assert_edits_match_fresh_runs(build_level(entry.source), read_macro(path), 2)

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from keyboard import Keyboard
 from programs import Played, do, loop, macro_of, move
+from sample_runs import PLAIN_LEVELS
 from staging import level_of
 
 from engine.arms.time_laws import MinimumJerk, Smoothstep, Trapezoid
 from engine.control.actions import Action
 from engine.macros.program import ProgramRun
 from engine.planning.collision import CollisionModel
-from engine.play.catalogue import find_level, shipped_levels
+from engine.play.catalogue import Entry, find_level, shipped_levels
 from engine.play.level import build_level
 
 FETCH_ALL = loop(12, do("grab", block="next", seconds=0), do("place", to="goal", seconds=0))
@@ -33,7 +34,7 @@ def test_a_time_law_agrees_with_its_own_derivatives(law):
     assert np.abs(np.gradient(law.rate(times), times)).max() == pytest.approx(law.peak_acceleration, rel=0.01)
 
 
-@pytest.mark.parametrize("name", ["funny-bone", "elbow-room", "this-way-up", "maypole"])
+@pytest.mark.parametrize("name", ["funny-bone", PLAIN_LEVELS / "swap.toml", "this-way-up", PLAIN_LEVELS / "post.toml"])
 def test_a_loop_of_grab_and_place_wins_a_level_that_needs_planning(name):
     assert wins(shipped(name))
 
@@ -48,7 +49,7 @@ goal = [{ kind = "pick", zone = "skip" }]"""
 @pytest.mark.slow
 def test_that_loop_wins_nearly_every_level_for_one_arm_with_no_throws_and_no_trick():
     plain = (e for e in shipped_levels() if e.source.file.played == "keys" and not e.beside(".macro").exists())
-    levels = {entry.name: build_level(entry.source) for entry in plain}
+    levels = {entry.name: build_level(entry.source) for entry in (*plain, *map(Entry, PLAIN_LEVELS.iterdir()))}
     carried = {
         name: level
         for name, level in levels.items()

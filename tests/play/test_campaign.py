@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from keyboard import Keyboard
 from programs import do, macro_of
 
 from engine.macros.program import ProgramRun
@@ -31,6 +32,8 @@ def lines(*points):
 MISTAKES = {
     "dead-weight": ([do("grab", block=1), *lines((1240, -1050, 130), (1240, 450, 130))], None),
     "eye-of-the-storm": (moved(1, 0, -1150, 601), None),
+    "elbow-room": ([do("grab", block=1), *lines((120, 0, 112), (120, 0, 84), (166, 0, 84))], None),
+    "pigeon-post": ([step for block in (3, 2, 1) for step in thrown(block, 305, 0, 64, loft=0.5)], None),
     "fine-balance": (moved(1, 250, -300, 106), "fragile"),
     "out-on-a-limb": ([*moved(1, 1150, 350, 326), *moved(3, 1150, 780, 451)], None),
     "china-shop": ([do("grab", block=1), *lines((1170, -850, 760), (1170, 850, 760))], "fragile"),
@@ -62,3 +65,12 @@ def test_the_obvious_move_does_not_win(name):
     run = program.finish()
     assert run.won_at is None and run.tick > ticks(1)
     assert cause is None or cause in str(run.result.failure)
+
+
+@pytest.mark.parametrize(("side", "breaks"), [(200, True), (-95, False)])
+def test_the_maypole_holds_the_trunk_off_the_china_only_from_its_far_side(side, breaks):
+    keys = Keyboard(find_level("maypole").path.read_text(encoding="utf-8"))
+    for point in (157, side), (300, side), (300, 115):
+        keys.go(*point)
+    keys.wait(1)
+    assert bool(keys.run.result) == breaks and (breaks or abs(keys.tip[1] - 115) < 10)
