@@ -64,12 +64,12 @@ def draw_clipboard(ui: Ui, row: Area, editor: Editor) -> None:
     draft, edits = editor.draft, editor.edits
     chosen = bool(draft.selection)
     tools: tuple[tuple[str, float, bool, Callable[[], object]], ...] = (
-        ("All", 34, bool(draft.rows), edits.select_all),
-        ("Cut", 38, chosen, edits.cut),
-        ("Copy", 46, chosen, edits.copy),
+        ("All", 31, bool(draft.rows), edits.select_all),
+        ("Cut", 35, chosen, edits.cut),
+        ("Copy", 45, chosen, edits.copy),
         ("Paste", 49, True, edits.paste),
         ("Duplicate", 80, chosen, draft.duplicate),
-        ("Breakpoint", 90, chosen, partial(editor.preview.toggle_breakpoint, draft.cursor)),
+        ("Breakpoint", 97, chosen, partial(editor.preview.toggle_breakpoint, draft.cursor)),
     )
     for label, width, enabled, act in tools:
         if ui.button(row.cut_left(width, 3), label, size=12, enabled=enabled, key=label.lower()):

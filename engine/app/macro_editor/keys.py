@@ -110,7 +110,8 @@ class MacroKeys:
         live, running = self.host.live, self._running
         if running and running.index is not None:
             macro = running.macro
-            words = f"{macro.name:.30}  ·  {running.index + 1} of {len(macro.steps)}"
+            name = f"{macro.name:.30}  ·  " * (macro.name != self._level_name)
+            words = f"{name}{running.index + 1} of {len(macro.steps)}"
             hud.draw_chip(ui, top, f"{words}  ·  {in_words(macro.steps[running.index]):.40}", style.ACCENT)
         elif live.run.programmed and live.level.goals:
             steps = sum(len(macro.steps) for macro in live.programs)
