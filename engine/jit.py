@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import cache, partial, wraps
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import numba
 from numba import types
@@ -95,7 +95,7 @@ def by_address(callee: Function) -> Function:
     apart, in either order. The callee needs a return annotation, and takes its arguments by position.
     """
     function = cast(Any, callee).py_func
-    result = as_numba_type(get_type_hints(function)["return"])
+    result = _numba_type(get_type_hints(function)["return"])
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
@@ -117,6 +117,12 @@ def by_address(callee: Function) -> Function:
         return value
 
     return cast(Function, call)
+
+
+def _numba_type(hint: Any) -> Any:
+    """Of a number or a tuple. The oldest numba that the game runs on cannot read `tuple[...]` itself."""
+    parts = get_args(hint)
+    return types.BaseTuple.from_types([_numba_type(part) for part in parts]) if parts else as_numba_type(hint)
 
 
 def _address(module: str, name: str, signature: Any) -> int:
