@@ -5,6 +5,7 @@ Each install borrows this environment's libraries. Building one fetches setuptoo
 
 import json
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -181,3 +182,12 @@ def test_a_read_only_install_runs_for_a_user_with_no_home(from_git):
     finally:
         output("chmod", "-R", "u+w", from_git.site)
     assert not list(from_git.elsewhere.iterdir())
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="that numba has no wheels for this Python")
+def test_the_oldest_numba_that_is_allowed_gives_the_same_bits(tmp_path):
+    """The game extends numba's own classes, and Intel Macs can have no newer one."""
+    oldest = re.search(r"^numba>=([\d.]+)", (ROOT / "requirements.txt").read_text(encoding="utf-8"), re.MULTILINE)[1]
+    output(sys.executable, "-m", "pip", "install", "--target", tmp_path / "old", f"numba=={oldest}.*")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "old"), "ELBOW_ROOM_CACHE": str(tmp_path / "cache")}
+    assert ": ok." in output(sys.executable, ROOT / "game.py", "verify", shipped_levels()[0].proof, env=environment)
