@@ -13,7 +13,9 @@ from engine.play import game_file, level_tables
 from engine.play.arcade.medals import score_medal
 from engine.play.arcade.scoreboard import scoreboard
 from engine.play.audit import audit
+from engine.play.catalogue import find_level
 from engine.play.fingerprint import level_key
+from engine.play.level import build_level
 from engine.play.run import Run
 from engine.play.umpire import Umpire
 from engine.sim.clock import seconds, ticks
@@ -184,6 +186,26 @@ def test_a_feeder_never_ends_and_deals_each_kind_once_a_round_from_the_seed():
     assert len(colours) > 60 and "purple" not in colours[:60] and "purple" in colours
     assert np.ptp([colours[:60].count(colour) for colour in ("red", "green", "blue")]) <= 2
     assert colours == dealt(1) != dealt(2)
+
+
+@pytest.mark.parametrize(
+    ("game", "place", "held"),
+    [
+        ("sky-high", (0.56, -0.45, 0.2), False),  # pushed off the belt, to the floor under the feeder
+        ("sky-high", (0.46, 0.13, 0.47), False),  # knocked on to the platform
+        ("tower-race", (0.85, -0.27, 0.35), True),  # thrown on to the other side's belt
+    ],
+)
+def test_a_piece_that_goes_astray_does_not_stop_its_feeder(game, place, held):
+    run = Run(build_level(find_level(game).source))
+    idle, state = new_command(run.level.stage.rigs), run.data.game
+    for tick in range(ticks(4)):
+        if tick == ticks(1):
+            assert state.feeders["given"][0] == 1
+            run.sim.blocks[0]["position"], run.sim.blocks[0]["velocity"] = place, 0.0
+            state.pieces[0]["taken"] = held
+        run.step(idle)
+    assert state.feeders["given"][0] == 2
 
 
 def test_belts_speed_up():

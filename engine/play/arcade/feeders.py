@@ -83,7 +83,7 @@ def _free_slot(field: Field, feeder: Record, given: int) -> int:
     for turn in range(count):
         slot = first + (given + turn) % count
         piece = field.state.pieces[slot]
-        waiting += piece["in_play"] and not piece["taken"]
+        waiting += piece["in_play"] and not (piece["taken"] or piece["returned"]) and piece["tower"] == NONE
         if free == NONE and not (piece["in_play"] or field.bodies[slot]["alive"] or field.slots[slot]["toggled"]):
             free = slot
     return free if waiting < feeder["stock"] else NONE

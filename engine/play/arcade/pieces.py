@@ -29,6 +29,7 @@ def enter(field: Field, block: int, feeder: int, side: int, worth: float) -> Non
     piece = field.state.pieces[block]
     piece["in_play"], piece["feeder"], piece["side"], piece["worth"] = True, feeder, side, worth
     piece["taken"] = piece["thrown"] = piece["struck"] = piece["late"] = piece["spent"] = piece["paid"] = False
+    piece["returned"] = piece["ridden"] = False
     piece["tower"] = piece["borne"] = NONE
     piece["grounded"] = piece["still"] = piece["points"] = 0
     piece["height"] = field.bodies[block]["position"][2]
@@ -64,6 +65,7 @@ def note_belts(field: Field) -> None:
             piece = field.state.pieces[upper]
             if length(load(field.bodies[lower]["belt"])) > 0.0 and not piece["spent"]:
                 piece["side"] = NONE if piece["feeder"] == NONE else field.rules.feeders[piece["feeder"]]["side"]
+                piece["returned"], piece["ridden"] = piece["returned"] or piece["taken"], True
                 piece["taken"], piece["thrown"], piece["still"] = False, False, 0
 
 
@@ -98,7 +100,9 @@ def sweep_up(field: Field, block: int) -> None:
     piece, body, size = field.state.pieces[block], field.bodies[block], field.rules.settings[0]["block_size"]
     at = load(body["position"])
     started = length(flat(sub(at, load_pose(field.slots[block]["start"])[1]))) < _AT_ITS_START * size
-    if not piece["spent"] and (_in_a_tray(field.rules.targets, at) or (started and not piece["taken"])):
+    if not piece["spent"] and (
+        _in_a_tray(field.rules.targets, at) or (started and not (piece["taken"] or piece["ridden"]))
+    ):
         piece["grounded"] = 0
         return
     piece["grounded"] += piece["grounded"] > 0 or underside(body) < ON_THE_FLOOR * size

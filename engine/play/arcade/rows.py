@@ -122,6 +122,8 @@ PIECE = np.dtype(
     [
         ("in_play", "?"),
         ("taken", "?"),  # it has been held, and not put back on a belt
+        ("returned", "?"),  # it has been put back on one
+        ("ridden", "?"),  # on one, so it has no place of its own
         ("thrown", "?"),
         ("struck", "?"),  # something, since it was let go
         ("late", "?"),  # it was let go too late to count
