@@ -87,15 +87,17 @@ class MatchScreen(PairScreen):
     def draw(self, ui: Ui) -> None:
         live, area = self.live, ui.area.inset(16)
         board, (left, _, right) = scoreboard(live.level, live.run.snapshot), area.columns(3)
+        right = right.cut_right(_CARD[0])
         live.draw(ui)
         game_hud.draw_time_left(ui, area, live.level, board)
         hud.draw_chip(ui, area, f"Round {self._round} of {ROUNDS}", style.MUTED)
         if self.match.sides == 1:
             game_hud.draw_score(ui, left, live.level, board.sides[0], self.match.best_score, live.level.file.name)
-            game_hud.draw_orders(ui, right.cut_right(_CARD[0]), live.level, board)
+            game_hud.draw_orders(ui, right, live.level, board)
         else:
-            for side, corner in enumerate((left.cut_left(_CARD[0]), right.cut_right(_CARD[0]))):
-                self._draw_side(ui, corner.cut_top(_CARD[1]), side, board.sides[side])
+            for side, corner in enumerate((left.cut_left(_CARD[0]), right)):
+                self._draw_side(ui, corner.cut_top(_CARD[1], 6), side, board.sides[side])
+        self._draw_shortcuts(ui, right, {Shortcut.PAUSE: "Pause"})
         self._seats.draw(ui, area)
         self._draw_start(ui, board)
 
