@@ -12,7 +12,7 @@ from ...saves.progress import campaign
 from ...saves.record import Outcome
 from ...saves.replays.replay import Replay
 from ...sim.clock import ticks
-from ...sim.snapshot import Event, Happening
+from ...sim.snapshot import NO_BLOCK, Event, Happening
 from ..input import Shortcut
 from ..live import hud
 from ..replays.saving import export_replay, keep_replay
@@ -59,10 +59,11 @@ class ResultsScreen(Screen):
         self._age = self._celebrated = 0.0
         self._moment: Playback | None = None
         self._gesture: Celebration | None = None
-        # A very long run outlasts its replay.
-        win = next((event for event in replay.events(self.time, replay.ticks) if event.kind is Happening.WIN), None)
-        if win and not self.app.settings.reduced_motion:
-            self._show_the_moment(win)
+        # A very long run outlasts its replay. A win names no block if that had counted already, as in a hoop.
+        last = replay.events(self.time - ticks(2.0), replay.ticks) if self.time <= replay.ticks else ()
+        wins = [event for event in last if event.kind in (Happening.SCORE, Happening.WIN) and event.block != NO_BLOCK]
+        if wins and not self.app.settings.reduced_motion:
+            self._show_the_moment(wins[-1])
         else:
             self.celebrate()
 
