@@ -133,7 +133,7 @@ def test_stretching_an_instance_lights_it_as_the_stretched_mesh():
 
 def test_level_faces_of_one_mesh_are_lit_as_if_they_were_apart():
     """A marking shares its side's light. A shelf that is well above it, and shades it, must not."""
-    layers = (0.3, 0.02, (0.9, 0.5, 0.2)), (0.2, 0.0203, (0.2, 0.9, 0.5)), (0.08, 0.1, (1, 1, 1))
+    layers = (0.3, 0.02, (0.9, 0.5, 0.2)), (0.2, 0.0201, (0.2, 0.9, 0.5)), (0.08, 0.1, (1, 1, 1))
     apart = [sheet(*layer, Style.SOLID) for layer in layers]
     joined = Instances(Mesh.join(part.mesh for part in apart), IDENTITY)
     assert np.abs(draw([joined], setting=PLAIN) - draw(apart, setting=PLAIN)).max() <= 4

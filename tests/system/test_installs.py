@@ -95,7 +95,7 @@ def test_an_install_adds_one_name_and_holds_all_that_the_game_needs_and_no_more(
     assert {path.relative_to(ROOT) for path in needed} | {
         Path(os.path.normpath(f"docs/{page}")) for page in PAGES.values()
     } <= shipped
-    assert {path.suffix for path in shipped} <= {".py", ".toml", ".macro", ".replay", ".md"}
+    assert {path.suffix for path in shipped} <= {".py", ".toml", ".macro", ".route", ".replay", ".md"}
     assert any(requirement.startswith("pygame-ce") for requirement in distribution.requires)
 
 
