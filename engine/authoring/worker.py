@@ -5,7 +5,6 @@ A job is a generator function. All that it yields but None is sent back, and a n
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -14,7 +13,7 @@ from queue import SimpleQueue
 from typing import IO, Any, NamedTuple
 
 from .. import files
-from ..jit import HANDED_DOWN, install_folder
+from ..child import start_python
 
 _NICENESS = 3  # the editor's frames come first
 
@@ -29,14 +28,7 @@ class Worker:
     def __init__(self) -> None:
         self._results: SimpleQueue[bytes] = SimpleQueue()
         self._tag = 0  # of the last job
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), HANDED_DOWN: str(install_folder())},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_python("-m", __name__)
         threading.Thread(target=_receive, args=(self._process.stdout, self._results), daemon=True).start()
 
     def start(self, tag: int, job: Callable[..., Iterator[object]], *arguments: object) -> None:

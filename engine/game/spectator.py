@@ -4,14 +4,12 @@ The window is a process of its own, so it stays alive while the program thinks o
 It is sent the level and then each Command, from which it runs the same simulation.
 """
 
-import os
 import pickle
-import subprocess
-import sys
 import time
 from contextlib import suppress
 from typing import IO, cast
 
+from ..child import start_python
 from ..errors import Refusal
 from ..play.run import Run
 from ..sim.clock import TICK
@@ -24,12 +22,7 @@ _MOST_LAG = 0.1  # seconds of the program's own delay that it may catch up
 class Spectator:
     def __init__(self) -> None:
         """Waits until the window is ready. Raises Refusal if it cannot open."""
-        self._window = subprocess.Popen(
-            [sys.executable, "-P", "-c", _LAUNCH],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        )
+        self._window = start_python("-c", _LAUNCH, quiet=False)
         self._pipe, self._due = cast(IO[bytes], self._window.stdin), 0.0
         with cast(IO[bytes], self._window.stdout) as replies:
             reply = replies.readline().decode(errors="replace")

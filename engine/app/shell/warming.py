@@ -68,10 +68,10 @@ class Warming:
         """`then` is called in the background too, once the menus' kernels are ready."""
         self.compiling = False
         self._stage = Stage.NOTHING
-        self._compiled: set[str] = set()
+        self._compiled: set[bytes] = set()
         self._total = 1
         self._done: dict[str, threading.Event] = {}  # by layer
-        self._children: list[subprocess.Popen[str]] = []
+        self._children: list[subprocess.Popen[bytes]] = []
         self._stopped = False
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._work, args=(then,), daemon=True)
@@ -148,30 +148,17 @@ class Warming:
             with suppress(OSError):
                 child.communicate()
 
-    def _compile_in(self, child: subprocess.Popen[str], layer: str) -> None:
+    def _compile_in(self, child: subprocess.Popen[bytes], layer: str) -> None:
         assert child.stdin and child.stdout
-        print(layer, file=child.stdin, flush=True)
+        child.stdin.write(f"{layer}\n".encode())
+        child.stdin.flush()
         while name := child.stdout.readline().strip():
             self._compiled.add(name)
 
-    def _start_child(self) -> subprocess.Popen[str]:
-        from ...jit import HANDED_DOWN, install_folder
+    def _start_child(self) -> subprocess.Popen[bytes]:
+        from ...child import start_python  # it brings in numba, which the first frame does without
 
-        # The child must find this very package, and use this process's cache even where that is a temporary folder.
-        environment = os.environ | {
-            "PYTHONPATH": os.pathsep.join(sys.path),
-            HANDED_DOWN: str(install_folder()),
-        }
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            text=True,
-            errors="replace",
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        child = start_python("-m", __name__)
         self._children.append(child)
         return child
 
