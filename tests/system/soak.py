@@ -42,8 +42,10 @@ from engine.app.shell import warming
 from engine.arms.arm_file import shipped_arms
 from engine.macros.draft import Draft
 from engine.macros.macro_file import read_macro
+from engine.play.audit import audit
 from engine.play.catalogue import arcade_games, sets, shipped_levels, user_sets, with_challenges
 from engine.play.games import arms_for, with_model
+from engine.play.variants import Variant
 from engine.saves import packs
 from engine.saves.replays.replay import read_replay
 from engine.sim.clock import seconds, ticks
@@ -64,8 +66,8 @@ class Soak:
         self.player, self.app, self.model = player, player.app, model
         self.chance = random.Random(f"{model} {seed}")
         self.meddler = Meddler(player, self.chance)
-        self.levels = [(s, e) for s in sets() for e in s.levels if model in (a.model for a in e.source.file.arm)]
-        self.levels = [(s, e) for s, e in self.levels if e.source.file.played == "keys"]  # one player drives them
+        self.levels = [] if model == MODES else _levels_for(model)
+        self._overlapping = None  # the last level that was built with an arm inside something
         self.ticks = self.frames = self.pictures = 0
         self.screens, self.happenings = Counter(), Counter()
         self.objects = []  # Python's, after each spell
@@ -98,7 +100,8 @@ class Soak:
         return min(self.objects[-max(half // 2, 1) :]) / max(self.objects[: max(half, 1)]) - 1
 
     def level(self, frames):
-        self.player.drop(self.chance.choice(self.levels)[1].path)
+        entry = self.chance.choice(self.levels)[1]
+        self.app.open("level", entry) if entry.variant.arm else self.player.drop(entry.path)
         self._play(4 * frames, wildness=0.01, longest_away=6)
         self._check_the_arm_answers()
         self._play(frames // 8, wildness=1.0)
@@ -200,11 +203,21 @@ class Soak:
         if live := live_run_of(self.player.screen):
             try:
                 laws.check_numbers(live.run.sim)
-                laws.check_solidity(live.run.sim)
+                self._check_solidity(live)
             except AssertionError as fault:
                 saved = files.write_new(Path(tempfile.gettempdir()), "soak", ".replay", live.replay().to_bytes())
                 fault.add_note(f"in {live.level.file.name}, at tick {live.run.tick} of {saved}")
                 raise
+
+    def _check_solidity(self, live):
+        """The level editor plays a level whose arm begins inside something, so long as `check` says that it does."""
+        try:
+            if live.level is not self._overlapping:
+                laws.check_solidity(live.run.sim)
+        except AssertionError:
+            if live.run.tick or not any(" overlaps " in words for found in audit(live.level) for words in found):
+                raise
+            self._overlapping = live.level
 
     def _counted(self):
         plain = LiveRun.command
@@ -326,6 +339,13 @@ class ModesSoak(Soak):
             found = list(choices())
             self._turns[name] = cycle(self.chance.sample(found, len(found)))
         return next(self._turns[name])
+
+
+def _levels_for(model):
+    """Those that one player drives, with their sets. An arm that has none borrows the first set's."""
+    driven = [(s, e) for s in sets() for e in s.levels if e.source.file.played == "keys"]
+    own = [(s, e) for s, e in driven if model in (arm.model for arm in e.source.file.arm)]
+    return own or [(s, e.varied(Variant(arm=model))) for s, e in driven if s is driven[0][0]]
 
 
 def _compiled():
