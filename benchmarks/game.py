@@ -22,15 +22,6 @@ from .timing import duration, print_table, side_by_side
 
 GAME = Path(__file__).resolve().parents[1] / "game.py"
 
-COMMANDS = (
-    "--help",
-    "levels",
-    "ik six-axis 400 0 300",
-    "check levels/finals/curtain-call.toml",
-    "verify levels/finals/curtain-call.replay",
-    "solve levels/finals/curtain-call.toml",
-)
-
 # Starts the game as its command does, and prints a line at its first frame, at the title's, and when a level can open.
 WATCHED_START = """
 import sys
@@ -94,11 +85,6 @@ def start(**environment: str) -> list[float]:
 
 
 def start_times(folder: Path) -> None:
-    def command(line: str) -> float:
-        began = time.perf_counter()
-        subprocess.run([sys.executable, GAME, *line.split()], check=True, capture_output=True, cwd=GAME.parent)
-        return time.perf_counter() - began
-
     window, title, playable = start(ELBOW_ROOM_CACHE=str(folder / "cache"))
     rows = {
         "First start, to the window": window,
@@ -106,7 +92,6 @@ def start_times(folder: Path) -> None:
         "First start, to a level": playable,
     }
     rows["Later starts, to the title"] = median(start(ELBOW_ROOM_CACHE=str(folder / "cache"))[-1] for _ in range(5))
-    rows |= {f"`{line}`": median(command(line) for _ in range(5)) for line in COMMANDS}
     print_table("Starting", ("Job", "Wall time"), ((name, duration(seconds)) for name, seconds in rows.items()))
 
 

@@ -24,8 +24,8 @@ from engine.view.picture import picture
 FOLDER = Path(__file__).with_suffix("")
 SIZE = 1080, 675
 
-# The clips that open the README: a level, and how many seconds from the end of its proof.
-OPENING = {"wrecking-ball": 5.0, "rush-hour": 4.0, "knock-on-effect": 5.5, "big-bang": 5.0}
+# The clips that open the README: a level, and how many seconds before the end of its proof the clip starts and stops.
+OPENING = {"wrecking-ball": (5.0, 0), "rush-hour": (4.0, 0), "knock-on-effect": (5.5, 0), "big-bang": (6.9, 2.1)}
 # For each picture of an arm: a level, and how far through its proof.
 PORTRAITS = {
     "learm": ("long-way-round", 0.4),
@@ -115,9 +115,9 @@ def editor(app: App) -> Pictures:
 def opening(path: Path) -> None:
     """Each clip is exported as a GIF with its own colours, and cut before its confetti has fallen."""
     frames = []
-    for level, length in OPENING.items():
-        proof = read_replay(find_level(level).proof)
-        finish(export(proof, path, at=max(seconds(proof.ticks) - length, 0.0)))
+    for level, (start, stop) in OPENING.items():
+        proof, length = read_replay(find_level(level).proof), start - stop
+        finish(export(proof, path, at=max(seconds(proof.ticks) - start, 0.0)))
         with Image.open(path) as clip:
             frames += [frame.convert("RGB") for frame in islice(ImageSequence.Iterator(clip), round(25 * length))]
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=40, loop=0, optimize=True)
