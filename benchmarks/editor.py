@@ -12,8 +12,8 @@ import pygame
 
 from engine.app.level_editor.screen import LevelEditorScreen
 from engine.app.shell.loop import App
-from engine.authoring.arranging import as_text
 from engine.play.catalogue import find_level
+from engine.toml_text import as_file
 
 from .in_window import frame, loaded_game, post_key
 from .timing import print_table
@@ -25,7 +25,7 @@ def crowd() -> str:
     blocks = [{"colour": "red", "at": [300 + 70 * (i % 20), 70 * (i // 20) - 700, 25]} for i in range(400)]
     solids = [{"at": [-200 - 60 * (i % 10), 60 * (i // 10) - 300, 20], "size": [20, 30, 40]} for i in range(97)]
     zones = [{"name": name, "at": [100, y, 0], "size": [80, 80]} for name, y in (("left", 120), ("right", -120))]
-    return as_text(
+    return as_file(
         {"format": 1, "name": "Crowd", "arm": [{"model": "learm"}], "block": blocks, "solid": solids, "zone": zones}
     )
 

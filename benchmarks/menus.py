@@ -16,7 +16,7 @@ from engine.app.play.screen import PlayScreen
 from engine.app.replays.list import ReplaysScreen
 from engine.app.shell.loop import App
 from engine.app.shell.screen import Screen
-from engine.play.catalogue import shipped_levels
+from engine.play.catalogue import Entry, shipped_levels
 from engine.saves.replays.library import save_replay
 from engine.saves.replays.replay import read_replay
 
@@ -34,9 +34,13 @@ def opening(app: App, make: Callable[[], Screen]) -> float:
     return time.perf_counter() - began
 
 
+def campaign() -> list[Entry]:
+    return [entry for entry in shipped_levels() if entry.source.file.players == 1 and not entry.source.file.puzzle]
+
+
 def level_waits(app: App) -> dict[str, list[float]]:
     waits = {"Opening a level": [], "The frame of a restart": [], "The frame of a win": []}
-    for entry in shipped_levels():
+    for entry in campaign():
         opened, restarted, won = waits.values()
         opened.append(opening(app, lambda entry=entry: level_screen(app, entry)))
         live = app.screen.live
@@ -57,7 +61,7 @@ def level_waits(app: App) -> dict[str, list[float]]:
 def long_menu_waits(app: App, home: Path) -> dict[str, list[float]]:
     """Every level differs, so each card needs its own thumbnail."""
     (home / "levels").mkdir()
-    shipped = shipped_levels()
+    shipped = [entry for entry in campaign() if entry.source.file.block]
     for number in range(MANY):
         entry = shipped[number % len(shipped)]
         table = tomllib.loads(entry.path.read_text(encoding="utf-8"))

@@ -137,7 +137,8 @@ def test_the_pictures_can_be_made_again(tmp_path, monkeypatch):
 
 def test_every_benchmark_can_be_named():
     chooser = import_module("benchmarks.__main__")
-    scripts = {path.stem for path in (ROOT / "benchmarks").glob("[!_]*.py") if "def main(" in path.read_text("utf-8")}
+    modules = {path.stem: import_module(f"benchmarks.{path.stem}") for path in (ROOT / "benchmarks").glob("[!_]*.py")}
+    scripts = {name for name, module in modules.items() if hasattr(module, "main")}
     assert scripts == {*chooser.NAMES, *chooser.APART}
 
 
