@@ -133,6 +133,7 @@ class ArmFile(Table, kw_only=True):
                 raise ValueError(f"{name}: expected {count} values, one for each joint coordinate, got {len(pose)}")
 
 
+@cache
 def shipped_arms() -> list[str]:
     return sorted(path.stem for path in (paths.ASSETS / "arms").glob("*.toml"))
 

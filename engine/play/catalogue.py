@@ -77,6 +77,11 @@ class Entry:
             return None
         return replace(self, is_challenge=True)
 
+    @cached_property
+    def unchallenged(self) -> "Entry":
+        """The level whose side challenge this is."""
+        return replace(self, is_challenge=False)
+
     def program(self, measure: str = "time") -> Path | None:
         """The best known program by a measure: that for the time, unless another is better."""
         found = (self.beside(f".{name}.macro") for name in (measure, "time") if self.variant.arm is None)

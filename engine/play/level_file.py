@@ -1,14 +1,17 @@
 """The level file, in millimetres, degrees and seconds. Reading one needs no kernels, so listing levels is quick."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, ValidationError, convert
 from msgspec.structs import asdict, replace
 
+from .. import tables
 from ..arms.arm_file import ArmFile, Name, read_arm
 from ..errors import InputError
-from ..tables import Table, read_toml
+from ..files import read_verbatim
+from ..tables import Table, parse_table
 from ..words import fold, unknown
 from .game_file import MOST_TARGETS, BasketTable, GameTable, TowerTable
 from .level_tables import (
@@ -231,7 +234,13 @@ class LevelSource(NamedTuple):
 
 
 def read_level(path: Path) -> LevelSource:
-    return source_of(read_toml(path, LevelFile), path.parent, str(path))
+    return source_of(_parsed(read_verbatim(path), str(path)), path.parent, str(path))
+
+
+@lru_cache(1024)
+def _parsed(text: str, origin: str) -> LevelFile:
+    """Menus read the player's levels afresh each time, and parsing is most of that."""
+    return tables.convert(parse_table(text, origin), LevelFile, origin)
 
 
 def source_of(file: LevelFile, folder: Path, origin: str) -> LevelSource:

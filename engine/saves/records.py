@@ -7,7 +7,6 @@ it has seen beaten twice. The runner-up stays, to stand in if the best is ever d
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,6 +42,7 @@ class Records:
         self._medals: set[tuple[Path, Contest, Medal]] = set()  # with the folder that holds each
         self._bests: dict[object, list[Best]] = {}  # a cache, since menus ask in every frame
         self._kept: dict[tuple[Path, str], Medal | None] = {}  # likewise, by folder and way
+        self._folders: dict[Entry, Path] = {}  # likewise
         self._scan(self.folder)
 
     def bests(self, entry: Entry) -> list[Best]:
@@ -113,7 +113,7 @@ class Records:
         if entry.variant.arm:
             return True
         if entry.is_challenge:
-            return self.is_finished(replace(entry, is_challenge=False)) or self.is_finished(entry)
+            return self.is_finished(entry.unchallenged) or self.is_finished(entry)
         level_set = next((level_set for level_set in sets() if level_set.id == entry.set_id), None)
         if not level_set:
             return True
@@ -157,7 +157,9 @@ class Records:
         return Outcome(not previous or record.rank < previous.rank, previous, before)
 
     def _folder_of(self, entry: Entry) -> Path:
-        return self.folder / place_of(entry)
+        if entry not in self._folders:
+            self._folders[entry] = self.folder / place_of(entry)
+        return self._folders[entry]
 
     def _own_records(self, entry: Entry) -> set[int]:
         """The ids of the records that were set in this level, whatever it held then."""
@@ -212,6 +214,7 @@ class Records:
     def _forget(self) -> None:
         self._bests.clear()
         self._kept.clear()
+        self._folders.clear()
 
     def _prune(self, entry: Entry, contest: Contest) -> None:
         """Removes the records that have been beaten twice, but not one that holds the best medal or a measure."""

@@ -8,6 +8,7 @@ from app.headless import LEVEL, write_level
 from msgspec.structs import replace
 from sample_runs import write
 
+from engine import files
 from engine.app.viewport.showcase import CAST, solo
 from engine.arms.arm_file import shipped_arms
 from engine.arms.outfits import NO_OUTFIT, Outfit, outfits
@@ -75,6 +76,17 @@ def test_a_challenge_opens_with_its_level_and_is_ranked_apart(newcomer, home):
     assert "Trial: One grab" in newcomer.reads and not newcomer.screen.outcome.previous
     records, entry = Records(), find_level(path)
     assert records.best(entry).ticks < records.best(entry.challenge).ticks
+
+
+def test_a_page_of_levels_and_challenges_is_drawn_again_without_reading_a_file(newcomer, monkeypatch):
+    newcomer.choose("Levels")
+    newcomer.wait()
+    assert any(level.source.file.challenge.name in newcomer.reads for level in sets()[0].levels if level.challenge)
+    read, reading = [], files.reading
+    monkeypatch.setattr(files, "reading", lambda path: read.append(path) or reading(path))
+    newcomer.app.redraw()
+    newcomer.wait()
+    assert not read
 
 
 def test_a_first_medal_earns_a_hat_that_is_announced_once_and_worn_in_replays(newcomer):

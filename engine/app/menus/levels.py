@@ -1,6 +1,6 @@
 """The level menu: the sets and the player's packs in a list, and a card for each level of the chosen one."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pygame
@@ -55,6 +55,7 @@ class LevelsScreen(GalleryScreen):
         self.tab = min(self.tab, len(self.sets) - 1)
         self._standings = [set_list.standing(app.records, level_set) for level_set in self.sets]
         self._won = medals_won(app.records)
+        self._remix_word = cache(_remix_word)  # which looks through a folder
         self._arm, self._with_arm = listed(app.arm) if app.arm else None, {}
         if self._arm and self._arm.error:
             app.toast(self._arm.error, bad=True)
@@ -143,8 +144,9 @@ class LevelsScreen(GalleryScreen):
         """On the card itself, since the mouse would cross other cards on its way to a button."""
         if chip := _remix_chip(card, entry):
             pointed = chip.collidepoint(ui.focus.pointer)
-            ui.box(chip, style.TEXT if pointed else style.GLASS, 8)
-            ui.text(chip, _remix_word(entry), 14, style.INK if pointed else style.TEXT, bold=True, align="centre")
+            fill, ink = (style.TEXT, style.INK) if pointed else (style.GLASS, style.TEXT)
+            ui.box(chip, fill, 8)
+            ui.text(chip, self._remix_word(entry), 14, ink, bold=True, align="centre")
 
     def _play(self, entry: Entry) -> None:
         if self.app.records.is_open(entry):
@@ -175,7 +177,7 @@ class LevelsScreen(GalleryScreen):
         level_set = self.sets[self.tab]
         if level_set.folder and level_set.levels and ui.button(row.cut_right(96), "Share", size=15, key="share"):
             self.app.open("export", level_set)
-        if self.entry and ui.button(row.cut_right(120), _remix_word(self.entry), keys=["E"], size=15, key="remix"):
+        if self.entry and ui.button(row.cut_right(120), self._remix_word(self.entry), keys=["E"], size=15, key="remix"):
             self.app.open("remix", self.entry)
         if self._suits_a_pair() and ui.button(row.cut_right(104), "As a pair", size=15, key="pair"):
             self.app.open("two players", self.entry)

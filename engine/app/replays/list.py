@@ -1,7 +1,7 @@
 """The list of replays: those that the player saved, and their records."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...arms.library import arm_name
@@ -60,16 +60,20 @@ class ReplaysScreen(Screen):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         shipped = {entry.key: entry.source.file for entry in with_challenges(shipped_levels()) if not entry.error}
-        bests = app.records.all_bests(with_challenges(every_level()))
-        scores = map(_score_row, app.records.scores.high_scores(scored_games()))
-        self._lists = [_saved_row(saved, shipped) for saved in saved_replays()], [*map(_best_row, bests), *scores]
-        self._tab = int(not self._lists[0] and bool(self._lists[1]))
+        self._saved = [_saved_row(saved, shipped) for saved in saved_replays()]
+        self._tab = int(not self._saved and bool(self._bests))
         self.ui.focus.key = _TABS[self._tab], 0, 0
+
+    @cached_property
+    def _bests(self) -> list[Row]:
+        """Not until they are shown, since this reads every level that the player has."""
+        bests = self.app.records.all_bests(with_challenges(every_level()))
+        return [*map(_best_row, bests), *map(_score_row, self.app.records.scores.high_scores(scored_games()))]
 
     def draw(self, ui: Ui) -> None:
         body = self.page("Replays", [(self.app.controls.labels(Nav.NEXT), "Other list")], width=860)
         self._tab = ui.tabs(body.cut_top(40, 14), _TABS, self._tab)
-        shown = self._lists[self._tab]
+        shown = self._bests if self._tab else self._saved
         if not shown:
             words = _EMPTY[self._tab].format(replays_folder())
             notice = body.centred(600, 160)
