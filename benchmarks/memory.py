@@ -4,7 +4,6 @@ Time passes as fast as the game can draw it, at 15 pictures to a second of play.
 """
 
 import os
-import resource
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -30,6 +29,8 @@ def megabytes() -> int:
 
 
 def peak_megabytes() -> int:
+    import resource  # which Windows lacks
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) // 10**6
 
 

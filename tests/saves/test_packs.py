@@ -3,6 +3,7 @@ import json
 import shutil
 import stat
 import struct
+import sys
 import unicodedata
 import zipfile
 from random import Random
@@ -58,7 +59,8 @@ def test_each_folder_is_a_set_in_the_order_of_its_pack_file(home):
 def test_a_pack_takes_its_arms_and_proofs_to_another_player_and_overwrites_nothing(home, tmp_path, monkeypatch):
     folder = home / "levels" / "Mine"
     write(home / "levels/arms/own.toml", ARM)
-    write(folder / "con.toml", level("../arms/own.toml"))
+    name = "car.toml" if sys.platform == "win32" else "con.toml"  # which only Windows cannot have
+    write(folder / name, level("../arms/own.toml"))
     for suffix in (".toml", ".replay"):
         shutil.copy(FIRST.with_suffix(suffix), folder)
     file, keys = packs.export(pack_in(folder)), [entry.key for entry in pack_in(folder).levels]
