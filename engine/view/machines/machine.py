@@ -1,5 +1,8 @@
 """One arm of a level, ready to draw: its meshes are made once, and only placed for each frame."""
 
+import pickle
+from functools import lru_cache
+
 import numpy as np
 from msgspec import structs
 from numpy.typing import ArrayLike
@@ -10,7 +13,7 @@ from ...arms.outfits import NO_OUTFIT, Outfit, outfits
 from ...arms.rig import Rig
 from ...kinematics.chain import link_motions
 from ...maths.pose import matrix_of
-from ...raster.mesh import Instances
+from ...raster.mesh import Instances, Mesh
 from ...sim.snapshot import ArmState
 from .grippers import make_gripper
 from .hats import WornHat
@@ -23,6 +26,14 @@ from .trunk import Trunk
 FAULT_COLOUR = (1.0, 0.13, 0.1)
 
 
+@lru_cache(maxsize=16)
+def _built(pickled_look: bytes) -> tuple[Workshop, dict[str, Mesh]]:
+    """Each link's mesh, which levels with the same arm share. A look holds lists, so it cannot be a key itself."""
+    look = pickle.loads(pickled_look)
+    shop = Workshop(look)
+    return shop, {name: shop.build(parts) for name, parts in look.parts.items() if parts}
+
+
 class Machine:
     def __init__(self, rig: Rig, outfit: Outfit = NO_OUTFIT) -> None:
         file, look = rig.arm.file, look_of(rig.arm.file)
@@ -32,9 +43,9 @@ class Machine:
             look = structs.replace(look, paints=look.paints | own | new)
         if not look.parts:
             look = structs.replace(look, parts=plain_parts(rig), rams=plain_rams(rig))
-        shop, names = Workshop(look), link_names(file)
+        (shop, meshes), names = _built(pickle.dumps(look)), link_names(file)
         self._rig, self._base = rig, matrix_of(rig.base)
-        self._meshes = [(names.index(name), shop.build(parts)) for name, parts in look.parts.items() if parts]
+        self._meshes = [(names.index(name), mesh) for name, mesh in meshes.items()]
         self._gripper = make_gripper(rig, shop)
         self._rams = Rams(look.rams, names, shop) if look.rams else None
         self._trunk = Trunk(rig, shop) if file.segment else None
