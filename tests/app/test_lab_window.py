@@ -6,6 +6,7 @@ from app.real_window import real_game
 TIP = "[1000 * value for value in screen.lab.tool()[1]]"
 
 
+@pytest.mark.slow
 def test_typed_moves_and_a_dragged_target_move_the_arm():
     with real_game("lab", "six-axis") as game:
 

@@ -233,6 +233,7 @@ def test_no_run_of_keys_and_clicks_breaks_the_editor(player):
     assert read_macro(player.play.macros.draft.save()).steps == player.play.macros.draft.listing.steps
 
 
+@pytest.mark.slow
 def test_in_a_real_window_a_recorded_macro_wins_after_a_restart(home):
     controller = "screen.preview.live.command_source.controller"
     with real_game("play", "first-lift") as game:

@@ -47,6 +47,7 @@ def test_real_keys_win_the_first_level_with_nothing_compiled_in_play_and_the_rec
     assert record.ticks == shown and verify(record.replay()).ok
 
 
+@pytest.mark.slow
 def test_resizing_and_full_screen_work_in_any_order_and_leaving_the_window_pauses():
     with real_game("play", shipped_levels()[0].id, desktop=(1600, 900)) as window:
         window.wait_for("name == 'PlayScreen'")
@@ -71,6 +72,7 @@ def test_the_window_opens_before_numba_is_imported():
     assert game("-c", script, SDL_VIDEODRIVER="dummy").stdout == "False\n"
 
 
+@pytest.mark.slow
 def test_timedemo_plays_two_ticks_a_frame_prints_only_json_and_keeps_no_record(driver, home, tmp_path):
     driver.win()
     replay = driver.screen.replay

@@ -43,7 +43,7 @@ def assert_won_by_keys_alone(run, fingers=2):
     assert (again.hash(), run.programmed) == (run.hash(), False)
 
 
-@pytest.mark.parametrize("kind", ["stack", "toss"])
+@pytest.mark.parametrize("kind", ["stack", pytest.param("toss", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("model", ARMS)
 def test_it_wins_with_two_keys_at_most(model, kind):
     assert_won_by_keys_alone(play_by_keys(layout(model, kind, 1), YAW, CLEAN, 0).run)

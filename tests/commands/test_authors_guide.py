@@ -16,6 +16,7 @@ from engine.sim.simulation import Simulation
 PAGE = (ROOT / "docs/levels.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_example_goes_from_nothing_to_a_proven_level(game, opened, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     level = tmp_path / "tidy.toml"

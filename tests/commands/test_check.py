@@ -149,6 +149,7 @@ def test_a_planar_arm_reaches_only_its_plane(check):
     assert check("desk", **beside)[0].count("out of reach") == 2
 
 
+@pytest.mark.slow
 def test_large_sandboxes_pass_and_a_heap_fails_quickly(check):
     chance = np.random.default_rng(3)
     tower = [block([400 + chance.uniform(-2, 2), 0, 25 + 50 * index], yaw=chance.uniform(-5, 5)) for index in range(20)]

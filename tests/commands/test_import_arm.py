@@ -216,6 +216,7 @@ def test_a_pandas_reach_is_its_published_855_mm():
 
 @pytest.mark.parametrize("level", ["first-lift", PLAIN_LEVELS / "tower.toml", "air-mail"])
 @pytest.mark.parametrize("name", ["ur5.csv", "panda.csv", "hobby.urdf", "scara.urdf"])
+@pytest.mark.slow
 def test_it_wins_a_pick_a_stack_and_a_toss_by_the_autopilot_and_by_keys(name, level):
     scaled = build_level(with_arm(find_level(level).source, arm_file(name), name))
     assert audit(scaled).problems == []

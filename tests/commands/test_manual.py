@@ -77,7 +77,14 @@ def test_toml_examples_are_sound(page, game, clone):
         assert tables.convert(tables.read_table(ROOT / WHOLES[schema]) | lines, schema, page)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if GAME.search(TEXTS[page]) and page != "levels.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.slow] * (page == "arcade.md"))  # which plays a whole game
+        for page in PAGES
+        if GAME.search(TEXTS[page]) and page != "levels.md"
+    ],
+)
 def test_commands_succeed(page, game, opened, clone, monkeypatch):
     saved_files(page, clone)
     monkeypatch.setattr(prove, "shipped_levels", lambda: shipped_levels()[:1])  # all of them would take minutes

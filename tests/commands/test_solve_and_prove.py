@@ -53,6 +53,7 @@ def test_prove_adds_one_line_and_a_proof_that_earns_platinum(game, level, newlin
     assert game("verify", entry.proof).status == 0
 
 
+@pytest.mark.slow
 def test_prove_replaces_an_authors_medals_only_by_force_and_always_with_the_same_bytes(game, level):
     write(level, text := LEVEL + "medals = { gold = 70, silver = 80, bronze = 90 }  # mine\n")
     refused = game("prove", level)
@@ -81,6 +82,7 @@ def test_prove_refuses_a_level_with_no_goal_before_it_plays(game, level):
 
 
 @pytest.mark.parametrize("edit", [("120, -80", "110, -80"), ("[90, 90]", "[90, ")])
+@pytest.mark.slow
 def test_prove_writes_nothing_if_the_level_is_edited_meanwhile(game, level, edit, monkeypatch):
     proving, text = prove.proving, LEVEL.replace(*edit)
     monkeypatch.setattr(prove, "proving", lambda *given: write(level, text) and proving(*given))

@@ -48,6 +48,7 @@ def test_a_puzzle_has_different_cases_and_no_target_that_solves_it(entry):
 
 
 @some_puzzles
+@pytest.mark.slow
 def test_the_shipped_programs_make_the_pars(entry):
     for name, par in pars(entry.source.file.par).items():
         examination = examined(entry, name)
@@ -69,6 +70,7 @@ def test_the_shipped_programs_win_on_seeds_that_they_have_not_met(entry):
         assert Examination(level, read_macro(path)).advance().failure is None, path.name
 
 
+@pytest.mark.slow
 def test_in_half_of_the_puzzles_no_known_program_is_best_on_all_three():
     def has_one_best(entry):
         level, par = build_level(entry.source), pars(entry.source.file.par)

@@ -98,11 +98,8 @@ def test_doing_nothing_does_not_win(entry):
     assert run.won_at is None
 
 
-@pytest.mark.parametrize(
-    "setting",
-    [{}, *(pytest.param(cpu, marks=pytest.mark.slow) for cpu in OTHER_CPUS)],
-    ids=lambda s: "".join(s) or "same",
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("setting", [{}, *OTHER_CPUS], ids=lambda s: "".join(s) or "same")
 def test_proofs_give_the_same_hash_in_a_fresh_process(setting, tmp_path):
     proofs = [entry.proof for entry in shipped_levels()]
     environment = os.environ | setting | ({"ELBOW_ROOM_CACHE": str(tmp_path)} if setting else {})

@@ -43,7 +43,8 @@ def is_readable(camera, size, arc):
     return in_sight.all() and not under_a_card.any() and (short or abs(seen_at(camera, arc)) >= END_ON)
 
 
-@pytest.mark.parametrize("size", [SIZES[0], pytest.param(SIZES[1], marks=pytest.mark.slow)])
+@pytest.mark.parametrize("size", SIZES[:2])
+@pytest.mark.slow
 def test_every_throw_in_every_shipped_level_can_be_read(size):
     for entry in shipped_levels():
         level = build_level(entry.source)
