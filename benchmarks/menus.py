@@ -16,7 +16,8 @@ from engine.app.play.screen import PlayScreen
 from engine.app.replays.list import ReplaysScreen
 from engine.app.shell.loop import App
 from engine.app.shell.screen import Screen
-from engine.play.catalogue import Entry, shipped_levels
+from engine.play.catalogue import shipped_levels
+from engine.saves.progress import campaign
 from engine.saves.replays.library import save_replay
 from engine.saves.replays.replay import read_replay
 
@@ -32,10 +33,6 @@ def opening(app: App, make: Callable[[], Screen]) -> float:
     app.show([app.screens[0], make()])
     frame(app)
     return time.perf_counter() - began
-
-
-def campaign() -> list[Entry]:
-    return [entry for entry in shipped_levels() if entry.source.file.players == 1 and not entry.source.file.puzzle]
 
 
 def level_waits(app: App) -> dict[str, list[float]]:
